@@ -1,0 +1,1 @@
+"""Tabletop contests as rule files."""

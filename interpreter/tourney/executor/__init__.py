@@ -1,0 +1,1 @@
+"""The meaning of each step, written once over a batch of bouts."""

@@ -1,0 +1,1 @@
+"""The expression grammar: text in, syntax tree out."""

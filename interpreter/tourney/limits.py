@@ -1,0 +1,15 @@
+"""Every limit on input. Past one, tourney refuses at once and names it."""
+
+FILE_BYTES = 200_000
+NESTING = 40
+EXPRESSION_CHARACTERS = 2_000
+EXTENDS_FILES = 20
+DICE = 1_000
+SIDES = 10_000
+REPETITIONS = 10_000
+ENTRANTS = 10_000
+BOUTS = 200_000
+SEATS = 100
+OPTIONS_IN_A_DECISION = 1_000
+# Whole numbers up to here are exact both as 64-bit integers and as floats.
+NUMBER = 10**15

@@ -1,0 +1,84 @@
+"""A declared option or roster column, and how typed text becomes its value."""
+
+import re
+from dataclasses import dataclass
+
+from tourney.model.values import (
+    Kind,
+    Number,
+    Range,
+    Value,
+    as_dice,
+    as_number,
+    as_yes_no,
+    check_size,
+    show,
+)
+from tourney.problems import Place, TourneyError, error
+from tourney.spelling import fold, suggest
+
+_TICKS = {"y": True, "x": True, "1": True, "✓": True, "✔": True, "n": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: Kind
+    default: Value
+    place: Place
+    about: str = ""
+    range: Range | None = None
+    whole: bool = False
+    labels: tuple[str, ...] = ()
+    """The choices of a label; for a list, the items that the rules know."""
+    also: tuple[str, ...] = ()
+    """Other names that it may be typed under."""
+
+    def read(self, text: str, place: Place) -> Value:
+        """The value that `text` stands for. Raises a TourneyError located at `place`."""
+        text = text.strip()
+        match self.kind:
+            case Kind.NUMBER:
+                return self.admit(self._number(text, place), place)
+            case Kind.YES_NO:
+                answer = _TICKS.get(fold(text), as_yes_no(text))
+                if answer is None:
+                    raise self._refuse(f"must be yes or no, not '{text}'", place)
+                return answer
+            case Kind.LABEL:
+                if label := self._label(text):
+                    return label
+                raise self._refuse(f"cannot be '{text}'", place, suggest(text, self.labels))
+            case Kind.LIST:
+                items = (item.strip() for item in re.split(r"[,;\n]", text))
+                return tuple(self._label(item) or item for item in items if item)
+            case Kind.DICE:
+                if dice := as_dice(text, place):
+                    return dice
+                raise self._refuse(f"must be dice such as d8 or 2d6+3, not '{text}'", place)
+        return text
+
+    def admit(self, number: Number, place: Place) -> Number:
+        """`number`, if this field may hold it."""
+        if self.range and number not in self.range:
+            raise self._refuse(f"must be {self.range}, not {show(number)}", place)
+        if self.whole and number != int(number):
+            raise self._refuse(f"must be a whole number, not {show(number)}", place)
+        return number
+
+    def _number(self, text: str, place: Place) -> Number:
+        # A character sheet writes a score with its modifier: "16 (+3)".
+        digits = re.sub(r"(?<=\d) ?\( ?[+−–-]? ?\d+ ?\)$", "", text)
+        if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", digits):
+            hint = f"write {digits.replace(',', '')} or {digits.replace(',', '.')}"
+            raise self._refuse(f"is '{text}', which can be read in two ways", place, hint)
+        number = as_number(digits.replace(",", "."))
+        if number is None:
+            raise self._refuse(f"must be a number, not '{text}'", place)
+        return check_size(number, place)
+
+    def _label(self, text: str) -> str | None:
+        return next((label for label in self.labels if fold(label) == fold(text)), None)
+
+    def _refuse(self, why: str, place: Place, hint: str = "") -> TourneyError:
+        return error("bad-value", f"{self.name} {why}", place, hint)

@@ -1,0 +1,52 @@
+"""What is wrong with a user's input, and where. Only `report.problems` prints these."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A spot in a file. Lines and columns count from 1; 0 means "the whole of it"."""
+
+    file: str
+    line: int = 0
+    column: int = 0
+    width: int = 1
+    quote: str = ""
+    """The line as it was typed, to print above the caret."""
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in (self.file, self.line, self.column) if part)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One fault: what was read and why it cannot work (`message`), and what to type (`hint`)."""
+
+    code: str
+    message: str
+    place: Place
+    hint: str = ""
+    severity: Literal["error", "warning"] = "error"
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.severity}: {self.message} [{self.code}]"
+
+
+class TourneyError(Exception):
+    """Input that cannot be used. `problems` holds every fault that was found."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def error(code: str, message: str, place: Place, hint: str = "") -> TourneyError:
+    return TourneyError(Problem(code, message, place, hint))
+
+
+def warning(code: str, message: str, place: Place, hint: str = "") -> Problem:
+    return Problem(code, message, place, hint, "warning")

@@ -1,0 +1,1 @@
+"""Entrants: read from files, typed in place or named at random."""

@@ -1,0 +1,32 @@
+"""When two spellings are the same word, and what a misspelt one may have meant."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+
+def fold(text: str) -> str:
+    """One spelling for `High in Saddle`, `high-in-saddle` and `high_in_saddle`."""
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    return re.sub(r"[\s_-]+", "_", plain.strip())
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    spellings = {fold(name): name for name in known}
+    found = difflib.get_close_matches(fold(word)[:100], spellings, n=1, cutoff=0.7)
+    return spellings[found[0]] if found else None
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A hint for a word that is not among `known`: the likely one, or else the choice."""
+    names = list(dict.fromkeys(known))
+    if meant := closest(word, names):
+        return f"did you mean '{meant}'?"
+    return f"choose from {series(names, 'or')}" if 0 < len(names) <= 12 else ""
+
+
+def series(words: Iterable[str], conjunction: str = "and") -> str:
+    """`a, b and c`."""
+    *rest, last = [*words] or [""]
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last

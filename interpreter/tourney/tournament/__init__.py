@@ -1,0 +1,1 @@
+"""Pairings and standings. Formats know results and nothing of dice."""

@@ -1,0 +1,1 @@
+"""JSON Schemas for rule files and for what the commands print."""
