@@ -144,7 +144,7 @@ def as_range(text: str, place: Place) -> Range | None:
         return Range(None, end(found[1]))
     if found := re.fullmatch(rf"({_DECIMAL}) ?(?:-|to|\.\.) ?({_DECIMAL})", words):
         # Percentile tables end on "96–00".
-        low, high = end(found[1]), 100 if found[2] == "00" else end(found[2])
+        low, high = end(found[1]), end("100" if found[2] == "00" else found[2])
         if low > high:
             hint = f"write the lower number first: {show(high)} to {show(low)}"
             raise error("bad-range", f"the range '{text}' runs backwards", place, hint)
