@@ -1,0 +1,72 @@
+"""A tournament from its first stage to its champion."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tourney import limits
+from tourney.model.stages import Format, Stage
+from tourney.problems import error
+from tourney.tournament import knockout, round_robin
+from tourney.tournament.records import Outcome, Placing, StageRecord
+from tourney.tournament.steward import Playing, Steward
+
+
+class _Rules(NamedTuple):
+    count_bouts: Callable[[Stage, int, bool], int]
+    """Deciders aside, given the size of the field and whether the stage is the last.
+
+    It refuses a set-up that the format cannot run.
+    """
+    play: Callable[[Steward, Sequence[str]], Playing[StageRecord]]
+    seeded: bool
+
+
+_FORMATS = {
+    Format.ROUND_ROBIN: _Rules(round_robin.count_bouts, round_robin.play, seeded=False),
+    Format.KNOCKOUT: _Rules(knockout.count_bouts, knockout.play, seeded=True),
+}
+
+
+def count_bouts(stages: Sequence[Stage], entrants: int) -> int:
+    """How many bouts there are if none is a decider and nobody leaves; refuses too many."""
+    size, bouts = entrants, 0
+    for number, stage in enumerate(stages, 1):
+        last = number == len(stages)
+        if stage.advance is not None and stage.advance < 1:
+            message = f"'{stage.name}' would send nobody on"
+            raise error("bad-stage", message, stage.place, "make 'advance' 1 or more")
+        bouts += _FORMATS[stage.format].count_bouts(stage, size, last)
+        if bouts > limits.BOUTS:
+            message = (
+                f"{entrants:,} entrants make {bouts:,} bouts by the end of '{stage.name}', "
+                f"past the limit of {limits.BOUTS:,}"
+            )
+            raise error("limit", message, stage.place, "enter fewer, or begin with a knockout")
+        size = min(size, stage.advance or size)
+    return bouts
+
+
+def conduct(stages: Sequence[Stage], names: Sequence[str], seed: int) -> Playing[Outcome]:
+    """Yield each round's fixtures, to be sent their results in the same order.
+
+    A round is never empty and has nobody in it twice. The order of `names` seeds a first knockout.
+    """
+    count_bouts(stages, len(names))
+    records: list[StageRecord] = []
+    field, fought = names, 0
+    for number, stage in enumerate(stages, 1):
+        last = number == len(stages)
+        seeds_next = not last and _FORMATS[stages[number].format].seeded
+        steward = Steward(stage, seed, last, seeds_next, fought)
+        record = yield from _FORMATS[stage.format].play(steward, field)
+        records.append(record)
+        field, fought = [line.name for line in record.standings if line.advanced], steward.fought
+    places = [
+        Placing(line.rank, line.name, line.out)
+        for record in reversed(records)
+        for line in record.standings
+        if not line.advanced
+    ]
+    places.sort(key=lambda place: place.rank is None)
+    champion = places[0].name if places and places[0].rank == 1 else None
+    return Outcome(tuple(records), champion, tuple(places))

@@ -1,0 +1,84 @@
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scripted import WITH_FOULS, chance, hold, knockout, numbered, round_robin
+
+seeds = st.integers(0, 2**32)
+fields = st.integers(2, 40).map(numbered)
+referees = st.builds(chance, seeds, st.integers(0, 3), st.sampled_from([0, 0.01, 0.05, 0.3]))
+round_robins = st.builds(
+    round_robin,
+    advance=st.none() | st.integers(1, 12),
+    deciders=st.integers(0, 3),
+    leavers_count=st.booleans(),
+    walkover_points=st.integers(0, 3),
+    tie_breaks=st.sampled_from([(), WITH_FOULS]),
+)
+knockouts = st.builds(
+    knockout, advance=st.sampled_from([None, 1, 2, 4, 8]), deciders=st.integers(0, 3)
+)
+chains = st.lists(round_robins | knockouts, min_size=1, max_size=3).map(
+    lambda stages: [replace(stage, name=f"stage {n}") for n, stage in enumerate(stages)]
+)
+
+
+@given(chains, fields, referees, seeds)
+def test_any_chain_of_stages_is_run_in_good_order(stages, names, referee, seed):
+    rounds = []
+    outcome = hold(stages, names, referee, seed, rounds)
+    gone = set()
+    for bouts in rounds:
+        fighting = [name for fixture, _ in bouts for name in fixture.contestants]
+        assert 0 < len(fighting) == len(set(fighting) - gone)
+        for fixture, result in bouts:
+            gone |= {name for name, out in zip(fixture.contestants, result.out, strict=True) if out}
+    asked = Counter(fixture[:4] for bouts in rounds for fixture, _ in bouts)
+    assert set(asked.values()) <= {1}
+    assert asked == Counter(bout.fixture[:4] for each in outcome.stages for bout in each.bouts)
+
+    assert Counter(place.name for place in outcome.places) == Counter(names)
+    for lines in [outcome.places, *(record.standings for record in outcome.stages)]:
+        ranked = [line.rank for line in lines if line.out is None]
+        assert [line.rank for line in lines] == sorted(ranked) + [None] * (len(lines) - len(ranked))
+    assert {place.name for place in outcome.places if place.out} == gone
+    firsts = [place.name for place in outcome.places if place.rank == 1]
+    assert firsts == ([outcome.champion] if outcome.champion else [])
+    assert outcome.champion or gone
+
+
+@given(round_robins, fields, referees, seeds)
+def test_every_pair_meets_once_unless_one_leaves(stage, names, referee, seed):
+    record = hold([stage, knockout()], names, referee, seed).stages[0]
+    staying = {line.name for line in record.standings if line.out is None}
+    met = Counter(
+        frozenset(bout.fixture.contestants) for bout in record.bouts if not bout.fixture.decider
+    )
+    assert set(met.values()) == {1}
+    assert set(map(frozenset, combinations(staying, 2))) <= set(met)
+    going_on = min(stage.advance or len(names), len(staying))
+    assert [line.advanced for line in record.standings] == [n < going_on for n in range(len(names))]
+
+
+@given(round_robins, fields, referees, seeds)
+def test_the_table_is_the_sum_of_the_bouts_among_those_who_stay(stage, names, referee, seed):
+    (record,) = hold([replace(stage, leavers_count=False)], names, referee, seed).stages
+    staying = {line.name for line in record.standings if line.out is None}
+    points = dict.fromkeys(names, 0)
+    for fixture, result, counts in record.bouts:
+        assert counts == (staying.issuperset(fixture.contestants) and not fixture.decider)
+        for name, gain in zip(fixture.contestants, result.points, strict=True):
+            points[name] += gain * counts
+    assert {line.name: line.points for line in record.standings} == points
+    column = [line.points for line in record.standings]
+    assert column == sorted(column, reverse=True)
+
+
+@given(round_robins, fields.flatmap(st.permutations), referees, seeds)
+def test_roster_order_changes_nothing(stage, names, referee, seed):
+    one, other = (hold([stage, knockout()], each, referee, seed) for each in (names, sorted(names)))
+    assert one.stages[0].standings == other.stages[0].standings
+    assert one.places == other.places
