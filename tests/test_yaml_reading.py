@@ -159,6 +159,8 @@ def test_text_that_needs_quotes_is_shown_with_them(text):
         ("a:\n  - b\n  c: 1\n", "bad-indent", 3, 3, "has no dash"),
         ("a:\n  b:1\n", "missing-space", 2, 4, "write b: 1"),
         ("a: 1\nb:2\nc: 3\n", "missing-space", 2, 2, "write b: 2"),
+        ("- a:\xa01\n  b: 2\n", "missing-space", 1, 4, "write a: 1"),
+        ("```yaml\na: 1\n```\n", "bad-yaml", 1, 1, "delete each line"),
         ("a: {b:1, c: 2}", "missing-space", 1, 6, "write b: 1"),
         ("a:\xa01\nb: 2\n", "missing-space", 1, 2, "no-break space"),
         ("a:\n  -b\n  -c\n", "missing-space", 2, 3, "write - b"),

@@ -56,6 +56,9 @@ def explain(source: Source, fault: Exception, opened: list[Opening], last: range
         return Problem("bad-indent", message, source.place(offset, offset + 1), hint)
 
     line = source.line_at(begun)
+    if line.text.startswith("```"):
+        message = "``` marks code in a chat or on a web page, and is no part of the file"
+        return _whole(source, line, "bad-yaml", message, "delete each line that starts with ```")
     if "simple key" in context:
         return _without_colon(source, line)
     if last.start < line.start <= last.stop and source.text[last.start] not in "'\"|>":
@@ -190,6 +193,8 @@ def _ran_on(source: Source, first: Line, line: Line) -> Problem:
     parts = _parts(first)
     if not parts["key"] and parts.end() == first.indent:
         return _without_colon(source, first)
+    if not parts["key"] and (problem := tight_colon(source, first.start + parts.end(), first.end)):
+        return problem
     if not parts["key"] or first.text[parts.end() :].strip():
         message = f"this line is indented as if it carried on the value on line {first.number}"
         if parts["key"]:
