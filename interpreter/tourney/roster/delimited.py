@@ -1,0 +1,76 @@
+"""CSV and TSV files as rows."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from tourney.problems import Place, error
+from tourney.roster.grid import ROWS_TO_A_HEADER, Row, address, enough, likeness
+from tourney.roster.headings import Headings
+from tourney.roster.records import Cell, tidy
+
+# A ruled line, or the fence around a table that was copied from a chat.
+_DECORATION = re.compile(r"(?:```\w*|[-=]{3}[-=,;|\t ]*)\n?")
+
+
+def delimited_rows(data: bytes, file: str, headings: Headings) -> list[Row]:
+    import charset_normalizer
+
+    # Its own ranking expects prose: on a list of names, `best()` turns UTF-8's Zoë into ZoÃ«.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    readings = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=math.inf)
+    decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
+    if decoded is None or "\0" in str(decoded):
+        hint = "in your spreadsheet, choose Save As, then CSV UTF-8 or Excel Workbook (.xlsx)"
+        raise error("bad-encoding", "this file cannot be read as text", Place(file), hint)
+    lines = io.StringIO(str(decoded), newline=None).readlines()
+    if lines and (declared := re.fullmatch(r'"?sep=([^"\w\n ])"?\W*', lines[0], re.IGNORECASE)):
+        return enough(_rows(["\n", *lines[1:]], declared[1], file))
+    return enough(_rows(lines, _delimiter(lines, file, headings), file))
+
+
+def _delimiter(lines: list[str], file: str, headings: Headings) -> str:
+    """The one that gives the best header. Counting them would be misled by lists and by 13,0."""
+    filled = (line[:10_000] for line in lines if re.search(r"\w", line))
+    top = list(islice(filled, ROWS_TO_A_HEADER))
+
+    def score(delimiter: str) -> tuple[tuple[int, int], int]:
+        rows = [next(csv.reader([line], delimiter=delimiter)) for line in top]
+        return max(((likeness(row, headings), len(row)) for row in rows), default=((0, 0), 0))
+
+    return max("\t,;|" if file.lower().endswith(".tsv") else ",;\t|", key=score)
+
+
+def _rows(lines: list[str], delimiter: str, file: str) -> Iterator[Row]:
+    # Only a strict reader notices a quote left open, and it also minds spaces after a closed one.
+    padding = re.compile(f'" +(?={re.escape(delimiter)}|$)')
+    unpadded = ("" if _DECORATION.fullmatch(line) else padding.sub('"', line) for line in lines)
+    reader = csv.reader(unpadded, delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = start = 0
+    try:
+        for number, texts in enumerate(reader, 1):
+            yield Row(number, _cells(texts, number, file, start + 1, lines[start].rstrip("\n")))
+            start = reader.line_num
+    except csv.Error:
+        line = lines[start].rstrip("\n")
+        place = Place(file, start + 1, 1, len(line), line)
+        message = f'a " in row {number + 1} opens a cell, and does not close at the end of it'
+        hint = 'close the quotes; a " that is part of the text is doubled: """Red"" Ralf"'
+        raise error("bad-roster", message, place, hint) from None
+
+
+def _cells(texts: list[str], row: int, file: str, number: int, line: str) -> dict[int, Cell]:
+    cells, offset = {}, 0
+    for column, text in enumerate(texts):
+        if not tidy(text):
+            continue
+        typed = text.strip().partition("\n")[0]
+        if (found := line.find(typed, offset)) >= 0:
+            place, offset = Place(file, number, found + 1, len(typed), line), found + len(typed)
+        else:
+            place = Place(file, number, 1, len(line), line)
+        cells[column] = Cell(text, place, address(row, column))
+    return cells

@@ -1,0 +1,110 @@
+"""Rows and columns, from a text file or a workbook, as records."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from tourney import limits
+from tourney.problems import Place, Problem, error, warning
+from tourney.roster.headings import Headings
+from tourney.roster.records import Cell, Record, check_count, tidy
+from tourney.spelling import series
+
+ROWS_TO_A_HEADER = 30
+
+
+class Row(NamedTuple):
+    number: int
+    cells: dict[int, Cell]
+    """Only those with something in them, by column from 0."""
+
+    @property
+    def place(self) -> Place:
+        return self.cells[min(self.cells)].place
+
+
+def address(row: int, column: int) -> str:
+    return f"row {row}, column {_letter(column)}"
+
+
+def _letter(column: int) -> str:
+    return (_letter(column // 26 - 1) if column >= 26 else "") + ascii_uppercase[column % 26]
+
+
+def enough(rows: Iterable[Row]) -> list[Row]:
+    """The rows that are not empty, stopping once there are surely too many."""
+    return list(islice((row for row in rows if row.cells), ROWS_TO_A_HEADER + limits.ENTRANTS + 1))
+
+
+def likeness(texts: Iterable[str], headings: Headings) -> tuple[int, int]:
+    """How much a row looks like the header: its known columns, and how surely they are known."""
+    known = {text: column for text in texts if (column := headings.column(text))}
+    if "name" not in known.values():
+        return 0, 0
+    return len(set(known.values())), any(map(headings.is_declared, known))
+
+
+def header_of(rows: Sequence[Row], headings: Headings) -> Row | None:
+    def score(row: Row) -> tuple[int, int]:
+        return likeness((cell.text for cell in row.cells.values()), headings)
+
+    best = max(rows[:ROWS_TO_A_HEADER], key=score, default=None)
+    return best if best and any(score(best)) else None
+
+
+def grid_records(
+    rows: Sequence[Row], file: str, headings: Headings
+) -> tuple[list[Record], list[Problem]]:
+    if not rows:
+        hint = "put the heading 'name' in its first row, and one entrant in each row below"
+        raise error("empty-file", "this roster is empty", Place(file), hint)
+    header = header_of(rows, headings)
+    if header is None:
+        return _names_only(rows, file, headings)
+    body = [row for row in rows if row.number > header.number]
+    check_count(len(body), file)
+    matched = headings.match(header.cells.values())
+    positions = {cell: position for position, cell in header.cells.items()}
+    columns = {positions[cell]: column for column, cell in matched.items()}
+    records, problems = [], []
+    for row in body:
+        if extra := [cell for at, cell in row.cells.items() if at > max(header.cells)]:
+            problems.append(_too_long(extra[0]))
+            continue
+        for position in row.cells.keys() - header.cells.keys():
+            where = f"column {_letter(position)} (no heading)"
+            headings.ignored.setdefault(where, Cell("", row.cells[position].place, where))
+        cells = {columns[at]: cell for at, cell in row.cells.items() if at in columns}
+        if cells:
+            records.append(Record(cells, row.place, f"row {row.number}"))
+    return records, problems
+
+
+def _too_long(cell: Cell) -> Problem:
+    message = f"this row is longer than the header: '{tidy(cell.text)}' ({cell.where}) "
+    message += "has no heading above it"
+    hint = "give the column a heading or, in a text file, put a cell that holds commas in quotes"
+    return Problem("bad-roster", message, cell.place, hint)
+
+
+def _names_only(
+    rows: Sequence[Row], file: str, headings: Headings
+) -> tuple[list[Record], list[Problem]]:
+    if len({position for row in rows for position in row.cells}) > 1:
+        widest = max(rows[:ROWS_TO_A_HEADER], key=lambda row: len(row.cells))
+        found = series(f"'{tidy(cell.text)}'" for cell in islice(widest.cells.values(), 12))
+        message = f"no column is headed 'name'; row {widest.number} has {found}"
+        hint = "put a row of headings above the entrants, with 'name' over their names\n"
+        hint += f"these rules know {series(headings.names)}"
+        raise error("bad-roster", message, widest.place, hint)
+    check_count(len(rows), file)
+    records = [
+        Record({"name": cell}, cell.place, f"row {row.number}")
+        for row in rows
+        for cell in row.cells.values()
+    ]
+    first = tidy(records[0].cells["name"].text)
+    message = f"there is no heading, so every row is taken for a name, starting with '{first}'"
+    hint = "put the heading 'name' above the first entrant"
+    return records, [warning("bad-roster", message, rows[0].place, hint)]

@@ -1,0 +1,105 @@
+"""Which column a heading means."""
+
+import re
+from collections.abc import Iterable
+from itertools import takewhile
+
+from tourney.model.entrants import BUILT_IN_COLUMNS, Columns
+from tourney.problems import Problem, warning
+from tourney.roster.records import Cell, tidy
+from tourney.spelling import closest, fold, series
+
+_ALSO = {
+    "name": ("names", "character", "character name", "entrant", "contestant", "full name"),
+    "player": ("player name", "played by"),
+    "team": ("team name",),
+}
+_NOTE = re.compile(r"[(\[][^()\[\]]*[)\]][\W_]*$")
+# Shorter words are too often one letter from another: Sex is not a slip for dex.
+_SLIP_LETTERS = 5
+
+
+class Headings:
+    """Matches headings to columns, and remembers what was wrong with them."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.names = list(dict.fromkeys((*BUILT_IN_COLUMNS, *columns.attributes)))
+        also = {name: field.also for name, field in columns.attributes.items()}
+        self._declared = {
+            **{_letters(other): name for name, others in also.items() for other in others},
+            **{_letters(name): name for name in self.names},
+        }
+        self._known = {
+            **{_letters(other): name for name, others in _ALSO.items() for other in others},
+            **self._declared,
+        }
+        self.problems: list[Problem] = []
+        self.ignored: dict[str, Cell] = {}
+
+    def column(self, heading: str) -> str | None:
+        return self._known.get(_letters(heading)) or self._known.get(_without_note(heading))
+
+    def is_declared(self, heading: str) -> bool:
+        """Whether this is a column's very name or abbreviation, rather than a fair guess."""
+        return _letters(heading) in self._declared
+
+    def match(self, headings: Iterable[Cell]) -> dict[str, Cell]:
+        """The heading of each known column among `headings`."""
+        found: dict[str, Cell] = {}
+        # Beside 'Strength', 'Strength (bonus)' is another column; alone, it is that one.
+        for cell in sorted(headings, key=lambda cell: not self.is_declared(cell.text)):
+            column = self.column(cell.text)
+            first = found.get(column) if column else None
+            if column and not first:
+                found[column] = cell
+            elif first and self.is_declared(first.text) == self.is_declared(cell.text):
+                both = f"{_shown(first)} and {_shown(cell)}"
+                message = f"{column} is given twice, as {both}, and only one can count"
+                hint = "delete or rename one of them"
+                self.problems.append(Problem("duplicate-column", message, cell.place, hint))
+            elif not column and (meant := self._slip_for(cell.text)):
+                message = f"there is no column called {_shown(cell)}"
+                hint = f"did you mean '{meant}'? If not, give it a name less like that one"
+                self.problems.append(Problem("unknown-column", message, cell.place, hint))
+            else:
+                self.ignored.setdefault(fold(cell.text), cell)
+        return found
+
+    def warnings(self) -> list[Problem]:
+        if not (cells := list(self.ignored.values())):
+            return []
+        shown = [f"'{tidy(cell.text)}'" if cell.text else cell.where for cell in cells[:12]]
+        shown += [f"{len(cells) - 12} more"] if len(cells) > 12 else []
+        it_is = "it is" if len(cells) == 1 else "they are"
+        message = f"these rules have no use for {series(shown)}, so {it_is} ignored"
+        hint = f"their columns are {series(self.names)}"
+        for cell in cells[:12]:
+            if meant := closest(cell.text, self.names):
+                hint += f"\nif '{tidy(cell.text)}' means '{meant}', rename it"
+        return [warning("unknown-column", message, cells[0].place, hint)]
+
+    def _slip_for(self, heading: str) -> str | None:
+        typed = _without_note(heading)
+        for letters, name in self._declared.items():
+            if len(letters) >= _SLIP_LETTERS and _one_slip(typed, letters):
+                return name
+        return None
+
+
+def _shown(cell: Cell) -> str:
+    return f"'{tidy(cell.text)}'" + (f" ({cell.where})" if cell.where else "")
+
+
+def _letters(heading: str) -> str:
+    return re.sub(r"[_.:?*#'\u200b\ufeff]", "", fold(heading))
+
+
+def _without_note(heading: str) -> str:
+    return _letters(_NOTE.sub("", fold(heading)))
+
+
+def _one_slip(typed: str, real: str) -> bool:
+    """A letter wrong, missing or extra, or two neighbours swapped."""
+    same = sum(takewhile(bool, map(str.__eq__, typed, real)))
+    a, b = typed[same:], real[same:]
+    return a[1:] == b[1:] or a[1:] == b or a == b[1:] or a == b[:2][::-1] + b[2:]

@@ -1,0 +1,92 @@
+"""YAML and JSON rosters as records."""
+
+import json
+import re
+
+from tourney.document.tree import Mapping, Node, Scalar, Sequence
+from tourney.problems import Problem, error
+from tourney.roster.headings import Headings
+from tourney.roster.records import Cell, Record, check_count
+from tourney.spelling import fold
+
+_SHAPE = "start each entrant with a line like '- name: Alys', and line its columns up under 'name'"
+_SURROGATE_PAIR = re.compile(rb"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+
+
+def json_as_yaml(data: bytes) -> bytes:
+    """JSON is YAML, but for its way of escaping an emoji or a rare letter as two halves."""
+    return _SURROGATE_PAIR.sub(lambda pair: json.loads(b'"%s"' % pair[0]).encode(), data)
+
+
+def nested_records(root: Node, headings: Headings) -> tuple[list[Record], list[Problem]]:
+    listed: list[tuple[Scalar | None, Node]]
+    match _unwrapped(root):
+        case Sequence(items):
+            listed = [_item(item, headings) for item in items]
+        case Mapping(entries):
+            listed = list(entries.values())
+        case other:
+            raise error("bad-roster", "this is not a list of entrants", other.place, _SHAPE)
+    check_count(len(listed), root.place.file)
+    records, problems = [], []
+    for name, node in listed:
+        place = (name or node).place
+        if isinstance(node, Mapping):
+            entries = node.entries
+        elif name and ":" in name.text and headings.column(name.text.partition(":")[0]):
+            heading, _, value = name.text.partition(":")
+            message = f"there is no ordinary space after '{heading}:', so this is read as a name"
+            hint = f"write {heading}: {value.strip()}"
+            problems.append(Problem("missing-space", message, place, hint))
+            continue
+        elif name and (node is name or _is_empty(node)):
+            entries = {}
+        else:
+            message = "an entrant is a name, or a name with columns under it, and this is neither"
+            problems.append(Problem("bad-roster", message, place, _SHAPE))
+            continue
+        keys = {Cell(key.text, key.place): value for key, value in entries.values()}
+        cells = {column: _cell(keys[key]) for column, key in headings.match(keys).items()}
+        if name:
+            cells.setdefault("name", Cell(name.text, name.place))
+        records.append(Record(cells, place, f"line {place.line}"))
+    return records, problems
+
+
+def _unwrapped(root: Node) -> Node:
+    if not isinstance(root, Mapping):
+        return root
+    for key, value in root.entries.values():
+        if fold(key.text) == "entrants":
+            if other := next((each for each, _ in root.entries.values() if each is not key), None):
+                message = f"'{other.text}' stands beside '{key.text}', where nothing else is read"
+                hint = f"indent it under '{key.text}', or put # before it to keep it as a note"
+                raise error("bad-roster", message, other.place, hint)
+            return Sequence((), key.place) if _is_empty(value) else value
+    return root
+
+
+def _item(item: Node, headings: Headings) -> tuple[Scalar | None, Node]:
+    """The name that stands apart from the columns, if one does, and the columns."""
+    if isinstance(item, Scalar):
+        return (None if _is_empty(item) else item), item
+    if isinstance(item, Mapping) and len(item.entries) == 1:
+        only = next(iter(item.entries.values()))
+        if not headings.column(only.key.text):
+            return only
+    return None, item
+
+
+def _is_empty(node: Node) -> bool:
+    return isinstance(node, Scalar) and not node.quoted and node.text in ("", "~", "null")
+
+
+def _cell(node: Node) -> Cell:
+    if isinstance(node, Scalar):
+        return Cell("" if _is_empty(node) else node.text, node.place)
+    if isinstance(node, Sequence):
+        items = [_cell(item) for item in node.items if isinstance(item, Scalar)]
+        if len(items) == len(node.items):
+            return Cell("\n".join(item.text for item in items), node.place, is_list=True)
+    fault = "holds further entries, where a value is due", "write the value itself after the colon"
+    return Cell("", node.place, fault=fault)

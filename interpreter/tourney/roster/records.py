@@ -1,0 +1,84 @@
+"""One entrant as it was typed, in whatever format, and the entrant that it stands for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from tourney import limits
+from tourney.model.entrants import Columns, Entrant
+from tourney.model.values import Kind, Value
+from tourney.problems import Place, Problem, TourneyError, error
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    text: str
+    place: Place
+    where: str = ""
+    """`row 3, column B`, in a format that has rows and columns."""
+    fault: tuple[str, str] | None = None
+    """What it holds instead of a value, and what to do. An ignored column may hold anything."""
+    is_list: bool = False
+
+
+class Record(NamedTuple):
+    cells: Mapping[str, Cell]
+    """By the column's real name."""
+    place: Place
+    where: str
+    """`row 3` or `line 3`."""
+
+
+def tidy(text: str) -> str:
+    """One line with single spaces, less the invisible marks that copying leaves behind."""
+    return " ".join(text.replace("\u200b", "").replace("\ufeff", "").split())
+
+
+def check_count(entrants: int, file: str) -> None:
+    if entrants > limits.ENTRANTS:
+        message = f"this roster is past the limit of {limits.ENTRANTS:,} entrants"
+        raise error("limit", message, Place(file))
+
+
+def with_defaults(name: str, columns: Columns) -> Entrant:
+    attributes = {column: field.default for column, field in columns.attributes.items()}
+    return Entrant(name, attributes, str(columns.tactic.default))
+
+
+def filled_in(entrant: Entrant, cells: Mapping[str, Cell], columns: Columns) -> Entrant:
+    """`entrant` with the values in `cells`. Raises a TourneyError with every faulty cell."""
+    values: dict[str, Value] = {}
+    problems: list[Problem] = []
+    for column, cell in cells.items():
+        try:
+            values[column] = _value(column, cell, columns)
+        except TourneyError as refusal:
+            whose = ", ".join(part for part in (entrant.name, cell.where) if part)
+            problems += (
+                replace(problem, message=f"{problem.message} ({whose})") if whose else problem
+                for problem in refusal.problems
+            )
+    if problems:
+        raise TourneyError(*problems)
+    return Entrant(
+        entrant.name,
+        {column: values.get(column, value) for column, value in entrant.attributes.items()},
+        str(values.get("tactic", entrant.tactic)),
+        str(values.get("player", entrant.player)),
+        str(values.get("team", entrant.team)),
+    )
+
+
+def _value(column: str, cell: Cell, columns: Columns) -> Value:
+    field = columns.tactic if column == "tactic" else columns.attributes.get(column)
+    if cell.fault:
+        raise error("bad-value", f"{column} {cell.fault[0]}", cell.place, cell.fault[1])
+    if field and field.kind is Kind.LIST and (cell.is_list or tidy(cell.text)):
+        return field.read("\n".join(map(tidy, cell.text.splitlines())), cell.place)
+    if cell.is_list:
+        hint = "write one value, with no brackets or dashes"
+        raise error("bad-value", f"{column} must be one value, not a list", cell.place, hint)
+    text = tidy(cell.text)
+    if field:
+        return field.read(text, cell.place) if text else field.default
+    return text
