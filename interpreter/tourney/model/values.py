@@ -29,6 +29,8 @@ class Dice:
     bonus: int = 0
 
     def __str__(self) -> str:
+        if not self.count:
+            return str(self.bonus)
         count = "" if self.count == 1 else self.count
         return f"{count}d{self.sides}{f'{self.bonus:+}' if self.bonus else ''}"
 
@@ -124,7 +126,7 @@ def check_dice(count: int, sides: int, place: Place) -> None:
 
 
 def check_size(number: Number, place: Place) -> Number:
-    if abs(number) > limits.NUMBER:
+    if not -limits.NUMBER <= number <= limits.NUMBER:
         raise error("limit", f"this number is past the limit of {limits.NUMBER:,}", place)
     return number
 
@@ -144,7 +146,8 @@ def as_range(text: str, place: Place) -> Range | None:
         return Range(None, end(found[1]))
     if found := re.fullmatch(rf"({_DECIMAL}) ?(?:-|to|\.\.) ?({_DECIMAL})", words):
         # Percentile tables end on "96–00".
-        low, high = end(found[1]), end("100" if found[2] == "00" else found[2])
+        low = end(found[1])
+        high = end("100" if found[2] == "00" else found[2])
         if low > high:
             hint = f"write the lower number first: {show(high)} to {show(low)}"
             raise error("bad-range", f"the range '{text}' runs backwards", place, hint)

@@ -1,0 +1,134 @@
+"""Many bouts at once, as columns.
+
+A column has the shape (seats, rows), one row to a bout. Either length may be 1, for a value that
+is the same all along it. Columns are replaced, never written into, so batches can share them.
+Names that start with @ are the executor's own.
+"""
+
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from tourney.executor.numbers import Column
+
+YES: Column = np.ones((1, 1), dtype=bool)
+NO: Column = np.zeros((1, 1), dtype=bool)
+ZERO: Column = np.zeros((1, 1), dtype=np.int64)
+
+ROW = "@row"
+"""Where each bout stood in the batch at the start."""
+KEY = "@key"
+"""What each bout's dice are drawn from."""
+PLAYING = "@playing"
+LEFT = "@left"
+"""0 for those still in the bout; otherwise higher the later they left it."""
+WON = "@won"
+OUT = "@out"
+HOW = "@how"
+"""The reason that an ending gave."""
+REPETITIONS = "@repetitions"
+
+
+def unset(name: str) -> str:
+    """The column that marks where `name` has no value. If it is absent, all have one."""
+    return f"{name}?"
+
+
+def select(mask: Column, then: Column, otherwise: Column) -> Column:
+    if mask.size == 1:
+        return then if mask.item() else otherwise
+    return np.where(mask, then, otherwise)
+
+
+def both(left: Column, right: Column) -> Column:
+    return right if left is YES else left if right is YES else left & right
+
+
+def by_row(mask: Column) -> Column:
+    """Whether it holds for anyone in each bout."""
+    return np.asarray(mask.any(axis=0, keepdims=True))
+
+
+@dataclass
+class Batch:
+    sides: tuple[int, ...]
+    """The side that each seat fights for."""
+    size: int
+    columns: dict[str, Column]
+    notes: dict[str, Any] = field(default_factory=dict)
+    """What the account needs and the rules do not, such as the faces behind a total."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.sides), self.size
+
+    @property
+    def seats(self) -> Column:
+        return np.arange(len(self.sides))[:, None]
+
+    def full(self, column: Column) -> Column:
+        return np.broadcast_to(column, column.shape[:-2] + self.shape)
+
+    def copy(self) -> "Batch":
+        return Batch(self.sides, self.size, dict(self.columns), self.notes)
+
+    def put(self, name: str, value: Column, mask: Column) -> None:
+        """Give `name` a value where `mask` holds, and leave the rest as it is."""
+        if mask.all():
+            self.columns[name] = value
+            self.columns.pop(unset(name), None)
+        elif name in self.columns:
+            self.columns[name] = np.where(mask, value, self.columns[name])
+            if unset(name) in self.columns:
+                self.columns[unset(name)] = self.columns[unset(name)] & ~mask
+        else:
+            self.columns[name] = value * mask
+            self.columns[unset(name)] = ~mask
+
+    def clear(self, name: str, mask: Column) -> None:
+        if mask.all():
+            self.columns.pop(name, None)
+            self.columns.pop(unset(name), None)
+        elif name in self.columns:
+            self.columns[name] = self.columns[name] * ~mask
+            self.columns[unset(name)] = self.columns.get(unset(name), NO) | mask
+
+    def without(self, dead: Container[str]) -> "Batch":
+        kept = {name: c for name, c in self.columns.items() if name.rstrip("?") not in dead}
+        return Batch(self.sides, self.size, kept)
+
+    def take(self, rows: Column) -> "Batch":
+        columns = {
+            name: column if column.shape[1] == 1 else column.take(rows, axis=1)
+            for name, column in self.columns.items()
+        }
+        return Batch(self.sides, len(rows), columns)
+
+
+def join(batches: Sequence[Batch]) -> Batch:
+    """One batch of all the rows. A value that only some of them have is unset in the rest."""
+    if len(batches) == 1:
+        return batches[0]
+    names = dict.fromkeys(name for batch in batches for name in batch.columns)
+    columns = {}
+    for name in names:
+        if name.endswith("?"):
+            continue
+        like = next(batch.columns[name] for batch in batches if name in batch.columns)
+        blank = np.zeros((1, 1), like.dtype)
+        columns[name] = _joined(batches, (batch.columns.get(name, blank) for batch in batches))
+        marks = [b.columns.get(unset(name), NO) if name in b.columns else YES for b in batches]
+        if any(mark is not NO for mark in marks):
+            columns[unset(name)] = _joined(batches, marks)
+    return Batch(batches[0].sides, sum(batch.size for batch in batches), columns)
+
+
+def _joined(batches: Sequence[Batch], columns: Iterable[Column]) -> Column:
+    parts = list(columns)
+    if parts[0].shape[1] == 1 and all(part is parts[0] for part in parts):
+        return parts[0]
+    seats = max(part.shape[0] for part in parts)
+    spread = [np.broadcast_to(p, (seats, b.size)) for p, b in zip(parts, batches, strict=True)]
+    return np.concatenate(spread, axis=1)

@@ -1,0 +1,96 @@
+"""Instructions for `set` and `add`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourney.executor import numbers
+from tourney.executor.batch import ZERO, Batch, by_row, unset
+from tourney.executor.evaluator import Evaluator, at_seats, bounded
+from tourney.executor.faults import Fault
+from tourney.executor.instruction import Context, Instruction
+from tourney.executor.numbers import Column
+from tourney.model.expressions import Read
+from tourney.model.ruleset import Counter
+from tourney.model.steps import Change, Step
+
+
+def store(
+    batch: Batch, step: Step, name: str, value: Column, mask: Column, shared: bool = False
+) -> None:
+    """Give those in `mask` a value or, if it or its step is shared, everyone in their bouts."""
+    if shared or step.shared:
+        common = at_seats(value, mask.argmax(axis=0)[None])
+        if (differs := mask & (value != common)).any():
+            message = f"'{name}' is shared, but two contestants give it different values at once"
+            hint = "pick one of them with a 'when', or use 'add'"
+            raise Fault("shared-clash", message, step.place, differs, hint)
+        value, mask = common, by_row(mask)
+    batch.put(name, value, mask)
+
+
+def within_bounds(value: Column, counter: Counter, evaluate: Evaluator, mask: Column) -> Column:
+    if counter.least:
+        value = np.maximum(value, evaluate(counter.least, mask))
+    return np.minimum(value, evaluate(counter.most, mask)) if counter.most else value
+
+
+@dataclass(frozen=True, eq=False)
+class Remember(Instruction):
+    """Keeps a value as it stands, for those who read it while the step changes it."""
+
+    read: Read
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        kept, name = self.read.column, self.read.name
+        for copy, original in ((kept, name), (unset(kept), unset(name))):
+            batch.columns.pop(copy, None)
+            if original in batch.columns:
+                batch.columns[copy] = batch.columns[original]
+        return batch
+
+
+@dataclass(frozen=True, eq=False)
+class Set(Instruction):
+    rule: Step
+    change: Change
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        evaluate, mask, name = context.evaluator(batch), batch.columns[self.mask], self.change.name
+        value = evaluate(self.change.value, mask)
+        if counter := context.counters.get(name):
+            value = within_bounds(value, counter, evaluate, mask)
+        store(batch, self.rule, name, value, mask, bool(counter and counter.shared))
+        return batch
+
+
+@dataclass(frozen=True, eq=False)
+class Add(Instruction):
+    """Additions that reach one counter at once, from several contestants, are summed."""
+
+    rule: Step
+    change: Change
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        evaluate, mask, change = context.evaluator(batch), batch.columns[self.mask], self.change
+        counter = context.counters.get(change.name)
+        amount = evaluate(change.value, mask) * mask
+        if counter and counter.shared:
+            amount, mask = _gathered(batch, amount, ZERO, ZERO), by_row(mask)
+        elif change.who:
+            to = evaluate(change.who, mask)
+            amount = _gathered(batch, amount, to, batch.seats)
+            mask = _gathered(batch, mask.astype(np.int64), to, batch.seats) > 0
+        had = evaluate(Read(change.value.type, change.value.span, change.name), mask)
+        total = bounded(numbers.add(had, amount), mask, change.value)
+        if counter:
+            total = within_bounds(total, counter, evaluate, mask)
+        batch.put(change.name, total, mask)
+        return batch
+
+
+def _gathered(batch: Batch, amounts: Column, to: Column, receivers: Column) -> Column:
+    total = ZERO
+    for amount, receiver in zip(batch.full(amounts), batch.full(to), strict=True):
+        total = numbers.add(total, amount * (receiver == receivers))
+    return total

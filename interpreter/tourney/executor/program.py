@@ -1,0 +1,156 @@
+"""Steps as a flat list of instructions, so that a driver can stop anywhere and go on from there."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from tourney.executor.batch import PLAYING
+from tourney.executor.changes import Add, Remember, Set
+from tourney.executor.decisions import ACTING, UNSEEING, Decide, Peek, Single
+from tourney.executor.endings import End, Judge, Settle
+from tourney.executor.flow import Again, Check, Enter, Open, Turn, taking, waiting
+from tourney.executor.instruction import Begin, Fire, Instruction, Reveal, Say
+from tourney.executor.rolls import ThrowDice, Total, terms
+from tourney.model.expressions import PEEKING, Read, natural
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Group, Rule, Step, walk
+
+
+@dataclass(frozen=True)
+class Program:
+    instructions: tuple[Instruction, ...]
+    targets: Mapping[int, int]
+    """Where each branch jumps to."""
+
+
+def compile_bout(rules: Ruleset) -> Program:
+    everything = (*rules.bout, *rules.afterwards)
+    scope = _Scope(_values_by_loop(everything, rules.counters), _secrets(everything))
+    after = replace(scope, in_bout=False).rules(rules.afterwards)
+    return _linked([*scope.rules(rules.bout), Judge(None, PLAYING, rules.winner), *after])
+
+
+def compile_alone(steps: tuple[Rule, ...], rules: Ruleset) -> Program:
+    """Steps that each entrant takes by themselves, outside any bout."""
+    scope = _Scope(_values_by_loop(steps, rules.counters), _secrets(steps), in_bout=False)
+    return _linked(list(scope.rules(steps)))
+
+
+def _linked(instructions: list[Instruction]) -> Program:
+    heads = {step.rule: at for at, step in enumerate(instructions) if isinstance(step, Check)}
+    targets = {}
+    for at, instruction in enumerate(instructions):
+        if isinstance(instruction, Again):
+            targets[at], targets[heads[instruction.rule]] = heads[instruction.rule], at + 1
+    return Program(tuple(instructions), targets)
+
+
+def _values_by_loop(rules: Iterable[Rule], counters: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """For each loop, the values that are set nowhere else."""
+
+    def made(steps: Iterable[Rule]) -> dict[str, set[Step]]:
+        setters: dict[str, set[Step]] = {}
+        for step in walk(steps):
+            if isinstance(step, Step):
+                for name in (*step.makes(), *([natural(step.name)] if step.rolls_a_value else [])):
+                    setters.setdefault(name, set()).add(step)
+        return setters
+
+    anywhere = made(rules)
+    return {
+        loop.name: tuple(
+            name
+            for name, setters in made(loop.steps).items()
+            if name not in counters and setters == anywhere[name]
+        )
+        for loop in walk(rules)
+        if isinstance(loop, Group) and loop.loops
+    }
+
+
+def _secrets(rules: Iterable[Rule]) -> list[Step]:
+    return [step for step in walk(rules) if isinstance(step, Step) and step.secret_until]
+
+
+@dataclass(frozen=True)
+class _Scope:
+    forgets: Mapping[str, tuple[str, ...]]
+    secrets: list[Step]
+    in_bout: bool = True
+    groups: tuple[Group, ...] = ()
+
+    def masks(self, outermost: str = "") -> tuple[str, ...]:
+        """The columns that keep a contestant in each enclosing group, from `outermost` inwards."""
+        names = [group.name for group in self.groups]
+        groups = self.groups[names.index(outermost) if outermost else 0 :]
+        inner = [mask for group in groups for mask in (taking(group), waiting(group))]
+        return tuple(dict.fromkeys(inner if outermost else [PLAYING, *inner]))
+
+    def rules(self, rules: Iterable[Rule]) -> Iterator[Instruction]:
+        mask = taking(self.groups[-1]) if self.groups else PLAYING
+        for rule in rules:
+            yield Begin(rule, mask)
+            if isinstance(rule, Group):
+                yield from self.group(rule, mask)
+            else:
+                yield from self.whole_step(rule, mask)
+            yield from self.reveals(rule)
+
+    def reveals(self, rule: Rule) -> Iterator[Instruction]:
+        return (Reveal(step, PLAYING) for step in self.secrets if step.secret_until == rule.name)
+
+    def group(self, group: Group, outer: str) -> Iterator[Instruction]:
+        yield Enter(group, outer, (group,))
+        if group.loops:
+            yield Open(group, taking(group))
+            yield Check(group, waiting(group))
+            yield Turn(group, waiting(group), self.forgets[group.name])
+        yield Fire(group, taking(group))
+        yield from replace(self, groups=(*self.groups, group)).rules(group.steps)
+        if group.loops:
+            yield Again(group, waiting(group))
+
+    def whole_step(self, step: Step, outer: str) -> Iterator[Instruction]:
+        earlier = {
+            part.column: part
+            for rule in walk([step])
+            for expr in rule.expressions()
+            for part in expr.walk()
+            if isinstance(part, Read) and part.before
+        }
+        yield from (Remember(step, outer, read) for read in earlier.values())
+        if step.when:
+            yield Enter(step, outer, (step,))
+        mask = taking(step) if step.when else outer
+        body = list(self.step(step, mask))
+        yield from body
+        if ends := tuple(end for end in body if isinstance(end, End)):
+            yield Settle(step, mask, ends, self.masks(), self.in_bout)
+
+    def step(self, step: Step, mask: str) -> Iterator[Instruction]:
+        yield Fire(step, mask)
+        loops, acting = tuple(group.name for group in self.groups if group.loops), mask
+        if step.shared and (step.roll or step.decision):
+            yield Single(step, mask)
+            acting = ACTING
+        if step.roll:
+            for index, (term, guards) in enumerate(terms(step.roll.total).items()):
+                yield ThrowDice(step, acting, step.roll, term, index, guards, loops)
+            yield Total(step, acting, step.roll)
+        if step.decision and step.decision.peek:
+            yield Peek(step, acting, step.decision.peek)
+            yield from (Decide(step, turn, step.decision, loops) for turn in (UNSEEING, PEEKING))
+        elif step.decision:
+            yield Decide(step, acting, step.decision, loops)
+        yield from (Set(step, mask, change) for change in step.sets)
+        yield from (Add(step, mask, change) for change in step.adds)
+        if step.cases:
+            yield Enter(step, mask, step.cases)
+            for case in step.cases:
+                yield from self.step(case, taking(case))
+                yield from self.reveals(case)
+        if step.say:
+            yield Say(step, mask)
+        if ending := step.ending:
+            yield End(
+                step, mask, ending, self.masks(ending.detail) if ending.kind == "leave" else ()
+            )

@@ -1,0 +1,86 @@
+"""A decision's options, and which of them each contestant may take."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+import numpy as np
+
+from tourney import limits
+from tourney.executor.batch import YES, both
+from tourney.executor.evaluator import Evaluator, members
+from tourney.executor.faults import Fault
+from tourney.executor.numbers import Column
+from tourney.model.expressions import Party
+from tourney.model.steps import Decision, Numbers, Placing, Step
+from tourney.model.tables import Menu
+from tourney.model.values import Kind
+
+
+def die_in_hand(number: int) -> str:
+    return f"@hand {number}"
+
+
+@dataclass(frozen=True)
+class Question:
+    """A request for a decision from everyone in `mask`. Options lie along a leading axis."""
+
+    step: Step
+    decision: Decision
+    loops: tuple[Column, ...]
+    mask: Column
+    options: Mapping[str, Column]
+    """For each name that the decision makes, its value under each option."""
+    legal: Column
+    evaluator: Evaluator
+
+    @property
+    def supposing(self) -> Evaluator:
+        """Evaluates an expression for every option at once."""
+        return replace(self.evaluator, supposing=self.options)
+
+
+def ask(
+    step: Step, decision: Decision, loops: tuple[Column, ...], mask: Column, evaluator: Evaluator
+) -> Question:
+    values, offered = _options(decision, mask, evaluator)
+    options = dict(zip(decision.names, values, strict=True))
+    legal = both(np.ones((len(values[0]), 1, 1), dtype=bool), both(offered, mask))
+    legal = replace(evaluator, supposing=options).holds(decision.allow, legal)
+    if (decision.allow or offered is not YES) and (stuck := mask & ~legal.any(axis=0)).any():
+        place = decision.allow.span.place if decision.allow else step.place
+        hint = "skip the step with a 'when', or allow one more option"
+        raise Fault("no-option", "there is nothing left to choose", place, stuck, hint)
+    return Question(step, decision, loops, mask, options, legal, evaluator)
+
+
+def _options(decision: Decision, mask: Column, evaluator: Evaluator) -> tuple[list[Column], Column]:
+    batch = evaluator.batch
+    match decision.offer:
+        case Menu(entries=entries):
+            labels = evaluator.lexicon.encode([entry.label for entry in entries], Kind.LABEL)
+            return [labels[:, None, None]], YES
+        case Party() as crowd:
+            seats = batch.seats[:, :, None]
+            return [seats], members(batch, crowd, seats)
+        case Numbers(low, high):
+            first = evaluator.whole(low, mask, "the lowest choice")
+            spread = (evaluator.whole(high, mask, "the highest choice") - first + 1) * mask
+            if (vast := spread > limits.OPTIONS_IN_A_DECISION).any():
+                message = f"a decision is limited to {limits.OPTIONS_IN_A_DECISION:,} options"
+                raise Fault("limit", message, high.span.place, vast)
+            offsets = np.arange(max(1, spread.max()))[:, None, None]
+            return [first + offsets], offsets < spread
+        case Placing(count, items):
+            hand = [evaluator(item, mask) for item in items]
+            hand = hand or [batch.columns[die_in_hand(number)] for number in range(count)]
+            orders = np.array(list(permutations(range(count), len(decision.names))))
+            stacked = np.stack(np.broadcast_arrays(*hand))
+            return [stacked[order] for order in orders.T], YES
+
+
+def chosen(options: Column, choice: Column) -> Column:
+    """Each cell's value under the option that it took."""
+    if options.shape[1:] == (1, 1):
+        return np.asarray(options[:, 0, 0][choice])
+    return np.asarray(np.take_along_axis(options, choice[None], axis=0)[0])

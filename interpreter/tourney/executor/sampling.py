@@ -1,0 +1,70 @@
+"""The driver that rolls real dice and follows the tactics.
+
+A die is a fixed hash of its bout's key, its step, the loop counts, the seat and its own number.
+So no die depends on batching, on any other die, or on a library's random numbers.
+"""
+
+import hashlib
+from functools import lru_cache
+
+import numpy as np
+
+from tourney.executor.batch import KEY, Batch
+from tourney.executor.dice import Handful, Throw, score
+from tourney.executor.numbers import Column
+from tourney.executor.questions import Question
+from tourney.executor.tactics import policy
+
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+
+
+@lru_cache(maxsize=65536)
+def digest(*parts: object) -> int:
+    text = "\0".join(map(str, parts)).encode(errors="surrogatepass")
+    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest())
+
+
+def mix(key: Column, number: Column) -> Column:
+    """A new key from a key and a number, by the SplitMix64 finalizer."""
+    bits: Column = key + number.astype(np.uint64) * _STEP
+    bits ^= bits >> np.uint64(30)
+    bits *= np.uint64(0xBF58476D1CE4E5B9)
+    bits ^= bits >> np.uint64(27)
+    bits *= np.uint64(0x94D049BB133111EB)
+    bits ^= bits >> np.uint64(31)
+    return bits
+
+
+def keys(numbers: Column, *purpose: object) -> Column:
+    """One key for each of `numbers`, unrelated to those of any other purpose."""
+    return mix(np.array([digest(*purpose)], dtype=np.uint64), numbers)
+
+
+def _bits(batch: Batch, loops: tuple[Column, ...], dice: int, *purpose: object) -> Column:
+    """32 random bits for each die, seat and bout."""
+    salt = keys(batch.seats, *purpose)
+    for count in loops:
+        salt = mix(salt, count)
+    bits = mix(batch.columns[KEY], mix(salt, np.arange(dice)[:, None, None]))
+    bits >>= np.uint64(32)
+    return bits.view(np.int64)
+
+
+class Sampler:
+    def throw(self, batch: Batch, throw: Throw) -> tuple[Batch, Handful]:
+        return batch, score(throw, lambda number, mask: self.draw(batch, throw, number, mask))
+
+    def draw(self, batch: Batch, throw: Throw, number: int, mask: Column) -> Column:
+        faces = _bits(batch, throw.loops, len(mask), "roll", throw.step.name, throw.index, number)
+        faces *= throw.sides
+        faces >>= 32
+        faces += 1
+        return faces
+
+    def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
+        plan = policy(question)
+        if plan.weights is None:
+            return batch, plan.pick
+        running = plan.weights.cumsum(axis=0)
+        point = _bits(batch, question.loops, 1, "choice", question.step.name) / 2**32 * running[-1]
+        return batch, np.where(running[-1] > 0, (running <= point).sum(axis=0), plan.pick)

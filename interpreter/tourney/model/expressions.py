@@ -1,0 +1,161 @@
+"""Expressions whose every name is resolved and every type known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from enum import StrEnum
+
+from tourney.expression.syntax import Handling, Span
+from tourney.model.tables import Table, Type
+from tourney.model.values import Value
+
+# Where the built-in names are kept, apart from any of the same spelling that a file declares.
+NAME, PLAYER, TEAM, TACTIC, IS_PLAYER = "@name", "@player", "@team", "@tactic", "@is_player"
+SEAT, PEEKING = "@seat", "@peeking"
+PLACE, VICTOR, DREW = "@place", "@victor", "@drew"
+RANK, CHAMPION = "@rank", "@champion"
+
+
+@dataclass(frozen=True, eq=False)
+class Expr:
+    type: Type
+    span: Span
+
+    def parts(self) -> Iterator["Expr"]:
+        """The expressions directly inside this one."""
+        for field in fields(self)[2:]:
+            value = getattr(self, field.name)
+            for part in value if isinstance(value, tuple) else (value,):
+                if isinstance(part, Expr):
+                    yield part
+
+    def walk(self) -> Iterator["Expr"]:
+        yield self
+        for part in self.parts():
+            yield from part.walk()
+
+
+@dataclass(frozen=True, eq=False)
+class Const(Expr):
+    value: Value
+    option: str = ""
+    """The option that it stands for, if any."""
+
+
+@dataclass(frozen=True, eq=False)
+class Read(Expr):
+    """An attribute, counter or value: the contestant's own, or that of `who`."""
+
+    name: str
+    who: Expr | None = None
+    before: str = ""
+    """A step that changes it; it is then read as it stood before that step."""
+
+    @property
+    def column(self) -> str:
+        return f"{self.name} before {self.before}" if self.before else self.name
+
+
+class Party(StrEnum):
+    ME = "me"
+    FOE = "foe"
+    FOES = "foes"
+    ALLIES = "allies"
+    OTHERS = "others"
+    EVERYONE = "everyone"
+
+
+CROWDS = (Party.FOES, Party.ALLIES, Party.OTHERS, Party.EVERYONE)
+
+
+@dataclass(frozen=True, eq=False)
+class Who(Expr):
+    """A contestant. A crowd stands for each of its members in turn, inside an `Across`."""
+
+    party: Party
+
+
+@dataclass(frozen=True, eq=False)
+class Apply(Expr):
+    """A function, or an operator with one operand."""
+
+    function: str
+    arguments: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Expr):
+    operators: tuple[str, ...]
+    operands: tuple[Expr, ...]
+
+
+class Arithmetic(Run):
+    """`a + b - c`, or `a * b / c`."""
+
+
+class Comparison(Run):
+    """`a < b <= c`."""
+
+
+class Logic(Run):
+    """`a and b`, or `a or b`; it stops as soon as the answer is known."""
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Expr):
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup(Expr):
+    table: Table
+    keys: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Across(Expr):
+    """`sum(foes.x where …)`: one of sum, min, max, any and all, over those still in the bout."""
+
+    function: str
+    crowd: Party
+    value: Expr
+    where: Expr | None
+
+
+@dataclass(frozen=True, eq=False)
+class Thrown(Expr):
+    """Dice in a `roll`. The step throws them first; the expression only reads the result."""
+
+    count: Expr
+    sides: Expr
+    handling: Handling
+    success: str = ""
+    """A comparison: the result is then how many dice pass it against `target`."""
+    target: Expr | None = None
+
+    @property
+    def column(self) -> str:
+        return f"@dice {self.span.start} {self.span.end}"
+
+
+@dataclass(frozen=True)
+class Narration:
+    parts: tuple[str | Expr, ...]
+    span: Span
+
+    def expressions(self) -> list[Expr]:
+        return [part for part in self.parts if isinstance(part, Expr)]
+
+
+@dataclass(frozen=True)
+class Preference:
+    """`highest points`, `lowest time`."""
+
+    of: Expr
+    lowest: bool = False
+
+
+def natural(roll: str) -> str:
+    """The name under which a roll's bare dice are kept."""
+    return f"natural({roll})"

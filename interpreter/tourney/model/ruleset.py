@@ -1,0 +1,67 @@
+"""Everything that a rule file says."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tourney.model.entrants import Columns
+from tourney.model.expressions import Expr, Narration, Preference
+from tourney.model.fields import Field
+from tourney.model.stages import Stage
+from tourney.model.steps import Rule, Step
+from tourney.model.tables import Menu, Table, Type
+from tourney.model.values import Range, Value
+from tourney.problems import Place, Problem
+
+POINTS = "points"
+"""The counter that is a bout's score. Without it, a win is worth one point."""
+
+
+@dataclass(frozen=True)
+class Counter:
+    name: str
+    place: Place
+    type: Type
+    start: Expr
+    least: Expr | None = None
+    most: Expr | None = None
+    carry: bool = False
+    shared: bool = False
+    report: Narration | None = None
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Requirement:
+    name: str
+    need: Expr
+    otherwise: Narration
+
+
+@dataclass(frozen=True, eq=False)
+class Ruleset:
+    """A checked contest, with its options settled."""
+
+    name: str
+    place: Place
+    about: str
+    credit: str
+    options: Mapping[str, Field]
+    settings: Mapping[str, Value]
+    """Each option's value in force."""
+    columns: Columns
+    npc_name: str
+    npc_rolls: tuple[Step, ...]
+    requirements: tuple[Requirement, ...]
+    tables: Mapping[str, Table]
+    menus: Mapping[str, Menu]
+    labels: tuple[str, ...]
+    counters: Mapping[str, Counter]
+    seats: Range
+    bout: tuple[Rule, ...]
+    winner: tuple[Preference, ...]
+    afterwards: tuple[Rule, ...]
+    ceremony: tuple[Rule, ...]
+    tactics: Mapping[str, str]
+    """What each tactic is about."""
+    stages: tuple[Stage, ...]
+    warnings: tuple[Problem, ...] = ()

@@ -1,0 +1,65 @@
+"""Look-up tables and menus."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tourney.model.values import Kind, Range, Value
+from tourney.problems import Place
+
+
+@dataclass(frozen=True)
+class Type:
+    kind: Kind
+    labels: tuple[str, ...] = ()
+    """Every label that the value (or, for a list, an item) can be; empty if that is open."""
+
+
+NUMBER = Type(Kind.NUMBER)
+YES_NO = Type(Kind.YES_NO)
+TEXT = Type(Kind.TEXT)
+DICE = Type(Kind.DICE)
+CONTESTANT = Type(Kind.CONTESTANT)
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """The headings of a table's rows, or of its columns: all ranges or all labels."""
+
+    keys: tuple[Range, ...] | tuple[str, ...]
+
+    @property
+    def type(self) -> Type:
+        labels = tuple(key for key in self.keys if isinstance(key, str))
+        return Type(Kind.LABEL, labels) if labels else NUMBER
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    place: Place
+    axes: tuple[Axis, ...]
+    """The rows, then the columns if it is a two-way table."""
+    cells: tuple[Value, ...]
+    """Row by row."""
+    type: Type
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class MenuEntry:
+    label: str
+    also: tuple[str, ...] = ()
+    about: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Menu:
+    name: str
+    place: Place
+    entries: tuple[MenuEntry, ...]
+    data: Mapping[str, Table]
+    """What the entries carry: `choice.attack` looks the choice up in `data["attack"]`."""
+
+    @property
+    def type(self) -> Type:
+        return Type(Kind.LABEL, tuple(entry.label for entry in self.entries))
