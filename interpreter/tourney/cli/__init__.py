@@ -1,1 +1,5 @@
-"""The tourney command."""
+"""The `tourney` command."""
+
+from tourney.cli.main import main
+
+__all__ = ["main"]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, final
 
 from tourney.problems import Place
 
 
+@final
 @dataclass(frozen=True, eq=False)
 class Scalar:
     text: str

@@ -2,10 +2,32 @@
 
 import re
 
+from rich.console import Console
+from rich.text import Text
+
 # Control characters, and those that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Rich wants a console in order to wrap text. Nothing is printed on this one.
+_RULER = Console()
 
 
 def safe(text: str) -> str:
     """`text` with anything that a terminal would obey spelt out instead."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def words(name: str) -> str:
+    """`speed_die` as `Speed die`."""
+    spaced = safe(name).replace("_", " ")
+    return spaced[:1].upper() + spaced[1:]
+
+
+def wrapped(text: str | Text, width: int, indent: int = 0, hang: int = 2) -> list[Text]:
+    """`text` as lines of at most `width` cells, those after the first set further in."""
+    whole = Text(safe(text)) if isinstance(text, str) else text
+    fits = whole.cell_len <= width - indent
+    lines = [whole.copy()] if fits else list(whole.wrap(_RULER, max(width - indent - hang, 10)))
+    for number, line in enumerate(lines):
+        line.rstrip()
+        line.pad_left(indent + hang * (number > 0))
+    return lines

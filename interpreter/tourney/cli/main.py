@@ -1,0 +1,41 @@
+"""The commands, and what becomes of a fault in the user's files."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from tourney.cli.output import print_problems
+from tourney.cli.run import bout, run
+from tourney.problems import TourneyError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        # A pipe gets UTF-8 whatever the system's code page; the account is full of × and ─.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except TourneyError as refusal:
+            print_problems(refusal.problems)
+            ctx.exit(1)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    "tourney",
+    cls=_Commands,
+    commands=[run, bout],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="tourney")
+def main() -> None:
+    """Run tabletop contests from rule files.
+
+    To see one, type: tourney run joust
+    """

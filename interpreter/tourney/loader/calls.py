@@ -1,0 +1,149 @@
+"""A name with brackets after it: a table, or one of the functions."""
+
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from typing import Protocol
+
+from tourney.expression import syntax
+from tourney.expression.syntax import Syntax
+from tourney.loader import names
+from tourney.loader.kinds import label_in, require
+from tourney.loader.scope import Scope
+from tourney.loader.throws import thrown
+from tourney.model.expressions import (
+    CROWDS,
+    Across,
+    Apply,
+    Const,
+    Expr,
+    Lookup,
+    Party,
+    Read,
+    Thrown,
+    natural,
+)
+from tourney.model.tables import DICE, NUMBER, YES_NO, Table, Type
+from tourney.model.values import Kind
+from tourney.problems import TourneyError, error
+from tourney.spelling import fold
+
+EXAMPLES = {
+    "abs": "abs(points - 5)",
+    "floor": "floor(points / 2)",
+    "ceil": "ceil(points / 2)",
+    "round": "round(points / 2)",
+    "remainder": "remainder(points, 2)",
+    "clamp": "clamp(points, 1, 10)",
+    "min": "min(points, 10) or min(foes.points)",
+    "max": "max(points, 0) or max(foes.points)",
+    "sum": "sum(allies.points)",
+    "count": "count(foes where foes.points > points)",
+    "any": "any(foes.points > points)",
+    "all": "all(foes.points < points)",
+    "average": "average(d8)",
+    "natural": "natural(attack), where attack is a step with a roll",
+    "successes": "roll: successes(5d10 >= 8)",
+}
+_NUMBERS = {"abs": 1, "floor": 1, "ceil": 1, "round": 1, "remainder": 2, "clamp": 3}
+
+
+class Binding(Protocol):
+    @property
+    def scope(self) -> Scope: ...
+    @property
+    def rolling(self) -> bool: ...
+    @property
+    def crowds(self) -> frozenset[Party]: ...
+    def bind(self, node: Syntax, like: Type | None = None) -> Expr: ...
+    def unthrown(self, node: Syntax, like: Type | None = None) -> Expr: ...
+    def number(self, node: Syntax) -> Expr: ...
+    def condition(self, node: Syntax) -> Expr: ...
+    def among(self, crowd: Party) -> "Binding": ...
+
+
+def bind_call(call: syntax.Call, binder: Binding) -> Expr:
+    word, arguments, scope = call.function.word, call.arguments, binder.scope
+    if word in scope.tables and not call.where:
+        return _look_up(call, scope.tables[word], binder)
+    if word not in EXAMPLES or word in scope.findings.doubtful & scope.declared.keys():
+        if symbol := scope.find(word):
+            message = f"'{word}' is {symbol.role}, and cannot be used in this way"
+            hint = "only a table or a function takes brackets; to multiply, write *"
+            raise error("wrong-type", message, call.function.span.place, hint)
+        raise scope.unknown(word, call.function.span.place, EXAMPLES)
+    if word in ("sum", "count", "any", "all", "min", "max") and len(arguments) == 1:
+        return _across(call, binder)
+    if call.where:
+        raise _misused(call)
+    if _NUMBERS.get(word) == len(arguments) or word in ("min", "max"):
+        return Apply(NUMBER, call.span, word, tuple(map(binder.number, arguments)))
+    match word, arguments:
+        case "average", [dice]:
+            return Apply(
+                NUMBER, call.span, word, (require(binder.unthrown(dice, DICE), Kind.DICE),)
+            )
+        case "natural", [syntax.Name(word=roll) | syntax.Dotted(name=syntax.Name(word=roll))]:
+            read = binder.bind(arguments[0], NUMBER)
+            if isinstance(read, Read) and roll in scope.symbols and scope.symbols[roll].rolled:
+                return replace(read, type=NUMBER, span=call.span, name=natural(roll))
+        case "successes", [syntax.Run(operators=[test], operands=[pool, target])] if (
+            binder.rolling and test[-1] in "=<>"
+        ):
+            handful = binder.unthrown(pool, DICE)
+            if isinstance(handful, Thrown) or handful.type == DICE:
+                return thrown(handful, test, binder.number(target))
+    raise _misused(call)
+
+
+def _misused(call: syntax.Call) -> TourneyError:
+    word = call.function.word
+    hint = f"write it like {EXAMPLES[word]}"
+    return error("bad-call", f"'{word}' cannot be used like this", call.span.place, hint)
+
+
+def _look_up(call: syntax.Call, table: Table, binder: Binding) -> Expr:
+    binder.scope.used.add(table.name)
+    if len(call.arguments) != len(table.axes):
+        needs = "a row and a column" if table.axes[1:] else "one value"
+        message = f"the table '{table.name}' is looked up by {needs}"
+        raise error("bad-call", message, call.span.place)
+    keys = []
+    for node, axis in zip(call.arguments, table.axes, strict=True):
+        key = require(binder.bind(node, axis.type), Kind.TEXT if axis.type.labels else Kind.NUMBER)
+        typed = isinstance(key, Const) and not key.option and isinstance(key.value, str)
+        if typed and isinstance(key, Const) and not label_in(str(key.value), axis.type):
+            raise names.no_such_label(str(key.value), key.span, axis.type)
+        reached = key.type.labels or axis.type.labels
+        binder.scope.used.update(f"{table.name}.{fold(label)}" for label in reached)
+        keys.append(key)
+    return Lookup(table.type, call.span, table, tuple(keys))
+
+
+def _across(call: syntax.Call, binder: Binding) -> Expr:
+    word, (argument,) = call.function.word, call.arguments
+    named = (names.party(part, binder.scope) for part in _parts(argument))
+    crowds = [party for party in named if party in CROWDS]
+    crowd = next((party for party in crowds if party not in binder.crowds), None)
+    if crowd is None and not crowds:
+        raise _misused(call)
+    crowd = crowd or crowds[0]
+    assert crowd is not None
+    inner = binder.among(crowd)
+    where = inner.condition(call.where) if call.where else None
+    if word == "count":
+        inner.bind(argument)
+        if names.party(argument, binder.scope) is not crowd:
+            raise _misused(call)
+        return Across(NUMBER, call.span, "sum", crowd, Const(NUMBER, call.span, 1), where)
+    if word in ("any", "all"):
+        return Across(YES_NO, call.span, word, crowd, inner.condition(argument), where)
+    return Across(NUMBER, call.span, word, crowd, inner.number(argument), where)
+
+
+def _parts(node: Syntax) -> Iterator[Syntax]:
+    yield node
+    for field in fields(node)[1 : 2 if isinstance(node, syntax.Dotted) else None]:
+        value = getattr(node, field.name)
+        for part in value if isinstance(value, tuple) else (value,):
+            if isinstance(part, Syntax):
+                yield from _parts(part)

@@ -1,0 +1,77 @@
+"""Counters."""
+
+from dataclasses import replace
+
+from tourney.document.tree import Scalar
+from tourney.executor.evaluator import constant, is_constant
+from tourney.loader.binder import bind, bind_as, settled
+from tourney.loader.blocks import Block
+from tourney.loader.fields import distinct_labels
+from tourney.loader.kinds import label_in, require
+from tourney.loader.names import no_such_label
+from tourney.loader.phrases import narration
+from tourney.loader.scope import Role, Scope, Symbol
+from tourney.model.expressions import Expr
+from tourney.model.ruleset import POINTS, Counter
+from tourney.model.tables import NUMBER, YES_NO, Type
+from tourney.model.values import Kind, show
+from tourney.problems import error
+
+
+def read_counters(top: Block, scope: Scope) -> dict[str, Counter]:
+    counters = {}
+    blocks = top.blocks("counters", "start")
+    for block in blocks:
+        with scope.findings.noting(block.name):
+            counter = _counter(block, scope)
+            symbol = Symbol(
+                block.name, Role.COUNTER, counter.type, block.place, shared=counter.shared
+            )
+            scope.declare(block.key, symbol)
+            counters[block.name] = counter
+    for block in blocks:
+        if block.name in counters and (words := block.scalar("report")):
+            report = scope.findings.attempt(narration, words, scope)
+            counters[block.name] = replace(counters[block.name], report=report)
+    return counters
+
+
+def fit(expr: Expr, type: Type) -> Expr:
+    """`expr`, if a counter of this type can hold whatever it gives."""
+    for label in require(expr, type.kind).type.labels if type.kind is Kind.LABEL else ():
+        if not label_in(label, type):
+            raise no_such_label(label, expr.span, type)
+    return require(expr, type.kind)
+
+
+def _counter(block: Block, scope: Scope) -> Counter:
+    if "one_of" in block:
+        type = Type(Kind.LABEL, distinct_labels(block.words("one_of"), block.at("one_of")))
+        scope.add_labels(type.labels)
+        first = block.scalar("start") or Scalar(type.labels[0], block.place)
+        start = fit(bind(first, scope, type), type)
+    else:
+        start = bind(block.scalar("start") or Scalar("0", block.place), scope)
+        type = start.type
+    if block.name == POINTS:
+        require(start, Kind.NUMBER)
+    if type.kind is Kind.CONTESTANT:
+        raise error("wrong-type", "a counter cannot hold a contestant", start.span.place)
+    block.only_with(type == NUMBER, "a number", "min", "max")
+    least, most = (
+        bind_as(s, scope, NUMBER) if s else None for s in map(block.scalar, ("min", "max"))
+    )
+    if least and most and is_constant(least) and is_constant(most):
+        low, high = constant(least), constant(most)
+        if low > high:  # type: ignore[operator]
+            message = f"the min of '{block.name}', {show(low)}, is above its max, {show(high)}"
+            raise error("bad-range", message, block.at("min"))
+    lasting, shared = block.scalar("carry"), block.flag("shared")
+    carry = bool(lasting and settled(lasting, scope, YES_NO))
+    if shared and (carry or not all(is_constant(part) for part in (start, least, most) if part)):
+        message = f"'{block.name}' is shared, so it belongs to one bout and to no one contestant"
+        hint = "it cannot carry, and its start, min and max can use only numbers and options"
+        raise error("conflict", message, block.at("shared"), hint)
+    block.only_with(lasting is not None, "'carry'", "report")
+    about = block.text("about")
+    return Counter(block.name, block.place, type, start, least, most, carry, shared, None, about)

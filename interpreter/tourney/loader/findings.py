@@ -1,0 +1,48 @@
+"""Collects problems, so that one reading of a file reports them all."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import ParamSpec, TypeVar
+
+from tourney.executor.faults import Fault
+from tourney.problems import Problem, TourneyError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class AlreadyReported(TourneyError):
+    """Something cannot be read because of a fault that has its message already."""
+
+
+@dataclass
+class Findings:
+    problems: list[Problem] = field(default_factory=list)
+    doubtful: set[str] = field(default_factory=set)
+    """Names whose definitions are faulty. Using one needs no second message."""
+
+    @contextmanager
+    def noting(self, *defines: str) -> Iterator[None]:
+        try:
+            yield
+            return
+        except TourneyError as refusal:
+            self.problems += refusal.problems
+        except Fault as fault:
+            self.problems.append(Problem(fault.code, fault.message, fault.place, fault.hint))
+        self.doubtful.update(defines)
+
+    def attempt(self, read: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
+        with self.noting():
+            return read(*args, **kwargs)
+        return None
+
+    def in_order(self) -> list[Problem]:
+        """Each problem once, file by file and line by line."""
+        found = dict.fromkeys(self.problems)
+        return sorted(found, key=lambda p: (p.place.file, p.place.line, p.place.column))
+
+    @property
+    def failed(self) -> bool:
+        return any(problem.severity == "error" for problem in self.problems)

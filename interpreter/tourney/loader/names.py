@@ -1,0 +1,137 @@
+"""What a bare word or a dotted one stands for: a value, a contestant or a label."""
+
+from collections.abc import Collection
+
+from tourney.expression import syntax
+from tourney.expression.syntax import Span, Syntax
+from tourney.loader.findings import AlreadyReported
+from tourney.loader.kinds import SAID, WORDS, label_in
+from tourney.loader.scope import Company, Role, Scope, Symbol
+from tourney.model.expressions import CROWDS, Const, Expr, Lookup, Party, Read, Who
+from tourney.model.tables import CONTESTANT, YES_NO, Type
+from tourney.model.values import Kind, as_yes_no
+from tourney.problems import TourneyError, error, warning
+from tourney.spelling import fold, suggest
+
+OWNER = CONTESTANT
+"""What is hoped for before a dot."""
+
+
+def label(word: str, span: Span) -> Const:
+    return Const(Type(Kind.LABEL, (word,)), span, word)
+
+
+def no_such_label(word: str, span: Span, type: Type) -> TourneyError:
+    hint = suggest(word, map(fold, type.labels))
+    return error("unknown-label", f"'{word}' is not one of the labels here", span.place, hint)
+
+
+def doubt(node: Syntax, scope: Scope) -> int:
+    """How much a part's meaning depends on what stands beside it."""
+    if isinstance(node, syntax.Name) and scope.find(node.word):
+        return int(fold(node.word) in scope.labels)
+    if isinstance(node, syntax.Name):
+        return 3 if fold(node.word) in scope.labels else 2
+    return 3 * isinstance(node, syntax.Text)
+
+
+def party(node: Syntax, scope: Scope) -> Party | None:
+    named = isinstance(node, syntax.Name) and not scope.find(node.word)
+    return next((party for party in Party if named and party == node.span.text), None)
+
+
+def bare(node: syntax.Name, scope: Scope, like: Type | None, crowds: Collection[Party]) -> Expr:
+    word, span = node.word, node.span
+    symbol = scope.find(word)
+    if like and like.labels:
+        known = label_in(word, like)
+    else:
+        known = scope.labels.get(fold(word)) if not like or like.kind in WORDS else None
+    if known and symbol and (not like or symbol.type.kind in WORDS):
+        message = f"'{word}' could be the label, or the name of {symbol.role}"
+        raise error("ambiguous", message, span.place, "rename one of them")
+    if known:
+        return label(known, span)
+    if symbol:
+        return _read(word, symbol, span, scope)
+    if who := party(node, scope):
+        return _who(who, span, scope, crowds)
+    if (answer := as_yes_no(word)) is not None:
+        return Const(YES_NO, span, answer)
+    if word not in scope.findings.doubtful and word not in scope.declared:
+        if like and like.labels:
+            if fold(word) in scope.labels or "did you" in suggest(word, like.labels):
+                raise no_such_label(word, span, like)
+        elif known := scope.labels.get(fold(word)):
+            return label(known, span)
+    labels = like.labels if like and like.labels else scope.labels
+    raise scope.unknown(word, span.place, [*map(fold, labels), *Party])
+
+
+def _who(who: Party, span: Span, scope: Scope, crowds: Collection[Party]) -> Who:
+    if who is not Party.ME and scope.company is Company.ALONE:
+        raise error("no-foe", f"there is no bout here, so '{who}' means nobody", span.place)
+    if who is Party.FOE and scope.company is not Company.DUEL:
+        message = "'foe' needs a bout of exactly two seats"
+        hint = "go through them all, as in max(foes.points), or pick one with  choose: foes"
+        raise error("no-foe", message, span.place, hint)
+    if who in CROWDS and who not in crowds:
+        hint = f"put it inside sum, count, min, max, any or all, as in max({who}.points)"
+        raise error("wrong-type", f"'{who}' can be several contestants", span.place, hint)
+    return Who(CONTESTANT, span, who)
+
+
+def _read(word: str, symbol: Symbol, span: Span, scope: Scope, who: Expr | None = None) -> Expr:
+    scope.used.add(word)
+    if symbol.role in (Role.TABLE, Role.MENU):
+        hint = f"write {word}(…)" if symbol.role is Role.TABLE else f"write choose: {word}"
+        raise error("wrong-type", f"'{word}' is {symbol.role}, not a value", span.place, hint)
+    if symbol.value is not None:
+        return Const(symbol.type, span, symbol.value, word)
+    if who is None or (isinstance(who, Who) and who.party is Party.ME) or symbol.shared:
+        return Read(symbol.type, span, symbol.name)
+    if word in scope.secrets:
+        message = f"'{span.text}' is still a secret here"
+        if scope.deciding:
+            hint = "a tactic sees only what its contestant may see; 'peek' lets one look"
+            raise error("secret", message, span.place, hint)
+        hint = f"what comes of it can give it away; it is shown after '{scope.secrets[word]}'"
+        scope.findings.problems.append(warning("secret", message, span.place, hint))
+    return Read(symbol.type, span, symbol.name, who, scope.step if word in scope.changing else "")
+
+
+def dotted(owner: Expr, node: syntax.Dotted, scope: Scope) -> Expr:
+    word, span = node.name.word, node.span
+    if owner.type.kind is Kind.LABEL:
+        return _menu_data(owner, node, scope)
+    if owner.type.kind is not Kind.CONTESTANT:
+        message = (
+            f"'{owner.span.text}' is {SAID[owner.type.kind]}, so nothing can follow it with a dot"
+        )
+        raise error("wrong-type", message, span.place)
+    if word in scope.fresh and not (isinstance(owner, Who) and owner.party is Party.ME):
+        message = f"'{span.text}' is read in the same step that gives it its value"
+        hint = "split this step in two: everyone takes a step at the same moment"
+        raise error("same-step", message, span.place, hint)
+    if symbol := scope.find(word):
+        return _read(word, symbol, span, scope, owner)
+    raise scope.unknown(word, node.name.span.place)
+
+
+def _menu_data(owner: Expr, node: syntax.Dotted, scope: Scope) -> Expr:
+    word = node.name.word
+    menus = [
+        menu
+        for menu in scope.menus.values()
+        if all(label_in(label, menu.type) for label in owner.type.labels)
+    ]
+    # Of menus that share their labels, the one that was chosen from fits exactly.
+    for menu in sorted(menus, key=lambda menu: menu.type != owner.type):
+        if table := menu.data.get(word):
+            scope.used.add(table.name)
+            return Lookup(table.type, node.span, table, (owner,))
+    if word in scope.findings.doubtful:
+        raise AlreadyReported
+    hint = suggest(word, (name for menu in menus for name in menu.data))
+    message = f"no menu gives '{owner.span.text}' anything called '{word}'"
+    raise error("unknown-name", message, node.name.span.place, hint)

@@ -1,0 +1,122 @@
+"""A rule file's sections, read in the order in which they can refer to each other."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from tourney import limits
+from tourney.loader import scope as scopes
+from tourney.loader.binder import bind, bind_as
+from tourney.loader.blocks import Block
+from tourney.loader.counters import fit, read_counters
+from tourney.loader.decisions import listed_labels
+from tourney.loader.fields import read_columns, read_options, type_of
+from tourney.loader.phrases import narration, preference
+from tourney.loader.scope import Company, Role, Scope, Symbol
+from tourney.loader.stages import read_stages
+from tourney.loader.steps import StepReader, every_block, given_names
+from tourney.loader.tables import read_tables
+from tourney.loader.tactics import Tactics
+from tourney.model.entrants import Columns
+from tourney.model.expressions import TACTIC
+from tourney.model.fields import Field
+from tourney.model.ruleset import Requirement, Ruleset
+from tourney.model.steps import Roll, Step
+from tourney.model.tables import DICE, YES_NO
+from tourney.model.values import Range, read_range
+from tourney.problems import Place, error
+
+SECTIONS = ("bout", "afterwards", "ceremony")
+
+
+def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Ruleset:
+    """What could be read. It is fit to run only if `scope.findings` then holds no error."""
+    findings = scope.findings
+    _look_ahead(top, scope)
+    options, settings = read_options(top, overrides, scope)
+    read_tables(top, scope)
+    tactics = Tactics.read(top, scope)
+    tactic = Symbol(TACTIC, Role.BUILT_IN, type_of(tactics.column))
+    scope.built_in |= scopes.OF_ENTRANT | {"tactic": tactic}
+    attributes = read_columns(top, scope)
+    npc_rolls = tuple(_npc_rolls(top, attributes, scope))
+    requirements = [findings.attempt(_requirement, b, scope) for b in top.blocks("requirements")]
+    counters = read_counters(top, scope)
+    seats = findings.attempt(_seats, top) or Range(2, 2)
+
+    named: dict[str, Place] = {}
+    outside = replace(scope, symbols=dict(scope.symbols), built_in=scope.built_in | scopes.CEREMONY)
+    company = Company.DUEL if seats == Range(2, 2) else Company.CROWD
+    inside = replace(scope, company=company, built_in=scope.built_in | scopes.IN_BOUT)
+    bout = StepReader(inside, tactics, "bout", named).read(top)
+    winner = [findings.attempt(preference, item, inside) for item in top.items("winner")]
+    after = replace(inside, built_in=inside.built_in | scopes.AFTERWARDS)
+    afterwards = StepReader(after, tactics, "afterwards", named).read(top)
+    ceremony = StepReader(outside, tactics, "ceremony", named).read(top)
+    findings.problems += tactics.strays(scope)
+    with findings.noting():
+        if not top.lines("bout") and "bout" not in findings.doubtful:
+            hint = "list its steps under 'bout:', or name the rules that it changes with 'extends:'"
+            raise error("missing", "this file does not say what happens in a bout", top.place, hint)
+
+    patterns = [b.text("npc") for b in top.blocks("contestant", "default") if b.name == "name"]
+    return Ruleset(
+        name=top.text("name") or top.name,
+        place=top.place,
+        about=top.text("about"),
+        credit=top.text("credit"),
+        options=options,
+        settings=settings,
+        columns=Columns(attributes, tactics.column),
+        npc_name="".join(patterns),
+        npc_rolls=npc_rolls,
+        requirements=tuple(filter(None, requirements)),
+        tables=scope.tables,
+        menus=scope.menus,
+        labels=(*scope.labels.values(), *tactics.column.labels),
+        counters=counters,
+        seats=seats,
+        bout=bout,
+        winner=tuple(filter(None, winner)),
+        afterwards=afterwards,
+        ceremony=ceremony,
+        tactics={name: block.text("about") for name, block in tactics.blocks.items()},
+        stages=read_stages(top, scope),
+    )
+
+
+def _look_ahead(top: Block, scope: Scope) -> None:
+    """Notes the labels and names that come later, to tell "not yet" from "misspelt"."""
+    for section in ("options", "tables", "menus", "contestant", "counters"):
+        scope.declared |= {line.key.text: line.key.place for line in top.lines(section)}
+    for step in every_block([block for section in SECTIONS for block in top.blocks(section)]):
+        scope.add_labels(listed_labels(step))
+        for name in given_names(step):
+            scope.declared.setdefault(name.text, name.place)
+
+
+def _npc_rolls(top: Block, attributes: Mapping[str, Field], scope: Scope) -> Iterator[Step]:
+    """One step for each column that generated entrants roll for. It can read those above it."""
+    for block in top.blocks("contestant", "default"):
+        if block.name in attributes and (dice := block.scalar("npc")):
+            type, total = type_of(attributes[block.name]), None
+            with scope.findings.noting():
+                total = fit(bind(dice, scope, type, rolling=type != DICE), type)
+            if total:
+                yield Step(block.name, block.place, roll=Roll(total))
+
+
+def _requirement(block: Block, scope: Scope) -> Requirement:
+    need = bind_as(block.need("need", "strength >= 10"), scope, YES_NO)
+    return Requirement(block.name, need, narration(block.need("otherwise", "is too weak"), scope))
+
+
+def _seats(top: Block) -> Range:
+    if not (typed := top.scalar("seats")):
+        return Range(2, 2)
+    span = read_range(typed.text, typed.place)
+    low, high = span.low or 2 * (span.low is None), span.high or limits.SEATS * (span.high is None)
+    if not (isinstance(low, int) and isinstance(high, int) and 2 <= low <= high):
+        raise error("bad-value", "a bout needs a whole number of seats, 2 or more", typed.place)
+    if high > limits.SEATS:
+        raise error("limit", f"a bout is limited to {limits.SEATS} seats", typed.place)
+    return Range(low, high)

@@ -1,0 +1,132 @@
+"""What each name means at one point of a rule file."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from tourney.document.tree import Scalar
+from tourney.loader.findings import AlreadyReported, Findings
+from tourney.model import expressions as builtin
+from tourney.model.tables import NUMBER, TEXT, YES_NO, Menu, Table, Type
+from tourney.model.values import Value
+from tourney.problems import Place, TourneyError, error
+from tourney.spelling import closest, fold
+
+_KEYWORDS = ("and", "or", "not", "in", "if", "else", "where", "yes", "no", "true", "false")
+
+
+class Role(StrEnum):
+    OPTION = "an option"
+    COLUMN = "a roster column"
+    COUNTER = "a counter"
+    VALUE = "a value"
+    LOOP = "a loop"
+    TABLE = "a table"
+    MENU = "a menu"
+    BUILT_IN = "built in"
+
+
+@dataclass(frozen=True)
+class Symbol:
+    name: str
+    """The column that holds it."""
+    role: Role
+    type: Type
+    place: Place | None = None
+    value: Value | None = None
+    shared: bool = False
+    rolled: bool = False
+
+
+def _built_in(**names: tuple[str, Type]) -> dict[str, Symbol]:
+    return {word: Symbol(column, Role.BUILT_IN, type) for word, (column, type) in names.items()}
+
+
+OF_ENTRANT = _built_in(
+    name=(builtin.NAME, TEXT),
+    player=(builtin.PLAYER, TEXT),
+    team=(builtin.TEAM, TEXT),
+    is_player=(builtin.IS_PLAYER, YES_NO),
+)
+IN_BOUT = _built_in(seat=(builtin.SEAT, NUMBER))
+AFTERWARDS = _built_in(
+    won=(builtin.VICTOR, YES_NO), drew=(builtin.DREW, YES_NO), place=(builtin.PLACE, NUMBER)
+)
+CEREMONY = _built_in(champion=(builtin.CHAMPION, YES_NO), rank=(builtin.RANK, NUMBER))
+PEEKING = _built_in(peeking=(builtin.PEEKING, YES_NO))
+_ONLY_IN = {
+    "'afterwards'": AFTERWARDS,
+    "'ceremony'": CEREMONY,
+    "a tactic, at a decision with 'peek'": PEEKING,
+}
+
+
+class Company(StrEnum):
+    ALONE = "alone"
+    DUEL = "duel"
+    CROWD = "crowd"
+
+
+@dataclass
+class Scope:
+    """Copies made with `replace` share the collections that they do not replace."""
+
+    findings: Findings
+    symbols: dict[str, Symbol] = field(default_factory=dict)
+    built_in: dict[str, Symbol] = field(default_factory=dict)
+    tables: dict[str, Table] = field(default_factory=dict)
+    menus: dict[str, Menu] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    """Every label in the file, by its folded spelling."""
+    company: Company = Company.ALONE
+    declared: dict[str, Place] = field(default_factory=dict)
+    """Every name that the file gives a value anywhere, in reach from here or not."""
+    used: set[str] = field(default_factory=set)
+    step: str = ""
+    """The step being read. Others' values that it changes are read as they stood before it."""
+    changing: frozenset[str] = frozenset()
+    fresh: frozenset[str] = frozenset()
+    """Values that the step is the first to give, which others therefore cannot read yet."""
+    secrets: dict[str, str] = field(default_factory=dict)
+    """Values that are secret now, each with the step after which it is shown."""
+    deciding: bool = False
+
+    def find(self, word: str) -> Symbol | None:
+        return self.symbols.get(word) or self.built_in.get(word)
+
+    def declare(self, key: Scalar, symbol: Symbol) -> None:
+        check_name(key)
+        if taken := self.symbols.get(key.text):
+            message = f"'{key.text}' is already {taken.role}, at {taken.place}"
+            raise error("duplicate-name", message, key.place, "give one of them another name")
+        self.symbols[key.text] = symbol
+
+    def add_labels(self, labels: Iterable[str]) -> None:
+        for label in labels:
+            self.labels.setdefault(fold(label), label)
+
+    def unknown(self, word: str, place: Place, also: Iterable[str] = ()) -> TourneyError:
+        if word in self.findings.doubtful:
+            return AlreadyReported()
+        if where := self.declared.get(word):
+            message = f"'{word}' has no value at this point"
+            hint = f"it gets one at {where}, and can be read only by what comes after that"
+            return error("not-set-yet", message, place, hint)
+        for section, names in _ONLY_IN.items():
+            if word in names:
+                return error("unknown-name", f"'{word}' can be read only in {section}", place)
+        meant = closest(word, [*self.symbols, *self.built_in, *also])
+        hint = f"did you mean '{meant}'?" if meant else ""
+        return error("unknown-name", f"nothing here is called '{word}'", place, hint)
+
+
+def check_name(key: Scalar) -> None:
+    name = key.text
+    if name.lower() in _KEYWORDS or re.fullmatch(r"(?i)d\d+((k|d|r|x|cs|cf)[a-z0-9]*)?", name):
+        message = f"'{name}' means something else in an expression, so it cannot be a name"
+        raise error("bad-name", message, key.place, f"add a word to it, as in my_{name}")
+    if not re.fullmatch(r"[^\W\d]\w*", name):
+        mended = re.sub(r"^(?=\d)", "n", re.sub(r"\W+", "_", name).strip("_"))
+        message = f"'{name}' cannot be a name: use letters, digits and _, starting with a letter"
+        raise error("bad-name", message, key.place, f"write {mended}" if mended else "")

@@ -1,0 +1,250 @@
+"""Steps, their cases, and the groups and loops around them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from tourney import limits
+from tourney.document.tree import Scalar
+from tourney.executor.evaluator import constant, is_constant
+from tourney.loader.binder import bind, bind_as
+from tourney.loader.blocks import Block
+from tourney.loader.decisions import decided_names, read_decision
+from tourney.loader.phrases import narration, preference
+from tourney.loader.scope import Role, Scope, Symbol, check_name
+from tourney.loader.tactics import Tactics
+from tourney.loader.values import give_value, read_add, read_set
+from tourney.model.expressions import Expr, Thrown
+from tourney.model.steps import Change, Ending, Group, Roll, Rule, Step, walk
+from tourney.model.tables import NUMBER, YES_NO
+from tourney.model.values import as_yes_no, show
+from tourney.problems import Place, Problem, error, warning
+from tourney.spelling import fold, suggest
+
+ENDINGS = ("win", "lose", "out", "leave")
+_ORDER = ("when", "roll", "choose", "assign", "set", "add", "first", "say", *ENDINGS)
+_OF_GROUPS = ("about", "when", "quiet", "repeat", "until", "turns", "steps")
+
+
+def every_block(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield block
+        yield from every_block(block.blocks("steps") + block.blocks("first"))
+
+
+def given_names(step: Block) -> list[Scalar]:
+    """The names that a step itself gives a value to."""
+    own = [step.key] if "roll" in step and "assign" not in step else decided_names(step)
+    return [*own, *(line.key for line in step.lines("set"))]
+
+
+@dataclass
+class StepReader:
+    scope: Scope
+    tactics: Tactics
+    section: str
+    named: dict[str, Place]
+    """Every step, group and case so far."""
+    around: list[str] = field(default_factory=list)
+
+    def read(self, top: Block) -> tuple[Rule, ...]:
+        rules = self._rules(top.blocks(self.section))
+        for step in walk(rules):
+            if isinstance(step, Step) and (end := step.secret_until):
+                later = [rule.name for rule in walk(rules)]
+                later = [*later[later.index(step.name) :], *_holders(step, rules)]
+                if end not in later and end not in self.scope.findings.doubtful:
+                    message = f"'{step.name}' is secret until '{end}', but no such step follows it"
+                    problem = Problem("unknown-name", message, step.place, suggest(end, later))
+                    self.scope.findings.problems.append(problem)
+        return rules
+
+    def _rules(self, blocks: list[Block]) -> tuple[Rule, ...]:
+        rules: list[Rule] = []
+        for block in blocks:
+            with self.scope.findings.noting(block.name):
+                grouped = any(key in block for key in ("steps", "repeat", "turns", "until"))
+                rules.append(self._group(block) if grouped else self._whole_step(block))
+        return tuple(rules)
+
+    def _name(self, block: Block) -> None:
+        with self.scope.findings.noting():
+            check_name(block.key)
+            if (first := self.named.setdefault(block.name, block.place)) is not block.place:
+                message = f"there is another step or case called '{block.name}', at {first}"
+                raise error("duplicate-name", message, block.place, "give each a name of its own")
+
+    def _condition(self, block: Block, key: str, scope: Scope) -> Expr | None:
+        scalar = block.scalar(key)
+        return scalar and scope.findings.attempt(bind_as, scalar, scope, YES_NO)
+
+    def _shown_after(self, name: str) -> None:
+        for value in [value for value, end in self.scope.secrets.items() if end == name]:
+            del self.scope.secrets[value]
+
+    def _group(self, block: Block) -> Group:
+        scope, findings = self.scope, self.scope.findings
+        self._name(block)
+        group = Group(block.name, block.place, (), self._condition(block, "when", scope))
+        with findings.noting(*(name.text for name in given_names(block))):
+            group = self._loop(block, group)
+        if "repeat" in block or "turns" in block:
+            count = Symbol(block.name, Role.LOOP, NUMBER, block.place, shared=True)
+            findings.attempt(scope.declare, block.key, count)
+        self.around.append(block.name)
+        steps = self._rules(block.blocks("steps"))
+        group = replace(group, steps=steps, until=self._condition(block, "until", scope))
+        self.around.pop()
+        self._shown_after(block.name)
+        if not findings.failed and group.repeats and not (group.times or _can_end(group)):
+            hint = "give it an 'until', or a step that can 'win', 'lose' or 'leave'"
+            raise error("endless", f"nothing can ever end '{block.name}'", block.place, hint)
+        return group
+
+    def _loop(self, block: Block, group: Group) -> Group:
+        for key in block.entries:
+            if key not in _OF_GROUPS:
+                message = f"'{block.name}' is a loop or a group, so it cannot have a '{key}' itself"
+                hint = "put that in a step of its own, under 'steps'"
+                raise error("conflict", message, block.at(key), hint)
+        if not block.lines("steps") and "steps" not in self.scope.findings.doubtful:
+            hint = "list them beneath it, under 'steps:'"
+            raise error("missing", f"'{block.name}' has no steps", block.place, hint)
+        block.only_with("repeat" in block, "'repeat'", "until")
+        group = replace(group, quiet=block.flag("quiet"), about=block.text("about"))
+        if block.one_of("repeat", "turns") == "turns":
+            order = [item for item in block.items("turns") if fold(item.text) != "seat_order"]
+            return replace(group, turns=tuple(preference(item, self.scope) for item in order))
+        if not (repeat := block.scalar("repeat")):
+            return group
+        times = None if fold(repeat.text) == "forever" else bind_as(repeat, self.scope, NUMBER)
+        if times and is_constant(times):
+            count = constant(times)
+            if not isinstance(count, int):
+                message = f"'repeat' must be a whole number, but it is {show(count)}"
+                raise error("not-whole", message, repeat.place)
+            if count > limits.REPETITIONS:
+                message = f"{count:,} is past the limit of {limits.REPETITIONS:,} repetitions"
+                raise error("limit", message, repeat.place)
+        return replace(group, repeats=True, times=times)
+
+    def _whole_step(self, block: Block) -> Step:
+        parts = list(every_block([block]))
+        given = {name.text for part in parts for name in given_names(part)}
+        added = {line.key.text.split(".")[-1] for part in parts for line in part.lines("add")}
+        fresh = given - self.scope.symbols.keys()
+        changing = frozenset(given | added)
+        return self._step(
+            block, replace(self.scope, step=block.name, changing=changing, fresh=frozenset(fresh))
+        )
+
+    def _step(self, block: Block, scope: Scope) -> Step:
+        findings = scope.findings
+        self._name(block)
+        _check_order(block, scope)
+        step = Step(block.name, block.place, self._condition(block, "when", scope))
+        with findings.noting():
+            step = _with_manner(step, block)
+        if step.secret_until:
+            own = (name.text for part in every_block([block]) for name in given_names(part))
+            scope.secrets.update(dict.fromkeys(own, step.secret_until))
+        with findings.noting(block.name, *(name.text for name in decided_names(block))):
+            step = replace(step, roll=_roll(block, scope))
+            if "choose" in block or "assign" in block:
+                step = replace(step, decision=read_decision(block, step.roll, scope, self.tactics))
+            elif step.roll:
+                give_value(block.key, step.roll.total.type, scope, rolled=True)
+        sets, adds = (tuple(_changes(block, key, scope)) for key in ("set", "add"))
+        cases = tuple(self._step(case, scope) for case in block.blocks("first"))
+        words = block.scalar("say")
+        say = words and findings.attempt(narration, words, scope)
+        ending = findings.attempt(self._ending, block)
+        self._shown_after(block.name)
+        return replace(step, sets=sets, adds=adds, cases=cases, say=say, ending=ending)
+
+    def _ending(self, block: Block) -> Ending | None:
+        kind = block.one_of(*ENDINGS)
+        if kind is None:
+            return None
+        scalar, text = block.need(kind, "yes"), block.text(kind)
+        if kind == "leave":
+            if text not in self.around:
+                message = f"'{block.name}' is not inside a loop or group called '{text}'"
+                raise error("unknown-name", message, scalar.place, suggest(text, self.around))
+            return Ending("leave", text)
+        if not text:
+            raise error("missing", f"'{kind}' needs a yes, or a reason", scalar.place)
+        if self.section != "bout" and (self.section, kind) != ("afterwards", "out"):
+            message = f"'{kind}' comes too late in '{self.section}': that is decided already"
+            raise error("conflict", message, block.at(kind))
+        if as_yes_no(text) is False:
+            return None
+        if re.search(r"[<>$]|[=!]=", text):
+            message = f"'{kind}' takes a yes or a few plain words, and nothing in it is worked out"
+            hint = "put a condition under 'when', and a sentence under 'say'"
+            raise error("bad-value", message, scalar.place, hint)
+        reason = text if as_yes_no(text) is None else "out" * (kind == "out")
+        return Ending("win" if kind == "win" else "lose" if kind == "lose" else "out", reason)
+
+
+def _with_manner(step: Step, block: Block) -> Step:
+    decides = "choose" in block or "assign" in block
+    block.only_with("roll" in block, "a 'roll'", "advantage", "disadvantage")
+    block.only_with("assign" in block, "'assign'", "from")
+    block.only_with(decides, "'choose' or 'assign'", "allow", "peek", "by", "default", "ask")
+    until = re.fullmatch(r"(?i)until (\w+)", block.text("secret"))
+    if "secret" in block and not until and as_yes_no(block.text("secret")) is None:
+        message = f"'secret' cannot be '{block.text('secret')}'"
+        raise error(
+            "bad-value", message, block.at("secret"), "write yes, or until and a step's name"
+        )
+    return replace(
+        step,
+        secret_until=until[1] if until else block.name * block.flag("secret"),
+        shared=block.flag("shared"),
+        quiet=block.flag("quiet"),
+        about=block.text("about"),
+    )
+
+
+def _roll(block: Block, scope: Scope) -> Roll | None:
+    if not (dice := block.scalar("roll")):
+        return None
+    total = bind(dice, scope, NUMBER, rolling=True)
+    if not any(isinstance(part, Thrown) for part in total.walk()):
+        hint = "write dice like d20 or 3d6; for a value without dice, use 'set'"
+        raise error("bad-dice", f"there are no dice in '{total.span.text}'", dice.place, hint)
+    edges = map(block.scalar, ("advantage", "disadvantage"))
+    return Roll(total, *(edge and bind_as(edge, scope, YES_NO) for edge in edges))
+
+
+def _changes(block: Block, verb: str, scope: Scope) -> Iterator[Change]:
+    for key, value in block.lines(verb):
+        assert isinstance(value, Scalar)
+        change = None
+        with scope.findings.noting(*[key.text] * (verb == "set")):
+            change = (read_set if verb == "set" else read_add)(key, value, scope)
+        if change:
+            yield change
+
+
+def _check_order(block: Block, scope: Scope) -> None:
+    keys = [entry.key for name, entry in block.entries.items() if name in _ORDER]
+    for one, other in pairwise(sorted(keys, key=lambda key: (key.place.line, key.place.column))):
+        if one.place.file == other.place.file and _ORDER.index(one.text) > _ORDER.index(other.text):
+            message = f"'{other.text}' is written after '{one.text}', but takes effect before it"
+            hint = "move it up, or give it a step of its own if it should come later"
+            scope.findings.problems.append(warning("step-order", message, other.place, hint))
+            return
+
+
+def _can_end(loop: Group) -> bool:
+    inner = {rule.name for rule in walk(loop.steps)}
+    endings = [step.ending for step in walk(loop.steps) if isinstance(step, Step) and step.ending]
+    return bool(loop.until) or any(e.kind != "leave" or e.detail not in inner for e in endings)
+
+
+def _holders(step: Step, rules: tuple[Rule, ...]) -> list[str]:
+    """The groups and steps that `step` lies within."""
+    return [rule.name for rule in walk(rules) if step in walk([rule])]

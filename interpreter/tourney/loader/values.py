@@ -1,0 +1,73 @@
+"""A step's `set` and `add`, and the values that steps make."""
+
+from dataclasses import replace
+
+from tourney.document.tree import Scalar
+from tourney.expression import syntax
+from tourney.expression.parser import parse
+from tourney.expression.syntax import Span
+from tourney.loader.binder import Binder, bind, bind_as
+from tourney.loader.counters import fit
+from tourney.loader.kinds import SAID, require, widest
+from tourney.loader.scope import Role, Scope, Symbol
+from tourney.model.steps import Change
+from tourney.model.tables import CONTESTANT, NUMBER, Type
+from tourney.model.values import Kind
+from tourney.problems import Place, error
+
+
+def give_value(key: Scalar, type: Type, scope: Scope, rolled: bool = False) -> None:
+    """Makes `key` the name of a value. Several steps may give it one, of the same type."""
+    symbol = scope.symbols.get(key.text)
+    if symbol is None or symbol.role is not Role.VALUE:
+        scope.declare(key, Symbol(key.text, Role.VALUE, type, key.place, rolled=rolled))
+    elif symbol.type.kind is not type.kind:
+        was, now = SAID[symbol.type.kind], SAID[type.kind]
+        message = f"'{key.text}' is {now} here, but {was} at {symbol.place}"
+        raise error("wrong-type", message, key.place)
+    else:
+        wider = widest([symbol.type, type])
+        scope.symbols[key.text] = replace(symbol, type=wider, rolled=symbol.rolled or rolled)
+
+
+def read_set(key: Scalar, value: Scalar, scope: Scope) -> Change:
+    if "." in key.text:
+        message = f"a step can set only a contestant's own values, not '{key.text}'"
+        hint = "use 'add', or let the other contestant set it, under a 'when'"
+        raise error("read-only", message, key.place, hint)
+    symbol = scope.symbols.get(key.text)
+    if symbol:
+        _check_changes(key.text, symbol, key.place)
+    if symbol and symbol.role is Role.COUNTER:
+        return Change(key.text, fit(bind(value, scope, symbol.type), symbol.type))
+    expr = bind(value, scope, Type(symbol.type.kind) if symbol else None)
+    if symbol and symbol.type.kind in (Kind.DICE, Kind.TEXT):
+        expr = require(expr, symbol.type.kind)
+    give_value(key, symbol.type if symbol and symbol.type.kind is Kind.TEXT else expr.type, scope)
+    return Change(key.text, expr)
+
+
+def read_add(key: Scalar, value: Scalar, scope: Scope) -> Change:
+    target, who = parse(Span.of(key)), None
+    if isinstance(target, syntax.Dotted):
+        who = require(Binder(scope).bind(target.owner, CONTESTANT), Kind.CONTESTANT)
+        target = target.name
+    name, place = target.span.text, target.span.place
+    if not (symbol := scope.symbols.get(name)):
+        raise scope.unknown(name, place)
+    _check_changes(name, symbol, place)
+    if symbol.type != NUMBER:
+        message = f"'{name}' is {SAID[symbol.type.kind]}, and only a number can be added to"
+        raise error("wrong-type", message, place, "use 'set'")
+    if who and symbol.role is not Role.COUNTER:
+        message = f"'{name}' is not a counter, and only a counter can be added to by another"
+        raise error("read-only", message, place, "list it under 'counters'")
+    scope.used.add(name)
+    return Change(name, bind_as(value, scope, NUMBER), who)
+
+
+def _check_changes(name: str, symbol: Symbol, place: Place) -> None:
+    if symbol.role not in (Role.COUNTER, Role.VALUE):
+        message = f"'{name}' is {symbol.role}, and no step can change it"
+        hint = f"use a counter that starts from it, such as  {name}_now: {{start: {name}}}"
+        raise error("read-only", message, place, hint if symbol.role is Role.COLUMN else "")

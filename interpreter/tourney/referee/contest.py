@@ -1,0 +1,85 @@
+"""A whole tournament, or a single bout, from the entrants to the record of it."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tourney.model.entrants import Entrant
+from tourney.model.events import Event
+from tourney.model.ruleset import Ruleset
+from tourney.problems import Place, error
+from tourney.referee.bouts import Referee
+from tourney.referee.field import Refusal, admit
+from tourney.spelling import fold, series
+from tourney.tournament.conduct import conduct, count_bouts
+from tourney.tournament.records import Bout, Fixture, Outcome
+
+
+@dataclass(frozen=True)
+class TournamentRecord:
+    referee: Referee
+    refused: tuple[Refusal, ...]
+    outcome: Outcome
+    ceremony: tuple[Event, ...]
+
+
+@dataclass(frozen=True)
+class BoutRecord:
+    referee: Referee
+    bout: Bout
+    events: tuple[Event, ...]
+
+
+def draw_seed() -> int:
+    """Short enough to read out and type again."""
+    return secrets.randbelow(1_000_000)
+
+
+def hold_tournament(rules: Ruleset, entrants: Sequence[Entrant], seed: int) -> TournamentRecord:
+    _check_names(entrants)
+    field, refused = admit(rules, entrants)
+    if len(field) < 2:
+        there = f"only {field[0].name} is" if field else "nobody is"
+        reasons = [f"{refusal.name} {series(refusal.reasons)}" for refusal in refused]
+        hint = "\n".join([*reasons, "add entrants to the roster, or top it up with --fill"])
+        raise error(
+            "too-few",
+            f"a tournament needs two entrants, and {there} eligible",
+            Place(rules.place.file),
+            hint,
+        )
+    if 2 not in rules.seats:
+        message = f"'{rules.stages[0].name}' pairs entrants off, but a bout takes {rules.seats}"
+        raise error("bad-stage", message, rules.stages[0].place)
+    count_bouts(rules.stages, len(field))
+    referee = Referee(rules, field, seed)
+    rounds = conduct(rules.stages, [entrant.name for entrant in field], seed)
+    try:
+        fixtures = next(rounds)
+        while True:
+            fixtures = rounds.send(referee.fight(fixtures))
+    except StopIteration as end:
+        outcome: Outcome = end.value
+    return TournamentRecord(referee, tuple(refused), outcome, referee.ceremony(outcome))
+
+
+def hold_bout(rules: Ruleset, contestants: Sequence[Entrant], seed: int) -> BoutRecord:
+    _check_names(contestants)
+    if len(contestants) not in rules.seats:
+        message = f"a bout of {rules.name} takes {rules.seats} contestants, not {len(contestants)}"
+        raise error(
+            "wrong-seats", message, Place(rules.place.file), "put quotes round a name with spaces"
+        )
+    referee = Referee(rules, contestants, seed)
+    fixture = Fixture("", 1, tuple(entrant.name for entrant in contestants))
+    bout = Bout(fixture, referee.fight([fixture])[0])
+    return BoutRecord(referee, bout, referee.tell([bout])[0])
+
+
+def _check_names(entrants: Sequence[Entrant]) -> None:
+    seen: set[str] = set()
+    for entrant in entrants:
+        if fold(entrant.name) in seen:
+            message = f"'{entrant.name}' is entered twice"
+            raise error("duplicate-name", message, Place("entrants"), "give each a name of its own")
+        seen.add(fold(entrant.name))

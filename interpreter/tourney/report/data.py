@@ -1,0 +1,110 @@
+"""A tournament or a bout as JSON data. `schemas/` describes each shape."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tourney.model.events import Event
+from tourney.model.values import plain
+from tourney.referee.bouts import Referee, sheet_of
+from tourney.referee.contest import BoutRecord, TournamentRecord
+from tourney.tournament.records import Bout, StageRecord
+
+Data = dict[str, Any]
+
+
+def tournament_data(record: TournamentRecord) -> Data:
+    outcome = record.outcome
+    return {
+        **_setting(record.referee),
+        "finished": True,
+        "champion": outcome.champion,
+        "refused": [{"name": r.name, "reasons": list(r.reasons)} for r in record.refused],
+        "entrants": _entrants(record.referee),
+        "stages": [_stage(stage, record.referee) for stage in outcome.stages],
+        "places": [place._asdict() for place in outcome.places],
+        "ceremony": [_event(event) for event in record.ceremony],
+    }
+
+
+def bout_data(record: BoutRecord) -> Data:
+    entrants = {"entrants": _entrants(record.referee)}
+    return _setting(record.referee) | entrants | _bout(record.bout, record.events)
+
+
+def _setting(referee: Referee) -> Data:
+    options = {name: plain(value) for name, value in referee.rules.settings.items()}
+    return {"rules": referee.rules.name, "options": options, "seed": referee.seed}
+
+
+def _entrants(referee: Referee) -> list[Data]:
+    lasting, reports = referee.lasting(), referee.reports()
+    return [
+        {
+            "name": entrant.name,
+            "player": entrant.player or None,
+            "team": entrant.team or None,
+            "tactic": entrant.tactic,
+            "attributes": {name: plain(value) for name, value in entrant.attributes.items()},
+            "carried": {name: plain(value) for name, value in lasting[entrant.name].items()},
+            "reports": reports.get(entrant.name, []),
+        }
+        for entrant in referee.machine.entrants
+    ]
+
+
+def _stage(stage: StageRecord, referee: Referee) -> Data:
+    bouts = [
+        {
+            "round": bout.fixture.round,
+            "title": bout.fixture.title,
+            "decider": bout.fixture.decider,
+            "counts": bout.counts,
+            **_bout(bout, events),
+        }
+        for bout, events in zip(stage.bouts, referee.tell(stage.bouts), strict=True)
+    ]
+    standings = [
+        {
+            "rank": line.rank,
+            "name": line.name,
+            "points": plain(line.points),
+            "wins": line.wins,
+            "draws": line.draws,
+            "losses": line.losses,
+            "out": line.out,
+            "advanced": line.advanced,
+        }
+        for line in stage.standings
+    ]
+    return {
+        "name": stage.stage.name,
+        "format": stage.stage.format.value,
+        "bouts": bouts,
+        "standings": standings,
+        "notes": list(stage.notes),
+    }
+
+
+def _bout(bout: Bout, events: Sequence[Event]) -> Data:
+    names, result = bout.fixture.contestants, bout.result
+    return {
+        "contestants": list(names),
+        "winner": bout.winner,
+        "points": dict(zip(names, map(plain, result.points), strict=True)),
+        "places": dict(zip(names, result.places, strict=True)),
+        "reasons": {name: how for name, how in zip(names, sheet_of(bout).how, strict=True) if how},
+        "out": {name: why for name, why in zip(names, result.out, strict=True) if why},
+        "events": [_event(event) for event in events],
+    }
+
+
+def _event(event: Event) -> Data:
+    """Only the keys that say something."""
+    data: Data = {"kind": event.kind, "rule": event.rule, "who": event.who}
+    for key in ("value", "total"):
+        if (value := getattr(event, key)) is not None:
+            data[key] = plain(value)
+    for key in ("what", "to", "text", "working", "capped", "secret"):
+        if value := getattr(event, key):
+            data[key] = value
+    return data | {"dice": list(event.dice)} if event.dice else data
