@@ -127,7 +127,9 @@ bout:
             say: $name hits, and the lance breaks
           missed:
             set: {hit: no}
-            say: $name misses
+      empty_pass:
+        when: not hit and not foe.hit
+        say: Both miss            # the same words from both are printed once
       damage:
         when: hit
         roll: max(0, (2d12 if natural(attack) == 20 else d12) + strength_modifier)
@@ -177,7 +179,7 @@ bout:
 
 tactics:
   steady:
-    about: Answers a maneuver that it has read, braces against a strong foe, and otherwise varies
+    about: Answers a maneuver that it has read, presses a weaker foe and braces for a stronger
     maneuver:
       first:
         answer_high:
@@ -189,8 +191,11 @@ tactics:
         answer_the_rest:
           when: peeking
           pick: braced
-        strong_foe:
-          when: foe.strength_modifier >= 3
+        weaker_foe:
+          when: foe.strength_modifier < strength_modifier
+          pick: aggressive
+        stronger_foe:
+          when: foe.strength_modifier > strength_modifier
           pick: braced
         keep_them_guessing:
           mix: {aggressive: 18, braced: 63, high_in_saddle: 19}   # chances, as weights

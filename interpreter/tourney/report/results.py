@@ -119,8 +119,14 @@ def _stage(stage: StageRecord, referee: Referee, width: int, every_bout: bool) -
     for note in stage.notes:
         yield from wrapped(note, width)
     if not every_bout:
-        finals = [bout for bout in stage.bouts if bout.fixture.final]
-        yield from _told(finals[-_FINALS_TOLD:], referee, width)
+        yield from _told(_finals(stage), referee, width)
+
+
+def _finals(stage: StageRecord) -> list[Bout]:
+    """The bouts that settled the title or, if the table did, that of the top two."""
+    top = {line.name for line in stage.standings[:2]} if stage.last else set()
+    meetings = [bout for bout in stage.bouts if set(bout.fixture.contestants) == top]
+    return [bout for bout in stage.bouts if bout.fixture.final][-_FINALS_TOLD:] or meetings[-1:]
 
 
 def _bracket(stage: StageRecord, width: int, scored: bool, whole: bool) -> Iterator[Text]:
