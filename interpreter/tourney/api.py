@@ -1,12 +1,16 @@
 """What `import tourney` offers. Each function raises TourneyError for a fault in its input."""
 
+import operator
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from rich.text import Text
 
+from tourney import limits
 from tourney.loader import files
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
@@ -19,7 +23,7 @@ from tourney.roster.headings import Headings
 from tourney.roster.records import Cell, filled_in, tidy, with_defaults
 from tourney.spelling import suggest
 
-Setting = str | int | float | bool | Sequence[str]
+Setting = str | int | float | Fraction | bool | Sequence[str]
 """A value as it might be typed, or the Python value that it stands for."""
 
 
@@ -33,7 +37,9 @@ class Tournament:
 
     def text(self, *, verbose: bool = False, width: int = 80) -> str:
         """What `tourney run` prints."""
-        return _joined(results.tournament_lines(self._record, width, verbose))
+        return _joined(
+            results.tournament_lines(self._record, max(width, results.NARROWEST), verbose)
+        )
 
     def data(self) -> dict[str, Any]:
         """What `tourney run --format json` prints, before it is turned into JSON."""
@@ -50,7 +56,7 @@ class Bout:
 
     def text(self, *, width: int = 80) -> str:
         """What `tourney bout` prints."""
-        return _joined(results.bout_lines(self._record, width))
+        return _joined(results.bout_lines(self._record, max(width, results.NARROWEST)))
 
     def data(self) -> dict[str, Any]:
         """What `tourney bout --format json` prints, before it is turned into JSON."""
@@ -66,8 +72,11 @@ class Rules:
         self.warnings: tuple[Problem, ...] = ruleset.warnings
 
     def roster(self, path: str | os.PathLike[str]) -> list[Entrant]:
-        """The entrants in a roster file."""
-        return list(read_roster(Path(path), self._ruleset.columns).entrants)
+        """The entrants in a roster file. Anything ignored in it is mentioned in a UserWarning."""
+        read = read_roster(Path(path), self._ruleset.columns)
+        for problem in read.warnings:
+            warnings.warn(str(problem), stacklevel=2)
+        return list(read.entrants)
 
     def entrant(self, name: str, /, **columns: Setting) -> Entrant:
         """One entrant, with the default for each roster column that is not given."""
@@ -84,27 +93,33 @@ class Rules:
 
     def run(
         self,
-        entrants: Iterable[Entrant] | None = None,
+        entrants: Iterable[Entrant | str] | None = None,
         *,
         fill: int | None = None,
         seed: int | None = None,
     ) -> Tournament:
         """A whole tournament. With no `entrants` and no `fill`, twelve are generated."""
-        seed = contest.draw_seed() if seed is None else seed
+        seed = _seed(seed)
         size = field.USUAL_SIZE if fill is None and entrants is None else fill or 0
-        filled = field.fill(self._ruleset, self._own(entrants or ()), size, seed)
+        filled = field.fill(
+            self._ruleset, self._own(() if entrants is None else entrants), size, seed
+        )
         return Tournament(contest.hold_tournament(self._ruleset, filled, seed))
 
-    def bout(self, *contestants: Entrant, seed: int | None = None) -> Bout:
+    def bout(self, *contestants: Entrant | str, seed: int | None = None) -> Bout:
         """One bout. The entry requirements do not apply."""
-        seed = contest.draw_seed() if seed is None else seed
+        seed = _seed(seed)
         return Bout(contest.hold_bout(self._ruleset, self._own(contestants), seed))
 
-    def _own(self, entrants: Iterable[Entrant]) -> list[Entrant]:
+    def _own(self, entrants: Iterable[Entrant | str]) -> list[Entrant]:
         """The entrants, checked against these rules: they may have been made for others."""
+        if isinstance(entrants, str):
+            raise TypeError("give a list of entrants; `Rules.roster` reads one from a file")
         known = self._ruleset.columns.attributes
         return [
-            self.entrant(
+            self.entrant(entrant)
+            if isinstance(entrant, str)
+            else self.entrant(
                 entrant.name,
                 tactic=entrant.tactic,
                 player=entrant.player,
@@ -121,7 +136,17 @@ def load(rules: str | os.PathLike[str], options: Mapping[str, Setting] | None = 
     return Rules(files.load(os.fspath(rules), overrides))
 
 
+def _seed(seed: int | None) -> int:
+    if seed is None:
+        return contest.draw_seed()
+    if not 0 <= (number := operator.index(seed)) <= limits.SEED:
+        raise error("limit", f"a seed is from 0 to {limits.SEED:,}, not {number}", Place("seed"))
+    return number
+
+
 def _typed(value: object) -> str:
+    if value is None:
+        return ""
     if isinstance(value, list | tuple):
         # An empty cell would take the default.
         return ", ".join(value) or ","

@@ -8,8 +8,12 @@ DICE = 1_000
 SIDES = 10_000
 REPETITIONS = 10_000
 ENTRANTS = 10_000
+ROSTER_BYTES = 500 * ENTRANTS
+UNPACKED_WORKBOOK_BYTES = 50_000_000
 BOUTS = 200_000
 SEATS = 100
 OPTIONS_IN_A_DECISION = 1_000
 # Whole numbers up to here are exact both as 64-bit integers and as floats.
 NUMBER = 10**15
+# Any program that reads JSON holds a seed up to here exactly.
+SEED = 2**53

@@ -1,17 +1,20 @@
 """The arguments that several commands share, and what they load."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from tourney import limits
 from tourney.cli.output import print_problems
-from tourney.loader.files import load
+from tourney.loader.files import load, shipped
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.referee.contest import draw_seed
 from tourney.roster.files import read_roster
+from tourney.spelling import series
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -19,10 +22,19 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 def _settings(_: click.Context, __: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:
     pairs = [text.partition("=") for text in typed]
     for name, equals, _value in pairs:
-        if not equals:
-            raise click.BadParameter(f"write OPTION=VALUE, as in --set {name or 'name'}=3")
+        if not (equals and name.strip()):
+            raise click.BadParameter("write the option, = and its value, with no spaces between")
     return {name.strip(): value for name, _equals, value in pairs}
 
+
+def whole_number(text: str | int) -> int:
+    """A type for options. Click's own range would print its bounds in the help."""
+    if not re.fullmatch(r"[0-9]{1,16}", str(text)) or int(text) > limits.SEED:
+        raise ValueError(f"{text!r} is not a whole number from 0 to {limits.SEED:,}")
+    return int(text)
+
+
+RULES_HELP = f"RULES is a rule file, or one of the names {series(shipped(), 'or')}."
 
 rules = click.argument("source", metavar="RULES")
 roster = click.option(
@@ -30,7 +42,7 @@ roster = click.option(
 )
 seed = click.option(
     "--seed",
-    type=click.IntRange(0, 2**53),
+    type=whole_number,
     default=draw_seed,
     metavar="N",
     help="Repeat an earlier run exactly. Without it, a seed is drawn and printed.",

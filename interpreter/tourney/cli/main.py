@@ -1,6 +1,8 @@
 """The commands, and what becomes of a fault in the user's files."""
 
+import gc
 import io
+import os
 import sys
 from typing import Any
 
@@ -17,11 +19,21 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        # A large tournament makes millions of objects and frees few; sweeping them is wasted time.
+        gc.set_threshold(100_000)
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+            return result
         except TourneyError as refusal:
             print_problems(refusal.problems)
             ctx.exit(1)
+        except BrokenPipeError:
+            # The reader has all it wants. Python would complain on flushing the rest at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except OSError as failure:
+            raise click.ClickException(str(failure)) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from rich.console import Console
+from rich.segment import Segments
 from rich.text import Text
 
 from tourney.problems import Problem
 from tourney.report.problems import problem_lines
+from tourney.report.results import NARROWEST
 
 _PIPED_WIDTH = 80
 _WIDEST = 100
@@ -17,21 +19,22 @@ _WIDEST = 100
 
 def width() -> int:
     console = Console()
-    return min(max(console.width, 40), _WIDEST) if sys.stdout.isatty() else _PIPED_WIDTH
+    return min(max(console.width, NARROWEST), _WIDEST) if sys.stdout.isatty() else _PIPED_WIDTH
 
 
 def print_lines(lines: Iterable[Text], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     console = Console(file=stream)
     if console.is_terminal:
-        for line in lines:
-            console.print(line, soft_wrap=True)
+        # The lines are laid out already, and Rich is slow to find that out for itself.
+        whole = Text("\n").join([*lines, Text()])
+        console.print(Segments(whole.render(console)), end="", crop=False)
     else:
-        stream.writelines(f"{line.plain}\n" for line in lines)
+        stream.write("".join([f"{line.plain}\n" for line in lines]))
 
 
 def print_json(data: object) -> None:
-    sys.stdout.write(json.dumps(data) + "\n")
+    print(json.dumps(data, check_circular=False))
 
 
 def print_problems(problems: Iterable[Problem]) -> None:

@@ -12,12 +12,12 @@ from tourney.roster.typed import typed_entrant
 from tourney.spelling import series
 
 
-@click.command()
+@click.command(epilog=arguments.RULES_HELP)
 @arguments.rules
 @arguments.roster
 @click.option(
     "--fill",
-    type=click.IntRange(0),
+    type=arguments.whole_number,
     metavar="N",
     help=f"Add generated entrants until N are eligible. With no roster, it is {field.USUAL_SIZE}.",
 )
@@ -34,10 +34,7 @@ def run(
     format: str,
     verbose: bool,
 ) -> None:
-    """Run a whole tournament.
-
-    RULES is a rule file, or one of the names joust, foot and joust-5e.
-    """
+    """Run a whole tournament."""
     rules = arguments.load_rules(source, settings)
     size = field.USUAL_SIZE if fill is None and roster is None else fill or 0
     entrants = field.fill(rules, arguments.load_roster(roster, rules), size, seed)
@@ -48,7 +45,7 @@ def run(
         output.print_lines(list(tournament_lines(record, output.width(), verbose)))
 
 
-@click.command()
+@click.command(epilog=arguments.RULES_HELP)
 @arguments.rules
 @click.argument("names", nargs=-1, metavar="[A B ...]")
 @arguments.roster
@@ -65,9 +62,11 @@ def bout(
 ) -> None:
     """Fight one bout, showing every die.
 
-    A and B are names from the roster, or typed in place, as in "Alys:str=13,tactic=cautious".
+    A and B are names from the roster, or typed in place, as in "Alys:COLUMN=VALUE,...".
     Generated entrants take any seats that must still be filled.
     """
+    if roster is not None and not names:
+        raise click.UsageError("name the contestants to take from the roster")
     rules = arguments.load_rules(source, settings)
     listed = arguments.load_roster(roster, rules)
     contestants = [typed_entrant(name, rules.columns, listed) for name in names]

@@ -1,13 +1,14 @@
 """Watches a batch and writes down each bout's events. The rules never know it is there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import pairwise
+from operator import itemgetter
+from typing import Any, TypeVar
 
 import numpy as np
 
-from tourney.executor import numbers
-from tourney.executor.batch import ROW, Batch, by_row
+from tourney.executor.batch import NO, ROW, Batch, by_row
 from tourney.executor.changes import Add, Set
 from tourney.executor.decisions import Decide
 from tourney.executor.dice import Handful
@@ -18,14 +19,17 @@ from tourney.executor.instruction import Begin, Instruction, Reveal, Say
 from tourney.executor.machine import ENTRANT, Machine
 from tourney.executor.numbers import Column
 from tourney.executor.rolls import Total, terms
-from tourney.executor.workings import Working
-from tourney.model.events import Event
+from tourney.executor.workings import SIGNS, Working
+from tourney.model.events import Event, EventKind
 from tourney.model.expressions import Expr, Narration, Thrown
-from tourney.model.steps import Group, Rule, Step, walk
-from tourney.model.values import Kind, Value, show
+from tourney.model.steps import Group, Roll, Rule, Step, walk
+from tourney.model.values import Kind, Number, Value, show
 
 Spot = tuple[int, int]
 """A seat and a row."""
+Found = TypeVar("Found")
+_Seen = tuple[Spot, EventKind, dict[str, Any]]
+_ROUNDING = 1e-9
 
 
 @dataclass
@@ -35,6 +39,8 @@ class Reader:
     machine: Machine
     batch: Batch
     trace: dict[Expr, Column] = field(default_factory=dict)
+    edges: dict[Thrown, Column] = field(default_factory=dict)
+    """Where a term was thrown with advantage (1) or disadvantage (-1)."""
     _lists: dict[int, tuple[Column, list[Any]]] = field(default_factory=dict)
 
     def work_out(self, expr: Expr, mask: Column) -> Column:
@@ -56,9 +62,12 @@ class Reader:
         return self.machine.entrants[number].name
 
     def decode(self, column: Column, kind: Kind, spot: Spot) -> Value:
+        cell = self.cell(column, spot)
+        if kind is Kind.NUMBER and isinstance(cell, int):
+            return cell
         if kind is Kind.CONTESTANT:
-            return self.name((self.cell(column, spot), spot[1]))
-        return self.machine.lexicon.decode(self.cell(column, spot), kind)
+            return self.name((cell, spot[1]))
+        return self.machine.lexicon.decode(cell, kind)
 
     def value(self, expr: Expr, spot: Spot) -> Value:
         return self.decode(self.trace[expr], expr.type.kind, spot)
@@ -87,12 +96,30 @@ class Reader:
         def faces(term: Thrown) -> str:
             if not (dice := self.dice(term, spot)):
                 return "0"
-            count, sides = (show(self.value(part, spot)) for part in (term.count, term.sides))
-            shown = " ".join(str(face) if kept else f"({face})" for face, kept in dice)
-            test = f" {term.success} {show(self.value(term.target, spot))}" if term.target else ""
-            return f"{'' if count == '1' else count}d{sides}[{shown}]{test}"
+            count, sides = show(self.value(term.count, spot)), show(self.value(term.sides, spot))
+            shown = " ".join([str(face) if kept else f"({face})" for face, kept in dice])
+            if term in self.edges and (edge := self.cell(self.edges[term], spot)):
+                shown += ", advantage" if edge > 0 else ", disadvantage"
+            if term.target:
+                sign = SIGNS.get(term.success, term.success)
+                shown += f", count {sign} {show(self.value(term.target, spot))}"
+            return f"{'' if count == '1' else count}d{sides}[{shown}]"
 
         return Working(lambda expr: self.value(expr, spot), faces)
+
+    def once(self, expr: Expr, find: Callable[[Spot], Found]) -> Callable[[Spot], Found]:
+        """`find`, asked only once for all the spots where `expr` has the same numbers in it."""
+        columns = [self.batch.full(self.trace[part]) for part in expr.walk() if part in self.trace]
+        by_seat = zip(*(column.tolist() for column in columns), strict=True)
+        keys = [list(zip(*cells, strict=True)) for cells in by_seat]
+        found: dict[tuple[Any, ...], Found] = {}
+
+        def recall(spot: Spot) -> Found:
+            if (key := keys[spot[0]][spot[1]]) not in found:
+                found[key] = find(spot)
+            return found[key]
+
+        return recall
 
 
 class Recorder:
@@ -110,12 +137,19 @@ class Recorder:
             for case in step.cases if not step.say else ():
                 self._grounds[case][:0] = self._grounds[step]
         self._explaining = {rule for step in steps if step.say for rule in self._grounds[step]}
+        # A case with no condition is explained by the failure of the one before it.
+        self._failed: dict[Rule, Expr] = {
+            case: before.when
+            for step in steps
+            for before, case in pairwise(step.cases)
+            if before.when and not case.when
+        }
         groups = list(filter(_headed, everything))
         self._depths = {g.name: sum(g in walk([outer]) for outer in groups) - 1 for g in groups}
 
     def events(self, bout: int) -> tuple[Event, ...]:
         """Step by step and, within a step, seat by seat."""
-        return tuple(entry[2] for entry in sorted(self._entries[bout], key=lambda e: e[:2]))
+        return tuple(entry[2] for entry in sorted(self._entries[bout], key=itemgetter(0, 1)))
 
     def __call__(self, instruction: Instruction, before: Batch, after: Batch) -> None:
         self._beat += isinstance(instruction, Begin | Turn | Reveal)
@@ -128,9 +162,9 @@ class Recorder:
         match done:
             case Enter():
                 for rule in done.rules:
-                    if rule.when and rule in self._explaining:
-                        self._conditions[rule] = read
-                        read.work_out(rule.when, after.columns[taking(rule)])
+                    if rule in self._explaining and (test := rule.when or self._failed.get(rule)):
+                        self._conditions[rule] = own = Reader(self.machine, read.batch)
+                        own.work_out(test, after.columns[taking(rule)])
             case Turn(rule=loop):
                 mask = after.columns[taking(loop)]
                 depth = self._depths.get(loop.name, 0)
@@ -148,27 +182,20 @@ class Recorder:
             case Total() | Decide() | Set() | Add() | Say() | End():
                 step = done.rule
                 assert isinstance(step, Step)
+                secret = bool(step.secret_until)
                 for spot, kind, details in self._details(done, step, read, mask, after):
-                    details |= {"secret": bool(step.secret_until), "quiet": step.quiet}
-                    yield spot, Event(kind, step.name, read.name(spot), **details)
+                    who = read.name(spot)
+                    yield (
+                        spot,
+                        Event(kind, step.name, who, secret=secret, quiet=step.quiet, **details),
+                    )
 
     def _details(
         self, done: Instruction, step: Step, read: Reader, mask: Column, after: Batch
-    ) -> Iterator[tuple[Spot, Any, dict[str, Any]]]:
+    ) -> Iterator[_Seen]:
         match done:
             case Total(roll=roll):
-                thrown = list(terms(roll.total))
-                for expr in (roll.total, *(part for term in thrown for part in term.parts())):
-                    read.work_out(expr, mask if expr is roll.total else mask & False)
-                for spot in read.spots(mask):
-                    faces = tuple(face for term in thrown for face, _ in read.dice(term, spot))
-                    value = read.value(roll.total, spot) if step.rolls_a_value else None
-                    working = read.working(spot).of(roll.total)
-                    yield (
-                        spot,
-                        "roll",
-                        {"what": step.name, "value": value, "working": working, "dice": faces},
-                    )
+                yield from _rolled(roll, step, read, mask)
             case Decide(decision=decision):
                 for spot in read.spots(mask):
                     for name in decision.names:
@@ -176,46 +203,87 @@ class Recorder:
                         yield spot, "choice", {"what": name, "value": value}
             case Set(change=change):
                 read.work_out(change.value, mask)
+                working = read.once(change.value, lambda at: read.working(at).of(change.value))
                 for spot in read.spots(mask):
                     value = read.decode(after.columns[change.name], change.value.type.kind, spot)
-                    working = read.working(spot).of(change.value)
-                    yield spot, "set", {"what": change.name, "value": value, "working": working}
+                    details = {"what": change.name, "value": value, "working": working(spot)}
+                    if isinstance(value, Number) and value != (
+                        meant := read.value(change.value, spot)
+                    ):
+                        details |= {"working": working(spot) or show(meant), "capped": True}
+                    yield spot, "set", details
             case Add():
-                yield from ((spot, "add", found) for spot, found in self._added(done, read, after))
+                yield from self._added(done, read, after)
             case Say() if step.say:
+                grounds = [why for rule in self._grounds[step] if (why := self._because(rule))]
                 for spot, text in read.narrate(step.say, mask):
-                    why = [
-                        reason
-                        for rule in self._grounds[step]
-                        if rule.when
-                        for reason in self._conditions[rule].working(spot).because(rule.when)
-                    ]
-                    yield spot, "say", {"text": text, "working": ", ".join(why)}
+                    reasons = [reason for why in grounds for reason in why(spot)]
+                    yield spot, "say", {"text": text, "working": ", ".join(reasons)}
             case End(ending=ending):
-                yield from (
-                    (spot, ending.kind, {"text": ending.detail}) for spot in read.spots(mask)
-                )
+                for spot in read.spots(mask):
+                    yield spot, ending.kind, {"text": ending.detail}
 
-    def _added(self, add: Add, read: Reader, after: Batch) -> Iterator[tuple[Spot, dict[str, Any]]]:
+    def _because(self, rule: Rule) -> Callable[[Spot], list[str]] | None:
+        if not (test := rule.when or self._failed.get(rule)):
+            return None
+        read = self._conditions[rule]
+        return read.once(test, lambda spot: read.working(spot).because(test, test is rule.when))
+
+    def _added(self, add: Add, read: Reader, after: Batch) -> Iterator[_Seen]:
         change, mask = add.change, read.batch.columns[add.mask]
         amounts = read.work_out(change.value, mask)
         totals, counter = after.columns[change.name], self.machine.rules.counters.get(change.name)
-        capped = numbers.subtract(totals, read.batch.columns[change.name]) != amounts
         receivers = read.work_out(change.who, mask) if change.who else read.batch.seats
-        alone = bool(counter and not counter.shared and not change.who)
+        capped = NO
+        if counter:
+            # Several may add to one counter at once, so it is their sum that a bound holds back.
+            arrived = read.batch.full(amounts * mask)
+            if counter.shared:
+                arrived = arrived.sum(axis=0, keepdims=True)
+            elif change.who:
+                arrived = (arrived * (receivers == read.batch.seats[..., None])).sum(axis=1)
+            capped = abs(totals - read.batch.columns[change.name] - arrived) > _ROUNDING
+        amount = read.once(
+            change.value,
+            lambda at: (read.value(change.value, at), read.working(at).of(change.value)),
+        )
         for spot in read.spots(mask):
             at = read.cell(receivers, spot), spot[1]
-            yield (
-                spot,
-                {
-                    "what": change.name,
-                    "value": read.value(change.value, spot),
-                    "working": read.working(spot).of(change.value),
-                    "to": read.name(at) if change.who else None,
-                    "total": read.decode(totals, Kind.NUMBER, at),
-                    "capped": alone and read.cell(capped, spot),
-                },
-            )
+            value, working = amount(spot)
+            details = {
+                "what": change.name,
+                "value": value,
+                "working": working,
+                "to": read.name(at) if change.who else None,
+                "total": read.decode(totals, Kind.NUMBER, at),
+                "capped": read.cell(capped, at),
+            }
+            yield spot, "add", details
+
+
+def _rolled(roll: Roll, step: Step, read: Reader, mask: Column) -> Iterator[_Seen]:
+    thrown = list(terms(roll.total))
+    read.work_out(roll.total, mask)
+    for part in (part for term in thrown for part in term.parts()):
+        read.work_out(part, mask & False)
+    if roll.advantage or roll.disadvantage:
+        waiting = mask
+        for term in thrown:
+            if handful := read.batch.notes.get(term.column):
+                first = waiting & handful.drawn.any(axis=0)
+                up, down = (
+                    Reader(read.machine, read.batch).work_out(test, first) & first if test else NO
+                    for test in (roll.advantage, roll.disadvantage)
+                )
+                read.edges[term], waiting = up.astype(np.int64) - down, waiting & ~first
+    for spot in read.spots(mask):
+        details = {
+            "what": step.name,
+            "value": read.value(roll.total, spot) if step.rolls_a_value else None,
+            "working": read.working(spot).of(roll.total),
+            "dice": tuple([face for term in thrown for face, _ in read.dice(term, spot)]),
+        }
+        yield spot, "roll", details
 
 
 def _headed(rule: Rule) -> bool:

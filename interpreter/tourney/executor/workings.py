@@ -16,7 +16,7 @@ from tourney.model.expressions import (
 )
 from tourney.model.values import Kind, Value, show
 
-_SIGNS = {"*": "×", "-": "−", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
+SIGNS = {"*": "×", "-": "−", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
@@ -51,7 +51,7 @@ class Working:
                 text = self._text(operands[0])
                 for operator, operand in zip(condition.operators, operands[1:], strict=True):
                     sign = operator if answer else _OPPOSITES[operator]
-                    text += f" {_SIGNS.get(sign, sign)} {self._text(operand)}"
+                    text += f" {SIGNS.get(sign, sign)} {self._text(operand)}"
                 return [] if re.fullmatch(r"(\S+) = \1", text) else [text]
         return []
 
@@ -67,11 +67,11 @@ class Working:
             case Arithmetic(operators=("+" | "-", *_)):
                 return self._sum(expr)
             case Arithmetic():
-                signs = ("", *(_SIGNS.get(operator, operator) for operator in expr.operators))
-                factors = (self._bracketed(operand, "+−/×") for operand in expr.operands)
+                signs = ("", *(SIGNS.get(operator, operator) for operator in expr.operators))
+                factors = (self._bracketed(operand, "+−/×→") for operand in expr.operands)
                 return "".join(map("".join, zip(signs, factors, strict=True)))
             case Apply(function="-", arguments=(operand,)) if not isinstance(operand, Const):
-                return f"−{self._bracketed(operand, '+−')}"
+                return f"−{self._bracketed(operand, '+−→')}"
             case Apply(function="min" | "max" | "clamp" | "floor" | "ceil" | "round" | "abs"):
                 return f"{expr.function}({', '.join(map(self._text, expr.arguments))})"
             case Comparison() | Logic():
@@ -83,17 +83,19 @@ class Working:
     def _sum(self, run: Arithmetic) -> str:
         text = ""
         for operator, operand in zip(("+", *run.operators), run.operands, strict=True):
-            term = self._text(operand)
+            term = self._bracketed(operand, "→")
             if term == "0":
                 continue
             if operator == "-":
-                text += f"−{self._bracketed(operand, '+−')}"
+                text += f"−{self._bracketed(operand, '+−→')}"
             else:
                 text += term if term.startswith("−") or not text else f"+{term}"
         return text or "0"
 
     def _bracketed(self, expr: Expr, looser: str) -> str:
         text, depth = self._text(expr), 0
+        if text.isdigit():
+            return text
         for letter in text:
             depth += (letter in "([") - (letter in ")]")
             if not depth and letter in looser:

@@ -10,9 +10,13 @@ from tourney.model.ruleset import Ruleset
 from tourney.problems import Place, error
 from tourney.referee.bouts import Referee
 from tourney.referee.field import Refusal, admit
+from tourney.roster.records import check_count
 from tourney.spelling import fold, series
 from tourney.tournament.conduct import conduct, count_bouts
 from tourney.tournament.records import Bout, Fixture, Outcome
+
+_ENTRANTS = Place("entrants")
+_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -40,14 +44,11 @@ def hold_tournament(rules: Ruleset, entrants: Sequence[Entrant], seed: int) -> T
     field, refused = admit(rules, entrants)
     if len(field) < 2:
         there = f"only {field[0].name} is" if field else "nobody is"
-        reasons = [f"{refusal.name} {series(refusal.reasons)}" for refusal in refused]
-        hint = "\n".join([*reasons, "add entrants to the roster, or top it up with --fill"])
-        raise error(
-            "too-few",
-            f"a tournament needs two entrants, and {there} eligible",
-            Place(rules.place.file),
-            hint,
-        )
+        hint = [f"{refusal.name} {series(refusal.reasons)}" for refusal in refused[:_NAMED]]
+        hint += [f"and {len(refused) - _NAMED:,} more are turned away"] * (len(refused) > _NAMED)
+        hint += ["add entrants to the roster, or raise the number with --fill"]
+        message = f"a tournament needs two entrants, and {there} eligible"
+        raise error("too-few", message, _ENTRANTS, "\n".join(hint))
     if 2 not in rules.seats:
         message = f"'{rules.stages[0].name}' pairs entrants off, but a bout takes {rules.seats}"
         raise error("bad-stage", message, rules.stages[0].place)
@@ -67,9 +68,9 @@ def hold_bout(rules: Ruleset, contestants: Sequence[Entrant], seed: int) -> Bout
     _check_names(contestants)
     if len(contestants) not in rules.seats:
         message = f"a bout of {rules.name} takes {rules.seats} contestants, not {len(contestants)}"
-        raise error(
-            "wrong-seats", message, Place(rules.place.file), "put quotes round a name with spaces"
-        )
+        too_many = len(contestants) > (rules.seats.low or 0)
+        hint = "put quotes round a name with spaces" if too_many else ""
+        raise error("wrong-seats", message, _ENTRANTS, hint)
     referee = Referee(rules, contestants, seed)
     fixture = Fixture("", 1, tuple(entrant.name for entrant in contestants))
     bout = Bout(fixture, referee.fight([fixture])[0])
@@ -77,9 +78,10 @@ def hold_bout(rules: Ruleset, contestants: Sequence[Entrant], seed: int) -> Bout
 
 
 def _check_names(entrants: Sequence[Entrant]) -> None:
+    check_count(len(entrants), _ENTRANTS.file)
     seen: set[str] = set()
     for entrant in entrants:
         if fold(entrant.name) in seen:
             message = f"'{entrant.name}' is entered twice"
-            raise error("duplicate-name", message, Place("entrants"), "give each a name of its own")
+            raise error("duplicate-name", message, _ENTRANTS, "give each a name of its own")
         seen.add(fold(entrant.name))

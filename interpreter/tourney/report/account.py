@@ -11,14 +11,17 @@ from rich.text import Text
 from tourney.model.events import Event
 from tourney.model.ruleset import POINTS
 from tourney.model.values import Value, show
-from tourney.report.text import safe, words, wrapped
+from tourney.report.text import Piece, safe, styled, words, wrapped
 
 _GAP = 2
+_MARGIN = 80
+_ONE_DIE = re.compile(r"(d\d+)\[\d+\]")
 _ENDINGS = {"win": "wins", "lose": "is beaten", "out": "is out"}
 
 
 def account(events: Sequence[Event], width: int) -> list[Text]:
-    writer = _Writer(width)
+    names = [cell_len(safe(who)) for who in {event.who for event in events} if who]
+    writer = _Writer(width, max((size for size in names if size <= width // 3), default=0))
     shown = (event for event in events if not event.quiet or event.kind == "turn")
     for _, run in groupby(shown, lambda event: (event.rule, event.who)):
         writer.tell(list(run))
@@ -38,15 +41,20 @@ class _Figure:
     label: str
     value: str
     working: str = ""
+    open: bool = True
+    """Whether an addition can be folded into it."""
 
-    def text(self) -> Text:
-        text = Text.assemble(f"{self.label} ", (self.value, "bold"))
-        return text.append(f" ({self.working})", "dim") if self.working else text
+    def pieces(self) -> list[Piece]:
+        # One die and nothing else needs only its name: `7 (d20)`.
+        working = found[1] if (found := _ONE_DIE.fullmatch(self.working)) else self.working
+        return [(f"{self.label} ", ""), (self.value, "bold"), (working and f" ({working})", "dim")]
 
 
 @dataclass
 class _Writer:
     width: int
+    names: int
+    """The width of the column of names. A very long name takes more, on its own lines only."""
     lines: list[Text] = field(default_factory=list)
     indent: int = 2
     figures: dict[str, dict[str, _Figure]] = field(default_factory=dict)
@@ -86,26 +94,33 @@ class _Writer:
                 if turn.who
                 else f"{words(turn.rule)} {turn.value}"
             )
-            self.lines += wrapped(Text(title, "bold"), self.width, 2 * turn.depth)
-            self.indent = 2 * turn.depth + 2
+            indent = min(2 * turn.depth, self.width // 4)
+            self._write([(title, "bold")], indent)
+            self.indent = indent + 2
 
     def _note(self, event: Event) -> None:
         key = f"{event.to}'s {event.what}" if event.to else event.what
         earlier = self.figures.get(key, {}).get(event.who or "")
         if event.kind == "add" and not event.value:
             return
-        if earlier and event.kind == "add" and not event.to and event.total is not None:
+        if earlier and earlier.open and event.kind == "add" and not (event.to or event.capped):
             start = earlier.working or earlier.value
-            earlier.value, earlier.working = _number(event.total), start + signed(event.value)
+            start = f"({start})" if "→" in start else start
+            added = f"+({safe(event.working)})" if event.working else signed(event.value)
+            earlier.value, earlier.working = _number(event.total), start + added
             return
         if earlier:
             self.flush()
         if event.kind == "add":
-            figure = _Figure(words(key), signed(event.value), _now(event))
+            figure = _Figure(words(key), signed(event.value), _now(event), open=False)
         elif event.value is None:
-            figure = _Figure("rolls", re.sub(r".*\[|\].*", "", event.working))
+            faces = re.findall(r"\[(.*?)\]", event.working)
+            figure = _Figure("rolls", " ".join(faces), open=False)
+        elif event.capped:
+            working = f"{safe(event.working)}, held at {_shown(event)}"
+            figure = _Figure(words(key), _shown(event), working, open=False)
         else:
-            figure = _Figure(words(key), _shown(event), _tidy(event.working))
+            figure = _Figure(words(key), _shown(event), safe(event.working))
         self.figures.setdefault(key, {})[event.who or ""] = figure
 
     def _sentence(self, event: Event, gains: list[Event]) -> None:
@@ -114,39 +129,46 @@ class _Writer:
             return
         self.flush()
         self.said = event.rule, event.text
-        text = Text(safe(event.text))
-        if event.working:
-            text.append(f" ({safe(event.working)})", "dim")
-        lines = wrapped(text, self.width, self.indent)
-        if margin := Text(", ").join(_gain(gain) for gain in gains if gain.value):
-            edge = min(self.width, 78)
-            if lines[-1].cell_len + _GAP + margin.cell_len > edge:
-                lines.append(Text())
-            lines[-1].append(" " * max(edge - lines[-1].cell_len - margin.cell_len, 0)).append(
-                margin
-            )
-        self.lines += lines
+        line: list[Piece] = [(safe(event.text), "")]
+        why: Piece = (event.working and f" ({safe(event.working)})", "dim")
+        margin = [piece for gain in gains if gain.value for piece in ((", ", ""), *_gain(gain))][1:]
+        edge = min(self.width, _MARGIN) - self.indent
+        reserved = _size(margin) + _GAP * bool(margin)
+        if _size([*line, why]) + reserved > edge and (why[0] or margin):
+            # The sentence stays whole, and its arithmetic goes beneath it.
+            self._write(line, self.indent)
+            line = [(" ", "")]
+        line.append(why)
+        if margin:
+            line += [(" " * max(edge - _size(line) - _size(margin), _GAP), ""), *margin]
+        self._write(line, self.indent)
+
+    def _write(self, pieces: list[Piece], indent: int, hang: int = 2) -> None:
+        if indent + _size(pieces) <= self.width:
+            self.lines.append(styled([(" " * indent, ""), *pieces]))
+        else:
+            self.lines += wrapped(styled(pieces), self.width, indent, hang)
 
     def flush(self) -> None:
         """Writes the figures, one contestant under another, with like figures in line."""
         for _, run in groupby(self.figures.items(), lambda item: set(item[1])):
-            self._table({key: {who: f.text() for who, f in column.items()} for key, column in run})
+            self._table({key: {who: f.pieces() for who, f in each.items()} for key, each in run})
         self.figures = {}
 
-    def _table(self, columns: dict[str, dict[str, Text]]) -> None:
-        sizes = {key: max(t.cell_len for t in column.values()) for key, column in columns.items()}
-        contestants = next(iter(columns.values()))
-        margin = self.indent + max(cell_len(safe(who)) for who in contestants)
-        for who in contestants:
-            name = Text(" " * self.indent).append(safe(who), "cyan")
-            name.pad_right(margin - name.cell_len)
-            for number, keys in enumerate(self._breaks(sizes, margin)):
-                line = Text(" " * (self.indent + 2)) if number else name
+    def _table(self, columns: dict[str, dict[str, list[Piece]]]) -> None:
+        own = {key: {who: _size(f) for who, f in each.items()} for key, each in columns.items()}
+        sizes = {key: max(each.values()) for key, each in own.items()}
+        names = {who: safe(who) for who in next(iter(columns.values()))}
+        margin = max(self.names, *map(cell_len, names.values()))
+        breaks = list(self._breaks(sizes, self.indent + margin))
+        for who, name in names.items():
+            for number, keys in enumerate(breaks):
+                line: list[Piece] = [] if number else [(name, "cyan")]
+                owed = 2 if number else margin - cell_len(name)
                 for key in keys:
-                    figure = columns[key][who]
-                    line.append(" " * _GAP).append(figure).pad_right(sizes[key] - figure.cell_len)
-                line.rstrip()
-                self.lines += wrapped(line, self.width, 0, self.indent + 6)
+                    line += [(" " * (owed + _GAP), ""), *columns[key][who]]
+                    owed = sizes[key] - own[key][who]
+                self._write(line, self.indent, 6)
 
     def _breaks(self, sizes: dict[str, int], used: int) -> Iterator[list[str]]:
         """Which figures go on each line. A break after the first is best, if one is enough."""
@@ -175,20 +197,22 @@ def _shown(event: Event) -> str:
     return safe(show(value)).replace("_", " ") if isinstance(value, str | tuple) else _number(value)
 
 
-def _tidy(working: str) -> str:
-    """One die and nothing else needs only its name: `7 (d20)`."""
-    return safe(re.sub(r"^(d\d+)\[\d+\]$", r"\1", working))
+def _size(pieces: list[Piece]) -> int:
+    text = "".join([text for text, _ in pieces])
+    return len(text) if text.isascii() else cell_len(text)
 
 
 def _now(event: Event) -> str:
-    total = f"{'held at' if event.capped else 'now'} {_number(event.total)}"
-    parts = [safe(event.working), total * (event.total != event.value)]
-    return ", ".join(filter(None, parts))
+    """An addition's arithmetic, and the total where that is not plain already."""
+    parts = [safe(event.working)] if event.working else []
+    if event.capped or event.total != event.value:
+        parts.append(f"{'total held at' if event.capped else 'now'} {_number(event.total)}")
+    return ", ".join(parts)
 
 
-def _gain(event: Event) -> Text:
+def _gain(event: Event) -> list[Piece]:
     whose = f"{safe(event.to)}'s " if event.to else ""
     what = "" if event.what == POINTS and not whose else f"{whose}{event.what.replace('_', ' ')} "
-    text = Text(f"{what}{signed(event.value)}", "green" if event.what == POINTS else "yellow")
     note = _now(event) if event.capped or event.working or event.what != POINTS else ""
-    return text.append(f" ({note})", "dim") if note else text
+    colour = "green" if event.what == POINTS else "yellow"
+    return [(f"{safe(what)}{signed(event.value)}", colour), (note and f" ({note})", "dim")]

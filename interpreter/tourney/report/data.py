@@ -21,8 +21,8 @@ def tournament_data(record: TournamentRecord) -> Data:
         "refused": [{"name": r.name, "reasons": list(r.reasons)} for r in record.refused],
         "entrants": _entrants(record.referee),
         "stages": [_stage(stage, record.referee) for stage in outcome.stages],
-        "places": [place._asdict() for place in outcome.places],
-        "ceremony": [_event(event) for event in record.ceremony],
+        "ranking": [{"rank": p.rank, "name": p.name, "out": p.out} for p in outcome.places],
+        "ceremony": _events(record.ceremony),
     }
 
 
@@ -58,7 +58,7 @@ def _stage(stage: StageRecord, referee: Referee) -> Data:
             "round": bout.fixture.round,
             "title": bout.fixture.title,
             "decider": bout.fixture.decider,
-            "counts": bout.counts,
+            "in_standings": bout.counts,
             **_bout(bout, events),
         }
         for bout, events in zip(stage.bouts, referee.tell(stage.bouts), strict=True)
@@ -73,6 +73,7 @@ def _stage(stage: StageRecord, referee: Referee) -> Data:
             "losses": line.losses,
             "out": line.out,
             "advanced": line.advanced,
+            "decided_by": line.decided.value if line.decided else None,
         }
         for line in stage.standings
     ]
@@ -92,19 +93,34 @@ def _bout(bout: Bout, events: Sequence[Event]) -> Data:
         "winner": bout.winner,
         "points": dict(zip(names, map(plain, result.points), strict=True)),
         "places": dict(zip(names, result.places, strict=True)),
-        "reasons": {name: how for name, how in zip(names, sheet_of(bout).how, strict=True) if how},
+        "endings": {name: how for name, how in zip(names, sheet_of(bout).how, strict=True) if how},
         "out": {name: why for name, why in zip(names, result.out, strict=True) if why},
-        "events": [_event(event) for event in events],
+        "events": _events(events),
     }
+
+
+def _events(events: Sequence[Event]) -> list[Data]:
+    # Once a bout is over, nothing in it is secret.
+    return [_event(event) for event in events if event.kind != "reveal"]
 
 
 def _event(event: Event) -> Data:
     """Only the keys that say something."""
     data: Data = {"kind": event.kind, "rule": event.rule, "who": event.who}
-    for key in ("value", "total"):
-        if (value := getattr(event, key)) is not None:
-            data[key] = plain(value)
-    for key in ("what", "to", "text", "working", "capped", "secret"):
-        if value := getattr(event, key):
-            data[key] = value
-    return data | {"dice": list(event.dice)} if event.dice else data
+    if event.what:
+        data["what"] = event.what
+    if event.value is not None:
+        data["value"] = event.value if type(event.value) is int else plain(event.value)
+    if event.dice:
+        data["dice"] = list(event.dice)
+    if event.to:
+        data["to"] = event.to
+    if event.total is not None:
+        data["total"] = plain(event.total)
+    if event.capped:
+        data["capped"] = True
+    if event.text:
+        data["text"] = event.text
+    if event.working:
+        data["working"] = event.working
+    return data

@@ -8,7 +8,8 @@ from rich.text import Text
 from tourney.problems import Place, Problem
 from tourney.report.text import safe
 
-_QUOTE = 100
+_QUOTE = 70
+"""Cells of the faulty line to show: with its number and two ellipses, it fits in 80."""
 _MESSAGE = 400
 MOST = 100
 
@@ -37,15 +38,23 @@ def _shortened(text: str) -> str:
 def _quoted(place: Place, colour: str) -> Iterator[Text]:
     if not place.quote.strip():
         return
-    line, at = place.quote.replace("\t", " "), max(place.column - 1, 0)
-    start = max(0, at - _QUOTE // 2) if len(line) > _QUOTE else 0
-    before = "…" * (start > 0) + safe(line[start:at])
-    rest = line[at : start + _QUOTE]
-    yield Text.assemble(
-        (f"{place.line:>5} | ", "dim"), before, safe(rest), "…" * (len(line) > start + _QUOTE)
-    )
+    line, at = place.quote.replace("\t", " ").rstrip(), max(place.column - 1, 0)
+    before, rest = line[:at].ljust(at), line[at:]
+    lead = _fitting(before[::-1], max(_QUOTE // 2, _QUOTE - cell_len(safe(rest))))[::-1]
+    tail = _fitting(rest, _QUOTE - cell_len(safe(lead)))
+    before = "…" * (lead != before) + safe(lead)
+    quote = f"{before}{safe(tail)}{'…' * (tail != rest)}".rstrip()
+    yield Text.assemble((f"{place.line:>5} | ", "dim"), quote)
     if place.column:
-        carets = "^" * max(1, cell_len(safe(rest[: place.width])))
+        carets = "^" * max(1, cell_len(safe(tail[: place.width])))
         yield Text.assemble(
             (f"{'':>5} | ", "dim"), " " * cell_len(before), (carets, f"bold {colour}")
         )
+
+
+def _fitting(text: str, cells: int) -> str:
+    """As much of the start of `text` as takes no more than `cells` once it is made safe."""
+    for number, letter in enumerate(text):
+        if (cells := cells - cell_len(safe(letter))) < 0:
+            return text[:number]
+    return text

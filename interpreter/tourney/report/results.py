@@ -7,7 +7,7 @@ from rich.text import Text
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.ruleset import POINTS, Ruleset
-from tourney.model.values import show
+from tourney.model.values import Value, show
 from tourney.referee.bouts import Referee, sheet_of
 from tourney.referee.contest import BoutRecord, TournamentRecord
 from tourney.report.account import account
@@ -17,6 +17,7 @@ from tourney.report.text import safe, words, wrapped
 from tourney.spelling import series
 from tourney.tournament.records import Bout, StageRecord
 
+NARROWEST = 40
 _FINALS_TOLD = 3
 _LARGEST_BRACKET = 32
 
@@ -78,7 +79,7 @@ def verdict(bout: Bout, rules: Ruleset) -> str:
 def _title(rules: Ruleset, detail: str, width: int) -> Iterator[Text]:
     yield from wrapped(Text.assemble((safe(rules.name), "bold"), f": {detail}"), width)
     changed = [
-        f"{name} {show(value)}"
+        f"{name}={show(value)}"
         for name, value in rules.settings.items()
         if value != rules.options[name].default
     ]
@@ -94,7 +95,7 @@ def _heading(text: str, width: int) -> Iterator[Text]:
 def _introduced(entrant: Entrant, rules: Ruleset, width: int) -> list[Text]:
     """The entrant, with every number and whatever else is not the default."""
     facts = [
-        f"{name.replace('_', ' ')} {show(value)}"
+        _fact(name.replace("_", " "), value)
         for name, value in entrant.attributes.items()
         if value != (field := rules.columns.attributes[name]).default or (field.range and value)
     ]
@@ -102,6 +103,14 @@ def _introduced(entrant: Entrant, rules: Ruleset, width: int) -> list[Text]:
     facts += [f"played by {entrant.player}"] * bool(entrant.player)
     line = Text.assemble((safe(entrant.name), "cyan"), safe(f": {', '.join(facts)}") * bool(facts))
     return wrapped(line, width, 2)
+
+
+def _fact(column: str, value: Value) -> str:
+    if isinstance(value, bool):
+        return column if value else f"not {column}"
+    if isinstance(value, tuple):
+        return f"{column} ({show(value) or 'none'})"
+    return f"{column} {show(value)}"
 
 
 def _stage(stage: StageRecord, referee: Referee, width: int, every_bout: bool) -> Iterator[Text]:
@@ -132,7 +141,7 @@ def _finals(stage: StageRecord) -> list[Bout]:
 def _bracket(stage: StageRecord, width: int, scored: bool, whole: bool) -> Iterator[Text]:
     rounds = tuple(r for r in stage.bracket if whole or 2 * len(r.matches) <= _LARGEST_BRACKET)
     if len(rounds) < len(stage.bracket):
-        yield Text("Only the last rounds are drawn; -v shows them all.", "dim")
+        yield from wrapped(Text("Only the last rounds are drawn; -v shows them all.", "dim"), width)
     yield from bracket(stage._replace(bracket=rounds), width, scored)
 
 

@@ -3,7 +3,10 @@
 import re
 
 from rich.console import Console
-from rich.text import Text
+from rich.text import Span, Text
+
+Piece = tuple[str, str]
+"""Some text, and its style."""
 
 # Control characters, and those that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -13,6 +16,8 @@ _RULER = Console()
 
 def safe(text: str) -> str:
     """`text` with anything that a terminal would obey spelt out instead."""
+    if text.isascii() and text.isprintable():
+        return text
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
@@ -20,6 +25,16 @@ def words(name: str) -> str:
     """`speed_die` as `Speed die`."""
     spaced = safe(name).replace("_", " ")
     return spaced[:1].upper() + spaced[1:]
+
+
+def styled(pieces: list[Piece]) -> Text:
+    """As `Text.assemble`, which is too slow for an account of thousands of bouts."""
+    spans, end = [], 0
+    for text, style in pieces:
+        start, end = end, end + len(text)
+        if style and text:
+            spans.append(Span(start, end, style))
+    return Text("".join([text for text, _ in pieces]), spans=spans)
 
 
 def wrapped(text: str | Text, width: int, indent: int = 0, hang: int = 2) -> list[Text]:

@@ -16,8 +16,6 @@ from tourney.roster.records import Record, filled_in, tidy, with_defaults
 from tourney.roster.workbook import workbook_rows
 from tourney.spelling import fold
 
-ROSTER_BYTES = 500 * limits.ENTRANTS
-
 # How a zip archive (.xlsx, .ods) and an old Office file (.xls) begin, whatever they are called.
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -42,9 +40,10 @@ def read_roster(path: Path, columns: Columns) -> Roster:
 
 def _records(path: Path, headings: Headings) -> tuple[list[Record], list[Problem]]:
     file, suffix = str(path), path.suffix.lower()
-    data = file_bytes(path, file, ROSTER_BYTES)
+    data = file_bytes(path, file, limits.ROSTER_BYTES)
     if suffix in (".yaml", ".yml", ".json"):
-        document = read_bytes(json_as_yaml(data) if suffix == ".json" else data, file, ROSTER_BYTES)
+        data = json_as_yaml(data) if suffix == ".json" else data
+        document = read_bytes(data, file, limits.ROSTER_BYTES)
         records, problems = nested_records(document.root, headings)
         return records, [*document.warnings, *problems]
     if data.startswith(_WORKBOOK_STARTS) or suffix in (".xlsx", ".xls"):

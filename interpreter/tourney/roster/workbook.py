@@ -7,13 +7,12 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
+from tourney import limits
 from tourney.problems import Place, Problem, TourneyError, error, warning
 from tourney.roster.grid import Row, address, enough, header_of
 from tourney.roster.headings import Headings
 from tourney.roster.records import Cell, tidy
 from tourney.spelling import series
-
-_UNPACKED_BYTES = 50_000_000
 
 
 def workbook_rows(data: bytes, file: str, headings: Headings) -> tuple[list[Row], list[Problem]]:
@@ -39,9 +38,10 @@ def workbook_rows(data: bytes, file: str, headings: Headings) -> tuple[list[Row]
 
 
 def _sheets(data: bytes, file: str) -> dict[str, list[Row]]:
+    most = limits.UNPACKED_WORKBOOK_BYTES
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > _UNPACKED_BYTES:
-            message = f"unpacked, this workbook is past the limit of {_UNPACKED_BYTES // 10**6} MB"
+        if sum(part.file_size for part in archive.infolist()) > most:
+            message = f"unpacked, this workbook is past the limit of {most // 10**6} MB"
             raise error("limit", message, Place(file), "copy the roster into a workbook of its own")
 
     import openpyxl
