@@ -74,6 +74,9 @@ class Batch:
     def copy(self) -> "Batch":
         return Batch(self.sides, self.size, dict(self.columns), self.notes)
 
+    def missing(self, name: str) -> Column:
+        return self.columns.get(unset(name), NO) if name in self.columns else YES
+
     def put(self, name: str, value: Column, mask: Column) -> None:
         """Give `name` a value where `mask` holds, and leave the rest as it is."""
         if mask.all():
@@ -119,7 +122,7 @@ def join(batches: Sequence[Batch]) -> Batch:
         like = next(batch.columns[name] for batch in batches if name in batch.columns)
         blank = np.zeros((1, 1), like.dtype)
         columns[name] = _joined(batches, (batch.columns.get(name, blank) for batch in batches))
-        marks = [b.columns.get(unset(name), NO) if name in b.columns else YES for b in batches]
+        marks = [batch.missing(name) for batch in batches]
         if any(mark is not NO for mark in marks):
             columns[unset(name)] = _joined(batches, marks)
     return Batch(batches[0].sides, sum(batch.size for batch in batches), columns)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tourney.executor.batch import NO, Batch, by_row
+from tourney.executor.batch import NO, YES, Batch, by_row
 from tourney.executor.changes import store
 from tourney.executor.faults import Fault
 from tourney.executor.instruction import Context, Instruction
@@ -45,7 +45,8 @@ class Peek(Instruction):
         mask = batch.columns[self.mask]
         waits = context.evaluator(batch).holds(self.condition, mask) if mask.any() else NO
         waits = waits & by_row(mask & ~waits)
-        batch.columns |= {PEEKING: waits, UNSEEING: mask & ~waits}
+        batch.put(PEEKING, waits, YES)
+        batch.columns[UNSEEING] = mask & ~waits
         return batch
 
 

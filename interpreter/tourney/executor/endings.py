@@ -11,7 +11,7 @@ from tourney.executor.batch import HOW, LEFT, NO, OUT, PLAYING, WON, YES, Batch,
 from tourney.executor.flow import ahead
 from tourney.executor.instruction import Context, Instruction
 from tourney.executor.numbers import Column
-from tourney.model.expressions import DREW, PLACE, VICTOR, Preference
+from tourney.model.expressions import DREW, PLACE, VICTOR, Expr, Preference, Read
 from tourney.model.steps import Ending, Step
 
 
@@ -82,6 +82,12 @@ def _depart(batch: Batch, leaving: Column, winning: Column) -> Column:
     return np.asarray(leaving | by_row(columns[WON]) | (sides_left < 2))
 
 
+def _lacking(batch: Batch, expr: Expr) -> Column:
+    """Who has no value for something that `expr` reads."""
+    names = (part.name for part in expr.walk() if isinstance(part, Read))
+    return reduce(np.logical_or, map(batch.missing, names), NO)
+
+
 @dataclass(frozen=True, eq=False)
 class Judge(Instruction):
     """Places the sides: those who won outright, those still in by `winner`, then later leavers."""
@@ -97,10 +103,12 @@ class Judge(Instruction):
         stands = by_side(batch, standing, np.logical_or)
         rivals = stands & ~won
         judged = standing & rivals[sides] & (rivals.sum(axis=0) > 1)
-        merits = [
-            by_side(batch, context.evaluator(batch).merit(preference, judged) * judged, numbers.add)
-            for preference in self.winner
-        ]
+        merits = []
+        for preference in self.winner:
+            # A win can end the bout before the others have what `winner` reads. They then tie.
+            mask = judged & ~(by_row(won) & by_row(judged & _lacking(batch, preference.of)))
+            merit = context.evaluator(batch).merit(preference, mask) * mask
+            merits.append(by_side(batch, merit, numbers.add))
         lasted = by_side(batch, columns[LEFT], np.maximum) * ~stands
         places = ahead([won, stands, *merits, lasted]) + 1
         victor = (places == 1) & stands & ((places == 1).sum(axis=0) == 1)

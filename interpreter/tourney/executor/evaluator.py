@@ -13,7 +13,7 @@ import numpy as np
 from tourney import limits
 from tourney.executor import lexicon as words
 from tourney.executor import numbers
-from tourney.executor.batch import NO, PLAYING, YES, ZERO, Batch, both, select, unset
+from tourney.executor.batch import NO, PLAYING, YES, ZERO, Batch, both, select
 from tourney.executor.faults import Fault
 from tourney.executor.lexicon import Lexicon
 from tourney.executor.lookups import position
@@ -167,10 +167,8 @@ class Evaluator:
     def _read(self, read: Read, mask: Column) -> Column:
         if read.who is None and read.name in self.supposing:
             return self.supposing[read.name]
-        value = self.batch.columns.get(read.column)
-        missing = self.batch.columns.get(unset(read.column), NO)
-        if value is None:
-            value, missing = NO if read.type.kind is Kind.YES_NO else ZERO, YES
+        value = self.batch.columns.get(read.column, NO if read.type.kind is Kind.YES_NO else ZERO)
+        missing = self.batch.missing(read.column)
         if isinstance(read.who, Who) and read.who.party is Party.FOE:
             value, missing = value[::-1], missing if missing is NO else missing[::-1]
         elif read.who:

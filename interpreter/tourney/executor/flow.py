@@ -67,7 +67,8 @@ class Open(Instruction):
 
     def run(self, batch: Batch, context: Context) -> Batch:
         loop, evaluate, mask = self.rule, context.evaluator(batch), batch.columns[self.mask]
-        batch.columns |= {loop.name: ZERO, waiting(loop): mask}
+        batch.put(loop.name, ZERO, YES)
+        batch.columns[waiting(loop)] = mask
         if loop.times:
             batch.columns[_plan(loop)] = evaluate.whole(loop.times, mask, "'repeat'")
         elif loop.turns is not None:

@@ -98,7 +98,8 @@ class Machine:
             for target, part in self.advance(program, at, join(queues.pop(at)), context, watch):
                 queues.setdefault(target, []).append(part)
         done = join(queues[at])
-        return done if len(queues[at]) == 1 else done.take(done.columns[ROW][0].argsort())
+        order = done.columns[ROW][0]
+        return done if (order[1:] >= order[:-1]).all() else done.take(order.argsort(kind="stable"))
 
     def advance(
         self, program: Program, at: int, batch: Batch, context: Context, watch: Watcher | None

@@ -44,27 +44,30 @@ def _linked(instructions: list[Instruction]) -> Program:
     return Program(tuple(instructions), targets)
 
 
-def _values_by_loop(rules: Iterable[Rule], counters: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """For each loop, the values that are set nowhere else."""
+def _values_by_loop(rules: Iterable[Rule], outer: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """For each loop, its own values: those that no earlier step around it has set."""
+    known = set(outer)
+    found: dict[str, tuple[str, ...]] = {}
 
-    def made(steps: Iterable[Rule]) -> dict[str, set[Step]]:
-        setters: dict[str, set[Step]] = {}
-        for step in walk(steps):
-            if isinstance(step, Step):
-                for name in (*step.makes(), *([natural(step.name)] if step.rolls_a_value else [])):
-                    setters.setdefault(name, set()).add(step)
-        return setters
+    def visit(rules: Iterable[Rule]) -> None:
+        for rule in rules:
+            if isinstance(rule, Step):
+                known.update(_made([rule]))
+            elif rule.loops:
+                found[rule.name] = tuple(name for name in _made(rule.steps) if name not in known)
+                found.update(_values_by_loop(rule.steps, known))
+            else:
+                visit(rule.steps)
 
-    anywhere = made(rules)
-    return {
-        loop.name: tuple(
-            name
-            for name, setters in made(loop.steps).items()
-            if name not in counters and setters == anywhere[name]
-        )
-        for loop in walk(rules)
-        if isinstance(loop, Group) and loop.loops
-    }
+    visit(rules)
+    return found
+
+
+def _made(rules: Iterable[Rule]) -> Iterator[str]:
+    for step in walk(rules):
+        if isinstance(step, Step):
+            yield from step.makes()
+            yield from [natural(step.name)] * step.rolls_a_value
 
 
 def _secrets(rules: Iterable[Rule]) -> list[Step]:

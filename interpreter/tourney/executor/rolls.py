@@ -89,8 +89,9 @@ class ThrowDice(Instruction):
         term, columns = self.term, evaluate.batch.columns
         count = _within(evaluate, term.count, mask, "the number of dice", 0, limits.DICE)
         sides = _within(evaluate, term.sides, mask, "the number of sides", 1, limits.SIDES)
-        free = sides - sum(face <= sides for face in set(term.handling.reroll_always) - {0})
-        if (endless := mask & ((free < 1) | ((sides < 2) & term.handling.explode))).any():
+        final = sides - term.handling.explode
+        final = final - sum(face <= final for face in set(term.handling.reroll_always) - {0})
+        if (endless := mask & (final < 1)).any():
             raise Fault("bad-dice", "these dice would never stop rolling", term.span.place, endless)
         edge = None
         if self.roll.advantage or self.roll.disadvantage:

@@ -54,7 +54,7 @@ def explain(whole: Span, text: str, at: int, length: int) -> TourneyError:
     if not word:
         return fault(f"'{whole.text}' stops short", f"something must follow '{text.split()[-1]}'")
     if word in "\"'":
-        if re.match(r"(?<=\w)|s\b", text[at + 1 :]) and before[-1:].isalnum():
+        if re.match(r"s\b", text[at + 1 :]) and before[-1:].isalnum():
             return fault("'s has no meaning here", "use a dot for another's value: foe.points")
         return fault("this quote is never closed", f"end the text with {word}")
     if word in "${":

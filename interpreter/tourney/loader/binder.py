@@ -22,19 +22,23 @@ from tourney.model.expressions import (
     Logic,
     Party,
 )
-from tourney.model.tables import NUMBER, TEXT, YES_NO, Type
-from tourney.model.values import Kind, Value, check_size, whole_if_possible
+from tourney.model.tables import DICE, NUMBER, TEXT, YES_NO, Type
+from tourney.model.values import Kind, Value, as_number, check_size, whole_if_possible
 from tourney.problems import error
 from tourney.spelling import fold, series
+
+_EFFORT = 10_000
 
 
 def bind(scalar: Scalar, scope: Scope, like: Type | None = None, rolling: bool = False) -> Expr:
     """The expression in `scalar`. `like` says what type is hoped for, to settle bare words."""
     span = Span.of(scalar)
     # A label may have spaces or dashes in it, where it stands alone.
-    known = like if like and like.labels else Type(Kind.LABEL, tuple(scope.labels.values()))
-    if not scalar.text.isidentifier() and (label := label_in(scalar.text, known)):
-        return names.label(label, span)
+    wordy = like.kind in WORDS if like else as_number(scalar.text) is None
+    if wordy and not scalar.text.isidentifier():
+        known = like if like and like.labels else Type(Kind.LABEL, tuple(scope.labels.values()))
+        if label := label_in(scalar.text, known):
+            return names.label(label, span)
     return Binder(scope, rolling).bind(parse(span), like)
 
 
@@ -61,6 +65,9 @@ class Binder:
 
     def bind(self, node: Syntax, like: Type | None = None) -> Expr:
         expr = self.unthrown(node, like)
+        if expr.effort > _EFFORT:
+            message = "this expression is nested past the limit of what can be worked out at once"
+            raise error("limit", message, node.span.place, "work it out in parts, with 'set'")
         return thrown(expr) if self.rolling and expr.type.kind is Kind.DICE else expr
 
     def number(self, node: Syntax) -> Expr:
@@ -68,6 +75,9 @@ class Binder:
 
     def condition(self, node: Syntax) -> Expr:
         return require(self.bind(node, YES_NO), Kind.YES_NO)
+
+    def kept_dice(self, node: Syntax) -> Expr:
+        return require(replace(self, rolling=False).bind(node, DICE), Kind.DICE)
 
     def among(self, crowd: Party) -> "Binder":
         return replace(self, crowds=self.crowds | {crowd}, rolling=False)

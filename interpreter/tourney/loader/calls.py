@@ -58,6 +58,7 @@ class Binding(Protocol):
     def unthrown(self, node: Syntax, like: Type | None = None) -> Expr: ...
     def number(self, node: Syntax) -> Expr: ...
     def condition(self, node: Syntax) -> Expr: ...
+    def kept_dice(self, node: Syntax) -> Expr: ...
     def among(self, crowd: Party) -> "Binding": ...
 
 
@@ -79,9 +80,7 @@ def bind_call(call: syntax.Call, binder: Binding) -> Expr:
         return Apply(NUMBER, call.span, word, tuple(map(binder.number, arguments)))
     match word, arguments:
         case "average", [dice]:
-            return Apply(
-                NUMBER, call.span, word, (require(binder.unthrown(dice, DICE), Kind.DICE),)
-            )
+            return Apply(NUMBER, call.span, word, (binder.kept_dice(dice),))
         case "natural", [syntax.Name(word=roll) | syntax.Dotted(name=syntax.Name(word=roll))]:
             read = binder.bind(arguments[0], NUMBER)
             if isinstance(read, Read) and roll in scope.symbols and scope.symbols[roll].rolled:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tourney.model.expressions import Choice, Const, Expr
 from tourney.model.tables import DICE, TEXT, Type
-from tourney.model.values import Dice, Kind
+from tourney.model.values import Kind, as_flat_dice
 from tourney.problems import TourneyError, error
 from tourney.spelling import fold
 
@@ -44,7 +44,7 @@ def require(expr: Expr, kind: Kind) -> Expr:
         return expr
     match expr:
         case Const(value=int(number)) if (found, kind) == (Kind.NUMBER, Kind.DICE):
-            return replace(expr, type=DICE, value=Dice(0, 1, number))
+            return replace(expr, type=DICE, value=as_flat_dice(number, expr.span.place))
         case Choice() if (found, kind) == (Kind.NUMBER, Kind.DICE):
             then, otherwise = require(expr.then, kind), require(expr.otherwise, kind)
             return replace(expr, type=DICE, then=then, otherwise=otherwise)

@@ -11,7 +11,7 @@ from tourney.loader.kinds import SAID, widest
 from tourney.loader.scope import Role, Scope, Symbol, check_name
 from tourney.model.fields import Field
 from tourney.model.tables import Axis, Menu, MenuEntry, Table, Type
-from tourney.model.values import Dice, Kind, Range, Value, as_range
+from tourney.model.values import Dice, Kind, Range, Value, as_flat_dice, as_range
 from tourney.problems import Place, error
 from tourney.spelling import closest
 
@@ -120,7 +120,7 @@ def _cells(nodes: list[Node] | list[Node | None], scope: Scope) -> tuple[Type, t
     def fitted(node: Node | None) -> Value:
         found, value = (type, _NOTHING.get(type.kind, "")) if node is None else given[node]
         if type.kind is Kind.DICE and isinstance(value, int) and found.kind is not Kind.YES_NO:
-            return Dice(0, 1, value)
+            return as_flat_dice(value, node.place) if node else Dice(0, 1)
         if type.kind is Kind.LIST and isinstance(value, str):
             return (value,)
         if (

@@ -8,10 +8,8 @@ from tourney.expression import syntax
 from tourney.expression.syntax import Handling, Syntax
 from tourney.model.expressions import Apply, Arithmetic, Const, Expr, Thrown
 from tourney.model.tables import DICE, NUMBER
-from tourney.model.values import Dice, check_dice
+from tourney.model.values import DICE_BONUS, Dice, check_dice
 from tourney.problems import error
-
-_BONUS = 10**6
 
 
 def bind_dice(node: syntax.Dice, number: Callable[[Syntax], Expr] | None) -> Expr:
@@ -56,6 +54,6 @@ def plus_bonus(node: syntax.Run, first: Expr, rest: Sequence[Expr]) -> Const | N
         return None
     start = Const(NUMBER, first.span, first.value.bonus)
     bonus = constant(Arithmetic(NUMBER, node.span, node.operators, (start, *rest)))
-    if not isinstance(bonus, int) or abs(bonus) >= _BONUS:
+    if not isinstance(bonus, int) or abs(bonus) >= DICE_BONUS:
         return None
     return Const(DICE, node.span, replace(first.value, bonus=bonus))

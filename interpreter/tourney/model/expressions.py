@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from enum import StrEnum
+from functools import cached_property
 
 from tourney.expression.syntax import Handling, Span
 from tourney.model.tables import Table, Type
@@ -27,6 +28,13 @@ class Expr:
             for part in value if isinstance(value, tuple) else (value,):
                 if isinstance(part, Expr):
                     yield part
+
+    @cached_property
+    def effort(self) -> int:
+        """Roughly how many parts get worked out. Some are used repeatedly, so nesting multiplies."""
+        return 1 + sum(part.effort for part in self.parts()) * (
+            20 if isinstance(self, Across) else 1
+        )
 
     def walk(self) -> Iterator["Expr"]:
         yield self

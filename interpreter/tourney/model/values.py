@@ -35,6 +35,9 @@ class Dice:
         return f"{count}d{self.sides}{f'{self.bonus:+}' if self.bonus else ''}"
 
 
+DICE_BONUS = 10**6
+"""A bonus stays below this, so that dice pack into one whole number."""
+
 Number = int | Fraction
 Value = Number | bool | str | tuple[str, ...] | Dice
 
@@ -123,6 +126,14 @@ def check_dice(count: int, sides: int, place: Place) -> None:
         raise error("limit", f"{count}d{sides} is past the limit of {limit}", place)
     if sides < 1:
         raise error("bad-dice", "a die needs at least one side", place)
+
+
+def as_flat_dice(number: int, place: Place) -> Dice:
+    """A plain number that stands among dice."""
+    if abs(number) >= DICE_BONUS:
+        message = f"among dice, a number is limited to {DICE_BONUS - 1:,}"
+        raise error("limit", message, place)
+    return Dice(0, 1, number)
 
 
 def check_size(number: Number, place: Place) -> Number:
