@@ -15,6 +15,8 @@ from tourney.problems import TourneyError
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        if sys.stdout is None:
+            raise click.ClickException("standard output is closed")
         # A pipe gets UTF-8 whatever the system's code page; the account is full of × and ─.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
@@ -28,11 +30,12 @@ class _Commands(click.Group):
         except TourneyError as refusal:
             print_problems(refusal.problems)
             ctx.exit(1)
-        except BrokenPipeError:
-            # The reader has all it wants. Python would complain on flushing the rest at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(0)
         except OSError as failure:
+            if sys.stdout is sys.__stdout__:
+                # Otherwise Python tries to write the rest at exit, and complains.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if isinstance(failure, BrokenPipeError):
+                ctx.exit(0)
             raise click.ClickException(str(failure)) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -52,10 +52,10 @@ class Reader:
 
     def cell(self, column: Column, spot: Spot) -> Any:
         """The cell's number or, for a column of several dice, the list of them."""
-        if id(column) not in self._lists:
+        if (known := self._lists.get(id(column))) is None:
             by_cell = np.moveaxis(self.batch.full(column), (-2, -1), (0, 1))
-            self._lists[id(column)] = column, by_cell.tolist()
-        return self._lists[id(column)][1][spot[0]][spot[1]]
+            known = self._lists[id(column)] = column, by_cell.tolist()
+        return known[1][spot[0]][spot[1]]
 
     def name(self, spot: Spot) -> str:
         number: int = self.cell(self.batch.columns[ENTRANT], spot)
@@ -154,8 +154,9 @@ class Recorder:
     def __call__(self, instruction: Instruction, before: Batch, after: Batch) -> None:
         self._beat += isinstance(instruction, Begin | Turn | Reveal)
         read = Reader(self.machine, before)
-        for spot, event in self._see(instruction, read, after):
-            self._entries[read.cell(before.columns[ROW], spot)].append((self._beat, spot[0], event))
+        bouts = before.columns[ROW][0].tolist()
+        for (seat, row), event in self._see(instruction, read, after):
+            self._entries[bouts[row]].append((self._beat, seat, event))
 
     def _see(self, done: Instruction, read: Reader, after: Batch) -> Iterator[tuple[Spot, Event]]:
         mask = read.batch.columns[done.mask]
@@ -235,7 +236,7 @@ class Recorder:
         totals, counter = after.columns[change.name], self.machine.rules.counters.get(change.name)
         receivers = read.work_out(change.who, mask) if change.who else read.batch.seats
         capped = NO
-        if counter:
+        if counter and (counter.least or counter.most):
             # Several may add to one counter at once, so it is their sum that a bound holds back.
             arrived = read.batch.full(amounts * mask)
             if counter.shared:

@@ -15,6 +15,8 @@ from tourney.report.text import Piece, safe, styled, words, wrapped
 
 _GAP = 2
 _MARGIN = 80
+# Rich measures these signs one letter at a time, and most lines have one.
+_NARROW = re.compile("[ -~×−≠≤≥]*")
 _ONE_DIE = re.compile(r"(d\d+)\[\d+\]")
 _ENDINGS = {"win": "wins", "lose": "is beaten", "out": "is out"}
 
@@ -133,14 +135,15 @@ class _Writer:
         why: Piece = (event.working and f" ({safe(event.working)})", "dim")
         margin = [piece for gain in gains if gain.value for piece in ((", ", ""), *_gain(gain))][1:]
         edge = min(self.width, _MARGIN) - self.indent
-        reserved = _size(margin) + _GAP * bool(margin)
-        if _size([*line, why]) + reserved > edge and (why[0] or margin):
+        spare = edge - _size([*line, why, *margin])
+        if spare < _GAP * bool(margin) and (why[0] or margin):
             # The sentence stays whole, and its arithmetic goes beneath it.
             self._write(line, self.indent)
+            spare += _size(line) - 1
             line = [(" ", "")]
         line.append(why)
         if margin:
-            line += [(" " * max(edge - _size(line) - _size(margin), _GAP), ""), *margin]
+            line += [(" " * max(spare, _GAP), ""), *margin]
         self._write(line, self.indent)
 
     def _write(self, pieces: list[Piece], indent: int, hang: int = 2) -> None:
@@ -199,7 +202,7 @@ def _shown(event: Event) -> str:
 
 def _size(pieces: list[Piece]) -> int:
     text = "".join([text for text, _ in pieces])
-    return len(text) if text.isascii() else cell_len(text)
+    return len(text) if _NARROW.fullmatch(text) else cell_len(text)
 
 
 def _now(event: Event) -> str:

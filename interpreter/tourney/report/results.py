@@ -67,13 +67,16 @@ def verdict(bout: Bout, rules: Ruleset) -> str:
         text = "Nobody wins"
     elif not bout.winner and len(level) < len(names):
         text += f" between {series(level)}"
+    how = zip(names, sheet_of(bout).how, strict=True)
+    if reasons := "; ".join(f"{name}: {reason}" for name, reason in how if reason):
+        text += f" ({reasons})"
     if POINTS in rules.counters and rules.winner:
         scores = [show(result.points[seat]) for seat in order]
         each = (f"{names[seat]} {score}" for seat, score in zip(order, scores, strict=True))
-        text += f", {' to '.join(scores)}" if len(names) == 2 else f": {', '.join(each)}"
-    how = zip(names, sheet_of(bout).how, strict=True)
-    reasons = [f"{name}: {reason}" for name, reason in how if reason]
-    return safe(f"{text} ({'; '.join(reasons)})." if reasons else f"{text}.")
+        # Where an ending settled it, the winner may be behind on points.
+        lead = "; points " if reasons else ", " if len(names) == 2 else ": "
+        text += lead + (" to ".join(scores) if len(names) == 2 else ", ".join(each))
+    return safe(f"{text}.")
 
 
 def _title(rules: Ruleset, detail: str, width: int) -> Iterator[Text]:

@@ -16,7 +16,7 @@ _RULER = Console()
 
 def safe(text: str) -> str:
     """`text` with anything that a terminal would obey spelt out instead."""
-    if text.isascii() and text.isprintable():
+    if text.isprintable():
         return text
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
