@@ -31,10 +31,11 @@ SECTIONS = ("bout", "afterwards", "ceremony")
 def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Ruleset:
     """What could be read. It is fit to run only if `scope.findings` then holds no error."""
     findings = scope.findings
-    _look_ahead(top, scope)
+    steps = list(every_block([block for section in SECTIONS for block in top.blocks(section)]))
+    _look_ahead(top, steps, scope)
     options, settings = read_options(top, overrides, scope)
     read_tables(top, scope)
-    tactics = Tactics.read(top, scope)
+    tactics = Tactics.read(top, steps, scope)
     tactic = Symbol(TACTIC, Role.BUILT_IN, type_of(tactics.column))
     scope.built_in |= scopes.OF_ENTRANT | {"tactic": tactic}
     attributes = read_columns(top, scope)
@@ -84,11 +85,11 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
     )
 
 
-def _look_ahead(top: Block, scope: Scope) -> None:
+def _look_ahead(top: Block, steps: list[Block], scope: Scope) -> None:
     """Notes the labels and names that come later, to tell "not yet" from "misspelt"."""
     for section in ("options", "tables", "menus", "contestant", "counters"):
         scope.declared |= {line.key.text: line.key.place for line in top.lines(section)}
-    for step in every_block([block for section in SECTIONS for block in top.blocks(section)]):
+    for step in steps:
         scope.add_labels(listed_labels(step))
         for name in given_names(step):
             scope.declared.setdefault(name.text, name.place)

@@ -37,8 +37,11 @@ class Tactics:
     decisions: list[str] = field(default_factory=list)
 
     @classmethod
-    def read(cls, top: Block, scope: Scope) -> "Tactics":
+    def read(cls, top: Block, steps: list[Block], scope: Scope) -> "Tactics":
         blocks = {block.name: block for block in top.blocks("tactics")}
+        if not blocks and any("default" in step and "by" not in step for step in steps):
+            # Otherwise everyone would play at random, and the steps' defaults go unheeded.
+            blocks = {"default": Block(Scalar("default", top.place), {})}
         with scope.findings.noting():
             built_in = Scalar(RANDOM, top.place)
             distinct_labels([built_in, *(block.key for block in blocks.values())], top.place)
