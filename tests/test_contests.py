@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from fighting import agrees, entrants, fight, sample, shipped
 
+from fighting import agrees, entrants, fight, sample, shipped
 from tourney.executor.decisions import Decide
 from tourney.model.expressions import VICTOR
 from tourney.model.values import Dice

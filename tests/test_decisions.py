@@ -1,6 +1,7 @@
 """What may be chosen, and how tactics choose."""
 
 import pytest
+
 from fighting import agrees, fight, refusal, sample, written
 
 

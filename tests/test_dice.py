@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+
 from fighting import fight, refusal, sample, shipped, written
 
 

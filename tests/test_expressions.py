@@ -5,11 +5,11 @@ import operator
 from fractions import Fraction
 
 import pytest
-from fighting import fight, refusal, sample, written
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from lark import Lark
 
+from fighting import fight, refusal, sample, written
 from tourney.document.tree import Scalar
 from tourney.executor.evaluator import constant
 from tourney.expression.parser import grammar
@@ -35,6 +35,8 @@ def test_the_grammar_has_no_conflicts():
         ("floor(0.29 * 100)", 29),
         ("0.1 + 0.2 == 0.3", True),
         ("1 / 3 * 3", 1),
+        ("1.114 / 607817 * 607817", Fraction("1.114")),
+        ("48790.8 * 284.366 + 7072.41 * 284.366", Fraction("15885597.57486")),
         ("round(2.5)", 3),
         ("round(-2.5)", -2),
         ("floor(-1 / 2)", -1),
@@ -87,7 +89,7 @@ def sums(draw, depth=3):
     assume(b or not ("/" in form or "remainder" in form))
     exact = Fraction(OPERATIONS[form](a, b))
     # A float holds about fifteen digits, which a fraction's two halves must share.
-    assume(exact.denominator <= 10**4 and abs(exact) <= 10**6)
+    assume(abs(exact.numerator) * exact.denominator <= 10**13)
     return form.format(left, right), exact
 
 

@@ -5,12 +5,12 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from fighting import sample, shipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from inventing import KEYS, outcome, rule_file
 
 import tourney
+from fighting import sample, shipped
+from inventing import KEYS, outcome, rule_file
 from tourney.loader import files
 
 SCORES = st.integers(3, 18)

@@ -3,9 +3,9 @@
 from textwrap import dedent
 
 import pytest
-from fighting import NAMES, entrants, fight, refusal, sample, written
 
 import tourney
+from fighting import NAMES, entrants, fight, refusal, sample, written
 from tourney.model.expressions import PLACE
 from tourney.referee.bouts import Referee
 from tourney.referee.contest import hold_tournament

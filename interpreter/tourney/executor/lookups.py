@@ -17,12 +17,7 @@ def position(axis: Axis, keys: Column, lexicon: Lexicon) -> Column:
     """The row (or column) for each key, and -1 where there is none."""
     ranges = [key for key in axis.keys if isinstance(key, Range)]
     if not ranges:
-
-        def row_of(word: object) -> int:
-            labels = [fold(str(key)) for key in axis.keys]
-            return labels.index(fold(str(word))) if fold(str(word)) in labels else -1
-
-        return lexicon.each(axis, row_of, keys)
+        return lexicon.each(axis, lambda word: axis.rows.get(fold(str(word)), -1), keys)
     low, high = lexicon.kept((axis, "ends"), lambda: _beyond(ranges)).tolist()
     if not is_whole(keys) or high - low > _DENSE:
         return _search(ranges, keys)

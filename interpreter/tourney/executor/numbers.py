@@ -5,6 +5,7 @@ operation recovers the fractions, works on those, and rounds once. So equal valu
 floats, and comparing or flooring them needs no tolerance.
 """
 
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -14,38 +15,49 @@ from numpy.typing import NDArray
 
 Column = NDArray[Any]
 
+_LEAST = 1e-100
+"""Anything nearer to zero counts as this, so that dividing by it cannot overflow."""
+
 
 @lru_cache(maxsize=65536)
 def fraction(number: float) -> Fraction:
-    """The simplest fraction that this float stands for."""
-    exact = Fraction(number)
-    for bound in (10**2, 10**4, 10**6, 10**8):
-        simple = exact.limit_denominator(bound)
-        if float(simple) == number:
-            return simple
-    return exact
+    """What this float stands for: its simplest fraction or its decimal, whichever is shorter."""
+    top, bottom = number.as_integer_ratio()
+    (a, b), (c, d) = (1, 0), (0, 1)
+    while not b or a / b != number:
+        whole, top, bottom = top // bottom, bottom, top % bottom
+        (a, b), (c, d) = (whole * a + c, whole * b + d), (a, b)
+    decimal = Decimal(repr(number))
+    shorter = len(decimal.as_tuple().digits) < len(str(abs(a) * b))
+    return Fraction(decimal) if shorter else Fraction(a, b)
 
 
 def is_whole(column: Column) -> bool:
     return column.dtype.kind != "f"
 
 
-def _ratio(column: Column) -> tuple[Column, Column | float]:
+def _ratio(column: Column) -> tuple[Column, Column]:
     if is_whole(column):
-        return column.astype(float), 1.0
+        return column, np.ones((1, 1), np.int64)
     distinct, index = np.unique(column, return_inverse=True)
-    parts = [fraction(number) for number in distinct.tolist()]
-    # What no simple fraction fits is left as it is, good to fifteen digits.
-    pairs = [p.as_integer_ratio() if p.denominator <= 10**8 else (float(p), 1) for p in parts]
-    table = np.array(pairs, dtype=float)[index.reshape(column.shape)]
+    distinct = np.sign(distinct) * np.maximum(np.abs(distinct), _LEAST)
+    pairs = np.array([fraction(number).as_integer_ratio() for number in distinct.tolist()], object)
+    table = (pairs.astype(np.int64) if size(pairs) < 2**62 else pairs)[index.reshape(column.shape)]
     return table[..., 0], table[..., 1]
+
+
+def _ratios(left: Column, right: Column) -> list[Column]:
+    """`left` as a / b and `right` as c / d, in a type that multiplies them exactly."""
+    a, b, c, d = parts = *_ratio(left), *_ratio(right)
+    small = max(size(a), size(b)) * max(size(c), size(d)) < 2**52
+    return [part.astype(float if small else object) for part in parts]
 
 
 def add(left: Column, right: Column) -> Column:
     if is_whole(left) and is_whole(right):
         return np.asarray(left + right)
-    (a, b), (c, d) = _ratio(left), _ratio(right)
-    return np.asarray((a * d + c * b) / (b * d))
+    a, b, c, d = _ratios(left, right)
+    return np.asarray((a * d + c * b) / (b * d), float)
 
 
 def subtract(left: Column, right: Column) -> Column:
@@ -55,15 +67,14 @@ def subtract(left: Column, right: Column) -> Column:
 def multiply(left: Column, right: Column) -> Column:
     if is_whole(left) and is_whole(right) and size(left) * size(right) < 2**62:
         return np.asarray(left * right)
-    (a, b), (c, d) = _ratio(left), _ratio(right)
-    return np.asarray((a * c) / (b * d))
+    a, b, c, d = _ratios(left, right)
+    return np.asarray((a * c) / (b * d), float)
 
 
 def divide(left: Column, right: Column) -> Column:
     """`right` must hold no zero."""
-    (a, b), (c, d) = _ratio(left), _ratio(right)
-    with np.errstate(over="ignore"):
-        return np.asarray((a * d) / (b * c))
+    a, b, c, d = _ratios(left, right)
+    return np.asarray((a * d) / (b * c), float)
 
 
 def floor(column: Column) -> Column:
@@ -83,8 +94,8 @@ def nearest(column: Column) -> Column:
 def remainder(left: Column, right: Column) -> Column:
     if is_whole(left) and is_whole(right):
         return np.asarray(left % right)
-    (a, b), (c, d) = _ratio(left), _ratio(right)
-    return np.asarray((a * d) % (c * b) / (b * d))
+    a, b, c, d = _ratios(left, right)
+    return np.asarray((a * d) % (c * b) / (b * d), float)
 
 
 def size(column: Column) -> float:

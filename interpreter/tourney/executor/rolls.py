@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -129,12 +130,16 @@ class Total(Instruction):
     rule: Step
     roll: Roll
 
+    @cached_property
+    def _spent(self) -> tuple[str, ...]:
+        return _THROWN, "@first", *(term.column for term in terms(self.roll.total))
+
     def run(self, batch: Batch, context: Context) -> Batch:
         step, mask = self.rule, batch.columns[self.mask]
         bare = batch.columns.pop(_NATURAL, ZERO)
         if step.rolls_a_value:
             store(batch, step, step.name, context.evaluator(batch)(self.roll.total, mask), mask)
             store(batch, step, natural(step.name), bare, mask)
-        for column in (_THROWN, "@first", *(term.column for term in terms(self.roll.total))):
+        for column in self._spent:
             batch.columns.pop(column, None)
         return batch

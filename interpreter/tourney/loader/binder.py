@@ -36,8 +36,8 @@ def bind(scalar: Scalar, scope: Scope, like: Type | None = None, rolling: bool =
     # A label may have spaces or dashes in it, where it stands alone.
     wordy = like.kind in WORDS if like else as_number(scalar.text) is None
     if wordy and not scalar.text.isidentifier():
-        known = like if like and like.labels else Type(Kind.LABEL, tuple(scope.labels.values()))
-        if label := label_in(scalar.text, known):
+        known = like.spellings if like and like.labels else scope.labels
+        if label := known.get(fold(scalar.text)):
             return names.label(label, span)
     return Binder(scope, rolling).bind(parse(span), like)
 
@@ -183,6 +183,6 @@ def _compared(span: Span, operators: tuple[str, ...], operands: list[Expr]) -> E
 def _check_can_meet(known: Expr, other: Expr) -> None:
     """Refuses to compare a label with a word that it can never be."""
     if known.type.kind is Kind.LABEL and isinstance(other, Const) and not other.option:
-        labels = known.type.labels
-        if fold(str(other.value)) not in map(fold, labels):
-            raise names.no_such_label(str(other.value), other.span, known.type)
+        word = str(other.value)
+        if not label_in(word, known.type):
+            raise names.no_such_label(word, other.span, known.type)

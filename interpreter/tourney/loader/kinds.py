@@ -70,4 +70,4 @@ def unify(exprs: Sequence[Expr]) -> tuple[Type, list[Expr]]:
 
 
 def label_in(word: str, type: Type) -> str | None:
-    return next((label for label in type.labels if fold(label) == fold(word)), None)
+    return type.spellings.get(fold(word))

@@ -116,7 +116,9 @@ class Scope:
         for section, names in _ONLY_IN.items():
             if word in names:
                 return error("unknown-name", f"'{word}' can be read only in {section}", place)
-        meant = closest(word, [*self.symbols, *self.built_in, *also])
+        # Comparing every faulty name with every known one would take minutes in a large file.
+        patient = len(self.findings.problems) < 50
+        meant = closest(word, [*self.symbols, *self.built_in, *also]) if patient else None
         hint = f"did you mean '{meant}'?" if meant else ""
         return error("unknown-name", f"nothing here is called '{word}'", place, hint)
 

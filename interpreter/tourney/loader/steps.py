@@ -50,14 +50,14 @@ class StepReader:
 
     def read(self, top: Block) -> tuple[Rule, ...]:
         rules = self._rules(top.blocks(self.section))
-        for step in walk(rules):
-            if isinstance(step, Step) and (end := step.secret_until):
-                later = [rule.name for rule in walk(rules)]
-                later = [*later[later.index(step.name) :], *_holders(step, rules)]
-                if end not in later and end not in self.scope.findings.doubtful:
-                    message = f"'{step.name}' is secret until '{end}', but no such step follows it"
-                    problem = Problem("unknown-name", message, step.place, suggest(end, later))
-                    self.scope.findings.problems.append(problem)
+        ended = list(_as_they_end(rules))
+        names = [rule.name for rule in ended]
+        for at, step in enumerate(ended):
+            end, later = step.secret_until if isinstance(step, Step) else "", names[at:]
+            if end and end not in later and end not in self.scope.findings.doubtful:
+                message = f"'{step.name}' is secret until '{end}', but no such step ends after it"
+                problem = Problem("unknown-name", message, step.place, suggest(end, later[:100]))
+                self.scope.findings.problems.append(problem)
         return rules
 
     def _rules(self, blocks: list[Block]) -> tuple[Rule, ...]:
@@ -245,6 +245,7 @@ def _can_end(loop: Group) -> bool:
     return bool(loop.until) or any(e.kind != "leave" or e.detail not in inner for e in endings)
 
 
-def _holders(step: Step, rules: tuple[Rule, ...]) -> list[str]:
-    """The groups and steps that `step` lies within."""
-    return [rule.name for rule in walk(rules) if step in walk([rule])]
+def _as_they_end(rules: tuple[Rule, ...]) -> Iterator[Rule]:
+    for rule in rules:
+        yield from _as_they_end(rule.steps if isinstance(rule, Group) else rule.cases)
+        yield rule

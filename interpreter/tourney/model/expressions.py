@@ -31,7 +31,7 @@ class Expr:
 
     @cached_property
     def effort(self) -> int:
-        """Roughly how many parts get worked out. Some are used repeatedly, so nesting multiplies."""
+        """Roughly how many parts get worked out. A part used twice counts twice."""
         return 1 + sum(part.effort for part in self.parts()) * (
             20 if isinstance(self, Across) else 1
         )

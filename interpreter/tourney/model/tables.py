@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from tourney.model.values import Kind, Range, Value
 from tourney.problems import Place
+from tourney.spelling import fold
 
 
 @dataclass(frozen=True)
@@ -12,6 +14,11 @@ class Type:
     kind: Kind
     labels: tuple[str, ...] = ()
     """Every label that the value (or, for a list, an item) can be; empty if that is open."""
+
+    @cached_property
+    def spellings(self) -> Mapping[str, str]:
+        """The labels, by their folded spelling."""
+        return {fold(label): label for label in reversed(self.labels)}
 
 
 NUMBER = Type(Kind.NUMBER)
@@ -27,10 +34,15 @@ class Axis:
 
     keys: tuple[Range, ...] | tuple[str, ...]
 
-    @property
+    @cached_property
     def type(self) -> Type:
         labels = tuple(key for key in self.keys if isinstance(key, str))
         return Type(Kind.LABEL, labels) if labels else NUMBER
+
+    @cached_property
+    def rows(self) -> Mapping[str, int]:
+        """Where each label stands, by its folded spelling."""
+        return {fold(label): row for row, label in enumerate(self.type.labels)}
 
 
 @dataclass(frozen=True, eq=False)

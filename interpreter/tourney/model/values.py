@@ -68,7 +68,7 @@ def show(value: Value | float) -> str:
         case bool():
             return "yes" if value else "no"
         case Fraction() | float():
-            return f"{float(value):.6f}".rstrip("0").rstrip(".")
+            return f"{float(value):z.6f}".rstrip("0").rstrip(".")
         case tuple():
             return ", ".join(value)
     return str(value)
