@@ -33,7 +33,7 @@ class _Commands(click.Group):
         except OSError as failure:
             if sys.stdout is sys.__stdout__:
                 # Otherwise Python tries to write the rest at exit, and complains.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             if isinstance(failure, BrokenPipeError):
                 ctx.exit(0)
             raise click.ClickException(str(failure)) from None
