@@ -194,3 +194,47 @@ tournament:
     tie_breaks: [wins among tied, wins]
     leavers: struck out
     walkover_points: walkover_points
+
+examples:
+  half_is_exact:
+    about: 4 against 8 is only a blow, but 3 against 7 is less than half
+    given:
+      Job: {stance: d10 d12 d8, speed: 9, trait: muscle, effort: [8, 5 2]}
+      Betyn: {stance: d10 d8 d12, speed: 2, effort: [4, 3]}
+    expect:
+      Job: {blows: 1, effort: 7, won: yes, points: 5}
+      Betyn: {floored: yes, points: 0}
+  tied_speed_is_rolled_again:
+    given:
+      Job: {speed: [4, 1], effort: 1}
+      Betyn: {speed: [4, 2], trait: skill, effort: 8}
+    expect:
+      Job: {disarmed: yes}
+      Betyn: {won: yes}
+  a_tie_spends_the_bonus_die:
+    given:
+      Job: {speed: [9, 9], effort: [5, 3 2, 5, 4 2]}
+      Betyn: {speed: [2, 2], effort: [4, 5, 4, 5]}
+    expect:
+      Job: {tied: 1, round: 2, blows: 3, outfought: yes, won: yes}
+  the_bonus_die_can_wait_for_the_next_round:
+    options: {bonus_die_on: next_round}
+    given:
+      Job: {speed: [9, 9], effort: [5, 4, 4, 3 1, 3 2]}
+      Betyn: {speed: [2, 2], effort: [4, 4, 4, 4, 5]}
+    expect:
+      Job: {tied: 4, holds_bonus_die: yes}
+  a_cautious_fighter_yields:
+    given:
+      Job: {speed: 9, effort: 5}
+      Betyn: {yields_after: 1, speed: 2, effort: 4}
+    expect:
+      Job: {won: yes}
+      Betyn: {yielded: yes}
+  who_may_fight:
+    given:
+      Tam: {noble: no, equipment: []}
+      Wat: {equipment: [full plate, blunted longsword]}
+    expect:
+      Tam: {birth: no, armour: no, weapon: no}
+      Wat: {weapon: yes}

@@ -126,6 +126,7 @@ bout:
             set: {hit: yes}
             say: $name hits, and the lance breaks
           missed:
+            quiet: yes
             set: {hit: no}
       empty_pass:
         when: not hit and not foe.hit
@@ -209,3 +210,59 @@ tactics:
 tournament:
   lists:
     format: knockout
+
+examples:
+  equalling_ac_hits_and_equalling_damage_holds:
+    given:
+      Kay: {strength: 16, maneuver: Ace, attack: 10, damage: 6}
+      Bors: {maneuver: normal, attack: 12, brace: 9}
+    expect:
+      Kay: {AC: 15, attack: 20, damage: 9, lances_broken: 1}
+      Bors: {attack: 14, hit: no, seated: yes, damage_taken: 9}
+  natural_rolls_ignore_bonuses:
+    given:
+      Kay: {armor_class: 5, maneuver: defensive, attack: 20, damage: 7 8}
+      Bors: {strength: 30, armor_class: 30, maneuver: high_in_saddle, attack: 1, brace: 9}
+    expect:
+      Kay: {critical: yes, damage: 15, won: yes}
+      Bors: {fumble: yes, brace: 14, unhorsed: yes}
+  a_military_saddle_gives_advantage:
+    given:
+      Kay: {maneuver: [normal, normal], attack: [2, 19], damage: 10}
+      Bors: {military_saddle: yes, maneuver: [normal, braced], attack: [2, 2], brace: 3 6}
+    expect:
+      Bors: {empty_pass: 1, brace: 11, seated: yes}
+  splinters_scar_and_a_double_fall_is_a_draw:
+    given:
+      Kay: {maneuver: eyes_fixed, attack: 15, damage: 9, brace: 2, splinters: 3}
+      Bors: {maneuver: eyes_fixed, attack: 15, damage: 9, brace: 2, splinters: 10}
+    expect:
+      Kay: {horrible_scars: 1, drew: yes}
+      Bors: {minor_scars: 1, drew: yes}
+  blindness_starts_with_the_next_pass:
+    given:
+      Kay:
+        left_eye_lost: yes
+        maneuver: [eyes_fixed, normal]
+        attack: [15, 18 3]
+        damage: 1
+        brace: 20
+        splinters: 2
+      Bors: {maneuver: [Two, Jack], attack: [15, 2 9], damage: 1, brace: 20, splinters: 1}
+    expect:
+      Kay: {blind: yes, attack: 5}
+      Bors: {left_eye_lost: yes, blind: no, attack: 11}
+  the_lance_limit_wins:
+    options: {lance_limit: 1}
+    given:
+      Kay: {maneuver: normal, attack: 19, damage: 1}
+      Bors: {maneuver: normal, attack: 2, brace: 10}
+    expect:
+      Kay: {lances: yes, won: yes}
+  a_read_reveals_the_maneuver:
+    options: {reading: yes}
+    given:
+      Kay: {player: Maya, wisdom: 14, insight: 10, against: 11}
+      Bors: {maneuver: high_in_saddle}
+    expect:
+      Kay: {read: yes, maneuver: aggressive}

@@ -204,3 +204,43 @@ tournament:
     advance: finalists
   finals:
     format: knockout
+
+# Worked examples:  tourney test joust  runs them. Dice are given by the name of their step, and
+# placed in the order written; a [list] has one roll for each tilt. The bout stops when the dice
+# run out. "expect" can name a value, a counter, a case or a requirement.
+examples:
+  exactly_three_times_is_no_fall:
+    given:
+      Job: {strength: 13, charge: 9 5 2}
+      Betyn: {charge: 6 7 2}
+    expect:
+      Job: {force: 6, lance_shattered: yes, points: 4}
+      Betyn: {unhorsed: yes, points: 10}
+  a_foul_scores_nothing:
+    given:
+      Job: {strength: 13, charge: 2 9 5}
+      Betyn: {charge: 6 7 2}
+    expect:
+      Job: {force: 10, fouls: 1, points: 0}
+      Betyn: {lance_broken: yes, points: 2}
+  the_cap_makes_a_draw:
+    given:
+      Job: {charge: [9 10 1, 9 1 3]}
+      Betyn: {charge: [4 1 1, 6 10 3]}
+    expect:
+      Job: {unhorsed: 1, lance_whole: 1, points: 10, drew: yes}
+      Betyn: {missed: 1, points: 10}
+  a_second_foul_disqualifies:
+    given:
+      Job: {fouls: 1, points: 10, charge: 1 5 5}
+      Betyn: {charge: 4 5 5}
+    expect:
+      Job: {marshal: yes, out: yes}
+      Betyn: {points: 0, won: yes}
+  who_may_ride:
+    given:
+      Tam: {noble: no, equipment: []}
+      Wat: {noble: no, knight_of: Imperial Alberhad}
+    expect:
+      Tam: {birth: no, armour: no, shield: no, lance: no, horse: no}
+      Wat: {birth: yes, armour: yes}

@@ -12,7 +12,7 @@ from tourney.executor.machine import Machine
 from tourney.executor.program import compile_bout
 from tourney.executor.recorder import Recorder
 from tourney.executor.sampling import Sampler, keys
-from tourney.loader import files
+from tourney.loader import reading
 from tourney.model.expressions import VICTOR
 from tourney.model.values import show
 
@@ -22,11 +22,11 @@ NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve")
 def written(text, **options):
     """The version goes last, so that line 1 of the file is the first line of `text`."""
     data = f"{dedent(text).strip()}\ntourney: 1\n".encode()
-    return files.load_bytes(data, "rules.yaml", {k: show(v) for k, v in options.items()})
+    return reading.load_bytes(data, "rules.yaml", {k: show(v) for k, v in options.items()})
 
 
 def shipped(name, **options):
-    return files.load(name, {key: show(value) for key, value in options.items()})
+    return reading.load(name, {key: show(value) for key, value in options.items()})
 
 
 def entrants(rules, *sheets):

@@ -4,7 +4,7 @@ import json
 from importlib.resources import files
 
 import tourney
-from tourney.loader.files import load_bytes
+from tourney.loader.reading import load_bytes
 
 ODD = [
     *(None, "", " ", [], {}, [[]], [None], ["a", "a"], [1, "big"], {"a": None}, {"when": "yes"}),

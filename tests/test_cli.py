@@ -244,8 +244,10 @@ def test_a_fault_exits_with_1_and_prints_no_result(arguments, message):
 
 @pytest.mark.parametrize("flags", [[], ["-v"], ["--format", "json"]])
 def test_a_fault_met_while_telling_leaves_no_half_of_a_result(tmp_path, flags):
-    rules = contest(tmp_path, "{roll: d1, say: 'It is ${1 / (only - 1)}'}")
-    result = call("run", rules, *flags)
+    """It turns on a name, so that no check can find it beforehand."""
+    rules = contest(tmp_path, """{roll: d1, say: 'It is ${1 / (0 if name == "Ann" else 1)}'}""")
+    (roster := tmp_path / "roster.csv").write_text("name\nAnn\nBob\n")
+    result = call("run", rules, "--roster", roster, *flags)
     assert (result.exit_code, result.stdout) == (1, "")
     assert re.search(r"contest.yaml:4:\d+: error: .*zero.*'only'.* against ", result.stderr)
 

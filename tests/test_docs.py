@@ -83,7 +83,8 @@ def test_the_opening_example_prints_what_the_manual_shows(tmp_path, monkeypatch)
 
 @pytest.mark.parametrize("dice", [dice for row in rows("Roll") for dice in code(row[0])])
 def test_a_listed_roll_can_be_thrown(bout, dice):
-    bout(f"tourney: 1\ncontestant:\n  skill: 4\nbout:\n  throw:\n    roll: {dice}\n")
+    skill = "{default: 4, range: 1 to 9}"
+    bout(f"tourney: 1\ncontestant:\n  skill: {skill}\nbout:\n  throw:\n    roll: {dice}\n")
 
 
 @pytest.mark.parametrize(("expression", "value"), [row[:2] for row in rows("Expression")])

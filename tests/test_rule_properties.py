@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import tourney
 from fighting import sample, shipped
 from inventing import KEYS, outcome, rule_file
-from tourney.loader import files
 
 SCORES = st.integers(3, 18)
 KNIGHTS = st.fixed_dictionaries(
@@ -47,7 +46,7 @@ def test_every_pair_meets_once_and_nobody_disqualified_fights_again(sheets, seed
         assert met[pair] == 1 or (met[pair] == 0 and pair & gone)
 
 
-@pytest.mark.parametrize("name", list(files.shipped()))
+@pytest.mark.parametrize("name", ["joust", "foot", "joust-5e"])
 def test_the_account_of_each_bout_ends_as_its_result_says(name):
     held = tourney.load(name).run(fill=8, seed=3)._record
     bouts = [bout for stage in held.outcome.stages for bout in stage.bouts]

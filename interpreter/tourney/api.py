@@ -11,7 +11,7 @@ from typing import Any
 from rich.text import Text
 
 from tourney import limits
-from tourney.loader import files
+from tourney.check.checked import check
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import show
@@ -133,7 +133,7 @@ class Rules:
 def load(rules: str | os.PathLike[str], options: Mapping[str, Setting] | None = None) -> Rules:
     """Reads and checks a rule file, or a shipped one by name. `options` does what `--set` does."""
     overrides = {name: _typed(value) for name, value in (options or {}).items()}
-    return Rules(files.load(os.fspath(rules), overrides))
+    return Rules(check(os.fspath(rules), overrides).rules)
 
 
 def _seed(seed: int | None) -> int:

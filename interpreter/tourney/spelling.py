@@ -15,6 +15,8 @@ def fold(text: str) -> str:
 def closest(word: str, known: Iterable[str]) -> str | None:
     spellings = {fold(name): name for name in known}
     found = difflib.get_close_matches(fold(word)[:100], spellings, n=1, cutoff=0.7)
+    # Two letters swapped in a short word leave too little in order for difflib.
+    found = found or [name for name in spellings if sorted(name) == sorted(fold(word))]
     return spellings[found[0]] if found else None
 
 

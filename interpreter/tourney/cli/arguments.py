@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 import click
 
 from tourney import limits
+from tourney.check.checked import check
 from tourney.cli.output import print_problems
-from tourney.loader.files import load, shipped
+from tourney.loader.files import shipped
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.referee.contest import draw_seed
@@ -63,7 +64,7 @@ def formats(*names: str) -> Callable[[Command], Command]:
 
 
 def load_rules(source: str, overrides: dict[str, str]) -> Ruleset:
-    ruleset = load(source, overrides)
+    ruleset = check(source, overrides).rules
     print_problems(ruleset.warnings)
     return ruleset
 

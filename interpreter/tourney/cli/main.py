@@ -8,8 +8,11 @@ from typing import Any
 
 import click
 
+from tourney.cli.check import check
+from tourney.cli.new import explain, new
 from tourney.cli.output import print_problems
 from tourney.cli.run import bout, run
+from tourney.cli.test import test
 from tourney.problems import TourneyError
 
 
@@ -45,7 +48,7 @@ class _Commands(click.Group):
 @click.group(
     "tourney",
     cls=_Commands,
-    commands=[run, bout],
+    commands=[run, bout, new, check, test, explain],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tourney")

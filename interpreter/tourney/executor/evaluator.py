@@ -16,7 +16,7 @@ from tourney.executor import numbers
 from tourney.executor.batch import NO, PLAYING, YES, ZERO, Batch, both, select
 from tourney.executor.faults import Fault
 from tourney.executor.lexicon import Lexicon
-from tourney.executor.lookups import position
+from tourney.executor.lookups import no_row, position
 from tourney.executor.numbers import Column
 from tourney.model.expressions import (
     Across,
@@ -238,11 +238,7 @@ class Evaluator:
             keys = self(expr, mask)
             found = position(axis, keys, self.lexicon)
             if found.min() < 0 and (wanted := mask & (found < 0)).any():
-                fault = Fault("no-row", "", expr.span.place, wanted)
-                key = show(self.lexicon.decode(fault.cell(keys), expr.type.kind))
-                fault.message = f"the table '{table.name}' has no {line} for {key}"
-                fault.hint = f"add a {line} for it to the table at {table.place}"
-                raise fault
+                raise no_row(table, line, expr, keys, wanted, self.lexicon)
             index = found if index is ZERO else index * len(axis.keys) + found
         return self.lexicon.cells(table).take(index, mode="clip")
 

@@ -31,6 +31,15 @@ class Fault(Exception):
             return number
 
         self.code, self.place, self.hint, self.cell = code, place, hint, cell
-        self.rule = ""
+        self.where, self.rule = where, ""
+        self.in_all = ""
+        """The message for every cell of `where` together, if that says more."""
         self.message = message if isinstance(message, str) else message(cell)
         super().__init__(self.message)
+
+    @property
+    def spot(self) -> Column:
+        """A mask of the one contestant whom the message is about."""
+        cells = self.where.reshape(-1, *self.where.shape[-2:])
+        first = np.arange(cells.size).reshape(cells.shape) == cells.argmax()
+        return np.asarray(first.any(axis=0))

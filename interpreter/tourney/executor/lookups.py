@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
+from tourney.executor.faults import Fault
 from tourney.executor.lexicon import Lexicon
 from tourney.executor.numbers import Column, is_whole
-from tourney.model.tables import Axis
-from tourney.model.values import Range
-from tourney.spelling import fold
+from tourney.model.expressions import Expr
+from tourney.model.tables import Axis, Table
+from tourney.model.values import Kind, Range, show
+from tourney.spelling import fold, series
 
 _DENSE = 20_000
 
@@ -23,6 +25,24 @@ def position(axis: Axis, keys: Column, lexicon: Lexicon) -> Column:
         return _search(ranges, keys)
     dense = lexicon.kept(axis, lambda: _search(ranges, np.arange(low, high + 1)))
     return np.asarray(dense.take(keys - low, mode="clip"))
+
+
+def no_row(
+    table: Table, line: str, key: Expr, keys: Column, where: Column, words: Lexicon
+) -> Fault:
+    """`line` is "row" or "column"."""
+
+    def lacking(cells: list[float]) -> str:
+        shown = [show(words.decode(cell, key.type.kind)) for cell in cells]
+        few = shown if len(shown) <= 6 else [*shown[:3], "…", *shown[-2:]]
+        return f"the table '{table.name}' has no {line} for {series(few, 'or')}"
+
+    hint = f"add a {line} to the table at {table.place}"
+    if key.type.kind is Kind.NUMBER:
+        hint += ", or end it with 'or less' and 'or more'"
+    fault = Fault("no-row", lambda cell: lacking([cell(keys)]), key.span.place, where, hint)
+    fault.in_all = lacking(np.unique(np.broadcast_to(keys, where.shape)[where]).tolist())
+    return fault
 
 
 def _beyond(ranges: list[Range]) -> Column:

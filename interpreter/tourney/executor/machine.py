@@ -104,17 +104,24 @@ class Machine:
     def advance(
         self, program: Program, at: int, batch: Batch, context: Context, watch: Watcher | None
     ) -> list[tuple[int, Batch]]:
+        """As `step`, with any fault put into words."""
+        try:
+            return self.step(program, at, batch, context, watch)
+        except Fault:
+            rule = program.instructions[at].rule
+            with self.blaming(rule.name if rule else "winner", batch):
+                raise
+
+    def step(
+        self, program: Program, at: int, batch: Batch, context: Context, watch: Watcher | None
+    ) -> list[tuple[int, Batch]]:
         """Carry out one instruction, and say where each part of the batch goes next."""
         instruction = program.instructions[at]
         if not instruction.always and not batch.columns[instruction.mask].any():
             return [(at + 1, batch)]
-        try:
-            after = instruction.run(batch.copy(), context)
-            if watch:
-                watch(instruction, batch, after)
-        except Fault:
-            with self.blaming(instruction.rule.name if instruction.rule else "winner", batch):
-                raise
+        after = instruction.run(batch.copy(), context)
+        if watch:
+            watch(instruction, batch, after)
         if not isinstance(instruction, Branch) or not (jumps := instruction.jumps(after)).any():
             return [(at + 1, after)]
         if jumps.all():

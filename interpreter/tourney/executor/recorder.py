@@ -129,8 +129,7 @@ class Recorder:
         self._beat = 0
         self._conditions: dict[Rule, Reader] = {}
         rules = machine.rules
-        everything = list(walk(rules.bout + rules.afterwards + rules.ceremony))
-        steps = [step for step in everything if isinstance(step, Step)]
+        steps = rules.every_step()
         # A sentence gives its own condition, and those of the silent steps that it is a case of.
         self._grounds: dict[Step, list[Step]] = {step: [step] for step in steps}
         for step in steps:
@@ -144,7 +143,7 @@ class Recorder:
             for before, case in pairwise(step.cases)
             if before.when and not case.when
         }
-        groups = list(filter(_headed, everything))
+        groups = list(filter(_headed, rules.every_rule()))
         self._depths = {g.name: sum(g in walk([outer]) for outer in groups) - 1 for g in groups}
 
     def events(self, bout: int) -> tuple[Event, ...]:

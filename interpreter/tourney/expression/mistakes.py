@@ -34,6 +34,10 @@ def explain(whole: Span, text: str, at: int, length: int) -> TourneyError:
         first = whole.start + min(start, len(text.rstrip()) - 1)
         return error("bad-expression", message, whole.source.place_of(first, first + size), hint)
 
+    if computed := re.search(r"(\w+) +(d\d+)$", text[: at + length][-200:], re.IGNORECASE):
+        count, die = computed.groups()
+        meant = f"{count}{die}" if count.isdigit() else f"({count}){die}"
+        return fault(f"there is a gap before '{die}'", f"for that many dice, write {meant}")
     for pattern, meant in _SPELLINGS.items():
         for found in re.finditer(pattern, text, re.IGNORECASE):
             if found.start() <= at < found.end():

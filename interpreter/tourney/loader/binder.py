@@ -24,7 +24,7 @@ from tourney.model.expressions import (
 )
 from tourney.model.tables import DICE, NUMBER, TEXT, YES_NO, Type
 from tourney.model.values import Kind, Value, as_number, check_size, whole_if_possible
-from tourney.problems import error
+from tourney.problems import TourneyError, error
 from tourney.spelling import fold, series
 
 _EFFORT = 10_000
@@ -160,7 +160,13 @@ class Binder:
                 else tests[0]
             )
         among = require(self.bind(node.among, Type(Kind.LIST)), Kind.LIST)
-        item = self.bind(node.item, Type(Kind.LABEL, among.type.labels))
+        try:
+            item = self.bind(node.item, Type(Kind.LABEL, among.type.labels))
+        except TourneyError as refusal:
+            hint = f"if '{among.span.text}' can hold it, list it in its 'default' or 'one_of'"
+            raise TourneyError(
+                *(replace(p, hint=p.hint or hint) for p in refusal.problems)
+            ) from None
         return Apply(YES_NO, node.span, "in", (require(item, Kind.TEXT), among))
 
 

@@ -97,7 +97,7 @@ def distinct_labels(words: list[Scalar], place: Place) -> tuple[str, ...]:
 def _field(block: Block) -> Field:
     default = block.node("default")
     default = None if default is None or is_blank(default) else default
-    kind, span = _kind(block), block.scalar("range")
+    kind, span = field_kind(block), block.scalar("range")
     block.only_with(kind is Kind.NUMBER, "a number", "range", "fractions")
     block.only_with(kind in (Kind.LABEL, Kind.LIST), "a label or a list", "one_of")
     bounds = read_range(span.text, span.place) if span else None
@@ -124,7 +124,7 @@ def _is_whole(bounds: Range) -> bool:
     return all(end is None or isinstance(end, int) for end in (bounds.low, bounds.high))
 
 
-def _kind(block: Block) -> Kind:
+def field_kind(block: Block) -> Kind:
     if stated := block.scalar("type"):
         for kind in _TYPES:
             if kind == stated.text.lower():

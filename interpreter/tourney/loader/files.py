@@ -1,76 +1,137 @@
-"""From a path or a shipped name to a checked ruleset."""
+"""From a path or a shipped name to one tree, with every `extends` followed."""
 
+import os
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 
+from tourney import limits
 from tourney.document import tree
-from tourney.document.reader import Document, read_bytes, read_file
+from tourney.document.reader import file_bytes, read_bytes
 from tourney.document.schema import shape
 from tourney.loader.blocks import Block
 from tourney.loader.findings import Findings
-from tourney.loader.ruleset import read_ruleset
-from tourney.loader.scope import Scope
-from tourney.model.ruleset import Ruleset
+from tourney.loader.merge import Merger, Newcomer
 from tourney.model.values import as_number
-from tourney.problems import Place, TourneyError, error
+from tourney.problems import Place, Problem, TourneyError, error
 from tourney.spelling import closest, series
 
 VERSION = 1
 
 
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A rule file laid over those that it extends. Its names and types are not yet checked."""
+
+    top: Block
+    problems: tuple[Problem, ...]
+    doubtful: frozenset[str]
+    parent: "Source | None" = None
+    newcomers: tuple[Newcomer, ...] = ()
+    touched: Mapping[str, Place] = field(default_factory=dict)
+
+    @property
+    def file(self) -> str:
+        return self.top.place.file
+
+
+@cache
 def shipped() -> dict[str, Path]:
     folder = Path(str(files("tourney.rules")))
     return {path.stem: path for path in sorted(folder.glob("*.yaml"), key=lambda path: path.stem)}
 
 
-def load(rules: str | Path, overrides: Mapping[str, str] | None = None) -> Ruleset:
-    """Raises a TourneyError with every problem, if any of them is an error."""
-    return _checked(*_find(str(rules)), overrides or {})
-
-
-def load_bytes(data: bytes, file: str, overrides: Mapping[str, str] | None = None) -> Ruleset:
-    return _checked(read_bytes(data, file), file, overrides or {})
-
-
-def _find(rules: str) -> tuple[Document, str]:
-    if path := shipped().get(rules):
-        return read_file(path, path.name), path.name
+def read_source(rules: str, within: Path = Path(), chain: tuple[Path, ...] = ()) -> Source:
+    """`rules` is a shipped name, or a path from the folder `within`."""
+    path, file = _located(rules, within)
     try:
-        return read_file(Path(rules)), rules
+        data = file_bytes(path, file, limits.FILE_BYTES)
     except TourneyError as refusal:
-        problem, name = refusal.problems[0], Path(rules).stem
-        if problem.code != "missing-file" or problem.hint.startswith("did you"):
-            raise
-        meant = closest(name, shipped())
-        hint = f"give the path of a rule file, or one of the names {series(shipped(), 'or')}"
-        raise TourneyError(
-            replace(problem, hint=f"did you mean '{meant}'?" if meant else hint)
-        ) from None
+        raise TourneyError(*(_with_names(problem, rules) for problem in refusal.problems)) from None
+    return source_of(data, file, path.parent, (*chain, path.resolve()))
 
 
-def _checked(document: Document, file: str, overrides: Mapping[str, str]) -> Ruleset:
-    root = _rule_file(document.root, file)
-    shaped = shape(root)
-    findings = Findings([*document.warnings, *shaped.problems], set(shaped.dropped))
+def source_of(
+    data: bytes, file: str, folder: Path = Path(), chain: tuple[Path, ...] = ()
+) -> Source:
+    own = _alone(data, file)
+    extends = own.top.scalar("extends")
+    if extends is None:
+        return own
+    name = extends.text.strip()
+    if not name:
+        hint = f"name a rule file, or one of {series(shipped(), 'or')}"
+        raise error("missing", "'extends' does not say what this file extends", extends.place, hint)
+    path, shown = _located(name, folder)
+    if not os.path.isfile(path):
+        try:
+            read_source(name, folder)
+        except TourneyError as refusal:
+            message = f"there is no rule file '{shown}' to extend"
+            raise error("missing-file", message, extends.place, refusal.problems[0].hint) from None
+    if path.resolve() in chain:
+        circle = [link.name for link in (*chain[chain.index(path.resolve()) :], path)]
+        message = f"these files extend each other in a circle: {' extends '.join(circle)}"
+        raise error("cycle", message, extends.place, "one of them must hold the whole contest")
+    if len(chain) >= limits.EXTENDS_FILES:
+        message = f"a chain of 'extends' is limited to {limits.EXTENDS_FILES} files"
+        raise error("limit", message, extends.place)
+    try:
+        return _laid_over(read_source(name, folder, chain), own)
+    except TourneyError as refusal:
+        raise TourneyError(*own.problems, *refusal.problems) from None
+
+
+def _located(rules: str, within: Path) -> tuple[Path, str]:
+    """A file, and what messages call it."""
+    if path := shipped().get(rules):
+        return path, rules
+    return within / rules, rules if within == Path() else os.path.normpath(within / rules)
+
+
+def _with_names(problem: Problem, rules: str) -> Problem:
+    if problem.code != "missing-file" or problem.hint.startswith("did you"):
+        return problem
+    meant = closest(Path(rules).stem, shipped())
+    hint = f"give the path of a rule file, or one of the names {series(shipped(), 'or')}"
+    return replace(problem, hint=f"did you mean '{meant}'?" if meant else hint)
+
+
+@lru_cache(maxsize=32)
+def _alone(data: bytes, file: str) -> Source:
+    document = read_bytes(data, file)
+    shaped = shape(_rule_file(document.root))
     top = Block(tree.Scalar(Path(file).stem, Place(file, 1, 1)), shaped.root.entries)
-    rules = read_ruleset(top, overrides, Scope(findings))
-    if findings.failed:
-        raise TourneyError(*findings.in_order())
-    return replace(rules, warnings=tuple(findings.in_order()))
+    findings = Findings([*document.warnings, *shaped.problems], set(shaped.dropped))
+    if "extends" not in top and "extends" not in shaped.dropped:
+        # With nothing beneath it, a file's own 'before', 'after' and 'remove' still take effect.
+        top = Block(top.key, Merger(findings, {}).merged(top))
+    return Source(top, tuple(findings.problems), frozenset(findings.doubtful))
 
 
-def _rule_file(root: tree.Node, file: str) -> tree.Mapping:
+def _laid_over(parent: Source, own: Source) -> Source:
+    findings = Findings([*parent.problems, *own.problems], set(parent.doubtful | own.doubtful))
+    # Examples vouch for the file that they are in: a house rule may well change their results.
+    base = {key: entry for key, entry in parent.top.entries.items() if key != "examples"}
+    name = f"{parent.top.text('name') or parent.top.name} ({own.top.name})"
+    base["name"] = tree.Entry(own.top.key, tree.Scalar(name, own.top.place))
+    merger = Merger(findings, base)
+    top = Block(own.top.key, merger.merged(own.top))
+    newcomers = (*parent.newcomers, *merger.newcomers)
+    problems, doubtful = tuple(findings.problems), frozenset(findings.doubtful)
+    return Source(top, problems, doubtful, parent, newcomers, merger.touched)
+
+
+def _rule_file(root: tree.Node) -> tree.Mapping:
     version = root.get("tourney") if isinstance(root, tree.Mapping) else None
     if not isinstance(root, tree.Mapping) or not isinstance(version, tree.Scalar):
         hint = f"a rule file starts with the line  tourney: {VERSION}"
         raise error("not-rules", "this file does not say that it is a rule file", root.place, hint)
     number = as_number(version.text)
-    if number is not None and number > VERSION:
-        message = (
-            f"this file is in version {version.text} of the language; this tourney reads {VERSION}"
-        )
+    if number is not None and number >= VERSION + 1:
+        message = f"this file is in version {version.text} of the rule language, not {VERSION}"
         raise error("version", message, version.place, "install a newer tourney")
     if number != VERSION:
         message = f"'{version.text}' is not a version of the rule language"

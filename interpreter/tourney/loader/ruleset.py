@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from tourney import limits
+from tourney.document.tree import Scalar
 from tourney.loader import scope as scopes
 from tourney.loader.binder import bind, bind_as
 from tourney.loader.blocks import Block
@@ -19,8 +20,8 @@ from tourney.loader.tactics import Tactics
 from tourney.model.entrants import Columns
 from tourney.model.expressions import TACTIC
 from tourney.model.fields import Field
-from tourney.model.ruleset import Requirement, Ruleset
-from tourney.model.steps import Roll, Step
+from tourney.model.ruleset import POINTS, Requirement, Ruleset
+from tourney.model.steps import Roll, Rule, Step, walk
 from tourney.model.tables import DICE, YES_NO
 from tourney.model.values import Range, read_range
 from tourney.problems import Place, error
@@ -49,7 +50,7 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
     company = Company.DUEL if seats == Range(2, 2) else Company.CROWD
     inside = replace(scope, company=company, built_in=scope.built_in | scopes.IN_BOUT)
     bout = StepReader(inside, tactics, "bout", named).read(top)
-    winner = [findings.attempt(preference, item, inside) for item in top.items("winner")]
+    winner = [findings.attempt(preference, item, inside) for item in _winner(top, bout)]
     after = replace(inside, built_in=inside.built_in | scopes.AFTERWARDS)
     afterwards = StepReader(after, tactics, "afterwards", named).read(top)
     ceremony = StepReader(outside, tactics, "ceremony", named).read(top)
@@ -83,6 +84,15 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
         tactics={name: block.text("about") for name, block in tactics.blocks.items()},
         stages=read_stages(top, scope),
     )
+
+
+def _winner(top: Block, bout: tuple[Rule, ...]) -> list[Scalar]:
+    """Where a bout scores points and the file says nothing else, they decide it."""
+    changes = (change for s in walk(bout) if isinstance(s, Step) for change in s.sets + s.adds)
+    counted = any(block.name == POINTS for block in top.blocks("counters", "start"))
+    if "winner" not in top and counted and any(change.name == POINTS for change in changes):
+        return [Scalar(f"highest {POINTS}", top.place)]
+    return top.items("winner")
 
 
 def _look_ahead(top: Block, steps: list[Block], scope: Scope) -> None:

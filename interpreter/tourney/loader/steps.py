@@ -16,7 +16,7 @@ from tourney.loader.scope import Role, Scope, Symbol, check_name
 from tourney.loader.tactics import Tactics
 from tourney.loader.values import give_value, read_add, read_set
 from tourney.model.expressions import Expr, Thrown
-from tourney.model.steps import Change, Ending, Group, Roll, Rule, Step, walk
+from tourney.model.steps import Change, Ending, Group, Roll, Rule, Step
 from tourney.model.tables import NUMBER, YES_NO
 from tourney.model.values import as_yes_no, show
 from tourney.problems import Place, Problem, error, warning
@@ -97,7 +97,11 @@ class StepReader:
         group = replace(group, steps=steps, until=self._condition(block, "until", scope))
         self.around.pop()
         self._shown_after(block.name)
-        if not findings.failed and group.repeats and not (group.times or _can_end(group)):
+        if (
+            not findings.failed
+            and group.repeats
+            and not (group.times or group.until or group.exits())
+        ):
             hint = "give it an 'until', or a step that can 'win', 'lose' or 'leave'"
             raise error("endless", f"nothing can ever end '{block.name}'", block.place, hint)
         return group
@@ -147,7 +151,9 @@ class StepReader:
         with findings.noting():
             step = _with_manner(step, block)
         if step.secret_until:
-            own = (name.text for part in every_block([block]) for name in given_names(part))
+            parts = list(every_block([block]))
+            own = [name.text for part in parts for name in given_names(part)]
+            own += [line.key.text for part in parts for line in part.lines("add")]
             scope.secrets.update(dict.fromkeys(own, step.secret_until))
         with findings.noting(block.name, *(name.text for name in decided_names(block))):
             step = replace(step, roll=_roll(block, scope))
@@ -237,12 +243,6 @@ def _check_order(block: Block, scope: Scope) -> None:
             hint = "move it up, or give it a step of its own if it should come later"
             scope.findings.problems.append(warning("step-order", message, other.place, hint))
             return
-
-
-def _can_end(loop: Group) -> bool:
-    inner = {rule.name for rule in walk(loop.steps)}
-    endings = [step.ending for step in walk(loop.steps) if isinstance(step, Step) and step.ending]
-    return bool(loop.until) or any(e.kind != "leave" or e.detail not in inner for e in endings)
 
 
 def _as_they_end(rules: tuple[Rule, ...]) -> Iterator[Rule]:

@@ -1,6 +1,7 @@
 """Tables and menus."""
 
 import math
+import re
 from collections.abc import Mapping
 from itertools import pairwise
 
@@ -98,6 +99,9 @@ def _cell(node: Node, scope: Scope) -> tuple[Type, Value]:
         scope.used.add(node.text)
         return option.type, option.value
     kind, text = kind_of(node), " ".join(node.text.split())
+    if kind is Kind.TEXT and re.fullmatch(r"(\w+ *[+*×/] *)+\d+|\d+ *[+*×/] *\w+|\w+ - \d+", text):
+        hint = "a cell is one plain value; do the sum in the step that looks it up"
+        raise error("bad-table", f"'{text}' would not be worked out", node.place, hint)
     if kind is Kind.TEXT:
         return Type(Kind.LABEL, (text,)), text
     return Type(kind), Field("this cell", kind, 0, node.place).read(text, node.place)

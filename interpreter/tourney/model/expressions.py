@@ -1,9 +1,10 @@
 """Expressions whose every name is resolved and every type known."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from tourney.expression.syntax import Handling, Span
 from tourney.model.tables import Table, Type
@@ -35,6 +36,16 @@ class Expr:
         return 1 + sum(part.effort for part in self.parts()) * (
             20 if isinstance(self, Across) else 1
         )
+
+    def with_parts(self, change: Callable[["Expr"], "Expr"]) -> "Expr":
+        """A copy in which each expression directly inside has been put through `change`."""
+
+        def changed(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return tuple(map(changed, value))
+            return change(value) if isinstance(value, Expr) else value
+
+        return replace(self, **{f.name: changed(getattr(self, f.name)) for f in fields(self)[2:]})
 
     def walk(self) -> Iterator["Expr"]:
         yield self

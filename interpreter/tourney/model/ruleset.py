@@ -7,7 +7,7 @@ from tourney.model.entrants import Columns
 from tourney.model.expressions import Expr, Narration, Preference
 from tourney.model.fields import Field
 from tourney.model.stages import Stage
-from tourney.model.steps import Rule, Step
+from tourney.model.steps import Rule, Step, walk
 from tourney.model.tables import Menu, Table, Type
 from tourney.model.values import Range, Value
 from tourney.problems import Place, Problem
@@ -65,3 +65,14 @@ class Ruleset:
     """What each tactic is about."""
     stages: tuple[Stage, ...]
     warnings: tuple[Problem, ...] = ()
+
+    @property
+    def sections(self) -> tuple[Rule, ...]:
+        """The outermost steps of the bout, of what follows it and of the ceremony."""
+        return self.bout + self.afterwards + self.ceremony
+
+    def every_rule(self) -> list[Rule]:
+        return list(walk(self.sections))
+
+    def every_step(self) -> list[Step]:
+        return [rule for rule in walk(self.sections) if isinstance(rule, Step)]

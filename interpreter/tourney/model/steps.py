@@ -158,6 +158,16 @@ class Group:
     def loops(self) -> bool:
         return self.repeats or self.turns is not None
 
+    def exits(self) -> list[Step]:
+        """The steps inside whose endings take a contestant out of this group."""
+        inner = {rule.name for rule in walk(self.steps)}
+        steps = (step for step in walk(self.steps) if isinstance(step, Step))
+        return [
+            s
+            for s in steps
+            if s.ending and (s.ending.kind != "leave" or s.ending.detail not in inner)
+        ]
+
     def expressions(self) -> list[Expr]:
         order = [preference.of for preference in self.turns or ()]
         return [expr for expr in (self.when, self.times, *order, self.until) if expr]

@@ -39,7 +39,10 @@ def draw_seed() -> int:
     return secrets.randbelow(1_000_000)
 
 
-def hold_tournament(rules: Ruleset, entrants: Sequence[Entrant], seed: int) -> TournamentRecord:
+def eligible(
+    rules: Ruleset, entrants: Sequence[Entrant], place: Place = _ENTRANTS
+) -> tuple[list[Entrant], list[Refusal]]:
+    """Who is let in and who is not, if a tournament can be held among them."""
     _check_names(entrants)
     field, refused = admit(rules, entrants)
     if len(field) < 2:
@@ -48,11 +51,16 @@ def hold_tournament(rules: Ruleset, entrants: Sequence[Entrant], seed: int) -> T
         hint += [f"and {len(refused) - _NAMED:,} more are turned away"] * (len(refused) > _NAMED)
         hint += ["add entrants to the roster, or raise the number with --fill"]
         message = f"a tournament needs two entrants, and {there} eligible"
-        raise error("too-few", message, _ENTRANTS, "\n".join(hint))
+        raise error("too-few", message, place, "\n".join(hint))
     if 2 not in rules.seats:
         message = f"'{rules.stages[0].name}' pairs entrants off, but a bout takes {rules.seats}"
         raise error("bad-stage", message, rules.stages[0].place)
     count_bouts(rules.stages, len(field))
+    return field, refused
+
+
+def hold_tournament(rules: Ruleset, entrants: Sequence[Entrant], seed: int) -> TournamentRecord:
+    field, refused = eligible(rules, entrants)
     referee = Referee(rules, field, seed)
     rounds = conduct(rules.stages, [entrant.name for entrant in field], seed)
     try:

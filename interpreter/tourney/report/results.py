@@ -13,7 +13,7 @@ from tourney.referee.contest import BoutRecord, TournamentRecord
 from tourney.report.account import account
 from tourney.report.bracket import bracket
 from tourney.report.standings import standings_table
-from tourney.report.text import safe, words, wrapped
+from tourney.report.text import counted, safe, words, wrapped
 from tourney.spelling import series
 from tourney.tournament.records import Bout, StageRecord
 
@@ -120,7 +120,7 @@ def _stage(stage: StageRecord, referee: Referee, width: int, every_bout: bool) -
     count, scored = len(stage.bouts), POINTS in referee.rules.counters
     name, format = words(stage.stage.name), stage.stage.format
     kind = f"{name}:" if name.lower() == format else f"{name}: {format},"
-    yield from _heading(f"{kind} {count:,} bout{'s' * (count != 1)}", width)
+    yield from _heading(f"{kind} {counted(count, 'bout')}", width)
     if every_bout:
         yield from _told(stage.bouts, referee, width)
         yield Text()

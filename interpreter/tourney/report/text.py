@@ -27,6 +27,18 @@ def words(name: str) -> str:
     return spaced[:1].upper() + spaced[1:]
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def markdown(text: str) -> str:
+    """`text` with nothing left in it that Markdown or a chat would act on."""
+    escaped = re.sub(
+        r"[\\`*_|~<>\[\]#&!$]|^[-+=]|(?<=^\d)[.)]|:(?=//|\w+:)", r"\\\g<0>", safe(text)
+    )
+    return escaped.replace("@", "@\N{ZERO WIDTH SPACE}")
+
+
 def styled(pieces: list[Piece]) -> Text:
     """As `Text.assemble`, which is too slow for an account of thousands of bouts."""
     spans, end = [], 0

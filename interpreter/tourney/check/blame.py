@@ -1,0 +1,24 @@
+"""Moves a problem to the house rule, or the `--set`, that brought it about."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from tourney.problems import Place, Problem
+from tourney.spelling import fold
+
+
+def blamed(problem: Problem, touched: Mapping[str, Place], otherwise: Place) -> Problem:
+    """`problem` arose when the names in `touched` were changed, in the file of `otherwise`."""
+    spot, hint = problem.place, problem.hint
+    if spot.file == otherwise.file:
+        return problem
+    changes = {fold(name): place for name, place in touched.items()}
+    quoted = re.findall(r"'([\w ]+)'", problem.message)
+    words = map(fold, [*quoted, *re.findall(r"\w+", f"{hint} {problem.message} {spot.quote}")])
+    cause = next((changes[word] for word in words if word in changes), otherwise)
+    if problem.code in ("unknown-name", "unknown-label", "unknown-decision"):
+        hint = "change or remove that rule too"
+    where = f"the rule is at {spot.file}:{spot.line}:  {spot.quote.strip()}"
+    message = f"with this change, {problem.message}"
+    return replace(problem, message=message, place=cause, hint=f"{where}\n{hint}".rstrip())

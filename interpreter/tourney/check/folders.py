@@ -1,0 +1,44 @@
+"""The rule files that some paths stand for."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from tourney import limits
+from tourney.loader.files import shipped
+
+# Loose enough to catch a rule file with a slip in it, whatever its encoding.
+_RULE_FILE = re.compile(
+    rb"""(?im)^\W{0,3}(?<!#)(?<!# )(?:tourney["']? *: *["']?\d)|^(?:tourney|bout) *:"""
+)
+
+
+def rule_files(paths: Iterable[str]) -> list[str]:
+    """A file that is named is taken as it is. A folder may hold rosters and other YAML too."""
+    found: dict[str, str] = {}
+    for path in paths:
+        for file in _within(path) if path not in shipped() and os.path.isdir(path) else [path]:
+            found.setdefault(os.path.abspath(file), file)
+    return list(found.values())
+
+
+def _within(folder: str) -> Iterator[str]:
+    for parent, folders, names in os.walk(folder):
+        hidden = [f for f in folders if f.startswith(".") or Path(parent, f, "pyvenv.cfg").exists()]
+        folders[:] = sorted(set(folders) - set(hidden))
+        for path in (Path(parent, name) for name in sorted(names)):
+            if (
+                path.suffix.lower() in (".yaml", ".yml")
+                and not path.name.startswith(".")
+                and _is_rules(path)
+            ):
+                yield str(path)
+
+
+def _is_rules(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as stream:
+        text = stream.read(limits.FILE_BYTES).replace(b"\0", b"").replace(b"\r", b"\n")
+        return bool(_RULE_FILE.search(text))
+    return True

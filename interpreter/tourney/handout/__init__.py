@@ -1,0 +1,1 @@
+"""The rules in force, in words, for the players."""

@@ -1,0 +1,37 @@
+"""What a handout is made of, whatever it is printed on."""
+
+from dataclasses import dataclass
+
+from tourney.handout.prose import spaced
+
+
+@dataclass(frozen=True)
+class Item:
+    key: str
+    """The same in a house rule as in the rules that it extends."""
+    title: str
+    text: str
+    depth: int = 0
+    rows: tuple[tuple[str, ...], ...] = ()
+    """A table that goes with it, the headings first."""
+    mark: str = ""
+    """`new`, `changed` or `removed`."""
+    was: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lead: str
+    items: tuple[Item, ...]
+
+
+@dataclass(frozen=True)
+class Handout:
+    title: str
+    paragraphs: tuple[str, ...]
+    sections: tuple[Section, ...]
+
+
+def titled(name: str) -> str:
+    return spaced(name)[:1].upper() + spaced(name)[1:]

@@ -1,0 +1,57 @@
+"""From a file's tree to its ruleset, with every fault of names and types."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from tourney.loader.files import Source, read_source, source_of
+from tourney.loader.findings import Findings
+from tourney.loader.ruleset import read_ruleset
+from tourney.loader.scope import Role, Scope
+from tourney.model.ruleset import POINTS, Ruleset
+from tourney.problems import Problem, TourneyError, warning
+from tourney.spelling import closest
+
+_MUST_BE_USED = (Role.OPTION, Role.TABLE, Role.MENU, Role.COUNTER)
+
+
+def read(source: Source, overrides: Mapping[str, str] | None = None) -> Ruleset:
+    """Raises a TourneyError with every problem, if any of them is an error."""
+    findings = Findings(list(source.problems), set(source.doubtful))
+    scope = Scope(findings)
+    rules = read_ruleset(source.top, overrides or {}, scope)
+    findings.problems += list(_unused(source, rules, scope))
+    if findings.failed:
+        raise TourneyError(*findings.in_order())
+    return replace(rules, warnings=tuple(findings.in_order()))
+
+
+def load(rules: str, overrides: Mapping[str, str] | None = None) -> Ruleset:
+    return read(read_source(rules), overrides)
+
+
+def load_bytes(data: bytes, file: str, overrides: Mapping[str, str] | None = None) -> Ruleset:
+    return read(source_of(data, file), overrides)
+
+
+def _unused(source: Source, rules: Ruleset, scope: Scope) -> Iterator[Problem]:
+    # What a faulty line would have used is not known, so then only a likely slip is reported.
+    faulty, used = scope.findings.failed, scope.used | {POINTS}
+    for key, kind, use, others in source.newcomers:
+        meant = closest(key.text, others)
+        if use not in used and (meant or not (faulty or kind in ("value", "column"))):
+            message = f"the rules that this file extends have no {kind} called '{key.text}'"
+            hint = f"did you mean '{meant}'?" if meant else "if it is new, something must use it"
+            code = "unknown-option" if kind == "option" else "unknown-name"
+            yield Problem(code, message, key.place, hint)
+        used.add(use)
+    for name, symbol in scope.symbols.items():
+        own = symbol.place and symbol.place.file == source.file and not source.parent
+        if (
+            symbol.place
+            and own
+            and symbol.role in _MUST_BE_USED
+            and name not in used
+            and not faulty
+        ):
+            message = f"'{name}' is {symbol.role} that nothing uses"
+            yield warning("unused", message, symbol.place, "use it in a rule, or delete it")
