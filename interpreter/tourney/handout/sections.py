@@ -1,15 +1,14 @@
 """A ruleset as a handout, marked with what a house rule has changed."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from tourney.handout.folding import Folder
 from tourney.handout.parts import Handout, Item, Section, titled
 from tourney.handout.prose import preferred, spaced
+from tourney.handout.stages import stage_item
 from tourney.handout.steps import StepWriter
 from tourney.model.fields import Field
 from tourney.model.ruleset import Counter, Ruleset
-from tourney.model.stages import Format, Measure, Stage
 from tourney.model.tables import Menu, Table
 from tourney.model.values import Kind, Range, Value, show
 from tourney.spelling import series
@@ -48,7 +47,7 @@ def _sections(rules: Ruleset) -> list[Section]:
     tables = (*map(_table, rules.tables.values()), *map(_menu, rules.menus.values()))
     seats = "two" if rules.seats == Range(2, 2) else rules.seats
     bout = (*writer.items(rules.bout), _winner(rules))
-    stages = (_stage(stage, stage is rules.stages[-1]) for stage in rules.stages)
+    stages = (stage_item(stage, stage is rules.stages[-1]) for stage in rules.stages)
     return [
         Section("Contestants", "", tuple(columns)),
         Section("Entry", "An entrant must meet each of these.", tuple(needs)),
@@ -111,34 +110,3 @@ def _menu(menu: Menu) -> Item:
     columns += [("", [entry.about for entry in menu.entries])]
     rows = zip(*((heading, *cells) for heading, cells in columns if any(cells)), strict=True)
     return Item(menu.name, titled(menu.name), "", rows=tuple(rows))
-
-
-def _measure(measure: Measure) -> str:
-    among = " among those tied" * measure.among_tied
-    return f"{'fewest' if measure.fewest else 'most'} {spaced(measure.of)}{among}"
-
-
-def _stage(stage: Stage, last: bool) -> Item:
-    return Item(stage.name, titled(stage.name), " ".join(_staging(stage, last)))
-
-
-def _staging(stage: Stage, last: bool) -> Iterator[str]:
-    lots = f"at most {stage.deciders} times, then lots are drawn."
-    if stage.format is Format.KNOCKOUT:
-        yield f"a knockout. A drawn bout is fought again, {lots}"
-    else:
-        order = ", then ".join(map(_measure, (stage.rank_by, *stage.tie_breaks)))
-        yield f"everyone meets everyone else, and is ranked by {order}."
-        yield f"A tie that matters is played off, {lots}"
-        if stage.leavers_count:
-            worth = show(stage.walkover_points)
-            yield f"If someone leaves, their results stand, and a walkover is worth {worth}."
-        else:
-            yield "If someone leaves, their bouts count for nobody."
-    yield (
-        "The winner is champion."
-        if last
-        else f"The best {stage.advance} go on."
-        if stage.advance
-        else "All go on."
-    )

@@ -82,7 +82,7 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
         afterwards=afterwards,
         ceremony=ceremony,
         tactics={name: block.text("about") for name, block in tactics.blocks.items()},
-        stages=read_stages(top, scope),
+        stages=read_stages(top, scope, seats),
     )
 
 

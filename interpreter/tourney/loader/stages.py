@@ -24,7 +24,7 @@ _DECIDERS: Mapping[Format, int] = {Format.ROUND_ROBIN: 3, Format.KNOCKOUT: 10}
 MOST_DECIDERS = 100
 
 
-def read_stages(top: Block, scope: Scope) -> tuple[Stage, ...]:
+def read_stages(top: Block, scope: Scope, seats: Range) -> tuple[Stage, ...]:
     blocks = top.blocks("tournament")
     if not blocks:
         return (_stage(Block(Scalar("knockout", top.place), {}), Format.KNOCKOUT, scope),)

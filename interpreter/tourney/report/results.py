@@ -11,15 +11,13 @@ from tourney.model.values import Value, show
 from tourney.referee.bouts import Referee, sheet_of
 from tourney.referee.contest import BoutRecord, TournamentRecord
 from tourney.report.account import account
-from tourney.report.bracket import bracket
-from tourney.report.standings import standings_table
+from tourney.report.stage import stage_lines
 from tourney.report.text import counted, safe, words, wrapped
 from tourney.spelling import series
 from tourney.tournament.records import Bout, StageRecord
 
 NARROWEST = 40
 _FINALS_TOLD = 3
-_LARGEST_BRACKET = 32
 
 
 def tournament_lines(record: TournamentRecord, width: int, every_bout: bool) -> Iterator[Text]:
@@ -124,12 +122,7 @@ def _stage(stage: StageRecord, referee: Referee, width: int, every_bout: bool) -
     if every_bout:
         yield from _told(stage.bouts, referee, width)
         yield Text()
-    if stage.bracket:
-        yield from _bracket(stage, width, scored, every_bout)
-    else:
-        yield from standings_table(stage, width, scored)
-    for note in stage.notes:
-        yield from wrapped(note, width)
+    yield from stage_lines(stage, width, scored, every_bout)
     if not every_bout:
         yield from _told(_finals(stage), referee, width)
 
@@ -139,13 +132,6 @@ def _finals(stage: StageRecord) -> list[Bout]:
     top = {line.name for line in stage.standings[:2]} if stage.last else set()
     meetings = [bout for bout in stage.bouts if set(bout.fixture.contestants) == top]
     return [bout for bout in stage.bouts if bout.fixture.final][-_FINALS_TOLD:] or meetings[-1:]
-
-
-def _bracket(stage: StageRecord, width: int, scored: bool, whole: bool) -> Iterator[Text]:
-    rounds = tuple(r for r in stage.bracket if whole or 2 * len(r.matches) <= _LARGEST_BRACKET)
-    if len(rounds) < len(stage.bracket):
-        yield from wrapped(Text("Only the last rounds are drawn; -v shows them all.", "dim"), width)
-    yield from bracket(stage._replace(bracket=rounds), width, scored)
 
 
 def _told(bouts: Sequence[Bout], referee: Referee, width: int) -> Iterator[Text]:
