@@ -32,6 +32,23 @@ def knockout(name="finals", **settings):
     return _stage(name, Format.KNOCKOUT, 10, settings)
 
 
+def pools(name="pools", **settings):
+    return _stage(name, Format.POOLS, 3, {"size": 4, "advance": 2} | settings)
+
+
+def swiss(name="swiss", **settings):
+    usual = {"rank_by": Measure("wins"), "tie_breaks": (Measure("points"),), "leavers_count": True}
+    return _stage(name, Format.SWISS, 3, usual | settings)
+
+
+def double_elimination(name="double", **settings):
+    return _stage(name, Format.DOUBLE_ELIMINATION, 10, settings)
+
+
+def heats(name="heats", **settings):
+    return _stage(name, Format.HEATS, 10, {"size": 4} | settings)
+
+
 def numbered(size):
     return [str(seed) for seed in range(1, size + 1)]
 
@@ -40,13 +57,11 @@ def result(fixture, points, out=(), fouls=()):
     """More points wins, but whoever is named in `out` loses."""
     names = fixture.contestants
     scores = tuple(points.get(name, 0) for name in names)
-    first, second = (
-        (False, 0) if name in out else (True, score)
-        for name, score in zip(names, scores, strict=True)
-    )
-    winner = None if first == second else int(second > first)
+    merits = [-1 if name in out else score for name, score in zip(names, scores, strict=True)]
+    places = tuple(1 + sum(other > merit for other in merits) for merit in merits)
+    winner = places.index(1) if places.count(1) == 1 else None
     return Result(
-        (1 + (winner == 1), 1 + (winner == 0)),
+        places,
         winner,
         scores,
         {"fouls": tuple(int(name in fouls) for name in names)},
@@ -78,8 +93,9 @@ def script(bouts, deciders=()):
 
 
 def favourites(fixture):
-    """Of `numbered` entrants, the lower number wins by 1 to 0."""
-    return result(fixture, {min(fixture.contestants, key=int): 1})
+    """Of `numbered` entrants, each scores 1 for every higher number in the bout."""
+    order = sorted(fixture.contestants, key=int, reverse=True)
+    return result(fixture, {name: score for score, name in enumerate(order)})
 
 
 def chance(seed, most=2, leaving=0.05):

@@ -146,7 +146,7 @@ def test_a_tie_across_the_cut_is_played_off_outside_the_table():
         (3, "B", 0, 0, 1, 1, Decided.PLAY_OFF),
     ]
     fixture, _, counts = record.bouts[-1]
-    assert (fixture.round, *fixture[3:], counts) == (
+    assert (fixture.round, *fixture[3:7], counts) == (
         4,
         1,
         True,

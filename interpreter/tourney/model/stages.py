@@ -9,7 +9,15 @@ from tourney.problems import Place
 
 class Format(StrEnum):
     ROUND_ROBIN = "round robin"
+    POOLS = "pools"
+    SWISS = "swiss"
     KNOCKOUT = "knockout"
+    DOUBLE_ELIMINATION = "double elimination"
+    HEATS = "heats"
+
+
+TABLED = (Format.ROUND_ROBIN, Format.POOLS, Format.SWISS)
+"""The formats that rank by `rank_by` and `tie_breaks`."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +39,18 @@ class Stage:
     rank_by: Measure
     tie_breaks: tuple[Measure, ...]
     advance: int | None
-    """How many go on to the next stage; None is everyone."""
+    """How many go on, from the stage or from each pool or heat. None is all, or half of a heat."""
     deciders: int
     """How often a play-off or a drawn bout is fought before lots are drawn."""
     leavers_count: bool
     """Whether a leaver's results stand, their later opponents walking over."""
     walkover_points: Number
+    size: int = 2
+    """The most that a pool or a heat holds."""
+    fewest: int = 2
+    """The fewest that a bout seats."""
+    rounds: int | None = None
+    """Of a swiss stage; None is enough to leave one unbeaten."""
+    third_place: bool = False
+    reset: bool = True
+    """Whether a double elimination has a second final, if the unbeaten finalist loses the first."""

@@ -47,7 +47,7 @@ class _Drawing:
         matches = [match for each in self.rounds for match in each.matches]
         scores = max(len(self.score(match, seat)) for match in matches for seat in (0, 1))
         self.figures = max(scores + 2, 3)
-        labels = [each.title for each in self.rounds] + [_caption(match) for match in matches]
+        labels = [each.title for each in self.rounds] + [caption(match) for match in matches]
         frame = len("│   ") + self.digits + len(" ") + self.figures + len(" │")
         wanted = max(
             frame + max(cell_len(safe(name)) for name in record.field),
@@ -76,7 +76,7 @@ class _Drawing:
             self.border("┌┴┐", Text(title, "bold"), depth > 0),
             self.side(match, 0),
             self.side(match, 1),
-            self.border("└┬┘", Text(_caption(match), "cyan"), depth > 0),
+            self.border("└┬┘", Text(caption(match), "cyan"), depth > 0),
         ]
         if depth == 0:
             return _Tree(box, 1 + seat)
@@ -133,7 +133,7 @@ def _connect(lines: list[Text], column: int, corner: str, taken: bool) -> None:
         line.append(" " * (column - line.cell_len)).append(along, _LINES)
 
 
-def _caption(match: Match) -> str:
+def caption(match: Match) -> str:
     if not match.bouts:
         return "" if match.through is None else match.decided
     draws = len(match.bouts) - (match.decided is not Decided.LOTS)

@@ -3,12 +3,13 @@
 from rich.cells import cell_len
 from rich.text import Text
 
-from tourney.model.stages import Format, Measure
+from tourney.model.stages import TABLED, Format, Measure
 from tourney.model.values import show
 from tourney.report.text import safe
 from tourney.tournament.records import StageRecord, Standing
 
 _GAP = "  "
+_NARROWEST = len("╌ 10 go on ╌")
 
 
 def standings_table(record: StageRecord, width: int = 80, show_points: bool = True) -> list[Text]:
@@ -16,7 +17,7 @@ def standings_table(record: StageRecord, width: int = 80, show_points: bool = Tr
     if not standings:
         return []
     columns = _columns(record, show_points)
-    struck = record.stage.format is Format.ROUND_ROBIN and not record.stage.leavers_count
+    struck = record.stage.format in TABLED and not record.stage.leavers_count
     sizes = [max(map(cell_len, column)) for column in columns]
     digits = max(len(str(line.rank or "")) for line in standings) or 1
     longest = max(cell_len(safe(line.name)) for line in standings)
@@ -29,8 +30,8 @@ def standings_table(record: StageRecord, width: int = 80, show_points: bool = Tr
         return "".join(_GAP + " " * (size - cell_len(cell)) + cell for cell, size in cells)
 
     heading = f"{'#':>{digits}}{_GAP}{'Name':{names}}{figures(0)}"
-    across = min(cell_len(heading), width)
-    lines = [Text(heading, "bold"), Text("─" * across, "dim")]
+    across = min(max(cell_len(heading), _NARROWEST), width)
+    lines = [Text(heading.rstrip(), "bold"), Text("─" * across, "dim")]
     for row, line in enumerate(standings, 1):
         if row > 1 and standings[row - 2].advanced and not line.advanced and line.out is None:
             label = " 1 goes on " if row == 2 else f" {row - 1} go on "
@@ -53,6 +54,7 @@ def standings_table(record: StageRecord, width: int = 80, show_points: bool = Tr
             text.append(_GAP).append(remark)
         lines.append(text)
     for text in lines:
+        text.rstrip()
         text.truncate(width, overflow="ellipsis")
     return lines
 
@@ -62,8 +64,11 @@ def _columns(record: StageRecord, show_points: bool) -> list[list[str]]:
     stage, standings = record.stage, record.standings
     columns = [["Points", *(show(line.points) for line in standings)]] if show_points else []
     counts = [(line.wins, line.draws, line.losses) for line in standings]
-    columns.append(["W-D-L", *("-".join(map(str, count)) for count in counts)])
-    if stage.format is Format.ROUND_ROBIN:
+    if stage.format is not Format.HEATS:
+        first = stage.format is Format.SWISS and stage.rank_by.of == "wins"
+        cells = ["-".join(map(str, count)) for count in counts]
+        columns.insert(0 if first else len(columns), ["W-D-L", *cells])
+    if stage.format in TABLED:
         if stage.rank_by.of in standings[0].tallies:
             tallies = (show(line.tallies[stage.rank_by.of]) for line in standings)
             columns.insert(0, [_heading(stage.rank_by), *tallies])

@@ -6,24 +6,28 @@ from typing import NamedTuple
 from tourney import limits
 from tourney.model.stages import Format, Stage
 from tourney.problems import error
-from tourney.tournament import knockout, round_robin
-from tourney.tournament.records import Outcome, Placing, StageRecord
+from tourney.tournament import double_elimination, heats, knockout, pools, round_robin, swiss
+from tourney.tournament.records import Outcome, Placing, Plan, StageRecord
 from tourney.tournament.steward import Playing, Steward
 
 
 class _Rules(NamedTuple):
-    count_bouts: Callable[[Stage, int, bool], int]
-    """Deciders aside, given the size of the field and whether the stage is the last.
+    plan: Callable[[Stage, int, bool], Plan]
+    """Given the size of the field and whether the stage is the last.
 
     It refuses a set-up that the format cannot run.
     """
     play: Callable[[Steward, Sequence[str]], Playing[StageRecord]]
-    seeded: bool
+    seeded: bool = True
 
 
 _FORMATS = {
-    Format.ROUND_ROBIN: _Rules(round_robin.count_bouts, round_robin.play, seeded=False),
-    Format.KNOCKOUT: _Rules(knockout.count_bouts, knockout.play, seeded=True),
+    Format.ROUND_ROBIN: _Rules(round_robin.plan, round_robin.play, seeded=False),
+    Format.POOLS: _Rules(pools.plan, pools.play),
+    Format.SWISS: _Rules(swiss.plan, swiss.play),
+    Format.KNOCKOUT: _Rules(knockout.plan, knockout.play),
+    Format.DOUBLE_ELIMINATION: _Rules(double_elimination.plan, double_elimination.play),
+    Format.HEATS: _Rules(heats.plan, heats.play),
 }
 
 
@@ -35,21 +39,21 @@ def count_bouts(stages: Sequence[Stage], entrants: int) -> int:
         if stage.advance is not None and stage.advance < 1:
             message = f"'{stage.name}' would send nobody on"
             raise error("bad-stage", message, stage.place, "make 'advance' 1 or more")
-        bouts += _FORMATS[stage.format].count_bouts(stage, size, last)
+        more, size = _FORMATS[stage.format].plan(stage, size, last)
+        bouts += more
         if bouts > limits.BOUTS:
             message = (
                 f"{entrants:,} entrants make {bouts:,} bouts by the end of '{stage.name}', "
                 f"past the limit of {limits.BOUTS:,}"
             )
             raise error("limit", message, stage.place, "enter fewer, or begin with a knockout")
-        size = min(size, stage.advance or size)
     return bouts
 
 
 def conduct(stages: Sequence[Stage], names: Sequence[str], seed: int) -> Playing[Outcome]:
     """Yield each round's fixtures, to be sent their results in the same order.
 
-    A round is never empty and has nobody in it twice. The order of `names` seeds a first knockout.
+    A round is never empty and has nobody in it twice. The order of `names` seeds the first stage.
     """
     count_bouts(stages, len(names))
     records: list[StageRecord] = []

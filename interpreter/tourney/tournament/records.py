@@ -25,6 +25,8 @@ class Fixture(NamedTuple):
     title: str = ""
     final: bool = False
     """Whether this bout may decide the title."""
+    pool: str = ""
+    """The title of its pool or heat."""
 
 
 class Result(NamedTuple):
@@ -81,6 +83,8 @@ class Standing(NamedTuple):
     """A figure for each of the stage's tie-breaks; None for `among tied` without a tie."""
     decided: Decided | None = None
     """Set where the table alone did not fix the rank."""
+    pool: str = ""
+    """The title of the last pool or heat that they were in."""
 
 
 class Match(NamedTuple):
@@ -96,7 +100,25 @@ class Match(NamedTuple):
 class BracketRound(NamedTuple):
     title: str
     matches: tuple[Match, ...]
-    """Match `i` is fed by matches `2i` and `2i + 1` of the round before."""
+    """In a knockout, match `i` is fed by matches `2i` and `2i + 1` of the round before."""
+
+
+class Group(NamedTuple):
+    """A pool or a heat."""
+
+    title: str
+    bouts: tuple[Bout, ...]
+    standings: tuple[Standing, ...]
+    notes: tuple[str, ...]
+    form: Mapping[str, float]
+    """What seeds those who hold the same place in different groups, highest first."""
+
+
+class Plan(NamedTuple):
+    """A stage as it will go if no bout is drawn, nobody leaves and one final is enough."""
+
+    bouts: int
+    going_on: int
 
 
 class StageRecord(NamedTuple):
@@ -110,6 +132,9 @@ class StageRecord(NamedTuple):
     notes: tuple[str, ...]
     """Sentences on lots, walkovers, play-offs and struck results. Names are as typed."""
     bracket: tuple[BracketRound, ...] = ()
+    listed: tuple[BracketRound, ...] = ()
+    """Matches that make no single tree: a double elimination, or the bout for third place."""
+    groups: tuple[Group, ...] = ()
 
 
 class Placing(NamedTuple):

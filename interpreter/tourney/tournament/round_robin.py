@@ -4,19 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tourney.model.stages import Stage
-from tourney.model.values import show
-from tourney.tournament.records import Bout, Decided, Fixture, StageRecord
+from tourney.tournament.records import Bout, Decided, Fixture, Plan, StageRecord
 from tourney.tournament.steward import Playing, Steward
-from tourney.tournament.table import Table
-from tourney.tournament.wording import ordinal, several
+from tourney.tournament.table import Table, across_line, ranked
+from tourney.tournament.wording import ordinal, several, worth
 
 
-def count_bouts(stage: Stage, size: int, last: bool) -> int:
-    return size * (size - 1) // 2
+def plan(stage: Stage, size: int, last: bool) -> Plan:
+    return Plan(size * (size - 1) // 2, min(size, stage.advance or size))
 
 
 def play(steward: Steward, field: Sequence[str]) -> Playing[StageRecord]:
-    return _RoundRobin(steward, field).play()
+    return RoundRobin(steward, field, steward.stage.advance).play()
 
 
 def pairings(names: Sequence[str]) -> Iterator[list[tuple[str, str]]]:
@@ -30,7 +29,7 @@ def pairings(names: Sequence[str]) -> Iterator[list[tuple[str, str]]]:
         yield pairs
 
 
-class _Series(NamedTuple):
+class Series(NamedTuple):
     """One all-play-all: the stage itself, or a play-off."""
 
     names: Sequence[str]
@@ -38,17 +37,28 @@ class _Series(NamedTuple):
     walkovers: list[str]
 
 
-class _RoundRobin:
-    def __init__(self, steward: Steward, field: Sequence[str]) -> None:
-        self.steward, self.stage, self.field = steward, steward.stage, field
+class RoundRobin:
+    def __init__(
+        self,
+        steward: Steward,
+        field: Sequence[str],
+        advance: int | None,
+        pool: str = "",
+        rounds_before: int = 0,
+    ) -> None:
+        self.steward, self.stage, self.field, self.pool = steward, steward.stage, field, pool
         self.out = steward.out
-        self.line = 1 if steward.last else self.stage.advance or len(field)
-        self.round = self.play_offs = 0
+        self.line = 1 if steward.last else advance or len(field)
+        self.round, self.play_offs = rounds_before, 0
         self.deciders: list[Bout] = []
         self.decided: dict[str, Decided] = {}
 
+    def main(self) -> Playing[Series]:
+        """The bouts that make the table."""
+        return self.meet(self.field)
+
     def play(self) -> Playing[StageRecord]:
-        main = yield from self.meet(self.field)
+        main = yield from self.main()
         while True:
             table = self.tabulate(main)
             groups = table.rank(self.staying(self.field))
@@ -70,8 +80,8 @@ class _RoundRobin:
             (*self.note_leavers(main), *self.steward.notes),
         )
 
-    def meet(self, names: Sequence[str], play_off: str = "") -> Playing[_Series]:
-        series, out, left = _Series(names, [], []), self.out, len(self.out)
+    def meet(self, names: Sequence[str], play_off: str = "") -> Playing[Series]:
+        series, out, left = Series(names, [], []), self.out, len(self.out)
         stage, attempt, decider = self.stage.name, self.play_offs, bool(play_off)
         final = self.steward.last and (decider or len(names) == 2)
         # Who meets a leaver before they leave can matter, so the roster must not decide it.
@@ -85,8 +95,10 @@ class _RoundRobin:
                     break
                 pairs = [pair for pair in pairs if pair[0] not in out and pair[1] not in out]
             title = play_off or f"Round {self.round}"
+            title = f"{self.pool}, {title.lower()}" if self.pool else title
             fixtures = [
-                Fixture(stage, self.round, pair, attempt, decider, title, final) for pair in pairs
+                Fixture(stage, self.round, pair, attempt, decider, title, final, self.pool)
+                for pair in pairs
             ]
             series.bouts.extend((yield from self.steward.fight(fixtures)))
         return series
@@ -98,23 +110,15 @@ class _RoundRobin:
         first, second = bout.fixture.contestants
         return first not in self.out and second not in self.out
 
-    def tabulate(self, series: _Series) -> Table:
+    def tabulate(self, series: Series) -> Table:
         struck = self.out and not self.stage.leavers_count
         bouts = list(filter(self.stands, series.bouts)) if struck else series.bouts
         return Table(self.stage, series.names, bouts, series.walkovers)
 
-    def across_line(self, groups: list[list[str]]) -> int | None:
-        above = 0
-        for index, group in enumerate(groups):
-            if above < self.line < above + len(group):
-                return index
-            above += len(group)
-        return None
-
     def settle(self, groups: list[list[str]]) -> Playing[bool]:
         """Split `groups` until none lies across the line. False if the table has since changed."""
         notes, tries = self.steward.notes, 0
-        while (index := self.across_line(groups)) is not None:
+        while (index := across_line(groups, self.line)) is not None:
             tied, left = groups[index], len(self.out)
             if tied[0] not in self.decided:
                 # Leavers can move the line down to a group that has yet to play off.
@@ -145,19 +149,17 @@ class _RoundRobin:
 
     def number(self, groups: list[list[str]]) -> dict[str, int]:
         """Each name's rank, in the order of seeding."""
-        ranks: dict[str, int] = {}
-        for group in groups:
-            rank = len(ranks) + 1
-            if len(group) > 1 and rank <= self.line and self.steward.seeds_next:
-                group = self.steward.lots("seeding", group)
+        rank = 1
+        for group in groups if self.steward.seeds_next else ():
+            if len(group) > 1 and rank <= self.line:
+                group[:] = self.steward.lots("seeding", group)
                 self.steward.notes.append(
                     f"{several(group)} share {ordinal(rank)} place: lots seed them in that order."
                 )
-            for name in group:
-                ranks[name] = rank
-        return ranks
+            rank += len(group)
+        return ranked(groups)
 
-    def note_leavers(self, main: _Series) -> list[str]:
+    def note_leavers(self, main: Series) -> list[str]:
         notes = []
         if self.out and not self.stage.leavers_count:
             gone = several(list(self.out))
@@ -165,8 +167,7 @@ class _RoundRobin:
         self.note_walkovers(main, "", notes)
         return notes
 
-    def note_walkovers(self, series: _Series, where: str, notes: list[str]) -> None:
+    def note_walkovers(self, series: Series, where: str, notes: list[str]) -> None:
         if series.walkovers:
             given, points = several(sorted(set(series.walkovers))), self.stage.walkover_points
-            worth = f" worth {show(points)} point{'' if points == 1 else 's'}" if points else ""
-            notes.append(f"Walkovers{where}, each a win{worth}, go to {given}.")
+            notes.append(f"Walkovers{where}, each a win{worth(points)}, go to {given}.")

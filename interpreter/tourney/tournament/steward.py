@@ -28,6 +28,10 @@ class Steward:
     """Who has left during this stage and why, in the order of leaving."""
     notes: list[str] = field(default_factory=list)
 
+    def deputy(self, last: bool) -> "Steward":
+        """For one pool or heat, which has leavers and notes of its own."""
+        return Steward(self.stage, self.seed, last, self.seeds_next, 0)
+
     def fight(self, fixtures: list[Fixture]) -> Playing[list[Bout]]:
         if not fixtures:
             return []

@@ -18,6 +18,26 @@ def total(gains: Sequence[Score]) -> Score:
     return int(rounded) if rounded.is_integer() else rounded
 
 
+def across_line(groups: Sequence[Sequence[str]], line: int) -> int | None:
+    """Which of `groups` has some of the first `line` names, and some of the rest."""
+    above = 0
+    for index, group in enumerate(groups):
+        if above < line < above + len(group):
+            return index
+        above += len(group)
+    return None
+
+
+def ranked(groups: Sequence[Sequence[str]]) -> dict[str, int]:
+    """Those in one group share a rank: 1, 2, 2, 4."""
+    ranks: dict[str, int] = {}
+    for group in groups:
+        rank = len(ranks) + 1
+        for name in group:
+            ranks[name] = rank
+    return ranks
+
+
 class Table:
     """`walkovers` names a contestant once for each that they were given."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tourney.model.values import Number, show
 from tourney.spelling import series
 
 
@@ -12,6 +13,10 @@ def ordinal(number: int) -> str:
 
 def times(number: int) -> str:
     return {1: "once", 2: "twice"}.get(number, f"{number} times")
+
+
+def worth(points: Number) -> str:
+    return f" worth {show(points)} point{'' if points == 1 else 's'}" if points else ""
 
 
 def several(names: Sequence[str]) -> str:

@@ -1,0 +1,66 @@
+"""One round's pairs: as few repeats as there can be, and then opponents as like as can be."""
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import combinations
+
+Pair = tuple[str | None, str | None]
+"""The better placed comes first. None is the bye, so a second bye is a repeat like any other."""
+
+_Entry = tuple[str | None, int]
+# Matching takes cubic time, so a large field is paired this many at a time.
+_BLOCK = 20
+
+
+def pair_off(levels: Mapping[str, int], met: Counter[Pair]) -> list[Pair]:
+    """`levels` is in order, best first. `met` counts each meeting both ways round."""
+    field: list[_Entry] = list(levels.items())
+    if len(field) % 2:
+        field.append((None, field[-1][1] + 1))
+    pairs: list[Pair] = []
+    starts: list[int] = []
+    start, end = 0, _BLOCK
+    while start < len(field):
+        block = field[start:end]
+        found = _down_the_table(block, met) or _matched(block, met)
+        # Only a matching of the whole field shows that a repeat cannot be helped.
+        if len(block) == len(field) or not any(met[pair] for pair in found):
+            pairs[start // 2 :] = found
+            starts.append(start)
+            start, end = end, end + _BLOCK
+        elif end < len(field):
+            end += len(block)
+        else:
+            start = starts.pop()
+    return pairs
+
+
+def _down_the_table(block: list[_Entry], met: Counter[Pair]) -> list[Pair] | None:
+    """Each takes the next whom they have not met; None unless no pairing could be closer."""
+    slack = sum((a[1] - b[1]) ** 2 for a, b in zip(block[::2], block[1::2], strict=True))
+    waiting, pairs = block.copy(), []
+    while waiting:
+        name, level = waiting.pop(0)
+        other = next((entry for entry in waiting if not met[name, entry[0]]), None)
+        if other is None or (slack := slack - (other[1] - level) ** 2) < 0:
+            return None
+        waiting.remove(other)
+        pairs.append((name, other[0]))
+    return pairs
+
+
+def _matched(block: list[_Entry], met: Counter[Pair]) -> list[Pair]:
+    import networkx
+
+    size = len(block)
+    # Each cost outweighs the most that all the lesser ones can add up to.
+    step = size**2
+    repeat = step * size * (block[-1][1] - block[0][1] + 1) ** 2
+    graph: networkx.Graph[int] = networkx.Graph()
+    for (i, (a, high)), (j, (b, low)) in combinations(enumerate(block), 2):
+        cost = (low - high) ** 2 * step + j - i
+        if times := met[a, b]:
+            cost += repeat * (size * step + min(times, step))
+        graph.add_edge(i, j, weight=-cost)
+    edges = networkx.max_weight_matching(graph, maxcardinality=True)
+    return [(block[i][0], block[j][0]) for i, j in sorted(map(sorted, edges))]
