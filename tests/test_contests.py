@@ -118,7 +118,7 @@ def test_a_disqualifying_foul_ends_the_course_and_if_both_go_nobody_wins():
 def test_fouls_add_up_over_courses_only_if_they_carry(carry):
     rules = shipped("joust", fouls_carry=carry, tilts=1)
     clumsy = {"dex": 3, "tactic": "cautious"}
-    referee = Referee(rules, entrants(rules, clumsy, clumsy), seed=1)
+    referee = Referee(rules, entrants(rules, clumsy, clumsy), 1)
     results = [referee.fight([Fixture("lists", n, ("Ann", "Bob"))])[0] for n in range(20)]
     assert sum(result.tallies["fouls"][0] for result in results) >= 2
     assert any(result.out[0] for result in results) == carry
@@ -298,14 +298,14 @@ def test_between_two_blind_jousters_advantage_cancels():
 
 
 def test_injuries_last_and_are_reported():
-    referee = Referee(FIFTH, entrants(FIFTH, EYES, {}), seed=1)
+    referee = Referee(FIFTH, entrants(FIFTH, EYES, {}), 1)
     taken = []
     for number in range(12):
         referee.fight([Fixture("lists", number, ("Ann", "Bob"))])
-        taken.append(referee.lasting()["Ann"]["damage_taken"])
+        taken.append(referee.arena.lasting()["Ann"]["damage_taken"])
     assert taken == sorted(taken)
-    assert f"took {taken[-1]} damage" in referee.reports()["Ann"]
-    assert any("scar" in report for report in referee.reports()["Ann"])
+    assert f"took {taken[-1]} damage" in referee.arena.reports()["Ann"]
+    assert any("scar" in report for report in referee.arena.reports()["Ann"])
 
 
 PLAYER = {"player": "Pat", "tactic": "steady", "insight_proficient": True}

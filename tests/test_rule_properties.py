@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import tourney
 from fighting import sample, shipped
 from inventing import KEYS, outcome, rule_file
+from tourney.referee.bouts import legs_of
 
 SCORES = st.integers(3, 18)
 KNIGHTS = st.fixed_dictionaries(
@@ -50,7 +51,8 @@ def test_every_pair_meets_once_and_nobody_disqualified_fights_again(sheets, seed
 def test_the_account_of_each_bout_ends_as_its_result_says(name):
     held = tourney.load(name).run(fill=8, seed=3)._record
     bouts = [bout for stage in held.outcome.stages for bout in stage.bouts]
-    for bout, events in zip(bouts, held.referee.tell(bouts), strict=True):
+    told = held.referee.tell(bouts)
+    for bout, events in ((bout, told[legs_of(bout)[0]]) for bout in bouts):
         assert bout.winner not in {e.who for e in events if e.kind in ("lose", "out")}
         assert {e.who for e in events if e.kind == "win"} <= {bout.winner}
 

@@ -385,7 +385,7 @@ def test_carried_counters_reach_the_ceremony_which_leavers_miss():
         "Ann 1 105",
         "Bob 2 0",
     ]
-    assert held.referee.reports() == {"Ann": ["has 105"]}
+    assert held.referee.arena.reports() == {"Ann": ["has 105"]}
 
 
 def test_bouts_of_different_lengths_keep_their_own_results():
@@ -396,7 +396,7 @@ def test_bouts_of_different_lengths_keep_their_own_results():
         bout: {lap: {repeat: laps, steps: {run: {add: {points: 1}}}}}
         """
     )
-    referee = Referee(rules, entrants(rules, *({"laps": n} for n in (4, 3, 2, 1))), seed=1)
+    referee = Referee(rules, entrants(rules, *({"laps": n} for n in (4, 3, 2, 1))), 1)
     results = referee.fight([Fixture("", 1, pair) for pair in (NAMES[:2], NAMES[2:4])])
     assert [result.points for result in results] == [(4, 3), (2, 1)]
 
@@ -445,7 +445,7 @@ def test_a_fault_while_running_names_the_rule_and_the_contestants(step, code, wo
 
 def test_a_fault_in_one_bout_of_a_batch_names_that_bout():
     rules = written("contestant: {luck: 1}\nbout: {split: {set: {share: 1 / luck}}}")
-    referee = Referee(rules, entrants(rules, {}, {}, {"luck": 0}, {}), seed=1)
+    referee = Referee(rules, entrants(rules, {}, {}, {"luck": 0}, {}), 1)
     problem = refusal(referee.fight, [Fixture("", 1, pair) for pair in (NAMES[:2], NAMES[2:4])])
     assert "for Cat against Dan" in problem.message
 

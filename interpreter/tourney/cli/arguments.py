@@ -1,7 +1,7 @@
 """The arguments that several commands share, and what they load."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,9 +13,12 @@ from tourney.cli.output import print_problems
 from tourney.loader.files import shipped
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
+from tourney.problems import Place, warning
+from tourney.referee import field
 from tourney.referee.contest import draw_seed
 from tourney.roster.files import read_roster
-from tourney.spelling import series
+from tourney.roster.typed import typed_entrant
+from tourney.spelling import fold, series
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -67,6 +70,24 @@ def load_rules(source: str, overrides: dict[str, str]) -> Ruleset:
     ruleset = check(source, overrides).rules
     print_problems(ruleset.warnings)
     return ruleset
+
+
+def contestants(
+    names: Sequence[str], roster: str | None, rules: Ruleset, seed: int
+) -> list[Entrant]:
+    """Those named, a team's name standing for its members, and enough others to fill a bout."""
+    if roster is not None and not names:
+        raise click.UsageError("name the contestants to take from the roster")
+    listed, named = load_roster(roster, rules), []
+    for name in names:
+        team = [e for e in listed if rules.per_side > 1 and e.team and fold(e.team) == fold(name)]
+        named += team or [typed_entrant(name, rules.columns, listed)]
+    fit, refused = field.admit(rules, named)
+    for refusal in refused:
+        message = f"a tournament would turn {refusal.name} away, who {series(refusal.reasons)}"
+        print_problems([warning("ineligible", message, Place(roster or "command line"))])
+    empty = int(rules.seats.low or 0) * rules.per_side - len(named)
+    return field.fill(rules, named, len(fit) + empty, seed)
 
 
 def load_roster(path: str | None, ruleset: Ruleset) -> list[Entrant]:

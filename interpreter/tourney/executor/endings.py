@@ -7,12 +7,16 @@ from functools import reduce
 import numpy as np
 
 from tourney.executor import numbers
-from tourney.executor.batch import HOW, LEFT, NO, OUT, PLAYING, WON, YES, Batch, by_row
+from tourney.executor.batch import HOW, LEFT, NO, OUT, PLAYING, WON, YES, ZERO, Batch, by_row
 from tourney.executor.flow import ahead
 from tourney.executor.instruction import Context, Instruction
 from tourney.executor.numbers import Column
 from tourney.model.expressions import DREW, PLACE, VICTOR, Expr, Preference, Read
 from tourney.model.steps import Ending, Step
+
+MEASURE = "@measure"
+"""The first test of `winner`, for those whom `JUDGED` marks."""
+JUDGED = "@judged"
 
 
 def by_side(batch: Batch, column: Column, combine: Callable[[Column, Column], Column]) -> Column:
@@ -103,11 +107,14 @@ class Judge(Instruction):
         stands = by_side(batch, standing, np.logical_or)
         rivals = stands & ~won
         judged = standing & rivals[sides] & (rivals.sum(axis=0) > 1)
-        merits = []
+        merits: list[Column] = []
+        columns[MEASURE], columns[JUDGED] = ZERO, NO
         for preference in self.winner:
             # A win can end the bout before the others have what `winner` reads. They then tie.
             mask = judged & ~(by_row(won) & by_row(judged & _lacking(batch, preference.of)))
             merit = context.evaluator(batch).merit(preference, mask) * mask
+            if not merits:
+                columns[MEASURE], columns[JUDGED] = -merit if preference.lowest else merit, mask
             merits.append(by_side(batch, merit, numbers.add))
         lasted = by_side(batch, columns[LEFT], np.maximum) * ~stands
         places = ahead([won, stands, *merits, lasted]) + 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourney import limits
-from tourney.executor.batch import NO, REPETITIONS, YES, ZERO, Batch, both, by_row
+from tourney.executor.batch import NO, PLAYING, REPETITIONS, YES, ZERO, Batch, both, by_row
 from tourney.executor.faults import Fault
 from tourney.executor.instruction import Context, Instruction
 from tourney.executor.numbers import Column
@@ -54,6 +54,27 @@ class Enter(Instruction):
                 fault.rule = rule.name
                 raise
             batch.columns[taking(rule)], left = taken, left & ~taken
+        return batch
+
+
+@dataclass(frozen=True, eq=False)
+class Widen(Instruction):
+    """Brings everyone who is still in to a step, in each bout where anyone has come to it."""
+
+    rule: Rule
+    forgets: tuple[str, ...]
+
+    always = True
+
+    @property
+    def column(self) -> str:
+        return f"@everyone {self.rule.name}"
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        mask = batch.columns[self.mask]
+        everyone = batch.columns[self.column] = batch.columns[PLAYING] & by_row(mask)
+        for name in self.forgets:
+            batch.clear(name, everyone & ~mask)
         return batch
 
 

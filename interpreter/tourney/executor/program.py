@@ -7,7 +7,7 @@ from tourney.executor.batch import PLAYING
 from tourney.executor.changes import Add, Remember, Set
 from tourney.executor.decisions import ACTING, UNSEEING, Decide, Peek, Single
 from tourney.executor.endings import End, Judge, Settle
-from tourney.executor.flow import Again, Check, Enter, Open, Turn, taking, waiting
+from tourney.executor.flow import Again, Check, Enter, Open, Turn, Widen, taking, waiting
 from tourney.executor.instruction import Begin, Fire, Instruction, Reveal, Say
 from tourney.executor.rolls import ThrowDice, Total, terms
 from tourney.model.expressions import PEEKING, Read, natural
@@ -113,6 +113,10 @@ class _Scope:
             yield Again(group, waiting(group))
 
     def whole_step(self, step: Step, outer: str) -> Iterator[Instruction]:
+        if step.everyone:
+            passing = {name for group in self.groups for name in self.forgets.get(group.name, ())}
+            yield (widen := Widen(step, outer, tuple(n for n in _made([step]) if n in passing)))
+            outer = widen.column
         earlier = {
             part.column: part
             for rule in walk([step])

@@ -1,5 +1,6 @@
 """Watches a batch and writes down each bout's events. The rules never know it is there."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -10,7 +11,7 @@ import numpy as np
 
 from tourney.executor.batch import NO, ROW, Batch, by_row
 from tourney.executor.changes import Add, Set
-from tourney.executor.decisions import Decide
+from tourney.executor.decisions import ACTING, Decide
 from tourney.executor.dice import Handful
 from tourney.executor.endings import End
 from tourney.executor.evaluator import Evaluator
@@ -143,8 +144,8 @@ class Recorder:
             for before, case in pairwise(step.cases)
             if before.when and not case.when
         }
-        groups = list(filter(_headed, rules.every_rule()))
-        self._depths = {g.name: sum(g in walk([outer]) for outer in groups) - 1 for g in groups}
+        groups = [g for g in rules.every_rule() if isinstance(g, Group) and g.loops and not g.quiet]
+        self._depths = Counter(rule.name for group in groups for rule in walk(group.steps))
 
     def events(self, bout: int) -> tuple[Event, ...]:
         """Step by step and, within a step, seat by seat."""
@@ -167,7 +168,7 @@ class Recorder:
                         own.work_out(test, after.columns[taking(rule)])
             case Turn(rule=loop):
                 mask = after.columns[taking(loop)]
-                depth = self._depths.get(loop.name, 0)
+                depth = self._depths[loop.name]
                 turn = Event("turn", loop.name, None, loop.name, depth=depth, quiet=loop.quiet)
                 for spot in read.spots(mask if loop.turns is not None else by_row(mask)):
                     if loop.turns is not None or spot[0] == 0:
@@ -182,13 +183,14 @@ class Recorder:
             case Total() | Decide() | Set() | Add() | Say() | End():
                 step = done.rule
                 assert isinstance(step, Step)
-                secret = bool(step.secret_until)
+                manner: dict[str, Any] = {"secret": bool(step.secret_until), "quiet": step.quiet}
+                manner["depth"] = self._depths[step.name]
+                ruling = bool(step.decision and step.decision.by_gm)
+                # The first seat rolls and rules for all, but it is no more theirs than another's.
+                common = step.shared and done.mask == ACTING and (ruling or not step.when)
                 for spot, kind, details in self._details(done, step, read, mask, after):
-                    who = read.name(spot)
-                    yield (
-                        spot,
-                        Event(kind, step.name, who, secret=secret, quiet=step.quiet, **details),
-                    )
+                    who = None if common else read.name(spot)
+                    yield spot, Event(kind, step.name, who, **manner, **details)
 
     def _details(
         self, done: Instruction, step: Step, read: Reader, mask: Column, after: Batch
@@ -284,7 +286,3 @@ def _rolled(roll: Roll, step: Step, read: Reader, mask: Column) -> Iterator[_See
             "dice": tuple([face for term in thrown for face, _ in read.dice(term, spot)]),
         }
         yield spot, "roll", details
-
-
-def _headed(rule: Rule) -> bool:
-    return isinstance(rule, Group) and rule.loops and not rule.quiet

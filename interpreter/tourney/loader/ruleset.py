@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from tourney import limits
 from tourney.document.tree import Scalar
 from tourney.loader import scope as scopes
 from tourney.loader.binder import bind, bind_as
@@ -13,6 +12,7 @@ from tourney.loader.decisions import listed_labels
 from tourney.loader.fields import read_columns, read_options, type_of
 from tourney.loader.phrases import narration, preference
 from tourney.loader.scope import Company, Role, Scope, Symbol
+from tourney.loader.seats import read_seats, read_teams
 from tourney.loader.stages import read_stages
 from tourney.loader.steps import StepReader, every_block, given_names
 from tourney.loader.tables import read_tables
@@ -23,7 +23,7 @@ from tourney.model.fields import Field
 from tourney.model.ruleset import POINTS, Requirement, Ruleset
 from tourney.model.steps import Roll, Rule, Step, walk
 from tourney.model.tables import DICE, YES_NO
-from tourney.model.values import Range, read_range
+from tourney.model.values import Range
 from tourney.problems import Place, error
 
 SECTIONS = ("bout", "afterwards", "ceremony")
@@ -43,11 +43,13 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
     npc_rolls = tuple(_npc_rolls(top, attributes, scope))
     requirements = [findings.attempt(_requirement, b, scope) for b in top.blocks("requirements")]
     counters = read_counters(top, scope)
-    seats = findings.attempt(_seats, top) or Range(2, 2)
+    teams = findings.attempt(read_teams, top, scope)
+    seats = findings.attempt(read_seats, top, teams) or Range(2, 2)
 
     named: dict[str, Place] = {}
     outside = replace(scope, symbols=dict(scope.symbols), built_in=scope.built_in | scopes.CEREMONY)
-    company = Company.DUEL if seats == Range(2, 2) else Company.CROWD
+    duel = seats == Range(2, 2) and not (teams and teams.together)
+    company = Company.DUEL if duel else Company.CROWD
     inside = replace(scope, company=company, built_in=scope.built_in | scopes.IN_BOUT)
     bout = StepReader(inside, tactics, "bout", named).read(top)
     winner = [findings.attempt(preference, item, inside) for item in _winner(top, bout)]
@@ -77,6 +79,7 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
         labels=(*scope.labels.values(), *tactics.column.labels),
         counters=counters,
         seats=seats,
+        teams=teams,
         bout=bout,
         winner=tuple(filter(None, winner)),
         afterwards=afterwards,
@@ -119,15 +122,3 @@ def _npc_rolls(top: Block, attributes: Mapping[str, Field], scope: Scope) -> Ite
 def _requirement(block: Block, scope: Scope) -> Requirement:
     need = bind_as(block.need("need", "strength >= 10"), scope, YES_NO)
     return Requirement(block.name, need, narration(block.need("otherwise", "is too weak"), scope))
-
-
-def _seats(top: Block) -> Range:
-    if not (typed := top.scalar("seats")):
-        return Range(2, 2)
-    span = read_range(typed.text, typed.place)
-    low, high = span.low or 2 * (span.low is None), span.high or limits.SEATS * (span.high is None)
-    if not (isinstance(low, int) and isinstance(high, int) and 2 <= low <= high):
-        raise error("bad-value", "a bout needs a whole number of seats, 2 or more", typed.place)
-    if high > limits.SEATS:
-        raise error("limit", f"a bout is limited to {limits.SEATS} seats", typed.place)
-    return Range(low, high)

@@ -209,6 +209,7 @@ def _with_manner(step: Step, block: Block) -> Step:
         step,
         secret_until=until[1] if until else block.name * block.flag("secret"),
         shared=block.flag("shared"),
+        everyone=block.flag("everyone"),
         quiet=block.flag("quiet"),
         about=block.text("about"),
     )

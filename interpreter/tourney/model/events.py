@@ -31,7 +31,7 @@ class Event(NamedTuple):
     capped: bool = False
     """Whether a counter's min or max held the addition back."""
     depth: int = 0
-    """For a turn, how many loops lie around its own."""
+    """How many loops with headings lie around its rule."""
     secret: bool = False
     """Only `who` may see it until the rule's `reveal` event."""
     quiet: bool = False

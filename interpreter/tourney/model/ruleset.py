@@ -37,6 +37,14 @@ class Requirement:
     otherwise: Narration
 
 
+@dataclass(frozen=True)
+class Teams:
+    size: int
+    together: bool
+    """Whether whole teams meet in one bout, and not member against member."""
+    place: Place
+
+
 @dataclass(frozen=True, eq=False)
 class Ruleset:
     """A checked contest, with its options settled."""
@@ -57,6 +65,8 @@ class Ruleset:
     labels: tuple[str, ...]
     counters: Mapping[str, Counter]
     seats: Range
+    """How many sides a bout takes."""
+    teams: Teams | None
     bout: tuple[Rule, ...]
     winner: tuple[Preference, ...]
     afterwards: tuple[Rule, ...]
@@ -65,6 +75,11 @@ class Ruleset:
     """What each tactic is about."""
     stages: tuple[Stage, ...]
     warnings: tuple[Problem, ...] = ()
+
+    @property
+    def per_side(self) -> int:
+        """How many contestants each side of a bout has."""
+        return self.teams.size if self.teams and self.teams.together else 1
 
     @property
     def sections(self) -> tuple[Rule, ...]:

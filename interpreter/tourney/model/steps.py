@@ -109,6 +109,8 @@ class Step:
     ending: Ending | None = None
     secret_until: str = ""
     shared: bool = False
+    everyone: bool = False
+    """Whether all who are still in take it, whoever takes the group around it."""
     quiet: bool = False
     about: str = ""
 

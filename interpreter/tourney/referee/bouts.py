@@ -1,170 +1,125 @@
-"""Fights fixtures in batches, and keeps what entrants carry from one bout to the next."""
+"""Turns a tournament's fixtures into bouts, and the bouts into results."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 
-from tourney.executor.batch import HOW, OUT, YES, Batch
-from tourney.executor.machine import Machine
-from tourney.executor.numbers import Column, subtract
-from tourney.executor.program import compile_alone, compile_bout
-from tourney.executor.recorder import Reader, Recorder
-from tourney.executor.sampling import Sampler, digest, keys
+from tourney import limits
+from tourney.executor.batch import OUT
+from tourney.executor.numbers import Column
+from tourney.executor.sampling import digest, mix
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
-from tourney.model.expressions import CHAMPION, PLACE, RANK, VICTOR
+from tourney.model.expressions import PLACE, VICTOR
 from tourney.model.ruleset import POINTS, Ruleset
-from tourney.model.values import Value
+from tourney.referee.arena import Arena, Leg, Sitting
+from tourney.referee.teams import Lineup, lineups, team_result, teams_of
 from tourney.tournament.records import Bout, Fixture, Outcome, Result
 
-_TOLD_AT_ONCE = 500
-
-
-class Sheet(NamedTuple):
-    """All that is needed to fight a bout over again, and so to tell it."""
-
-    carried: Mapping[str, Sequence[Any]]
-    """The carried counters as the bout began, seat by seat."""
-    how: tuple[str, ...]
-    """The reason that each seat's ending gave, if any."""
+_APART = [tuple(range(seats)) for seats in range(limits.SEATS + 1)]
+"""The sides of a bout in which it is each for themselves."""
 
 
 class Referee:
-    def __init__(self, rules: Ruleset, entrants: Sequence[Entrant], seed: int) -> None:
-        self.rules, self.seed = rules, seed
-        self.machine = Machine(rules, entrants)
-        self.program = compile_bout(rules)
-        self._numbers = {entrant.name: number for number, entrant in enumerate(entrants)}
-        fresh = self._everyone({})
-        self._starts = {
-            name: fresh.full(fresh.columns[name])[0]
-            for name, counter in rules.counters.items()
-            if counter.carry
-        }
-        self.carried = dict(self._starts)
-        measures = (m.of for stage in rules.stages for m in (stage.rank_by, *stage.tie_breaks))
-        self._tallied = [name for name in dict.fromkeys(measures) if name not in ("wins", POINTS)]
+    """Referees one tournament for each of `seeds`, all at once. With teams, fixtures name teams."""
 
-    def fight(self, fixtures: Sequence[Fixture]) -> list[Result]:
-        """Nobody may be in two of the fixtures."""
+    def __init__(self, rules: Ruleset, entrants: Sequence[Entrant], *seeds: int) -> None:
+        self.rules, self.entrants, self.seed = rules, entrants, seeds[0]
+        self.arena = Arena(rules, entrants, len(seeds))
+        self.teams = teams_of(entrants) if rules.teams else {}
+        self.gone: list[set[int]] = [set() for _ in seeds]
+        """In each world, the members who have left their teams."""
+        self._numbers = {entrant.name: number for number, entrant in enumerate(entrants)}
+        self._keys = np.array([digest(seed) for seed in seeds], np.uint64)
+
+    def fight(self, fixtures: Sequence[Fixture], worlds: Sequence[int] = ()) -> list[Result]:
+        """Nobody may be in two of the fixtures of one world."""
+        worlds = worlds or [0] * len(fixtures)
+        dice = [digest(f.stage, f.round, f.attempt, *f.contestants) for f in fixtures]
+        if self.rules.teams:
+            return self._fight_teams(fixtures, dice, worlds)
+        number = self._numbers.__getitem__
+        seated = [(tuple(map(number, f.contestants)), _APART[len(f.contestants)]) for f in fixtures]
         results: dict[int, Result] = {}
-        for rows in _alike(fixtures):
-            group = [fixtures[row] for row in rows]
-            seating = self._seating(group)
-            carried = {name: column[seating] for name, column in self.carried.items()}
-            start = self._seat(group, carried)
-            end = self.machine.run(self.program, start, Sampler())
-            self._keep(seating, end)
-            results |= dict(zip(rows, self._results(start, end), strict=True))
+        for rows, sitting in self._sittings(seated, dice, worlds):
+            results.update(zip(rows, self._results(sitting), strict=True))
         return [results[row] for row in range(len(fixtures))]
 
-    def tell(self, bouts: Sequence[Bout]) -> list[tuple[Event, ...]]:
-        """The events of bouts that this referee has fought. Each falls out just as it did."""
-        told: dict[int, tuple[Event, ...]] = {}
-        for alike in _alike([bout.fixture for bout in bouts]):
-            for first in range(0, len(alike), _TOLD_AT_ONCE):
-                rows = alike[first : first + _TOLD_AT_ONCE]
-                sheets = [sheet_of(bouts[row]).carried for row in rows]
-                carried = {name: np.array([s[name] for s in sheets]).T for name in self.carried}
-                start = self._seat([bouts[row].fixture for row in rows], carried)
-                recorder = Recorder(self.machine, len(rows))
-                self.machine.run(self.program, start, Sampler(), recorder)
-                told |= {row: recorder.events(number) for number, row in enumerate(rows)}
-        return [told[row] for row in range(len(bouts))]
+    def tell(self, bouts: Sequence[Bout]) -> dict[Leg, tuple[Event, ...]]:
+        return self.arena.tell([leg for bout in bouts for leg in legs_of(bout)])
 
     def ceremony(self, outcome: Outcome) -> tuple[Event, ...]:
         """Takes everyone who did not leave through the closing steps, the champion first."""
-        ranked = [place for place in outcome.places if place.rank is not None]
-        if not (ranked and self.rules.ceremony):
-            return ()
-        seating = np.array([[self._numbers[place.name] for place in ranked]])
-        carried = {name: column[seating] for name, column in self.carried.items()}
-        start = self.machine.seat(seating, keys(seating[0], self.seed, "ceremony"), carried)
-        start.columns[RANK] = np.array([[place.rank for place in ranked]])
-        start.columns[CHAMPION] = np.array([[place.name == outcome.champion for place in ranked]])
-        recorder = Recorder(self.machine, len(ranked))
-        program = compile_alone(self.rules.ceremony, self.rules)
-        self._keep(seating, self.machine.run(program, start, Sampler(), recorder))
-        return tuple(event for row in range(len(ranked)) for event in recorder.events(row))
-
-    def lasting(self) -> dict[str, dict[str, Value]]:
-        """Each entrant's carried counters."""
-        decode, counters = self.machine.lexicon.decode, self.rules.counters
-        return {
-            entrant: {
-                name: decode(column[number].item(), counters[name].type.kind)
-                for name, column in self.carried.items()
-            }
-            for entrant, number in self._numbers.items()
+        ranks = {
+            number: place.rank
+            for place in outcome.places
+            for number in self.members(place.name)
+            if place.rank is not None and number not in self.gone[0]
         }
+        champions = self.members(outcome.champion) if outcome.champion else ()
+        return self.arena.ceremony(ranks, champions, self.seed)
 
-    def reports(self) -> dict[str, list[str]]:
-        """For each entrant, the `report` of every carried counter that has changed."""
-        read = Reader(self.machine, self._everyone(self.carried))
-        found: dict[int, list[str]] = defaultdict(list)
-        for name, column in self.carried.items():
-            if report := self.rules.counters[name].report:
-                with self.machine.blaming(name, read.batch):
-                    for (_, row), words in read.narrate(
-                        report, YES & (column != self._starts[name])
-                    ):
-                        found[row].append(words)
-        return {self.machine.entrants[row].name: found[row] for row in sorted(found)}
+    def members(self, name: str) -> Sequence[int]:
+        return self.teams[name] if self.teams else (self._numbers[name],)
 
-    def _everyone(self, carried: Mapping[str, Column]) -> Batch:
-        blank = np.zeros(len(self._numbers), np.uint64)
-        return self.machine.alone(blank, {name: column[None] for name, column in carried.items()})
+    def _sittings(
+        self, seated: Sequence[Lineup], dice: Sequence[int], worlds: Sequence[int]
+    ) -> Iterator[tuple[list[int], Sitting]]:
+        """Fights the bouts, in groups that can share a batch."""
+        alike = defaultdict(list)
+        for position, (_, sides) in enumerate(seated):
+            alike[sides].append(position)
+        for sides, rows in alike.items():
+            seating, within = np.array([seated[row][0] for row in rows]).T, np.array(worlds)[rows]
+            keys = mix(self._keys[within], np.array(dice, np.uint64)[rows])
+            yield rows, self.arena.fight(seating, sides, keys, within)
 
-    def _seating(self, fixtures: Sequence[Fixture]) -> Column:
-        return np.array([[self._numbers[name] for name in f.contestants] for f in fixtures]).T
+    def _results(self, sitting: Sitting) -> Iterator[Result]:
+        def rows(column: Column) -> Iterator[tuple[Any, ...]]:
+            return zip(*column.tolist(), strict=True)
 
-    def _seat(self, fixtures: Sequence[Fixture], carried: Mapping[str, Column]) -> Batch:
-        dice = [digest(self.seed, f.stage, f.round, f.attempt, *f.contestants) for f in fixtures]
-        return self.machine.seat(self._seating(fixtures), np.array(dice, np.uint64), carried)
-
-    def _keep(self, seating: Column, end: Batch) -> None:
-        for name, column in self.carried.items():
-            self.carried[name] = column.astype(np.result_type(column, end.columns[name]))
-            self.carried[name][seating] = end.columns[name]
-
-    def _results(self, start: Batch, end: Batch) -> Iterator[Result]:
-        def rows(column: Column) -> list[tuple[Any, ...]]:
-            return list(map(tuple, end.full(column).T.tolist()))
-
-        def gain(name: str) -> Column:
-            # A counter that starts afresh counts for what it ends on.
-            return subtract(end.columns[name], start.columns[name] * (name in self.carried))
-
-        words = self.machine.lexicon.words
-        victors = end.columns[VICTOR]
-        points = rows(gain(POINTS) if POINTS in self.rules.counters else victors.astype(int))
-        tallies = {name: rows(gain(name)) for name in self._tallied}
-        carried = {name: rows(start.columns[name]) for name in self.carried}
-        columns = (rows(end.columns[name]) for name in (PLACE, VICTOR, OUT, HOW))
-        for row, (places, won, out, how) in enumerate(zip(*columns, strict=True)):
-            yield Result(
-                places,
-                won.index(True) if True in won else None,
-                points[row],
-                {name: column[row] for name, column in tallies.items()},
-                tuple(str(words[code]) or None for code in out),
-                Sheet(
-                    {name: column[row] for name, column in carried.items()},
-                    tuple(str(words[code]) for code in how),
-                ),
+        victors, size = sitting.results[VICTOR], len(sitting.keys)
+        winners = np.array([*sitting.sides, None], object)[
+            np.where(victors.any(axis=0), victors.argmax(axis=0), -1)
+        ]
+        words = [str(word) or None for word in self.arena.machine.lexicon.words]
+        reasons = np.array(words, object)[sitting.results[OUT]]
+        tallied = {name: rows(gain) for name, gain in sitting.gains.items() if name != POINTS}
+        tallies: Iterator[Mapping[str, Any]] = repeat({})
+        if tallied:
+            tallies = (
+                dict(zip(tallied, row, strict=True)) for row in zip(*tallied.values(), strict=True)
             )
+        legs = ((Leg(sitting, row),) for row in range(size))
+        places, points = rows(sitting.results[PLACE]), rows(sitting.gains[POINTS])
+        return map(Result, places, winners, points, tallies, rows(reasons), legs)
+
+    def _fight_teams(
+        self, fixtures: Sequence[Fixture], dice: Sequence[int], worlds: Sequence[int]
+    ) -> list[Result]:
+        teams = [[self.teams[name] for name in fixture.contestants] for fixture in fixtures]
+        bouts = [
+            (at, lineup, digest(dice[at], number))
+            for at, meeting in enumerate(teams)
+            for number, lineup in enumerate(lineups(self.rules, meeting, self.gone[worlds[at]]))
+        ]
+        within = [worlds[at] for at, _, _ in bouts]
+        fought: dict[int, Leg] = {}
+        for rows, sitting in self._sittings([b[1] for b in bouts], [b[2] for b in bouts], within):
+            fought.update((position, Leg(sitting, row)) for row, position in enumerate(rows))
+        legs = defaultdict(list)
+        for position, (at, _, _) in enumerate(bouts):
+            legs[at].append(fought[position])
+        return [
+            team_result(self.arena, meeting, legs[at], self.gone[worlds[at]])
+            for at, meeting in enumerate(teams)
+        ]
 
 
-def sheet_of(bout: Bout) -> Sheet:
-    assert isinstance(bout.result.account, Sheet)
+def legs_of(bout: Bout) -> tuple[Leg, ...]:
+    """The bout itself or, where teams fight in pairs, each pair's."""
+    assert isinstance(bout.result.account, tuple)
     return bout.result.account
-
-
-def _alike(fixtures: Sequence[Fixture]) -> list[list[int]]:
-    """The fixtures' positions, in groups that can share a batch."""
-    groups = defaultdict(list)
-    for position, fixture in enumerate(fixtures):
-        groups[len(fixture.contestants)].append(position)
-    return list(groups.values())

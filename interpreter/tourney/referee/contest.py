@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
@@ -10,6 +10,7 @@ from tourney.model.ruleset import Ruleset
 from tourney.problems import Place, error
 from tourney.referee.bouts import Referee
 from tourney.referee.field import Refusal, admit
+from tourney.referee.teams import in_teams, teams_of
 from tourney.roster.records import check_count
 from tourney.spelling import fold, series
 from tourney.tournament.conduct import conduct, count_bouts
@@ -45,24 +46,30 @@ def eligible(
     """Who is let in and who is not, if a tournament can be held among them."""
     _check_names(entrants)
     field, refused = admit(rules, entrants)
-    if len(field) < 2:
-        there = f"only {field[0].name} is" if field else "nobody is"
+    if rules.teams:
+        turned_away = {refusal.name for refusal in refused}
+        field = in_teams(rules.teams, field, [e for e in entrants if e.name in turned_away])
+    names = competitors(rules, field)
+    if len(names) < 2:
+        there = f"only {names[0]} is" if names else "nobody is"
         hint = [f"{refusal.name} {series(refusal.reasons)}" for refusal in refused[:_NAMED]]
         hint += [f"and {len(refused) - _NAMED:,} more are turned away"] * (len(refused) > _NAMED)
         hint += ["add entrants to the roster, or raise the number with --fill"]
-        message = f"a tournament needs two entrants, and {there} eligible"
+        message = (
+            f"a tournament needs two {'teams' if rules.teams else 'entrants'}, and {there} eligible"
+        )
         raise error("too-few", message, place, "\n".join(hint))
     if 2 not in rules.seats:
         message = f"'{rules.stages[0].name}' pairs entrants off, but a bout takes {rules.seats}"
         raise error("bad-stage", message, rules.stages[0].place)
-    count_bouts(rules.stages, len(field))
+    count_bouts(rules.stages, len(names))
     return field, refused
 
 
 def hold_tournament(rules: Ruleset, entrants: Sequence[Entrant], seed: int) -> TournamentRecord:
     field, refused = eligible(rules, entrants)
     referee = Referee(rules, field, seed)
-    rounds = conduct(rules.stages, [entrant.name for entrant in field], seed)
+    rounds = conduct(rules.stages, competitors(rules, field), seed)
     try:
         fixtures = next(rounds)
         while True:
@@ -72,17 +79,31 @@ def hold_tournament(rules: Ruleset, entrants: Sequence[Entrant], seed: int) -> T
     return TournamentRecord(referee, tuple(refused), outcome, referee.ceremony(outcome))
 
 
-def hold_bout(rules: Ruleset, contestants: Sequence[Entrant], seed: int) -> BoutRecord:
+def competitors(rules: Ruleset, entrants: Sequence[Entrant]) -> list[str]:
+    """The names that the stages deal in: the teams', if there are teams."""
+    return list(teams_of(entrants)) if rules.teams else [entrant.name for entrant in entrants]
+
+
+def lined_up(rules: Ruleset, contestants: Sequence[Entrant]) -> tuple[Ruleset, list[Entrant]]:
+    """The rules and the seating for one bout. Teams that fight in pairs play no part in it."""
     _check_names(contestants)
-    if len(contestants) not in rules.seats:
-        message = f"a bout of {rules.name} takes {rules.seats} contestants, not {len(contestants)}"
-        too_many = len(contestants) > (rules.seats.low or 0)
-        hint = "put quotes round a name with spaces" if too_many else ""
+    rules = rules if rules.per_side > 1 else replace(rules, teams=None)
+    seated = in_teams(rules.teams, contestants) if rules.teams else list(contestants)
+    if (sides := len(competitors(rules, seated))) not in rules.seats:
+        what = f"teams of {rules.per_side}" if rules.teams else "contestants"
+        message = f"a bout of {rules.name} takes {rules.seats} {what}, not {sides}"
+        hint = "put quotes round a name with spaces" * (sides > (rules.seats.low or 0))
         raise error("wrong-seats", message, _ENTRANTS, hint)
-    referee = Referee(rules, contestants, seed)
-    fixture = Fixture("", 1, tuple(entrant.name for entrant in contestants))
+    return rules, seated
+
+
+def hold_bout(rules: Ruleset, contestants: Sequence[Entrant], seed: int) -> BoutRecord:
+    rules, seated = lined_up(rules, contestants)
+    referee = Referee(rules, seated, seed)
+    fixture = Fixture("", 1, tuple(competitors(rules, seated)))
     bout = Bout(fixture, referee.fight([fixture])[0])
-    return BoutRecord(referee, bout, referee.tell([bout])[0])
+    (events,) = referee.tell([bout]).values()
+    return BoutRecord(referee, bout, events)
 
 
 def _check_names(entrants: Sequence[Entrant]) -> None:

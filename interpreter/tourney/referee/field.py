@@ -23,7 +23,6 @@ from tourney.roster.names import invent_names
 from tourney.roster.records import with_defaults
 
 USUAL_SIZE = 12
-"""How many entrants are generated when there is no roster."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,13 @@ def admit(rules: Ruleset, entrants: Sequence[Entrant]) -> tuple[list[Entrant], l
         [entrant for entrant, why in judged if not why],
         [Refusal(entrant.name, tuple(why)) for entrant, why in judged if why],
     )
+
+
+def usual_size(rules: Ruleset) -> int:
+    """How many entrants are generated when there is no roster."""
+    size, fewest = rules.teams.size if rules.teams else 1, int(rules.seats.low or 2)
+    sides = max(-(-USUAL_SIZE // size), fewest)
+    return size * (sides + -sides % fewest * (rules.seats.low == rules.seats.high != 2))
 
 
 def fill(rules: Ruleset, entrants: Sequence[Entrant], size: int, seed: int) -> list[Entrant]:

@@ -49,6 +49,7 @@ class _Figure:
     def pieces(self) -> list[Piece]:
         # One die and nothing else needs only its name: `7 (d20)`.
         working = found[1] if (found := _ONE_DIE.fullmatch(self.working)) else self.working
+        working = working.removesuffix(f" → {self.value}")
         return [(f"{self.label} ", ""), (self.value, "bold"), (working and f" ({working})", "dim")]
 
 
@@ -59,6 +60,7 @@ class _Writer:
     """The width of the column of names. A very long name takes more, on its own lines only."""
     lines: list[Text] = field(default_factory=list)
     indent: int = 2
+    headed: bool = False
     figures: dict[str, dict[str, _Figure]] = field(default_factory=dict)
     """What has been rolled, chosen and worked out since the last sentence, and by whom."""
     said: tuple[str, str] = ("", "")
@@ -67,6 +69,15 @@ class _Writer:
         """Takes in what one rule did for one contestant."""
         sentence = next((event for event in events if event.kind == "say"), None)
         gains: list[Event] = []
+        # What follows a loop stands clear of its last turn.
+        indent = min(2 * events[0].depth, self.width // 4 + 2)
+        if (
+            self.headed
+            and events[0].kind not in ("turn", "reveal", "leave")
+            and indent < self.indent
+        ):
+            self.flush()
+            self.indent = indent
         for event in events:
             match event.kind:
                 case "turn":
@@ -98,7 +109,7 @@ class _Writer:
             )
             indent = min(2 * turn.depth, self.width // 4)
             self._write([(title, "bold")], indent)
-            self.indent = indent + 2
+            self.indent, self.headed = indent + 2, True
 
     def _note(self, event: Event) -> None:
         key = f"{event.to}'s {event.what}" if event.to else event.what
@@ -111,7 +122,8 @@ class _Writer:
             added = f"+({safe(event.working)})" if event.working else signed(event.value)
             earlier.value, earlier.working = _number(event.total), start + added
             return
-        if earlier:
+        later = list(self.figures)[list(self.figures).index(key) :] if key in self.figures else []
+        if any((event.who or "") in self.figures[other] for other in later):
             self.flush()
         if event.kind == "add":
             figure = _Figure(words(key), signed(event.value), _now(event), open=False)
@@ -162,7 +174,7 @@ class _Writer:
         own = {key: {who: _size(f) for who, f in each.items()} for key, each in columns.items()}
         sizes = {key: max(each.values()) for key, each in own.items()}
         names = {who: safe(who) for who in next(iter(columns.values()))}
-        margin = max(self.names, *map(cell_len, names.values()))
+        margin = max(self.names, *map(cell_len, names.values())) if any(names) else -_GAP
         breaks = list(self._breaks(sizes, self.indent + margin))
         for who, name in names.items():
             for number, keys in enumerate(breaks):

@@ -1,11 +1,12 @@
 """A tournament or a bout as JSON data. `schemas/` describes each shape."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tourney.model.events import Event
 from tourney.model.values import plain
-from tourney.referee.bouts import Referee, sheet_of
+from tourney.referee.arena import Leg, Seat
+from tourney.referee.bouts import Referee, legs_of
 from tourney.referee.contest import BoutRecord, TournamentRecord
 from tourney.tournament.records import Bout, StageRecord
 
@@ -27,8 +28,9 @@ def tournament_data(record: TournamentRecord) -> Data:
 
 
 def bout_data(record: BoutRecord) -> Data:
+    told = {legs_of(record.bout)[0]: record.events}
     entrants = {"entrants": _entrants(record.referee)}
-    return _setting(record.referee) | entrants | _bout(record.bout, record.events)
+    return _setting(record.referee) | entrants | _bout(record.bout, told, record.referee)
 
 
 def _setting(referee: Referee) -> Data:
@@ -37,7 +39,7 @@ def _setting(referee: Referee) -> Data:
 
 
 def _entrants(referee: Referee) -> list[Data]:
-    lasting, reports = referee.lasting(), referee.reports()
+    lasting, reports = referee.arena.lasting(), referee.arena.reports()
     return [
         {
             "name": entrant.name,
@@ -48,20 +50,21 @@ def _entrants(referee: Referee) -> list[Data]:
             "carried": {name: plain(value) for name, value in lasting[entrant.name].items()},
             "reports": reports.get(entrant.name, []),
         }
-        for entrant in referee.machine.entrants
+        for entrant in referee.entrants
     ]
 
 
 def _stage(stage: StageRecord, referee: Referee) -> Data:
+    told = referee.tell(stage.bouts)
     bouts = [
         {
             "round": bout.fixture.round,
             "title": bout.fixture.title,
             "decider": bout.fixture.decider,
             "in_standings": bout.counts,
-            **_bout(bout, events),
+            **_bout(bout, told, referee),
         }
-        for bout, events in zip(stage.bouts, referee.tell(stage.bouts), strict=True)
+        for bout in stage.bouts
     ]
     standings = [
         {
@@ -86,15 +89,35 @@ def _stage(stage: StageRecord, referee: Referee) -> Data:
     }
 
 
-def _bout(bout: Bout, events: Sequence[Event]) -> Data:
+def _bout(bout: Bout, told: Mapping[Leg, Sequence[Event]], referee: Referee) -> Data:
+    """Between teams, the members' bouts are under `legs`."""
+    legs = [_leg(referee.arena.seats(leg), told[leg]) for leg in legs_of(bout)]
+    if not referee.teams:
+        return legs[0]
     names, result = bout.fixture.contestants, bout.result
     return {
         "contestants": list(names),
         "winner": bout.winner,
         "points": dict(zip(names, map(plain, result.points), strict=True)),
         "places": dict(zip(names, result.places, strict=True)),
-        "endings": {name: how for name, how in zip(names, sheet_of(bout).how, strict=True) if how},
+        "endings": {},
         "out": {name: why for name, why in zip(names, result.out, strict=True) if why},
+        "events": [event for leg in legs for event in leg.pop("events")],
+        "legs": legs,
+    }
+
+
+def _leg(seats: Sequence[Seat], events: Sequence[Event]) -> Data:
+    named = {seat.entrant.name: seat for seat in seats}
+    winners = [name for name, seat in named.items() if seat.won]
+    alone = len(seats) == len({seat.side for seat in seats})
+    return {
+        "contestants": list(named),
+        "winner": winners[0] if winners and alone else None,
+        "points": {name: plain(seat.points) for name, seat in named.items()},
+        "places": {name: seat.place for name, seat in named.items()},
+        "endings": {name: seat.ending for name, seat in named.items() if seat.ending},
+        "out": {name: seat.out for name, seat in named.items() if seat.out},
         "events": _events(events),
     }
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from tourney.model.entrants import Entrant
-from tourney.model.events import Event
 from tourney.model.ruleset import POINTS, Ruleset
-from tourney.model.values import Value, show
-from tourney.referee.bouts import Referee, sheet_of
+from tourney.model.values import Kind, Value, show
+from tourney.referee.bouts import Referee, legs_of
 from tourney.referee.contest import BoutRecord, TournamentRecord
+from tourney.referee.teams import teams_of
 from tourney.report.account import account
 from tourney.report.stage import stage_lines
 from tourney.report.text import counted, safe, words, wrapped
+from tourney.report.verdicts import tie_verdict, verdict
 from tourney.spelling import series
 from tourney.tournament.records import Bout, StageRecord
 
@@ -22,12 +23,15 @@ _FINALS_TOLD = 3
 
 def tournament_lines(record: TournamentRecord, width: int, every_bout: bool) -> Iterator[Text]:
     referee, outcome = record.referee, record.outcome
-    rules, entrants = referee.rules, referee.machine.entrants
+    rules, entrants = referee.rules, referee.entrants
     yield from _title(rules, f"{len(entrants):,} entrants, seed {referee.seed}", width)
     if record.refused:
         yield from _heading("Turned away", width)
         for refusal in record.refused:
             yield from wrapped(f"{refusal.name} {series(refusal.reasons)}.", width, 2)
+    if rules.teams:
+        yield from _heading("Teams", width)
+        yield from _teams(entrants, width)
     if every_bout:
         yield from _heading("Entrants", width)
         yield from (line for entrant in entrants for line in _introduced(entrant, rules, width))
@@ -39,42 +43,21 @@ def tournament_lines(record: TournamentRecord, width: int, every_bout: bool) -> 
         yield from closing
     yield from _reports(referee, "After the tournament", width)
     yield Text()
-    verdict = f"Champion: {safe(outcome.champion)}" if outcome.champion else "There is no champion."
-    yield from wrapped(Text(verdict, "bold yellow"), width)
+    crowned = f"Champion: {safe(outcome.champion)}" if outcome.champion else "There is no champion."
+    yield from wrapped(Text(crowned, "bold yellow"), width)
 
 
 def bout_lines(record: BoutRecord, width: int) -> Iterator[Text]:
     referee = record.referee
     yield from _title(referee.rules, f"seed {referee.seed}", width)
-    for entrant in referee.machine.entrants:
+    for entrant in referee.entrants:
         yield from _introduced(entrant, referee.rules, width)
     yield Text()
     yield from account(record.events, width)
     yield from _reports(referee, "After the bout", width)
     yield Text()
-    yield from wrapped(Text(verdict(record.bout, referee.rules), "bold yellow"), width)
-
-
-def verdict(bout: Bout, rules: Ruleset) -> str:
-    """`Alys wins, 10 to 4.`"""
-    names, result = bout.fixture.contestants, bout.result
-    order = sorted(range(len(names)), key=lambda seat: result.places[seat])
-    level = [names[seat] for seat in order if result.places[seat] == 1]
-    text = f"{bout.winner} wins" if bout.winner else "A draw"
-    if not bout.winner and all(result.out):
-        text = "Nobody wins"
-    elif not bout.winner and len(level) < len(names):
-        text += f" between {series(level)}"
-    how = zip(names, sheet_of(bout).how, strict=True)
-    if reasons := "; ".join(f"{name}: {reason}" for name, reason in how if reason):
-        text += f" ({reasons})"
-    if POINTS in rules.counters and rules.winner:
-        scores = [show(result.points[seat]) for seat in order]
-        each = (f"{names[seat]} {score}" for seat, score in zip(order, scores, strict=True))
-        # Where an ending settled it, the winner may be behind on points.
-        lead = "; points " if reasons else ", " if len(names) == 2 else ": "
-        text += lead + (" to ".join(scores) if len(names) == 2 else ", ".join(each))
-    return safe(f"{text}.")
+    seats = referee.arena.seats(legs_of(record.bout)[0])
+    yield from wrapped(Text(verdict(seats, referee.rules), "bold yellow"), width)
 
 
 def _title(rules: Ruleset, detail: str, width: int) -> Iterator[Text]:
@@ -98,9 +81,11 @@ def _introduced(entrant: Entrant, rules: Ruleset, width: int) -> list[Text]:
     facts = [
         _fact(name.replace("_", " "), value)
         for name, value in entrant.attributes.items()
-        if value != (field := rules.columns.attributes[name]).default or (field.range and value)
+        if value != (field := rules.columns.attributes[name]).default
+        or (field.kind is Kind.NUMBER and value)
     ]
     facts += [f"tactic {entrant.tactic.replace('_', ' ')}"] * bool(rules.tactics)
+    facts[:0] = [entrant.team] * (rules.per_side > 1)
     facts += [f"played by {entrant.player}"] * bool(entrant.player)
     line = Text.assemble((safe(entrant.name), "cyan"), safe(f": {', '.join(facts)}") * bool(facts))
     return wrapped(line, width, 2)
@@ -135,19 +120,38 @@ def _finals(stage: StageRecord) -> list[Bout]:
 
 
 def _told(bouts: Sequence[Bout], referee: Referee, width: int) -> Iterator[Text]:
-    events: Sequence[Event]
-    for bout, events in zip(bouts, referee.tell(bouts), strict=True):
-        fixture = bout.fixture
-        names = fixture.contestants
-        who = " against ".join(names) if len(names) == 2 else series(names)
+    told, rules = referee.tell(bouts), referee.rules
+    for bout in bouts:
         yield Text()
-        yield from wrapped(Text(safe(f"{fixture.title}: {who}"), "bold"), width)
-        yield from account(events, width)
-        yield from wrapped(Text(verdict(bout, referee.rules), "yellow"), width)
+        title = f"{bout.fixture.title}: {_meeting(bout.fixture.contestants)}"
+        yield from wrapped(Text(safe(title), "bold"), width)
+        fought = {leg: referee.arena.seats(leg) for leg in legs_of(bout)}
+        in_pairs = rules.teams and not rules.teams.together
+        for leg, seats in fought.items():
+            if in_pairs:
+                yield from wrapped(
+                    Text(safe(_meeting([s.entrant.name for s in seats])), "bold"), width
+                )
+            elif rules.teams:
+                yield from _teams([seat.entrant for seat in seats], width)
+            yield from account(told[leg], width)
+            yield from wrapped(Text(verdict(seats, rules), "yellow"), width)
+        if in_pairs:
+            yield from wrapped(Text(tie_verdict(bout, [*fought.values()]), "bold yellow"), width)
+
+
+def _meeting(names: Sequence[str]) -> str:
+    return " against ".join(names) if len(names) == 2 else series(names)
+
+
+def _teams(entrants: Sequence[Entrant], width: int) -> Iterator[Text]:
+    for title, members in teams_of(entrants).items():
+        names = series(entrants[member].name for member in members)
+        yield from wrapped(Text.assemble((safe(title), "cyan"), safe(f": {names}")), width, 2)
 
 
 def _reports(referee: Referee, heading: str, width: int) -> Iterator[Text]:
-    if reports := referee.reports():
+    if reports := referee.arena.reports():
         yield from _heading(heading, width)
     for name, notes in reports.items():
         line = Text.assemble((safe(name), "cyan"), safe(f": {'; '.join(notes)}"))

@@ -1,0 +1,67 @@
+"""How a bout came out, in a sentence."""
+
+from collections.abc import Sequence
+
+from tourney.handout.prose import prose
+from tourney.model.expressions import Read
+from tourney.model.ruleset import POINTS, Ruleset
+from tourney.model.values import Kind, Number, show
+from tourney.referee.arena import Seat
+from tourney.report.text import safe
+from tourney.spelling import series
+from tourney.tournament.records import Bout
+
+
+def verdict(seats: Sequence[Seat], rules: Ruleset) -> str:
+    """`Alys wins, 10 to 4.`"""
+    together = bool(rules.teams and rules.teams.together)
+    sides: dict[str, list[Seat]] = {}
+    for seat in sorted(seats, key=lambda seat: seat.place):
+        sides.setdefault(seat.entrant.team if together else seat.entrant.name, []).append(seat)
+    level = [name for name, side in sides.items() if side[0].place == 1]
+    text = f"{level[0]} wins" if sides[level[0]][0].won else "A draw"
+    if all(seat.out for seat in seats):
+        text = "Nobody wins"
+    elif 1 < len(level) < len(sides):
+        text += f" between {series(level)}"
+    endings: dict[str, list[str]] = {}
+    for seat in seats:
+        if seat.ending and (seat.out or not together):
+            endings.setdefault(seat.ending, []).append(seat.entrant.name)
+    if endings:
+        text += f" ({'; '.join(f'{series(names)}: {how}' for how, names in endings.items())})"
+    return safe(f"{text}{_scores(sides, rules, bool(endings))}.")
+
+
+def _scores(sides: dict[str, list[Seat]], rules: Ruleset, ended: bool) -> str:
+    test = rules.winner[0].of if rules.winner else None
+    if test is None or test.type.kind is not Kind.NUMBER:
+        return ""
+    on_points = isinstance(test, Read) and test.name == POINTS and not test.who
+    scores = {
+        name: show(sum(figures)).replace("-", "−")
+        for name, side in sides.items()
+        for values in [[seat.points if on_points else seat.measure for seat in side]]
+        if (figures := [value for value in values if isinstance(value, Number)])
+    }
+    if not scores:
+        return ""
+    duel = len(sides) == len(scores) == 2
+    listed = " to ".join(scores.values()) if duel else ", ".join(map(" ".join, scores.items()))
+    if on_points and not ended:
+        return f"{',' if duel else ':'} {listed}"
+    # Where an ending settled it, the winner may be behind on points.
+    return f"; {prose(test) if isinstance(test, Read) else 'scores'}{':' * (not duel)} {listed}"
+
+
+def tie_verdict(bout: Bout, bouts: Sequence[Sequence[Seat]]) -> str:
+    """For two teams that have fought in pairs."""
+    names, first = bout.fixture.contestants, bout.result.winner or 0
+    wins = [sum(seats[side].won for seats in bouts) for side in (first, 1 - first)]
+    text = f"{bout.winner} wins" if bout.winner else f"{series(names)} draw"
+    text += f", bouts {wins[0]} to {wins[1]}"
+    points = [bout.result.points[side] for side in (first, 1 - first)]
+    if bout.winner and wins[0] <= wins[1]:
+        on_points = f"points {show(points[0])} to {show(points[1])}"
+        text += f"; {on_points if points[0] > points[1] else 'the other is short-handed'}"
+    return safe(f"{text}.")
