@@ -136,6 +136,7 @@ bout:
           verdict:
             first:
               outfought:
+                about: Wins on blows
                 when: blows >= blows_to_win
                 say: $name has landed blows enough
                 win: yes

@@ -122,6 +122,7 @@ bout:
             set: {hit: yes}
             say: $name hits with a natural 20, and the lance bursts
           struck:
+            about: An ordinary hit
             when: attack >= foe.AC
             set: {hit: yes}
             say: $name hits, and the lance breaks

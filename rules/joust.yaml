@@ -136,6 +136,7 @@ bout:
             when: hit == miss
             say: $name misses
           unhorsed:
+            about: Unhorses the foe
             when: force > unhorse_ratio * foe.horsemanship
             add: {points: unhorse_points}
             say: $name unhorses $foe
@@ -154,6 +155,7 @@ bout:
               points: strike_points(whole, hit)
             say: $name's lance holds on $foe's $hit
       marshal:
+        about: Disqualified
         when: fouls >= foul_limit
         say: The marshal sends $name from the lists
         out: disqualified         # loses the course and leaves the tournament

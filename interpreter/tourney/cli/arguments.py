@@ -41,6 +41,13 @@ def whole_number(text: str | int) -> int:
 RULES_HELP = f"RULES is a rule file, or one of the names {series(shipped(), 'or')}."
 
 rules = click.argument("source", metavar="RULES")
+names = click.argument("names", nargs=-1, metavar="[A B ...]")
+fill = click.option(
+    "--fill",
+    type=whole_number,
+    metavar="N",
+    help=f"Add generated entrants until N are eligible. With no roster, it is {field.USUAL_SIZE}.",
+)
 roster = click.option(
     "--roster", metavar="FILE", help="The entrants: CSV, TSV, xlsx, YAML or JSON."
 )
@@ -61,9 +68,18 @@ settings = click.option(
 )
 
 
-def formats(*names: str) -> Callable[[Command], Command]:
-    choice = click.Choice(names, case_sensitive=False)
-    return click.option("--format", type=choice, default=names[0], help="How to print the result.")
+def runs(help: str) -> Callable[[Command], Command]:
+    def at_least_one(text: str) -> int:
+        if not (number := whole_number(text.replace(",", "").replace("_", ""))):
+            raise ValueError("it must be 1 or more")
+        return number
+
+    return click.option("--runs", type=at_least_one, metavar="N", help=help)
+
+
+def formats(*kinds: str) -> Callable[[Command], Command]:
+    choice = click.Choice(kinds, case_sensitive=False)
+    return click.option("--format", type=choice, default=kinds[0], help="How to print the result.")
 
 
 def load_rules(source: str, overrides: dict[str, str]) -> Ruleset:
@@ -72,22 +88,29 @@ def load_rules(source: str, overrides: dict[str, str]) -> Ruleset:
     return ruleset
 
 
-def contestants(
-    names: Sequence[str], roster: str | None, rules: Ruleset, seed: int
-) -> list[Entrant]:
-    """Those named, a team's name standing for its members, and enough others to fill a bout."""
-    if roster is not None and not names:
-        raise click.UsageError("name the contestants to take from the roster")
-    listed, named = load_roster(roster, rules), []
-    for name in names:
+def named(typed: Sequence[str], path: str | None, rules: Ruleset) -> list[Entrant]:
+    """The contestants typed, a team's name standing for its members."""
+    listed, found = load_roster(path, rules), []
+    for name in typed:
         team = [e for e in listed if rules.per_side > 1 and e.team and fold(e.team) == fold(name)]
-        named += team or [typed_entrant(name, rules.columns, listed)]
-    fit, refused = field.admit(rules, named)
+        found += team or [typed_entrant(name, rules.columns, listed)]
+    admitted(found, rules, path or "command line")
+    return found
+
+
+def admitted(listed: Sequence[Entrant], rules: Ruleset, source: str) -> list[Entrant]:
+    """Those who meet the requirements. The rest are mentioned in a warning."""
+    fit, refused = field.admit(rules, listed)
     for refusal in refused:
         message = f"a tournament would turn {refusal.name} away, who {series(refusal.reasons)}"
-        print_problems([warning("ineligible", message, Place(roster or "command line"))])
-    empty = int(rules.seats.low or 0) * rules.per_side - len(named)
-    return field.fill(rules, named, len(fit) + empty, seed)
+        print_problems([warning("ineligible", message, Place(source))])
+    return fit
+
+
+def entrants(path: str | None, size: int | None, rules: Ruleset, seed: int) -> list[Entrant]:
+    """The roster, topped up to `size`; with neither, a generated field."""
+    size = field.usual_size(rules) if size is None and path is None else size or 0
+    return field.fill(rules, load_roster(path, rules), size, seed)
 
 
 def load_roster(path: str | None, ruleset: Ruleset) -> list[Entrant]:

@@ -9,7 +9,9 @@ from typing import Any
 import click
 
 from tourney.cli.check import check
+from tourney.cli.compare import compare
 from tourney.cli.new import explain, new
+from tourney.cli.odds import odds, simulate
 from tourney.cli.output import print_problems
 from tourney.cli.run import bout, run
 from tourney.cli.test import test
@@ -48,7 +50,7 @@ class _Commands(click.Group):
 @click.group(
     "tourney",
     cls=_Commands,
-    commands=[run, bout, new, check, test, explain],
+    commands=[run, bout, new, check, test, explain, odds, simulate, compare],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tourney")

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TextIO
 
 from rich.console import Console
@@ -12,6 +12,7 @@ from rich.text import Text
 from tourney.problems import Problem
 from tourney.report.problems import problem_lines
 from tourney.report.results import NARROWEST
+from tourney.report.sheets import csv_text
 
 _PIPED_WIDTH = 80
 _WIDEST = 100
@@ -35,6 +36,21 @@ def print_lines(lines: Iterable[Text], stream: TextIO | None = None) -> None:
 
 def print_json(data: object) -> None:
     print(json.dumps(data, check_circular=False))
+
+
+def print_as(
+    format: str,
+    lines: Callable[[int], Iterable[Text]],
+    data: object,
+    rows: Iterable[Sequence[object]],
+) -> None:
+    """One result in the format asked for. `lines` is given the width."""
+    if format == "json":
+        print_json(data)
+    elif format == "csv":
+        sys.stdout.write(csv_text(rows))
+    else:
+        print_lines(list(lines(width())))
 
 
 def print_problems(problems: Iterable[Problem]) -> None:

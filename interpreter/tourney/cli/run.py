@@ -12,12 +12,7 @@ from tourney.report.results import bout_lines, tournament_lines
 @click.command(epilog=arguments.RULES_HELP)
 @arguments.rules
 @arguments.roster
-@click.option(
-    "--fill",
-    type=arguments.whole_number,
-    metavar="N",
-    help=f"Add generated entrants until N are eligible. With no roster, it is {field.USUAL_SIZE}.",
-)
+@arguments.fill
 @arguments.seed
 @arguments.settings
 @arguments.formats("text", "json")
@@ -33,9 +28,7 @@ def run(
 ) -> None:
     """Run a whole tournament."""
     rules = arguments.load_rules(source, settings)
-    size = field.usual_size(rules) if fill is None and roster is None else fill or 0
-    entrants = field.fill(rules, arguments.load_roster(roster, rules), size, seed)
-    record = hold_tournament(rules, entrants, seed)
+    record = hold_tournament(rules, arguments.entrants(roster, fill, rules, seed), seed)
     if format == "json":
         output.print_json(tournament_data(record))
     else:
@@ -44,7 +37,7 @@ def run(
 
 @click.command(epilog=arguments.RULES_HELP)
 @arguments.rules
-@click.argument("names", nargs=-1, metavar="[A B ...]")
+@arguments.names
 @arguments.roster
 @arguments.seed
 @arguments.settings
@@ -62,8 +55,12 @@ def bout(
     A and B are names from the roster, or typed in place, as in "Alys:COLUMN=VALUE,...".
     Generated entrants take any seats that must still be filled.
     """
+    if roster is not None and not names:
+        raise click.UsageError("name the contestants to take from the roster")
     rules = arguments.load_rules(source, settings)
-    record = hold_bout(rules, arguments.contestants(names, roster, rules, seed), seed)
+    named = arguments.named(names, roster, rules)
+    size = len(field.admit(rules, named)[0]) + field.empty_seats(rules, named)
+    record = hold_bout(rules, field.fill(rules, named, size, seed), seed)
     if format == "json":
         output.print_json(bout_data(record))
     else:

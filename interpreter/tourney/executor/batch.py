@@ -39,6 +39,11 @@ def unset(name: str) -> str:
 def select(mask: Column, then: Column, otherwise: Column) -> Column:
     if mask.size == 1:
         return then if mask.item() else otherwise
+    # With a mask that is close to random, arithmetic is several times quicker than np.where.
+    if then.dtype == otherwise.dtype == bool:
+        return np.asarray(otherwise ^ (mask & (then ^ otherwise)))
+    if then.dtype == otherwise.dtype == np.int64:
+        return np.asarray(otherwise + mask * (then - otherwise))
     return np.where(mask, then, otherwise)
 
 
@@ -83,7 +88,7 @@ class Batch:
             self.columns[name] = value
             self.columns.pop(unset(name), None)
         elif name in self.columns:
-            self.columns[name] = np.where(mask, value, self.columns[name])
+            self.columns[name] = select(mask, value, self.columns[name])
             if unset(name) in self.columns:
                 self.columns[unset(name)] = self.columns[unset(name)] & ~mask
         else:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourney.executor import numbers
-from tourney.executor.batch import ZERO, Batch, by_row, unset
+from tourney.executor.batch import NO, YES, ZERO, Batch, by_row, unset
 from tourney.executor.evaluator import Evaluator, at_seats, bounded
 from tourney.executor.faults import Fault
 from tourney.executor.instruction import Context, Instruction
 from tourney.executor.numbers import Column
-from tourney.model.expressions import Read
+from tourney.model.expressions import Const, Party, Read, Who
 from tourney.model.ruleset import Counter
 from tourney.model.steps import Change, Step
 
@@ -77,6 +77,8 @@ class Add(Instruction):
         amount = evaluate(change.value, mask) * mask
         if counter and counter.shared:
             amount, mask = _gathered(batch, amount, ZERO, ZERO), by_row(mask)
+        elif isinstance(change.who, Who) and change.who.party is Party.FOE:
+            amount, mask = amount[::-1], mask[::-1]
         elif change.who:
             to = evaluate(change.who, mask)
             amount = _gathered(batch, amount, to, batch.seats)
@@ -85,7 +87,10 @@ class Add(Instruction):
         total = bounded(numbers.add(had, amount), mask, change.value)
         if counter:
             total = within_bounds(total, counter, evaluate, mask)
-        batch.put(change.name, total, mask)
+        bounds = (counter.least, counter.most) if counter else ()
+        # Those who add nothing keep what they had, unless a bound has moved since.
+        steady = all(bound is None or isinstance(bound, Const) for bound in bounds)
+        batch.put(change.name, total, YES if steady and batch.missing(change.name) is NO else mask)
         return batch
 
 

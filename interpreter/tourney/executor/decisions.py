@@ -1,17 +1,24 @@
 """Instructions for `choose` and `assign`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from tourney.executor.batch import NO, YES, Batch, by_row
 from tourney.executor.changes import store
 from tourney.executor.faults import Fault
+from tourney.executor.grouping import classes
 from tourney.executor.instruction import Context, Instruction
-from tourney.executor.questions import Question, ask, chosen
-from tourney.model.expressions import PEEKING, Expr
-from tourney.model.steps import Decision, Step
+from tourney.executor.numbers import Column
+from tourney.executor.questions import Question, ask, die_in_hand
+from tourney.model.expressions import PEEKING, TACTIC, Across, Expr, Party, Read, Who
+from tourney.model.steps import Decision, Placing, Step
 
 UNSEEING = "@unseeing"
 ACTING = "@acting"
+_MANY = 2_000
+"""From this many bouts on, a decision is worked out once for each kind of contestant."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +64,70 @@ class Decide(Instruction):
     loops: tuple[str, ...]
 
     def run(self, batch: Batch, context: Context) -> Batch:
-        question = self.question(batch, context)
+        try:
+            return self._answered(batch, context, briefly=batch.size >= _MANY)
+        except Fault:
+            if batch.size < _MANY:
+                raise
+        # Only the batch itself can say whose fault it is.
+        return self._answered(batch, context, briefly=False)
+
+    def _answered(self, batch: Batch, context: Context, briefly: bool) -> Batch:
+        question = self._question(batch, context, briefly)
         answered, choice = context.driver.decide(batch, question)
         if answered is not batch:
-            question = self.question(answered, context)
-        for name, options in question.options.items():
-            store(answered, self.rule, name, chosen(options, choice), question.mask)
+            question = self._question(answered, context, briefly)
+        for name in question.options:
+            value = question.chosen(name, choice)
+            store(answered, self.rule, name, value, answered.columns[self.mask])
         return answered
 
-    def question(self, batch: Batch, context: Context) -> Question:
+    def _question(self, batch: Batch, context: Context, briefly: bool) -> Question:
         loops = tuple(batch.columns[loop] for loop in self.loops)
-        mask = batch.columns[self.mask]
-        return ask(self.rule, self.decision, loops, mask, context.evaluator(batch))
+        stand_ins = None
+        if briefly and self._reads is not None:
+            batch, stand_ins = self._fewer(batch, self._reads, context)
+        question = ask(
+            self.rule, self.decision, loops, batch.columns[self.mask], context.evaluator(batch)
+        )
+        return replace(question, stand_ins=stand_ins)
+
+    @cached_property
+    def _reads(self) -> dict[str, list[Read]] | None:
+        """What each tactic looks at, if that is only its own values and its foe's."""
+        decision, found = self.decision, {}
+        for tactic, plans in decision.plans.items():
+            exprs = [*decision.offered(), *(e for plan in plans for e in plan.expressions())]
+            parts = [part for expr in exprs for part in expr.walk()]
+            if isinstance(decision.offer, Party) or any(isinstance(p, Across) for p in parts):
+                return None
+            found[tactic] = [
+                p for p in parts if isinstance(p, Read) and (p.who or p.name not in decision.names)
+            ]
+            if not all(isinstance(read.who, Who | None) for read in found[tactic]):
+                return None
+        return found
+
+    def _fewer(
+        self, batch: Batch, reads: dict[str, list[Read]], context: Context
+    ) -> tuple[Batch, Column | None]:
+        """A batch with a row for each kind of contestant in each seat, and who is which kind."""
+        tactics, offer = batch.columns[TACTIC], self.decision.offer
+        seen = [tactics, batch.columns[self.mask]]
+        if isinstance(offer, Placing) and not offer.items:
+            seen += [batch.columns[die_in_hand(number)] for number in range(offer.count)]
+        present = [t for t in reads if (tactics == context.lexicon.label(t)).any()]
+        for read in {(r.column, r.span.text): r for t in present for r in reads[t]}.values():
+            missing = batch.missing(read.column)
+            seen += [context.evaluator(batch)(read, NO), missing, missing[::-1]]
+        varied = [batch.full(column) for column in seen if column.shape[1] > 1]
+        if not varied:
+            return batch, None
+        found = [
+            classes(batch.size, (c[seat][None] for c in varied)) for seat in range(len(batch.sides))
+        ]
+        starts = np.cumsum([0, *(len(rows) for rows, _ in found)])
+        fewer = batch.take(np.concatenate([rows for rows, _ in found]))
+        return fewer, np.stack(
+            [kinds + start for (_, kinds), start in zip(found, starts, strict=False)]
+        )

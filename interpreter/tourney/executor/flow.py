@@ -23,7 +23,7 @@ def waiting(loop: Group) -> str:
     return f"@waiting {loop.name}" if loop.turns is not None else taking(loop)
 
 
-def _plan(loop: Group) -> str:
+def plan(loop: Group) -> str:
     """The column that holds a loop's length, or each contestant's place in its turn order."""
     return f"@plan {loop.name}"
 
@@ -31,7 +31,7 @@ def _plan(loop: Group) -> str:
 def ahead(keys: Iterable[Column]) -> Column:
     """For each seat, how many seats come before it: highest key first, ties by the next key."""
     better, level = NO[None], YES[None]
-    for key in keys:
+    for key in (key for key in keys if len(key) > 1):
         better = better | (level & (key[:, None] > key))
         level = level & (key[:, None] == key)
     return np.asarray(better.sum(axis=0))
@@ -91,10 +91,10 @@ class Open(Instruction):
         batch.put(loop.name, ZERO, YES)
         batch.columns[waiting(loop)] = mask
         if loop.times:
-            batch.columns[_plan(loop)] = evaluate.whole(loop.times, mask, "'repeat'")
+            batch.columns[plan(loop)] = evaluate.whole(loop.times, mask, "'repeat'")
         elif loop.turns is not None:
             merits = [evaluate.merit(preference, mask) for preference in loop.turns]
-            batch.columns[_plan(loop)] = ahead([mask, *merits, -batch.seats])
+            batch.columns[plan(loop)] = ahead([mask, *merits, -batch.seats])
         return batch
 
 
@@ -110,13 +110,18 @@ class Branch(Instruction):
         return YES
 
 
+@dataclass(frozen=True, eq=False)
 class Check(Branch):
     """The head of a loop. A bout jumps past the loop once nobody has a turn to come."""
 
+    spent: frozenset[str] = frozenset()
+    """Columns of the last turn that nothing will read, and that need not be carried along."""
+
     def run(self, batch: Batch, context: Context) -> Batch:
+        batch = batch.without(self.spent) if self.spent else batch
         loop, columns = self.rule, batch.columns
         if loop.times or loop.turns is not None:
-            turns = columns[_plan(loop)] + (loop.turns is not None)
+            turns = columns[plan(loop)] + (loop.turns is not None)
             columns[self.mask] = both(columns[self.mask], columns[loop.name] < turns)
         return batch
 
@@ -134,9 +139,7 @@ class Turn(Instruction):
     def run(self, batch: Batch, context: Context) -> Batch:
         loop, columns = self.rule, batch.columns
         if loop.turns is not None:
-            columns[taking(loop)] = columns[self.mask] & (
-                columns[_plan(loop)] == columns[loop.name]
-            )
+            columns[taking(loop)] = columns[self.mask] & (columns[plan(loop)] == columns[loop.name])
         columns[loop.name] = columns[loop.name] + 1
         for name in self.forgets:
             batch.clear(name, columns[taking(loop)])

@@ -7,6 +7,7 @@ from tourney.executor.batch import PLAYING
 from tourney.executor.changes import Add, Remember, Set
 from tourney.executor.decisions import ACTING, UNSEEING, Decide, Peek, Single
 from tourney.executor.endings import End, Judge, Settle
+from tourney.executor.evaluator import is_constant
 from tourney.executor.flow import Again, Check, Enter, Open, Turn, Widen, taking, waiting
 from tourney.executor.instruction import Begin, Fire, Instruction, Reveal, Say
 from tourney.executor.rolls import ThrowDice, Total, terms
@@ -27,6 +28,43 @@ def compile_bout(rules: Ruleset) -> Program:
     scope = _Scope(_values_by_loop(everything, rules.counters), _secrets(everything))
     after = replace(scope, in_bout=False).rules(rules.afterwards)
     return _linked([*scope.rules(rules.bout), Judge(None, PLAYING, rules.winner), *after])
+
+
+def compile_lean(rules: Ruleset) -> Program:
+    """The bout without its account, and with no value kept for longer than the rules need it."""
+    instructions = compile_bout(rules).instructions
+    turns = {each.rule: each for each in instructions if isinstance(each, Turn)}
+
+    def lean(check: Check) -> Check:
+        inside = set(walk([check.rule]))
+        exprs = [(rule, e) for rule in rules.every_rule() for e in rule.expressions()]
+        reads = [
+            (rule in inside, part)
+            for rule, expr in (*exprs, *((None, wish.of) for wish in rules.winner))
+            for part in expr.walk()
+            if isinstance(part, Read)
+        ]
+        # One who has left a loop keeps their last values, and those still in it can read them.
+        together = check.rule.turns is None and not any(map(_parts_company, rules.every_rule()))
+        together &= rules.seats.high == 2 and rules.per_side == 1
+        needed = {read.name for within, read in reads if not within or (read.who and not together)}
+        needed |= {add.name for s in rules.every_step() if s not in inside for add in s.adds}
+        masks = {taking(rule) for rule in inside if rule is not check.rule}
+        return replace(check, spent=frozenset(set(turns[check.rule].forgets) - needed | masks))
+
+    kept = (each for each in instructions if not isinstance(each, Begin | Say | Reveal))
+    return _linked([lean(each) if isinstance(each, Check) else each for each in kept])
+
+
+def _parts_company(rule: Rule) -> bool:
+    if isinstance(rule, Step):
+        return bool(rule.ending and rule.ending.kind == "leave")
+    return bool(
+        rule.when
+        or rule.until
+        or rule.turns is not None
+        or (rule.times and not is_constant(rule.times))
+    )
 
 
 def compile_alone(steps: tuple[Rule, ...], rules: Ruleset) -> Program:

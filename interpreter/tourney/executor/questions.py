@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import permutations
 
 import numpy as np
@@ -33,6 +34,31 @@ class Question:
     """For each name that the decision makes, its value under each option."""
     legal: Column
     evaluator: Evaluator
+    stand_ins: Column | None = None
+    """If the question is put to a smaller batch, the row in it that stands for each cell."""
+
+    def spread(self, column: Column) -> Column:
+        """A column of the question's own batch as one of the batch that it stands for."""
+        if self.stand_ins is None or column.shape[-1] == 1:
+            return column
+        flat = self.evaluator.batch.full(column).reshape(*column.shape[:-2], -1)
+        return flat.take(self._cells, axis=-1)
+
+    def chosen(self, name: str, choice: Column) -> Column:
+        """Each cell's value under the option that it took."""
+        options = self.options[name]
+        if options.shape[1:] == (1, 1):
+            return options[:, 0, 0].take(choice)
+        if self.stand_ins is None:
+            return np.asarray(np.take_along_axis(options, choice[None], axis=0)[0])
+        whole = self.evaluator.batch.full(options)
+        return np.asarray(whole.take(choice * whole[0].size + self._cells))
+
+    @cached_property
+    def _cells(self) -> Column:
+        batch = self.evaluator.batch
+        assert self.stand_ins is not None
+        return np.asarray(self.stand_ins + batch.seats * batch.size)
 
     @property
     def supposing(self) -> Evaluator:
@@ -77,10 +103,3 @@ def _options(decision: Decision, mask: Column, evaluator: Evaluator) -> tuple[li
             orders = np.array(list(permutations(range(count), len(decision.names))))
             stacked = np.stack(np.broadcast_arrays(*hand))
             return [stacked[order] for order in orders.T], YES
-
-
-def chosen(options: Column, choice: Column) -> Column:
-    """Each cell's value under the option that it took."""
-    if options.shape[1:] == (1, 1):
-        return np.asarray(options[:, 0, 0][choice])
-    return np.asarray(np.take_along_axis(options, choice[None], axis=0)[0])

@@ -21,8 +21,8 @@ from tourney.model.steps import Placing, Roll, Step
 Guards = tuple[tuple[Expr, bool], ...]
 """Conditions, each with the answer that it must give."""
 
-_THROWN = "@thrown"
-_NATURAL = "@natural"
+THROWN = "@thrown"
+NATURAL = "@natural"
 
 
 def terms(expr: Expr) -> dict[Thrown, Guards]:
@@ -65,11 +65,11 @@ class ThrowDice(Instruction):
         evaluate, mask = context.evaluator(batch), batch.columns[self.mask]
         for condition, answer in self.guards:
             mask = both(mask, evaluate(condition, mask) == answer)
-        earlier = batch.columns.get(_THROWN, NO)
+        earlier = batch.columns.get(THROWN, NO)
         batch.columns |= {
             self.term.column: ZERO,
             "@first": mask & ~earlier,
-            _THROWN: mask | earlier,
+            THROWN: mask | earlier,
         }
         batch.notes.pop(self.term.column, None)
         if not mask.any():
@@ -77,9 +77,7 @@ class ThrowDice(Instruction):
         batch, handful = context.driver.throw(batch, self._throw(evaluate, mask))
         batch.notes[self.term.column] = handful
         columns = batch.columns
-        columns[_NATURAL] = select(
-            columns.pop("@first"), handful.total, columns.get(_NATURAL, ZERO)
-        )
+        columns[NATURAL] = select(columns.pop("@first"), handful.total, columns.get(NATURAL, ZERO))
         columns[self.term.column] = handful.total
         if self.rule.decision and isinstance(placing := self.rule.decision.offer, Placing):
             for number, die in enumerate(highest_first(handful, placing.count)):
@@ -132,11 +130,11 @@ class Total(Instruction):
 
     @cached_property
     def _spent(self) -> tuple[str, ...]:
-        return _THROWN, "@first", *(term.column for term in terms(self.roll.total))
+        return THROWN, "@first", *(term.column for term in terms(self.roll.total))
 
     def run(self, batch: Batch, context: Context) -> Batch:
         step, mask = self.rule, batch.columns[self.mask]
-        bare = batch.columns.pop(_NATURAL, ZERO)
+        bare = batch.columns.pop(NATURAL, ZERO)
         if step.rolls_a_value:
             store(batch, step, step.name, context.evaluator(batch)(self.roll.total, mask), mask)
             store(batch, step, natural(step.name), bare, mask)

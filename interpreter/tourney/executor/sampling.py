@@ -27,11 +27,12 @@ def digest(*parts: object) -> int:
 def mix(key: Column, number: Column) -> Column:
     """A new key from a key and a number, by the SplitMix64 finalizer."""
     bits: Column = key + number.astype(np.uint64) * _STEP
-    bits ^= bits >> np.uint64(30)
+    spare = bits >> np.uint64(30)
+    bits ^= spare
     bits *= np.uint64(0xBF58476D1CE4E5B9)
-    bits ^= bits >> np.uint64(27)
+    bits ^= np.right_shift(bits, np.uint64(27), out=spare)
     bits *= np.uint64(0x94D049BB133111EB)
-    bits ^= bits >> np.uint64(31)
+    bits ^= np.right_shift(bits, np.uint64(31), out=spare)
     return bits
 
 
@@ -40,12 +41,17 @@ def keys(numbers: Column, *purpose: object) -> Column:
     return mix(np.array([digest(*purpose)], dtype=np.uint64), numbers)
 
 
+@lru_cache(maxsize=1024)
+def _salt(seats: int, dice: int, *purpose: object) -> Column:
+    return mix(keys(np.arange(seats)[:, None], *purpose), np.arange(dice)[:, None, None])
+
+
 def _bits(batch: Batch, loops: tuple[Column, ...], dice: int, *purpose: object) -> Column:
     """32 random bits for each die, seat and bout."""
-    salt = keys(batch.seats, *purpose)
+    salt = _salt(len(batch.sides), dice, *purpose)
     for count in loops:
         salt = mix(salt, count)
-    bits = mix(batch.columns[KEY], mix(salt, np.arange(dice)[:, None, None]))
+    bits = mix(batch.columns[KEY], salt)
     bits >>= np.uint64(32)
     return bits.view(np.int64)
 

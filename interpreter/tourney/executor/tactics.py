@@ -44,7 +44,7 @@ def policy(question: Question) -> Policy:
             message = f"{chooser} picks nothing that is allowed here"
             hint = "end it with a case that always fits, such as one that picks random"
             raise Fault("no-option", message, plans[-1].place, undecided, hint)
-    return Policy(pick, weights)
+    return Policy(question.spread(pick), None if weights is None else question.spread(weights))
 
 
 def _fitting(plan: Plan, question: Question, mask: Column) -> Column:

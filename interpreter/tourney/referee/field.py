@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, count, islice
 from math import floor
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from tourney.model.values import Value
 from tourney.problems import Place, error
 from tourney.roster.names import invent_names
 from tourney.roster.records import with_defaults
+from tourney.spelling import fold
 
 USUAL_SIZE = 12
 
@@ -55,6 +57,18 @@ def usual_size(rules: Ruleset) -> int:
     size, fewest = rules.teams.size if rules.teams else 1, int(rules.seats.low or 2)
     sides = max(-(-USUAL_SIZE // size), fewest)
     return size * (sides + -sides % fewest * (rules.seats.low == rules.seats.high != 2))
+
+
+def plain(rules: Ruleset, named: Sequence[Entrant]) -> list[Entrant]:
+    """`named`, and enough contestants with the defaults to fill a bout."""
+    taken = {fold(entrant.name) for entrant in named}
+    letters = chain(ascii_uppercase, map(str, count(1)))
+    names = islice((n for n in letters if fold(n) not in taken), max(empty_seats(rules, named), 0))
+    return [*named, *(with_defaults(name, rules.columns) for name in names)]
+
+
+def empty_seats(rules: Ruleset, named: Sequence[Entrant]) -> int:
+    return int(rules.seats.low or 0) * rules.per_side - len(named)
 
 
 def fill(rules: Ruleset, entrants: Sequence[Entrant], size: int, seed: int) -> list[Entrant]:

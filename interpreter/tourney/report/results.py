@@ -9,6 +9,7 @@ from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.values import Kind, Value, show
 from tourney.referee.bouts import Referee, legs_of
 from tourney.referee.contest import BoutRecord, TournamentRecord
+from tourney.referee.field import Refusal
 from tourney.referee.teams import teams_of
 from tourney.report.account import account
 from tourney.report.stage import stage_lines
@@ -24,22 +25,19 @@ _FINALS_TOLD = 3
 def tournament_lines(record: TournamentRecord, width: int, every_bout: bool) -> Iterator[Text]:
     referee, outcome = record.referee, record.outcome
     rules, entrants = referee.rules, referee.entrants
-    yield from _title(rules, f"{len(entrants):,} entrants, seed {referee.seed}", width)
-    if record.refused:
-        yield from _heading("Turned away", width)
-        for refusal in record.refused:
-            yield from wrapped(f"{refusal.name} {series(refusal.reasons)}.", width, 2)
+    yield from title(rules, f"{len(entrants):,} entrants, seed {referee.seed}", width)
+    yield from turned_away(record.refused, width)
     if rules.teams:
-        yield from _heading("Teams", width)
+        yield from heading("Teams", width)
         yield from _teams(entrants, width)
     if every_bout:
-        yield from _heading("Entrants", width)
-        yield from (line for entrant in entrants for line in _introduced(entrant, rules, width))
+        yield from heading("Entrants", width)
+        yield from (line for entrant in entrants for line in introduced(entrant, rules, width))
     for stage in outcome.stages:
         if stage.bouts or len(stage.field) > 1:
             yield from _stage(stage, referee, width, every_bout)
     if closing := account(record.ceremony, width):
-        yield from _heading("Ceremony", width)
+        yield from heading("Ceremony", width)
         yield from closing
     yield from _reports(referee, "After the tournament", width)
     yield Text()
@@ -49,9 +47,9 @@ def tournament_lines(record: TournamentRecord, width: int, every_bout: bool) -> 
 
 def bout_lines(record: BoutRecord, width: int) -> Iterator[Text]:
     referee = record.referee
-    yield from _title(referee.rules, f"seed {referee.seed}", width)
+    yield from title(referee.rules, f"seed {referee.seed}", width)
     for entrant in referee.entrants:
-        yield from _introduced(entrant, referee.rules, width)
+        yield from introduced(entrant, referee.rules, width)
     yield Text()
     yield from account(record.events, width)
     yield from _reports(referee, "After the bout", width)
@@ -60,7 +58,7 @@ def bout_lines(record: BoutRecord, width: int) -> Iterator[Text]:
     yield from wrapped(Text(verdict(seats, referee.rules), "bold yellow"), width)
 
 
-def _title(rules: Ruleset, detail: str, width: int) -> Iterator[Text]:
+def title(rules: Ruleset, detail: str, width: int) -> Iterator[Text]:
     yield from wrapped(Text.assemble((safe(rules.name), "bold"), f": {detail}"), width)
     changed = [
         f"{name}={show(value)}"
@@ -71,12 +69,19 @@ def _title(rules: Ruleset, detail: str, width: int) -> Iterator[Text]:
         yield from wrapped(f"With {', '.join(changed)}", width)
 
 
-def _heading(text: str, width: int) -> Iterator[Text]:
+def turned_away(refused: Sequence[Refusal], width: int) -> Iterator[Text]:
+    if refused:
+        yield from heading("Turned away", width)
+    for refusal in refused:
+        yield from wrapped(f"{refusal.name} {series(refusal.reasons)}.", width, 2)
+
+
+def heading(text: str, width: int) -> Iterator[Text]:
     yield Text()
     yield from wrapped(Text(text, "bold underline"), width)
 
 
-def _introduced(entrant: Entrant, rules: Ruleset, width: int) -> list[Text]:
+def introduced(entrant: Entrant, rules: Ruleset, width: int) -> list[Text]:
     """The entrant, with every number and whatever else is not the default."""
     facts = [
         _fact(name.replace("_", " "), value)
@@ -103,7 +108,7 @@ def _stage(stage: StageRecord, referee: Referee, width: int, every_bout: bool) -
     count, scored = len(stage.bouts), POINTS in referee.rules.counters
     name, format = words(stage.stage.name), stage.stage.format
     kind = f"{name}:" if name.lower() == format else f"{name}: {format},"
-    yield from _heading(f"{kind} {counted(count, 'bout')}", width)
+    yield from heading(f"{kind} {counted(count, 'bout')}", width)
     if every_bout:
         yield from _told(stage.bouts, referee, width)
         yield Text()
@@ -123,8 +128,8 @@ def _told(bouts: Sequence[Bout], referee: Referee, width: int) -> Iterator[Text]
     told, rules = referee.tell(bouts), referee.rules
     for bout in bouts:
         yield Text()
-        title = f"{bout.fixture.title}: {_meeting(bout.fixture.contestants)}"
-        yield from wrapped(Text(safe(title), "bold"), width)
+        billing = f"{bout.fixture.title}: {_meeting(bout.fixture.contestants)}"
+        yield from wrapped(Text(safe(billing), "bold"), width)
         fought = {leg: referee.arena.seats(leg) for leg in legs_of(bout)}
         in_pairs = rules.teams and not rules.teams.together
         for leg, seats in fought.items():
@@ -145,14 +150,14 @@ def _meeting(names: Sequence[str]) -> str:
 
 
 def _teams(entrants: Sequence[Entrant], width: int) -> Iterator[Text]:
-    for title, members in teams_of(entrants).items():
+    for team, members in teams_of(entrants).items():
         names = series(entrants[member].name for member in members)
-        yield from wrapped(Text.assemble((safe(title), "cyan"), safe(f": {names}")), width, 2)
+        yield from wrapped(Text.assemble((safe(team), "cyan"), safe(f": {names}")), width, 2)
 
 
-def _reports(referee: Referee, heading: str, width: int) -> Iterator[Text]:
+def _reports(referee: Referee, when: str, width: int) -> Iterator[Text]:
     if reports := referee.arena.reports():
-        yield from _heading(heading, width)
+        yield from heading(when, width)
     for name, notes in reports.items():
         line = Text.assemble((safe(name), "cyan"), safe(f": {'; '.join(notes)}"))
         yield from wrapped(line, width, 2)

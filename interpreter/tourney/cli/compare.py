@@ -1,0 +1,172 @@
+"""`tourney compare`. What it needs is imported only when it runs."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import click
+
+from tourney.cli import arguments, output
+from tourney.model.entrants import Entrant
+from tourney.model.ruleset import Ruleset
+from tourney.model.values import as_number, as_range, show
+from tourney.problems import Place, error
+from tourney.referee import field
+from tourney.roster.headings import Headings
+from tourney.spelling import fold, series, suggest
+
+_SWEEP = Place("--sweep")
+_MOST_VALUES = 100
+_RUNS = 50_000
+
+
+@click.command(epilog=arguments.RULES_HELP)
+@arguments.rules
+@click.argument("other", required=False)
+@arguments.settings
+@click.option(
+    "--sweep",
+    metavar="NAME=VALUES",
+    help="Tabulate an option, or the first contestant's column: 1..5, 2..4/0.5 or a,b,c.",
+)
+@click.option(
+    "--contestant",
+    "names",
+    multiple=True,
+    metavar="A",
+    help="A contestant, as for odds, in place of one with the defaults. Give it once for each.",
+)
+@arguments.roster
+@arguments.runs(f"Bouts for each figure, where exact odds do not fit: {_RUNS:,} if left out.")
+@arguments.formats("text", "json", "csv")
+def compare(
+    source: str,
+    other: str | None,
+    settings: dict[str, str],
+    sweep: str | None,
+    names: tuple[str, ...],
+    roster: str | None,
+    runs: int | None,
+    format: str,
+) -> None:
+    """Show what a house rule changes.
+
+    RULES is before. After is OTHER, or RULES, with any --set.
+    """
+
+    def seated(rules: Ruleset) -> list[Entrant]:
+        return field.plain(rules, arguments.named(names, roster, rules))
+
+    if roster is not None and not names:
+        raise click.UsageError("say whom to take from the roster, with --contestant")
+    if sweep is not None and other is not None:
+        raise click.UsageError("--sweep takes one rule file, not two")
+    if sweep is not None:
+        _sweep(source, settings, sweep, seated, runs or _RUNS, format)
+    elif other is None and not settings:
+        raise click.UsageError("say what to compare it with: another rule file, --set or --sweep")
+    else:
+        both = arguments.load_rules(source, {}), arguments.load_rules(other or source, settings)
+        _side_by_side(both, settings, seated, runs or _RUNS, format)
+
+
+def _side_by_side(
+    both: tuple[Ruleset, Ruleset],
+    settings: dict[str, str],
+    seated: Callable[[Ruleset], list[Entrant]],
+    runs: int,
+    format: str,
+) -> None:
+    from tourney.cli.progress import tracked
+    from tourney.odds.changes import changes
+    from tourney.odds.survey import Figure, Survey
+    from tourney.report import comparisons, figures
+
+    surveys = [Survey(rules, seated(rules), runs, 0) for rules in both]
+    found: tuple[list[Figure], list[Figure]] = [], []
+    for side, task in tracked(
+        [(n, task) for n, survey in enumerate(surveys) for task in survey.tasks()]
+    ):
+        found[side].extend(task())
+    moved, typed = changes(*found), series(f"{name}={value}" for name, value in settings.items())
+    titles = both[0].name, both[1].name + f", with {typed}" * bool(settings)
+    about = f"{_between(surveys[0].contestants, both[0])} {comparisons.method(found[0] + found[1])}"
+    listed = figures.changes_data(moved)
+    data = {
+        "before": figures.setting(both[0]),
+        "after": figures.setting(both[1]),
+        "figures": listed,
+    }
+    output.print_as(
+        format,
+        lambda width: comparisons.comparison_lines(titles, about, moved, width),
+        data,
+        figures.as_rows(listed),
+    )
+
+
+def _sweep(
+    source: str,
+    settings: dict[str, str],
+    sweep: str,
+    seated: Callable[[Ruleset], list[Entrant]],
+    runs: int,
+    format: str,
+) -> None:
+    from tourney.check.checked import check
+    from tourney.cli.progress import tracked
+    from tourney.odds.survey import Survey
+    from tourney.report import comparisons, figures
+
+    typed, _, text = map(str.strip, sweep.partition("="))
+    rules = arguments.load_rules(source, settings)
+    contestants, columns = seated(rules), rules.columns.attributes
+    options = {fold(name): field for name, field in rules.options.items()}
+    swept = options.get(fold(typed)) or columns.get(Headings(rules.columns).column(typed) or "")
+    if swept is None:
+        message = f"there is no option or column called '{typed}'"
+        raise error("unknown-option", message, _SWEEP, suggest(typed, [*rules.options, *columns]))
+    found = {}
+    for word, value in tracked([(word, swept.read(word, _SWEEP)) for word in _values(text)]):
+        if swept.name in rules.options:
+            variant, sides = check(source, settings | {swept.name: word}).rules, contestants
+        else:
+            variant, first = rules, contestants[: rules.per_side]
+            sides = [replace(e, attributes={**e.attributes, swept.name: value}) for e in first]
+            sides += contestants[rules.per_side :]
+        found[show(value)] = list(Survey(variant, sides, runs, 0).bout())
+    whose = "" if swept.name in rules.options else f"{contestants[0].name}'s "
+    how = comparisons.method([figure for each in found.values() for figure in each])
+    about = f"{_between(contestants, rules)} {how}"
+    title, listed = f"{rules.name}, by {whose}{swept.name}", figures.sweep_data(found)
+    data = figures.setting(rules) | {"sweep": swept.name, "figures": listed}
+    output.print_as(
+        format,
+        lambda width: comparisons.sweep_lines(title, about, swept.name, found, width),
+        data,
+        figures.as_rows(listed),
+    )
+
+
+def _values(text: str) -> list[str]:
+    span, *stride = re.split(r"/|\bby\b", text, maxsplit=1)
+    ends = None if "," in text else as_range(span, _SWEEP)
+    values = [word.strip() for word in text.split(",") if word.strip()]
+    if ends and ends.low != ends.high:
+        step, low, high = as_number(stride[0]) if stride else 1, ends.low, ends.high
+        if low is None or high is None or not step or step < 0:
+            raise click.BadParameter(
+                "a range needs both ends, and a step above 0", param_hint="--sweep"
+            )
+        steps = min((high - low) // step, _MOST_VALUES)
+        values = [str(low + step * number) for number in range(steps + 1)]
+    if not 0 < len(values) <= _MOST_VALUES:
+        message = f"give from 1 to {_MOST_VALUES} values, as in NAME=1..5 or NAME=2,2.5,3"
+        raise click.BadParameter(message, param_hint="--sweep")
+    return values
+
+
+def _between(contestants: Sequence[Entrant], rules: Ruleset) -> str:
+    usual = field.plain(rules, [])[0]
+    plain = all((e.attributes, e.tactic) == (usual.attributes, usual.tactic) for e in contestants)
+    return f"Between {series(e.name for e in contestants)}{', who have the defaults' * plain}."

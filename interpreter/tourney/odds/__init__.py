@@ -1,0 +1,1 @@
+"""Playtesting without playing: exact odds, simulation, and comparisons of rules."""

@@ -1,0 +1,153 @@
+"""The exact odds of one bout."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tourney.executor.batch import OUT, Batch, join
+from tourney.executor.grouping import classes
+from tourney.executor.instruction import Driver
+from tourney.executor.numbers import Column
+from tourney.executor.program import compile_bout
+from tourney.model.expressions import VICTOR, Expr
+from tourney.model.ruleset import POINTS, Ruleset
+from tourney.model.steps import Group, Step, walk
+from tourney.model.tables import NUMBER
+from tourney.odds.absorbing import Edges, Unsolved, lengths, visits
+from tourney.odds.exploring import SOURCE, Chain, Crowded, Explorer, Uneven
+from tourney.odds.forecast import Forecast, Matchup
+from tourney.odds.probes import Sight
+from tourney.odds.rows import observe
+from tourney.odds.splitting import Splitter
+from tourney.problems import TourneyError, error
+from tourney.spelling import series
+
+_SIMULATE = "'tourney simulate' gives the same figures from many trial bouts"
+
+
+def exact_odds(matchup: Matchup, in_detail: bool = True, driver: Driver | None = None) -> Forecast:
+    """Without `in_detail`, only who wins is worked out. Raises a TourneyError if it cannot be."""
+    rules = matchup.rules
+    tallies = list(_tallies(rules)) if in_detail else []
+    scored = in_detail and POINTS in rules.counters and not _unbounded(POINTS, tallies, rules)
+    tactics = {entrant.tactic for entrant in matchup.contestants}
+    watched, uneven = matchup.watched() if in_detail else [], set[str]()
+    while True:
+        sight = Sight(rules, compile_bout(rules), tactics, watched, tallies, uneven)
+        at_end = [VICTOR, OUT, *[POINTS] * scored]
+        explorer = Explorer(matchup.machine, sight, at_end, driver or Splitter())
+        try:
+            chain = explorer.explore(matchup.start(np.zeros(1, np.uint64)))
+            return _forecast(matchup, explorer, chain, scored)
+        except Uneven as found:
+            uneven.add(str(found))
+        except Crowded as crowd:
+            raise _crowded(explorer, crowd.at, crowd.batch) from None
+        except Unsolved as stuck:
+            loop = sight.program.instructions[explorer.chain.places[stuck.state] - 1].rule
+            assert loop is not None
+            if stuck.endless:
+                message = f"'{loop.name}' can go on for ever in this bout, so it has no odds"
+                hint = "give it a way to end; 'tourney simulate' shows whether it often does"
+                raise error("endless", message, loop.place, hint) from None
+            message = f"'{loop.name}' can go round too many states for exact odds"
+            raise error("too-many-states", message, loop.place, _SIMULATE) from None
+
+
+def _tallies(rules: Ruleset) -> Iterator[str]:
+    """The counters whose average is the sum of their average gains."""
+    set_anywhere = {change.name for step in rules.every_step() for change in step.sets}
+    for name, counter in rules.counters.items():
+        if counter.type == NUMBER and not (counter.least or counter.most or name in set_anywhere):
+            yield name
+
+
+def _unbounded(name: str, tallies: list[str], rules: Ruleset) -> bool:
+    loops = (r for r in rules.every_rule() if isinstance(r, Group) and r.repeats and not r.times)
+    steps = (step for loop in loops for step in walk(loop.steps) if isinstance(step, Step))
+    return name in tallies and any(add.name == name for step in steps for add in step.adds)
+
+
+def _forecast(matchup: Matchup, explorer: Explorer, chain: Chain, scored: bool) -> Forecast:
+    source, target, chance, fired = (
+        np.concatenate(p, axis=-1) for p in zip(*chain.edges, strict=True)
+    )
+    edges = Edges(len(chain.places), source, target, chance)
+    rows, kinds = classes(len(source), fired)
+    questions = [np.zeros(len(rows), bool)]
+    for word, bit in explorer.bits.values():
+        took = fired[word][:, rows] >> bit & 1 > 0
+        questions += [*took, took.any(axis=0)]
+    reached = visits(edges, kinds, ~np.array(questions).T)
+
+    ends = join(chain.ends)
+    ending = reached[ends.full(ends.columns[SOURCE])[0]]
+    chances, happens = ending[:, 0], (ending[:, :1] - ending[:, 1:]).sum(axis=0)
+    happens = happens.reshape(len(explorer.bits), len(matchup.names) + 1)
+
+    def mean(column: Column) -> Column:
+        return np.asarray(ends.full(column) @ chances)
+
+    start = matchup.start(np.zeros(1, np.uint64))
+    means = {name: start.full(start.columns[name])[:, 0] * 1.0 for name in explorer.sight.tallies}
+    for name, gains in chain.gains.items():
+        means[name] = means[name] + sum(gain @ reached[states, 0] for states, gain in gains)
+    points = {}
+    if scored:
+        means = {POINTS: mean(ends.columns[POINTS])} | {
+            n: m for n, m in means.items() if n != POINTS
+        }
+        for name, line in zip(matchup.names, ends.full(ends.columns[POINTS]), strict=True):
+            scores, same = np.unique(line, return_inverse=True)
+            points[name] = dict(
+                zip(scores.tolist(), np.bincount(same, chances).tolist(), strict=True)
+            )
+    instructions, loop = explorer.program.instructions, matchup.loop
+    turns = np.array(
+        [0 < at < len(instructions) and instructions[at - 1].rule is loop for at in chain.places]
+    )
+    return Forecast(
+        contestants=matchup.contestants,
+        win=matchup.by_side(mean(ends.columns[VICTOR]).tolist()),
+        draw=float(chances[~ends.full(ends.columns[VICTOR]).any(axis=0)].sum()),
+        out=matchup.by_seat(mean(ends.columns[OUT] > 0)),
+        mean={
+            who: {n: float(m[seat]) for n, m in means.items()}
+            for seat, who in enumerate(matchup.names)
+        },
+        points=points,
+        loop=loop.name if loop else "",
+        mean_length=float(reached[turns, 0].sum()),
+        length=lengths(edges, turns) if loop else [],
+        happens={
+            rule: matchup.by_seat(row[:-1])
+            for rule, row in zip(explorer.bits, happens, strict=True)
+        },
+        happens_at_all=dict(zip(explorer.bits, happens[:, -1].tolist(), strict=True)),
+    )
+
+
+def _crowded(explorer: Explorer, at: int, batch: Batch) -> TourneyError:
+    """Names the values that vary the most where the states ran out."""
+    instructions, sight = explorer.program.instructions, explorer.sight
+    rule = instructions[at].rule
+    assert rule is not None
+    spread = {}
+    for probe in explorer.live[at]:
+        column = next(observe(batch, [probe], explorer.machine.lexicon))
+        name = probe.span.text if isinstance(probe, Expr) else probe
+        if (
+            not name.startswith("@")
+            and not sight.columns(probe) <= sight.rules.columns.attributes.keys()
+        ):
+            # A count that grows by one a turn has few values at a time, but large ones.
+            spread[name] = max(
+                len(np.unique(column)), min(float(np.abs(column * 1.0).max()), 2**15)
+            )
+    most = max(spread.values(), default=0)
+    culprits = sorted(name for name, size in spread.items() if size > max(2, most / 2))[:3]
+    message = f"there are too many ways for '{rule.name}' to go for exact odds"
+    if culprits:
+        names = series(f"'{name}'" for name in culprits)
+        message += f": {names} can take too many values"
+    return error("too-many-states", message, rule.place, _SIMULATE)

@@ -1,0 +1,269 @@
+"""Finds every state that a bout can be in at the start of a loop's turn, and where each leads."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from tourney.executor.batch import ROW, ZERO, Batch, join, unset
+from tourney.executor.changes import Add
+from tourney.executor.decisions import Decide
+from tourney.executor.flow import Branch, Turn, taking
+from tourney.executor.grouping import classes
+from tourney.executor.instruction import Context, Driver, Fire, Instruction
+from tourney.executor.machine import Machine
+from tourney.executor.numbers import Column, subtract
+from tourney.executor.rolls import ThrowDice, Total
+from tourney.model.steps import Group
+from tourney.odds.probes import Probe, Probes, Sight
+from tourney.odds.rows import WEIGHT, TooMany, merged, observe, paired, weights
+
+SOURCE = "@source"
+"""The state that each row set out from."""
+MOST_STATES = 60_000
+_MOST_WAVES = 600
+_MOST_WORK = 12_000_000
+"""Rows merged in all, which bounds the time that a refusal can take."""
+_SEAT = "@this seat"
+_BITS = 62
+_FEW_KINDS = 32
+
+
+class Uneven(Exception):
+    """A loop that was taken to be even is not."""
+
+
+class Crowded(Exception):
+    def __init__(self, at: int, batch: Batch) -> None:
+        self.at, self.batch = at, batch
+
+
+@dataclass
+class Chain:
+    """State 0 is the start. An edge has a source, a target, a chance, and the rules that fired."""
+
+    places: list[int] = field(default_factory=lambda: [0])
+    """The instruction at which each state stands."""
+    edges: list[tuple[Column, Column, Column, Column]] = field(default_factory=list)
+    gains: dict[str, list[tuple[Column, Column]]] = field(default_factory=lambda: defaultdict(list))
+    """For each tally: some states, and what each seat can expect to gain on leaving each."""
+    ends: list[Batch] = field(default_factory=list)
+    """The states at the end of the bout, with their numbers in SOURCE."""
+
+
+class Explorer:
+    def __init__(
+        self, machine: Machine, sight: Sight, at_end: Collection[Probe], driver: Driver
+    ) -> None:
+        self.machine, self.sight, self.program = machine, sight, sight.program
+        self.context = Context(machine.lexicon, machine.rules.counters, driver)
+        self.live = sight.live(at_end)
+        self.bits = {rule: divmod(number, _BITS) for number, rule in enumerate(sight.watched)}
+        self.fired = [f"@fired {word}" for word in range(len(self.bits) // _BITS + 1)]
+        self.chain, self.work = Chain(), 0
+        self._states: dict[int, tuple[list[Probe], dict[bytes, int]]] = {}
+
+    def explore(self, start: Batch) -> Chain:
+        """Raises Crowded if the states do not fit, and Uneven if `sight` assumed too much."""
+        start.columns = {
+            name: column for name, column in start.columns.items() if name != "@repetitions"
+        }
+        waiting = {0: [self._setting_out(start, np.zeros(1, np.int64))]}
+        for wave in range(_MOST_WAVES + 1):
+            arrivals, waiting = self._wave(waiting), {}
+            for at, batches in arrivals.items():
+                fresh = self._arrive(at, join(batches))
+                if fresh.size and at == len(self.program.instructions):
+                    self.chain.ends.append(fresh)
+                elif fresh.size:
+                    waiting[at] = [fresh]
+                    if wave == _MOST_WAVES or len(self.chain.places) > MOST_STATES:
+                        raise Crowded(at, fresh)
+            if not waiting:
+                break
+        return self.chain
+
+    def _setting_out(self, batch: Batch, numbers: Column) -> Batch:
+        batch.columns |= {WEIGHT: np.ones((1, 1)), SOURCE: numbers[None], ROW: ZERO}
+        batch.columns |= dict.fromkeys(self.fired, ZERO)
+        return batch
+
+    def _wave(self, queues: dict[int, list[Batch]]) -> dict[int, list[Batch]]:
+        """Takes rows as far as the start of their next turn, or the end."""
+        arrivals: dict[int, list[Batch]] = {}
+        instructions = self.program.instructions
+        while queues:
+            at = min(queues)
+            batch, instruction = join(queues.pop(at)), instructions[at]
+            try:
+                parts = self._stretch(at, batch) if _by_chance(instruction, batch) else None
+                parts = parts or self._step(at, batch)
+            except TooMany:
+                raise Crowded(at, batch) from None
+            for target, part in parts:
+                rests = isinstance(instruction, Turn) or target == len(instructions)
+                (arrivals if rests else queues).setdefault(target, []).append(part)
+        return arrivals
+
+    def _arrive(self, at: int, batch: Batch) -> Batch:
+        """Notes the edges, and gives a row for each state that is new."""
+        probes, known = self._states.setdefault(at, (list(self.live[at]), {}))
+        seen = list(observe(batch, probes, self.machine.lexicon))
+        rows, kinds = classes(batch.size, seen)
+        self.work += batch.size
+        lines = [np.zeros((1, len(rows))), *(batch.full(column)[:, rows] for column in seen)]
+        places, first = self.chain.places, len(self.chain.places)
+        before = len(known)
+        cells = np.ascontiguousarray(np.concatenate(lines).T + 0.0)
+        numbers = np.array(
+            [known.setdefault(row.tobytes(), first + len(known) - before) for row in cells]
+        )
+        places += [at] * (len(known) - before)
+        source, fired = (
+            batch.full(batch.columns[SOURCE])[0],
+            [batch.full(batch.columns[n]) for n in self.fired],
+        )
+        edges, same = classes(batch.size, [source[None], kinds[None], *fired])
+        chances = np.bincount(same, weights(batch))
+        self.chain.edges.append(
+            (source[edges], numbers[kinds[edges]], chances, np.stack(fired)[..., edges])
+        )
+        return self._setting_out(batch.take(rows[numbers >= first]), numbers[numbers >= first])
+
+    def _step(self, at: int, batch: Batch) -> list[tuple[int, Batch]]:
+        instruction = self.program.instructions[at]
+        parts = self.machine.advance(self.program, at, batch, self.context, None)
+        after = parts[0][1]
+        match instruction:
+            case Fire(rule=rule) if rule and rule.name in self.bits:
+                word, bit = self.bits[rule.name]
+                flags = after.columns[self.fired[word]]
+                after.columns[self.fired[word]] = flags | batch.columns[instruction.mask] * (
+                    1 << bit
+                )
+            case Add(change=change) if change.name in self.sight.tallies:
+                gain = subtract(after.columns[change.name], batch.columns[change.name])
+                sources, kinds = np.unique(
+                    batch.full(batch.columns[SOURCE])[0], return_inverse=True
+                )
+                sums = [np.bincount(kinds, line * weights(batch)) for line in batch.full(gain)]
+                self.chain.gains[change.name].append((sources, np.array(sums)))
+            case Turn(rule=Group() as loop) if loop.name not in self.sight.uneven:
+                if not after.columns[taking(loop)].all():
+                    raise Uneven(loop.name)
+        return parts
+
+    def _merged(self, batch: Batch, probes: Probes) -> Batch:
+        self.work += batch.size
+        if self.work > _MOST_WORK:
+            raise TooMany
+        return merged(batch, [*probes, SOURCE, *self.fired], self.machine.lexicon)
+
+    def _stretch(self, start: int, batch: Batch) -> list[tuple[int, Batch]]:
+        """Runs from a roll or a choice up to the next change to what was there before it.
+
+        That stretch sees little of the state, so it is run once for each kind of row that it can
+        tell apart, and only its few distinct outcomes are paired with the rows themselves.
+        """
+        sight, batch = self.sight, self._merged(batch, self.live[start])
+        for one_step in (False, True):
+            end, written = self._reach(start, batch, one_step)
+            live = {end: frozenset(p for p in self.live[end] if written & sight.columns(p))}
+            for at in reversed(range(start, end)):
+                live[at] = sight.before(at, live[at + 1])
+            rows, kinds = classes(batch.size, observe(batch, live[start], self.machine.lexicon))
+            # Many kinds are better merged again before the next roll than carried through it.
+            if len(rows) <= _FEW_KINDS:
+                break
+        if end == start or len(rows) == batch.size:
+            end = max(end, start + 1)
+            return [(end, self._run(start, end, batch, dict(enumerate(self.live))))]
+        tried = self._run(
+            start, end, self._setting_out(batch.take(rows), np.arange(len(rows))), live
+        )
+        source = tried.full(tried.columns[SOURCE])[0]
+        tried = tried.take(source.argsort(kind="stable"))
+        own, outcomes = paired(kinds, np.bincount(source, minlength=len(rows)))
+        whole = batch.take(own)
+        passing = {*written, *map(unset, written), WEIGHT, *self.fired}
+        new = Batch(
+            tried.sides, tried.size, {n: c for n, c in tried.columns.items() if n in passing}
+        )
+        new = new.take(outcomes)
+        new.columns[WEIGHT] = new.columns[WEIGHT] * whole.columns[WEIGHT]
+        new.columns |= {name: new.columns[name] | whole.columns[name] for name in self.fired}
+        whole.columns = whole.without(written).columns | new.columns
+        return [(end, whole)]
+
+    def _reach(self, start: int, batch: Batch, one_step: bool) -> tuple[int, set[str]]:
+        """Where a stretch ends, and the columns that it writes."""
+        sight, written = self.sight, set[str]()
+        held = {
+            name
+            for probe in self.live[start]
+            for name in sight.columns(probe)
+            if name in batch.columns
+        }
+        for at in range(start, len(self.program.instructions)):
+            instruction = self.program.instructions[at]
+            changes = {
+                name for effect in sight.effects[at] for name in (*effect.writes, *effect.kills)
+            }
+            tallied = isinstance(instruction, Add) and instruction.change.name in sight.tallies
+            counter = not changes.isdisjoint(self.machine.rules.counters)
+            if (
+                isinstance(instruction, Branch | Turn)
+                or tallied
+                or counter
+                or not held.isdisjoint(changes)
+            ):
+                return at, written
+            rule = self.program.instructions[start].rule
+            if (
+                one_step
+                and isinstance(instruction, ThrowDice | Decide)
+                and instruction.rule is not rule
+            ):
+                return at, written
+            written |= changes
+        return len(self.program.instructions), written
+
+    def _run(self, start: int, end: int, batch: Batch, live: dict[int, Probes]) -> Batch:
+        at = start
+        while at < end:
+            instruction = self.program.instructions[at]
+            if _by_chance(instruction, batch) and at > start:
+                batch = self._merged(batch, live[at])
+            roll = list(self._roll_at(at, end))
+            if roll and batch.size > 50:
+                batch, at = self._seat_by_seat(roll, batch, live[at]), at + len(roll)
+            else:
+                ((at, batch),) = self._step(at, batch)
+        return self._merged(batch, live[end])
+
+    def _roll_at(self, start: int, end: int) -> Iterator[Instruction]:
+        """The instructions of a whole roll of the usual kind, if one starts here."""
+        first = self.program.instructions[start]
+        if isinstance(first, ThrowDice) and not (
+            first.index or first.rule.shared or first.rule.decision
+        ):
+            rest = self.program.instructions[start:end]
+            last = next((n for n, each in enumerate(rest) if isinstance(each, Total)), -1)
+            yield from rest[: last + 1]
+
+    def _seat_by_seat(self, roll: list[Instruction], batch: Batch, live: Probes) -> Batch:
+        """Merging after each seat's roll saves listing every pair of rolls."""
+        alone = replace(self.program, instructions=tuple(replace(i, mask=_SEAT) for i in roll))
+        for seat in range(len(batch.sides)):
+            batch = self._merged(batch, live) if seat else batch.copy()
+            batch.columns[_SEAT] = batch.columns[roll[0].mask] & (batch.seats == seat)
+            for at in range(len(roll)):
+                ((_, batch),) = self.machine.advance(alone, at, batch, self.context, None)
+        return batch
+
+
+def _by_chance(instruction: Instruction, batch: Batch) -> bool:
+    return isinstance(instruction, ThrowDice | Decide) and bool(
+        batch.columns[instruction.mask].any()
+    )

@@ -1,0 +1,58 @@
+"""Rows with weights: merging those that agree, and splitting them."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from tourney.executor.batch import NO, ZERO, Batch
+from tourney.executor.evaluator import Evaluator
+from tourney.executor.grouping import classes
+from tourney.executor.lexicon import Lexicon
+from tourney.executor.numbers import Column
+from tourney.odds.probes import Probe
+
+WEIGHT = "@weight"
+MOST_ROWS = 3_000_000
+
+
+class TooMany(Exception):
+    """More rows or states than fit."""
+
+
+def observe(batch: Batch, probes: Iterable[Probe], lexicon: Lexicon) -> Iterator[Column]:
+    """Two columns for a name, the second for whether it has a value, and one for an expression."""
+    evaluate = Evaluator(batch, lexicon)
+    for probe in probes:
+        if isinstance(probe, str):
+            yield from (batch.columns.get(probe, ZERO), batch.missing(probe))
+            continue
+        try:
+            yield evaluate(probe, NO)
+        except KeyError:
+            # Dice that nobody has thrown.
+            yield ZERO
+
+
+def weights(batch: Batch) -> Column:
+    return np.broadcast_to(batch.columns[WEIGHT][0], batch.size)
+
+
+def merged(batch: Batch, probes: Iterable[Probe], lexicon: Lexicon) -> Batch:
+    if batch.size == 1:
+        return batch
+    rows, kinds = classes(batch.size, observe(batch, probes, lexicon))
+    if len(rows) == batch.size:
+        return batch
+    fewer = batch.take(rows)
+    fewer.columns[WEIGHT] = np.bincount(kinds, weights(batch))[None]
+    return fewer
+
+
+def paired(kinds: Column, counts: Column) -> tuple[Column, Column]:
+    """Pairs each row with every outcome of its kind, the outcomes being listed kind by kind."""
+    each = counts[kinds]
+    if (total := int(each.sum())) > MOST_ROWS:
+        raise TooMany
+    rows = np.repeat(np.arange(len(kinds)), each)
+    offsets = (np.cumsum(counts) - counts)[kinds] - (np.cumsum(each) - each)
+    return rows, np.arange(total) + offsets[rows]

@@ -1,0 +1,149 @@
+"""Odds, simulations and comparisons as JSON data and as CSV. `schemas/` describes each shape."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from tourney.model.entrants import Entrant
+from tourney.model.ruleset import Ruleset
+from tourney.model.values import plain, show
+from tourney.odds.changes import Change
+from tourney.odds.forecast import Forecast
+from tourney.odds.pairings import Pairing
+from tourney.odds.sampled import interval
+from tourney.odds.seasons import Prospects
+from tourney.odds.survey import Figure
+from tourney.report.sheets import Rows
+
+Data = dict[str, Any]
+
+
+def setting(rules: Ruleset) -> Data:
+    return {"rules": rules.name, "options": {name: plain(v) for name, v in rules.settings.items()}}
+
+
+def sheets(entrants: Sequence[Entrant]) -> list[Data]:
+    return [
+        {
+            "name": entrant.name,
+            "player": entrant.player or None,
+            "team": entrant.team or None,
+            "tactic": entrant.tactic,
+            "attributes": {name: plain(value) for name, value in entrant.attributes.items()},
+        }
+        for entrant in entrants
+    ]
+
+
+def forecast_data(odds: Forecast, rules: Ruleset, seed: int | None) -> Data:
+    chances = {str(turns): chance for turns, chance in enumerate(odds.length) if chance}
+    data = setting(rules) | {
+        "entrants": sheets(odds.contestants),
+        "win": dict(odds.win),
+        "draw": odds.draw,
+        "out": dict(odds.out),
+        "mean": odds.mean,
+        "points": {
+            name: {show(n): p for n, p in each.items()} for name, each in odds.points.items()
+        },
+        "length": {"loop": odds.loop, "mean": odds.mean_length, "chances": chances}
+        if odds.loop
+        else None,
+        "happens": {
+            r: {"anyone": p, "to": odds.happens[r]} for r, p in odds.happens_at_all.items()
+        },
+    }
+    if odds.runs:
+        wins = {name: list(interval(share, odds.runs)) for name, share in odds.win.items()}
+        intervals = {"win": wins, "draw": list(interval(odds.draw, odds.runs))}
+        data |= {"runs": odds.runs, "seed": seed, "intervals": intervals}
+    return data
+
+
+def forecast_rows(odds: Forecast) -> Iterator[Sequence[object]]:
+    def chance(figure: str, name: str, of: object, share: float) -> Sequence[object]:
+        return figure, name, of, share, *(interval(share, odds.runs) if odds.runs else ("", ""))
+
+    yield "figure", "name", "of", "value", "low", "high"
+    yield from (chance("win", name, "", share) for name, share in odds.win.items())
+    yield chance("draw", "", "", odds.draw)
+    yield from (chance("out", name, "", share) for name, share in odds.out.items())
+    for name, means in odds.mean.items():
+        yield from (("mean", name, counter, mean, "", "") for counter, mean in means.items())
+        yield from (
+            chance("points", name, show(n), p) for n, p in odds.points.get(name, {}).items()
+        )
+    yield from [("mean length", "", odds.loop, odds.mean_length, "", "")] * bool(odds.loop)
+    yield from (chance("length", "", turns, p) for turns, p in enumerate(odds.length) if p)
+    for rule, anyone in odds.happens_at_all.items():
+        yield from (
+            chance("happens", name, rule, p)
+            for name, p in {"": anyone, **odds.happens[rule]}.items()
+        )
+
+
+def pairings_data(pairs: Sequence[Pairing], rules: Ruleset) -> Data:
+    listed = [
+        {
+            "contestants": list(p.names),
+            "win": dict(zip(p.names, p.win, strict=True)),
+            "draw": p.draw,
+        }
+        for p in pairs
+    ]
+    return setting(rules) | {"pairings": listed}
+
+
+def pairings_rows(pairs: Sequence[Pairing]) -> Rows:
+    return [
+        ("first", "second", "first wins", "second wins", "draw"),
+        *((*p.names, *p.win, p.draw) for p in pairs),
+    ]
+
+
+def prospects_data(found: Prospects, rules: Ruleset, seed: int) -> Data:
+    shares = {"champion": found.champion, "cut": found.cut, "out": found.out}
+    intervals = {
+        key: {name: list(interval(share, found.runs)) for name, share in each.items()}
+        for key, each in shares.items()
+    }
+    return setting(rules) | {
+        "seed": seed,
+        "runs": found.runs,
+        "refused": [{"name": r.name, "reasons": list(r.reasons)} for r in found.refused],
+        "entrants": sheets(found.entrants),
+        **shares,
+        "intervals": intervals,
+    }
+
+
+def prospects_rows(found: Prospects) -> Iterator[Sequence[object]]:
+    shares = {key: each for key in ("champion", "cut", "out") if (each := getattr(found, key))}
+    yield "name", *(f"{key}{end}" for key in shares for end in ("", " low", " high"))
+    for name in found.champion:
+        yield (
+            name,
+            *(
+                n
+                for each in shares.values()
+                for n in (each[name], *interval(each[name], found.runs))
+            ),
+        )
+
+
+def changes_data(found: Sequence[Change]) -> list[Data]:
+    return [
+        {"group": c.group, "name": c.name, "before": c.before, "after": c.after, "margin": c.noise}
+        for c in found
+    ]
+
+
+def sweep_data(found: Mapping[str, Sequence[Figure]]) -> list[Data]:
+    return [
+        {"at": value, "group": f.group, "name": f.name, "value": f.value, "margin": f.noise}
+        for value, figures in found.items()
+        for f in figures
+    ]
+
+
+def as_rows(records: Sequence[Data]) -> Rows:
+    return [list(records[0]), *(list(record.values()) for record in records)]

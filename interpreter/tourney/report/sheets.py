@@ -1,0 +1,27 @@
+"""Rows as CSV, safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from tourney.model.values import as_number
+from tourney.report.text import safe
+
+Rows = Iterable[Sequence[object]]
+
+
+def csv_text(rows: Rows) -> str:
+    sheet = io.StringIO()
+    csv.writer(sheet, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    return sheet.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:z.12f}".rstrip("0").rstrip(".")
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet would take these for formulas.
+    return "'" * (value.lstrip().startswith(tuple("=+-@")) and as_number(value) is None) + safe(
+        value
+    )
