@@ -6,14 +6,17 @@ To add a measurement, write a function that yields rows and list it in MEASUREME
 """
 
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-LARGE = "run joust --set foul_limit=1000 --fill"
+LARGE = "run joust --seed 1 --set foul_limit=1000 --fill"
+DIALS = {"joust": "tilts", "foot": "blows_to_win", "joust-5e": "lance_limit"}
 
 
 class Cost(NamedTuple):
@@ -23,7 +26,7 @@ class Cost(NamedTuple):
 
 
 def once(command):
-    arguments = [sys.executable, "-m", "tourney", *command.split(), "--seed", "1"]
+    arguments = [sys.executable, "-m", "tourney", *shlex.split(command)]
     began = time.perf_counter()
     process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -41,7 +44,7 @@ def measure(command, times=3):
 
 def default():
     for rules in ("joust", "foot", "joust-5e"):
-        yield f"run {rules}", measure(f"run {rules}", 5), "target 1.5 s"
+        yield f"run {rules}", measure(f"run {rules} --seed 1", 5), "target 1.5 s"
 
 
 def large():
@@ -57,7 +60,18 @@ def scaling():
         yield f"{entrants} entrants", cost, f"{bouts:,} bouts, {each:.0f} µs each after start-up"
 
 
-MEASUREMENTS = {function.__name__: function for function in (default, large, scaling)}
+def checking():
+    yield "check three rulesets", measure(f"check {' '.join(DIALS)}", 5), "target 1.2 s"
+    with tempfile.TemporaryDirectory() as folder:
+        for number in range(100):
+            rules, dial = list(DIALS.items())[number % len(DIALS)]
+            # No two are alike, so that no result can be reused.
+            text = f"tourney: 1\nextends: {rules}\noptions:\n  {dial}: {2 + number // len(DIALS)}\n"
+            Path(folder, f"house-{number}.yaml").write_text(text, encoding="utf-8")
+        yield "check 100 house rules", measure(f"check {shlex.quote(folder)}"), "target 5 s"
+
+
+MEASUREMENTS = {function.__name__: function for function in (default, large, scaling, checking)}
 
 
 def main(names):

@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import suppress
+from importlib.resources import files
 from pathlib import Path
 
 import click
@@ -30,27 +31,53 @@ def new(source: str, file: str | None) -> None:
 
     A FILE that ends in .yaml becomes a house rule that extends RULES, and one that ends in .csv
     or .tsv a roster with its columns. With no FILE, the house rule is printed.
+
+    A FILE called rules.schema.json becomes a copy of the schema, which gives an editor completion
+    and help. House rules that are started beside it then point to it.
     """
     path = Path(file or "house.yaml")
+    if path.name == starters.SCHEMA:
+        _write(path, files("tourney.schemas").joinpath(starters.SCHEMA).read_bytes())
+        click.echo(safe(f"Wrote {path}. Start each rule file beside it with this line:"))
+        click.echo(starters.SCHEMA_LINE)
+        return
     if path.suffix.lower() not in (".yaml", ".yml", *_DELIMITERS):
         raise click.BadParameter(
-            "end it in .yaml for a house rule, or .csv for a roster", param_hint="FILE"
+            f"end it in .yaml for a house rule or .csv for a roster, or call it {starters.SCHEMA}",
+            param_hint="FILE",
         )
-    rules = arguments.load_rules(source, {})
+    rules, typed = arguments.load_rules(source, {}), _quoted(path)
     if delimiter := _DELIMITERS.get(path.suffix.lower()):
         names = invent_names(0, [], rules.npc_name)
         entrants = generate(rules, [next(names) for _ in range(4)], 0)
         # Excel reads UTF-8 only after a byte-order mark.
         _write(path, starters.roster(rules, entrants, delimiter).encode("utf-8-sig"))
-        click.echo(safe(f"Wrote {path}. Fill it in, then: tourney run {source} --roster {path}"))
+        command = f"tourney run {_quoted(source)} --roster {typed}"
+        click.echo(safe(f"Wrote {path}. Fill it in, then: {command}"))
         return
-    base = source if source in shipped() else Path(os.path.relpath(source, path.parent)).as_posix()
-    text = starters.house_rule(rules, base, str(path))
+    text = starters.house_rule(rules, _as_seen_from(path.parent, source), typed)
+    if os.path.isfile(path.parent / starters.SCHEMA):
+        text = f"{starters.SCHEMA_LINE}\n{text}"
     if file is None:
         sys.stdout.write(text)
     else:
         _write(path, text.encode(errors="replace"))
-        click.echo(safe(f"Wrote {path}. Edit it, then: tourney check {path}"))
+        click.echo(safe(f"Wrote {path}. Edit it, then: tourney check {typed}"))
+
+
+def _as_seen_from(folder: Path, source: str) -> str:
+    if source in shipped():
+        return source
+    # Links are followed first, as `..` leads out of a linked folder by its real parent.
+    whole = Path(source).parent.resolve() / Path(source).name
+    with suppress(ValueError):  # on another drive
+        whole = Path(os.path.relpath(whole, folder.resolve()))
+    return f"./{whole}" if str(whole) in shipped() else whole.as_posix()
+
+
+def _quoted(path: object) -> str:
+    """Double quotes are the ones that every shell understands."""
+    return f'"{path}"' if " " in str(path) else str(path)
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -17,9 +17,12 @@ class Folder:
         """Values that the options make always yes, or always no."""
         steps = rules.every_step()
         makers = Counter(name for step in steps for name in step.makes())
+        self.changing = {name for name in makers if makers[name] > 1} | rules.counters.keys()
         for change in (change for step in steps for change in step.sets):
-            once = makers[change.name] == 1 and change.name not in rules.counters
-            if once and (answer := self.answer(change.value)) is not None:
+            if (
+                change.name not in self.changing
+                and (answer := self.answer(change.value)) is not None
+            ):
                 self.settled[change.name] = answer
 
     def answer(self, condition: Expr) -> bool | None:

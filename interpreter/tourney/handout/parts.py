@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tourney.handout.prose import spaced
+from tourney.handout.prose import titled as titled
 
 
 @dataclass(frozen=True)
@@ -11,12 +11,15 @@ class Item:
     """The same in a house rule as in the rules that it extends."""
     title: str
     text: str
+    """It may be several lines."""
     depth: int = 0
     rows: tuple[tuple[str, ...], ...] = ()
     """A table that goes with it, the headings first."""
     mark: str = ""
-    """`new`, `changed` or `removed`."""
+    """`new`, `changed`, `moved` or `removed`."""
     was: str = ""
+    unprinted: str = ""
+    """Detail that is left out, though a change in it is marked."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,3 @@ class Handout:
     title: str
     paragraphs: tuple[str, ...]
     sections: tuple[Section, ...]
-
-
-def titled(name: str) -> str:
-    return spaced(name)[:1].upper() + spaced(name)[1:]

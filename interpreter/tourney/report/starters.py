@@ -16,6 +16,9 @@ from tourney.model.values import Kind, Value, as_number, show
 from tourney.report.text import safe
 from tourney.spelling import series
 
+SCHEMA = "rules.schema.json"
+SCHEMA_LINE = f"# yaml-language-server: $schema={SCHEMA}"
+
 
 def house_rule(rules: Ruleset, extends: str, file: str) -> str:
     return "".join(f"{line}\n" for line in _house_rule(rules, extends, safe(file)))

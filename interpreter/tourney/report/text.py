@@ -10,6 +10,8 @@ Piece = tuple[str, str]
 
 # Control characters, and those that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Markup anywhere, markup that opens a line, links and :emoji:.
+_ACTIVE = re.compile(r"[\\`*_|~<>\[\]#&!$]|^[-+=](?!\d)|:(?=//|\w+:)|(?<=www)\.")
 # Rich wants a console in order to wrap text. Nothing is printed on this one.
 _RULER = Console()
 
@@ -33,9 +35,7 @@ def counted(number: int, noun: str) -> str:
 
 def markdown(text: str) -> str:
     """`text` with nothing left in it that Markdown or a chat would act on."""
-    escaped = re.sub(
-        r"[\\`*_|~<>\[\]#&!$]|^[-+=]|(?<=^\d)[.)]|:(?=//|\w+:)", r"\\\g<0>", safe(text)
-    )
+    escaped = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", safe(text)))
     return escaped.replace("@", "@\N{ZERO WIDTH SPACE}")
 
 
@@ -53,7 +53,7 @@ def wrapped(text: str | Text, width: int, indent: int = 0, hang: int = 2) -> lis
     """`text` as lines of at most `width` cells, those after the first set further in."""
     whole = Text(safe(text)) if isinstance(text, str) else text
     fits = whole.cell_len <= width - indent
-    lines = [whole.copy()] if fits else list(whole.wrap(_RULER, max(width - indent - hang, 10)))
+    lines = [whole.copy()] if fits else list(whole.wrap(_RULER, max(width - indent - hang, 2)))
     for number, line in enumerate(lines):
         line.rstrip()
         line.pad_left(indent + hang * (number > 0))
