@@ -11,8 +11,6 @@ from tourney.spelling import fold
 def blamed(problem: Problem, touched: Mapping[str, Place], otherwise: Place) -> Problem:
     """`problem` arose when the names in `touched` were changed, in the file of `otherwise`."""
     spot, hint = problem.place, problem.hint
-    if spot.file == otherwise.file:
-        return problem
     changes = {fold(name): place for name, place in touched.items()}
     quoted = re.findall(r"'([\w ]+)'", problem.message)
     words = map(fold, [*quoted, *re.findall(r"\w+", f"{hint} {problem.message} {spot.quote}")])

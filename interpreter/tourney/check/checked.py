@@ -59,8 +59,13 @@ def _traced(problems: list[Problem], source: Source, overrides: Mapping[str, str
     same = {(problem.code, problem.place) for problem in before}
     old = [problem for problem in problems if (problem.code, problem.place) in same]
     new = [problem for problem in problems if problem not in old]
+    typed = [problem for problem in new if problem.place.file == otherwise.file]
+    told = {problem.place for problem in typed}
     moved: dict[object, Problem] = {}
-    for problem in sorted(new, key=lambda problem: problem.place.line):
+    for problem in sorted((p for p in new if p not in typed), key=lambda p: p.place.line):
         problem = blamed(problem, touched, otherwise)
-        moved.setdefault((problem.code, problem.place, problem.message), problem)
-    return [*_traced(old, base, {}), *moved.values()]
+        # One gap in a table shows at every rule that looks the table up.
+        fault = problem.code == "no-row" or problem.message
+        if problem.place not in told:
+            moved.setdefault((problem.code, problem.place, fault), problem)
+    return [*_traced(old, base, {}), *typed, *moved.values()]

@@ -1,6 +1,6 @@
 """Finds steps and cases that nobody can ever take. It reports only what it has proved."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import pairwise
@@ -11,7 +11,7 @@ from tourney.check.domains import BOTH, Domains, Unknown, key, rewritten, variab
 from tourney.executor.evaluator import constant, is_constant
 from tourney.executor.faults import Fault
 from tourney.executor.numbers import Column
-from tourney.model.expressions import Apply, Comparison, Const, Expr, Logic, Read
+from tourney.model.expressions import Across, Apply, Comparison, Const, Expr, Logic, Read
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Plan, Rule, Step, walk
 from tourney.model.tables import YES_NO
@@ -35,13 +35,17 @@ class _Prover:
         self.dead: set[Rule] = set()
 
     def rules(self, rules: Sequence[Rule], facts: list[Fact], rivals: bool) -> Iterator[Problem]:
+        shared = _changed(walk(rules)) if rivals else set()
         for number, rule in enumerate(rules):
             above = rules[:number] if rivals else ()
             if rule.name not in self.taken and (problem := self._dead(rule, above, facts)):
                 self.dead.update(walk([rule]))
                 yield problem
                 continue
-            changed = _changed(rule)
+            # While I take one case, another's case can add to my counters.
+            changed = (
+                shared if rivals else _changed([rule] if isinstance(rule, Step) else walk([rule]))
+            )
             known = [*facts, *_passed(above), *([(rule.when, True)] if rule.when else [])]
             lasting = [fact for fact in known if not _reads(fact[0], changed)]
             if isinstance(rule, Group):
@@ -180,12 +184,14 @@ def _is_switch(test: Expr) -> bool:
     )
 
 
-def _changed(rule: Rule) -> set[str]:
-    """The names that can change between a rule's own condition and those inside it."""
-    inside = walk([rule]) if isinstance(rule, Group) else [rule]
-    steps = [step for step in inside if isinstance(step, Step)]
+def _changed(rules: Iterable[Rule]) -> set[str]:
+    steps = [step for step in rules if isinstance(step, Step)]
     return {name for step in steps for name in (*step.makes(), *(add.name for add in step.adds))}
 
 
 def _reads(condition: Expr, names: Container[str]) -> bool:
-    return any(isinstance(part, Read) and part.name in names for part in condition.walk())
+    """A crowd counts too: it shrinks whenever someone leaves the bout."""
+    return any(
+        isinstance(part, Across) or (isinstance(part, Read) and part.name in names)
+        for part in condition.walk()
+    )

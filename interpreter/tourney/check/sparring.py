@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from tourney.executor.batch import Batch
 from tourney.executor.dice import Throw
 from tourney.executor.numbers import Column
-from tourney.executor.sampling import Sampler, digest
+from tourney.executor.questions import Question
+from tourney.executor.sampling import Sampler, keys
 from tourney.model.entrants import Entrant
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset
@@ -18,20 +18,42 @@ from tourney.roster.records import with_defaults
 
 ENTRANTS = 200
 _BEYOND = 20
+_CELLS = 100_000
+
+
+class Crowded(Exception):
+    """The batch should be `times` times smaller, for so many dice or options."""
+
+    def __init__(self, times: int) -> None:
+        self.times = times
 
 
 class LoadedDice(Sampler):
     """Half of all dice show their lowest or their highest face."""
 
+    cells = 0
+    """How many dice have been thrown, and options weighed."""
+
+    def _count(self, batch: Batch, each: int) -> None:
+        cells = each * math.prod(batch.shape)
+        if cells > _CELLS and batch.size > 1:
+            raise Crowded(math.ceil(cells / _CELLS))
+        self.cells += cells
+
+    def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
+        self._count(batch, len(question.legal))
+        return super().decide(batch, question)
+
     def draw(self, batch: Batch, throw: Throw, number: int, mask: Column) -> Column:
+        self._count(batch, len(mask))
         faces = super().draw(batch, replace(throw, sides=4 * throw.sides), number, mask) - 1
         quarter, face = faces % 4, faces // 4 + 1
         return np.where(quarter == 0, 1, np.where(quarter == 1, throw.sides, face))
 
 
-@lru_cache(maxsize=64)
-def _draws(name: str) -> tuple[int, ...]:
-    return tuple(digest(name, number) for number in range(ENTRANTS))
+def _draws(name: str) -> list[int]:
+    draws: list[int] = keys(np.arange(ENTRANTS), name).tolist()
+    return draws
 
 
 def partners(rules: Ruleset, unbounded: bool) -> list[Entrant]:

@@ -4,20 +4,22 @@ Every entrant, die and choice in a trial is one that the rules allow, so no alar
 fault that needs a long run of rare dice can be missed; it is then reported if it ever happens.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from tourney.check import sparring
-from tourney.executor.batch import KEY, Batch, join
+from tourney.executor.batch import OUT, Batch, join
+from tourney.executor.decisions import Decide
 from tourney.executor.faults import Fault
 from tourney.executor.instruction import Context, Fire, Instruction, Say
 from tourney.executor.machine import ENTRANT, Machine
+from tourney.executor.numbers import Column
 from tourney.executor.program import Program, compile_alone, compile_bout
 from tourney.executor.sampling import keys
-from tourney.model.expressions import CHAMPION, RANK, Expr, Read
+from tourney.model.expressions import CHAMPION, RANK, VICTOR, Comparison, Expr, Read
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step, walk
 from tourney.model.values import Kind, show
@@ -27,7 +29,11 @@ from tourney.spelling import series
 
 BOUTS = 1000
 _TURNS = 4
-"""About how many times each instruction is carried out before the trial is called off."""
+"""About how many turns of a loop are followed, once few bouts are left in it."""
+_STRIDES = 3000
+"""After so many instructions, no loop goes round again."""
+_CELLS_A_STRIDE = 2000
+_LATER_BOUTS = 3
 _RETRIES = 8
 
 
@@ -49,18 +55,31 @@ def try_out(rules: Ruleset) -> Trial:
 
 def _expressions(rules: Ruleset) -> Iterator[Expr]:
     for rule in rules.every_rule():
-        yield from (part for expr in rule.expressions() for part in expr.walk())
+        yield from rule.expressions()
+    yield from (preference.of for preference in rules.winner)
 
 
 def _reads_open_ends(rules: Ruleset) -> bool:
     columns = rules.columns.attributes
-    read = {expr.name for expr in _expressions(rules) if isinstance(expr, Read)}
+    read = {p.name for expr in _expressions(rules) for p in expr.walk() if isinstance(p, Read)}
     return any(sparring.has_open_end(columns[name]) for name in read & columns.keys())
+
+
+def _reckons_with(expr: Expr, names: Container[str]) -> bool:
+    """Whether it does more with one of them than compare it."""
+    if isinstance(expr, Read):
+        return expr.name in names
+    parts = (p for p in expr.parts() if not (isinstance(expr, Comparison) and isinstance(p, Read)))
+    return any(_reckons_with(part, names) for part in parts)
 
 
 class _Sparring:
     def __init__(self, trial: Trial, unbounded: bool) -> None:
         self.trial, self.rules, self.unbounded = trial, trial.rules, unbounded
+        self.doubt = "if no entrant has such a number, give its column a 'range'" * unbounded
+        """Why a fault that is met now need not happen in every tournament."""
+        self.carried = [name for name, counter in self.rules.counters.items() if counter.carry]
+        self.dice = sparring.LoadedDice()
 
     def run(self) -> None:
         rules = self.rules
@@ -68,37 +87,60 @@ class _Sparring:
             entrants, _ = admit(rules, sparring.partners(rules, self.unbounded))
             if len(entrants) > 1:
                 self.machine = Machine(rules, entrants)
-                self.context = Context(self.machine.lexicon, rules.counters, sparring.LoadedDice())
+                self.context = Context(self.machine.lexicon, rules.counters, self.dice)
+                self.program = compile_bout(rules)
                 low, high = int(rules.seats.low or 2), int(rules.seats.high or 2)
-                for seats in {low, min(low + 2, high)}:
-                    self._fight(seats)
+                ends = [self._first_bouts(n) for n in sorted({low, min(low + 2, high)})]
+                if ends[0] and any(_reckons_with(e, self.carried) for e in _expressions(rules)):
+                    self._later_bouts(ends[0])
         except TourneyError as refusal:
             for problem in refusal.problems:
-                self._report(replace(problem, message=problem.message.rpartition(" (in '")[0]))
+                self._report(replace(problem, message=problem.message.partition(" (in '")[0]))
 
-    def _fight(self, seats: int) -> None:
-        rules, machine = self.rules, self.machine
-        bouts = np.arange(max(BOUTS * 2 // seats, 50))
-        seating = np.stack([keys(bouts, seat) for seat in range(seats)]) % len(machine.entrants)
-        start = machine.seat(seating.astype(np.int64), keys(bouts, "trial"))
-        end = self._carry_out(compile_bout(rules), start)
-        if end and rules.ceremony:
-            carried = {
-                n: end.full(end.columns[n])[:1] for n, c in rules.counters.items() if c.carry
-            }
-            last = machine.seat(end.columns[ENTRANT][:1], end.columns[KEY][0], carried)
-            ranks = np.arange(last.size)[None] % 4 + 1
-            last.columns |= {RANK: ranks, CHAMPION: ranks == 1}
-            self._carry_out(compile_alone(rules.ceremony, rules), last)
+    def _first_bouts(self, seats: int) -> Batch | None:
+        # What one seat knows of the others grows with the square of their number.
+        bouts, field = np.arange(max(BOUTS * 4 // seats**2, 2)), len(self.machine.entrants)
+        gaps = [keys(bouts, seat) % max(field // seats, 1) + 1 for seat in range(seats)]
+        seating = (keys(bouts, "first") % field + np.cumsum(gaps, axis=0)) % field
+        return self._fight(self.machine.seat(seating.astype(np.int64), keys(bouts, "trial")))
+
+    def _later_bouts(self, end: Batch | None) -> None:
+        """Winners meet winners, as they do in every format, with what they carry."""
+        self.doubt = self.doubt or "it needs a counter that is carried over from an earlier bout"
+        for number in range(_LATER_BOUTS):
+            if not end or not (going_on := _flat(end, VICTOR) & (_flat(end, OUT) == 0)).any():
+                return
+            winners = np.flatnonzero(going_on)
+            bouts = np.arange(end.size)
+            draw = [keys(bouts, number, seat) % len(winners) for seat in range(end.shape[0])]
+            end = self._fight(self._seated(end, np.take(winners, np.array(draw, int)), number))
+
+    def _seated(self, end: Batch, who: Column, purpose: object) -> Batch:
+        """Those at the cells `who` of a finished batch, seated afresh."""
+        carried = {name: _flat(end, name)[who] for name in self.carried}
+        dice = keys(np.arange(who.shape[1]), purpose)
+        return self.machine.seat(_flat(end, ENTRANT)[who], dice, carried)
+
+    def _fight(self, start: Batch) -> Batch | None:
+        end = self._carry_out(self.program, start)
+        if end and self.rules.ceremony and len(who := np.flatnonzero(_flat(end, OUT) == 0)):
+            last, won = self._seated(end, who[None], "ceremony"), _flat(end, VICTOR)[who][None]
+            last.columns |= {RANK: np.where(won, 1, 2 + who % 3), CHAMPION: won}
+            self._carry_out(compile_alone(self.rules.ceremony, self.rules), last)
+        return end
 
     def _carry_out(self, program: Program, batch: Batch) -> Batch | None:
         """The bouts that reached the end, if any did."""
-        queues, length = {0: [batch]}, len(program.instructions)
-        visits = [0] * length
+        queues, length, few = {0: [batch]}, len(program.instructions), batch.size // 4
+        visits, spent = [0] * length, -self.dice.cells // _CELLS_A_STRIDE
         while queues and (at := min(queues)) < length:
             batch = join(queues.pop(at))
             visits[at] += 1
-            if visits[at] <= _TURNS * _depth(program, at):
+            spent += 1
+            if visits[at] > 1 and spent + self.dice.cells // _CELLS_A_STRIDE > _STRIDES:
+                continue
+            # A long loop that most bouts are still in is followed, to get at what comes after it.
+            if batch.size > few or visits[at] <= _TURNS * _depth(program, at):
                 for target, part in self._advance(program, at, batch):
                     queues.setdefault(target, []).append(part)
         return join(queues[length]) if queues else None
@@ -108,6 +150,8 @@ class _Sparring:
         for _ in range(_RETRIES):
             try:
                 return self.machine.step(program, at, batch, self.context, self._watch)
+            except sparring.Crowded as crowded:
+                batch = batch.take(np.arange(max(batch.size // crowded.times, 1)))
             except Fault as fault:
                 self._report(self._problem(fault, program.instructions[at], batch))
                 struck = fault.where.reshape(-1, fault.where.shape[-1]).any(axis=0)
@@ -128,7 +172,10 @@ class _Sparring:
         """The fault, with the values that its rule was reading at the time."""
         rules = walk([instruction.rule] if instruction.rule else [])
         exprs = [e for rule in rules for e in rule.expressions()]
+        exprs += [preference.of for preference in self.rules.winner]
         exprs = [e for e in exprs if any(part.span.place == fault.place for part in e.walk())]
+        if isinstance(instruction, Decide) and not exprs:
+            exprs = instruction.decision.offered()
         if fault.code == "unset":
             name = fault.place.quote[fault.place.column - 1 :][: fault.place.width].split(".")[-1]
             makers = [step for step in self.rules.every_step() if name in step.makes()]
@@ -144,10 +191,14 @@ class _Sparring:
         return Problem(fault.code, fault.in_all or fault.message, fault.place, hint)
 
     def _report(self, problem: Problem) -> None:
-        if self.unbounded:
-            hint = f"{problem.hint}\nif no entrant has such a number, give its column a 'range'"
-            problem = replace(problem, severity="warning", hint=hint.lstrip())
+        if self.doubt:
+            hint = f"{problem.hint}\n{self.doubt}".lstrip()
+            problem = replace(problem, severity="warning", hint=hint)
         self.trial.problems.setdefault((problem.code, problem.place), problem)
+
+
+def _flat(batch: Batch, name: str) -> Column:
+    return batch.full(batch.columns[name]).ravel()
 
 
 def _depth(program: Program, at: int) -> int:

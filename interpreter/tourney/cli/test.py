@@ -68,7 +68,7 @@ def _lines(file: Tested, verbose: bool, annotate: bool) -> Iterator[Text]:
         yield from problem_lines(rehearsal.problems)
     if verbose or file.failures:
         yield Text()
-    if file.rehearsals and file.unreached:
+    if file.rehearsals and file.unreached and not file.failures:
         text = Text(f"No example reaches {safe(', '.join(file.unreached))}.", "yellow")
         yield from wrapped(text, width, 2)
 

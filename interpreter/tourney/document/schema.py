@@ -127,10 +127,12 @@ def _misshapen(owner: str, node: Node, schema: dict[str, Any], in_list: bool) ->
     found = {Scalar: "one value", Sequence: "a list", Mapping: "named lines"}[type(node)]
     subject = f"each item of {owner}" if in_list else owner
     hint = schema.get("description", "")
-    if isinstance(node, Sequence) and "object" in allowed:
+    if owner == "'remove'":
+        hint = "put it under the name of what is to go, as in  its_name: {remove: yes}"
+    elif isinstance(node, Sequence) and "object" in allowed:
         hint = "take out the dashes or brackets, and start each line with a name and a colon"
     elif isinstance(node, Mapping) and next(iter(node.entries), "") == "remove":
-        hint = f"to delete it, write remove: [{owner[1:-1]}] in its place"
+        hint = f"to delete it, write  remove: {owner[1:-1]}  in its place"
     elif isinstance(node, Mapping):
         hint = "if it is all one text, put it in quotes; if not, check how far it is indented"
     return Problem("wrong-shape", f"{subject} takes {wanted}, but has {found}", node.place, hint)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from tourney.document import tree
@@ -10,6 +11,8 @@ from tourney.document.tree import Entry, Scalar, Sequence
 from tourney.loader.blocks import Block
 from tourney.loader.fields import field_kind
 from tourney.loader.findings import Findings
+from tourney.loader.steps import every_block, given_names
+from tourney.model.entrants import BUILT_IN_COLUMNS
 from tourney.model.values import Kind, as_range, as_yes_no
 from tourney.problems import Place, TourneyError, error
 from tourney.spelling import closest, fold, suggest
@@ -39,6 +42,8 @@ _LINES = {"table": "row", "menu": "menu entry", "tactic": "decision"}
 _SHORTHAND = {"option": "default", "column": "default", "counter": "start", "decision": "pick"}
 _PLACED = ("step", "case", "requirement", "tactic", "stage", "menu entry", "tactic's case")
 _RIVALS = (("win", "lose", "out", "leave"), ("pick", "prefer", "mix"), ("repeat", "turns"))
+_DECLARED = ("option", "column", "counter", "table", "menu")
+_SECTIONS = ("bout", "afterwards", "ceremony")
 _DIRECTIONS = ("before", "after", "remove")
 
 Entries = dict[str, Entry]
@@ -64,14 +69,22 @@ class Merger:
     def merged(self, house: Block) -> Entries:
         return self._thing("file", self.base, house)
 
-    def _thing(self, kind: str, old: Entries, new: Block) -> Entries:
+    def _without(self, old: Entries, new: Block) -> Entries:
         entries = dict(old)
         for word in new.words("remove"):
             with self.findings.noting():
-                if as_yes_no(word.text) is None:
+                if word.text in entries or (as_yes_no(word.text) is None and word.text):
                     self._drop(entries, word.text, word.place, f"'{new.name}' has no")
+                elif as_yes_no(word.text):
+                    hint = f"list what is to go, as in  remove: {next(iter(old), 'its_name')}"
+                    raise error("bad-value", "this does not say what to remove", word.place, hint)
+        return entries
+
+    def _thing(self, kind: str, old: Entries, new: Block) -> Entries:
+        entries = self._without(old, new)
         given = {key: entry for key, entry in new.entries.items() if key not in _DIRECTIONS}
-        if kind == "table" and (_has_ranges(old) or _has_ranges(given) or "columns" in given):
+        rows = given.keys() - {"about"} if kind == "table" else ()
+        if rows and (_has_ranges(old) or _has_ranges(given) or "columns" in given):
             entries = {key: entry for key, entry in entries.items() if key == "about"}
         for rivals in (*_RIVALS, *[("first", "pick", "prefer", "mix")] * (kind == "decision")):
             if kind not in _LINES and not given.keys().isdisjoint(rivals):
@@ -83,33 +96,35 @@ class Merger:
             return self._named(_LINES[kind], entries, given, new.name) | about
         for key, entry in given.items():
             if held := _HOLDS.get(kind, {}).get(key):
-                lines = self._named(held, _lines(entries.get(key)), _lines(entry), new.name)
+                kept = self._without(_lines(entries.get(key)), Block(entry.key, _lines(entry)))
+                changes = {name: line for name, line in _lines(entry).items() if name != "remove"}
+                lines = self._named(held, kept, changes, new.name)
                 entry = Entry(entry.key, tree.Mapping(lines, entry.value.place))
             entries[key] = entry
         return entries
 
     def _named(self, kind: str, old: Entries, new: Entries, owner: str) -> Entries:
-        entries = dict(old)
+        entries, fresh = dict(old), False
+        labels = {fold(n): n for n in old} if kind in ("row", "menu entry", "tactic") else {}
         for entry in new.values():
-            with self.findings.noting(entry.key.text):
-                entries = self._one(kind, entries, entry, owner, fresh=not old.keys() - {"about"})
+            fresh = fresh or entries.keys() <= {"about"}
+            block = Block.of(entry, _SHORTHAND.get(kind, ""))
+            name = labels.get(fold(block.name), block.name)
+            with self.findings.noting(block.name):
+                entries = self._one(kind, entries, name, entry, fresh)
+                if self.base and name in entries:
+                    self.newcomers += self._brought_in(kind, block, old, owner, name in old)
         return entries
 
-    def _one(self, kind: str, entries: Entries, entry: Entry, owner: str, fresh: bool) -> Entries:
+    def _one(self, kind: str, entries: Entries, name: str, entry: Entry, fresh: bool) -> Entries:
         """`entries` with one of them changed, removed, moved or put in."""
         block = Block.of(entry, _SHORTHAND.get(kind, ""))
-        labelled = kind in ("row", "menu entry", "tactic")
-        name = next((n for n in entries if labelled and fold(n) == fold(block.name)), block.name)
         side, old = block.one_of("before", "after"), entries.get(name)
         if as_yes_no(block.text("remove")):
             self._drop(entries, name, block.place, f"there is no {kind}")
             return entries
-        if old is None and not fresh:
-            if kind in _PLACED and not side:
-                raise self._unknown(block, kind, entries)
-            if kind in ("option", "column", "counter", "table", "menu", "row", "value"):
-                use = f"{owner}.{fold(name)}" if kind == "row" else name
-                self.newcomers.append(Newcomer(block.key, kind, use, tuple(entries)))
+        if old is None and not fresh and kind in _PLACED and not side:
+            raise self._unknown(block, kind, entries)
         self.touched.setdefault(name, block.place)
         value = entry.value
         if kind not in ("row", "value", "addition"):
@@ -120,10 +135,35 @@ class Merger:
             if kind in ("option", "column") and "one_of" in block and "type" not in block:
                 parts.pop("type", None)
             value = tree.Mapping(parts, value.place)
-        entries = entries | {name: Entry(Scalar(name, block.place), value)}
+        entries[name] = Entry(Scalar(name, block.place), value)
         return _moved(entries, name, side, block.need(side, name), kind) if side else entries
 
+    def _brought_in(
+        self, kind: str, new: Block, entries: Entries, owner: str, known: bool
+    ) -> Iterator[Newcomer]:
+        name, fresh = new.name, entries.keys() <= {"about"}
+        if kind == "menu entry" and not fresh:
+            data = {key: None for entry in entries.values() for key in _lines(entry)}
+            for key, _ in new.entries.values():
+                if key.text not in (*data, *_DIRECTIONS, "also", "about"):
+                    yield Newcomer(key, "menu setting", f"{owner}.{key.text}", (*data, "also"))
+        elif kind == "row" and not fresh and not known:
+            yield Newcomer(new.key, kind, f"{owner}.{fold(name)}", tuple(entries))
+        elif kind == "value" and name not in self._values:
+            yield Newcomer(new.key, kind, name, self._values)
+        elif kind in _DECLARED and not known and name not in BUILT_IN_COLUMNS:
+            yield Newcomer(new.key, kind, name, (*entries, *["tactic"] * (kind == "column")))
+
+    @cached_property
+    def _values(self) -> tuple[str, ...]:
+        """The names that `set` can change without making a new one."""
+        top = Block(Scalar("", Place("")), self.base)
+        steps = every_block([step for section in _SECTIONS for step in top.blocks(section)])
+        made = (name.text for step in steps for name in given_names(step))
+        return (*_lines(self.base.get("counters")), *made)
+
     def _drop(self, entries: Entries, name: str, place: Place, lack: str) -> None:
+        name = name if name in entries else {fold(n): n for n in entries}.get(fold(name), name)
         if name not in entries:
             hint = self._elsewhere(name) or suggest(name, entries)
             raise error("unknown-name", f"{lack} '{name}' to remove", place, hint)
@@ -175,7 +215,7 @@ def _has_ranges(rows: Entries) -> bool:
 def _paths(entries: Entries, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
     """The way to every step and case."""
     for name, entry in entries.items():
-        if len(above) % 2 == 0 and name not in ("bout", "afterwards", "ceremony", "steps", "first"):
+        if len(above) % 2 == 0 and name not in (*_SECTIONS, "steps", "first"):
             continue
         if len(above) % 2:
             yield (*above, name)

@@ -91,13 +91,17 @@ def _read(word: str, symbol: Symbol, span: Span, scope: Scope, who: Expr | None 
     if who is None or (isinstance(who, Who) and who.party is Party.ME) or symbol.shared:
         return Read(symbol.type, span, symbol.name)
     if word in scope.secrets:
-        message = f"'{span.text}' is still a secret here"
         if scope.deciding:
-            hint = "a tactic sees only what its contestant may see; 'peek' lets one look"
-            raise error("secret", message, span.place, hint)
+            raise _still_secret(span)
+        message = f"'{span.text}' is still a secret here"
         hint = f"what comes of it can give it away; it is shown after '{scope.secrets[word]}'"
         scope.findings.problems.append(warning("secret", message, span.place, hint))
     return Read(symbol.type, span, symbol.name, who, scope.step if word in scope.changing else "")
+
+
+def _still_secret(span: Span) -> TourneyError:
+    hint = "a tactic sees only what its contestant may see; 'peek' lets one look"
+    return error("secret", f"'{span.text}' is still a secret here", span.place, hint)
 
 
 def dotted(owner: Expr, node: syntax.Dotted, scope: Scope) -> Expr:
@@ -109,7 +113,10 @@ def dotted(owner: Expr, node: syntax.Dotted, scope: Scope) -> Expr:
             f"'{owner.span.text}' is {SAID[owner.type.kind]}, so nothing can follow it with a dot"
         )
         raise error("wrong-type", message, span.place)
-    if word in scope.fresh and not (isinstance(owner, Who) and owner.party is Party.ME):
+    mine = isinstance(owner, Who) and owner.party is Party.ME
+    if word in scope.fresh and not mine:
+        if scope.deciding and word in scope.secrets:
+            raise _still_secret(span)
         message = f"'{span.text}' is read in the same step that gives it its value"
         hint = "split this step in two: everyone takes a step at the same moment"
         raise error("same-step", message, span.place, hint)
