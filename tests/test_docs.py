@@ -23,10 +23,10 @@ def blocks(text, language):
 
 
 def rule_files():
-    for page in PAGES:
+    for page in (page for page in PAGES if page.name != "problems.md"):
         text = page.read_text(encoding="utf-8")
         for block in blocks(text, "yaml"):
-            if block.startswith("tourney: 1") and re.search(r"^bout:", block, re.MULTILINE):
+            if block.startswith("tourney: 1") and "\nbout:" in block and "\nextends:" not in block:
                 line = text.count("\n", 0, text.index(block)) + 1
                 yield pytest.param(block, id=f"{page.name}:{line}")
 
@@ -103,6 +103,7 @@ def test_the_listed_limits_are_the_real_ones():
     for what, limit in [
         ("A rule file", limits.FILE_BYTES),
         ("A rule file", limits.NESTING),
+        ("Files in a chain of `extends`", limits.EXTENDS_FILES),
         ("An expression", limits.EXPRESSION_CHARACTERS),
         ("Dice thrown together", limits.DICE),
         ("Dice thrown together", limits.SIDES),

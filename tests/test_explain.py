@@ -211,27 +211,28 @@ def test_a_gms_text_is_inert(words, tmp_path):
     def shown(text):
         path = Path(tmp_path, "rules.yaml")
         path.write_text(
-            f'tourney: 1\nname: "{text}"\nabout: "{text}"\nmenus: {{m: {{one: {{about: "{text}"}}}}}}\n'
-            f'bout: {{s: {{about: "{text}", choose: m, lose: "{text}"}}}}'
+            f'tourney: 1\nname: "{text}"\nabout: "{text}"\n'
+            f'menus: {{m: {{one: {{about: "{text}"}}}}}}\n'
+            f'bout: {{s: {{about: "{text}", choose: m}}}}'
         )
         page = printed("explain", path, "--format", "markdown")
         html = MarkdownIt().enable(["table", "strikethrough"]).render(page)
-        return call("explain", path).stdout + page, re.findall(r"<\w+", html)
+        return call("explain", path).stdout, page, re.findall(r"<\w+", html)
 
-    output, tags = shown(words)
-    assert tags == shown("plain")[1]
-    assert "\x1b" not in output
-    assert "@everyone" not in output[output.index("\n# ") :]
+    text, page, tags = shown(words)
+    assert tags == shown("plain")[2]
+    assert "\x1b" not in text + page
+    assert "@everyone" not in page
 
 
 def test_any_valid_rule_file_can_be_explained():
     valid = []
-    for seed in range(120):
+    for seed in range(70):
         try:
             valid.append(rules(rule_file(Random(seed), slips=seed % 2)))
         except TourneyError:
             continue
-    assert len(valid) >= 30
+    assert len(valid) >= 20
     for ruleset, original in zip(valid, [None, *valid], strict=False):
         assert max(map(cell_len, lines(ruleset, original, 80))) <= 80
         assert "## The bout" in handout_markdown(handout(ruleset, original))

@@ -7,7 +7,8 @@ import pytest
 
 import tourney
 from commands import ROOT, call, printed
-from tourney.loader.files import shipped
+from tourney.loader.files import read_source, shipped
+from tourney.loader.reading import read
 
 SOURCES = [*shipped(), *sorted(map(str, (ROOT / "examples").glob("*.yaml")))]
 AWKWARD = """tourney: 1
@@ -44,12 +45,11 @@ def test_a_house_rule_and_a_roster_are_clean_as_they_stand(source):
     printed("new", source, "field.csv")
     text, count = re.subn(r"(?m)^  # (?=\w+:)", "  ", house.read_text(encoding="utf-8"))
     opened.write_text(text, encoding="utf-8")
-    printed("check", "--strict", house)
-    rules, original = tourney.load(opened), tourney.load(source)
-    assert rules.warnings == ()
-    assert rules._ruleset.settings == original._ruleset.settings
-    assert count == len(original._ruleset.settings)
-    assert len(rules.roster("field.csv")) >= 4
+    printed("check", "--strict", house, opened)
+    rules, original = read(read_source(str(opened))), read(read_source(source))
+    assert rules.settings == original.settings
+    assert count == len(original.settings)
+    assert len(tourney.Rules(rules).roster("field.csv")) >= 4
 
 
 def test_a_roster_holds_the_same_entrants_with_commas_or_tabs():

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import pairwise
 
 import pytest
 
@@ -17,15 +18,39 @@ def blocks(page, language):
     return found
 
 
+def replay(block):
+    """A line of three dots stands for any number of lines left out."""
+    command, _, shown = block.partition("\n")
+    result = call(*shlex.split(command.removeprefix("$ tourney ")))
+    pattern = r"(?:.*\n)*?".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+    assert re.fullmatch(pattern, result.output), f"{command} now prints:\n{result.output}"
+    return result
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_sample_output_is_real(page, monkeypatch):
-    """A line of three dots stands for any number of lines left out."""
     monkeypatch.chdir(ROOT)
     for block in blocks(page, "console"):
-        command, _, shown = block.partition("\n")
-        output = call(*shlex.split(command.removeprefix("$ tourney "))).output
-        pattern = r"(?:.*\n)*?".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
-        assert re.fullmatch(pattern, output), f"{command} now prints:\n{output}"
+        replay(block)
+
+
+def test_the_guide_to_house_rules_can_be_followed(tmp_path, monkeypatch):
+    """Each file is saved as house.yaml, and is clean unless an error is shown for it."""
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs" / "house-rules.md").read_text(encoding="utf-8")
+    found = re.findall(r"^```(\w+)\n(.*?)^```", page, re.M | re.S)
+    for (language, block), (_, following) in pairwise([*found, ("", "")]):
+        if language == "console":
+            assert replay(block).exit_code == (": error: " in block)
+        else:
+            (tmp_path / "house.yaml").write_text(block, encoding="utf-8")
+            assert call("check", "--strict", "house.yaml").exit_code == (": error: " in following)
+
+
+@pytest.mark.parametrize("command", [("check", "--strict"), ("test",)])
+def test_the_examples_are_clean(command):
+    result = call(*command, ROOT / "examples")
+    assert result.exit_code == 0, result.output
 
 
 def test_the_sample_rule_file_runs(tmp_path):
