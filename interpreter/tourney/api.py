@@ -21,6 +21,7 @@ from tourney.report import data, results
 from tourney.roster.files import read_roster
 from tourney.roster.headings import Headings
 from tourney.roster.records import Cell, filled_in, tidy, with_defaults
+from tourney.solve.best import with_best
 from tourney.spelling import suggest
 
 Setting = str | int | float | Fraction | bool | Sequence[str]
@@ -100,7 +101,7 @@ class Rules:
     ) -> Tournament:
         """A whole tournament. With no `entrants` and no `fill`, twelve are generated."""
         seed = _seed(seed)
-        size = field.USUAL_SIZE if fill is None and entrants is None else fill or 0
+        size = field.usual_size(self._ruleset) if fill is None and entrants is None else fill or 0
         filled = field.fill(
             self._ruleset, self._own(() if entrants is None else entrants), size, seed
         )
@@ -133,7 +134,7 @@ class Rules:
 def load(rules: str | os.PathLike[str], options: Mapping[str, Setting] | None = None) -> Rules:
     """Reads and checks a rule file, or a shipped one by name. `options` does what `--set` does."""
     overrides = {name: _typed(value) for name, value in (options or {}).items()}
-    return Rules(check(os.fspath(rules), overrides).rules)
+    return Rules(with_best(check(os.fspath(rules), overrides).rules))
 
 
 def _seed(seed: int | None) -> int:

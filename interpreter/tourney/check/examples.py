@@ -90,10 +90,10 @@ class _Reader:
             hint = "under 'expect', name a contestant and what they end with"
             raise error("missing", f"the example '{block.name}' expects nothing", block.place, hint)
         entering = all(e.about == "requirement" for p in parts.values() for e in p.expected)
-        if len(parts) not in self.rules.seats and not entering:
-            message = (
-                f"a bout takes {self.rules.seats} contestants, and this example has {len(parts)}"
-            )
+        sides, over = divmod(len(parts), self.rules.per_side)
+        if (over or sides not in self.rules.seats) and not entering:
+            what = f"teams of {self.rules.per_side}" if self.rules.per_side > 1 else "contestants"
+            message = f"a bout takes {self.rules.seats} {what}, and this example has {len(parts)}"
             raise error("wrong-seats", message, block.place, "list each of them under 'given'")
         return Example(block.name, block.place, options, tuple(parts.values()))
 
@@ -138,18 +138,13 @@ class _Reader:
 
 
 def _types(rules: Ruleset) -> Iterator[tuple[str, Type]]:
-    for step in rules.every_rule():
-        if isinstance(step, Group):
-            yield from [(step.name, NUMBER)] * step.loops
-            continue
-        if step.roll and step.rolls_a_value:
-            yield step.name, step.roll.total.type
-        if decision := step.decision:
-            yield from ((name, decision.type) for name in decision.names)
-        for change in step.sets:
-            kind = change.value.type.kind
-            yield change.name, Type(kind, rules.labels if kind is Kind.LABEL else ())
-    yield from ((name, counter.type) for name, counter in rules.counters.items())
+    yield from ((r.name, NUMBER) for r in rules.every_rule() if isinstance(r, Group) and r.loops)
+    for name, type in rules.value_types().items():
+        # Several steps may each give a value labels of their own.
+        wider = type.kind is Kind.LABEL and any(
+            name in [c.name for c in s.sets] for s in rules.every_step()
+        )
+        yield name, Type(type.kind, rules.labels) if wider and name not in rules.counters else type
 
 
 def _text(entry: Entry) -> str:

@@ -79,7 +79,8 @@ class _Stage:
     def fight(self) -> None:
         machine, rules = self.machine, self.rules
         seating = np.arange(len(self.parts))[:, None]
-        start = machine.seat(seating, _KEY)
+        sides = tuple(seat // rules.per_side for seat in range(len(self.parts)))
+        start = machine.seat(seating, _KEY, None, sides)
         for seat, part in enumerate(self.parts):
             for name, value in part.counters.items():
                 counter = rules.counters[name]

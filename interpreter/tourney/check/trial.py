@@ -4,22 +4,23 @@ Every entrant, die and choice in a trial is one that the rules allow, so no alar
 fault that needs a long run of rare dice can be missed; it is then reported if it ever happens.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from tourney.check import sparring
+from tourney.check.risks import can_fault
 from tourney.executor.batch import OUT, Batch, join
 from tourney.executor.decisions import Decide
 from tourney.executor.faults import Fault
-from tourney.executor.instruction import Context, Fire, Instruction, Say
+from tourney.executor.instruction import Fire, Instruction, Say
 from tourney.executor.machine import ENTRANT, Machine
 from tourney.executor.numbers import Column
 from tourney.executor.program import Program, compile_alone, compile_bout
 from tourney.executor.sampling import keys
-from tourney.model.expressions import CHAMPION, RANK, VICTOR, Comparison, Expr, Read
+from tourney.model.expressions import CHAMPION, RANK, VICTOR, Expr, Read
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step, walk
 from tourney.model.values import Kind, show
@@ -48,7 +49,8 @@ class Trial:
 def try_out(rules: Ruleset) -> Trial:
     trial = Trial(rules)
     _Sparring(trial, unbounded=False).run()
-    if _reads_open_ends(rules):
+    columns = rules.columns.attributes.values()
+    if can_fault(rules, [field.name for field in columns if sparring.has_open_end(field)]):
         _Sparring(trial, unbounded=True).run()
     return trial
 
@@ -57,20 +59,6 @@ def _expressions(rules: Ruleset) -> Iterator[Expr]:
     for rule in rules.every_rule():
         yield from rule.expressions()
     yield from (preference.of for preference in rules.winner)
-
-
-def _reads_open_ends(rules: Ruleset) -> bool:
-    columns = rules.columns.attributes
-    read = {p.name for expr in _expressions(rules) for p in expr.walk() if isinstance(p, Read)}
-    return any(sparring.has_open_end(columns[name]) for name in read & columns.keys())
-
-
-def _reckons_with(expr: Expr, names: Container[str]) -> bool:
-    """Whether it does more with one of them than compare it."""
-    if isinstance(expr, Read):
-        return expr.name in names
-    parts = (p for p in expr.parts() if not (isinstance(expr, Comparison) and isinstance(p, Read)))
-    return any(_reckons_with(part, names) for part in parts)
 
 
 class _Sparring:
@@ -87,22 +75,23 @@ class _Sparring:
             entrants, _ = admit(rules, sparring.partners(rules, self.unbounded))
             if len(entrants) > 1:
                 self.machine = Machine(rules, entrants)
-                self.context = Context(self.machine.lexicon, rules.counters, self.dice)
+                self.context = self.machine.context(self.dice)
                 self.program = compile_bout(rules)
                 low, high = int(rules.seats.low or 2), int(rules.seats.high or 2)
                 ends = [self._first_bouts(n) for n in sorted({low, min(low + 2, high)})]
-                if ends[0] and any(_reckons_with(e, self.carried) for e in _expressions(rules)):
+                if ends[0] and can_fault(rules, self.carried):
                     self._later_bouts(ends[0])
         except TourneyError as refusal:
             for problem in refusal.problems:
                 self._report(replace(problem, message=problem.message.partition(" (in '")[0]))
 
     def _first_bouts(self, seats: int) -> Batch | None:
+        seats *= self.rules.per_side
         # What one seat knows of the others grows with the square of their number.
         bouts, field = np.arange(max(BOUTS * 4 // seats**2, 2)), len(self.machine.entrants)
         gaps = [keys(bouts, seat) % max(field // seats, 1) + 1 for seat in range(seats)]
         seating = (keys(bouts, "first") % field + np.cumsum(gaps, axis=0)) % field
-        return self._fight(self.machine.seat(seating.astype(np.int64), keys(bouts, "trial")))
+        return self._fight(self._seat(seating.astype(np.int64), keys(bouts, "trial"), {}))
 
     def _later_bouts(self, end: Batch | None) -> None:
         """Winners meet winners, as they do in every format, with what they carry."""
@@ -119,7 +108,11 @@ class _Sparring:
         """Those at the cells `who` of a finished batch, seated afresh."""
         carried = {name: _flat(end, name)[who] for name in self.carried}
         dice = keys(np.arange(who.shape[1]), purpose)
-        return self.machine.seat(_flat(end, ENTRANT)[who], dice, carried)
+        return self._seat(_flat(end, ENTRANT)[who], dice, carried)
+
+    def _seat(self, seating: Column, dice: Column, carried: dict[str, Column]) -> Batch:
+        sides = tuple(seat // self.rules.per_side for seat in range(len(seating)))
+        return self.machine.seat(seating, dice, carried, sides)
 
     def _fight(self, start: Batch) -> Batch | None:
         end = self._carry_out(self.program, start)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +20,7 @@ from tourney.referee import field
 from tourney.referee.contest import draw_seed
 from tourney.roster.files import read_roster
 from tourney.roster.typed import typed_entrant
+from tourney.solve.best import with_best
 from tourney.spelling import fold, series
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -42,6 +45,13 @@ RULES_HELP = f"RULES is a rule file, or one of the names {series(shipped(), 'or'
 
 rules = click.argument("source", metavar="RULES")
 names = click.argument("names", nargs=-1, metavar="[A B ...]")
+bar = click.option(
+    "--bar",
+    "barred",
+    multiple=True,
+    metavar="OPTION",
+    help="A choice that best play must never take. Give it once for each.",
+)
 fill = click.option(
     "--fill",
     type=whole_number,
@@ -82,10 +92,16 @@ def formats(*kinds: str) -> Callable[[Command], Command]:
     return click.option("--format", type=choice, default=kinds[0], help="How to print the result.")
 
 
-def load_rules(source: str, overrides: dict[str, str]) -> Ruleset:
-    ruleset = check(source, overrides).rules
+def load_rules(source: str, overrides: dict[str, str], barred: Sequence[str] = ()) -> Ruleset:
+    ruleset, solved = check(source, overrides).rules, count(1)
     print_problems(ruleset.warnings)
-    return ruleset
+
+    def solving() -> AbstractContextManager[None]:
+        from tourney.cli.progress import waiting
+
+        return waiting(f"Finding the best play for pairing {next(solved)}")
+
+    return with_best(ruleset, barred, solving)
 
 
 def named(typed: Sequence[str], path: str | None, rules: Ruleset) -> list[Entrant]:

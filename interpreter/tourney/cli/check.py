@@ -17,6 +17,7 @@ from tourney.report.annotations import annotation, problem_data
 from tourney.report.problems import problem_lines
 from tourney.report.text import counted, safe
 from tourney.roster.files import read_roster
+from tourney.solve.best import with_best
 from tourney.spelling import series
 
 paths = click.argument("paths", nargs=-1, metavar="[PATH ...]")
@@ -70,7 +71,7 @@ def check(
 
 
 def _try_roster(path: str, rules: Ruleset, findings: Findings) -> list[str]:
-    roster = read_roster(Path(path), rules.columns)
+    roster = read_roster(Path(path), with_best(rules).columns)
     findings.problems += roster.warnings
     field, refused = eligible(rules, roster.entrants, Place(path))
     turned = [f"  Turned away: {refusal.name} {series(refusal.reasons)}." for refusal in refused]

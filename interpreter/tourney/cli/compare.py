@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import click
 
@@ -13,6 +14,7 @@ from tourney.model.values import as_number, as_range, show
 from tourney.problems import Place, error
 from tourney.referee import field
 from tourney.roster.headings import Headings
+from tourney.solve.best import with_best
 from tourney.spelling import fold, series, suggest
 
 _SWEEP = Place("--sweep")
@@ -37,6 +39,7 @@ _RUNS = 50_000
     help="A contestant, as for odds, in place of one with the defaults. Give it once for each.",
 )
 @arguments.roster
+@click.option("--best", is_flag=True, help="Also solve both, and compare their best play.")
 @arguments.runs(f"Bouts for each figure, where exact odds do not fit: {_RUNS:,} if left out.")
 @arguments.formats("text", "json", "csv")
 def compare(
@@ -46,6 +49,7 @@ def compare(
     sweep: str | None,
     names: tuple[str, ...],
     roster: str | None,
+    best: bool,
     runs: int | None,
     format: str,
 ) -> None:
@@ -59,15 +63,15 @@ def compare(
 
     if roster is not None and not names:
         raise click.UsageError("say whom to take from the roster, with --contestant")
-    if sweep is not None and other is not None:
-        raise click.UsageError("--sweep takes one rule file, not two")
+    if sweep is not None and (other is not None or best):
+        raise click.UsageError("--sweep takes one rule file, and no --best")
     if sweep is not None:
         _sweep(source, settings, sweep, seated, runs or _RUNS, format)
     elif other is None and not settings:
         raise click.UsageError("say what to compare it with: another rule file, --set or --sweep")
     else:
         both = arguments.load_rules(source, {}), arguments.load_rules(other or source, settings)
-        _side_by_side(both, settings, seated, runs or _RUNS, format)
+        _side_by_side(both, settings, seated, runs or _RUNS, best, format)
 
 
 def _side_by_side(
@@ -75,6 +79,7 @@ def _side_by_side(
     settings: dict[str, str],
     seated: Callable[[Ruleset], list[Entrant]],
     runs: int,
+    best: bool,
     format: str,
 ) -> None:
     from tourney.cli.progress import tracked
@@ -84,9 +89,14 @@ def _side_by_side(
 
     surveys = [Survey(rules, seated(rules), runs, 0) for rules in both]
     found: tuple[list[Figure], list[Figure]] = [], []
-    for side, task in tracked(
-        [(n, task) for n, survey in enumerate(surveys) for task in survey.tasks()]
-    ):
+    tasks = [(side, task) for side, survey in enumerate(surveys) for task in survey.tasks()]
+    if best:
+        from tourney.solve.balance import balance
+
+        tasks[:0] = [
+            (side, partial(balance, s.rules, s.contestants)) for side, s in enumerate(surveys)
+        ]
+    for side, task in tracked(tasks):
         found[side].extend(task())
     moved, typed = changes(*found), series(f"{name}={value}" for name, value in settings.items())
     titles = both[0].name, both[1].name + f", with {typed}" * bool(settings)
@@ -129,7 +139,10 @@ def _sweep(
     found = {}
     for word, value in tracked([(word, swept.read(word, _SWEEP)) for word in _values(text)]):
         if swept.name in rules.options:
-            variant, sides = check(source, settings | {swept.name: word}).rules, contestants
+            variant, sides = (
+                with_best(check(source, settings | {swept.name: word}).rules),
+                contestants,
+            )
         else:
             variant, first = rules, contestants[: rules.per_side]
             sides = [replace(e, attributes={**e.attributes, swept.name: value}) for e in first]

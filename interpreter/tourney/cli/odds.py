@@ -18,9 +18,15 @@ _BOUTS, _TOURNAMENTS = 100_000, 1_000
 @arguments.names
 @arguments.roster
 @arguments.settings
+@arguments.bar
 @arguments.formats("text", "json", "csv")
 def odds(
-    source: str, names: tuple[str, ...], roster: str | None, settings: dict[str, str], format: str
+    source: str,
+    names: tuple[str, ...],
+    roster: str | None,
+    settings: dict[str, str],
+    barred: tuple[str, ...],
+    format: str,
 ) -> None:
     """Work out the exact odds of a bout.
 
@@ -34,7 +40,7 @@ def odds(
     from tourney.odds.pairings import pairings
     from tourney.report import figures, forecasts
 
-    rules = arguments.load_rules(source, settings)
+    rules = arguments.load_rules(source, settings, barred)
     if roster is not None and not names:
         pairs = pairings(
             rules, arguments.admitted(arguments.load_roster(roster, rules), rules, roster), tracked
@@ -63,6 +69,7 @@ def odds(
 @arguments.runs(f"How many: {_BOUTS:,} bouts or {_TOURNAMENTS:,} tournaments if left out.")
 @arguments.seed
 @arguments.settings
+@arguments.bar
 @arguments.formats("text", "json", "csv")
 def simulate(
     source: str,
@@ -72,6 +79,7 @@ def simulate(
     runs: int | None,
     seed: int,
     settings: dict[str, str],
+    barred: tuple[str, ...],
     format: str,
 ) -> None:
     """Fight a bout many times or, with no names, run many tournaments.
@@ -85,7 +93,7 @@ def simulate(
 
     if names and fill is not None:
         raise click.UsageError("--fill is for tournaments: leave out the names")
-    rules = arguments.load_rules(source, settings)
+    rules = arguments.load_rules(source, settings, barred)
     if names:
         wanted, matchup = (
             runs or _BOUTS,

@@ -15,6 +15,7 @@ from tourney.report.results import bout_lines, tournament_lines
 @arguments.fill
 @arguments.seed
 @arguments.settings
+@arguments.bar
 @arguments.formats("text", "json")
 @click.option("-v", "--verbose", is_flag=True, help="Tell every bout, not only the final.")
 def run(
@@ -23,11 +24,12 @@ def run(
     fill: int | None,
     seed: int,
     settings: dict[str, str],
+    barred: tuple[str, ...],
     format: str,
     verbose: bool,
 ) -> None:
     """Run a whole tournament."""
-    rules = arguments.load_rules(source, settings)
+    rules = arguments.load_rules(source, settings, barred)
     record = hold_tournament(rules, arguments.entrants(roster, fill, rules, seed), seed)
     if format == "json":
         output.print_json(tournament_data(record))
@@ -41,6 +43,7 @@ def run(
 @arguments.roster
 @arguments.seed
 @arguments.settings
+@arguments.bar
 @arguments.formats("text", "json")
 def bout(
     source: str,
@@ -48,6 +51,7 @@ def bout(
     roster: str | None,
     seed: int,
     settings: dict[str, str],
+    barred: tuple[str, ...],
     format: str,
 ) -> None:
     """Fight one bout, showing every die.
@@ -57,7 +61,7 @@ def bout(
     """
     if roster is not None and not names:
         raise click.UsageError("name the contestants to take from the roster")
-    rules = arguments.load_rules(source, settings)
+    rules = arguments.load_rules(source, settings, barred)
     named = arguments.named(names, roster, rules)
     size = len(field.admit(rules, named)[0]) + field.empty_seats(rules, named)
     record = hold_bout(rules, field.fill(rules, named, size, seed), seed)

@@ -1,7 +1,7 @@
 """Instructions for `choose` and `assign`."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -85,18 +85,20 @@ class Decide(Instruction):
     def _question(self, batch: Batch, context: Context, briefly: bool) -> Question:
         loops = tuple(batch.columns[loop] for loop in self.loops)
         stand_ins = None
-        if briefly and self._reads is not None:
+        if briefly and self._reads is not None and not context.best:
             batch, stand_ins = self._fewer(batch, self._reads, context)
         question = ask(
             self.rule, self.decision, loops, batch.columns[self.mask], context.evaluator(batch)
         )
-        return replace(question, stand_ins=stand_ins)
+        return replace(
+            question, stand_ins=stand_ins, best=context.best and partial(context.best, self)
+        )
 
     @cached_property
     def _reads(self) -> dict[str, list[Read]] | None:
         """What each tactic looks at, if that is only its own values and its foe's."""
         decision, found = self.decision, {}
-        for tactic, plans in decision.plans.items():
+        for tactic, plans in {"": (), **decision.plans}.items():
             exprs = [*decision.offered(), *(e for plan in plans for e in plan.expressions())]
             parts = [part for expr in exprs for part in expr.walk()]
             if isinstance(decision.offer, Party) or any(isinstance(p, Across) for p in parts):
@@ -116,7 +118,7 @@ class Decide(Instruction):
         seen = [tactics, batch.columns[self.mask]]
         if isinstance(offer, Placing) and not offer.items:
             seen += [batch.columns[die_in_hand(number)] for number in range(offer.count)]
-        present = [t for t in reads if (tactics == context.lexicon.label(t)).any()]
+        present = [t for t in reads if not t or (tactics == context.lexicon.label(t)).any()]
         for read in {(r.column, r.span.text): r for t in present for r in reads[t]}.values():
             missing = batch.missing(read.column)
             seen += [context.evaluator(batch)(read, NO), missing, missing[::-1]]

@@ -1,6 +1,6 @@
 """What every instruction is, and the driver that supplies its dice and decisions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -29,6 +29,8 @@ class Context:
     lexicon: Lexicon
     counters: Mapping[str, Counter]
     driver: Driver
+    best: "Callable[[Instruction, Question], Column] | None" = None
+    """Given if any entrant has the tactic that is worked out."""
 
     def evaluator(self, batch: Batch) -> Evaluator:
         return Evaluator(batch, self.lexicon)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 
@@ -87,11 +88,17 @@ class Machine:
         """Every entrant by themselves, one to a row."""
         return self.seat(np.arange(len(self.entrants))[None], keys, carried)
 
+    def context(self, driver: Driver) -> Context:
+        best = self.rules.best
+        wanted = best and any(entrant.tactic == best.name for entrant in self.entrants)
+        oracle = partial(best.weights, self) if best and wanted else None
+        return Context(self.lexicon, self.rules.counters, driver, oracle)
+
     def run(
         self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None = None
     ) -> Batch:
         """The same bouts, in the same order, at their end."""
-        context = Context(self.lexicon, self.rules.counters, driver)
+        context = self.context(driver)
         # Taking the earliest instruction first makes bouts that leave a loop wait for the rest.
         queues = {0: [batch]}
         while (at := min(queues)) < len(program.instructions):

@@ -1,6 +1,6 @@
 """A decision's options, and which of them each contestant may take."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
@@ -36,6 +36,8 @@ class Question:
     evaluator: Evaluator
     stand_ins: Column | None = None
     """If the question is put to a smaller batch, the row in it that stands for each cell."""
+    best: "Callable[[Question], Column] | None" = None
+    """Gives the weights of those whose tactic is worked out."""
 
     def spread(self, column: Column) -> Column:
         """A column of the question's own batch as one of the batch that it stands for."""

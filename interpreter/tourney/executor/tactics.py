@@ -22,7 +22,7 @@ class Policy:
 
 def policy(question: Question) -> Policy:
     lexicon, tactics = question.evaluator.lexicon, question.evaluator.batch.columns[TACTIC]
-    pick, weights = ZERO, None
+    pick, weights = ZERO, question.best(question) if question.best else None
     for tactic, plans in question.decision.plans.items():
         undecided = both(question.mask, tactics == lexicon.label(tactic))
         for plan in plans:

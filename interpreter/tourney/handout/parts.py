@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from tourney.handout.prose import titled as titled
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from tourney.handout.parts import Item, titled
-from tourney.handout.prose import spaced
+from tourney.handout.parts import Item
+from tourney.handout.prose import spaced, titled
 from tourney.model.stages import TABLED, Format, Measure, Stage
 from tourney.model.values import show
 

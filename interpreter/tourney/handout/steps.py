@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tourney.handout.folding import Folder
+from tourney.executor.folding import Folder
 from tourney.handout.parts import Item
 from tourney.handout.prose import clause, enclosed, prose, ranking, spaced, titled
 from tourney.model.expressions import Choice, Const, Expr, Party, Read

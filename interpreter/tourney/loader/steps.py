@@ -137,7 +137,7 @@ class StepReader:
         parts = list(every_block([block]))
         given = {name.text for part in parts for name in given_names(part)}
         added = {line.key.text.split(".")[-1] for part in parts for line in part.lines("add")}
-        fresh = given - self.scope.symbols.keys()
+        fresh = {name for name in given if name not in self.scope.symbols}
         changing = frozenset(given | added)
         return self._step(
             block, replace(self.scope, step=block.name, changing=changing, fresh=frozenset(fresh))

@@ -1,7 +1,8 @@
 """Everything that a rule file says."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 from tourney.model.entrants import Columns
 from tourney.model.expressions import Expr, Narration, Preference
@@ -45,6 +46,20 @@ class Teams:
     place: Place
 
 
+class BestPlay(Protocol):
+    """The tactic that is worked out from the rules, and not written in them."""
+
+    name: str
+
+    def sees(self, step: str) -> Collection[str]:
+        """The columns that its choice at a step can depend on."""
+        ...
+
+    def weights(self, machine: Any, instruction: Any, question: Any) -> Any:
+        """Each option's chance, for everyone who is asked and has this tactic."""
+        ...
+
+
 @dataclass(frozen=True, eq=False)
 class Ruleset:
     """A checked contest, with its options settled."""
@@ -75,6 +90,7 @@ class Ruleset:
     """What each tactic is about."""
     stages: tuple[Stage, ...]
     warnings: tuple[Problem, ...] = ()
+    best: BestPlay | None = None
 
     @property
     def per_side(self) -> int:
@@ -88,6 +104,16 @@ class Ruleset:
 
     def every_rule(self) -> list[Rule]:
         return list(walk(self.sections))
+
+    def value_types(self) -> dict[str, Type]:
+        """The type of each counter, and of each value that a step makes."""
+        types = {name: counter.type for name, counter in self.counters.items()}
+        for step in self.every_step():
+            made = {change.name: change.value.type for change in step.sets}
+            made |= {step.name: step.roll.total.type} if step.roll and step.rolls_a_value else {}
+            made |= dict.fromkeys(step.decision.names, step.decision.type) if step.decision else {}
+            types |= {name: type for name, type in made.items() if name not in types}
+        return types
 
     def every_step(self) -> list[Step]:
         return [rule for rule in walk(self.sections) if isinstance(rule, Step)]

@@ -42,11 +42,13 @@ def visits(edges: Edges, kinds: Column, open_to: Column) -> Column:
     found[0] = 1
     order = edges.source.argsort(kind="stable")
     starts = np.searchsorted(edges.source[order], np.arange(edges.states + 1))
-    for cycle in _cycles(edges):
+    for cycle in cycles(edges):
         out = np.concatenate([order[starts[state] : starts[state + 1]] for state in cycle])
         sources, targets = edges.source[out], edges.target[out]
         flow = edges.chance[out, None] * open_to[kinds[out]]
         inside = targets == cycle[0] if len(cycle) == 1 else np.isin(targets, cycle)
+        if not found[cycle].any():
+            continue
         if inside.all() or len(cycle) > LARGEST_CYCLE:
             raise Unsolved(int(cycle[0]), bool(inside.all()))
         if inside.any():
@@ -67,7 +69,7 @@ def _circulated(entering: Column, spots: tuple[Column, ...], flow: Column) -> Co
     return found
 
 
-def _cycles(edges: Edges) -> Iterator[Column]:
+def cycles(edges: Edges) -> Iterator[Column]:
     """The groups of states that can reach each other, earlier groups first. Ends are left out."""
     # It is slow to import, and a simulation does without it.
     import networkx as nx

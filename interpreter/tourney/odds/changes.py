@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tourney.odds.survey import Figure
 
-GROUPS = ("bout", "rule", "attribute", "tactic")
+GROUPS = ("bout", "rule", "attribute", "tactic", "best play", "given away")
 _TOO_SMALL = 0.0005
 
 
@@ -45,7 +45,7 @@ def changes(before: Sequence[Figure], after: Sequence[Figure]) -> list[Change]:
     found = []
     for key, figure in (old | new).items():
         # A rule that one side lacks never happens there.
-        missing = 0.0 if figure.group == "rule" else None
+        missing = 0.0 if figure.group in ("rule", "best play") else None
         values = (side[key].value if key in side else missing for side in (old, new))
         noise = sum(side[key].noise ** 2 for side in (old, new) if key in side) ** 0.5
         found.append(Change(*key, figure.is_chance, next(values), next(values), noise))

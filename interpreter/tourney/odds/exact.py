@@ -4,54 +4,39 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tourney.executor.batch import OUT, Batch, join
+from tourney.executor.batch import OUT, join
 from tourney.executor.grouping import classes
-from tourney.executor.instruction import Driver
 from tourney.executor.numbers import Column
 from tourney.executor.program import compile_bout
-from tourney.model.expressions import VICTOR, Expr
+from tourney.model.expressions import VICTOR
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.steps import Group, Step, walk
 from tourney.model.tables import NUMBER
-from tourney.odds.absorbing import Edges, Unsolved, lengths, visits
-from tourney.odds.exploring import SOURCE, Chain, Crowded, Explorer, Uneven
+from tourney.odds.absorbing import Edges, lengths, visits
+from tourney.odds.exploring import SOURCE, Chain, Explorer
 from tourney.odds.forecast import Forecast, Matchup
 from tourney.odds.probes import Sight
-from tourney.odds.rows import observe
+from tourney.odds.refusals import explored, refusing
 from tourney.odds.splitting import Splitter
-from tourney.problems import TourneyError, error
-from tourney.spelling import series
 
-_SIMULATE = "'tourney simulate' gives the same figures from many trial bouts"
+_AIM = "exact odds"
 
 
-def exact_odds(matchup: Matchup, in_detail: bool = True, driver: Driver | None = None) -> Forecast:
+def exact_odds(matchup: Matchup, in_detail: bool = True) -> Forecast:
     """Without `in_detail`, only who wins is worked out. Raises a TourneyError if it cannot be."""
     rules = matchup.rules
     tallies = list(_tallies(rules)) if in_detail else []
     scored = in_detail and POINTS in rules.counters and not _unbounded(POINTS, tallies, rules)
     tactics = {entrant.tactic for entrant in matchup.contestants}
-    watched, uneven = matchup.watched() if in_detail else [], set[str]()
-    while True:
-        sight = Sight(rules, compile_bout(rules), tactics, watched, tallies, uneven)
-        at_end = [VICTOR, OUT, *[POINTS] * scored]
-        explorer = Explorer(matchup.machine, sight, at_end, driver or Splitter())
-        try:
-            chain = explorer.explore(matchup.start(np.zeros(1, np.uint64)))
-            return _forecast(matchup, explorer, chain, scored)
-        except Uneven as found:
-            uneven.add(str(found))
-        except Crowded as crowd:
-            raise _crowded(explorer, crowd.at, crowd.batch) from None
-        except Unsolved as stuck:
-            loop = sight.program.instructions[explorer.chain.places[stuck.state] - 1].rule
-            assert loop is not None
-            if stuck.endless:
-                message = f"'{loop.name}' can go on for ever in this bout, so it has no odds"
-                hint = "give it a way to end; 'tourney simulate' shows whether it often does"
-                raise error("endless", message, loop.place, hint) from None
-            message = f"'{loop.name}' can go round too many states for exact odds"
-            raise error("too-many-states", message, loop.place, _SIMULATE) from None
+    watched, program = matchup.watched() if in_detail else [], compile_bout(rules)
+
+    def explorer_for(uneven: set[str]) -> Explorer:
+        sight = Sight(rules, program, tactics, watched, tallies, uneven)
+        return Explorer(matchup.machine, sight, [VICTOR, OUT, *[POINTS] * scored], Splitter())
+
+    explorer = explored(explorer_for, matchup.start(np.zeros(1, np.uint64)), _AIM)
+    with refusing(explorer, _AIM):
+        return _forecast(matchup, explorer, explorer.chain, scored)
 
 
 def _tallies(rules: Ruleset) -> Iterator[str]:
@@ -125,29 +110,3 @@ def _forecast(matchup: Matchup, explorer: Explorer, chain: Chain, scored: bool) 
         },
         happens_at_all=dict(zip(explorer.bits, happens[:, -1].tolist(), strict=True)),
     )
-
-
-def _crowded(explorer: Explorer, at: int, batch: Batch) -> TourneyError:
-    """Names the values that vary the most where the states ran out."""
-    instructions, sight = explorer.program.instructions, explorer.sight
-    rule = instructions[at].rule
-    assert rule is not None
-    spread = {}
-    for probe in explorer.live[at]:
-        column = next(observe(batch, [probe], explorer.machine.lexicon))
-        name = probe.span.text if isinstance(probe, Expr) else probe
-        if (
-            not name.startswith("@")
-            and not sight.columns(probe) <= sight.rules.columns.attributes.keys()
-        ):
-            # A count that grows by one a turn has few values at a time, but large ones.
-            spread[name] = max(
-                len(np.unique(column)), min(float(np.abs(column * 1.0).max()), 2**15)
-            )
-    most = max(spread.values(), default=0)
-    culprits = sorted(name for name, size in spread.items() if size > max(2, most / 2))[:3]
-    message = f"there are too many ways for '{rule.name}' to go for exact odds"
-    if culprits:
-        names = series(f"'{name}'" for name in culprits)
-        message += f": {names} can take too many values"
-    return error("too-many-states", message, rule.place, _SIMULATE)

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tourney.executor.batch import ROW, ZERO, Batch, join, unset
+from tourney.executor.batch import REPETITIONS, ROW, ZERO, Batch, join
 from tourney.executor.changes import Add
 from tourney.executor.decisions import Decide
 from tourney.executor.flow import Branch, Turn, taking
 from tourney.executor.grouping import classes
-from tourney.executor.instruction import Context, Driver, Fire, Instruction
+from tourney.executor.instruction import Driver, Fire, Instruction
 from tourney.executor.machine import Machine
 from tourney.executor.numbers import Column, subtract
 from tourney.executor.rolls import ThrowDice, Total
 from tourney.model.steps import Group
 from tourney.odds.probes import Probe, Probes, Sight
-from tourney.odds.rows import WEIGHT, TooMany, merged, observe, paired, weights
+from tourney.odds.rows import WEIGHT, TooMany, fingerprints, merged, observe, only, paired, weights
 
 SOURCE = "@source"
 """The state that each row set out from."""
@@ -35,8 +35,8 @@ class Uneven(Exception):
 
 
 class Crowded(Exception):
-    def __init__(self, at: int, batch: Batch) -> None:
-        self.at, self.batch = at, batch
+    def __init__(self, at: int, batch: Batch, growing: bool = False) -> None:
+        self.at, self.batch, self.growing = at, batch, growing
 
 
 @dataclass
@@ -57,40 +57,38 @@ class Explorer:
         self, machine: Machine, sight: Sight, at_end: Collection[Probe], driver: Driver
     ) -> None:
         self.machine, self.sight, self.program = machine, sight, sight.program
-        self.context = Context(machine.lexicon, machine.rules.counters, driver)
+        self.context = machine.context(driver)
         self.live = sight.live(at_end)
         self.bits = {rule: divmod(number, _BITS) for number, rule in enumerate(sight.watched)}
         self.fired = [f"@fired {word}" for word in range(len(self.bits) // _BITS + 1)]
         self.chain, self.work = Chain(), 0
-        self._states: dict[int, tuple[list[Probe], dict[bytes, int]]] = {}
+        self.states: dict[int, tuple[list[Probe], dict[bytes, int]]] = {}
+        turns = (
+            at for at, each in enumerate(self.program.instructions, 1) if isinstance(each, Turn)
+        )
+        self.rests = {*turns, len(self.program.instructions)}
+        """Where rows become states."""
+        self._waiting: dict[int, list[Batch]] = {}
 
-    def explore(self, start: Batch) -> Chain:
+    def explore(self, start: Batch, at: int = 0) -> Chain:
         """Raises Crowded if the states do not fit, and Uneven if `sight` assumed too much."""
-        start.columns = {
-            name: column for name, column in start.columns.items() if name != "@repetitions"
-        }
-        waiting = {0: [self._setting_out(start, np.zeros(1, np.int64))]}
-        for wave in range(_MOST_WAVES + 1):
-            arrivals, waiting = self._wave(waiting), {}
-            for at, batches in arrivals.items():
-                fresh = self._arrive(at, join(batches))
-                if fresh.size and at == len(self.program.instructions):
-                    self.chain.ends.append(fresh)
-                elif fresh.size:
-                    waiting[at] = [fresh]
-                    if wave == _MOST_WAVES or len(self.chain.places) > MOST_STATES:
-                        raise Crowded(at, fresh)
-            if not waiting:
-                break
-        return self.chain
+        self.chain.places[0] = at
+        self._waiting = {at: [self.setting_out(start.without([REPETITIONS]), np.zeros(1, int))]}
+        for _ in range(_MOST_WAVES):
+            waiting, self._waiting = self._waiting, {}
+            for at, batches in self.wave(waiting).items():
+                self._arrive(at, join(batches))
+            if not self._waiting:
+                return self.chain
+        raise Crowded(min(self._waiting), join(self._waiting[min(self._waiting)]), growing=True)
 
-    def _setting_out(self, batch: Batch, numbers: Column) -> Batch:
+    def setting_out(self, batch: Batch, numbers: Column) -> Batch:
         batch.columns |= {WEIGHT: np.ones((1, 1)), SOURCE: numbers[None], ROW: ZERO}
         batch.columns |= dict.fromkeys(self.fired, ZERO)
         return batch
 
-    def _wave(self, queues: dict[int, list[Batch]]) -> dict[int, list[Batch]]:
-        """Takes rows as far as the start of their next turn, or the end."""
+    def wave(self, queues: dict[int, list[Batch]]) -> dict[int, list[Batch]]:
+        """Takes rows as far as the next place of rest."""
         arrivals: dict[int, list[Batch]] = {}
         instructions = self.program.instructions
         while queues:
@@ -102,34 +100,31 @@ class Explorer:
             except TooMany:
                 raise Crowded(at, batch) from None
             for target, part in parts:
-                rests = isinstance(instruction, Turn) or target == len(instructions)
-                (arrivals if rests else queues).setdefault(target, []).append(part)
+                (arrivals if target in self.rests else queues).setdefault(target, []).append(part)
         return arrivals
 
-    def _arrive(self, at: int, batch: Batch) -> Batch:
-        """Notes the edges, and gives a row for each state that is new."""
-        probes, known = self._states.setdefault(at, (list(self.live[at]), {}))
-        seen = list(observe(batch, probes, self.machine.lexicon))
-        rows, kinds = classes(batch.size, seen)
+    def numbered(self, at: int, batch: Batch) -> Column:
+        """The state that each row is in. Those that are new will be followed up."""
+        probes, known = self.states.setdefault(at, (list(self.live[at]), {}))
+        rows, kinds, keys = fingerprints(batch, observe(batch, probes, self.machine.lexicon))
         self.work += batch.size
-        lines = [np.zeros((1, len(rows))), *(batch.full(column)[:, rows] for column in seen)]
-        places, first = self.chain.places, len(self.chain.places)
-        before = len(known)
-        cells = np.ascontiguousarray(np.concatenate(lines).T + 0.0)
-        numbers = np.array(
-            [known.setdefault(row.tobytes(), first + len(known) - before) for row in cells]
-        )
-        places += [at] * (len(known) - before)
-        source, fired = (
-            batch.full(batch.columns[SOURCE])[0],
-            [batch.full(batch.columns[n]) for n in self.fired],
-        )
-        edges, same = classes(batch.size, [source[None], kinds[None], *fired])
+        first, before = len(self.chain.places), len(known)
+        numbers = np.array([known.setdefault(key, first + len(known) - before) for key in keys])
+        self.chain.places += [at] * (len(known) - before)
+        if len(known) > before:
+            fresh = self.setting_out(batch.take(rows[numbers >= first]), numbers[numbers >= first])
+            if len(self.chain.places) > MOST_STATES:
+                raise Crowded(min(at, len(self.program.instructions) - 1), fresh)
+            ended = at == len(self.program.instructions)
+            (self.chain.ends if ended else self._waiting.setdefault(at, [])).append(fresh)
+        return np.asarray(numbers[kinds])
+
+    def _arrive(self, at: int, batch: Batch) -> None:
+        source, target = batch.full(batch.columns[SOURCE])[0], self.numbered(at, batch)
+        fired = np.stack([batch.full(batch.columns[name]) for name in self.fired])
+        rows, same = classes(batch.size, [source[None], target[None], *fired])
         chances = np.bincount(same, weights(batch))
-        self.chain.edges.append(
-            (source[edges], numbers[kinds[edges]], chances, np.stack(fired)[..., edges])
-        )
-        return self._setting_out(batch.take(rows[numbers >= first]), numbers[numbers >= first])
+        self.chain.edges.append((source[rows], target[rows], chances, fired[..., rows]))
 
     def _step(self, at: int, batch: Batch) -> list[tuple[int, Batch]]:
         instruction = self.program.instructions[at]
@@ -166,12 +161,10 @@ class Explorer:
         That stretch sees little of the state, so it is run once for each kind of row that it can
         tell apart, and only its few distinct outcomes are paired with the rows themselves.
         """
-        sight, batch = self.sight, self._merged(batch, self.live[start])
+        batch = self._merged(batch, self.live[start])
         for one_step in (False, True):
-            end, written = self._reach(start, batch, one_step)
-            live = {end: frozenset(p for p in self.live[end] if written & sight.columns(p))}
-            for at in reversed(range(start, end)):
-                live[at] = sight.before(at, live[at + 1])
+            end, written = self.reach(start, batch, one_step)
+            live = self.live_within(start, end, written)
             rows, kinds = classes(batch.size, observe(batch, live[start], self.machine.lexicon))
             # Many kinds are better merged again before the next roll than carried through it.
             if len(rows) <= _FEW_KINDS:
@@ -180,54 +173,40 @@ class Explorer:
             end = max(end, start + 1)
             return [(end, self._run(start, end, batch, dict(enumerate(self.live))))]
         tried = self._run(
-            start, end, self._setting_out(batch.take(rows), np.arange(len(rows))), live
+            start, end, self.setting_out(batch.take(rows), np.arange(len(rows))), live
         )
         source = tried.full(tried.columns[SOURCE])[0]
         tried = tried.take(source.argsort(kind="stable"))
         own, outcomes = paired(kinds, np.bincount(source, minlength=len(rows)))
-        whole = batch.take(own)
-        passing = {*written, *map(unset, written), WEIGHT, *self.fired}
-        new = Batch(
-            tried.sides, tried.size, {n: c for n, c in tried.columns.items() if n in passing}
-        )
-        new = new.take(outcomes)
+        whole, new = batch.take(own), only(tried, [*written, WEIGHT, *self.fired]).take(outcomes)
         new.columns[WEIGHT] = new.columns[WEIGHT] * whole.columns[WEIGHT]
         new.columns |= {name: new.columns[name] | whole.columns[name] for name in self.fired}
         whole.columns = whole.without(written).columns | new.columns
         return [(end, whole)]
 
-    def _reach(self, start: int, batch: Batch, one_step: bool) -> tuple[int, set[str]]:
+    def live_within(self, start: int, end: int, written: set[str]) -> dict[int, Probes]:
+        """The probes that bear on what a stretch writes, at each point of it."""
+        live = {end: frozenset(p for p in self.live[end] if written & self.sight.columns(p))}
+        for at in reversed(range(start, end)):
+            live[at] = self.sight.before(at, live[at + 1])
+        return live
+
+    def reach(self, start: int, batch: Batch, one_step: bool) -> tuple[int, set[str]]:
         """Where a stretch ends, and the columns that it writes."""
-        sight, written = self.sight, set[str]()
-        held = {
-            name
-            for probe in self.live[start]
-            for name in sight.columns(probe)
-            if name in batch.columns
-        }
-        for at in range(start, len(self.program.instructions)):
-            instruction = self.program.instructions[at]
-            changes = {
-                name for effect in sight.effects[at] for name in (*effect.writes, *effect.kills)
-            }
-            tallied = isinstance(instruction, Add) and instruction.change.name in sight.tallies
-            counter = not changes.isdisjoint(self.machine.rules.counters)
+        sight, instructions, written = self.sight, self.program.instructions, set[str]()
+        held = {name for probe in self.live[start] for name in sight.columns(probe)}
+        held = held & batch.columns.keys() | self.machine.rules.counters.keys()
+        for at, instruction in enumerate(instructions[start:], start):
+            by_chance = isinstance(instruction, ThrowDice | Decide)
             if (
                 isinstance(instruction, Branch | Turn)
-                or tallied
-                or counter
-                or not held.isdisjoint(changes)
+                or (at > start and at in self.rests)
+                or (one_step and by_chance and instruction.rule is not instructions[start].rule)
+                or not held.isdisjoint(sight.changes(at))
             ):
                 return at, written
-            rule = self.program.instructions[start].rule
-            if (
-                one_step
-                and isinstance(instruction, ThrowDice | Decide)
-                and instruction.rule is not rule
-            ):
-                return at, written
-            written |= changes
-        return len(self.program.instructions), written
+            written |= sight.changes(at)
+        return len(instructions), written
 
     def _run(self, start: int, end: int, batch: Batch, live: dict[int, Probes]) -> Batch:
         at = start

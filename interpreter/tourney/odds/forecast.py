@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourney.executor.batch import Batch
+from tourney.executor.folding import Folder
 from tourney.executor.machine import Machine
 from tourney.executor.numbers import Column
-from tourney.handout.folding import Folder
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Step, walk

@@ -14,11 +14,11 @@ from tourney.executor.changes import Add, Remember, Set
 from tourney.executor.decisions import ACTING, UNSEEING, Decide, Peek, Single
 from tourney.executor.endings import End, Judge, Settle
 from tourney.executor.flow import Again, Check, Enter, Open, Turn, Widen, plan, taking, waiting
+from tourney.executor.folding import Folder
 from tourney.executor.instruction import Fire, Instruction
 from tourney.executor.program import Program
 from tourney.executor.questions import die_in_hand
 from tourney.executor.rolls import NATURAL, THROWN, ThrowDice, Total
-from tourney.handout.folding import Folder
 from tourney.model.expressions import (
     DREW,
     PEEKING,
@@ -60,13 +60,15 @@ class Sight:
     """The counters whose additions are summed as they happen, and need not be kept."""
     uneven: Collection[str] = ()
     """The loops in which some contestants take a turn while others do not."""
+    solving: bool = False
+    """Whether every decision matters, even one that changes nothing."""
     _columns: dict[Probe, frozenset[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         folder = Folder(self.rules)
         self._fold = cache(folder.fold)
         switched = (r for r in self.rules.every_rule() if r.when and folder.answer(r.when) is False)
-        self._off = set(walk(switched))
+        self.off = set(walk(switched))
         self.effects = [list(self._effects(each)) for each in self.program.instructions]
 
     def live(self, at_end: Iterable[Probe]) -> list[Probes]:
@@ -95,6 +97,9 @@ class Sight:
                 reads = (self._fold(r) if isinstance(r, Expr) else r for r in effect.reads if r)
                 after = after.difference(touched) | found | {r for r in reads if self.columns(r)}
         return after
+
+    def changes(self, at: int) -> set[str]:
+        return {name for effect in self.effects[at] for name in (*effect.writes, *effect.kills)}
 
     def columns(self, probe: Probe) -> frozenset[str]:
         if probe not in self._columns:
@@ -142,14 +147,14 @@ class Sight:
             case Enter(rules=rules):
                 for number, rule in reversed(list(enumerate(rules, 1))):
                     tests = [mask, *(earlier.when for earlier in rules[:number])]
-                    yield Effect([] if rule in self._off else tests, kills=[taking(rule)])
+                    yield Effect([] if rule in self.off else tests, kills=[taking(rule)])
             case Open(rule=loop):
                 order = [loop.times, *(wish.of for wish in loop.turns or ())]
                 yield Effect([mask, *order], kills=[loop.name, waiting(loop), plan(loop)])
             case Check(rule=loop):
                 counted = [plan(loop), loop.name] * bool(loop.times or loop.turns is not None)
                 yield Effect([mask, *counted], [mask], vital=True)
-            case _ if instruction.rule in self._off:
+            case _ if instruction.rule in self.off:
                 return
             case Turn(rule=loop, forgets=forgets):
                 if loop.turns is not None:
@@ -170,17 +175,20 @@ class Sight:
             case ThrowDice(rule=step, roll=roll, term=term):
                 guards = [condition for condition, _ in instruction.guards]
                 reads = [mask, THROWN, *guards, *term.parts(), roll.advantage, roll.disadvantage]
-                yield Effect(reads, [THROWN, NATURAL], [term.column, *_hand(step)])
+                yield Effect(reads, [THROWN, NATURAL], [term.column, *hand(step)])
             case Total(rule=step, roll=roll):
                 yield Effect([mask, roll.total], [step.name] * step.rolls_a_value)
                 yield Effect([mask, NATURAL], [natural(step.name)])
                 yield Effect([], kills=[THROWN, NATURAL])
             case Decide(rule=step, decision=decision):
-                plans = {each for tactic in self.tactics for each in decision.plans[tactic]}
+                plans = {each for tactic in self.tactics for each in decision.plans.get(tactic, ())}
                 exprs = [*decision.offered(), *(e for each in plans for e in each.expressions())]
                 parts = [p for e in exprs for p in self._around(self._fold(e), decision.names)]
                 peeked = decision.names if decision.peek else ()
-                yield Effect([mask, PLAYING, *_hand(step), *parts, *peeked], decision.names)
+                best = self.rules.best
+                known = best.sees(step.name) if best and best.name in self.tactics else ()
+                reads = [mask, PLAYING, *hand(step), *parts, *peeked, *known]
+                yield Effect(reads, decision.names, vital=self.solving)
             case Remember(read=read):
                 yield Effect([read.name], kills=[read.column])
             case Set(change=change) | Add(change=change):
@@ -202,6 +210,6 @@ class Sight:
                 yield Effect(parts, kills=[PLAYING, PLACE, VICTOR, DREW], vital=True)
 
 
-def _hand(step: Step) -> list[str]:
+def hand(step: Step) -> list[str]:
     offer = step.decision.offer if step.decision and step.roll else None
     return list(map(die_in_hand, range(offer.count))) if isinstance(offer, Placing) else []

@@ -1,6 +1,6 @@
 """Rows with weights: merging those that agree, and splitting them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
@@ -31,6 +31,18 @@ def observe(batch: Batch, probes: Iterable[Probe], lexicon: Lexicon) -> Iterator
         except KeyError:
             # Dice that nobody has thrown.
             yield ZERO
+
+
+def fingerprints(batch: Batch, columns: Iterable[Column]) -> tuple[Column, Column, list[bytes]]:
+    """As `classes`, and for each kind a key that is the same in any batch."""
+    seen = list(columns)
+    rows, kinds = classes(batch.size, seen)
+    lines = [np.zeros((1, len(rows))), *(batch.full(column)[:, rows] for column in seen)]
+    return rows, kinds, [row.tobytes() for row in np.concatenate(lines).T + 0.0]
+
+
+def only(batch: Batch, names: Collection[str]) -> Batch:
+    return batch.without({name.rstrip("?") for name in batch.columns}.difference(names))
 
 
 def weights(batch: Batch) -> Column:

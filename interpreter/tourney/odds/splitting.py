@@ -12,7 +12,7 @@ from tourney.executor.dice import Handful, Throw, highest_first, score
 from tourney.executor.grouping import classes
 from tourney.executor.numbers import Column
 from tourney.executor.questions import Question
-from tourney.executor.tactics import policy
+from tourney.executor.tactics import Policy, policy
 from tourney.model.steps import Placing
 from tourney.odds.rows import WEIGHT, TooMany, paired, weights
 
@@ -63,10 +63,15 @@ class Splitter:
         plan = policy(question)
         if plan.weights is None:
             return batch, plan.pick
-        shares = batch.full(plan.weights)
-        certain = np.arange(len(shares))[:, None, None] == plan.pick
-        total = shares.sum(axis=0)
-        return split_by(batch, np.where(total > 0, shares / (total + (total == 0)), certain))
+        return split_by(batch, batch.full(chances_of(plan, len(plan.weights))))
+
+
+def chances_of(plan: Policy, options: int) -> Column:
+    certain = np.arange(options)[:, None, None] == plan.pick
+    if plan.weights is None:
+        return np.asarray(certain * 1.0)
+    total = plan.weights.sum(axis=0)
+    return np.asarray(np.where(total > 0, plan.weights / (total + (total == 0)), certain))
 
 
 def split_by(batch: Batch, chances: Column) -> tuple[Batch, Column]:

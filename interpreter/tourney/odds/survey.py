@@ -24,7 +24,7 @@ _STRONG, _BETTER = 8, 2
 @dataclass(frozen=True)
 class Figure:
     group: str
-    """`bout`, `rule`, `attribute` or `tactic`."""
+    """One of `changes.GROUPS`."""
     name: str
     value: float
     is_chance: bool = True

@@ -59,9 +59,6 @@ def eligible(
             f"a tournament needs two {'teams' if rules.teams else 'entrants'}, and {there} eligible"
         )
         raise error("too-few", message, place, "\n".join(hint))
-    if 2 not in rules.seats:
-        message = f"'{rules.stages[0].name}' pairs entrants off, but a bout takes {rules.seats}"
-        raise error("bad-stage", message, rules.stages[0].place)
     count_bouts(rules.stages, len(names))
     return field, refused
 

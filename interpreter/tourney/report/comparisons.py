@@ -15,6 +15,8 @@ _HEADINGS = {
     "rule": "Chance of happening in a bout",
     "attribute": "What an attribute is worth (score)",
     "tactic": "Tactic against tactic (score of the first)",
+    "best play": "How often best play takes each option",
+    "given away": "The score that a tactic gives away to best play",
 }
 _LEADING = 5
 
@@ -74,6 +76,10 @@ def _sentence(change: Change) -> str:
     more = "more" if up else "less"
     if change.group == "rule":
         text = f"“{name}” happens {more} often: in {after} of bouts"
+    elif change.group == "best play":
+        text = f"Best play takes “{change.name}” {more} often: {after}"
+    elif change.group == "given away":
+        text = f"{name} gives {more} away to best play: {after}"
     elif change.group != "bout":
         text = f"{name} does {'better' if up else 'worse'}: it scores {after}"
     elif change.name == "draws":

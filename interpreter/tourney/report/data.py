@@ -60,6 +60,7 @@ def _stage(stage: StageRecord, referee: Referee) -> Data:
         {
             "round": bout.fixture.round,
             "title": bout.fixture.title,
+            "pool": bout.fixture.pool or None,
             "decider": bout.fixture.decider,
             "in_standings": bout.counts,
             **_bout(bout, told, referee),
@@ -71,6 +72,7 @@ def _stage(stage: StageRecord, referee: Referee) -> Data:
             "rank": line.rank,
             "name": line.name,
             "points": plain(line.points),
+            "pool": line.pool or None,
             "wins": line.wins,
             "draws": line.draws,
             "losses": line.losses,

@@ -1,0 +1,1 @@
+"""Best play for a duel, worked out from the rule file alone."""

@@ -1,0 +1,165 @@
+"""What to do in one situation, and what each option is worth."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tourney.model.fields import Field
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Group
+from tourney.model.tables import NUMBER, TEXT
+from tourney.model.values import Kind, Value
+from tourney.odds.rows import fingerprints, observe
+from tourney.problems import Place, error
+from tourney.solve.situations import (
+    Facts,
+    Moment,
+    moments,
+    option_name,
+    private_facts,
+    public_facts,
+    rolled,
+    value_types,
+)
+from tourney.solve.solution import Solution
+from tourney.solve.surveying import Game
+from tourney.spelling import series, suggest
+
+_PLACE = Place("--advise")
+
+
+class Choice(NamedTuple):
+    option: str
+    score: float
+    taken: float
+    """How often best play takes it."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    step: str
+    facts: Facts
+    """The whole situation: what was asked, and the likeliest of whatever was left unsaid."""
+    choices: list[Choice]
+
+
+def read_situation(text: str, rules: Ruleset) -> dict[str, Value]:
+    """`roll=9 2 5, points=4, foe.points=10`."""
+    loops = {r.name: NUMBER for r in rules.every_rule() if isinstance(r, Group) and r.loops}
+    hands = {step.name: TEXT for step in rules.every_step() if rolled(step)}
+    types, found = loops | rules.value_types() | hands, {}
+    for part in filter(str.strip, text.split(",")):
+        key, equals, typed = map(str.strip, part.partition("="))
+        name = key.removeprefix("foe.")
+        if not equals or name not in types:
+            message = (
+                f"nothing in the bout is called '{name}'"
+                if equals
+                else f"'{part.strip()}' has no ="
+            )
+            hint = suggest(name, types) if equals else "write NAME=VALUE, with commas between them"
+            raise error("unknown-name", message, _PLACE, hint)
+        labels = rules.labels if types[name].kind is Kind.LABEL else ()
+        cards = {
+            also: e.label for menu in rules.menus.values() for e in menu.entries for also in e.also
+        }
+        found[key] = Field(key, types[name].kind, "", _PLACE, labels=labels).read(
+            cards.get(typed.title(), typed), _PLACE
+        )
+        if name in hands:
+            found[key] = " ".join(
+                map(str, sorted(map(int, re.findall(r"\d{1,9}", typed)), reverse=True))
+            )
+    return found
+
+
+def carried_into(asked: Facts, rules: Ruleset) -> list[dict[str, Value]]:
+    """For each seat, what the situation says of the counters that last from bout to bout."""
+    lasting = [name for name, counter in rules.counters.items() if counter.carry]
+    return [{n: asked[whose + n] for n in lasting if whose + n in asked} for whose in ("", "foe.")]
+
+
+def advise(solution: Solution, asked: Facts) -> Advice | None:
+    """For the first seat, or None if no bout from this start comes to such a decision."""
+    fitting = [
+        fit
+        for m in moments(solution, everywhere=True)
+        if m.seat == 0
+        for fit in _fits(solution, m, asked)
+    ]
+    if not fitting:
+        return None
+    _, moment, infoset, facts = max(fitting, key=lambda fit: fit[0])
+    level, step = moment.level, moment.level.view.step
+    if rolled(step) and step.name not in asked:
+        message = f"the choice at '{step.name}' depends on the dice"
+        raise error("missing", message, _PLACE, f"add them, as in {step.name}={facts[step.name]}")
+    own = np.flatnonzero(level.infosets == infoset)
+    choices = (
+        Choice(option_name(step, level.values[n]), float(moment.score[n]), float(moment.taken[n]))
+        for n in own
+    )
+    return Advice(step.name, facts, sorted(choices, key=lambda c: (-round(c.score, 6), -c.taken)))
+
+
+def unheard_of(asked: Facts) -> Exception:
+    said = series(asked) or "that"
+    message = f"the first contestant never has a choice to make with these values of {said}"
+    return error(
+        "bad-value",
+        message,
+        _PLACE,
+        "check them, or leave some out to have the likeliest filled in",
+    )
+
+
+def _fits(
+    solution: Solution, moment: Moment, asked: Facts
+) -> Iterator[tuple[float, Moment, int, Facts]]:
+    game, level = solution.board.games[moment.state], moment.level
+    inner = {
+        key: value
+        for key, value in asked.items()
+        if key.removeprefix("foe.") in game.stage.made or key in _steps(game)
+    }
+    outer = {key: value for key, value in asked.items() if key not in inner}
+    if not _same_state(solution, game, outer):
+        return
+    public = public_facts(solution, game, 0) | outer
+    for infoset, first in enumerate(level.bounds[:-1] - level.bounds[0]):
+        private = private_facts(solution, moment, infoset)
+        if (
+            all(private.get(key) == value for key, value in inner.items())
+            and moment.possible[first]
+        ):
+            yield moment.possible[first], moment, infoset, public | private
+
+
+def _steps(game: Game) -> list[str]:
+    return [view.step.name for view in game.stage.views.values()]
+
+
+def _same_state(solution: Solution, game: Game, facts: Facts) -> bool:
+    """Whether the facts, put in place of the state's own, leave it the same state."""
+    lexicon, types, row = solution.matchup.machine.lexicon, value_types(solution), game.row.copy()
+    counters = solution.matchup.rules.counters
+    for key, value in facts.items():
+        name = key.removeprefix("foe.")
+        if name not in row.columns:
+            return False
+        common = name not in solution.matchup.rules.value_types() or (
+            name in counters and counters[name].shared
+        )
+        row.put(
+            name,
+            lexicon.encode([value], types[name].kind)[None],
+            common | (row.seats == (key != name)),
+        )
+    probes = solution.board.explorer.public(game.stage)
+    before, after = (
+        fingerprints(each, observe(each, probes, lexicon))[2] for each in (game.row, row)
+    )
+    return before == after

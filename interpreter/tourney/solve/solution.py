@@ -1,0 +1,90 @@
+"""Solves one duel."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tourney.executor.numbers import Column
+from tourney.executor.program import compile_bout
+from tourney.model.entrants import Entrant
+from tourney.model.ruleset import Ruleset
+from tourney.model.values import Value
+from tourney.odds.forecast import Matchup
+from tourney.odds.probes import Sight
+from tourney.odds.refusals import explored, refusing
+from tourney.problems import error
+from tourney.solve.surveying import GameExplorer
+from tourney.solve.values import Board, Valued
+
+AIM = "best play"
+
+
+@dataclass(frozen=True)
+class Solution:
+    matchup: Matchup
+    free: tuple[bool, ...]
+    board: Board
+    play: Valued
+
+    @property
+    def value(self) -> float:
+        """The first seat's score: a win counts 1, and a draw one half."""
+        return float(self.play.worth[0])
+
+    @cached_property
+    def visits(self) -> Column:
+        with refusing(self.board.explorer, AIM):
+            return self.board.visits(self.play.strategies)
+
+    @property
+    def win(self) -> list[float]:
+        return list(map(float, self.board.victors @ self.visits[self.board.ends]))
+
+    @cached_property
+    def exploitability(self) -> float:
+        """The most that either side could gain by knowing the other's whole strategy."""
+        strategies, seats = self.play.strategies, [seat for seat in (0, 1) if self.free[seat]]
+        gains = (
+            (self.board.answered(strategies, seat) - self.value) * (1 - 2 * seat) for seat in seats
+        )
+        return max([0.0, *gains])
+
+
+def check_duel(rules: Ruleset, seats: int) -> None:
+    if seats != 2:
+        message = f"best play can be worked out only for a bout of two, and this has {seats}"
+        raise error(
+            "unsolvable", message, rules.place, "'tourney simulate' compares tactics in any bout"
+        )
+
+
+def solve(
+    rules: Ruleset,
+    contestants: Sequence[Entrant],
+    barred: Collection[str] = (),
+    starting: Sequence[Mapping[str, Value]] = (),
+) -> Solution:
+    """Whoever has the tactic `best` is free to choose. `starting` gives each seat's counters."""
+    matchup = Matchup(rules, contestants)
+    check_duel(rules, len(matchup.names))
+    machine, program = matchup.machine, compile_bout(rules)
+    free = tuple(bool(rules.best and e.tactic == rules.best.name) for e in matchup.contestants)
+    tactics = {
+        e.tactic for e, chooses in zip(matchup.contestants, free, strict=True) if not chooses
+    }
+    start = matchup.start(np.zeros(1, np.uint64))
+    for seat, counters in enumerate(starting):
+        for name, value in counters.items():
+            given = machine.lexicon.encode([value], rules.counters[name].type.kind)[None]
+            start.put(name, given, start.seats == seat)
+
+    def explorer_for(uneven: set[str]) -> GameExplorer:
+        sight = Sight(rules, program, tactics, (), (), uneven, solving=True)
+        return GameExplorer(machine, sight, np.array(free)[:, None], barred)
+
+    explorer = explored(explorer_for, start, AIM)
+    with refusing(explorer, AIM):
+        board = Board(explorer)
+        return Solution(matchup, free, board, board.equilibrium())

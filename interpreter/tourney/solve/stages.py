@@ -1,0 +1,133 @@
+"""Finds the stretches of a bout in which contestants choose, and what each can see as they do."""
+
+from dataclasses import dataclass, field
+
+from tourney.executor.changes import Add, Set
+from tourney.executor.decisions import Decide
+from tourney.executor.endings import Judge, Settle
+from tourney.executor.flow import Branch
+from tourney.executor.instruction import Begin, Instruction, Reveal
+from tourney.executor.rolls import Total
+from tourney.model.expressions import PEEKING, natural
+from tourney.model.steps import Rule, Step, walk
+from tourney.odds.probes import Sight, hand
+from tourney.problems import TourneyError, error
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """What a contestant knows at a decision, beyond how things stood when the stage began."""
+
+    step: Step
+    mask: str
+    own: tuple[str, ...]
+    common: tuple[str, ...]
+
+
+@dataclass
+class Stage:
+    """From the first secret or decision to the last decision made before all is shown."""
+
+    start: int
+    views: dict[int, View] = field(default_factory=dict)
+    made: set[str] = field(default_factory=set)
+    """The columns that it writes."""
+
+    @property
+    def end(self) -> int:
+        return max(self.views) + 1
+
+
+def is_free(rule: Rule | None) -> bool:
+    """Whether it is a decision of the contestants."""
+    return isinstance(rule, Step) and rule.decision is not None and not rule.decision.by_gm
+
+
+def find_stages(sight: Sight) -> dict[int, Stage]:
+    """By their first instructions. Raises a TourneyError if secrets outlast a stage."""
+    instructions, stages = sight.program.instructions, dict[int, Stage]()
+    hiding = {
+        part: step
+        for step in sight.rules.every_step()
+        if step.secret_until
+        for part in walk([step])
+    }
+    stage, hidden, common = None, dict[Step | None, list[str]](), list[str]()
+    for at, instruction in enumerate(instructions):
+        rule = instruction.rule
+        if isinstance(instruction, Reveal) and isinstance(rule, Step):
+            common += hidden.pop(rule, [])
+        elif isinstance(instruction, Begin | Branch | Judge):
+            # What a step makes is its taker's own until the step is over.
+            common += hidden.pop(None, [])
+            if stage and (not hidden or isinstance(instruction, Judge)):
+                stages |= {stage.start: stage} if stage.views else {}
+                stage, common = None, []
+        if isinstance(instruction, Judge):
+            break
+        if rule in sight.off:
+            continue
+        if (
+            isinstance(instruction, Branch)
+            and hidden
+            and any(map(is_free, walk([instruction.rule])))
+        ):
+            raise _kept(hidden, f"while '{instruction.rule.name}' goes round")
+        if isinstance(instruction, Begin) and isinstance(rule, Step) and not stage:
+            opens = any(is_free(part) or part in hiding for part in walk([rule]))
+            stage = Stage(at) if opens else None
+        if stage and isinstance(instruction, Decide) and is_free(rule):
+            _check_unchanged(sight, stage.start, at, hidden)
+            own = (*(name for names in hidden.values() for name in names), *hand(instruction.rule))
+            peeked = instruction.decision.names * (instruction.mask == PEEKING)
+            stage.views[at] = View(instruction.rule, instruction.mask, own, (*common, *peeked))
+            stage.made = set().union(*map(sight.changes, range(stage.start, at + 1)))
+        if stage and rule and (names := _made(instruction)):
+            hidden.setdefault(hiding.get(rule), []).extend(names)
+    return stages
+
+
+def _made(instruction: Instruction) -> tuple[str, ...]:
+    match instruction:
+        case Total(rule=step) if step.rolls_a_value:
+            return step.name, natural(step.name)
+        case Decide(decision=decision):
+            return decision.names
+        case Set(change=change) | Add(change=change):
+            return (change.name,)
+    return ()
+
+
+def _check_unchanged(
+    sight: Sight, start: int, at: int, hidden: dict[Step | None, list[str]]
+) -> None:
+    """A stage's decisions must all be made in one public state."""
+    for between in range(start, at):
+        instruction = sight.program.instructions[between]
+        counter = not sight.changes(between).isdisjoint(sight.rules.counters)
+        if instruction.rule not in sight.off and (
+            counter or isinstance(instruction, Branch | Settle)
+        ):
+            assert instruction.rule is not None
+            what = "changes a counter" if counter else "loops or ends"
+            decision = sight.program.instructions[at].rule
+            assert decision is not None
+            hidden = hidden if hidden.keys() - {None} else {}
+            message = f"'{instruction.rule.name}' {what} before '{decision.name}' is chosen"
+            raise (
+                _kept(hidden, f"while {message}")
+                if hidden
+                else error(
+                    "unsolvable",
+                    f"best play cannot be worked out: {message}, within one step",
+                    decision.place,
+                    "split that step in two",
+                )
+            )
+
+
+def _kept(hidden: dict[Step | None, list[str]], when: str) -> TourneyError:
+    secret = next(step for step in hidden if step)
+    message = f"best play cannot be worked out, because '{secret.name}' stays secret {when}"
+    hint = "a secret must be shown before the state changes; 'tourney odds' works with any tactics"
+    return error("unsolvable", message, secret.place, hint)

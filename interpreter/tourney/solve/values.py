@@ -1,0 +1,135 @@
+"""Works backward through a bout's states, finding what each is worth to the first seat."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tourney.executor.batch import join
+from tourney.executor.numbers import Column
+from tourney.model.expressions import VICTOR
+from tourney.odds.absorbing import LARGEST_CYCLE, Edges, Unsolved, cycles, visits
+from tourney.odds.exploring import SOURCE
+from tourney.solve import games
+from tourney.solve.games import Pair
+from tourney.solve.surveying import GameExplorer
+
+Chooser = Callable[[int, Column], Pair]
+"""Gives both strategies for a state, from what its outcomes are worth."""
+
+_LEAK = 1e-10
+"""A loop is taken to end in a draw this rarely, so that stalling for ever is worth one half."""
+_SETTLED = 1e-9
+_MOST_ROUNDS = 200
+
+
+@dataclass(frozen=True)
+class Valued:
+    worth: Column
+    strategies: Mapping[int, Pair]
+
+
+class Board:
+    """The states of an explored bout."""
+
+    def __init__(self, explorer: GameExplorer) -> None:
+        self.explorer, self.games, chain = explorer, explorer.games, explorer.chain
+        listed = [edge[:3] for edge in chain.edges] or [(np.zeros(0, int),) * 3]
+        self.by_dice = Edges(len(chain.places), *map(np.concatenate, zip(*listed, strict=True)))
+        self._order = self.by_dice.source.argsort(kind="stable")
+        self._starts = np.searchsorted(
+            self.by_dice.source[self._order], np.arange(len(chain.places) + 1)
+        )
+        if not chain.ends:
+            raise Unsolved(len(chain.places) - 1, endless=True)
+        ends = join(chain.ends)
+        self.ends, self.victors = (
+            ends.full(ends.columns[SOURCE])[0],
+            ends.full(ends.columns[VICTOR]),
+        )
+
+    def edges(self, strategies: Mapping[int, Pair]) -> Edges:
+        parts = [(self.by_dice.source, self.by_dice.target, self.by_dice.chance)]
+        for state in self.games:
+            targets, chances = self._leaving(state, strategies)
+            parts.append(
+                (np.full((chances > 0).sum(), state), targets[chances > 0], chances[chances > 0])
+            )
+        return Edges(self.by_dice.states, *map(np.concatenate, zip(*parts, strict=True)))
+
+    def visits(self, strategies: Mapping[int, Pair]) -> Column:
+        edges = self.edges(strategies)
+        return visits(edges, np.zeros(len(edges.source), int), np.ones((1, 1), bool))[:, 0]
+
+    @cached_property
+    def at_random(self) -> dict[int, Pair]:
+        even = {
+            tree: (games.evenly(tree.sides[0]), games.evenly(tree.sides[1]))
+            for tree in {g.tree for g in self.games.values()}
+        }
+        return {state: even[game.tree] for state, game in self.games.items()}
+
+    @cached_property
+    def _backward(self) -> list[Column]:
+        return list(cycles(self.edges(self.at_random)))[::-1]
+
+    def valued(self, choose: Chooser) -> Valued:
+        worth, strategies = np.full(self.by_dice.states, 0.5), dict[int, Pair]()
+        worth[self.ends] += (1.0 * self.victors[0] - self.victors[1]) / 2
+        for cycle in self._backward:
+            if len(cycle) > LARGEST_CYCLE:
+                raise Unsolved(int(cycle[0]), endless=False)
+            choosing = [state for state in cycle.tolist() if state in self.games]
+            for attempt in range(_MOST_ROUNDS):
+                strategies |= {
+                    state: choose(state, worth[self.games[state].targets]) for state in choosing
+                }
+                found, loops = self._solved(cycle, worth, strategies)
+                moved = found - worth[cycle]
+                # Each side's answer to the other's can go round in circles; smaller steps end that.
+                worth[cycle] += moved if attempt < 20 else moved / 2
+                if not (loops and choosing) or np.abs(moved).max() < _SETTLED:
+                    break
+        return Valued(worth, strategies)
+
+    def _leaving(self, state: int, strategies: Mapping[int, Pair]) -> tuple[Column, Column]:
+        if game := self.games.get(state):
+            return game.targets, games.flow(game.tree, strategies[state])
+        out = self._order[self._starts[state] : self._starts[state + 1]]
+        return self.by_dice.target[out], self.by_dice.chance[out]
+
+    def _solved(
+        self, cycle: Column, worth: Column, strategies: Mapping[int, Pair]
+    ) -> tuple[Column, bool]:
+        """What a cycle's states are worth under the strategies, and whether it really loops."""
+        leaving = [self._leaving(state, strategies) for state in cycle.tolist()]
+        if len(cycle) == 1 and cycle[0] not in leaving[0][0]:
+            return np.array([worth[leaving[0][0]] @ leaving[0][1]]), False
+        system, outside = np.eye(len(cycle)), np.full(len(cycle), _LEAK / 2)
+        for row, (targets, chances) in enumerate(leaving):
+            inside, chances = np.isin(targets, cycle), chances * (1 - _LEAK)
+            np.subtract.at(system[row], np.searchsorted(cycle, targets[inside]), chances[inside])
+            outside[row] += worth[targets[~inside]] @ chances[~inside]
+        return np.linalg.solve(system, outside), True
+
+    def equilibrium(self) -> Valued:
+        known: dict[tuple[object, bytes], Pair] = {}
+
+        def choose(state: int, worth: Column) -> Pair:
+            key = tree, _ = self.games[state].tree, worth.round(12).tobytes()
+            if key not in known:
+                known[key] = games.equilibrium(tree, worth)
+            return known[key]
+
+        return self.valued(choose)
+
+    def answered(self, strategies: Mapping[int, Pair], seat: int) -> float:
+        """What the bout is worth if `seat` makes the best reply to the other's whole strategy."""
+
+        def choose(state: int, worth: Column) -> Pair:
+            against = strategies[state][1 - seat]
+            reply = games.best_reply(self.games[state].tree, seat, against, worth)[0]
+            return (against, reply) if seat else (reply, against)
+
+        return float(self.valued(choose).worth[0])
