@@ -248,8 +248,10 @@ class Evaluator:
             total = ZERO
         for seat in self.batch.seats[:, :, None]:
             inner = replace(self, crowds={**self.crowds, across.crowd: seat}, trace=None)
-            counts = inner.holds(across.where, both(mask, members(self.batch, across.crowd, seat)))
-            value = inner(across.value, counts)
+            counts = members(self.batch, across.crowd, seat)
+            if across.where:
+                counts = counts & inner(across.where, both(mask, counts))
+            value = inner(across.value, both(mask, counts))
             match across.function:
                 case "sum":
                     total = numbers.add(total, value * counts)
