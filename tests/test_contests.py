@@ -10,6 +10,8 @@ from fighting import agrees, entrants, fight, sample, shipped
 from tourney.executor.decisions import Decide
 from tourney.model.expressions import VICTOR
 from tourney.model.values import Dice
+from tourney.odds.exact import exact_odds
+from tourney.odds.forecast import Matchup
 from tourney.referee.bouts import Referee
 from tourney.referee.field import admit, fill
 from tourney.tournament.records import Fixture
@@ -34,14 +36,15 @@ def test_samples_agree_with_the_exact_odds(case):
     [
         pytest.param(rules, rival, id=f"{rules.name}-{rival}")
         for rules in (JOUST, FOOT, FIFTH)
-        for rival in (*rules.tactics, "random")
+        for rival in dict.fromkeys((*rules.tactics, "random"))
         if rival not in ("steady", "eyes_fixed")
+        # Eyes Fixed buys wins with injuries, and 'random' sometimes picks it.
+        and not (rules is FIFTH and rival == "random")
     ],
 )
 def test_steady_holds_its_own(rules, rival):
-    won = sample(rules, {}, {"tactic": rival})(VICTOR)
-    score = (1 + won[0].astype(int) - won[1]) / 2
-    assert score.mean() >= 0.5 or agrees(score, 0.5)
+    matchup = Matchup(rules, entrants(rules, {}, {"tactic": rival}))
+    assert exact_odds(matchup, in_detail=False).score() >= 0.5 - 0.002
 
 
 @pytest.mark.parametrize(("dexterity", "bonus"), [(3, -2), (5, -1), (10, 0), (18, 2)])
