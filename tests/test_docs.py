@@ -15,6 +15,7 @@ from tourney.loader.calls import EXAMPLES
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LANGUAGE = (ROOT / "docs" / "language.md").read_text(encoding="utf-8")
+COOKBOOK = (ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -71,6 +72,15 @@ def bout(tmp_path):
 def test_a_complete_example_runs(bout, text):
     for seed in range(5):
         bout(text, seed)
+
+
+@pytest.mark.parametrize("recipe", COOKBOOK.split("\n## ")[1:], ids=lambda r: r.split("\n")[0])
+def test_a_recipe_is_clean_proves_itself_and_makes_a_tournament(recipe, tmp_path):
+    (text,), path = blocks(recipe, "yaml"), tmp_path / "mine.yaml"
+    path.write_text(text, encoding="utf-8")
+    for command in ("check --strict", "test --strict", "run --seed 1"):
+        result = CliRunner().invoke(main, [*command.split(), str(path)])
+        assert result.exit_code == 0, result.output
 
 
 def test_the_opening_example_prints_what_the_manual_shows(tmp_path, monkeypatch):
