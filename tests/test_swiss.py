@@ -99,3 +99,9 @@ def test_more_rounds_than_opponents_are_refused():
     assert count_bouts([swiss(rounds=5)], 6) == 15
     with pytest.raises(TourneyError, match="6 rounds, but in a field of 6 each has only 5 opp"):
         count_bouts([swiss(rounds=6)], 6)
+
+
+def test_rounds_past_the_limit_are_refused_before_any_is_paired():
+    assert count_bouts([swiss(rounds=20)], 100) == 1000
+    with pytest.raises(TourneyError, match="21 rounds, past the limit of 20"):
+        count_bouts([swiss(rounds=21)], 100)

@@ -12,6 +12,9 @@ from tourney.tournament.round_robin import RoundRobin, Series
 from tourney.tournament.steward import Playing, Steward
 from tourney.tournament.wording import several, worth
 
+MOST_ROUNDS = 20
+"""Each round leaves fewer new opponents, and the search for a pairing grows steeply."""
+
 
 def plan(stage: Stage, size: int, last: bool) -> Plan:
     rounds = _rounds(stage, size)
@@ -22,6 +25,9 @@ def plan(stage: Stage, size: int, last: bool) -> Plan:
         )
         hint = f"write rounds: {size - 1} or fewer, or make the field {rounds + 1:,} or more"
         raise error("bad-stage", message, stage.place, hint)
+    if rounds > MOST_ROUNDS:
+        message = f"'{stage.name}' has {rounds:,} rounds, past the limit of {MOST_ROUNDS}"
+        raise error("limit", message, stage.place, "write fewer, or  format: round robin")
     return Plan(rounds * (size // 2), min(size, stage.advance or size))
 
 
