@@ -8,7 +8,7 @@ from tourney.handout.prose import prose, ranking, spaced, titled
 from tourney.handout.stages import stage_item
 from tourney.handout.steps import StepWriter, heading
 from tourney.model.fields import Field
-from tourney.model.ruleset import Counter, Ruleset
+from tourney.model.ruleset import POINTS, Counter, Ruleset
 from tourney.model.tables import Menu, Table
 from tourney.model.values import Kind, Range, Value, show
 from tourney.spelling import series
@@ -93,9 +93,18 @@ def _seats(rules: Ruleset) -> Item:
 
 
 def _winner(rules: Ruleset) -> Item:
-    judged = "the last one left in. Otherwise it is a draw."
+    together = rules.per_side > 1
+    judged = (
+        f"the last {'team with anyone' if together else 'one'} left in. Otherwise it is a draw."
+    )
     if rules.winner:
-        judged = f"whoever is still in with the {ranking(rules.winner)}. A tie is a draw."
+        best = f"whoever is still in with the {ranking(rules.winner)}"
+        if together:
+            best = f"the team with the {ranking(rules.winner)}, adding up its members still in"
+        judged = f"{best}. A tie is a draw."
+    if rules.teams and not together:
+        level = ", or failing that more Points," * (POINTS in rules.counters)
+        judged += f" The team with more wins{level} takes the match."
     return Item("@winner", "Winner", f"unless a step has named one, {judged}")
 
 

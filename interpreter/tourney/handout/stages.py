@@ -35,7 +35,7 @@ def _staging(stage: Stage, last: bool) -> Iterator[str]:
 
 
 def _pairing(stage: Stage) -> str:
-    order = ", then ".join(map(_measure, (stage.rank_by, *stage.tie_breaks)))
+    order = ", then ".join(dict.fromkeys(map(_measure, (stage.rank_by, *stage.tie_breaks))))
     match stage.format:
         case Format.ROUND_ROBIN:
             return f"everyone meets everyone else, and is ranked by {order}."
@@ -64,14 +64,15 @@ def _pairing(stage: Stage) -> str:
 
 
 def _going_on(stage: Stage, last: bool) -> str:
+    best = f"best {stage.advance}" if stage.advance else "better half"
+    best, go = ("winner", "goes") if stage.advance == 1 else (best, "go")
     if stage.format is Format.HEATS:
-        best = f"best {stage.advance}" if stage.advance else "better half"
         until = ", until one final heat is left. Its winner is champion"
-        return f"The {best} of each heat go on{until * last}."
+        return f"The {best} of each heat {go} on{until * last}."
     if stage.format is Format.POOLS:
         if last:
             return "The winners are pooled again until one pool is left. Its winner is champion."
-        return f"The best {stage.advance} of each pool go on."
+        return f"The {best} of each pool {go} on."
     if last:
         return "The winner is champion."
-    return f"The best {stage.advance} go on." if stage.advance else "All go on."
+    return f"The {best} {go} on." if stage.advance else "All go on."

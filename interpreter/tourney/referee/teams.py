@@ -15,6 +15,8 @@ from tourney.tournament.records import Result
 Lineup = tuple[tuple[int, ...], tuple[int, ...]]
 """The entrant in each seat of a bout, and the side of each seat."""
 Members = Sequence[int]
+UNOPPOSED = "@unopposed"
+"""The tally of wins that members had for want of an opposite number."""
 
 _COLOURS = ("Red", "Blue", "Green", "Gold", "White", "Black", "Purple", "Silver")
 
@@ -46,6 +48,7 @@ def in_teams(
             members.append(free.pop(0))
     if over := len(free) % size:
         message = f"{len(entrants):,} entrants cannot make teams of {size}: {over} left over"
+        message += f", with {len(refused):,} turned away" * bool(refused)
         more = size - over
         hint = f"enter {over} fewer, or {more} more, as with --fill {len(entrants) + more}"
         raise error("bad-teams", message, teams.place, hint)
@@ -84,7 +87,8 @@ def team_result(
     sides, present = range(len(meeting)), [len(set(team) - gone) for team in meeting]
     gains = {name: [0] * len(meeting) for name in legs[0].sitting.gains}
     # In pairs, whoever has nobody to fight wins by default.
-    wins, places, reasons = [size - len(legs) for size in present], {}, {}
+    unopposed = [size - len(legs) for size in present]
+    wins, places, reasons = unopposed.copy(), {}, {}
     for leg in legs:
         for at, seat in enumerate(arena.seats(leg)):
             for name, gain in leg.sitting.gains.items():
@@ -99,7 +103,7 @@ def team_result(
     if arena.rules.teams and arena.rules.teams.together:
         points = points if scored else [int(places[side][1]) for side in sides]
     else:
-        points = points if scored else wins
+        points, gains[UNOPPOSED] = points if scored else wins, unopposed
         merits = [(out[side] is None, wins[side], round(points[side], 9)) for side in sides]
         ahead = [sum(other > merit for other in merits) for merit in merits]
         places = {

@@ -1,12 +1,14 @@
 """How a bout came out, in a sentence."""
 
 from collections.abc import Sequence
+from itertools import chain
 
-from tourney.handout.prose import prose
+from tourney.handout.prose import spaced
 from tourney.model.expressions import Read
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.values import Kind, Number, show
 from tourney.referee.arena import Seat
+from tourney.referee.teams import UNOPPOSED
 from tourney.report.text import safe
 from tourney.spelling import series
 from tourney.tournament.records import Bout
@@ -30,16 +32,19 @@ def verdict(seats: Sequence[Seat], rules: Ruleset) -> str:
             endings.setdefault(seat.ending, []).append(seat.entrant.name)
     if endings:
         text += f" ({'; '.join(f'{series(names)}: {how}' for how, names in endings.items())})"
-    return safe(f"{text}{_scores(sides, rules, bool(endings))}.")
+    return safe(f"{text}{_scores(sides, rules, any(seat.ending for seat in seats))}.")
 
 
 def _scores(sides: dict[str, list[Seat]], rules: Ruleset, ended: bool) -> str:
     test = rules.winner[0].of if rules.winner else None
     if test is None or test.type.kind is not Kind.NUMBER:
         return ""
-    on_points = isinstance(test, Read) and test.name == POINTS and not test.who
+    what = spaced(test.name) if isinstance(test, Read) and not test.who else "scores"
+    # A team is judged on those of its members who are still in.
+    judged = rules.per_side > 1 and any(s.measure is not None for s in chain(*sides.values()))
+    on_points = what == POINTS and not judged
     scores = {
-        name: show(sum(figures)).replace("-", "−")
+        name: _figure(sum(figures))
         for name, side in sides.items()
         for values in [[seat.points if on_points else seat.measure for seat in side]]
         if (figures := [value for value in values if isinstance(value, Number)])
@@ -48,20 +53,26 @@ def _scores(sides: dict[str, list[Seat]], rules: Ruleset, ended: bool) -> str:
         return ""
     duel = len(sides) == len(scores) == 2
     listed = " to ".join(scores.values()) if duel else ", ".join(map(" ".join, scores.items()))
-    if on_points and not ended:
+    if what == POINTS and not ended:
         return f"{',' if duel else ':'} {listed}"
     # Where an ending settled it, the winner may be behind on points.
-    return f"; {prose(test) if isinstance(test, Read) else 'scores'}{':' * (not duel)} {listed}"
+    return f"; {what}{':' * (not duel)} {listed}"
 
 
 def tie_verdict(bout: Bout, bouts: Sequence[Sequence[Seat]]) -> str:
     """For two teams that have fought in pairs."""
-    names, first = bout.fixture.contestants, bout.result.winner or 0
-    wins = [sum(seats[side].won for seats in bouts) for side in (first, 1 - first)]
+    names, result = bout.fixture.contestants, bout.result
+    order, unopposed = (1, 0) if result.winner else (0, 1), result.tallies[UNOPPOSED]
+    wins = [sum(seats[side].won for seats in bouts) + int(unopposed[side]) for side in order]
     text = f"{bout.winner} wins" if bout.winner else f"{series(names)} draw"
-    text += f", bouts {wins[0]} to {wins[1]}"
-    points = [bout.result.points[side] for side in (first, 1 - first)]
-    if bout.winner and wins[0] <= wins[1]:
-        on_points = f"points {show(points[0])} to {show(points[1])}"
-        text += f"; {on_points if points[0] > points[1] else 'the other is short-handed'}"
+    text = f"{'Nobody wins' if all(result.out) else text}, bouts {wins[0]} to {wins[1]}"
+    text += f" ({sum(unopposed)} unopposed)" * any(unopposed)
+    if gone := [name for name, why in zip(names, result.out, strict=True) if why]:
+        text += f"; nobody is left in {series(gone, 'or')}"
+    elif bout.winner and wins[0] == wins[1]:
+        text += f"; points {' to '.join(_figure(result.points[side]) for side in order)}"
     return safe(f"{text}.")
+
+
+def _figure(number: Number | float) -> str:
+    return show(number).replace("-", "−")
