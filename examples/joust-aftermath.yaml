@@ -34,7 +34,7 @@ counters:
     report: owes $fines crowns for horses
   shields_broken:
     carry: yes
-    report: needs ${'a new shield' if shields_broken == 1 else 'new shields'}
+    report: needs $shields_broken new ${'shield' if shields_broken == 1 else 'shields'}
 
 bout:
   tilt:
@@ -81,7 +81,7 @@ bout:
         add: {foe.shields_broken: 1}
         say: $foe's shield splits in two
       marshal:                    # one step for both, so that neither cuts the other short
-        remove: [when, say, out]
+        remove: [about, when, say, out]
         first:
           sent_off:
             when: fouls >= foul_limit

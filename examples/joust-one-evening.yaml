@@ -18,3 +18,11 @@ tournament:
     walkover_points: walkover_points
   finals:
     format: knockout
+
+examples:
+  a_course_is_ridden_as_ever:
+    given:
+      Job: {charge: 9 10 2}
+      Betyn: {charge: 4 1 1}
+    expect:
+      Job: {unhorsed: yes, points: 10}

@@ -13,12 +13,13 @@ options:
   finish: {default: 300, range: 1 or more, about: Feet to the finish}
   lash_dc: {default: 10, about: The Constitution check that a lashed mount must pass}
 
+# With a much higher speed or a harder mount, lashing all the way is best, and there is no choice.
 contestant:
   handling: {default: 2, also: [animal handling], npc: d6 - 1, about: Animal Handling bonus}
-  mount_dc: {default: 12, range: 1 to 20, npc: 2d4 + 7, about: How hard the mount is to ride}
+  mount_dc: {default: 7, range: 1 to 20, npc: 2d4 + 2, about: How hard the mount is to ride}
   low_speed: {default: 50, range: 1 or more}
-  high_speed: {default: 80, range: 1 or more}
-  constitution: {default: 2, also: [con], npc: d4, about: The mount's Constitution bonus}
+  high_speed: {default: 60, range: 1 or more}
+  constitution: {default: 0, also: [con], npc: d4 - 2, about: The mount's Constitution bonus}
 
 counters:
   distance: 0
@@ -69,7 +70,7 @@ tactics:
           when: spent
           pick: lash
         run_home:
-          when: finish - distance <= 3 * high_speed
+          when: finish - distance <= 2 * high_speed
           pick: lash
         left_behind:
           when: max(others.distance) - distance > high_speed
@@ -85,15 +86,15 @@ tournament:
 examples:
   the_lash_has_a_price:
     given:
-      Ann: {pace: [lash, coax], check: [3 10, 10], stamina: 7}
-      Bob: {pace: [coax, coax], check: [9, 10]}
+      Ann: {pace: [lash, coax], check: [3 5, 5], stamina: 9}
+      Bob: {pace: [coax, coax], check: [4, 5]}
     expect:
-      Ann: {spent: yes, distance: 105}
+      Ann: {spent: yes, distance: 85}
       Bob: {balks: 1, distance: 50}
   the_longer_distance_wins:
     given:
       Ann: {distance: 260, pace: coax, check: 15}
-      Bob: {distance: 240, pace: lash, check: 15 2, stamina: 20}
+      Bob: {distance: 260, pace: lash, check: 15 2, stamina: 20}
       Cat: {distance: 290, pace: coax, check: 1}
     expect:
       Ann: {place: 2}
