@@ -63,5 +63,5 @@ def solve(
         data |= solutions.advice_data(given)
         body = solutions.advice_lines(given, solved.matchup.names[0], width)
     else:
-        raise advice.unheard_of(asked)
+        raise advice.unheard_of(solved, asked)
     output.print_as(format, lambda _: [*lines, *body], data, ())

@@ -1,5 +1,6 @@
 """Best play as text and as JSON data."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from rich.text import Text
@@ -17,6 +18,8 @@ from tourney.spelling import series
 
 _HABITS = 6
 _RARE = 0.005
+_MOSTLY = 0.7
+_NOTHING = 1e-6
 
 
 def opening_lines(solution: Solution, barred: Collection[str], width: int) -> Iterator[Text]:
@@ -29,68 +32,82 @@ def opening_lines(solution: Solution, barred: Collection[str], width: int) -> It
 def solution_lines(
     solution: Solution, plans: Sequence[Strategy], found: Findings, every: bool, width: int
 ) -> Iterator[Text]:
-    names, scores = solution.matchup.names, (solution.value, 1 - solution.value)
+    names, scores = solution.matchup.names, map(_share, (solution.value, 1 - solution.value))
     rows: list[list[Cell]] = [
         [n, percent(w), percent(s), bar(s, 24)]
         for n, w, s in zip(names, solution.win, scores, strict=True)
     ]
     yield Text()
     yield from table([["", "Wins", "Score", ""], *rows], "<>><", width, headed=True)
-    note = f"A score counts a draw ({percent(1 - sum(solution.win))}) as half a win."
-    note += f" Knowing the other's whole plan would gain at most {solution.exploitability:.6f}."
+    note = f"A score counts a draw ({percent(_share(1 - sum(solution.win)))}) as half a win."
+    gain = solution.exploitability
+    note += " Knowing the other's whole plan would gain "
+    note += "nothing." if gain < _NOTHING else f"at most {gain:.4%}."
     yield from wrapped(Text(note, "dim"), width, 2, 0)
     if not plans:
         yield from heading("There is nothing to choose.", width)
-    alike = {(p.step, _rounded(p.overall)) for p in plans if p.name == names[0]}
-    twins = [
-        p
-        for p in plans
-        if p.name == names[1] and (p.step, _rounded(p.overall)) in alike and _equals(solution)
-    ]
-    for plan in (plan for plan in plans if plan not in twins):
-        who = "Either" if any(twin.step == plan.step for twin in twins) else plan.name
-        yield from heading(safe(f"{who}, at {_spaced(plan.step)}"), width)
-        yield from _strategy(plan, every, width)
+    either = solution.symmetric
+    for plan in plans:
+        if plan.name == names[0] or not either:
+            who = "Either" if either else plan.name
+            yield from heading(safe(f"{who}, at {_spaced(plan.step)}"), width)
+            yield from _strategy(plan, every, width)
+    if plans:
+        yield Text()
+        note = "Other plans may be just as good. --advise scores every option in one situation."
+        yield from wrapped(Text(note, "dim"), width, 2, 0)
     yield from _findings(found, names[0], width)
 
 
-def _equals(solution: Solution) -> bool:
-    first, second = solution.matchup.contestants
-    return (first.attributes, bool(first.player)) == (second.attributes, bool(second.player))
-
-
 def _strategy(plan: Strategy, every: bool, width: int) -> Iterator[Text]:
-    used = {option: share for option, share in plan.overall.items() if share >= _RARE}
-    if any(" > " in option for option in used):
-        yield from wrapped(
-            Text("From the highest die to the lowest, when all differ:", "dim"), width, 2
-        )
-    if len(used) == 1 and len(plan.habits) == 1:
-        yield from wrapped(f"Always {_spaced(next(iter(used)))}.", width, 2)
+    if plan.hands:
+        yield from _hands(plan, width)
+    if any(" > " in option for option in plan.overall):
+        yield from wrapped("Where the highest die goes, when all differ:", width, 2)
+    used = _used(plan.overall)
+    others = [habit for habit in plan.habits if _used(habit.options).keys() != {next(iter(used))}]
+    if not others:
+        yield from wrapped(f"Always {next(iter(used))}.", width, 2)
         return
-    yield from table(
-        [[_spaced(o), percent(share), bar(share, 20)] for o, share in used.items()], "<><", width
-    )
+    yield from table([[o, percent(n), bar(n, 20)] for o, n in used.items()], "<><", width)
     if len(plan.habits) == 1:
         return
     yield Text()
-    shown = plan.habits if every else plan.habits[:_HABITS]
-    for habit in shown:
-        yield from wrapped(
-            Text(safe(f"With {situation(habit.facts) or 'nothing seen'}:"), "cyan"), width, 2
-        )
-        yield from wrapped(_mixture(habit.options, every), width, 4)
-    if rest := len(plan.habits) - len(shown):
-        yield from wrapped(
-            Text(f"{counted(rest, 'rarer situation')}: see -v, or --advise.", "dim"), width, 2
-        )
+    mostly = next(iter(used.values())) > _MOSTLY and len(others) < len(plan.habits)
+    habits = others if mostly else plan.habits
+    if mostly:
+        yield from wrapped(f"Take {next(iter(used))}, except:", width, 2)
+    for habit in habits if every else habits[:_HABITS]:
+        facts = Text(safe(f"With {situation(habit.facts) or 'nothing seen'}: "), "cyan")
+        yield from wrapped(Text.assemble(facts, _mixture(habit.options)), width, 2)
+    if not every and (rest := len(habits[_HABITS:])):
+        yield from wrapped(Text(f"{counted(rest, 'rarer situation')}: see -v.", "dim"), width, 2)
 
 
-def _mixture(options: Mapping[str, float], every: bool) -> str:
-    used = [(_spaced(option), share) for option, share in options.items() if share >= _RARE]
-    if len(used) == 1:
-        return used[0][0]
-    return "; ".join(f"{option} {share:.0%}" for option, share in used[: None if every else 3])
+def _hands(plan: Strategy, width: int) -> Iterator[Text]:
+    facts = situation({n: v for n, v in plan.hands[0].facts.items() if n != plan.step})
+    yield from wrapped(safe(f"Some rolls{f', with {facts}' * bool(facts)}:"), width, 2)
+    rows: list[list[Cell]] = [
+        [str(hand.facts[plan.step]) * (not number), option, f"{share:.0%}" * (share < 1 - _RARE)]
+        for hand in plan.hands
+        for number, (option, share) in enumerate(_used(hand.options).items())
+    ]
+    yield from table(rows, "><>", width)
+    yield Text()
+
+
+def _used(options: Mapping[str, float]) -> dict[str, float]:
+    """The commonest first. An order of dice is cut down to where the highest goes."""
+    merged = defaultdict[str, float](float)
+    for option, share in options.items():
+        merged[_spaced(option.partition(" > ")[0])] += share
+    ranked = sorted(merged.items(), key=lambda item: -item[1])
+    return {option: share for option, share in ranked if share >= min(_RARE, ranked[0][1] / 2)}
+
+
+def _mixture(options: Mapping[str, float]) -> str:
+    used = _used(options)
+    return "; ".join(option + f" {share:.0%}" * (len(used) > 1) for option, share in used.items())
 
 
 def _findings(found: Findings, first: str, width: int) -> Iterator[Text]:
@@ -99,7 +116,7 @@ def _findings(found: Findings, first: str, width: int) -> Iterator[Text]:
     ]
     for step, options in found.unused.items():
         listed = series((f"“{_spaced(option)}”" for option in options), "or")
-        notes.append(f"At {_spaced(step)}, best play never takes {listed}.")
+        notes.append(f"At {_spaced(step)}, it never pays to take {listed}.")
     if notes or found.given_away:
         yield from heading("Balance", width)
     for note in notes:
@@ -112,10 +129,7 @@ def _findings(found: Findings, first: str, width: int) -> Iterator[Text]:
         )
         ranked = sorted(found.given_away.items(), key=lambda item: item[1])
         yield from table(
-            [
-                [f"  {_spaced(t)}", percent(n * (n > 1e-7)), bar(2 * n, 20, "red")]
-                for t, n in ranked
-            ],
+            [[f"  {_spaced(t)}", percent(_share(n)), bar(2 * n, 20, "red")] for t, n in ranked],
             "<><",
             width,
         )
@@ -128,7 +142,7 @@ def advice_lines(advice: Advice, name: str, width: int) -> Iterator[Text]:
     rows: list[list[Cell]] = [
         [
             _spaced(c.option),
-            percent(c.score),
+            percent(_share(c.score)),
             bar(c.score, 12),
             f"{c.taken:.0%}" * (c.taken >= _RARE),
         ]
@@ -155,45 +169,54 @@ def _spaced(text: str) -> str:
     return text.replace("_", " ")
 
 
-def _rounded(options: Mapping[str, float]) -> frozenset[tuple[str, float]]:
-    return frozenset((option, round(share, 1)) for option, share in options.items())
-
-
 def solution_data(solution: Solution, barred: Collection[str]) -> Data:
     names = solution.matchup.names
     return setting(solution.matchup.rules) | {
         "entrants": sheets(solution.matchup.contestants),
         "barred": list(barred),
-        "value": dict(zip(names, (solution.value, 1 - solution.value), strict=True)),
+        "value": _shares(dict(zip(names, (solution.value, 1 - solution.value), strict=True))),
         "exploitability": solution.exploitability,
-        "win": dict(zip(names, solution.win, strict=True)),
-        "draw": max(0.0, 1 - sum(solution.win)),
+        "win": _shares(dict(zip(names, solution.win, strict=True))),
+        "draw": _share(1 - sum(solution.win)),
     }
 
 
 def strategy_data(plans: Sequence[Strategy], found: Findings) -> Data:
     listed = [
         {
-            "name": plan.name,
+            "contestant": plan.name,
             "step": plan.step,
-            "options": plan.overall,
+            "shares": _shares(plan.overall),
             "situations": [
-                {"facts": _plain(h.facts), "met": h.met, "options": h.options} for h in plan.habits
+                {"facts": _plain(h.facts), "times_per_bout": h.met, "shares": _shares(h.options)}
+                for h in plan.habits
             ],
         }
         for plan in plans
     ]
     return {
         "strategies": listed,
-        "unused": found.unused,
-        "always": found.always,
-        "given_away": found.given_away,
+        "never_right": found.unused,
+        "always_right": found.always,
+        "given_away": _shares(found.given_away),
     }
 
 
 def advice_data(advice: Advice) -> Data:
-    options = [choice._asdict() for choice in advice.choices]
+    options = [
+        {"option": c.option, "value": _share(c.score), "share": _share(c.taken)}
+        for c in advice.choices
+    ]
     return {"advice": {"step": advice.step, "facts": _plain(advice.facts), "options": options}}
+
+
+def _share(chance: float) -> float:
+    """Without the last digits, which are the solver's noise and can put it outside 0 to 1."""
+    return min(1.0, max(0.0, round(chance, 6)))
+
+
+def _shares(chances: Mapping[str, float]) -> dict[str, float]:
+    return {name: _share(chance) for name, chance in chances.items()}
 
 
 def _plain(facts: Facts) -> Data:

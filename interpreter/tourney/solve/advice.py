@@ -26,7 +26,7 @@ from tourney.solve.situations import (
 )
 from tourney.solve.solution import Solution
 from tourney.solve.surveying import Game
-from tourney.spelling import series, suggest
+from tourney.spelling import fold, series, suggest
 
 _PLACE = Place("--advise")
 
@@ -64,10 +64,13 @@ def read_situation(text: str, rules: Ruleset) -> dict[str, Value]:
             raise error("unknown-name", message, _PLACE, hint)
         labels = rules.labels if types[name].kind is Kind.LABEL else ()
         cards = {
-            also: e.label for menu in rules.menus.values() for e in menu.entries for also in e.also
+            fold(also): e.label
+            for menu in rules.menus.values()
+            for e in menu.entries
+            for also in e.also
         }
         found[key] = Field(key, types[name].kind, "", _PLACE, labels=labels).read(
-            cards.get(typed.title(), typed), _PLACE
+            cards.get(fold(typed), typed) if labels else typed, _PLACE
         )
         if name in hands:
             found[key] = " ".join(
@@ -105,7 +108,11 @@ def advise(solution: Solution, asked: Facts) -> Advice | None:
     return Advice(step.name, facts, sorted(choices, key=lambda c: (-round(c.score, 6), -c.taken)))
 
 
-def unheard_of(asked: Facts) -> Exception:
+def unheard_of(solution: Solution, asked: Facts) -> Exception:
+    if not solution.free[0]:
+        first = solution.matchup.contestants[0]
+        message = f"advice is for the first contestant, and {first.name} keeps to '{first.tactic}'"
+        return error("bad-value", message, _PLACE, "leave out that tactic, or swap the two")
     said = series(asked) or "that"
     message = f"the first contestant never has a choice to make with these values of {said}"
     return error(

@@ -64,6 +64,11 @@ class Best:
         return self._book.weights(machine, instruction, question)
 
 
+def usual_tactic(rules: Ruleset) -> str:
+    """The file's own default, even after `best_by_default`."""
+    return str((rules.best.rules if isinstance(rules.best, Best) else rules).columns.tactic.default)
+
+
 def best_by_default(rules: Ruleset) -> Ruleset:
     """Whoever is given no tactic then has `best`."""
     assert rules.best is not None

@@ -17,9 +17,10 @@ from tourney.model.steps import Group
 from tourney.odds.probes import Probe, Sight
 from tourney.odds.refusals import explored, refusing
 from tourney.odds.rows import fingerprints, observe
+from tourney.solve.best import usual_tactic
 from tourney.solve.games import Pair
 from tourney.solve.solution import AIM, check_duel
-from tourney.solve.stages import Stage, View, find_stages
+from tourney.solve.stages import Stage, View, find_stages, solver_sight
 from tourney.solve.surveying import GameExplorer
 from tourney.solve.trees import Side, open_options, private_view
 from tourney.solve.values import Board
@@ -102,7 +103,7 @@ class Book:
     def _sight(self, uneven: set[str]) -> Sight:
         key = frozenset(uneven)
         if key not in self._sights:
-            self._sights[key] = Sight(self.rules, self.program, (), (), (), key, solving=True)
+            self._sights[key] = solver_sight(self.rules, self.program, [self.name], key)
         return self._sights[key]
 
     def _solve(self, machine: Machine, stage: Stage, row: Batch) -> None:
@@ -110,7 +111,8 @@ class Book:
         known = len(self.uneven)
 
         def explorer_for(uneven: set[str]) -> GameExplorer:
-            return GameExplorer(machine, self._sight(uneven), YES.repeat(2, axis=0), self.barred)
+            free, usual = YES.repeat(2, axis=0), usual_tactic(self.rules)
+            return GameExplorer(machine, self._sight(uneven), free, self.barred, usual)
 
         with self.waiting():
             explorer = explored(explorer_for, row, AIM, stage.start, self.uneven)

@@ -13,6 +13,7 @@ Pair = tuple[Column, Column]
 _TREMBLE = 1e-7
 """A foe is taken to slip this rarely, so that there is an answer to what they never choose."""
 _NEVER = 1e-9
+_ROUNDING = 1e-12
 
 
 def reach(side: Side, strategy: Column) -> Column:
@@ -79,28 +80,69 @@ def likelihoods(tree: Tree, seat: int, against: Column) -> Column:
     return best_reply(tree, seat, against, np.full(tree.outcomes.size, 1.0 - seat))[1]
 
 
-def equilibrium(tree: Tree, worth: Column) -> Pair:
+def equilibrium(tree: Tree, worth: Column, before: Pair | None = None) -> Pair:
+    """Keeps `before` if it is still one: the programme cannot tell winning from putting it off."""
     found = [evenly(side) for side in tree.sides]
     if all(side.levels for side in tree.sides):
-        found = [
-            _normalised(side, plan)
-            for side, plan in zip(tree.sides, _programme(tree, worth), strict=True)
-        ]
+        kept = before if before and _regret(tree, worth, before) < _NEVER else None
+        found = list(kept or map(_normalised, tree.sides, _programme(tree, worth)))
     for seat, side in enumerate(tree.sides):
-        foe, against = tree.sides[1 - seat], found[1 - seat]
-        reply = best_reply(tree, seat, trembling(foe, against), worth)[0]
-        # A foe with no say, or one who has strayed, need not be kept guessing.
-        unmet = likelihoods(tree, seat, against) * reach(side, evenly(side)) == 0
-        found[seat] = np.where(unmet | (not foe.levels), reply, found[seat])
+        if side.levels:
+            completed = _completed(tree, seat, found[seat], found[1 - seat], worth)
+            found[seat] = _as_usual(tree, seat, completed, worth)
     return found[0], found[1]
+
+
+def _completed(tree: Tree, seat: int, strategy: Column, against: Column, worth: Column) -> Column:
+    """With a sensible choice wherever play never goes, as far as that is safe."""
+    side, foe = tree.sides[seat], tree.sides[1 - seat]
+    reply = best_reply(tree, seat, trembling(foe, against), worth)[0]
+    if not foe.levels:
+        return reply
+    own, strategy = reach(side, strategy), strategy.copy()
+    for level in side.levels:
+        shunned = level.bounds[0] + np.flatnonzero(own[level.parents][level.infosets] == 0)
+        strategy[shunned] = reply[shunned]
+    answering = np.where(likelihoods(tree, seat, against) == 0, reply, strategy)
+    if (answering == strategy).all():
+        return strategy
+    # A sure answer to a foe who strays can be just what makes straying pay.
+    gain = _foes_best(tree, seat, answering, worth) - _foes_best(tree, seat, strategy, worth)
+    return answering if gain < _ROUNDING else strategy
+
+
+def _foes_best(tree: Tree, seat: int, strategy: Column, worth: Column) -> float:
+    return float(best_reply(tree, 1 - seat, strategy, worth)[1][0])
+
+
+def _regret(tree: Tree, worth: Column, pair: Pair) -> float:
+    return sum(_foes_best(tree, seat, pair[seat], worth) for seat in (0, 1)) - 1
+
+
+def _payoffs(tree: Tree, worth: Column) -> Column:
+    """What each pair of kinds brings in."""
+    (first, second, outcome, chance), (rows, columns) = tree.leaves, tree.shape
+    cells = np.bincount(first * columns + second, chance * worth[outcome], rows * columns)
+    return cells.reshape(rows, columns)
+
+
+def _as_usual(tree: Tree, seat: int, strategy: Column, worth: Column) -> Column:
+    """Takes the default tactic's option wherever it is as good, whatever the foe does."""
+    side = tree.sides[seat]
+    taken, usual = (each[strategy[side.swaps[0]] > 0] for each in side.swaps)
+    if len(taken):
+        payoffs = _payoffs(tree, 1 - worth).T if seat else _payoffs(tree, worth)
+        now, instead = (payoffs[side.kinds[n]] * side.scales[n, None] for n in (taken, usual))
+        safe = (instead >= now * (1 - _ROUNDING)).all(axis=1)
+        np.add.at(strategy, usual[safe], strategy[taken[safe]])
+        strategy[taken[safe]] = 0
+    return strategy
 
 
 def _programme(tree: Tree, worth: Column) -> Pair:
     """Both sides' chances of each sequence, from the sequence-form programme and its dual."""
-    (one, other), (first, second, outcome, chance) = tree.sides, tree.leaves
-    shape = one.kinds.max() + 1, other.kinds.max() + 1
-    payoffs = np.bincount(first * shape[1] + second, chance * worth[outcome], shape[0] * shape[1])
-    payoffs = payoffs.reshape(shape) / max(payoffs.max(), 1e-300)
+    (one, other), shape, payoffs = tree.sides, tree.shape, _payoffs(tree, worth)
+    payoffs /= max(payoffs.max(), 1e-300)
     flows, replies = _structure(one), _structure(other)
     # The unknowns: the first side's sequences; their mass by kind; what that gives against each
     # of the other's kinds; and what the other can hold it to in each infoset.

@@ -36,16 +36,23 @@ class Moment:
     score: Column
     """The seat's score if it takes the option, and both play their best from then on."""
 
+    def over_options(self, pick: np.ufunc) -> Column:
+        """For each sequence, the highest or lowest score in its infoset."""
+        firsts = self.level.bounds[:-1] - self.level.bounds[0]
+        return np.asarray(pick.reduceat(self.score, firsts)[self.level.infosets])
+
 
 def moments(solution: Solution, everywhere: bool = False) -> Iterator[Moment]:
     """Those that best play comes to or, if `everywhere`, all."""
     board, play = solution.board, solution.play
-    by_chance = board.visits(board.at_random) if everywhere else solution.visits
+    by_chance = board.visits(board.at_random, leaking=True) if everywhere else solution.visits
     for state, game in board.games.items():
         if by_chance[state] <= 0:
             continue
         tree, pair = game.tree, play.strategies[state]
         for seat, side in enumerate(tree.sides):
+            if not side.levels:
+                continue
             against = games.trembling(tree.sides[1 - seat], pair[1 - seat])
             gains = games.best_reply(tree, seat, against, play.worth[game.targets])[1]
             likely, exact = (

@@ -1,7 +1,7 @@
 """Solves one duel."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,12 +9,15 @@ import numpy as np
 from tourney.executor.numbers import Column
 from tourney.executor.program import compile_bout
 from tourney.model.entrants import Entrant
+from tourney.model.expressions import NAME, SEAT
 from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Group
 from tourney.model.values import Value
 from tourney.odds.forecast import Matchup
-from tourney.odds.probes import Sight
 from tourney.odds.refusals import explored, refusing
 from tourney.problems import error
+from tourney.solve.best import usual_tactic
+from tourney.solve.stages import solver_sight
 from tourney.solve.surveying import GameExplorer
 from tourney.solve.values import Board, Valued
 
@@ -41,6 +44,19 @@ class Solution:
     @property
     def win(self) -> list[float]:
         return list(map(float, self.board.victors @ self.visits[self.board.ends]))
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether either seat's strategy would serve the other."""
+        explorer, (first, second) = self.board.explorer, self.matchup.contestants
+        read = {n for probes in explorer.live for p in probes for n in explorer.sight.columns(p)}
+        rules = self.matchup.rules.every_rule()
+        return (
+            replace(first, name=second.name) == second
+            and abs(self.value - 0.5) < 1e-6
+            and read.isdisjoint([SEAT, NAME])
+            and not any(isinstance(rule, Group) and rule.turns is not None for rule in rules)
+        )
 
     @cached_property
     def exploitability(self) -> float:
@@ -71,9 +87,7 @@ def solve(
     check_duel(rules, len(matchup.names))
     machine, program = matchup.machine, compile_bout(rules)
     free = tuple(bool(rules.best and e.tactic == rules.best.name) for e in matchup.contestants)
-    tactics = {
-        e.tactic for e, chooses in zip(matchup.contestants, free, strict=True) if not chooses
-    }
+    tactics, usual = {e.tactic for e in matchup.contestants}, usual_tactic(rules)
     start = matchup.start(np.zeros(1, np.uint64))
     for seat, counters in enumerate(starting):
         for name, value in counters.items():
@@ -81,8 +95,8 @@ def solve(
             start.put(name, given, start.seats == seat)
 
     def explorer_for(uneven: set[str]) -> GameExplorer:
-        sight = Sight(rules, program, tactics, (), (), uneven, solving=True)
-        return GameExplorer(machine, sight, np.array(free)[:, None], barred)
+        sight = solver_sight(rules, program, tactics, uneven)
+        return GameExplorer(machine, sight, np.array(free)[:, None], barred, usual)
 
     explorer = explored(explorer_for, start, AIM)
     with refusing(explorer, AIM):

@@ -1,16 +1,19 @@
 """Finds the stretches of a bout in which contestants choose, and what each can see as they do."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 
 from tourney.executor.changes import Add, Set
 from tourney.executor.decisions import Decide
 from tourney.executor.endings import Judge, Settle
 from tourney.executor.flow import Branch
 from tourney.executor.instruction import Begin, Instruction, Reveal
+from tourney.executor.program import Program
 from tourney.executor.rolls import Total
 from tourney.model.expressions import PEEKING, natural
+from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Rule, Step, walk
-from tourney.odds.probes import Sight, hand
+from tourney.odds.probes import Effect, Sight, hand
 from tourney.problems import TourneyError, error
 
 
@@ -41,6 +44,17 @@ class Stage:
 def is_free(rule: Rule | None) -> bool:
     """Whether it is a decision of the contestants."""
     return isinstance(rule, Step) and rule.decision is not None and not rule.decision.by_gm
+
+
+def solver_sight(
+    rules: Ruleset, program: Program, tactics: Collection[str], uneven: Collection[str]
+) -> Sight:
+    """Strategies are filed under all that a contestant sees, so that counts even if unused."""
+    sight = Sight(replace(rules, best=None), program, tactics, (), (), uneven, solving=True)
+    for stage in find_stages(sight).values():
+        for at, view in stage.views.items():
+            sight.effects[at].insert(0, Effect([*view.own, *view.common], vital=True))
+    return sight
 
 
 def find_stages(sight: Sight) -> dict[int, Stage]:
@@ -102,14 +116,15 @@ def _check_unchanged(
     sight: Sight, start: int, at: int, hidden: dict[Step | None, list[str]]
 ) -> None:
     """A stage's decisions must all be made in one public state."""
+    earlier = (name for each in sight.program.instructions[:start] for name in _made(each))
+    state = {*sight.rules.counters, *earlier}
     for between in range(start, at):
-        instruction = sight.program.instructions[between]
-        counter = not sight.changes(between).isdisjoint(sight.rules.counters)
+        instruction, changed = sight.program.instructions[between], sight.changes(between) & state
         if instruction.rule not in sight.off and (
-            counter or isinstance(instruction, Branch | Settle)
+            changed or isinstance(instruction, Branch | Settle)
         ):
             assert instruction.rule is not None
-            what = "changes a counter" if counter else "loops or ends"
+            what = f"changes '{min(changed)}'" if changed else "loops or ends"
             decision = sight.program.instructions[at].rule
             assert decision is not None
             hidden = hidden if hidden.keys() - {None} else {}

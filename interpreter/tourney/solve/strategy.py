@@ -7,11 +7,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tourney.model.steps import RANDOM
-from tourney.solve.situations import Facts, Moment, moments, private_facts, public_facts, shares
+from tourney.odds.probes import hand
+from tourney.problems import TourneyError
+from tourney.solve.situations import (
+    Facts,
+    Moment,
+    moments,
+    option_name,
+    private_facts,
+    public_facts,
+    rolled,
+    shares,
+)
 from tourney.solve.solution import Solution, solve
 from tourney.spelling import fold
 
 _NEVER = 1e-7
+_AS_GOOD = 1e-5
+_HANDS = 6
 
 
 @dataclass(frozen=True)
@@ -31,30 +44,53 @@ class Strategy:
     overall: dict[str, float]
     habits: list[Habit]
     """The commonest first."""
+    hands: list[Habit]
+    """If the step places dice: a few rolls, from poor to good, in the commonest situation."""
 
 
 @dataclass(frozen=True)
 class Findings:
     unused: dict[str, list[str]]
-    """For each decision, the options that best play never takes."""
+    """For each decision, the options that are always worse than another."""
     always: dict[str, str]
-    """For each decision with a real choice, the option that best play always takes."""
+    """For each decision with a real choice, the option that is always better than the rest."""
     given_away: dict[str, float]
     """The score that the first seat loses by keeping to each tactic, against the best reply."""
 
 
 def strategies(solution: Solution) -> list[Strategy]:
     found: dict[tuple[int, str], list[Habit]] = defaultdict(list)
+    commonest: dict[tuple[int, str], Moment] = {}
     for moment in moments(solution):
-        found[moment.seat, moment.level.view.step.name] += _habits(solution, moment)
-    listed = []
-    for (seat, step), habits in sorted(found.items(), key=lambda item: item[0][0]):
-        if habits:
-            overall = _pooled(habits, {}).options
-            listed.append(
-                Strategy(solution.matchup.names[seat], step, overall, _told_apart(habits))
-            )
-    return listed
+        key = moment.seat, moment.level.view.step.name
+        found[key] += _habits(solution, moment)
+        commonest[key] = max(commonest.get(key, moment), moment, key=lambda m: m.met @ m.taken)
+    return [
+        Strategy(
+            solution.matchup.names[seat],
+            step,
+            _pooled(habits, {}).options,
+            _told_apart(habits),
+            list(_hands(solution, commonest[seat, step])),
+        )
+        for (seat, step), habits in sorted(found.items(), key=lambda item: item[0][0])
+        if habits
+    ]
+
+
+def _hands(solution: Solution, moment: Moment) -> Iterator[Habit]:
+    level, step = moment.level, moment.level.view.step
+    if not rolled(step):
+        return
+    public = public_facts(solution, solution.board.games[moment.state], moment.seat)
+    met = np.bincount(level.infosets, moment.met * moment.taken)
+    dice = (level.rows.full(level.rows.columns[die])[moment.seat] for die in hand(step))
+    order = np.sum(list(dice), axis=0).argsort(kind="stable")
+    marks = (np.arange(_HANDS) + 0.5) / _HANDS * met.sum()
+    for infoset in dict.fromkeys(order[np.searchsorted(met[order].cumsum(), marks)].tolist()):
+        own = np.flatnonzero(level.infosets == infoset)
+        options = {option_name(step, level.values[n]): float(moment.taken[n]) for n in own}
+        yield Habit(public | private_facts(solution, moment, infoset), met[infoset], options)
 
 
 def _habits(solution: Solution, moment: Moment) -> Iterator[Habit]:
@@ -118,34 +154,40 @@ def findings(
     barred: Collection[str],
     track: Callable[[Sequence[str]], Iterable[str]] = iter,
 ) -> Findings:
-    used: dict[str, Counter[str]] = defaultdict(Counter)
-    beaten: dict[str, set[str]] = defaultdict(set)
+    """An option counts as used wherever it is as good as any, since the pick there is arbitrary."""
+    good: dict[str, Counter[str]] = defaultdict(Counter)
     for moment in moments(solution):
-        step, level = moment.level.view.step, moment.level
-        best = np.maximum.reduceat(moment.score, level.bounds[:-1] - level.bounds[0])[
-            level.infosets
-        ]
-        used[step.name].update(shares(moment))
-        worse = replace(moment, taken=(moment.score < best - 1e-5) * 1.0)
-        beaten[step.name] |= {option for option, share in shares(worse).items() if share > _NEVER}
-    unused = {
-        step: [o for o, share in each.items() if share < _NEVER] for step, each in used.items()
-    }
-    taken = {
-        step: [o for o, share in each.items() if share >= _NEVER] for step, each in used.items()
-    }
-    always = {
-        step: options[0] for step, options in taken.items() if len(options) == 1 and beaten[step]
-    }
-    unused = {step: options for step, options in unused.items() if step not in always}
-    rules, (first, second) = solution.matchup.rules, solution.matchup.contestants
-    tactics = [*rules.tactics, RANDOM] if all(solution.free) and solution.board.games else []
-    tactics = [tactic for tactic in tactics if fold(tactic) not in map(fold, barred)]
-    lost = {
-        tactic: max(
-            0.0,
-            solution.value - solve(rules, [replace(first, tactic=tactic), second], barred).value,
+        best, worst = moment.over_options(np.maximum), moment.over_options(np.minimum)
+        choosing = np.diff(moment.level.bounds)[moment.level.infosets] > 1
+        # Anything is as good as anything else in a bout that is already won or lost.
+        matters = choosing & (best > _AS_GOOD) & (worst < 1 - _AS_GOOD)
+        fine = replace(moment, taken=1.0 * (matters & (moment.score > best - _AS_GOOD)))
+        offered = shares(replace(moment, taken=1.0 * matters))
+        good[moment.level.view.step.name].update(
+            {option: share for option, share in shares(fine).items() if offered[option] > 0}
         )
-        for tactic in track(tactics)
-    }
-    return Findings({step: options for step, options in unused.items() if options}, always, lost)
+    unused, always = {}, {}
+    for step, options in good.items():
+        poor = [option for option, share in options.items() if share < _NEVER]
+        if poor and len(poor) == len(options) - 1:
+            (always[step],) = options.keys() - poor
+        elif poor:
+            unused[step] = poor
+    tactics = [*solution.matchup.rules.tactics, RANDOM] * (all(solution.free) and bool(good))
+    tactics = [tactic for tactic in tactics if fold(tactic) not in map(fold, barred)]
+    return Findings(unused, always, dict(_given_away(solution, barred, track(tactics))))
+
+
+def _given_away(
+    solution: Solution, barred: Collection[str], tactics: Iterable[str]
+) -> Iterator[tuple[str, float]]:
+    rules, (first, second) = solution.matchup.rules, solution.matchup.contestants
+    for tactic in tactics:
+        try:
+            kept = solve(rules, [replace(first, tactic=tactic), second], barred)
+        except TourneyError as refusal:
+            # A tactic can look at more of the state than the rules do, or never end the bout.
+            if refusal.problems[0].code not in ("too-many-states", "endless"):
+                raise
+        else:
+            yield tactic, max(0.0, solution.value - kept.value)

@@ -1,5 +1,6 @@
 """Explores a bout whose contestants are free to choose: each stage's start is a state."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
@@ -33,9 +34,10 @@ class Game:
 
 class GameExplorer(Explorer):
     def __init__(
-        self, machine: Machine, sight: Sight, free: Column, barred: Collection[str]
+        self, machine: Machine, sight: Sight, free: Column, barred: Collection[str], usual: str
     ) -> None:
-        super().__init__(machine, sight, [VICTOR], Brancher(free=free, barred=barred))
+        driver = Brancher(free=free, barred=barred, usual=usual)
+        super().__init__(machine, sight, [VICTOR], driver)
         self.context = replace(self.context, best=None)
         self.stages = find_stages(sight)
         self.rests |= self.stages.keys()
@@ -75,7 +77,7 @@ class GameExplorer(Explorer):
             self._leaves += len(tree.leaves[0]) * len(states)
             if (
                 len(self.games) + len(states) > _MOST_GAMES
-                or self._leaves > _MOST_LEAVES
+                or max(self._leaves, math.prod(tree.shape)) > _MOST_LEAVES
                 or size * len(states) > MOST_ROWS
             ):
                 raise TooMany

@@ -7,19 +7,22 @@ from functools import cached_property
 import numpy as np
 
 from tourney.executor.batch import NO, ZERO, Batch
+from tourney.executor.faults import Fault
 from tourney.executor.grouping import classes
 from tourney.executor.lexicon import Lexicon
 from tourney.executor.numbers import Column
 from tourney.executor.questions import Question
 from tourney.executor.sampling import mix
 from tourney.executor.tactics import policy
+from tourney.model.expressions import TACTIC
+from tourney.model.steps import RANDOM
 from tourney.model.values import Kind, Value
 from tourney.odds.exploring import Explorer
 from tourney.odds.rows import fingerprints, observe, only, weights
 from tourney.odds.splitting import Splitter, chances_of, split_by
 from tourney.solve.stages import Stage, View, is_free
 
-_SEQUENCE, _INFOSET, _OPTION = "@sequence", "@infoset", "@option"
+_SEQUENCE, _INFOSET, _OPTION, _USUAL = "@sequence", "@infoset", "@option", "@usual"
 _COMPARED = 24
 """With more options than this, those that come to the same thing are not weeded out."""
 
@@ -30,6 +33,8 @@ class Brancher(Splitter):
 
     free: Column = field(default_factory=lambda: NO)
     barred: Collection[str] = ()
+    usual: str = RANDOM
+    """The tactic that settles a choice between equally good options."""
     in_stage: bool = False
 
     def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
@@ -38,11 +43,26 @@ class Brancher(Splitter):
         tied = policy(replace(question, mask=question.mask & ~self.free, best=None))
         allowed = question.spread(open_options(question, self.barred))
         choosing = self.free & question.spread(question.mask)
+        batch = batch.copy()
+        batch.columns[_USUAL] = self._usual_pick(question)
         split, taken = split_by(
             batch, batch.full(np.where(choosing, allowed, chances_of(tied, len(allowed))))
         )
         split.columns[_OPTION] = taken
         return split, taken
+
+    def _usual_pick(self, question: Question) -> Column:
+        """The option's number, or -1 where the tactic has no one answer."""
+        evaluator, batch = question.evaluator, question.evaluator.batch.copy()
+        batch.columns[TACTIC] = evaluator.lexicon.encode([self.usual], Kind.LABEL)[None]
+        try:
+            plan = policy(replace(question, evaluator=replace(evaluator, batch=batch), best=None))
+        except Fault:
+            # Nobody here need have the tactic, so its faults are not this bout's.
+            return ZERO - 1
+        if plan.weights is None:
+            return plan.pick
+        return np.where(plan.weights.any(axis=0), -1, plan.pick)
 
 
 def open_options(question: Question, barred: Collection[str]) -> Column:
@@ -82,6 +102,8 @@ class Level:
     options: Column
     values: list[tuple[Value, ...]]
     """For each sequence, the option's number and its values."""
+    usual: Column
+    """For each sequence, whether the default tactic takes it."""
 
     @property
     def span(self) -> slice:
@@ -104,6 +126,17 @@ class Side:
     scales: Column = field(default_factory=lambda: ZERO)
     """Sequences of one kind lead to the same outcomes, and differ only in how likely they are."""
 
+    @cached_property
+    def swaps(self) -> tuple[Column, Column]:
+        """Last choices that are not the default tactic's, and what it would take in their place."""
+        usual, last = np.zeros(self.size, int), np.ones(self.size, bool)
+        for level in self.levels:
+            picks = np.zeros(len(level.keys), int)
+            picks[level.infosets[level.usual]] = level.bounds[0] + np.flatnonzero(level.usual)
+            usual[level.span], last[level.parents] = picks[level.infosets], False
+        others = np.flatnonzero((usual > 0) & (usual != np.arange(self.size)) & last & last[usual])
+        return others, usual[others]
+
 
 @dataclass(eq=False)
 class Tree:
@@ -112,6 +145,11 @@ class Tree:
     """The columns that the stage writes, a row for each outcome."""
     leaves: tuple[Column, Column, Column, Column]
     """A kind of sequence for each side, the outcome, and the chance of the dice that give it."""
+
+    @cached_property
+    def shape(self) -> tuple[int, int]:
+        """How many kinds of sequence each side has."""
+        return int(self.sides[0].kinds.max()) + 1, int(self.sides[1].kinds.max()) + 1
 
 
 def grow(explorer: Explorer, stage: Stage, row: Batch, end: int, written: set[str]) -> Tree:
@@ -137,7 +175,7 @@ def grow(explorer: Explorer, stage: Stage, row: Batch, end: int, written: set[st
             for seat in range(2)
         ]
         batch.columns[_SEQUENCE] = np.stack(lines)
-        batch = batch.without([_INFOSET, _OPTION])
+        batch = batch.without([_INFOSET, _OPTION, _USUAL])
     probes = explorer.live_within(end, end, written)[end]
     rows, outcome = classes(batch.size, observe(batch, probes, machine.lexicon))
     first, second = batch.full(batch.columns[_SEQUENCE])
@@ -172,8 +210,8 @@ def _add_level(
     lexicon: Lexicon,
 ) -> Column:
     """Numbers the seat's new sequences, and gives each row's."""
-    before, infoset, option = (
-        batch.full(batch.columns[n])[seat] for n in (_SEQUENCE, _INFOSET, _OPTION)
+    before, infoset, option, usual = (
+        batch.full(batch.columns[n])[seat] for n in (_SEQUENCE, _INFOSET, _OPTION, _USUAL)
     )
     if not keys:
         return np.asarray(before)
@@ -190,7 +228,9 @@ def _add_level(
     values = [tuple(lexicon.decode(cell, kind) for cell in row) for row in cells]
     bounds = side.size + np.searchsorted(infoset[rows], np.arange(len(keys) + 1))
     parents = each.full(each.columns[_SEQUENCE])[seat]
-    side.levels.append(Level(view, keys, each, parents, bounds, option[rows], values))
+    side.levels.append(
+        Level(view, keys, each, parents, bounds, option[rows], values, (option == usual)[rows])
+    )
     side.size += len(rows)
     return np.asarray(np.where(infoset < 0, before, kinds - unasked + bounds[0]))
 
@@ -205,7 +245,7 @@ def _condensed(
     marks = [
         np.bincount(own, chance * line, side.size) / np.where(totals, totals, 1) for line in noise.T
     ]
-    firsts, side.kinds = classes(side.size, [np.round(np.array(marks), 1)])
+    firsts, side.kinds = classes(side.size, [np.round(np.array(marks), 1), totals[None] > 0])
     side.scales = totals / np.where(totals, totals[firsts][side.kinds], 1)
     kept = np.isin(own, firsts)
     return side.kinds[own[kept]], other[kept], outcome[kept], chance[kept]

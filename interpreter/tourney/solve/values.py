@@ -15,8 +15,8 @@ from tourney.solve import games
 from tourney.solve.games import Pair
 from tourney.solve.surveying import GameExplorer
 
-Chooser = Callable[[int, Column], Pair]
-"""Gives both strategies for a state, from what its outcomes are worth."""
+Chooser = Callable[[int, Column, Pair | None], Pair]
+"""Gives both strategies for a state, from what its outcomes are worth and any earlier answer."""
 
 _LEAK = 1e-10
 """A loop is taken to end in a draw this rarely, so that stalling for ever is worth one half."""
@@ -58,8 +58,17 @@ class Board:
             )
         return Edges(self.by_dice.states, *map(np.concatenate, zip(*parts, strict=True)))
 
-    def visits(self, strategies: Mapping[int, Pair]) -> Column:
+    def visits(self, strategies: Mapping[int, Pair], leaking: bool = False) -> Column:
+        """Unless it is `leaking`, a loop that these strategies never leave raises Unsolved."""
         edges = self.edges(strategies)
+        if leaking:
+            states = np.unique(edges.source)
+            edges = Edges(
+                edges.states,
+                np.append(edges.source, states),
+                np.append(edges.target, np.full(len(states), self.ends[0])),
+                np.append(edges.chance * (1 - _LEAK), np.full(len(states), _LEAK)),
+            )
         return visits(edges, np.zeros(len(edges.source), int), np.ones((1, 1), bool))[:, 0]
 
     @cached_property
@@ -82,9 +91,9 @@ class Board:
                 raise Unsolved(int(cycle[0]), endless=False)
             choosing = [state for state in cycle.tolist() if state in self.games]
             for attempt in range(_MOST_ROUNDS):
-                strategies |= {
-                    state: choose(state, worth[self.games[state].targets]) for state in choosing
-                }
+                for state in choosing:
+                    outcomes = worth[self.games[state].targets]
+                    strategies[state] = choose(state, outcomes, strategies.get(state))
                 found, loops = self._solved(cycle, worth, strategies)
                 moved = found - worth[cycle]
                 # Each side's answer to the other's can go round in circles; smaller steps end that.
@@ -106,20 +115,21 @@ class Board:
         leaving = [self._leaving(state, strategies) for state in cycle.tolist()]
         if len(cycle) == 1 and cycle[0] not in leaving[0][0]:
             return np.array([worth[leaving[0][0]] @ leaving[0][1]]), False
-        system, outside = np.eye(len(cycle)), np.full(len(cycle), _LEAK / 2)
-        for row, (targets, chances) in enumerate(leaving):
-            inside, chances = np.isin(targets, cycle), chances * (1 - _LEAK)
-            np.subtract.at(system[row], np.searchsorted(cycle, targets[inside]), chances[inside])
-            outside[row] += worth[targets[~inside]] @ chances[~inside]
+        rows = np.repeat(np.arange(len(cycle)), [len(targets) for targets, _ in leaving])
+        targets, chances = map(np.concatenate, zip(*leaving, strict=True))
+        spots, chances = np.searchsorted(cycle[:-1], targets), chances * (1 - _LEAK)
+        inside, system = cycle[spots] == targets, np.eye(len(cycle))
+        np.subtract.at(system, (rows[inside], spots[inside]), chances[inside])
+        outside = np.bincount(rows, worth[targets] * chances * ~inside) + _LEAK / 2
         return np.linalg.solve(system, outside), True
 
     def equilibrium(self) -> Valued:
         known: dict[tuple[object, bytes], Pair] = {}
 
-        def choose(state: int, worth: Column) -> Pair:
-            key = tree, _ = self.games[state].tree, worth.round(12).tobytes()
-            if key not in known:
-                known[key] = games.equilibrium(tree, worth)
+        def choose(state: int, worth: Column, before: Pair | None) -> Pair:
+            tree, worth = self.games[state].tree, worth.round(12).clip(0, 1)
+            if (key := (tree, worth.tobytes())) not in known:
+                known[key] = games.equilibrium(tree, worth, before)
             return known[key]
 
         return self.valued(choose)
@@ -127,7 +137,7 @@ class Board:
     def answered(self, strategies: Mapping[int, Pair], seat: int) -> float:
         """What the bout is worth if `seat` makes the best reply to the other's whole strategy."""
 
-        def choose(state: int, worth: Column) -> Pair:
+        def choose(state: int, worth: Column, _: Pair | None) -> Pair:
             against = strategies[state][1 - seat]
             reply = games.best_reply(self.games[state].tree, seat, against, worth)[0]
             return (against, reply) if seat else (reply, against)
