@@ -13,6 +13,7 @@ from tourney.cli.compare import compare
 from tourney.cli.new import explain, new
 from tourney.cli.odds import odds, simulate
 from tourney.cli.output import print_problems
+from tourney.cli.play import play, show
 from tourney.cli.run import bout, run
 from tourney.cli.solve import solve
 from tourney.cli.test import test
@@ -51,7 +52,7 @@ class _Commands(click.Group):
 @click.group(
     "tourney",
     cls=_Commands,
-    commands=[run, bout, new, check, test, explain, odds, simulate, compare, solve],
+    commands=[run, bout, play, show, new, check, test, explain, odds, simulate, compare, solve],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tourney")

@@ -1,12 +1,18 @@
 """`tourney run` and `tourney bout`."""
 
+import sys
+
 import click
 
 from tourney.cli import arguments, output
 from tourney.referee import field
-from tourney.referee.contest import hold_bout, hold_tournament
-from tourney.report.data import bout_data, tournament_data
+from tourney.referee.contest import TournamentRecord, hold_bout, hold_tournament
+from tourney.report.data import Data, bout_data, tournament_data
+from tourney.report.markdown import standings_rows, tournament_markdown
 from tourney.report.results import bout_lines, tournament_lines
+from tourney.report.sheets import csv_text
+
+FORMATS = ("text", "json", "markdown", "csv")
 
 
 @click.command(epilog=arguments.RULES_HELP)
@@ -16,7 +22,7 @@ from tourney.report.results import bout_lines, tournament_lines
 @arguments.seed
 @arguments.settings
 @arguments.bar
-@arguments.formats("text", "json")
+@arguments.formats(*FORMATS)
 @click.option("-v", "--verbose", is_flag=True, help="Tell every bout, not only the final.")
 def run(
     source: str,
@@ -31,8 +37,17 @@ def run(
     """Run a whole tournament."""
     rules = arguments.load_rules(source, settings, barred)
     record = hold_tournament(rules, arguments.entrants(roster, fill, rules, seed), seed)
+    print_tournament(record, format, verbose, {})
+
+
+def print_tournament(record: TournamentRecord, format: str, verbose: bool, more: Data) -> None:
+    """`more` is added to the JSON."""
     if format == "json":
-        output.print_json(tournament_data(record))
+        output.print_json(tournament_data(record) | more)
+    elif format == "csv":
+        sys.stdout.write(csv_text(standings_rows(record)))
+    elif format == "markdown":
+        sys.stdout.write("".join(f"{line}\n" for line in tournament_markdown(record, verbose)))
     else:
         output.print_lines(list(tournament_lines(record, output.width(), verbose)))
 

@@ -39,7 +39,7 @@ def shape(root: Mapping) -> Shaped:
     dropped: set[str] = set()
     # A key whose spelling is mended brings what lies beneath it to the next pass.
     while faults := [
-        f for f in _validator().iter_errors(_plain(root)) if f.validator != "required"
+        f for f in _validator().iter_errors(as_plain(root)) if f.validator != "required"
     ]:
         mends: dict[Path, str | None] = {}
         for fault in faults:
@@ -47,19 +47,19 @@ def shape(root: Mapping) -> Shaped:
                 problems.append(problem)
                 mends[path] = meant
                 if meant is None:
-                    dropped |= set(re.findall(r"\w+", f"{path} {_plain(_at(root, path))}"))
+                    dropped |= set(re.findall(r"\w+", f"{path} {as_plain(_at(root, path))}"))
         mended = _mend(root, (), mends)
         assert isinstance(mended, Mapping)
         root = mended
     return Shaped(root, tuple(problems), frozenset(dropped))
 
 
-def _plain(node: Node) -> Any:
+def as_plain(node: Node) -> Any:
     match node:
         case Mapping():
-            return {key: _plain(entry.value) for key, entry in node.entries.items()}
+            return {key: as_plain(entry.value) for key, entry in node.entries.items()}
         case Sequence():
-            return [_plain(item) for item in node.items]
+            return [as_plain(item) for item in node.items]
     return node.text if node.text or node.quoted else None
 
 

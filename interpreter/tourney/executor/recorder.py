@@ -144,12 +144,18 @@ class Recorder:
             for before, case in pairwise(step.cases)
             if before.when and not case.when
         }
+        self._hiding = {p: s.name for s in reversed(steps) if s.secret_until for p in walk([s])}
         groups = [g for g in rules.every_rule() if isinstance(g, Group) and g.loops and not g.quiet]
         self._depths = Counter(rule.name for group in groups for rule in walk(group.steps))
 
     def events(self, bout: int) -> tuple[Event, ...]:
         """Step by step and, within a step, seat by seat."""
         return tuple(entry[2] for entry in sorted(self._entries[bout], key=itemgetter(0, 1)))
+
+    def note(self, batch: Batch, event: Event) -> None:
+        """Adds an event that no rule made to a batch of one bout."""
+        self._entries[batch.columns[ROW].item()].append((self._beat + 1, 0, event))
+        self._beat += 2
 
     def __call__(self, instruction: Instruction, before: Batch, after: Batch) -> None:
         self._beat += isinstance(instruction, Begin | Turn | Reveal)
@@ -183,7 +189,7 @@ class Recorder:
             case Total() | Decide() | Set() | Add() | Say() | End():
                 step = done.rule
                 assert isinstance(step, Step)
-                manner: dict[str, Any] = {"secret": bool(step.secret_until), "quiet": step.quiet}
+                manner: dict[str, Any] = {"secret": self._hiding.get(step, ""), "quiet": step.quiet}
                 manner["depth"] = self._depths[step.name]
                 ruling = bool(step.decision and step.decision.by_gm)
                 # The first seat rolls and rules for all, but it is no more theirs than another's.

@@ -32,7 +32,7 @@ class Event(NamedTuple):
     """Whether a counter's min or max held the addition back."""
     depth: int = 0
     """How many loops with headings lie around its rule."""
-    secret: bool = False
-    """Only `who` may see it until the rule's `reveal` event."""
+    secret: str = ""
+    """A secret step. Only `who` may see the event until that step's `reveal`."""
     quiet: bool = False
     """The rule asks for it to be left out of a printed account."""

@@ -26,6 +26,7 @@ class TournamentRecord:
     refused: tuple[Refusal, ...]
     outcome: Outcome
     ceremony: tuple[Event, ...]
+    finished: bool = True
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,9 @@ def lined_up(rules: Ruleset, contestants: Sequence[Entrant]) -> tuple[Ruleset, l
     if (sides := len(competitors(rules, seated))) not in rules.seats:
         what = f"teams of {rules.per_side}" if rules.teams else "contestants"
         message = f"a bout of {rules.name} takes {rules.seats} {what}, not {sides}"
-        hint = "put quotes round a name with spaces" * (sides > (rules.seats.low or 0))
+        hint = "put quotes round a name with spaces" * (
+            sides > (rules.seats.low or 0) and not rules.teams
+        )
         raise error("wrong-seats", message, _ENTRANTS, hint)
     return rules, seated
 

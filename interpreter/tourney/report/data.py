@@ -17,7 +17,7 @@ def tournament_data(record: TournamentRecord) -> Data:
     outcome = record.outcome
     return {
         **_setting(record.referee),
-        "finished": True,
+        "finished": record.finished,
         "champion": outcome.champion,
         "refused": [{"name": r.name, "reasons": list(r.reasons)} for r in record.refused],
         "entrants": _entrants(record.referee),
@@ -126,10 +126,10 @@ def _leg(seats: Sequence[Seat], events: Sequence[Event]) -> Data:
 
 def _events(events: Sequence[Event]) -> list[Data]:
     # Once a bout is over, nothing in it is secret.
-    return [_event(event) for event in events if event.kind != "reveal"]
+    return [event_data(event) for event in events if event.kind != "reveal"]
 
 
-def _event(event: Event) -> Data:
+def event_data(event: Event) -> Data:
     """Only the keys that say something."""
     data: Data = {"kind": event.kind, "rule": event.rule, "who": event.who}
     if event.what:

@@ -25,7 +25,8 @@ _FINALS_TOLD = 3
 def tournament_lines(record: TournamentRecord, width: int, every_bout: bool) -> Iterator[Text]:
     referee, outcome = record.referee, record.outcome
     rules, entrants = referee.rules, referee.entrants
-    yield from title(rules, f"{len(entrants):,} entrants, seed {referee.seed}", width)
+    state = "" if record.finished else ", not yet finished"
+    yield from title(rules, f"{len(entrants):,} entrants, seed {referee.seed}{state}", width)
     yield from turned_away(record.refused, width)
     if rules.teams:
         yield from heading("Teams", width)
@@ -39,7 +40,9 @@ def tournament_lines(record: TournamentRecord, width: int, every_bout: bool) -> 
     if closing := account(record.ceremony, width):
         yield from heading("Ceremony", width)
         yield from closing
-    yield from _reports(referee, "After the tournament", width)
+    yield from _reports(referee, "After the tournament" if record.finished else "So far", width)
+    if not record.finished:
+        return
     yield Text()
     crowned = f"Champion: {safe(outcome.champion)}" if outcome.champion else "There is no champion."
     yield from wrapped(Text(crowned, "bold yellow"), width)
@@ -114,10 +117,10 @@ def _stage(stage: StageRecord, referee: Referee, width: int, every_bout: bool) -
         yield Text()
     yield from stage_lines(stage, width, scored, every_bout)
     if not every_bout:
-        yield from _told(_finals(stage), referee, width)
+        yield from _told(finals(stage), referee, width)
 
 
-def _finals(stage: StageRecord) -> list[Bout]:
+def finals(stage: StageRecord) -> list[Bout]:
     """The bouts that settled the title or, if the table did, that of the top two."""
     top = {line.name for line in stage.standings[:2]} if stage.last else set()
     meetings = [bout for bout in stage.bouts if set(bout.fixture.contestants) == top]

@@ -8,6 +8,7 @@ from tourney.model.expressions import Read
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.values import Kind, Number, show
 from tourney.referee.arena import Seat
+from tourney.referee.bouts import Referee, legs_of
 from tourney.referee.teams import UNOPPOSED
 from tourney.report.text import safe
 from tourney.spelling import series
@@ -76,3 +77,9 @@ def tie_verdict(bout: Bout, bouts: Sequence[Sequence[Seat]]) -> str:
 
 def _figure(number: Number | float) -> str:
     return show(number).replace("-", "−")
+
+
+def outcome_of(bout: Bout, referee: Referee) -> str:
+    fought = [referee.arena.seats(leg) for leg in legs_of(bout)]
+    in_pairs = referee.rules.teams and not referee.rules.teams.together
+    return tie_verdict(bout, fought) if in_pairs else verdict(fought[0], referee.rules)

@@ -10,6 +10,9 @@ from tourney.tournament import double_elimination, heats, knockout, pools, round
 from tourney.tournament.records import Outcome, Placing, Plan, StageRecord
 from tourney.tournament.steward import Playing, Steward
 
+Draw = Callable[[Stage, Sequence[str], Sequence[StageRecord]], Sequence[str]]
+"""Is shown each stage as it begins, with its field and the stages before. It gives the seeding."""
+
 
 class _Rules(NamedTuple):
     plan: Callable[[Stage, int, bool], Plan]
@@ -50,7 +53,9 @@ def count_bouts(stages: Sequence[Stage], entrants: int) -> int:
     return bouts
 
 
-def conduct(stages: Sequence[Stage], names: Sequence[str], seed: int) -> Playing[Outcome]:
+def conduct(
+    stages: Sequence[Stage], names: Sequence[str], seed: int, draw: Draw | None = None
+) -> Playing[Outcome]:
     """Yield each round's fixtures, to be sent their results in the same order.
 
     A round is never empty and has nobody in it twice. The order of `names` seeds the first stage.
@@ -62,6 +67,7 @@ def conduct(stages: Sequence[Stage], names: Sequence[str], seed: int) -> Playing
         last = number == len(stages)
         seeds_next = not last and _FORMATS[stages[number].format].seeded
         steward = Steward(stage, seed, last, seeds_next, fought)
+        field = draw(stage, field, records) if draw else field
         record = yield from _FORMATS[stage.format].play(steward, field)
         records.append(record)
         field, fought = [line.name for line in record.standings if line.advanced], steward.fought

@@ -1,0 +1,198 @@
+"""The driver that takes players' dice and choices from the journal, and stops where it has none."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tourney.executor.batch import Batch
+from tourney.executor.dice import Handful, Throw, score
+from tourney.executor.numbers import Column
+from tourney.executor.questions import Question
+from tourney.executor.sampling import Sampler
+from tourney.expression.syntax import Handling
+from tourney.model.entrants import Entrant
+from tourney.model.steps import Step
+from tourney.model.tables import Menu
+from tourney.model.values import Kind, show
+from tourney.play.entries import ANSWERS, Entry
+
+_REROLLED = 1_000_003
+"""Added to a draw's number for each reroll, so that the dice fall afresh."""
+
+
+class Option(NamedTuple):
+    number: int
+    text: str
+    also: tuple[str, ...] = ()
+
+
+@dataclass
+class Wanted(Exception):
+    """The bout cannot go on until somebody types something."""
+
+    blank: Entry
+    """The entry that would answer it, but for its value."""
+    step: Step
+    seat: int
+    batch: Batch
+    refusal: str = ""
+    """Why the entry that is there already will not do."""
+    dice: str = ""
+    question: Question | None = None
+    options: Sequence[Option] = ()
+    usual: str = ""
+    """What the tactic would choose."""
+
+
+@dataclass
+class _Hand:
+    """One contestant's typed dice for one step."""
+
+    faces: list[int] = field(default_factory=list)
+    entries: int = 0
+    automatic: bool = False
+
+
+class Answers:
+    def __init__(
+        self, bout: str, seated: Sequence[Entrant], entries: Iterable[Entry], asks: bool
+    ) -> None:
+        self.bout, self.seated, self.asks = bout, seated, asks
+        entries = list(entries)
+        self._given = {replace(e, value="", note=""): e for e in entries if e.kind in ANSWERS}
+        self._rerolls = Counter((e.spot, e.who) for e in entries if e.kind == "reroll")
+        self._hands: dict[tuple[object, str], _Hand] = defaultdict(_Hand)
+        self.used = 0
+        self.rolls: list[Entry] = []
+        """Each roll so far, as the entry that would have it rolled again."""
+
+    def throw(self, batch: Batch, throw: Throw) -> tuple[Batch, Handful]:
+        spot = throw.step.name, tuple(count.item() for count in throw.loops)
+        before = self.used
+
+        def draw(number: int, mask: Column) -> Column:
+            wanted, faces = batch.full(mask), np.ones((len(mask), *batch.shape), np.int64)
+            for seat in np.flatnonzero(wanted.any(axis=(0, 2))).tolist():
+                who, count = self.seated[seat].name, int(wanted[:, seat].sum())
+                salt = _REROLLED * self._rerolls[spot, who]
+                faces[:, seat] = batch.full(Sampler().draw(batch, throw, number + salt, mask))[
+                    :, seat
+                ]
+                blank = Entry("roll", self.bout, *spot, who)
+                if self.seated[seat].player and (
+                    typed := self._typed(blank, batch, throw, seat, count, number)
+                ):
+                    faces[wanted[:, seat, 0], seat, 0] = typed
+            return faces
+
+        handful = score(throw, draw)
+        for seat in np.flatnonzero(batch.full(throw.mask)).tolist():
+            again = Entry("reroll", self.bout, *spot, self.seated[seat].name, before)
+            self.rolls += [again] * (
+                replace(again, number=0)
+                not in (replace(r, number=0) for r in self.rolls[-len(self.seated) :])
+            )
+        return batch, handful
+
+    def _typed(
+        self, blank: Entry, batch: Batch, throw: Throw, seat: int, count: int, number: int
+    ) -> list[int]:
+        hand, sides = self._hands[blank.spot, blank.who], int(batch.full(throw.sides)[seat, 0])
+        if not hand.faces and not hand.automatic:
+            blank = replace(blank, number=hand.entries)
+            entry, refusal = self._given.get(blank), ""
+            if entry:
+                hand.faces = [int(face[:9]) for face in re.findall(r"\d+", entry.value)]
+                # Faces for the rest of the roll may be typed with these, if it has a rest.
+                refusal = _refusal(hand.faces, count, sides, _has_more(throw, batch, seat, number))
+            if self.asks and (refusal or not entry):
+                dice = _described(throw, batch, seat, count, sides, number)
+                raise Wanted(blank, throw.step, seat, batch, refusal, dice)
+            self.used, hand.entries = self.used + bool(entry), hand.entries + 1
+            hand.automatic = bool(refusal) or not hand.faces
+        faces, hand.faces = hand.faces[:count], hand.faces[count:]
+        return [] if hand.automatic else faces
+
+    def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
+        picks = batch.full(Sampler().decide(batch, question)[1]).copy()
+        spot = question.step.name, tuple(count.item() for count in question.loops)
+        for seat in np.flatnonzero(batch.full(question.mask)).tolist():
+            if not (
+                self.seated[seat].player
+                or (question.decision.by_gm and any(e.player for e in self.seated))
+            ):
+                continue
+            options = self._options(batch, question, seat)
+            blank = Entry("choice", self.bout, *spot, self.seated[seat].name)
+            entry, texts = (
+                self._given.get(blank),
+                {option.text: option.number for option in options},
+            )
+            self.used += bool(entry)
+            if entry and (not entry.value or entry.value in texts):
+                picks[seat] = texts.get(entry.value, picks[seat])
+            elif self.asks and len(options) > 1:
+                usual = self._spelt(batch, question, seat)[int(picks[seat, 0])]
+                raise Wanted(blank, question.step, seat, batch, "", "", question, options, usual)
+        return batch, picks
+
+    def _spelt(self, batch: Batch, question: Question, seat: int) -> list[str]:
+        kind, decode = question.decision.type.kind, question.evaluator.lexicon.decode
+
+        def word(cell: float) -> str:
+            return (
+                self.seated[int(cell)].name if kind is Kind.CONTESTANT else show(decode(cell, kind))
+            )
+
+        lines = (batch.full(values)[:, seat, 0].tolist() for values in question.options.values())
+        return [" ".join(map(word, cells)) for cells in zip(*lines, strict=True)]
+
+    def _options(self, batch: Batch, question: Question, seat: int) -> list[Option]:
+        """Those that are allowed, each once."""
+        offer, legal, found = (
+            question.decision.offer,
+            batch.full(question.legal)[:, seat, 0],
+            dict[str, Option](),
+        )
+        for number, text in enumerate(self._spelt(batch, question, seat)):
+            if legal[number]:
+                found.setdefault(
+                    text,
+                    Option(
+                        number, text, offer.entries[number].also if isinstance(offer, Menu) else ()
+                    ),
+                )
+        return list(found.values())
+
+
+def _edge(throw: Throw, batch: Batch, seat: int) -> int:
+    return 0 if throw.edge is None else int(batch.full(throw.edge)[seat, 0])
+
+
+def _has_more(throw: Throw, batch: Batch, seat: int, number: int) -> bool:
+    """Whether the second throw of advantage may be typed along with the first."""
+    plain = throw.term.handling == Handling(
+        throw.term.handling.keep, throw.term.handling.drop, throw.term.handling.keep_highest
+    )
+    return plain and not number and bool(_edge(throw, batch, seat))
+
+
+def _refusal(faces: list[int], count: int, sides: int, twice: bool) -> str:
+    if faces and len(faces) not in (count, count * (1 + twice)):
+        given = f"{len(faces)} {'die' if len(faces) == 1 else 'dice'}"
+        return f"That is {given}, and the roll takes {count * (1 + twice)}."
+    return next((f"A d{sides} cannot show {face}." for face in faces if not 1 <= face <= sides), "")
+
+
+def _described(throw: Throw, batch: Batch, seat: int, count: int, sides: int, number: int) -> str:
+    dice, edge = f"{count if count > 1 else ''}d{sides}", _edge(throw, batch, seat)
+    if number > 1:
+        return f"{dice} again"
+    if edge:
+        why = "advantage" if edge > 0 else "disadvantage"
+        return f"{dice} {'a second time' if number else 'twice'}, for {why}"
+    return dice

@@ -1,0 +1,200 @@
+"""Fights a bout by what the journal says of it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tourney.executor.batch import KEY, ROW, Batch, join
+from tourney.executor.changes import Set
+from tourney.executor.decisions import Decide
+from tourney.executor.endings import Judge
+from tourney.executor.instruction import Driver, Instruction
+from tourney.executor.machine import ENTRANT, Machine, Watcher
+from tourney.executor.program import Program, compile_bout
+from tourney.executor.recorder import Recorder
+from tourney.executor.rolls import ThrowDice, Total
+from tourney.model.entrants import Entrant
+from tourney.model.events import Event
+from tourney.model.expressions import RANK
+from tourney.model.ruleset import Ruleset
+from tourney.play import rulings
+from tourney.play.answers import Answers, Wanted
+from tourney.play.entries import END, Entry
+
+
+@dataclass(frozen=True)
+class Script:
+    """All that bears on one bout, apart from how it starts."""
+
+    entries: tuple[Entry, ...]
+    opening: tuple[Entry, ...]
+    """Rulings from outside it, which are carried out as it starts."""
+    asks: bool
+
+
+@dataclass
+class Paused(Exception):
+    """A bout that waits for an entry."""
+
+    wanted: Wanted
+    start: Batch
+    seated: Sequence[Entrant]
+    rolls: Sequence[Entry]
+    trail: Sequence[tuple[int, Batch]]
+    """The bout as it stood before each instruction so far."""
+
+
+@dataclass
+class Orders:
+    """The entries as they bear on the bouts, kept up to date while the tournament is replayed."""
+
+    by_bout: dict[str, list[Entry]] = field(default_factory=dict)
+    waiting: list[Entry] = field(default_factory=list)
+    """Rulings for somebody's next bout or, if they change a roster column, for every later one."""
+    asks: bool = True
+    round: int = 0
+    scripts: dict[str, Script | None] = field(default_factory=dict)
+
+
+def name_of(key: int) -> str:
+    return f"{key:016x}"
+
+
+class LiveMachine(Machine):
+    """Remembers each result with all that led to it, so that a replay fights only what changed."""
+
+    def __init__(self, rules: Ruleset, entrants: Sequence[Entrant]) -> None:
+        super().__init__(rules, entrants)
+        self.program, self.orders = compile_bout(rules), Orders()
+        self._carried = [name for name, counter in rules.counters.items() if counter.carry]
+        self._ends: dict[object, Batch] = {}
+        # This gives the counters' first values the same codes as in any other machine.
+        self.alone(np.zeros(len(entrants), np.uint64))
+
+    def run(
+        self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None = None
+    ) -> Batch:
+        if RANK in batch.columns:
+            return super().run(program, batch, driver, watch)
+        keys, seating = (
+            batch.full(batch.columns[KEY])[0].tolist(),
+            batch.full(batch.columns[ENTRANT]).T,
+        )
+        scripts = [
+            self._script(name_of(key), row) for key, row in zip(keys, seating.tolist(), strict=True)
+        ]
+        plain = [row for row, script in enumerate(scripts) if script is None]
+        groups = [(plain, None)] * bool(plain) + [([row], s) for row, s in enumerate(scripts) if s]
+        ends = []
+        for rows, script in groups:
+            part = batch.take(np.array(rows))
+            known = (
+                script,
+                *(part.full(part.columns[n]).tobytes() for n in (KEY, ENTRANT, *self._carried)),
+            )
+            if watch or known not in self._ends:
+                end = (
+                    self.follow(part, script, watch)
+                    if script
+                    else super().run(program, part, driver, watch)
+                )
+                self._ends[known] = end
+            ends.append(self._ends[known].copy())
+            ends[-1].columns[ROW] = np.array([rows])
+        done = join(ends)
+        return done.take(done.columns[ROW][0].argsort())
+
+    def _script(self, bout: str, seating: list[int]) -> Script | None:
+        orders = self.orders
+        if bout not in orders.scripts:
+            seated = [self.entrants[number] for number in seating]
+            names, entries = {entrant.name for entrant in seated}, orders.by_bout.get(bout, [])
+            opening = [
+                e
+                for e in orders.waiting
+                if e.who in names and e.round <= orders.round and e.bout != bout
+            ]
+            spent = [id(e) for e in opening if e.what not in self.rules.columns.attributes]
+            orders.waiting = [entry for entry in orders.waiting if id(entry) not in spent]
+            asks = (
+                orders.asks
+                and any(e.player for e in seated)
+                and all(e.kind != "auto" for e in entries)
+            )
+            script = Script(tuple(entries), tuple(opening), asks)
+            orders.scripts[bout] = script if entries or opening or asks else None
+        return orders.scripts[bout]
+
+    def events(self, start: Batch) -> tuple[Event, ...]:
+        """Of one bout, as far as it has come."""
+        recorder, alone = Recorder(self, 1), start.copy()
+        alone.columns[ROW] = np.zeros((1, 1), np.int64)
+        script = self.orders.scripts.get(name_of(start.columns[KEY].item())) or Script(
+            (), (), False
+        )
+        with suppress(Paused):
+            self.follow(alone, script, recorder)
+        return recorder.events(0)
+
+    def follow(self, start: Batch, script: Script, watch: Watcher | None) -> Batch:
+        seated = [self.entrants[number] for number in start.full(start.columns[ENTRANT])[:, 0]]
+        answers = Answers(name_of(start.columns[KEY].item()), seated, script.entries, script.asks)
+        context, instructions = self.context(answers), self.program.instructions
+        seats = {entrant.name: seat for seat, entrant in enumerate(seated)}
+        pending = [e for e in script.entries if e.kind in rulings.KINDS and e.who in seats]
+        modifiers: list[Entry] = []
+
+        def ruled(batch: Batch, due: Sequence[Entry], fresh: bool = False) -> Batch:
+            for entry in due:
+                batch = batch.copy()
+                for instruction in rulings.carried_out(entry, batch, seats[entry.who], self, fresh):
+                    batch = instruction.run(batch, context)
+                if isinstance(watch, Recorder) and not (
+                    fresh and entry.what in self.rules.columns.attributes
+                ):
+                    watch.note(
+                        batch,
+                        Event(
+                            "say", "ruling", entry.who, text=f"Ruling: {rulings.describe(entry)}"
+                        ),
+                    )
+            return batch
+
+        at, batch, trail = 0, ruled(start, script.opening, fresh=True), []
+        while at < len(instructions):
+            instruction = instructions[at]
+            if pending and (spot := _spot(instruction, batch)):
+                due = [entry for entry in pending if entry.spot == spot]
+                pending = [entry for entry in pending if entry.spot != spot]
+                modifiers += [entry for entry in due if entry.kind == "modifier"]
+                batch = ruled(batch, [entry for entry in due if entry.kind != "modifier"])
+            trail.append((at, batch))
+            try:
+                ((at, batch),) = self.advance(self.program, at, batch, context, watch)
+            except Wanted as wanted:
+                raise Paused(wanted, start, seated, answers.rolls, trail) from None
+            if modifiers and (made := _makes(instruction)):
+                taking = batch.full(batch.columns[instruction.mask])[:, 0]
+                due = [e for e in modifiers if e.what in made and taking[seats[e.who]]]
+                batch, modifiers = ruled(batch, due), [e for e in modifiers if e not in due]
+        return batch
+
+
+def _spot(instruction: Instruction, batch: Batch) -> tuple[str, tuple[int, ...]] | None:
+    """Where a ruling can come in: before a step's first roll or choice, or at the end."""
+    if isinstance(instruction, ThrowDice | Decide):
+        return instruction.rule.name, tuple(
+            batch.columns[loop].item() for loop in instruction.loops
+        )
+    return (END, ()) if isinstance(instruction, Judge) else None
+
+
+def _makes(instruction: Instruction) -> Sequence[str]:
+    match instruction:
+        case Total(rule=step) if step.rolls_a_value:
+            return [step.name]
+        case Decide(decision=decision):
+            return decision.names
+    return [instruction.change.name] if isinstance(instruction, Set) else []

@@ -1,0 +1,64 @@
+"""One thing that was typed at the table. `schemas/save.schema.json` describes each kind."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+ANSWERS = ("roll", "choice")
+END = "@end"
+"""In place of a step: once the bout's steps are over, and before it is judged."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    kind: str
+    bout: str = ""
+    """What the bout's dice are drawn from, which names it whatever happens around it."""
+    step: str = ""
+    turns: tuple[int, ...] = ()
+    who: str = ""
+    number: int = 0
+    """Which of the contestant's entries at this step it is, or how many answers a reroll keeps."""
+    what: str = ""
+    value: str = ""
+    """As it would be typed. For a roll or a choice, nothing stands for Enter."""
+    round: int = -1
+    """For a ruling that waits for its contestant's next bout, the first round that may be."""
+    note: str = ""
+
+    @property
+    def spot(self) -> tuple[str, tuple[int, ...]]:
+        return self.step, self.turns
+
+    def data(self) -> dict[str, Any]:
+        blank = asdict(Entry(""))
+        return {key: value for key, value in asdict(self).items() if value != blank[key]}
+
+    @classmethod
+    def of(cls, data: dict[str, Any]) -> "Entry":
+        return replace(cls(**data), turns=tuple(data.get("turns", ())))
+
+
+def standing(entries: Iterable[Entry]) -> list[Entry]:
+    """Those that have not been undone."""
+    kept: list[Entry] = []
+    for entry in entries:
+        if entry.kind == "undo":
+            del kept[-1:]
+        else:
+            kept.append(entry)
+    return kept
+
+
+def by_bout(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """Each bout's entries, without those that a later one has set aside."""
+    bouts: dict[str, list[Entry]] = {}
+    for entry in entries:
+        own = bouts.setdefault(entry.bout, [])
+        if entry.kind == "redo":
+            own.clear()
+        elif entry.kind == "reroll":
+            dropped = [id(each) for each in own if each.kind in ANSWERS][entry.number :]
+            own[:] = [each for each in own if id(each) not in dropped and each.kind != "auto"]
+        own.append(entry)
+    return bouts

@@ -1,0 +1,93 @@
+"""How a game was set up, kept whole in its save so that no other file is needed to go on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tourney.document import tree
+from tourney.document.schema import as_plain, shape
+from tourney.loader.blocks import Block
+from tourney.loader.files import Source
+from tourney.loader.reading import read
+from tourney.model.entrants import Entrant
+from tourney.model.ruleset import Ruleset
+from tourney.model.values import Value, show
+from tourney.problems import Place
+from tourney.roster.records import Cell, filled_in, with_defaults
+from tourney.solve.best import with_best
+
+
+@dataclass(frozen=True)
+class Setup:
+    rules: Ruleset
+    entrants: Sequence[Entrant]
+    """With those who will be turned away."""
+    seed: int
+    barred: Sequence[str]
+
+
+def setup_data(
+    source: Source,
+    options: Mapping[str, str],
+    barred: Sequence[str],
+    entrants: Sequence[Entrant],
+    seed: int,
+) -> dict[str, Any]:
+    """The rules are kept with every `extends` already followed."""
+    sections = {key: as_plain(entry.value) for key, entry in source.top.entries.items()}
+    rules = {key: value for key, value in sections.items() if key not in ("extends", "examples")}
+    roster = [
+        {"name": e.name, "player": e.player, "team": e.team, "tactic": e.tactic}
+        | {name: typed(value) for name, value in e.attributes.items()}
+        for e in entrants
+    ]
+    rules = {"name": source.top.name} | rules
+    return {
+        "seed": seed,
+        "options": dict(options),
+        "barred": list(barred),
+        "roster": roster,
+        "rules": rules,
+    }
+
+
+def typed(value: Value) -> str:
+    """A value as text that reads back exactly. An empty list is a lone comma."""
+    return (
+        show(value) or "," * isinstance(value, tuple)
+        if isinstance(value, bool | tuple)
+        else str(value)
+    )
+
+
+def read_setup(data: Mapping[str, Any], file: str) -> Setup:
+    """Only names and types are checked: a later release may have new checks of meaning."""
+    place = Place(file, 1)
+    root = _node(data["rules"], place)
+    assert isinstance(root, tree.Mapping)
+    shaped = shape(root)
+    source = Source(
+        Block(tree.Scalar(file, place), shaped.root.entries), shaped.problems, shaped.dropped
+    )
+    rules = with_best(read(source, data["options"]), data["barred"])
+    known = {"player", "team", "tactic", *rules.columns.attributes}
+    entrants = [
+        filled_in(
+            with_defaults(row["name"], rules.columns),
+            {name: Cell(text, place) for name, text in row.items() if name in known},
+            rules.columns,
+        )
+        for row in data["roster"]
+    ]
+    return Setup(rules, entrants, data["seed"], data["barred"])
+
+
+def _node(data: Any, place: Place) -> tree.Node:
+    if isinstance(data, dict):
+        entries = {
+            key: tree.Entry(tree.Scalar(key, place), _node(v, place)) for key, v in data.items()
+        }
+        return tree.Mapping(entries, place)
+    if isinstance(data, list):
+        return tree.Sequence(tuple(_node(item, place) for item in data), place)
+    return tree.Scalar("" if data is None else str(data), place, quoted=data is not None)
