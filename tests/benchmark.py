@@ -5,18 +5,38 @@
 To add a measurement, write a function that yields rows and list it in MEASUREMENTS.
 """
 
+import json
 import os
 import shlex
 import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import rivals
+
 LARGE = "run joust --seed 1 --set foul_limit=1000 --fill"
 DIALS = {"joust": "tilts", "foot": "blows_to_win", "joust-5e": "lance_limit"}
+CASES = json.loads((Path(__file__).parent / "data" / "odds.json").read_text("utf-8"))["cases"]
+RACES = [
+    (CASES[0], rivals.joust, 5_000_000, "8, within 300 MB"),
+    (CASES[4], rivals.foot, 5_000_000, "3"),
+    (CASES[7], rivals.joust_5e, 2_000_000, "3"),
+]
+PLAIN_RUNS = 500_000
+# Each is timed in a fresh process, after its imports, so that nothing is cached.
+COURSE = {
+    "tourney": (
+        "import networkx, tourney; from tourney.odds import exact, forecast;"
+        "r = tourney.load('joust'); pair = [r.entrant(n, tactic='marksman') for n in 'ab']",
+        "exact.exact_odds(forecast.Matchup(r._ruleset, pair)).win['a']",
+    ),
+    "icepool": ("import icepool, rivals", "rivals.joust_in_icepool()"),
+}
 
 
 class Cost(NamedTuple):
@@ -71,7 +91,60 @@ def checking():
         yield "check 100 house rules", measure(f"check {shlex.quote(folder)}"), "target 5 s"
 
 
-MEASUREMENTS = {function.__name__: function for function in (default, large, scaling, checking)}
+def typed(case):
+    sheets = (f"{who}:" + ",".join(f"{k}={v}" for k, v in case[who].items()) for who in "ab")
+    settings = (f"--set {name}={value}" for name, value in case["options"].items())
+    return " ".join([case["rules"], *sheets, *settings])
+
+
+def agree(share, case, margin):
+    if abs(share - case["expect"]["a"]) > margin:
+        sys.exit(f"{share} is not the chance of a win in {typed(case)}")
+
+
+def bouts():
+    for case, loop, runs, target in RACES:
+        began = time.process_time()
+        agree(loop(PLAIN_RUNS), case, 2.5 / PLAIN_RUNS**0.5)
+        plain = PLAIN_RUNS / (time.process_time() - began) / 1e6
+        cost = measure(f"simulate {typed(case)} --runs {runs} --seed 1", 1)
+        rate = runs / cost.cpu / 1e6
+        note = f"{rate:.2f} M/s, plain loop {plain:.2f}: {rate / plain:.1f} times, target {target}"
+        yield f"{runs:,} {case['rules']}", cost, note
+
+
+def tournaments():
+    yield "10,000 tournaments", measure("simulate joust --runs 10000 --seed 1", 1), "target 15 s"
+
+
+def course():
+    for library, (setup, work) in COURSE.items():
+        if not find_spec(library):
+            print(f"{library} is not installed, so its script is skipped")
+            continue
+        clock = "time.process_time()"
+        code = f"import time; {setup}; t = {clock}; print({work}, {clock} - t)"
+        printed = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parent)
+        share, seconds = map(float, printed.split())
+        agree(share, CASES[0], 1e-9)
+        print(f"{f'a course in {library}':36}{seconds:8.3f}        start-up aside", flush=True)
+    return ()
+
+
+def odds():
+    for number, case in enumerate(CASES, 1):
+        yield f"odds {number}: {case['rules']}", measure(f"odds {typed(case)}", 1), "target 2 s"
+
+
+def solving():
+    for duel in ("joust A:str=13 B", "foot A:str=18 B", "joust-5e A:str=18 B:str=14"):
+        yield f"solve {duel.split()[0]}", measure(f"solve {duel}", 1), duel
+
+
+MEASUREMENTS = {
+    function.__name__: function
+    for function in (default, large, scaling, checking, bouts, tournaments, course, odds, solving)
+}
 
 
 def main(names):

@@ -109,7 +109,9 @@ def _side_by_side(
     }
     output.print_as(
         format,
-        lambda width: comparisons.comparison_lines(titles, about, moved, width),
+        lambda width: comparisons.comparison_lines(
+            titles, about, comparisons.captioned(moved, *both), width
+        ),
         data,
         figures.as_rows(listed),
     )
@@ -152,10 +154,11 @@ def _sweep(
     how = comparisons.method([figure for each in found.values() for figure in each])
     about = f"{_between(contestants, rules)} {how}"
     title, listed = f"{rules.name}, by {whose}{swept.name}", figures.sweep_data(found)
+    shown = {value: comparisons.captioned(each, rules) for value, each in found.items()}
     data = figures.setting(rules) | {"sweep": swept.name, "figures": listed}
     output.print_as(
         format,
-        lambda width: comparisons.sweep_lines(title, about, swept.name, found, width),
+        lambda width: comparisons.sweep_lines(title, about, swept.name, shown, width),
         data,
         figures.as_rows(listed),
     )

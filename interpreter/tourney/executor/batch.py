@@ -48,7 +48,15 @@ def select(mask: Column, then: Column, otherwise: Column) -> Column:
 
 
 def both(left: Column, right: Column) -> Column:
-    return right if left is YES else left if right is YES else left & right
+    # NumPy is many times slower to spread one answer over a column than to combine two columns.
+    for one, other in ((left, right), (right, left)):
+        if one.shape == (1, 1):
+            return other if one.item() else NO if other.ndim == 2 else np.zeros_like(other)
+    return left & right
+
+
+def either(left: Column, right: Column) -> Column:
+    return right if left is NO else left if right is NO else left | right
 
 
 def by_row(mask: Column) -> Column:

@@ -52,7 +52,7 @@ class Handful:
 
 def score(throw: Throw, draw: Draw) -> Handful:
     first = _handful(throw, throw.mask, draw, 0)
-    if throw.edge is None or not (twice := throw.mask & (throw.edge != 0)).any():
+    if throw.edge is None or not (twice := both(throw.mask, throw.edge != 0)).any():
         return first
     second = _handful(throw, twice, draw, 1)
     swap = twice & ((second.total - first.total) * throw.edge > 0)

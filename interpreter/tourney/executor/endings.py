@@ -7,7 +7,21 @@ from functools import reduce
 import numpy as np
 
 from tourney.executor import numbers
-from tourney.executor.batch import HOW, LEFT, NO, OUT, PLAYING, WON, YES, ZERO, Batch, by_row
+from tourney.executor.batch import (
+    HOW,
+    LEFT,
+    NO,
+    OUT,
+    PLAYING,
+    WON,
+    YES,
+    ZERO,
+    Batch,
+    both,
+    by_row,
+    either,
+    select,
+)
 from tourney.executor.flow import ahead
 from tourney.executor.instruction import Context, Instruction
 from tourney.executor.numbers import Column
@@ -59,31 +73,31 @@ class Settle(Instruction):
             if not who.any():
                 continue
             if end.ending.kind == "leave":
-                columns |= {mask: columns[mask] & ~who for mask in end.masks}
+                columns |= {mask: both(columns[mask], ~who) for mask in end.masks}
                 continue
-            reason = context.lexicon.code(end.ending.detail)
+            reason = ZERO + context.lexicon.code(end.ending.detail)
             if self.in_bout:
-                columns[HOW] = np.where(who, reason, columns[HOW])
+                columns[HOW] = select(who, reason, columns[HOW])
             if end.ending.kind == "out":
-                columns[OUT] = np.where(who, reason, columns[OUT])
+                columns[OUT] = select(who, reason, columns[OUT])
             if end.ending.kind == "win":
-                winning = winning | who
+                winning = either(winning, who)
             else:
-                leaving = leaving | who
+                leaving = either(leaving, who)
         if leaving is not NO or winning is not NO:
             stopped = _depart(batch, leaving, winning) if self.in_bout else leaving
-            columns |= {mask: columns[mask] & ~stopped for mask in self.masks}
+            columns |= {mask: both(columns[mask], ~stopped) for mask in self.masks}
         return batch
 
 
 def _depart(batch: Batch, leaving: Column, winning: Column) -> Column:
     """Who takes no more steps: those who leave, and everyone in a bout that is now over."""
     columns = batch.columns
-    gone = (columns[LEFT] > 0).sum(axis=0)
-    columns[LEFT] = np.where(leaving, gone + 1, columns[LEFT])
-    columns[WON] = columns[WON] | (winning & ~leaving)
+    gone = (columns[LEFT] > 0).sum(axis=0, keepdims=True)
+    columns[LEFT] = select(leaving, gone + 1, columns[LEFT])
+    columns[WON] = either(columns[WON], both(winning, ~leaving))
     sides_left = by_side(batch, columns[LEFT] == 0, np.logical_or).sum(axis=0)
-    return np.asarray(leaving | by_row(columns[WON]) | (sides_left < 2))
+    return np.asarray(leaving | (by_row(columns[WON]) | (sides_left < 2)))
 
 
 def _lacking(batch: Batch, expr: Expr) -> Column:

@@ -174,7 +174,7 @@ class Evaluator:
         elif read.who:
             seats = self(read.who, mask)
             value, missing = at_seats(value, seats), at_seats(missing, seats)
-        if missing is not NO and (wanted := mask & missing).any():
+        if missing is not NO and (wanted := both(mask, missing)).any():
             raise Fault(
                 "unset",
                 f"'{read.span.text}' has no value, because the step that sets it was skipped",
@@ -207,7 +207,7 @@ class Evaluator:
     def _divisor(self, expr: Expr, mask: Column) -> Column:
         value = self(expr, mask)
         zero = value == 0
-        if (wanted := mask & zero).any():
+        if (wanted := both(mask, zero)).any():
             message = f"this divides by zero: '{expr.span.text}' is 0"
             hint = f"guard against it, as in max(1, {expr.span.text})"
             raise Fault("zero-divisor", message, expr.span.place, wanted, hint)

@@ -30,11 +30,12 @@ def plan(loop: Group) -> str:
 
 def ahead(keys: Iterable[Column]) -> Column:
     """For each seat, how many seats come before it: highest key first, ties by the next key."""
-    better, level = NO[None], YES[None]
+    better, level = NO[None], YES
     for key in (key for key in keys if len(key) > 1):
-        better = better | (level & (key[:, None] > key))
-        level = level & (key[:, None] == key)
-    return np.asarray(better.sum(axis=0))
+        above = both(level, key[:, None] > key)
+        better = above if better.size == 1 else better | above
+        level = both(level, key[:, None] == key)
+    return np.asarray(better.sum(axis=0, dtype=np.int16), np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ class Enter(Instruction):
             except Fault as fault:
                 fault.rule = rule.name
                 raise
-            batch.columns[taking(rule)], left = taken, left & ~taken
+            batch.columns[taking(rule)], left = taken, both(left, ~taken)
         return batch
 
 

@@ -11,7 +11,7 @@ from tourney.executor.batch import NO, PLAYING, ROW, YES, ZERO, Batch, join
 from tourney.executor.changes import within_bounds
 from tourney.executor.evaluator import Evaluator
 from tourney.executor.faults import Fault
-from tourney.executor.flow import Branch
+from tourney.executor.flow import Branch, Turn
 from tourney.executor.instruction import Context, Driver, Instruction
 from tourney.executor.lexicon import Lexicon
 from tourney.executor.numbers import Column
@@ -26,6 +26,8 @@ from tourney.spelling import series
 ENTRANT = "@entrant"
 """Who sits in each seat, as a number in the machine's list of entrants."""
 
+Queues = dict[int, list[Batch]]
+"""Bouts, by the instruction that they have come to."""
 Watcher = Callable[[Instruction, Batch, Batch], None]
 """Is shown each instruction that anyone took, with the batch before it and after it."""
 
@@ -98,15 +100,27 @@ class Machine:
         self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None = None
     ) -> Batch:
         """The same bouts, in the same order, at their end."""
-        context = self.context(driver)
-        # Taking the earliest instruction first makes bouts that leave a loop wait for the rest.
-        queues = {0: [batch]}
-        while (at := min(queues)) < len(program.instructions):
-            for target, part in self.advance(program, at, join(queues.pop(at)), context, watch):
-                queues.setdefault(target, []).append(part)
-        done = join(queues[at])
+        queues = self.drain(program, {0: [batch]}, driver, watch)
+        done = join(queues[len(program.instructions)])
         order = done.columns[ROW][0]
         return done if (order[1:] >= order[:-1]).all() else done.take(order.argsort(kind="stable"))
+
+    def drain(
+        self, program: Program, queues: Queues, driver: Driver, watch: Watcher | None, few: int = 0
+    ) -> Queues:
+        """Takes bouts to their end, except that fewer than `few` stop at the head of a loop."""
+        context, stopped = self.context(driver), Queues()
+        while queues:
+            # Taking the earliest instruction first makes bouts that leave a loop wait for the rest.
+            batches = queues.pop(at := min(queues))
+            if at == len(program.instructions) or (
+                isinstance(program.instructions[at], Turn) and sum(b.size for b in batches) < few
+            ):
+                stopped.setdefault(at, []).extend(batches)
+                continue
+            for target, part in self.advance(program, at, join(batches), context, watch):
+                queues.setdefault(target, []).append(part)
+        return stopped
 
     def advance(
         self, program: Program, at: int, batch: Batch, context: Context, watch: Watcher | None

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from tourney import limits
-from tourney.executor.batch import NO, ZERO, Batch, both, select
+from tourney.executor.batch import NO, ZERO, Batch, both, either, select
 from tourney.executor.changes import store
 from tourney.executor.dice import Throw, highest_first
 from tourney.executor.evaluator import Evaluator
@@ -68,8 +68,8 @@ class ThrowDice(Instruction):
         earlier = batch.columns.get(THROWN, NO)
         batch.columns |= {
             self.term.column: ZERO,
-            "@first": mask & ~earlier,
-            THROWN: mask | earlier,
+            "@first": both(mask, ~earlier),
+            THROWN: either(mask, earlier),
         }
         batch.notes.pop(self.term.column, None)
         if not mask.any():
@@ -90,7 +90,7 @@ class ThrowDice(Instruction):
         sides = _within(evaluate, term.sides, mask, "the number of sides", 1, limits.SIDES)
         final = sides - term.handling.explode
         final = final - sum(face <= final for face in set(term.handling.reroll_always) - {0})
-        if (endless := mask & (final < 1)).any():
+        if (endless := both(mask, final < 1)).any():
             raise Fault("bad-dice", "these dice would never stop rolling", term.span.place, endless)
         edge = None
         if self.roll.advantage or self.roll.disadvantage:

@@ -53,6 +53,11 @@ def _unbounded(name: str, tallies: list[str], rules: Ruleset) -> bool:
     return name in tallies and any(add.name == name for step in steps for add in step.adds)
 
 
+def _tidy(chances: Column) -> Column:
+    """Without the rounding error that can take a certainty past 1."""
+    return np.asarray(np.clip(chances, 0, 1))
+
+
 def _forecast(matchup: Matchup, explorer: Explorer, chain: Chain, scored: bool) -> Forecast:
     source, target, chance, fired = (
         np.concatenate(p, axis=-1) for p in zip(*chain.edges, strict=True)
@@ -67,7 +72,7 @@ def _forecast(matchup: Matchup, explorer: Explorer, chain: Chain, scored: bool) 
 
     ends = join(chain.ends)
     ending = reached[ends.full(ends.columns[SOURCE])[0]]
-    chances, happens = ending[:, 0], (ending[:, :1] - ending[:, 1:]).sum(axis=0)
+    chances, happens = ending[:, 0], _tidy((ending[:, :1] - ending[:, 1:]).sum(axis=0))
     happens = happens.reshape(len(explorer.bits), len(matchup.names) + 1)
 
     def mean(column: Column) -> Column:
@@ -85,7 +90,7 @@ def _forecast(matchup: Matchup, explorer: Explorer, chain: Chain, scored: bool) 
         for name, line in zip(matchup.names, ends.full(ends.columns[POINTS]), strict=True):
             scores, same = np.unique(line, return_inverse=True)
             points[name] = dict(
-                zip(scores.tolist(), np.bincount(same, chances).tolist(), strict=True)
+                zip(scores.tolist(), _tidy(np.bincount(same, chances)).tolist(), strict=True)
             )
     instructions, loop = explorer.program.instructions, matchup.loop
     turns = np.array(
@@ -93,9 +98,9 @@ def _forecast(matchup: Matchup, explorer: Explorer, chain: Chain, scored: bool) 
     )
     return Forecast(
         contestants=matchup.contestants,
-        win=matchup.by_side(mean(ends.columns[VICTOR]).tolist()),
-        draw=float(chances[~ends.full(ends.columns[VICTOR]).any(axis=0)].sum()),
-        out=matchup.by_seat(mean(ends.columns[OUT] > 0)),
+        win=matchup.by_side(_tidy(mean(ends.columns[VICTOR])).tolist()),
+        draw=float(_tidy(chances[~ends.full(ends.columns[VICTOR]).any(axis=0)].sum())),
+        out=matchup.by_seat(_tidy(mean(ends.columns[OUT] > 0))),
         mean={
             who: {n: float(m[seat]) for n, m in means.items()}
             for seat, who in enumerate(matchup.names)
@@ -103,7 +108,7 @@ def _forecast(matchup: Matchup, explorer: Explorer, chain: Chain, scored: bool) 
         points=points,
         loop=loop.name if loop else "",
         mean_length=float(reached[turns, 0].sum()),
-        length=lengths(edges, turns) if loop else [],
+        length=_tidy(np.array(lengths(edges, turns))).tolist() if loop else [],
         happens={
             rule: matchup.by_seat(row[:-1])
             for rule, row in zip(explorer.bits, happens, strict=True)

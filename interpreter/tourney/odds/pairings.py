@@ -27,6 +27,10 @@ def pairings(
     track: Callable[[Sequence[Pair]], Iterable[Pair]] = iter,
 ) -> list[Pairing]:
     """Whoever is listed earlier takes the first seat. `track` is shown the work to be done."""
+    if rules.per_side > 1 or 2 not in rules.seats:
+        message = f"a bout of {rules.name} is not between two, so it has no table of pairings"
+        hint = "name the contestants, or rank the roster with 'tourney simulate'"
+        raise error("wrong-seats", message, Place("--roster"), hint)
     if not 2 <= len(field) <= MOST_ENTRANTS:
         allowed = f"from 2 to a limit of {MOST_ENTRANTS}"
         message = f"a table of pairings takes {allowed} entrants, not {len(field):,}"

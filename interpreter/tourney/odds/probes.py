@@ -205,8 +205,11 @@ class Sight:
                 state = [*instruction.masks, LEFT, WON, OUT]
                 yield Effect([*state, *(end.column for end in instruction.ends)], state, vital=True)
             case Judge():
-                wishes = (wish.of for wish in instruction.winner)
+                wishes = [wish.of for wish in instruction.winner]
                 parts = [LEFT, WON, *(p for e in wishes for p in self._around(e, [PLAYING]))]
+                # Below a winner, places turn on who has a value at all. Only a name shows that.
+                if self.rules.seats.high != 2:
+                    parts += [p.name for e in wishes for p in e.walk() if isinstance(p, Read)]
                 yield Effect(parts, kills=[PLAYING, PLACE, VICTOR, DREW], vital=True)
 
 

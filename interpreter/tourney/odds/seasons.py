@@ -1,7 +1,9 @@
 """Many whole tournaments among one field."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
@@ -48,15 +50,28 @@ def sampled_tournaments(
         seeds = [
             seed_of(seed, run) for run in range(done, min(runs, done + (at_once if done else 1)))
         ]
-        for outcome in _side_by_side(Referee(rules, field, *seeds), names, seeds):
-            champion[outcome.champion] += 1
-            cut.update(outcome.stages[-1].field)
-            out.update(place.name for place in outcome.places if place.out is not None)
+        with _collector_paused():
+            for outcome in _side_by_side(Referee(rules, field, *seeds), names, seeds):
+                champion[outcome.champion] += 1
+                cut.update(outcome.stages[-1].field)
+                out.update(place.name for place in outcome.places if place.out is not None)
         done += len(seeds)
         titles, cuts, outs = (
             {name: n[name] / done for name in names} for n in (champion, cut, out)
         )
         yield Prospects(field, refused, done, titles, cuts if rules.stages[1:] else {}, outs)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Searching the live records for garbage, over and over, would take over half of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _side_by_side(

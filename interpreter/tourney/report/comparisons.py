@@ -1,12 +1,16 @@
 """A comparison or a sweep as text."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 from rich.text import Text
 
+from tourney.model.ruleset import Ruleset
 from tourney.odds.changes import Change
 from tourney.odds.survey import Figure
 from tourney.report.charts import Cell, bar, number, percent, table
+from tourney.report.forecasts import captions
 from tourney.report.results import heading
 from tourney.report.text import counted, words, wrapped
 
@@ -19,6 +23,14 @@ _HEADINGS = {
     "given away": "The score that a tactic gives away to best play",
 }
 _LEADING = 5
+
+F = TypeVar("F", Figure, Change)
+
+
+def captioned(found: Sequence[F], *rulesets: Ruleset) -> list[F]:
+    """With each rule called what `odds` calls it."""
+    called = captions(*rulesets)
+    return [replace(f, name=called.get(f.name, f.name)) if f.group == "rule" else f for f in found]
 
 
 def comparison_lines(
@@ -133,4 +145,4 @@ def sweep_lines(
         if key not in moving
     ]:
         yield Text()
-        yield from wrapped(f"Unchanged: {', '.join(still)}.", width)
+        yield from wrapped(f"Little or no change: {', '.join(still)}.", width)

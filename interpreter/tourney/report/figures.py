@@ -49,7 +49,7 @@ def forecast_data(odds: Forecast, rules: Ruleset, seed: int | None) -> Data:
         if odds.loop
         else None,
         "happens": {
-            r: {"anyone": p, "to": odds.happens[r]} for r, p in odds.happens_at_all.items()
+            r: {"anyone": p, "by": odds.happens[r]} for r, p in odds.happens_at_all.items()
         },
     }
     if odds.runs:
@@ -130,16 +130,18 @@ def prospects_rows(found: Prospects) -> Iterator[Sequence[object]]:
         )
 
 
+def _named(figure: Figure | Change) -> Data:
+    unit = "share" if figure.is_chance else "number"
+    return {"group": figure.group, "name": figure.name, "unit": unit}
+
+
 def changes_data(found: Sequence[Change]) -> list[Data]:
-    return [
-        {"group": c.group, "name": c.name, "before": c.before, "after": c.after, "margin": c.noise}
-        for c in found
-    ]
+    return [_named(c) | {"before": c.before, "after": c.after, "margin": c.noise} for c in found]
 
 
 def sweep_data(found: Mapping[str, Sequence[Figure]]) -> list[Data]:
     return [
-        {"at": value, "group": f.group, "name": f.name, "value": f.value, "margin": f.noise}
+        {"at": value, **_named(f), "value": f.value, "margin": f.noise}
         for value, figures in found.items()
         for f in figures
     ]

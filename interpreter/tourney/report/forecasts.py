@@ -51,9 +51,15 @@ def forecast_lines(odds: Forecast, rules: Ruleset, seed: int | None, width: int)
         yield from wrapped(Text("± is the margin of error, at 95% confidence.", "dim"), width)
 
 
+def captions(*rulesets: Ruleset) -> dict[str, str]:
+    """A short description says who does what better than a step's name can."""
+    steps = (step for rules in rulesets for step in rules.every_step())
+    short = {step.name: step.about for step in steps if 0 < len(step.about) <= 30}
+    return {name: about for name, about in short.items() if [*short.values()].count(about) == 1}
+
+
 def _happenings(odds: Forecast, rules: Ruleset, width: int) -> Iterator[Text]:
-    # A short description says who does what better than a name can.
-    labels = {step.name: step.about for step in rules.every_step() if 0 < len(step.about) <= 30}
+    labels = captions(rules)
     names = list(odds.mean) if len(odds.mean) <= _SIDE_BY_SIDE else []
     rows: list[list[Cell]] = [
         [
@@ -104,7 +110,7 @@ def prospect_lines(found: Prospects, rules: Ruleset, seed: int, width: int) -> I
     yield from turned_away(found.refused, width)
     columns = {"Makes the cut": found.cut, "Put out": found.out if any(found.out.values()) else {}}
     shown = {name: shares for name, shares in columns.items() if shares}
-    best = max(found.champion.values()) or 1
+    best, last = max(found.champion.values()) or 1, words(rules.stages[-1].name)
     rows: list[list[Cell]] = [["", "Champion", "", *shown]]
     for name in sorted(found.champion, key=lambda name: -found.champion[name]):
         title_, *rest = (
@@ -115,7 +121,9 @@ def prospect_lines(found: Prospects, rules: Ruleset, seed: int, width: int) -> I
     yield from table(rows, "<><" + ">" * len(shown), width, headed=True)
     yield Text()
     if (nobody := 1 - sum(found.champion.values())) > 1e-9:
-        yield from wrapped(f"There is no champion in {percent(nobody)}.", width)
+        yield from wrapped(f"There is no champion in {percent(nobody)} of them.", width)
+    if found.cut:
+        yield from wrapped(Text(f"The cut is a place in '{last}'.", "dim"), width)
     yield from wrapped(Text("± is the margin of error, at 95% confidence.", "dim"), width)
 
 
