@@ -270,6 +270,7 @@ def test_a_bout_without_decisions(write):
 def test_a_barred_option_is_taken_by_neither(write):
     found = solved(write(HANDS), "--bar", "Paper")
     assert (found["always_right"], found["draw"]) == ({"hand": "rock"}, near(1))
+    assert "random" not in found["given_away"]
     assert "did you mean 'paper'" in call("solve", write(HANDS), "--bar", "papr").stderr
 
 

@@ -85,12 +85,15 @@ def carried_into(asked: Facts, rules: Ruleset) -> list[dict[str, Value]]:
     return [{n: asked[whose + n] for n in lasting if whose + n in asked} for whose in ("", "foe.")]
 
 
-def advise(solution: Solution, asked: Facts) -> Advice | None:
-    """For the first seat, or None if no bout from this start comes to such a decision."""
+def advise(
+    solution: Solution, asked: Facts, seat: int = 0, at: int | None = None
+) -> Advice | None:
+    """None if no bout from this start comes to such a decision. `at` is its instruction."""
     fitting = [
         fit
         for m in moments(solution, everywhere=True)
-        if m.seat == 0
+        if m.seat == seat
+        if at is None or solution.board.games[m.state].stage.views.get(at) is m.level.view
         for fit in _fits(solution, m, asked)
     ]
     if not fitting:
@@ -133,9 +136,10 @@ def _fits(
         if key.removeprefix("foe.") in game.stage.made or key in _steps(game)
     }
     outer = {key: value for key, value in asked.items() if key not in inner}
-    if not _same_state(solution, game, outer):
+    if not _same_state(solution, game, outer, moment.seat):
         return
-    public = public_facts(solution, game, 0) | outer
+    public = public_facts(solution, game, moment.seat)
+    public |= {key: value for key, value in outer.items() if key in public}
     for infoset, first in enumerate(level.bounds[:-1] - level.bounds[0]):
         private = private_facts(solution, moment, infoset)
         if (
@@ -149,7 +153,7 @@ def _steps(game: Game) -> list[str]:
     return [view.step.name for view in game.stage.views.values()]
 
 
-def _same_state(solution: Solution, game: Game, facts: Facts) -> bool:
+def _same_state(solution: Solution, game: Game, facts: Facts, seat: int) -> bool:
     """Whether the facts, put in place of the state's own, leave it the same state."""
     lexicon, types, row = solution.matchup.machine.lexicon, value_types(solution), game.row.copy()
     counters = solution.matchup.rules.counters
@@ -163,7 +167,7 @@ def _same_state(solution: Solution, game: Game, facts: Facts) -> bool:
         row.put(
             name,
             lexicon.encode([value], types[name].kind)[None],
-            common | (row.seats == (key != name)),
+            common | (row.seats == seat ^ (key != name)),
         )
     probes = solution.board.explorer.public(game.stage)
     before, after = (

@@ -174,7 +174,9 @@ def findings(
         elif poor:
             unused[step] = poor
     tactics = [*solution.matchup.rules.tactics, RANDOM] * (all(solution.free) and bool(good))
-    tactics = [tactic for tactic in tactics if fold(tactic) not in map(fold, barred)]
+    # A bar binds only best play, so these tactics would be measured with an unfair edge.
+    unfair = {*map(fold, barred), *[RANDOM] * bool(barred)}
+    tactics = [tactic for tactic in tactics if fold(tactic) not in unfair]
     return Findings(unused, always, dict(_given_away(solution, barred, track(tactics))))
 
 
