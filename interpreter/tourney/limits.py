@@ -11,6 +11,8 @@ ENTRANTS = 10_000
 ROSTER_BYTES = 500 * ENTRANTS
 UNPACKED_WORKBOOK_BYTES = 50_000_000
 BOUTS = 200_000
+# Each round leaves fewer new opponents, and the search for a pairing grows steeply.
+SWISS_ROUNDS = 20
 SEATS = 100
 OPTIONS_IN_A_DECISION = 1_000
 # Whole numbers up to here are exact both as 64-bit integers and as floats.

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
+from tourney import limits
 from tourney.model.stages import Stage
 from tourney.problems import error
 from tourney.tournament.matching import Pair, pair_off
@@ -11,9 +12,6 @@ from tourney.tournament.records import Fixture, Plan, StageRecord
 from tourney.tournament.round_robin import RoundRobin, Series
 from tourney.tournament.steward import Playing, Steward
 from tourney.tournament.wording import several, worth
-
-MOST_ROUNDS = 20
-"""Each round leaves fewer new opponents, and the search for a pairing grows steeply."""
 
 
 def plan(stage: Stage, size: int, last: bool) -> Plan:
@@ -25,8 +23,8 @@ def plan(stage: Stage, size: int, last: bool) -> Plan:
         )
         hint = f"write rounds: {size - 1} or fewer, or make the field {rounds + 1:,} or more"
         raise error("bad-stage", message, stage.place, hint)
-    if rounds > MOST_ROUNDS:
-        message = f"'{stage.name}' has {rounds:,} rounds, past the limit of {MOST_ROUNDS}"
+    if rounds > limits.SWISS_ROUNDS:
+        message = f"'{stage.name}' has {rounds:,} rounds, past the limit of {limits.SWISS_ROUNDS}"
         raise error("limit", message, stage.place, "write fewer, or  format: round robin")
     return Plan(rounds * (size // 2), min(size, stage.advance or size))
 
