@@ -13,7 +13,7 @@ teams:
   fight: together
 
 options:
-  full_balance: {default: 10, range: 1 or more, about: The Balance that a rider starts with}
+  full_balance: {default: 12, range: 1 or more, about: The Balance that a rider starts with}
   flank_bonus: {default: 2, range: 0 or more, about: Added to Swing against a foe who faces another}
   gang_bonus: {default: 1, range: 0 or more, about: Added to Swing for each ally on the same foe}
 
@@ -66,6 +66,10 @@ bout:
         add: {target.balance: -weight}
       saddle:
         first:
+          clings:                 # or the last riders would often fall together, and draw
+            when: all(everyone.balance == 0)
+            set: {balance: 1}
+            say: $name clings to the saddle
           falls:
             when: balance == 0
             say: $name topples from the saddle
@@ -80,18 +84,21 @@ tactics:
     hand:
       first:
         hunted:
-          when: count(allies) == 0 or balance < min(allies.balance)
+          when: count(allies) > 0 and balance < min(allies.balance)
           prefer: [highest guard, highest swing]
         hunting:
           prefer: [highest weight, highest swing]
     target: {prefer: lowest target.balance}
   wolf:
     about: All attack, on the foe nearest to falling
-    hand: {prefer: [highest swing, highest weight]}
+    hand: {prefer: [highest weight, highest swing]}
   duellist:
     about: Keeps its guard up, and seeks out the freshest foe
-    hand: {prefer: [highest guard, highest swing]}
+    hand: {prefer: [highest guard, highest weight]}
     target: {prefer: highest target.balance}
+  loner:
+    about: Places its dice as steady does, but picks any foe
+    target: random
 
 tournament:
   lists: {format: round robin, rank_by: wins, advance: 2}
@@ -105,10 +112,21 @@ examples:
       Ann: {hand: 3 4 6, target: Dan}
       Bea: {hand: 2 5 6, target: Dan}
       Cal: {hand: 2 5 6, target: Dan}
-      Dan: {hand: 6 1 5, target: Ann}
+      Dan: {balance: 10, hand: 6 1 5, target: Ann}
       Eve: {hand: 5 3 1, target: Bea}
       Fay: {hand: 4 3 1, target: Cal}
     expect:
-      Ann: {swing: 5, parried: yes, balance: 10}
-      Bea: {swing: 6, lands: yes, balance: 7}
+      Ann: {swing: 5, parried: yes, balance: 12}
+      Bea: {swing: 6, lands: yes, balance: 9}
       Dan: {balance: 0, falls: yes}
+  nobody_left:
+    about: When every rider would fall at once, all cling on for another round
+    given:
+      Ann: {balance: 2, hand: 6 5 1, target: Dan}
+      Bea: {balance: 2, hand: 6 5 1, target: Eve}
+      Cal: {balance: 2, hand: 6 5 1, target: Fay}
+      Dan: {balance: 2, hand: 6 5 1, target: Ann}
+      Eve: {balance: 2, hand: 6 5 1, target: Bea}
+      Fay: {balance: 2, hand: 6 5 1, target: Cal}
+    expect:
+      Ann: {clings: yes, balance: 1}

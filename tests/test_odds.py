@@ -85,6 +85,24 @@ def test_having_no_value_is_not_merged_with_having_zero():
     assert exact_odds(matchup(text, 3)).mean["Cat"]["points"] == pytest.approx(2.5)
 
 
+def test_a_fault_is_reported_only_if_a_real_bout_can_come_to_it():
+    text = """
+        counters: {scars: 0}
+        bout:
+          speed: {roll: d2}
+          outer:
+            turns: highest speed
+            steps:
+              inner:
+                turns: seat order
+                steps:
+                  cut: {choose: [1, 2], add: {foe.scars: cut}}
+    """
+    assert exact_odds(matchup(text), in_detail=False).draw == pytest.approx(1)
+    careless = text.replace("scars: cut", "scars: 1 / (cut - 1)")
+    assert refusal(exact_odds, matchup(careless)).code == "zero-divisor"
+
+
 @pytest.mark.parametrize(
     ("roll", "dice", "total"),
     [

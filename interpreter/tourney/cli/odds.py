@@ -34,7 +34,7 @@ def odds(
     seat still empty goes to a contestant with the defaults. With a roster and no names, it
     works out every pairing.
     """
-    from tourney.cli.progress import tracked
+    from tourney.cli.progress import tracked, waiting
     from tourney.odds.exact import exact_odds
     from tourney.odds.forecast import Matchup
     from tourney.odds.pairings import pairings
@@ -52,7 +52,9 @@ def odds(
             figures.pairings_rows(pairs),
         )
         return
-    found = exact_odds(Matchup(rules, field.plain(rules, arguments.named(names, roster, rules))))
+    matchup = Matchup(rules, field.plain(rules, arguments.named(names, roster, rules)))
+    with waiting("Working out the odds"):
+        found = exact_odds(matchup)
     output.print_as(
         format,
         lambda width: forecasts.forecast_lines(found, rules, None, width),

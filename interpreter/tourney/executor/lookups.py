@@ -42,6 +42,8 @@ def no_row(
         hint += ", or end it with 'or less' and 'or more'"
     fault = Fault("no-row", lambda cell: lacking([cell(keys)]), key.span.place, where, hint)
     fault.in_all = lacking(np.unique(np.broadcast_to(keys, where.shape)[where]).tolist())
+    if key.type.kind is Kind.NUMBER and fault.cell(keys) % 1:
+        fault.hint = "round it first, with floor(…), ceil(…) or round(…)"
     return fault
 
 

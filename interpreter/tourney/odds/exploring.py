@@ -68,6 +68,8 @@ class Explorer:
         )
         self.rests = {*turns, len(self.program.instructions)}
         """Where rows become states."""
+        self.pairs_rows = True
+        """Whether `_stretch` may pair rows. Their dead values are then of no real bout."""
         self._waiting: dict[int, list[Batch]] = {}
 
     def explore(self, start: Batch, at: int = 0) -> Chain:
@@ -169,7 +171,7 @@ class Explorer:
             # Many kinds are better merged again before the next roll than carried through it.
             if len(rows) <= _FEW_KINDS:
                 break
-        if end == start or len(rows) == batch.size:
+        if end == start or len(rows) == batch.size or not self.pairs_rows:
             end = max(end, start + 1)
             return [(end, self._run(start, end, batch, dict(enumerate(self.live))))]
         tried = self._run(

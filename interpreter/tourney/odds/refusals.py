@@ -27,8 +27,10 @@ def explored(
 ) -> E:
     """`explorer_for` is given the loops that have been found to be uneven."""
     uneven = set() if uneven is None else uneven
+    fault: TourneyError | None = None
     while True:
         explorer = explorer_for(uneven)
+        explorer.pairs_rows = fault is None
         try:
             explorer.explore(start, at)
             return explorer
@@ -36,6 +38,11 @@ def explored(
             uneven.add(str(found))
         except Crowded as crowd:
             raise _crowded(explorer, crowd, aim) from None
+        except TourneyError as found:
+            # It is the rules' fault only if it comes again when every row is that of a real bout.
+            if fault:
+                raise
+            fault = found
 
 
 @contextmanager

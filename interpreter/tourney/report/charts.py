@@ -20,7 +20,7 @@ def percent(chance: float) -> str:
     """It is 0% or 100% only if that is so."""
     if chance < _NOTHING or chance > 1 - _NOTHING:
         return f"{abs(chance):.0%}"
-    return "<0.1%" if chance < 0.0005 else ">99.9%" if chance > 0.9995 else f"{chance:.1%}"
+    return "<0.1%" if chance < 0.0005 else ">99.9%" if chance >= 0.9995 else f"{chance:.1%}"
 
 
 def number(value: float) -> str:

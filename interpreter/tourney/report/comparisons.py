@@ -101,7 +101,7 @@ def _sentence(change: Change) -> str:
     elif change.name == "points each":
         text = f"Contestants score {'more' if up else 'fewer'} points: {after} each"
     else:
-        text = f"Bouts are {'longer' if up else 'shorter'}: {after} on average"
+        text = f"Bouts are {'longer' if up else 'shorter'}: the average {change.name} is {after}"
     return f"{text}, {'up' if up else 'down'} from {before}."
 
 
