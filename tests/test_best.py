@@ -59,6 +59,34 @@ def test_a_value_that_is_only_narrated_does_not_confuse_it(tmp_path):
     assert score(rules, best, foe) == pytest.approx(solve(rules._ruleset, [best, foe]).value)
 
 
+def test_it_remembers_what_it_peeked_at(tmp_path):
+    text = """
+tourney: 1
+bout:
+  feint: {secret: until guard, choose: [high, low], peek: seat == 1}
+  guard: {secret: yes, choose: [high, low]}
+winner: highest (1 if guard == foe.feint else 0)
+"""
+    path = saved(tmp_path, text)
+    rules = tourney.load(path)
+    assert score(rules, *(rules.entrant(n, tactic="best") for n in "AB")) == pytest.approx(3 / 4)
+    assert "With foe’s feint low: low" in printed("solve", path, "A", "B:tactic=random")
+
+
+@pytest.mark.parametrize("usual", ["bow", "wave"])
+def test_between_equals_it_does_as_the_default_tactic(tmp_path, usual):
+    text = f"""
+tourney: 1
+bout:
+  salute: {{secret: yes, choose: [bow, wave, trip]}}
+winner: lowest (1 if salute == trip else 0)
+tactics:
+  polite: {{salute: {usual}}}
+"""
+    plans = data("solve", saved(tmp_path, text))["strategies"]
+    assert [plan["shares"][usual] for plan in plans] == [1, 1]
+
+
 def test_simulation_agrees_with_the_odds():
     pair = *SHORT, "A:tactic=best", "B:tactic=marksman"
     exact, tried = data("odds", *pair), data("simulate", *pair, "--runs", 40_000, "--seed", 1)

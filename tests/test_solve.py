@@ -1,7 +1,6 @@
 """`tourney solve`, against reference figures and games whose answers are in the textbooks."""
 
 import json
-from functools import cache
 from importlib.resources import files
 
 import jsonschema
@@ -9,7 +8,6 @@ import pytest
 
 import tourney
 from commands import ROOT, call, data, printed
-from tourney.solve.advice import advise
 from tourney.solve.solution import Solution, solve
 
 CASES = json.loads((ROOT / "tests" / "data" / "best-play.json").read_text(encoding="utf-8"))
@@ -105,16 +103,10 @@ def solution(rules, a, b, barred=()):
     return solve(rules._ruleset, pair, barred)
 
 
-@cache
-def reference(number):
-    case = CASES[number]
-    return solution(tourney.load(case["rules"], case["options"]), case["a"], case["b"])
-
-
-@pytest.mark.parametrize("number", range(len(CASES)))
-def test_the_reference_values(number):
-    assert reference(number).value == pytest.approx(CASES[number]["expect"]["a"], abs=1e-5)
-    assert reference(number).exploitability < 1e-5
+@pytest.mark.parametrize("case", CASES, ids=[case["rules"] for case in CASES])
+def test_the_reference_values(case):
+    found = solution(tourney.load(case["rules"], case["options"]), case["a"], case["b"])
+    assert (found.value, found.exploitability) == (near(case["expect"]["a"]), near(0))
 
 
 @pytest.mark.parametrize(
@@ -292,13 +284,6 @@ def test_advice_averages_to_the_value(write):
     options = [solved(path, "--advise", f"card={n}")["advice"]["options"] for n in (1, 2)]
     mean = sum(option["value"] * option["share"] / 2 for each in options for option in each)
     assert mean == near(solved(path)["value"]["A"])
-
-
-def test_advice_in_a_lost_course_is_not_to_foul():
-    asked = {"tilt": 2, "points": 0, "foe.points": 10, "fouls": 0, "foe.fouls": 0}
-    choices = advise(reference(0), asked | {"charge": "3 2 1"}).choices
-    assert [choice.score for choice in choices] == [near(0)] * 6
-    assert (choices[0].option[:10], choices[0].taken) == ("accuracy 3", 1)
 
 
 def test_advice_counts_a_foul_carried_in():

@@ -85,9 +85,7 @@ def carried_into(asked: Facts, rules: Ruleset) -> list[dict[str, Value]]:
     return [{n: asked[whose + n] for n in lasting if whose + n in asked} for whose in ("", "foe.")]
 
 
-def advise(
-    solution: Solution, asked: Facts, seat: int = 0, at: int | None = None
-) -> Advice | None:
+def advise(solution: Solution, asked: Facts, seat: int = 0, at: int | None = None) -> Advice | None:
     """None if no bout from this start comes to such a decision. `at` is its instruction."""
     fitting = [
         fit
@@ -103,6 +101,12 @@ def advise(
     if rolled(step) and step.name not in asked:
         message = f"the choice at '{step.name}' depends on the dice"
         raise error("missing", message, _PLACE, f"add them, as in {step.name}={facts[step.name]}")
+    games = solution.board.games
+    states = (g for g in games.values() if g.stage is games[moment.state].stage)
+    # What is the same in every state, such as a bonus, says nothing about this one.
+    fixed = set.intersection(*(set(public_facts(solution, g, 0).items()) for g in states))
+    told = {n.removeprefix("foe.") for n, v in facts.items() if n in asked or (n, v) not in fixed}
+    facts = {name: value for name, value in facts.items() if name.removeprefix("foe.") in told}
     own = np.flatnonzero(level.infosets == infoset)
     choices = (
         Choice(option_name(step, level.values[n]), float(moment.score[n]), float(moment.taken[n]))

@@ -22,7 +22,7 @@ from tourney.solve.games import Pair
 from tourney.solve.solution import AIM, check_duel
 from tourney.solve.stages import Stage, View, find_stages, solver_sight
 from tourney.solve.surveying import GameExplorer
-from tourney.solve.trees import Side, open_options, private_view
+from tourney.solve.trees import Side, filed_under, open_options
 from tourney.solve.values import Board
 
 
@@ -47,7 +47,7 @@ class Book:
         self.sees: dict[str, set[str]] = {}
         for stage, view in self._views.values():
             state = set().union(*map(cautious.columns, live[stage.start])) - stage.made
-            self.sees.setdefault(view.step.name, state).update(view.own, view.common)
+            self.sees.setdefault(view.step.name, state).update(view.columns(cautious))
 
     def weights(self, machine: Machine, instruction: Instruction, question: Question) -> Column:
         batch, lexicon = question.evaluator.batch, machine.lexicon
@@ -83,7 +83,7 @@ class Book:
             if new is None:
                 break
             self._solve(machine, stage, batch.take(new[None]).without(stage.made))
-        seen = private_view(batch, view, seat, machine.lexicon)
+        seen = filed_under(batch, view, seat, machine.lexicon)
         _, infosets, views = fingerprints(batch, seen)
         pairs, kinds = np.unique(states * len(views) + infosets, return_inverse=True)
         table = np.zeros((options, len(pairs)))

@@ -15,7 +15,7 @@ from tourney.model.values import Kind, Value, show
 from tourney.solve import games
 from tourney.solve.solution import Solution
 from tourney.solve.surveying import Game
-from tourney.solve.trees import Level
+from tourney.solve.trees import Level, glimpsed
 
 Facts = Mapping[str, Value]
 """`points`, `foe.points`, and a loop's name for its count."""
@@ -102,6 +102,8 @@ def public_facts(solution: Solution, game: Game, seat: int) -> dict[str, Value]:
 def private_facts(solution: Solution, moment: Moment, infoset: int) -> dict[str, Value]:
     level, view = moment.level, moment.level.view
     names = dict.fromkeys(view.own, False) | dict.fromkeys(view.common, True)
+    earlier = glimpsed(level.rows, view, moment.seat, solution.matchup.machine.lexicon)
+    names |= {name: True for name, saw in earlier if saw[infoset]}
     found = facts(solution, level.rows, names, moment.seat, infoset)
     if dice := rolled(view.step):
         hand = (level.rows.full(level.rows.columns[die_in_hand(n)]) for n in range(dice))

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from tourney.executor.changes import Add, Set
-from tourney.executor.decisions import Decide
+from tourney.executor.decisions import Decide, Peek
 from tourney.executor.endings import Judge, Settle
 from tourney.executor.flow import Branch
 from tourney.executor.instruction import Begin, Instruction, Reveal
@@ -25,6 +25,12 @@ class View:
     mask: str
     own: tuple[str, ...]
     common: tuple[str, ...]
+    peeks: tuple[Peek, ...]
+    """The stage's earlier chances to peek."""
+
+    def columns(self, sight: Sight) -> list[str]:
+        tests = (name for p in self.peeks for name in (p.mask, *sight.columns(p.condition)))
+        return [*self.own, *self.common, *tests]
 
 
 @dataclass
@@ -53,7 +59,7 @@ def solver_sight(
     sight = Sight(replace(rules, best=None), program, tactics, (), (), uneven, solving=True)
     for stage in find_stages(sight).values():
         for at, view in stage.views.items():
-            sight.effects[at].insert(0, Effect([*view.own, *view.common], vital=True))
+            sight.effects[at].insert(0, Effect(view.columns(sight), vital=True))
     return sight
 
 
@@ -94,7 +100,11 @@ def find_stages(sight: Sight) -> dict[int, Stage]:
             _check_unchanged(sight, stage.start, at, hidden)
             own = (*(name for names in hidden.values() for name in names), *hand(instruction.rule))
             peeked = instruction.decision.names * (instruction.mask == PEEKING)
-            stage.views[at] = View(instruction.rule, instruction.mask, own, (*common, *peeked))
+            earlier = (each for each in instructions[stage.start : at] if each.rule is not rule)
+            peeks = tuple(each for each in earlier if isinstance(each, Peek))
+            stage.views[at] = View(
+                instruction.rule, instruction.mask, own, (*common, *peeked), peeks
+            )
             stage.made = set().union(*map(sight.changes, range(stage.start, at + 1)))
         if stage and rule and (names := _made(instruction)):
             hidden.setdefault(hiding.get(rule), []).extend(names)

@@ -1,6 +1,6 @@
 """One stage as a game: every roll and choice in it, and the outcome that each leads to."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from tourney.executor.questions import Question
 from tourney.executor.sampling import mix
 from tourney.executor.tactics import policy
 from tourney.model.expressions import TACTIC
-from tourney.model.steps import RANDOM
+from tourney.model.steps import RANDOM, Step
 from tourney.model.values import Kind, Value
 from tourney.odds.exploring import Explorer
 from tourney.odds.rows import fingerprints, observe, only, weights
@@ -79,7 +79,28 @@ def open_options(question: Question, barred: Collection[str]) -> Column:
     return np.asarray(legal & ~(same & earlier & legal).any(axis=1))
 
 
-def private_view(batch: Batch, view: View, seat: int, lexicon: Lexicon) -> list[Column]:
+def glimpsed(batch: Batch, view: View, seat: int, lexicon: Lexicon) -> Iterator[tuple[str, Column]]:
+    """Each earlier choice that could be peeked at, and the rows in which the seat did."""
+    for peek in view.peeks:
+        assert isinstance(peek.rule, Step)
+        assert peek.rule.decision is not None
+        mask = batch.full(batch.columns[peek.mask])
+        waited = mask & (next(observe(batch, [peek.condition], lexicon)) != 0)
+        saw = waited[seat] & (mask & ~waited)[1 - seat]
+        yield from ((name, saw) for name in peek.rule.decision.names)
+
+
+def filed_under(batch: Batch, view: View, seat: int, lexicon: Lexicon) -> list[Column]:
+    """What tells infosets apart outside the tree, where no sequence recalls an earlier peek."""
+    recalled = (
+        np.where(saw, batch.full(batch.columns.get(name, ZERO))[1 - seat], 0)[None]
+        for name, saw in glimpsed(batch, view, seat, lexicon)
+    )
+    flags = (saw[None] for _, saw in glimpsed(batch, view, seat, lexicon))
+    return [*_private_view(batch, view, seat, lexicon), *recalled, *flags]
+
+
+def _private_view(batch: Batch, view: View, seat: int, lexicon: Lexicon) -> list[Column]:
     own = (batch.full(column)[seat][None] for column in observe(batch, view.own, lexicon))
     return [*own, *observe(batch, view.common, lexicon)]
 
@@ -191,12 +212,12 @@ def _infosets(
     numbers, some = np.full(batch.size, -1), batch.take(np.flatnonzero(asked))
     if not some.size:
         return numbers, [], some
-    seen = private_view(some, view, seat, lexicon)
+    seen = _private_view(some, view, seat, lexicon)
     rows, numbers[asked] = classes(
         some.size, [*seen, some.full(some.columns[_SEQUENCE])[seat][None]]
     )
     each = some.take(rows)
-    _, kinds, keys = fingerprints(each, private_view(each, view, seat, lexicon))
+    _, kinds, keys = fingerprints(each, filed_under(each, view, seat, lexicon))
     return numbers, [keys[kind] for kind in kinds], each
 
 
