@@ -226,3 +226,17 @@ def test_what_is_past_a_limit_is_refused(text):
 )
 def test_what_is_within_the_limits_runs(text):
     assert fight(f"bout:\n  test:\n    set:\n      x: {text}")["x"][0] in (1, 390)
+
+
+@pytest.mark.parametrize(
+    ("roll", "warned"),
+    [
+        ("d20 - 3 if seat == 1 else 0", True),
+        ("d20 - (3 if seat == 1 else 0)", False),
+        ("(d20 - 3) if seat == 1 else 0", False),
+        ("d20 - 3 if seat == 1 else d20", False),
+    ],
+)
+def test_an_if_that_swallows_a_sum_gets_a_warning(roll, warned):
+    rules = written(f"bout: {{shot: {{roll: {roll}}}}}")
+    assert [problem.code for problem in rules.warnings] == ["ambiguous"] * warned

@@ -5,6 +5,7 @@ from textwrap import dedent
 
 import pytest
 
+import tourney
 from commands import call
 from fighting import refusal
 from tourney.check.checked import check
@@ -287,3 +288,16 @@ def test_set_obeys_the_same_checks():
     result = call("run", "base.yaml", "--set", "rounds=9")
     assert result.exit_code == 1
     assert "--set: error: with this change, this divides by zero" in result.stderr
+
+
+def test_a_list_of_names_can_be_removed_from_any_section(tmp_path):
+    path = tmp_path / "house.yaml"
+    path.write_text(
+        "tourney: 1\nextends: joust\nrequirements: {remove: [horse, lance]}\n"
+        "bout: {tilt: {steps: {remove: marshal}}}\n"
+    )
+    rules = tourney.load(path)
+    assert not rules.run(
+        [rules.entrant(n, equipment="full plate, ecranche shield") for n in "AB"]
+    ).data()["refused"]
+    assert "marshal" not in [step.name for step in rules._ruleset.every_step()]

@@ -97,5 +97,5 @@ def test_a_field_that_cannot_be_split_is_refused(size, hint):
     with pytest.raises(TourneyError) as refusal:
         count_bouts([heats(fewest=4, size=6)], size)
     (problem,) = refusal.value.problems
-    assert problem.message == f"'heats' cannot split {size} entrants into heats of 4 to 6"
-    assert problem.hint == f"a field of {hint} would do"
+    assert problem.message == f"'heats' cannot split the {size} who come to it into heats of 4 to 6"
+    assert problem.hint.startswith(f"{hint} would do")

@@ -21,6 +21,7 @@ FOLDER = ROOT / "tests" / "problems"
 PAGE = ROOT / "docs" / "problems.md"
 CODES = sorted({path.stem for path in FOLDER.iterdir()})
 INPUTS = {"rules": ("rules.yaml", "yaml"), "csv": ("roster.csv", "csv")}
+INPUTS["save"] = "game.save", "json"
 ENTRY = re.compile(r"^### (\S+)\n(.*?)^```.*?(?=\n^##+ |\Z)", re.MULTILINE | re.DOTALL)
 
 

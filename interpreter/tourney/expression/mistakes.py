@@ -54,7 +54,8 @@ def explain(whole: Span, text: str, at: int, length: int) -> TourneyError:
         if word == closing and before.count(opening) <= before.count(closing):
             return fault(f"this '{closing}' closes nothing", f"take it out, or add a '{opening}'")
     if word.lower() in ("if", "then") or re.search(r"\bif\b(?!.*\belse\b)", before, re.I | re.S):
-        return fault("this 'if' is not complete", "write VALUE if CONDITION else OTHER_VALUE")
+        hint = "write (VALUE if CONDITION else OTHER_VALUE), as in d20 + (2 if lucky else 0)"
+        return fault("this 'if' is not complete", hint)
     if not word:
         return fault(f"'{whole.text}' stops short", f"something must follow '{text.split()[-1]}'")
     if word in "\"'":

@@ -157,7 +157,7 @@ def _adding(change: Change, amount: Expr) -> str:
 
 def _ending(ending: Ending, in_bout: bool) -> str:
     if ending.kind == "leave":
-        return f"take no more of {titled(ending.detail)}"
+        return f"skip all that is left of {titled(ending.detail)}, any repetitions too"
     out = f"you {'lose the bout and ' * in_bout}leave the tournament"
     text = out if ending.kind == "out" else f"you {ending.kind} the bout"
     return text + f" ({ending.detail})" * (ending.detail not in ("", "out"))

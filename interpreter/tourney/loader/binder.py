@@ -24,7 +24,7 @@ from tourney.model.expressions import (
 )
 from tourney.model.tables import DICE, NUMBER, TEXT, YES_NO, Type
 from tourney.model.values import Kind, Value, as_number, check_size, whole_if_possible
-from tourney.problems import TourneyError, error
+from tourney.problems import TourneyError, error, warning
 from tourney.spelling import fold, series
 
 _EFFORT = 10_000
@@ -105,6 +105,7 @@ class Binder:
             case syntax.Prefix():
                 return self._signed(node)
             case syntax.Choice():
+                self._check_reach(node)
                 type, (then, otherwise) = unify(
                     self._alike([node.then, node.otherwise], like, True)
                 )
@@ -121,6 +122,20 @@ class Binder:
                 return _compared(span, node.operators, self._alike(node.operands))
         hint = "a [list] can stand only after 'in', as in hit in [body, shield]"
         raise error("wrong-type", f"'{span.text}' is a list", span.place, hint)
+
+    def _check_reach(self, node: syntax.Choice) -> None:
+        """`a + b if c else 0` is nearly always meant as `a + (b if c else 0)`."""
+        then, otherwise = node.then, node.otherwise
+        if not (isinstance(then, syntax.Run) and isinstance(otherwise, syntax.Number)):
+            return
+        if then.operators[0] in "+-":
+            last = Span(node.span.source, then.operands[-1].span.start, node.span.end)
+            whole, value = then.span.text, otherwise.span.text
+            message = f"this 'if' covers all of '{whole}', which is otherwise just {value}"
+            hint = f"for the last part alone, write ({last.text})\nfor all of it, write ({whole})"
+            self.scope.findings.problems.append(
+                warning("ambiguous", message, then.span.place, hint)
+            )
 
     def _signed(self, node: syntax.Prefix) -> Expr:
         operand = self.number(node.operand)

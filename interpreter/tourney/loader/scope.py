@@ -112,6 +112,8 @@ class Scope:
         if where := self.declared.get(word):
             message = f"'{word}' has no value at this point"
             hint = f"it gets one at {where}, and can be read only by what comes after that"
+            if word == self.step:
+                hint += "\na step's 'when' comes before its roll: test it in a case, under 'first'"
             return error("not-set-yet", message, place, hint)
         for section, names in _ONLY_IN.items():
             if word in names:

@@ -107,7 +107,7 @@ def _opened(file: str, mode: str) -> Iterator[FileIO]:
             )
         except portalocker.LockException:
             message, hint = "another tourney is playing this game", "quit that one first"
-            raise error("in-use", message, Place(file), hint) from None
+            raise error("cannot-write", message, Place(file), hint) from None
         yield stream
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.values import plain
 from tourney.referee.arena import Leg, Seat
@@ -38,15 +39,21 @@ def _setting(referee: Referee) -> Data:
     return {"rules": referee.rules.name, "options": options, "seed": referee.seed}
 
 
+def entrant_data(entrant: Entrant) -> Data:
+    return {
+        "name": entrant.name,
+        "player": entrant.player or None,
+        "team": entrant.team or None,
+        "tactic": entrant.tactic,
+        "attributes": {name: plain(value) for name, value in entrant.attributes.items()},
+    }
+
+
 def _entrants(referee: Referee) -> list[Data]:
     lasting, reports = referee.arena.lasting(), referee.arena.reports()
     return [
         {
-            "name": entrant.name,
-            "player": entrant.player or None,
-            "team": entrant.team or None,
-            "tactic": entrant.tactic,
-            "attributes": {name: plain(value) for name, value in entrant.attributes.items()},
+            **entrant_data(entrant),
             "carried": {name: plain(value) for name, value in lasting[entrant.name].items()},
             "reports": reports.get(entrant.name, []),
         }

@@ -15,10 +15,13 @@ from tourney.tournament.wording import ordinal, several
 def plan(stage: Stage, size: int, last: bool) -> Plan:
     if size > 1 and _split(stage, size)[1]:
         seats = f"{stage.fewest} to " * (stage.fewest < stage.size) + str(stage.size)
-        message = f"'{stage.name}' cannot split {size:,} entrants into heats of {seats}"
+        message = f"'{stage.name}' cannot split the {size:,} who come to it into heats of {seats}"
         full = size // stage.size
         fits = " or ".join(f"{n:,}" for n in (full * stage.size, (full + 1) * stage.fewest) if n)
-        raise error("bad-stage", message, stage.place, f"a field of {fits} would do")
+        hint = f"{fits} would do: change the entrants, or an earlier 'advance'"
+        if stage.fewest > 2:
+            hint += f"\nor let a bout take fewer, with  seats: 2 to {stage.size}"
+        raise error("bad-stage", message, stage.place, hint)
     bouts = 0
     while True:
         count, byes = _split(stage, size)
