@@ -4,8 +4,10 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """One spelling for `High in Saddle`, `high-in-saddle` and `high_in_saddle`."""
     plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")

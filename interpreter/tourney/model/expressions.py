@@ -1,6 +1,6 @@
 """Expressions whose every name is resolved and every type known."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from functools import cached_property
@@ -22,13 +22,17 @@ class Expr:
     type: Type
     span: Span
 
-    def parts(self) -> Iterator["Expr"]:
+    def parts(self) -> tuple["Expr", ...]:
         """The expressions directly inside this one."""
-        for field in fields(self)[2:]:
-            value = getattr(self, field.name)
-            for part in value if isinstance(value, tuple) else (value,):
-                if isinstance(part, Expr):
-                    yield part
+        return self._parts
+
+    @cached_property
+    def _parts(self) -> tuple["Expr", ...]:
+        values = (getattr(self, field.name) for field in fields(self)[2:])
+        flat = (
+            part for value in values for part in (value if isinstance(value, tuple) else [value])
+        )
+        return tuple(part for part in flat if isinstance(part, Expr))
 
     @cached_property
     def effort(self) -> int:
@@ -47,10 +51,13 @@ class Expr:
 
         return replace(self, **{f.name: changed(getattr(self, f.name)) for f in fields(self)[2:]})
 
-    def walk(self) -> Iterator["Expr"]:
-        yield self
-        for part in self.parts():
-            yield from part.walk()
+    def walk(self) -> tuple["Expr", ...]:
+        """This expression and every one inside it, each before its own parts."""
+        return self._whole
+
+    @cached_property
+    def _whole(self) -> tuple["Expr", ...]:
+        return self, *(inner for part in self._parts for inner in part._whole)
 
 
 @dataclass(frozen=True, eq=False)
