@@ -43,6 +43,8 @@ def select(mask: Column, then: Column, otherwise: Column) -> Column:
     if then.dtype == otherwise.dtype == bool:
         return np.asarray(otherwise ^ (mask & (then ^ otherwise)))
     if then.dtype == otherwise.dtype == np.int64:
+        if otherwise is ZERO:
+            return np.asarray(mask * then)
         return np.asarray(otherwise + mask * (then - otherwise))
     return np.where(mask, then, otherwise)
 
@@ -57,6 +59,11 @@ def both(left: Column, right: Column) -> Column:
 
 def either(left: Column, right: Column) -> Column:
     return right if left is NO else left if right is NO else left | right
+
+
+def simplest(mask: Column) -> Column:
+    """One answer in place of a column that is all the same, since that is far quicker to use."""
+    return YES if mask.all() else mask if mask.any() else NO
 
 
 def by_row(mask: Column) -> Column:

@@ -74,7 +74,8 @@ class Add(Instruction):
     def run(self, batch: Batch, context: Context) -> Batch:
         evaluate, mask, change = context.evaluator(batch), batch.columns[self.mask], self.change
         counter = context.counters.get(change.name)
-        amount = evaluate(change.value, mask) * mask
+        amount = evaluate(change.value, mask)
+        amount = amount if mask is YES else amount * mask
         if counter and counter.shared:
             amount, mask = _gathered(batch, amount, ZERO, ZERO), by_row(mask)
         elif isinstance(change.who, Who) and change.who.party is Party.FOE:

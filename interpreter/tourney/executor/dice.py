@@ -89,7 +89,9 @@ def _handful(throw: Throw, mask: Column, draw: Draw, attempt: int) -> Handful:
         keep = kept.sum(axis=0) - handling.drop if handling.drop is not None else handling.keep
         kept = kept & (rank < np.asarray(keep))
     worth = faces if throw.target is None else COMPARISONS[throw.term.success](faces, throw.target)
-    return Handful(faces, drawn, kept, (worth if kept.all() else worth * kept).sum(axis=0))
+    worth = worth if kept.all() else worth * kept
+    total = worth[0].astype(np.int64, copy=False) if len(worth) == 1 else worth.sum(axis=0)
+    return Handful(faces, drawn, kept, total)
 
 
 def _stack(layers: list[tuple[Column, Column, Column]]) -> tuple[Column, Column, Column]:

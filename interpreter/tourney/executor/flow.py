@@ -6,7 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourney import limits
-from tourney.executor.batch import NO, PLAYING, REPETITIONS, YES, ZERO, Batch, both, by_row
+from tourney.executor.batch import (
+    NO,
+    PLAYING,
+    REPETITIONS,
+    YES,
+    ZERO,
+    Batch,
+    both,
+    by_row,
+    simplest,
+)
 from tourney.executor.faults import Fault
 from tourney.executor.instruction import Context, Instruction
 from tourney.executor.numbers import Column
@@ -50,7 +60,7 @@ class Enter(Instruction):
         evaluate, left = context.evaluator(batch), batch.columns[self.mask]
         for rule in self.rules:
             try:
-                taken = evaluate.holds(rule.when, left) if left.any() else NO
+                taken = simplest(evaluate.holds(rule.when, left)) if left.any() else NO
             except Fault as fault:
                 fault.rule = rule.name
                 raise
@@ -139,6 +149,7 @@ class Turn(Instruction):
 
     def run(self, batch: Batch, context: Context) -> Batch:
         loop, columns = self.rule, batch.columns
+        columns |= {mask: simplest(columns[mask]) for mask in (self.mask, PLAYING)}
         if loop.turns is not None:
             columns[taking(loop)] = columns[self.mask] & (columns[plan(loop)] == columns[loop.name])
         columns[loop.name] = columns[loop.name] + 1

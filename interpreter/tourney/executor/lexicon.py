@@ -90,7 +90,7 @@ class Lexicon:
         if len(known) < len(self.words):
             more = [answer(word) for word in self.words[len(known) :]]
             known = self._columns[key] = np.concatenate([known, more])
-        return np.asarray(known[codes])
+        return np.asarray(known.take(codes))
 
     def as_labels(self, codes: Column) -> Column:
         """Codes of texts, made equal where the texts differ only in case or spacing."""

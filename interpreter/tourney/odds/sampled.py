@@ -89,7 +89,7 @@ class _Watch:
                 took[:, self.span] |= mask
             else:
                 for line, taking in zip(took, before.full(mask), strict=True):
-                    line[rows[0].take(np.flatnonzero(taking))] = True
+                    line[rows[0].take(taking.nonzero()[0])] = True
 
 
 class _Tally:
