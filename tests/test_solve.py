@@ -207,6 +207,24 @@ def test_a_win_is_not_put_off_for_ever(write, moves, reach, value):
     assert found["value"]["A"] == near(value)
 
 
+def test_a_side_that_is_winning_allows_no_stalling(write):
+    text = """
+counters: {points: 0}
+bout:
+  round:
+    repeat: forever
+    steps:
+      move: {choose: 1 to 4 - seat, peek: points > 0}
+      pace: {choose: 0 to 2, when: seat == 2, shared: yes, secret: yes}
+      luck: {roll: d2}
+      gain:
+        when: remainder(2 * move + pace * pace, 5) < luck
+        add: {points: 1}
+      over: {when: points >= 2, win: yes}
+"""
+    assert solution(tourney.load(write(text)), {}, {}).exploitability < 1e-4
+
+
 def test_a_bout_that_best_play_never_ends_is_refused(write):
     result = call("solve", write(WAITING % "wait, lunge"))
     assert (result.exit_code, "[endless]" in result.stderr) == (1, True)

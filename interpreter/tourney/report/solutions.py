@@ -19,7 +19,7 @@ from tourney.spelling import series
 _HABITS = 6
 _RARE = 0.005
 _MOSTLY = 0.7
-_NOTHING = 1e-6
+_NOTHING = 1e-4
 
 
 def opening_lines(solution: Solution, barred: Collection[str], width: int) -> Iterator[Text]:
@@ -42,7 +42,7 @@ def solution_lines(
     note = f"A score counts a draw ({percent(_share(1 - sum(solution.win)))}) as half a win."
     gain = solution.exploitability
     note += " Knowing the other's whole plan would gain "
-    note += "nothing." if gain < _NOTHING else f"at most {gain:.4%}."
+    note += "less than 0.01%." if gain < _NOTHING else f"up to {gain:.2%}."
     yield from wrapped(Text(note, "dim"), width, 2, 0)
     if not plans:
         yield from heading("There is nothing to choose.", width)

@@ -81,7 +81,7 @@ def likelihoods(tree: Tree, seat: int, against: Column) -> Column:
 
 
 def equilibrium(tree: Tree, worth: Column, before: Pair | None = None) -> Pair:
-    """Keeps `before` if it is still one: the programme cannot tell winning from putting it off."""
+    """Keeps `before` if it is still one, which saves solving the programme again."""
     found = [evenly(side) for side in tree.sides]
     if all(side.levels for side in tree.sides):
         kept = before if before and _regret(tree, worth, before) < _NEVER else None

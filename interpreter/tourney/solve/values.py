@@ -18,8 +18,10 @@ from tourney.solve.surveying import GameExplorer
 Chooser = Callable[[int, Column, Pair | None], Pair]
 """Gives both strategies for a state, from what its outcomes are worth and any earlier answer."""
 
-_LEAK = 1e-10
+_LEAK = 2**-33
 """A loop is taken to end in a draw this rarely, so that stalling for ever is worth one half."""
+_HASTE = 1e-5
+"""The leak while choosing. With less, the programme could not tell winning from putting it off."""
 _SETTLED = 1e-9
 _MOST_ROUNDS = 200
 
@@ -83,7 +85,7 @@ class Board:
     def _backward(self) -> list[Column]:
         return list(cycles(self.edges(self.at_random)))[::-1]
 
-    def valued(self, choose: Chooser) -> Valued:
+    def valued(self, choose: Chooser, leak: float = _LEAK) -> Valued:
         worth, strategies = np.full(self.by_dice.states, 0.5), dict[int, Pair]()
         worth[self.ends] += (1.0 * self.victors[0] - self.victors[1]) / 2
         for cycle in self._backward:
@@ -94,12 +96,14 @@ class Board:
                 for state in choosing:
                     outcomes = worth[self.games[state].targets]
                     strategies[state] = choose(state, outcomes, strategies.get(state))
-                found, loops = self._solved(cycle, worth, strategies)
+                found, loops = self._solved(cycle, worth, strategies, leak)
                 moved = found - worth[cycle]
                 # Each side's answer to the other's can go round in circles; smaller steps end that.
                 worth[cycle] += moved if attempt < 20 else moved / 2
                 if not (loops and choosing) or np.abs(moved).max() < _SETTLED:
                     break
+            if loops and leak > _LEAK:
+                worth[cycle] = self._solved(cycle, worth, strategies, _LEAK)[0]
         return Valued(worth, strategies)
 
     def _leaving(self, state: int, strategies: Mapping[int, Pair]) -> tuple[Column, Column]:
@@ -109,7 +113,7 @@ class Board:
         return self.by_dice.target[out], self.by_dice.chance[out]
 
     def _solved(
-        self, cycle: Column, worth: Column, strategies: Mapping[int, Pair]
+        self, cycle: Column, worth: Column, strategies: Mapping[int, Pair], leak: float
     ) -> tuple[Column, bool]:
         """What a cycle's states are worth under the strategies, and whether it really loops."""
         leaving = [self._leaving(state, strategies) for state in cycle.tolist()]
@@ -117,10 +121,10 @@ class Board:
             return np.array([worth[leaving[0][0]] @ leaving[0][1]]), False
         rows = np.repeat(np.arange(len(cycle)), [len(targets) for targets, _ in leaving])
         targets, chances = map(np.concatenate, zip(*leaving, strict=True))
-        spots, chances = np.searchsorted(cycle[:-1], targets), chances * (1 - _LEAK)
+        spots, chances = np.searchsorted(cycle[:-1], targets), chances * (1 - leak)
         inside, system = cycle[spots] == targets, np.eye(len(cycle))
         np.subtract.at(system, (rows[inside], spots[inside]), chances[inside])
-        outside = np.bincount(rows, worth[targets] * chances * ~inside) + _LEAK / 2
+        outside = np.bincount(rows, worth[targets] * chances * ~inside) + leak / 2
         return np.linalg.solve(system, outside), True
 
     def equilibrium(self) -> Valued:
@@ -132,7 +136,7 @@ class Board:
                 known[key] = games.equilibrium(tree, worth, before)
             return known[key]
 
-        return self.valued(choose)
+        return self.valued(choose, _HASTE)
 
     def answered(self, strategies: Mapping[int, Pair], seat: int) -> float:
         """What the bout is worth if `seat` makes the best reply to the other's whole strategy."""
