@@ -1,31 +1,31 @@
 """The conversation at the table: it shows what has happened, asks, and saves each answer."""
 
 import getpass
+import shlex
 import sys
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from tourney.cli import output
-from tourney.executor.batch import Batch
-from tourney.model.events import Event
 from tourney.play import reading, rulings
-from tourney.play.entries import Entry
+from tourney.play.bouts import Paused
+from tourney.play.entries import ANSWERS, Entry
 from tourney.play.game import Game
 from tourney.play.journal import Journal
 from tourney.play.reading import Refused
-from tourney.play.secrets import visible
+from tourney.play.ruling_reader import USAGE, RulingReader
+from tourney.play.secrets import is_hidden
 from tourney.problems import TourneyError
 from tourney.report import progress, prompts
-from tourney.report.account import account
-from tourney.report.charts import bar, percent, table
-from tourney.report.results import heading, tournament_lines
-from tourney.report.text import safe, words, wrapped
-from tourney.tournament.records import Fixture
+from tourney.report.charts import Cell, bar, percent, table
+from tourney.report.commentary import Commentary, results
+from tourney.report.text import safe, wrapped
 
 if TYPE_CHECKING:
     from tourney.play.aids import Aids
@@ -35,66 +35,71 @@ class Table:
     def __init__(self, game: Game, journal: Journal) -> None:
         self.game, self.journal, self.width = game, journal, output.width()
         self.position = game.replay(journal.entries)
-        self.announced: dict[Fixture, object] = {}
-        """The finished bouts that have been told, each with its result."""
-        self.watching: tuple[str, Batch] | None = None
-        self.told = Counter[Event]()
-        self.round: object = None
+        self.commentary = Commentary(game, self.width)
+        self.aside: list[Text] = []
+        """A hint or a refusal. It can give a secret away, so it is shown as part of the prompt."""
 
     def run(self) -> None:
         if self.journal.entries:
-            self.announced = {bout.fixture: bout.result[:-1] for bout in self.position.bouts}
-        self._print(progress.opening_lines(self.game, self.position, self.width))
-        self._print(self._news())
-        while (line := self._ask()) is not None:
-            try:
-                if not self._obey(line.strip()):
-                    break
-            except Refused as refusal:
-                self._print(wrapped(Text(safe(str(refusal)), "red"), self.width, 2))
-        self._print([Text(safe(f"Saved. To go on: tourney play --resume {self.journal.file}"))])
+            self.commentary.announced = results(self.position)
+        try:
+            self._print(progress.opening_lines(self.game, self.position, self.width))
+            self._print(self.commentary.news(self.position))
+            while self.obey(self.ask()):
+                pass
+        except (EOFError, KeyboardInterrupt):
+            print()
+        then = "go on: tourney play --resume" if self.position.paused else "see it: tourney show"
+        self._print([Text(safe(f"Saved. To {then} {shlex.quote(self.journal.file)}"))])
 
     def _print(self, lines: Iterable[Text]) -> None:
         output.print_lines(list(lines))
         sys.stdout.flush()
 
-    def _ask(self) -> str | None:
+    def ask(self) -> str:
         paused = self.position.paused
-        hidden, text = bool(paused and prompts.is_hidden(paused)), prompts.prompt(paused)
-        lines: list[Text] = []
-        if paused:
-            blank = paused.wanted.blank
-            own = (
-                e
-                for e in self.position.entries
-                if (e.bout, e.spot, e.who) == (blank.bout, blank.spot, blank.who)
-            )
-            typed_dice = any(entry.kind == "roll" and entry.value for entry in list(own)[-1:])
-            lines = list(prompts.question_lines(paused, self.game, typed_dice, self.width))
+        hidden, text = bool(paused and is_hidden(paused)), prompts.prompt(paused)
+        lines = [
+            *self.aside,
+            *(prompts.question_lines(paused, self.game, self.width) if paused else ()),
+        ]
+        self.aside = []
         self._print(lines)
-        with suppress(EOFError, KeyboardInterrupt):
-            if not sys.stdin.isatty():
-                line = input(text)
-                print("" if hidden else safe(line))
-                return line
-            if not hidden:
-                return input(text)
-            line = getpass.getpass(text, sys.stdout)
+        if not sys.stdin.isatty():
+            line = input(text)
+            print("" if hidden else safe(line))
+            return line
+        if not hidden:
+            return input(text)
+        line, rows = "�", len(lines) + (len(text) - 1) // self.width
+        try:
+            with suppress(UnicodeError):
+                line = getpass.getpass(text, sys.stdout)
+                rows += 1
+        finally:
             if lines and sys.stdout.isatty():
                 # What only this player was to see is wiped before the next looks.
-                print(f"\x1b[{len(lines) + 1}F\x1b[J{text}", flush=True)
-            return line
-        print()
-        return None
+                print(f"\x1b[{rows}F\x1b[J{text}", flush=True)
+        return line
 
-    def _obey(self, line: str) -> bool:
+    def obey(self, line: str) -> bool:
         """False if the table is done for now."""
-        paused = self.position.paused
+        line = line.strip()
+        if not line and not self.position.paused:
+            return False
+        try:
+            return self._command(line)
+        except Refused as refusal:
+            self.aside = wrapped(Text(safe(str(refusal)), "red"), self.width, 2)
+            return True
+
+    def _command(self, line: str) -> bool:
+        paused, reader = self.position.paused, RulingReader(self.game, self.position)
         verb, _, rest = " ".join(line.removeprefix("/").split()).partition(" ")
         verb, rest = (verb[:-1], f": {rest}") if verb.endswith(":") else (verb, rest)
-        verb = "" if paused and reading.names_an_option(line, paused.wanted) else verb.lower()
-        reader = reading.RulingReader(self.game, self.position)
-        match verb, rest.lower():
+        if paused and line[:1] != "/" and reading.names_an_option(line, paused.wanted):
+            verb = ""
+        match verb := verb.lower(), rest.lower():
             case ("quit" | "exit", ""):
                 return False
             case ("help" | "?", _):
@@ -105,88 +110,58 @@ class Table:
                     progress.overview_lines(verb, who, self.game, self.position, self.width)
                 )
             case ("hint" | "odds", ""):
-                self._print(self._aid(verb))
+                self._aid(verb, reader.paused)
             case ("undo", ""):
                 if not self.position.entries:
                     raise Refused("There is nothing to undo.")
                 self._enter(Entry("undo"))
             case ("auto", "" | "all"):
-                here = reader.here(Entry("auto"))
-                self._enter(Entry("auto all") if rest else Entry("auto", here.bout))
-            case ("yield", _) if rest[:1] in ("", ":"):
-                self._enter(reader.here(Entry("yield", note=rest[1:].strip())))
-            case _ if verb in reading.USAGE:
-                self._enter(reader.read(verb, rest))
+                bout = reader.paused.wanted.blank.bout
+                self._enter(Entry("auto all") if rest else Entry("auto", bout))
+            case _ if verb in USAGE or verb == "yield":
+                try:
+                    entry = reader.read(verb, rest)
+                except TourneyError as fault:
+                    raise reading.refusal(fault) from None
+                self._enter(entry)
             case _ if paused:
                 self._enter(reading.answer(line, paused.wanted))
-            case _ if line:
+            case _:
                 raise Refused("Every bout is over. 'help' lists what can still be done.")
         return True
 
     def _enter(self, entry: Entry) -> None:
-        """An entry is tried first, then saved, and only then answered."""
+        """An entry is tried and told in private first, so none is saved that cannot be resumed."""
+        commentary, rewound = copy(self.commentary), entry.kind in ("undo", "reroll", "redo")
         try:
             position = self.game.replay([*self.journal.entries, entry])
             wanted = position.paused.wanted if position.paused else None
-            if wanted and wanted.refusal and entry.kind == "roll":
+            if wanted and wanted.refusal and wanted.blank == replace(entry, value=""):
                 raise Refused(wanted.refusal)
-        except (Refused, TourneyError) as refusal:
+            news = list(commentary.news(position, rewound))
+        except (Refused, TourneyError) as fault:
             self.position = self.game.replay(self.journal.entries)
-            raise Refused(_reason(refusal)) from None
+            raise fault if isinstance(fault, Refused) else reading.refusal(fault) from None
         self.journal.append(entry)
-        self.position = position
-        if entry.kind in ("undo", "reroll", "redo"):
-            self.watching = None
-        in_account = entry.kind != "modifier" and self.watching and entry.bout == self.watching[0]
-        if entry.kind in (*rulings.KINDS, "reroll", "redo", "meet") and not in_account:
-            self._print(
-                wrapped(Text(safe(f"Recorded: {rulings.describe(entry)}"), "dim"), self.width, 2)
+        receipt = wrapped(Text(safe(self._receipt(entry)), "dim"), self.width, 2)
+        self.position, self.commentary = position, commentary
+        self._print([*(line for line in receipt if line.plain.strip()), *news])
+
+    def _receipt(self, entry: Entry) -> str:
+        if entry.kind == "undo":
+            last = self.position.entries[-1]
+            if last.kind in ANSWERS:
+                return f"Undone: {last.who}'s {last.kind} at {last.step.replace('_', ' ')}."
+            return (
+                f"Undone: {rulings.describe(last) if last.kind in rulings.RECORDED else last.kind}"
             )
-        self._print(self._news())
-
-    def _news(self) -> Iterator[Text]:
-        position, paused, machine = self.position, self.position.paused, self.game.machine
-        if self.watching and (not paused or paused.wanted.blank.bout != self.watching[0]):
-            if self.watching[0] in machine.orders.scripts:
-                yield from self._account(machine.events(self.watching[1]))
-            self.watching = None
-        results = {bout.fixture: bout.result[:-1] for bout in position.bouts}
-        for number, bout in enumerate(position.bouts, 1):
-            if self.announced.get(bout.fixture) != results[bout.fixture]:
-                yield from self._round_heading(bout.fixture)
-                yield from prompts.result_lines(number, bout, position.referee, self.width)
-        self.announced = dict(results)
-        if not paused:
-            yield Text()
-            yield from tournament_lines(self.game.record(position), self.width, False)
-            return
-        if not self.watching:
-            self.watching, self.told = (paused.wanted.blank.bout, paused.start), Counter()
-            yield from self._round_heading(position.coming[0])
-            who = [f"{e.name} ({e.player})" if e.player else e.name for e in paused.seated]
-            yield from heading(
-                safe(prompts.meeting(position.coming[0]._replace(contestants=tuple(who)))),
-                self.width,
-            )
-        events = visible(machine.events(paused.start), paused.seated)
-        # The step that is being asked about is told once it is whole.
-        while events and events[-1].rule == paused.wanted.step.name:
-            events.pop()
-        yield from self._account(events)
-
-    def _round_heading(self, fixture: Fixture) -> Iterator[Text]:
-        if self.round != (now := (fixture.stage, fixture.title)):
-            self.round = now
-            yield from heading(safe(f"{words(fixture.stage)}: {fixture.title}"), self.width)
-
-    def _account(self, events: Iterable[Event]) -> list[Text]:
-        """Those of the events that have not been told yet."""
-        seen, fresh = Counter[Event](), []
-        for event in events:
-            seen[event] += 1
-            fresh += [event] * (seen[event] > self.told[event])
-        self.told |= seen
-        return account(fresh, self.width)
+        in_account = entry.bout and entry.bout == self.commentary.watching
+        if entry.kind not in rulings.RECORDED or (
+            in_account and entry.kind not in ("modifier", "reroll")
+        ):
+            return ""
+        later = ", as of their next bout" * (entry.round >= 0)
+        return f"Recorded{later}: {rulings.describe(entry)}"
 
     @cached_property
     def _aids(self) -> "Aids":
@@ -194,40 +169,31 @@ class Table:
 
         return Aids(self.game)
 
-    def _aid(self, verb: str) -> Iterator[Text]:
+    def _aid(self, verb: str, paused: Paused) -> None:
         from tourney.cli.progress import waiting
-        from tourney.report.solutions import advice_lines
 
-        paused = self.position.paused
-        if not paused or (verb == "hint" and not paused.wanted.question):
-            raise Refused(
-                "There is nothing to choose just now." if paused else "No bout is being fought."
-            )
         try:
             with waiting("Working it out"):
-                advice, who = self._aids.hint(paused) if verb == "hint" else (None, "")
-                wins, how = self._aids.odds(paused) if verb == "odds" else ({}, "")
-        except TourneyError as refusal:
-            raise Refused(_reason(refusal)) from None
+                lines = list(self._hint(paused) if verb == "hint" else self._odds(paused))
+        except TourneyError as fault:
+            raise reading.refusal(fault) from None
         except KeyboardInterrupt:
             raise Refused("Stopped.") from None
-        if verb == "odds":
-            shares = [
-                *((f"{name} wins", p) for name, p in wins.items()),
-                ("Draw", max(0, 1 - sum(wins.values()))),
-            ]
-            yield from table(
-                [[name, percent(p), bar(p, 24)] for name, p in shares], "<><", self.width
-            )
-            yield from wrapped(Text(f"If all follow their tactics, {how}.", "dim"), self.width, 2)
-        elif advice:
-            yield from advice_lines(advice, who, self.width)
-        else:
-            raise Refused("The rules alone never lead to this point, so there is no hint for it.")
+        self.aside = lines
 
+    def _hint(self, paused: Paused) -> Iterator[Text]:
+        from tourney.report.solutions import advice_lines
 
-def _reason(refusal: Exception) -> str:
-    if isinstance(refusal, TourneyError):
-        message = refusal.problems[0].message
-        return f"{message[0].upper()}{message[1:]}."
-    return str(refusal)
+        if not paused.wanted.question:
+            raise Refused("There is nothing to choose just now.")
+        if not (advice := self._aids.hint(paused)):
+            raise Refused("Best play has nothing to say about this choice, so there is no hint.")
+        return advice_lines(advice, paused.wanted.blank.who, self.width)
+
+    def _odds(self, paused: Paused) -> Iterator[Text]:
+        wins, how = self._aids.odds(paused)
+        shares = {f"{name} wins": p for name, p in wins.items()}
+        shares["Draw"] = max(0, 1 - sum(wins.values()))
+        rows: list[list[Cell]] = [[name, percent(p), bar(p, 24)] for name, p in shares.items()]
+        yield from table(rows, "<><", self.width)
+        yield from wrapped(Text(f"If all follow their tactics, {how}.", "dim"), self.width, 2)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tourney.executor.batch import Batch, join
-from tourney.executor.instruction import Begin, Fire, Reveal
+from tourney.executor.instruction import Fire, Reveal
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import VICTOR
 from tourney.model.steps import Step
@@ -29,7 +29,9 @@ _RUNS = 20_000
 
 class Aids:
     def __init__(self, game: Game) -> None:
-        self.game, self.rules, self.lexicon = game, game.rules, game.machine.lexicon
+        self.game, self.lexicon = game, game.machine.lexicon
+        # Teams that fight in pairs play no part in any one bout.
+        self.rules = game.rules if game.rules.per_side > 1 else replace(game.rules, teams=None)
         self._solved: dict[str, Solution] = {}
 
     def _value(self, batch: Batch, name: str, kind: Kind, seat: int) -> Value:
@@ -45,13 +47,9 @@ class Aids:
             for seat, e in enumerate(paused.seated)
         ]
 
-    def hint(self, paused: Paused) -> tuple[advice.Advice | None, str]:
-        """The advice, and whom it is for. Raises a TourneyError if the rules cannot be solved."""
-        rules, wanted, seat = (
-            replace(self.rules, teams=None) if self.rules.per_side == 1 else self.rules,
-            paused.wanted,
-            paused.wanted.seat,
-        )
+    def hint(self, paused: Paused) -> advice.Advice | None:
+        """Raises a TourneyError if the rules cannot be solved."""
+        rules, wanted, seat = self.rules, paused.wanted, paused.wanted.seat
         assert rules.best is not None
         order = [seat, *(other for other in range(len(paused.seated)) if other != seat)]
         seated = [replace(entrant, tactic=rules.best.name) for entrant in self._as_now(paused)]
@@ -67,7 +65,7 @@ class Aids:
         at = paused.trail[-1][0]
         stage = next((each for each in stages.values() if at in each.views), None)
         if stage is None:
-            return None, wanted.blank.who
+            return None
         view, batch, asked = stage.views[at], wanted.batch, dict[str, Value]()
         kinds = {name: type.kind for name, type in rules.value_types().items()}
         for name, kind in kinds.items():
@@ -85,7 +83,7 @@ class Aids:
             asked[wanted.step.name] = " ".join(
                 str(self._value(batch, die, Kind.NUMBER, seat)) for die in dice
             )
-        return advice.advise(solution, asked, seat, at), wanted.blank.who
+        return advice.advise(solution, asked, seat, at)
 
     def odds(self, paused: Paused) -> tuple[dict[str, float], str]:
         """Each side's chance if all follow their tactics, and what that is reckoned from."""
@@ -113,18 +111,15 @@ class Aids:
         return matchup.by_side(wins.tolist()), "from the last point at which nothing was secret"
 
     def _last_in_the_open(self, paused: Paused) -> tuple[int, Batch]:
-        instructions, hidden, found = (
-            self.game.machine.program.instructions,
-            set[str](),
-            paused.trail[0],
-        )
+        instructions, found = self.game.machine.program.instructions, paused.trail[0]
+        hidden: set[str] = set()
         for at, batch in paused.trail:
-            instruction = instructions[at]
-            rule = instruction.rule
-            if isinstance(instruction, Begin) and not hidden:
-                found = at, batch
-            elif isinstance(instruction, Reveal) and rule:
+            instruction, rule = instructions[at], instructions[at].rule
+            if isinstance(instruction, Reveal) and rule:
                 hidden.discard(rule.name)
-            elif isinstance(instruction, Fire) and isinstance(rule, Step) and rule.secret_until:
-                hidden.add(rule.name)
+            elif isinstance(instruction, Fire) and isinstance(rule, Step):
+                # Rulings come in just before this instruction, and the odds must count them.
+                found = found if hidden else (at, batch)
+                if rule.secret_until and batch.columns[instruction.mask].any():
+                    hidden.add(rule.name)
         return found

@@ -1,8 +1,8 @@
 """The driver that takes players' dice and choices from the journal, and stops where it has none."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ from tourney.executor.dice import Handful, Throw, score
 from tourney.executor.numbers import Column
 from tourney.executor.questions import Question
 from tourney.executor.sampling import Sampler
-from tourney.expression.syntax import Handling
 from tourney.model.entrants import Entrant
 from tourney.model.steps import Step
 from tourney.model.tables import Menu
@@ -46,6 +45,8 @@ class Wanted(Exception):
     options: Sequence[Option] = ()
     usual: str = ""
     """What the tactic would choose."""
+    typed: bool = False
+    """Whether they rolled this step's dice themselves, and so need not be told them."""
 
 
 @dataclass
@@ -59,43 +60,48 @@ class _Hand:
 
 class Answers:
     def __init__(
-        self, bout: str, seated: Sequence[Entrant], entries: Iterable[Entry], asks: bool
+        self, bout: str, seated: Sequence[Entrant], entries: Sequence[Entry], asks: bool
     ) -> None:
         self.bout, self.seated, self.asks = bout, seated, asks
-        entries = list(entries)
-        self._given = {replace(e, value="", note=""): e for e in entries if e.kind in ANSWERS}
-        self._rerolls = Counter((e.spot, e.who) for e in entries if e.kind == "reroll")
+        self._given: dict[Entry, tuple[int, Entry]] = {}
+        self._rerolls: dict[tuple[object, str], list[int]] = defaultdict(list)
+        for at, entry in enumerate(entries):
+            if entry.kind in ANSWERS:
+                self._given[replace(entry, value="", note="")] = at, entry
+            elif entry.kind == "reroll":
+                self._rerolls[entry.spot, entry.who].append(at)
         self._hands: dict[tuple[object, str], _Hand] = defaultdict(_Hand)
-        self.used = 0
-        self.rolls: list[Entry] = []
-        """Each roll so far, as the entry that would have it rolled again."""
+        self._void = 0
+        """Choices entered before this were made on a roll that has been made again."""
+        self.rolls: dict[str, Entry] = {}
+        """Each contestant's latest roll, as the entry that would have it rolled again."""
+
+    def _entry(self, blank: Entry, since: int) -> Entry | None:
+        at, entry = self._given.get(blank, (0, None))
+        return entry if at >= since else None
 
     def throw(self, batch: Batch, throw: Throw) -> tuple[Batch, Handful]:
         spot = throw.step.name, tuple(count.item() for count in throw.loops)
-        before = self.used
 
         def draw(number: int, mask: Column) -> Column:
             wanted, faces = batch.full(mask), np.ones((len(mask), *batch.shape), np.int64)
             for seat in np.flatnonzero(wanted.any(axis=(0, 2))).tolist():
                 who, count = self.seated[seat].name, int(wanted[:, seat].sum())
-                salt = _REROLLED * self._rerolls[spot, who]
-                faces[:, seat] = batch.full(Sampler().draw(batch, throw, number + salt, mask))[
-                    :, seat
-                ]
-                blank = Entry("roll", self.bout, *spot, who)
-                if self.seated[seat].player and (
-                    typed := self._typed(blank, batch, throw, seat, count, number)
-                ):
-                    faces[wanted[:, seat, 0], seat, 0] = typed
+                again = self._rerolls[spot, who]
+                self._void = max([self._void, *again])
+                drawn = Sampler().draw(batch, throw, number + _REROLLED * len(again), mask)
+                faces[:, seat] = batch.full(drawn)[:, seat]
+                if self.seated[seat].player:
+                    blank = Entry("roll", self.bout, *spot, who)
+                    if typed := self._typed(blank, batch, throw, seat, count, number):
+                        faces[wanted[:, seat, 0], seat, 0] = typed
+                    self.rolls[who] = replace(blank, kind="reroll")
             return faces
 
         handful = score(throw, draw)
         for seat in np.flatnonzero(batch.full(throw.mask)).tolist():
-            again = Entry("reroll", self.bout, *spot, self.seated[seat].name, before)
-            self.rolls += [again] * (
-                replace(again, number=0)
-                not in (replace(r, number=0) for r in self.rolls[-len(self.seated) :])
-            )
+            who = self.seated[seat].name
+            self.rolls[who] = Entry("reroll", self.bout, *spot, who)
         return batch, handful
 
     def _typed(
@@ -104,15 +110,16 @@ class Answers:
         hand, sides = self._hands[blank.spot, blank.who], int(batch.full(throw.sides)[seat, 0])
         if not hand.faces and not hand.automatic:
             blank = replace(blank, number=hand.entries)
-            entry, refusal = self._given.get(blank), ""
+            since = max(self._rerolls[blank.spot, blank.who], default=0)
+            entry, refusal = self._entry(blank, since), ""
             if entry:
-                hand.faces = [int(face[:9]) for face in re.findall(r"\d+", entry.value)]
+                hand.faces = [int(face) for face in re.findall(r"[0-9]{1,9}", entry.value)]
                 # Faces for the rest of the roll may be typed with these, if it has a rest.
                 refusal = _refusal(hand.faces, count, sides, _has_more(throw, batch, seat, number))
             if self.asks and (refusal or not entry):
                 dice = _described(throw, batch, seat, count, sides, number)
                 raise Wanted(blank, throw.step, seat, batch, refusal, dice)
-            self.used, hand.entries = self.used + bool(entry), hand.entries + 1
+            hand.entries += 1
             hand.automatic = bool(refusal) or not hand.faces
         faces, hand.faces = hand.faces[:count], hand.faces[count:]
         return [] if hand.automatic else faces
@@ -121,23 +128,22 @@ class Answers:
         picks = batch.full(Sampler().decide(batch, question)[1]).copy()
         spot = question.step.name, tuple(count.item() for count in question.loops)
         for seat in np.flatnonzero(batch.full(question.mask)).tolist():
-            if not (
-                self.seated[seat].player
-                or (question.decision.by_gm and any(e.player for e in self.seated))
+            if not self.seated[seat].player and not (
+                question.decision.by_gm and any(entrant.player for entrant in self.seated)
             ):
                 continue
             options = self._options(batch, question, seat)
             blank = Entry("choice", self.bout, *spot, self.seated[seat].name)
-            entry, texts = (
-                self._given.get(blank),
-                {option.text: option.number for option in options},
-            )
-            self.used += bool(entry)
+            entry = self._entry(blank, self._void)
+            texts = {option.text: option.number for option in options}
             if entry and (not entry.value or entry.value in texts):
                 picks[seat] = texts.get(entry.value, picks[seat])
             elif self.asks and len(options) > 1:
                 usual = self._spelt(batch, question, seat)[int(picks[seat, 0])]
-                raise Wanted(blank, question.step, seat, batch, "", "", question, options, usual)
+                hand = self._hands[spot, blank.who]
+                wanted = Wanted(blank, question.step, seat, batch, question=question, usual=usual)
+                wanted.options, wanted.typed = options, bool(hand.entries) and not hand.automatic
+                raise wanted
         return batch, picks
 
     def _spelt(self, batch: Batch, question: Question, seat: int) -> list[str]:
@@ -153,19 +159,12 @@ class Answers:
 
     def _options(self, batch: Batch, question: Question, seat: int) -> list[Option]:
         """Those that are allowed, each once."""
-        offer, legal, found = (
-            question.decision.offer,
-            batch.full(question.legal)[:, seat, 0],
-            dict[str, Option](),
-        )
+        offer, legal = question.decision.offer, batch.full(question.legal)[:, seat, 0]
+        found: dict[str, Option] = {}
         for number, text in enumerate(self._spelt(batch, question, seat)):
             if legal[number]:
-                found.setdefault(
-                    text,
-                    Option(
-                        number, text, offer.entries[number].also if isinstance(offer, Menu) else ()
-                    ),
-                )
+                also = offer.entries[number].also if isinstance(offer, Menu) else ()
+                found.setdefault(text, Option(number, text, also))
         return list(found.values())
 
 
@@ -175,9 +174,8 @@ def _edge(throw: Throw, batch: Batch, seat: int) -> int:
 
 def _has_more(throw: Throw, batch: Batch, seat: int, number: int) -> bool:
     """Whether the second throw of advantage may be typed along with the first."""
-    plain = throw.term.handling == Handling(
-        throw.term.handling.keep, throw.term.handling.drop, throw.term.handling.keep_highest
-    )
+    handling = throw.term.handling
+    plain = not (handling.explode or handling.reroll_once or handling.reroll_always)
     return plain and not number and bool(_edge(throw, batch, seat))
 
 
@@ -185,6 +183,8 @@ def _refusal(faces: list[int], count: int, sides: int, twice: bool) -> str:
     if faces and len(faces) not in (count, count * (1 + twice)):
         given = f"{len(faces)} {'die' if len(faces) == 1 else 'dice'}"
         return f"That is {given}, and the roll takes {count * (1 + twice)}."
+    if 0 in faces and sides in (10, 100):
+        return f"A d{sides} cannot show 0. If that is its highest face, type {sides}."
     return next((f"A d{sides} cannot show {face}." for face in faces if not 1 <= face <= sides), "")
 
 
@@ -194,5 +194,6 @@ def _described(throw: Throw, batch: Batch, seat: int, count: int, sides: int, nu
         return f"{dice} again"
     if edge:
         why = "advantage" if edge > 0 else "disadvantage"
-        return f"{dice} {'a second time' if number else 'twice'}, for {why}"
+        times = "a second time" if number else "twice" * _has_more(throw, batch, seat, number)
+        return f"{dice} {times or 'a first time'}, for {why}"
     return dice

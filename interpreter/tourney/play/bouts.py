@@ -1,6 +1,6 @@
 """Fights a bout by what the journal says of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -10,7 +10,7 @@ from tourney.executor.batch import KEY, ROW, Batch, join
 from tourney.executor.changes import Set
 from tourney.executor.decisions import Decide
 from tourney.executor.endings import Judge
-from tourney.executor.instruction import Driver, Instruction
+from tourney.executor.instruction import Driver, Fire, Instruction
 from tourney.executor.machine import ENTRANT, Machine, Watcher
 from tourney.executor.program import Program, compile_bout
 from tourney.executor.recorder import Recorder
@@ -19,6 +19,7 @@ from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.expressions import RANK
 from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Step, walk
 from tourney.play import rulings
 from tourney.play.answers import Answers, Wanted
 from tourney.play.entries import END, Entry
@@ -41,7 +42,7 @@ class Paused(Exception):
     wanted: Wanted
     start: Batch
     seated: Sequence[Entrant]
-    rolls: Sequence[Entry]
+    rolls: Mapping[str, Entry]
     trail: Sequence[tuple[int, Batch]]
     """The bout as it stood before each instruction so far."""
 
@@ -54,8 +55,11 @@ class Orders:
     waiting: list[Entry] = field(default_factory=list)
     """Rulings for somebody's next bout or, if they change a roster column, for every later one."""
     asks: bool = True
+    asks_in: dict[str, bool] = field(default_factory=dict)
     round: int = 0
     scripts: dict[str, Script | None] = field(default_factory=dict)
+    starts: dict[str, tuple[Batch, int]] = field(default_factory=dict)
+    """The batch that each bout began in, and its row there."""
 
 
 def name_of(key: int) -> str:
@@ -70,6 +74,11 @@ class LiveMachine(Machine):
         self.program, self.orders = compile_bout(rules), Orders()
         self._carried = [name for name, counter in rules.counters.items() if counter.carry]
         self._ends: dict[object, Batch] = {}
+        self._loops = {
+            each.rule: each.loops
+            for each in self.program.instructions
+            if isinstance(each, ThrowDice | Decide)
+        }
         # This gives the counters' first values the same codes as in any other machine.
         self.alone(np.zeros(len(entrants), np.uint64))
 
@@ -78,29 +87,23 @@ class LiveMachine(Machine):
     ) -> Batch:
         if RANK in batch.columns:
             return super().run(program, batch, driver, watch)
-        keys, seating = (
-            batch.full(batch.columns[KEY])[0].tolist(),
-            batch.full(batch.columns[ENTRANT]).T,
-        )
-        scripts = [
-            self._script(name_of(key), row) for key, row in zip(keys, seating.tolist(), strict=True)
-        ]
+        names = [name_of(key) for key in batch.full(batch.columns[KEY])[0].tolist()]
+        seating = batch.full(batch.columns[ENTRANT]).T.tolist()
+        scripts = [self._script(name, row) for name, row in zip(names, seating, strict=True)]
+        self.orders.starts |= {name: (batch, row) for row, name in enumerate(names)}
         plain = [row for row, script in enumerate(scripts) if script is None]
         groups = [(plain, None)] * bool(plain) + [([row], s) for row, s in enumerate(scripts) if s]
         ends = []
         for rows, script in groups:
             part = batch.take(np.array(rows))
-            known = (
-                script,
-                *(part.full(part.columns[n]).tobytes() for n in (KEY, ENTRANT, *self._carried)),
-            )
+            given = (part.full(part.columns[n]).tobytes() for n in (KEY, ENTRANT, *self._carried))
+            known = script, *given
             if watch or known not in self._ends:
-                end = (
-                    self.follow(part, script, watch)
+                self._ends[known] = (
+                    self._follow(part, script, watch)[0]
                     if script
                     else super().run(program, part, driver, watch)
                 )
-                self._ends[known] = end
             ends.append(self._ends[known].copy())
             ends[-1].columns[ROW] = np.array([rows])
         done = join(ends)
@@ -111,34 +114,36 @@ class LiveMachine(Machine):
         if bout not in orders.scripts:
             seated = [self.entrants[number] for number in seating]
             names, entries = {entrant.name for entrant in seated}, orders.by_bout.get(bout, [])
-            opening = [
-                e
-                for e in orders.waiting
-                if e.who in names and e.round <= orders.round and e.bout != bout
-            ]
+            opening = [e for e in orders.waiting if e.who in names and e.round <= orders.round]
             spent = [id(e) for e in opening if e.what not in self.rules.columns.attributes]
             orders.waiting = [entry for entry in orders.waiting if id(entry) not in spent]
-            asks = (
-                orders.asks
-                and any(e.player for e in seated)
-                and all(e.kind != "auto" for e in entries)
-            )
+            asks = orders.asks_in.get(bout, orders.asks) and any(e.player for e in seated)
             script = Script(tuple(entries), tuple(opening), asks)
             orders.scripts[bout] = script if entries or opening or asks else None
         return orders.scripts[bout]
 
+    def _again(self, start: Batch, watch: Watcher | None) -> Answers:
+        alone = start.copy()
+        alone.columns[ROW] = np.zeros((1, 1), np.int64)
+        script = self.orders.scripts.get(name_of(start.columns[KEY].item()))
+        return self._follow(alone, script or Script((), (), False), watch)[1]
+
+    def start_of(self, bout: str) -> Batch:
+        batch, row = self.orders.starts[bout]
+        return batch.take(np.array([row]))
+
     def events(self, start: Batch) -> tuple[Event, ...]:
         """Of one bout, as far as it has come."""
-        recorder, alone = Recorder(self, 1), start.copy()
-        alone.columns[ROW] = np.zeros((1, 1), np.int64)
-        script = self.orders.scripts.get(name_of(start.columns[KEY].item())) or Script(
-            (), (), False
-        )
+        recorder = Recorder(self, 1)
         with suppress(Paused):
-            self.follow(alone, script, recorder)
+            self._again(start, recorder)
         return recorder.events(0)
 
-    def follow(self, start: Batch, script: Script, watch: Watcher | None) -> Batch:
+    def last_rolls(self, bout: str) -> Mapping[str, Entry]:
+        """Of a bout that is over."""
+        return self._again(self.start_of(bout), None).rolls
+
+    def _follow(self, start: Batch, script: Script, watch: Watcher | None) -> tuple[Batch, Answers]:
         seated = [self.entrants[number] for number in start.full(start.columns[ENTRANT])[:, 0]]
         answers = Answers(name_of(start.columns[KEY].item()), seated, script.entries, script.asks)
         context, instructions = self.context(answers), self.program.instructions
@@ -148,26 +153,22 @@ class LiveMachine(Machine):
 
         def ruled(batch: Batch, due: Sequence[Entry], fresh: bool = False) -> Batch:
             for entry in due:
-                batch = batch.copy()
-                for instruction in rulings.carried_out(entry, batch, seats[entry.who], self, fresh):
+                batch, began = batch.copy(), None if fresh else start
+                for instruction in rulings.carried_out(entry, batch, seats[entry.who], self, began):
                     batch = instruction.run(batch, context)
-                if isinstance(watch, Recorder) and not (
-                    fresh and entry.what in self.rules.columns.attributes
-                ):
-                    watch.note(
-                        batch,
-                        Event(
-                            "say", "ruling", entry.who, text=f"Ruling: {rulings.describe(entry)}"
-                        ),
-                    )
+                lasting = fresh and entry.what in self.rules.columns.attributes
+                if isinstance(watch, Recorder) and not lasting:
+                    text = f"Ruling: {rulings.describe(entry)}"
+                    watch.note(batch, Event("say", rulings.RULED, entry.who, text=text))
             return batch
 
         at, batch, trail = 0, ruled(start, script.opening, fresh=True), []
         while at < len(instructions):
             instruction = instructions[at]
-            if pending and (spot := _spot(instruction, batch)):
-                due = [entry for entry in pending if entry.spot == spot]
-                pending = [entry for entry in pending if entry.spot != spot]
+            if pending and (spot := self._spot(instruction, batch)):
+                # A correction can end the bout short of a ruling's step. The ruling still holds.
+                due = [e for e in pending if e.spot == spot or self._overdue(e, spot)]
+                pending = [entry for entry in pending if entry not in due]
                 modifiers += [entry for entry in due if entry.kind == "modifier"]
                 batch = ruled(batch, [entry for entry in due if entry.kind != "modifier"])
             trail.append((at, batch))
@@ -175,23 +176,25 @@ class LiveMachine(Machine):
                 ((at, batch),) = self.advance(self.program, at, batch, context, watch)
             except Wanted as wanted:
                 raise Paused(wanted, start, seated, answers.rolls, trail) from None
-            if modifiers and (made := _makes(instruction)):
+            if modifiers and (made := makes(instruction)):
                 taking = batch.full(batch.columns[instruction.mask])[:, 0]
                 due = [e for e in modifiers if e.what in made and taking[seats[e.who]]]
                 batch, modifiers = ruled(batch, due), [e for e in modifiers if e not in due]
-        return batch
+        return batch, answers
+
+    def _overdue(self, entry: Entry, spot: tuple[str, tuple[int, ...]]) -> bool:
+        afterwards = {rule.name for rule in walk(self.rules.afterwards)}
+        return spot[0] == END and entry.step not in afterwards
+
+    def _spot(self, instruction: Instruction, batch: Batch) -> tuple[str, tuple[int, ...]] | None:
+        """Where a ruling can come in: as a step with a roll or a choice begins, or at the end."""
+        if isinstance(instruction, Fire) and isinstance(step := instruction.rule, Step):
+            loops = self._loops.get(step, ())
+            return step.name, tuple(batch.columns[loop].item() for loop in loops)
+        return (END, ()) if isinstance(instruction, Judge) else None
 
 
-def _spot(instruction: Instruction, batch: Batch) -> tuple[str, tuple[int, ...]] | None:
-    """Where a ruling can come in: before a step's first roll or choice, or at the end."""
-    if isinstance(instruction, ThrowDice | Decide):
-        return instruction.rule.name, tuple(
-            batch.columns[loop].item() for loop in instruction.loops
-        )
-    return (END, ()) if isinstance(instruction, Judge) else None
-
-
-def _makes(instruction: Instruction) -> Sequence[str]:
+def makes(instruction: Instruction) -> Sequence[str]:
     match instruction:
         case Total(rule=step) if step.rolls_a_value:
             return [step.name]

@@ -18,7 +18,7 @@ class Entry:
     turns: tuple[int, ...] = ()
     who: str = ""
     number: int = 0
-    """Which of the contestant's entries at this step it is, or how many answers a reroll keeps."""
+    """Which of the contestant's rolls at this step it is."""
     what: str = ""
     value: str = ""
     """As it would be typed. For a roll or a choice, nothing stands for Enter."""
@@ -51,14 +51,22 @@ def standing(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def by_bout(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """Each bout's entries, without those that a later one has set aside."""
+    """Each bout's entries, from its latest `redo` on."""
     bouts: dict[str, list[Entry]] = {}
     for entry in entries:
         own = bouts.setdefault(entry.bout, [])
         if entry.kind == "redo":
             own.clear()
-        elif entry.kind == "reroll":
-            dropped = [id(each) for each in own if each.kind in ANSWERS][entry.number :]
-            own[:] = [each for each in own if id(each) not in dropped and each.kind != "auto"]
         own.append(entry)
     return bouts
+
+
+def asking(entries: Iterable[Entry]) -> tuple[bool, dict[str, bool]]:
+    """Whether players are asked for their dice and choices, and the bouts where that differs."""
+    usually, bouts = True, dict[str, bool]()
+    for entry in entries:
+        if entry.kind == "auto all":
+            usually, bouts = False, {}
+        elif entry.kind in ("auto", "redo", "reroll"):
+            bouts[entry.bout] = entry.kind != "auto"
+    return usually, bouts

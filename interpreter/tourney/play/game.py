@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from tourney.model.stages import Format, Stage
+from tourney.model.stages import TABLED, Format, Stage
 from tourney.play.bouts import LiveMachine, Orders, Paused, name_of
-from tourney.play.entries import Entry, by_bout, standing
+from tourney.play.entries import Entry, asking, by_bout, standing
+from tourney.play.rulings import LEAVING
 from tourney.play.setup import Setup
 from tourney.referee.bouts import Referee, legs_of
 from tourney.referee.contest import TournamentRecord, competitors, eligible
 from tourney.tournament.conduct import conduct
 from tourney.tournament.records import Bout, Fixture, Outcome, Result, StageRecord
 from tourney.tournament.table import Table, ranked
+
+ALL_PLAY_ALL = (Format.ROUND_ROBIN, Format.POOLS)
+BRACKETS = (Format.KNOCKOUT, Format.DOUBLE_ELIMINATION)
 
 
 @dataclass
@@ -44,8 +48,7 @@ class Game:
 
     def replay(self, journal: Sequence[Entry]) -> Position:
         entries = standing(journal)
-        asks = all(entry.kind != "auto all" for entry in entries)
-        orders = Orders(by_bout(entries), [entry for entry in entries if entry.round >= 0], asks)
+        orders = Orders(by_bout(entries), [e for e in entries if e.round >= 0], *asking(entries))
         position = Position(Referee(self.rules, self.field, self.setup.seed), entries)
         position.referee.arena.machine, self.machine.orders = self.machine, orders
 
@@ -61,29 +64,40 @@ class Game:
             fixtures = next(rounds)
             while True:
                 orders.round = position.round
-                fixtures = rounds.send(self._fight(position, fixtures, asks))
+                fixtures = rounds.send(self._fight(position, fixtures))
                 position.round += 1
         except StopIteration as end:
-            position.outcome, position.stages, position.fixtures = (
-                end.value,
-                list(end.value.stages),
-                [],
-            )
+            position.outcome, position.stages = end.value, list(end.value.stages)
+            position.fixtures = []
         except Paused as paused:
             position.paused = paused
         return position
 
-    def _fight(self, position: Position, fixtures: list[Fixture], asks: bool) -> list[Result]:
+    def _fight(self, position: Position, fixtures: list[Fixture]) -> list[Result]:
         """The GM's entrants go first, all at once."""
-        awaited = [f for f in fixtures if asks and not self.players.isdisjoint(f.contestants)]
+        awaited = [f for f in fixtures if not self.players.isdisjoint(f.contestants)]
         others = [fixture for fixture in fixtures if fixture not in awaited]
         position.fixtures, position.coming = fixtures, awaited.copy()
         results: dict[Fixture, Result] = {}
         for group in filter(None, (others, *([fixture] for fixture in awaited))):
-            results |= dict(zip(group, position.referee.fight(group), strict=True))
-            position.bouts += [Bout(fixture, results[fixture]) for fixture in group]
+            for fixture, result in zip(group, position.referee.fight(group), strict=True):
+                bout = self._with_walkover(Bout(fixture, result), position)
+                results[fixture] = bout.result
+                position.bouts.append(bout)
             position.coming = [fixture for fixture in position.coming if fixture not in group]
         return [results[fixture] for fixture in fixtures]
+
+    def _with_walkover(self, bout: Bout, position: Position) -> Bout:
+        """One who leaves just before a bout has been drawn for it already, and so forfeits it."""
+        assert position.stage is not None
+        stage, result = position.stage[0], bout.result
+        if not (stage.format in TABLED and any(result.out) and stage.leavers_count):
+            return bout
+        scripts = filter(None, map(self.machine.orders.scripts.get, bouts_in(bout)))
+        if not any(entry.kind in LEAVING for script in scripts for entry in script.opening):
+            return bout
+        points = tuple(0 if out else stage.walkover_points for out in result.out)
+        return bout._replace(result=result._replace(points=points))
 
     def _drawn(self, stage: Stage, field: Sequence[str], one: str, other: str) -> Sequence[str]:
         """The seeding, with as few swaps as make the two meet at once."""
@@ -115,26 +129,22 @@ class Game:
         assert position.stage is not None
         stage, field = position.stage
         bouts = [bout for bout in position.bouts if bout.fixture.stage == stage.name]
-        out = {
-            n: why
-            for b in bouts
-            for n, why in zip(b.fixture.contestants, b.result.out, strict=True)
-            if why
-        }
-        struck = (
-            out.keys()
-            if stage.format in (Format.ROUND_ROBIN, Format.POOLS) and not stage.leavers_count
-            else set[str]()
-        )
+        out = leavers(bouts)
+        struck = set(out if stage.format in ALL_PLAY_ALL and not stage.leavers_count else ())
         bouts = [
             b._replace(counts=not b.fixture.decider and struck.isdisjoint(b.fixture.contestants))
             for b in bouts
         ]
-        if stage.format in (Format.KNOCKOUT, Format.DOUBLE_ELIMINATION, Format.HEATS):
+        if stage.format in (*BRACKETS, Format.HEATS):
             stage = replace(stage, rank_by=replace(stage.rank_by, of="wins"), tie_breaks=())
         table = Table(stage, field, [bout for bout in bouts if bout.counts])
         standings = table.standings(ranked(table.rank([n for n in field if n not in out])), out, 0)
         return StageRecord(stage, tuple(field), False, tuple(bouts), tuple(standings), ())
+
+
+def leavers(bouts: Sequence[Bout]) -> dict[str, str]:
+    pairs = (zip(bout.fixture.contestants, bout.result.out, strict=True) for bout in bouts)
+    return {name: why for pair in pairs for name, why in pair if why}
 
 
 def bouts_in(bout: Bout) -> dict[str, list[int]]:

@@ -10,13 +10,13 @@ from tourney.executor.evaluator import Evaluator
 from tourney.executor.instruction import Instruction
 from tourney.executor.machine import Machine
 from tourney.expression.syntax import Span
-from tourney.model.expressions import Const
+from tourney.model.expressions import Const, Read
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Change, Ending, Step
 from tourney.model.tables import Type
 from tourney.model.values import Kind
-from tourney.play.entries import Entry
+from tourney.play.entries import END, Entry
 from tourney.problems import Place
 
 RULED = "@ruled"
@@ -29,6 +29,10 @@ _ENDINGS: Mapping[str, Ending] = {
     "withdraw": Ending("out", "withdrawn"),
 }
 KINDS = (*_ENDINGS, "set", "add", "modifier", "reinstate")
+"""Those that are carried out inside a bout."""
+RECORDED = (*KINDS, "reroll", "redo", "meet")
+LEAVING = ("disqualify", "withdraw")
+_MASKS = ("@taking", "@waiting", "@everyone", PLAYING)
 
 
 def holder(rules: Ruleset, name: str) -> Field | None:
@@ -58,16 +62,36 @@ def describe(entry: Entry) -> str:
     return f"{told}: {entry.note}" if entry.note else told
 
 
+def _grounds(rules: Ruleset) -> set[str]:
+    """The carried counters that can put someone out."""
+    tests = (s.when for s in rules.every_step() if s.when and s.ending and s.ending.kind == "out")
+    read = {part.name for test in tests for part in test.walk() if isinstance(part, Read)}
+    return {name for name, counter in rules.counters.items() if counter.carry and name in read}
+
+
 def carried_out(
-    entry: Entry, batch: Batch, seat: int, machine: Machine, fresh: bool
+    entry: Entry, batch: Batch, seat: int, machine: Machine, start: Batch | None
 ) -> Iterator[Instruction]:
-    """Changes `batch`, and gives instructions for the rest. A `fresh` bout has not begun."""
+    """Changes `batch`, and gives instructions for the rest. With no `start`, it has not begun."""
     rules, columns = machine.rules, batch.columns
     ruled = columns[RULED] = batch.seats == seat
+
+    def note(column: str, text: str) -> None:
+        batch.put(column, machine.lexicon.encode([text], Kind.TEXT)[None], ruled)
+
+    if entry.kind == "withdraw" and entry.step == END:
+        # The bout was fought to its end, so its result stands.
+        for column in (OUT, HOW):
+            note(column, _ENDINGS[entry.kind].detail)
+        return
     if entry.kind in ("winner", "reinstate"):
+        if start and (columns[OUT] * ruled).any():
+            # Otherwise the same rule would put them out again in their next bout.
+            for name in _grounds(rules):
+                batch.put(name, start.columns[name], ruled)
         columns[OUT] = columns[OUT] * ~ruled
     if entry.kind == "reinstate":
-        batch.put(HOW, machine.lexicon.encode(["put out, and reinstated"], Kind.TEXT)[None], ruled)
+        note(HOW, "put out, and reinstated")
     if entry.kind == "winner":
         columns |= {
             LEFT: columns[LEFT] * ~ruled,
@@ -75,24 +99,19 @@ def carried_out(
             HOW: columns[HOW] * (columns[LEFT] > 0),
         }
     if ending := _ENDINGS.get(entry.kind):
-        masks = tuple(
-            name
-            for name in columns
-            if name.startswith(("@taking", "@waiting", PLAYING)) and name[-1] != "?"
-        )
+        masks = tuple(name for name in columns if name.startswith(_MASKS) and name[-1] != "?")
         yield (end := End(_STEP, RULED, ending, ()))
         yield Settle(_STEP, RULED, (end,), masks, in_bout=True)
     elif (field := holder(rules, entry.what)) and entry.what in rules.columns.attributes:
         given = machine.lexicon.encode([field.read(entry.value, PLACE)], field.kind)[None]
         batch.put(entry.what, given, ruled)
-        for name, counter in rules.counters.items() if fresh else ():
+        for name, counter in () if start else rules.counters.items():
             evaluate = Evaluator(batch, machine.lexicon)
             if not counter.carry:
                 batch.put(
                     name, within_bounds(evaluate(counter.start, YES), counter, evaluate, YES), YES
                 )
     elif field and (entry.kind == "set" or not (batch.missing(entry.what) & ruled).any()):
-        amount = Const(
-            Type(field.kind), Span.of(Scalar(entry.value, PLACE)), field.read(entry.value, PLACE)
-        )
+        span, value = Span.of(Scalar(entry.value, PLACE)), field.read(entry.value, PLACE)
+        amount = Const(Type(field.kind), span, value)
         yield (Set if entry.kind == "set" else Add)(_STEP, RULED, Change(entry.what, amount))

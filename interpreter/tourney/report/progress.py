@@ -1,15 +1,16 @@
 """A live game as far as it has come."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from rich.text import Text
 
 from tourney.model.ruleset import POINTS
+from tourney.model.stages import Format
 from tourney.play import rulings
 from tourney.play.entries import Entry
-from tourney.play.game import Game, Position
+from tourney.play.game import Game, Position, leavers
 from tourney.play.secrets import visible
 from tourney.problems import TourneyError
 from tourney.report.account import account
@@ -19,7 +20,8 @@ from tourney.report.results import heading, title, turned_away
 from tourney.report.stage import stage_lines
 from tourney.report.text import counted, markdown, safe, words, wrapped
 from tourney.tournament.conduct import conduct, count_bouts
-from tourney.tournament.records import Fixture, Result
+from tourney.tournament.knockout import seeded
+from tourney.tournament.records import BracketRound, Decided, Fixture, Match, Result, StageRecord
 
 
 def opening_lines(game: Game, position: Position, width: int) -> Iterator[Text]:
@@ -74,35 +76,55 @@ def overview_lines(
 ) -> Iterator[Text]:
     """`standings`, `bracket` or `bouts`."""
     stage = position.stages[-1] if position.outcome else game.so_far(position)
-    if verb == "standings" or (verb == "bracket" and position.outcome):
+    drawn = verb == "bracket" and stage.stage.format is Format.KNOCKOUT
+    if verb == "standings" or drawn or (verb == "bracket" and position.outcome):
+        if drawn and not position.outcome:
+            stage = stage._replace(bracket=tuple(_rounds(stage, position.coming)))
         yield from heading(words(stage.stage.name), width)
         yield from stage_lines(stage, width, POINTS in game.rules.counters, whole=False)
         return
-    latest = None
+    latest, this_round = None, set(position.fixtures)
     for number, bout in enumerate(position.bouts, 1):
         fixture = bout.fixture
-        if (verb == "bouts" or fixture.stage == stage.stage.name) and who in (
-            "",
-            *fixture.contestants,
-        ):
+        if (verb == "bouts" or fixture in this_round) and who in ("", *fixture.contestants):
             if latest != (latest := (fixture.stage, fixture.title)) and not who:
                 yield Text(safe(f"{words(fixture.stage)}: {fixture.title}"), "bold")
             yield from result_lines(number, bout, position.referee, width)
     for at, fixture in enumerate(position.coming):
         if who in ("", *fixture.contestants):
-            yield from wrapped(
-                Text.assemble(
-                    (f"{'next' if at else 'now':>4}  ", "dim"),
-                    safe(f"{fixture.title}: {meeting(fixture)}"),
-                ),
-                width,
-                0,
-                6,
-            )
+            when = f"{'next' if at else 'now':>4}  "
+            line = Text.assemble((when, "dim"), safe(f"{fixture.title}: {meeting(fixture)}"))
+            yield from wrapped(line, width, 0, 6)
+
+
+def _rounds(stage: StageRecord, coming: Sequence[Fixture]) -> Iterator[BracketRound]:
+    """A knockout, up to the round that is being fought."""
+    slots, fixtures = seeded(stage.field), [*(bout.fixture for bout in stage.bouts), *coming]
+    for number in range(1, coming[0].round + 1):
+        pairs, matches = list(zip(slots[::2], slots[1::2], strict=True)), []
+        out = leavers([bout for bout in stage.bouts if bout.fixture.round <= number])
+        later = {name for f in fixtures if f.round > number for name in f.contestants}
+        for sides in pairs:
+            bouts = tuple(bout for bout in stage.bouts if bout.fixture.contestants == sides)
+            staying = [name for name in sides if name and name not in out]
+            decided = Decided.BOUT
+            if number == 1 and not all(sides):
+                decided = Decided.BYE
+            elif not all(sides):
+                decided = Decided.WALKOVER
+            elif len(staying) == 2 and bouts and bouts[-1].winner:
+                staying = [bouts[-1].winner]
+            elif len(staying) == 2:
+                staying = [name for name in staying if name in later]
+                decided = Decided.LOTS if staying else decided
+            matches.append(Match(sides, bouts, staying[0] if staying else None, decided))
+        titles = (f.title for f in fixtures if f.contestants in pairs)
+        yield BracketRound(next(titles, f"Round {number}"), tuple(matches))
+        slots = [match.through for match in matches]
 
 
 def recorded(position: Position) -> list[Entry]:
-    return [e for e in position.entries if e.kind in (*rulings.KINDS, "reroll", "redo", "meet")]
+    return [e for e in position.entries if e.kind in rulings.RECORDED]
 
 
 def saved_lines(game: Game, position: Position, width: int) -> Iterator[Text]:
@@ -113,7 +135,7 @@ def saved_lines(game: Game, position: Position, width: int) -> Iterator[Text]:
     if paused := position.paused:
         fixture = position.coming[0]
         yield from heading(safe(f"Under way: {fixture.title}, {meeting(fixture)}"), width)
-        yield from account(visible(game.machine.events(paused.start), paused.seated, True), width)
+        yield from account(visible(game.machine.events(paused.start), paused, True), width)
 
 
 def saved_markdown(game: Game, position: Position) -> Iterator[str]:
@@ -136,7 +158,7 @@ def saved_data(game: Game, position: Position) -> Data:
     under_way = None
     if paused := position.paused:
         fixture, events = position.coming[0], game.machine.events(paused.start)
-        shown = [event_data(event) for event in visible(events, paused.seated, True)]
+        shown = [event_data(event) for event in visible(events, paused, True)]
         under_way = {
             "stage": fixture.stage,
             "round": fixture.round,

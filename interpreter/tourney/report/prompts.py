@@ -11,7 +11,8 @@ from tourney.model.values import Kind, show
 from tourney.odds.probes import hand
 from tourney.play.bouts import Paused
 from tourney.play.game import Game
-from tourney.play.reading import USAGE
+from tourney.play.ruling_reader import USAGE
+from tourney.play.secrets import is_hidden
 from tourney.referee.bouts import Referee
 from tourney.report.charts import table
 from tourney.report.text import safe, wrapped
@@ -25,20 +26,20 @@ _COMMANDS = {
     "hint": "At a choice: each option with its chance",
     "odds": "Each side's chance of winning this bout",
     "standings": "The table so far",
-    "bracket": "This stage's results, and who is still to meet",
+    "bracket": "The knockout so far, or this round's bouts",
     "bouts [NAME]": "The finished bouts, with their numbers",
-    "yield": "Give up this bout",
+    "yield [NAME]": "Give up this bout",
     "auto": "Play out this bout; auto all, the whole tournament",
     "quit": "Stop for now. Every entry is saved already",
 }
 _RULINGS = {
-    "modifier": "Add to the roll that is asked for, once",
-    "reroll": "Make the last roll again",
-    "set": "Change points, a counter or a roster column",
+    "modifier": "Add to this roll or a coming one, once",
+    "reroll": "Make their last roll again",
+    "set": "Change points, a counter or a column",
     "add": "Add to points or a counter",
     "winner": "End a bout, or overturn its result",
     "disqualify": "Put out of the tournament",
-    "withdraw": "The same, by their own wish",
+    "withdraw": "Leave it; bouts that are over stand",
     "reinstate": "Let one who is out back in",
     "redo": "Ask for a finished bout's entries again",
     "meet": "Draw two rivals together in a stage",
@@ -68,23 +69,7 @@ def result_lines(number: int, bout: Bout, referee: Referee, width: int) -> list[
     return wrapped(Text.assemble((f"{number:>4}  ", "dim"), told), width, 0, 6)
 
 
-def is_hidden(paused: Paused) -> bool:
-    """Whether another player at the table must not see what is typed."""
-    wanted, players = paused.wanted, sum(bool(entrant.player) for entrant in paused.seated)
-    decision = wanted.step.decision
-    return players > 1 and bool(
-        wanted.step.secret_until
-        or (
-            decision
-            and not (decision.by_gm or wanted.step.shared)
-            and not wanted.step.when
-            and wanted.question
-            and wanted.question.mask.sum() > 1
-        )
-    )
-
-
-def question_lines(paused: Paused, game: Game, typed_dice: bool, width: int) -> Iterator[Text]:
+def question_lines(paused: Paused, game: Game, width: int) -> Iterator[Text]:
     """What comes before the prompt itself. Dice that were typed in secret are not shown again."""
     wanted, question = paused.wanted, paused.wanted.question
     if question is None:
@@ -96,19 +81,11 @@ def question_lines(paused: Paused, game: Game, typed_dice: bool, width: int) -> 
         yield from wrapped(asked[spot], width, 2)
     if decision.peek and read.cell(batch.columns[PEEKING], spot):
         for seat, _ in read.spots(~batch.columns[PEEKING] & ~batch.missing(decision.names[0])):
-            seen = (
-                show(read.decode(batch.columns[n], decision.type.kind, (seat, 0)))
-                for n in decision.names
-            )
-            yield from wrapped(
-                Text(
-                    safe(f"{paused.seated[seat].name} has chosen {_spaced(' '.join(seen))}."),
-                    "yellow",
-                ),
-                width,
-                2,
-            )
-    if (dice := hand(wanted.step)) and not typed_dice:
+            kind, columns = decision.type.kind, (batch.columns[n] for n in decision.names)
+            seen = " ".join(show(read.decode(column, kind, (seat, 0))) for column in columns)
+            told = f"{paused.seated[seat].name} has chosen {_spaced(seen)}."
+            yield from wrapped(Text(safe(told), "yellow"), width, 2)
+    if (dice := hand(wanted.step)) and not wanted.typed:
         faces = " ".join(str(read.cell(batch.columns[die], spot)) for die in dice)
         yield from wrapped(safe(f"{wanted.blank.who} rolls {faces}."), width, 2)
     several = isinstance(decision.offer, Placing) and len(decision.names) > 1
@@ -118,7 +95,7 @@ def question_lines(paused: Paused, game: Game, typed_dice: bool, width: int) -> 
         yield from wrapped(
             f"One of {_numbers([option.text for option in wanted.options])}", width, 2
         )
-    elif len(wanted.options) <= 24:
+    elif not several or len(wanted.options) <= 24:
         listed = [
             safe(f"{number}) {_spaced(text)}" + f" [{show(also)}]" * bool(also))
             for number, (_, text, also) in enumerate(wanted.options, 1)
@@ -128,9 +105,11 @@ def question_lines(paused: Paused, game: Game, typed_dice: bool, width: int) -> 
 
 def prompt(paused: Paused | None) -> str:
     if paused is None:
-        return "The tournament is over. Correct a result, or quit > "
+        return "The tournament is over. Correct a result, or press Enter to leave > "
     wanted, hidden = paused.wanted, is_hidden(paused)
-    who = "GM" if wanted.question and wanted.question.decision.by_gm else wanted.blank.who
+    who = wanted.blank.who
+    if wanted.question and wanted.question.decision.by_gm:
+        who = "GM" if wanted.step.shared else f"GM, for {who}"
     if wanted.question is None:
         asked = f"{_spaced(wanted.step.name)}: roll {wanted.dice}"
     else:

@@ -1,0 +1,276 @@
+"""What a ruling typed at the table means, and which bout it belongs in."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from tourney.executor.instruction import Fire
+from tourney.model.stages import Format
+from tourney.model.values import Kind, as_number
+from tourney.play import rulings
+from tourney.play.bouts import Paused, makes
+from tourney.play.entries import END, Entry
+from tourney.play.game import ALL_PLAY_ALL, BRACKETS, Game, Position, bouts_in
+from tourney.play.reading import Refused, picked, sentences
+from tourney.play.setup import typed
+from tourney.referee.bouts import legs_of
+from tourney.roster.headings import Headings
+from tourney.spelling import fold, suggest
+from tourney.tournament.records import Bout
+
+USAGE = {
+    "modifier": "modifier [NAME] [VALUE] +2",
+    "reroll": "reroll [NAME] [in BOUT]",
+    "set": "set NAME THING VALUE [in BOUT]",
+    "add": "add NAME THING +2 [in BOUT]",
+    "winner": "winner NAME [in BOUT]",
+    "disqualify": "disqualify NAME [in BOUT]",
+    "withdraw": "withdraw NAME [in BOUT]",
+    "reinstate": "reinstate NAME",
+    "redo": "redo BOUT",
+    "meet": "meet NAME against NAME",
+}
+_NAME_A_BOUT = "End with 'in' and a number from 'bouts'."
+
+
+@dataclass
+class RulingReader:
+    game: Game
+    position: Position
+
+    def read(self, verb: str, line: str) -> Entry:
+        """`verb` is `yield`, or in `USAGE`."""
+        rest, _, note = (part.strip() for part in line.partition(": " if ": " in line else ":"))
+        found = re.fullmatch(r"(.*?)\s+in\s+(?:bout\s+)?#?([0-9]{1,9})", rest, re.IGNORECASE)
+        rest, number = found.groups() if found else (rest, "")
+        if number and "[in BOUT]" not in USAGE.get(verb, ""):
+            raise Refused(f"'{verb}' takes no bout number.")
+        if (entry := self._ruling(verb, rest, number)) is None:
+            raise Refused(f"Type it as: {USAGE[verb]}: a note")
+        return replace(entry, note=note)
+
+    @property
+    def paused(self) -> Paused:
+        if not self.position.paused:
+            raise Refused("No bout is being fought.")
+        return self.position.paused
+
+    def _ruling(self, verb: str, rest: str, number: str) -> Entry | None:
+        if verb == "modifier":
+            return self._modifier(rest.split())
+        if verb == "reroll":
+            return self._reroll(rest, number)
+        if verb == "yield":
+            return self._here(Entry(verb, who=rest and self._seated(rest)))
+        if verb == "redo":
+            return self._redo(rest.lstrip("#")) if re.fullmatch(r"#?[0-9]{1,9}", rest) else None
+        if verb == "meet":
+            rivals = re.split(r"\s+(?:against|and|vs?\.?)\s+|\s*,\s*", rest)
+            return self._meet(*rivals) if len(rivals) == 2 else None
+        if verb in ("set", "add"):
+            return self._change(verb, rest.split(), number)
+        if not rest:
+            return None
+        entry = Entry(verb, who=self._entrant(rest))
+        if verb == "reinstate":
+            if bout := self._left_in(entry.who):
+                return self._after(entry, bout)
+            hint = "'undo' takes back a ruling that is still to come"
+            raise Refused(sentences(f"{entry.who} has not left the tournament", hint))
+        if verb in rulings.LEAVING and not number:
+            return self._leave(entry)
+        return self._placed(entry, number, needs_bout=True)
+
+    def _entrant(self, text: str) -> str:
+        return picked(text, (entrant.name for entrant in self.game.field), "an entrant")
+
+    def _seated(self, text: str) -> str:
+        return picked(text, (entrant.name for entrant in self.paused.seated), "in this bout")
+
+    def _is_seated(self, who: str) -> bool:
+        paused = self.position.paused
+        return bool(paused and who in (entrant.name for entrant in paused.seated))
+
+    def _here(self, entry: Entry) -> Entry:
+        blank = self.paused.wanted.blank
+        who = entry.who or blank.who
+        return replace(entry, bout=blank.bout, step=blank.step, turns=blank.turns, who=who)
+
+    def _finished(self, number: str) -> Bout:
+        if not 1 <= int(number) <= len(self.position.bouts):
+            raise Refused(f"No finished bout has the number {number}; 'bouts' lists them.")
+        return self.position.bouts[int(number) - 1]
+
+    def _own(self, who: str, bout: Bout) -> str:
+        """The name of their own part of it, if they had one."""
+        field, legs = self.game.field, bouts_in(bout).items()
+        return next((name for name, seats in legs if who in (field[n].name for n in seats)), "")
+
+    def _after(self, entry: Entry, bout: Bout) -> Entry:
+        if not (name := self._own(entry.who, bout)):
+            raise Refused(f"{entry.who} was not in that bout.")
+        return replace(entry, bout=name, step=END)
+
+    def _latest(self, who: str) -> Bout | None:
+        return next((b for b in reversed(self.position.bouts) if self._own(who, b)), None)
+
+    def _left_in(self, who: str) -> Bout | None:
+        bout, arena = self._latest(who), self.position.referee.arena
+        seats = (seat for leg in (legs_of(bout) if bout else ()) for seat in arena.seats(leg))
+        return bout if any(seat.out and seat.entrant.name == who for seat in seats) else None
+
+    def _placed(self, entry: Entry, number: str, needs_bout: bool) -> Entry:
+        """A ruling goes in the bout named, or this one, or this round's, or else the next."""
+        if number:
+            return self._after(entry, self._finished(number))
+        if self._is_seated(entry.who):
+            return self._here(entry)
+        if needs_bout or not self.position.paused:
+            raise Refused(f"{entry.who} is not in a bout now. {_NAME_A_BOUT}")
+        if (bout := self._latest(entry.who)) and bout.fixture in self.position.fixtures:
+            return self._after(entry, bout)
+        return replace(entry, round=self.position.round)
+
+    def _leave(self, entry: Entry) -> Entry:
+        position, who = self.position, entry.who
+        if self._left_in(who):
+            raise Refused(f"{who} has left the tournament already.")
+        placed, latest = self._placed(entry, "", needs_bout=False), self._latest(who)
+        assert position.stage is not None
+        stage, field = position.stage
+        side = (
+            next(e.team for e in self.game.field if e.name == who) if self.game.rules.teams else who
+        )
+        drawn = any(side in fixture.contestants for fixture in position.fixtures)
+        own = latest if latest and latest.fixture.stage == stage.name else None
+        beaten = stage.format is Format.KNOCKOUT and own and own.winner not in (side, None)
+        if side not in field or (beaten and not drawn):
+            raise Refused(f"{who} has no bouts left. {_NAME_A_BOUT}")
+        if self._is_seated(who):
+            begun = any(e.bout == placed.bout for e in position.entries)
+            return placed if begun else replace(entry, round=position.round)
+        if own and not drawn and stage.format in ALL_PLAY_ALL and entry.kind == "withdraw":
+            return self._after(entry, own)
+        won = placed.bout and own and own.winner == side and not own.fixture.final
+        if won and entry.kind == "withdraw" and stage.format in BRACKETS:
+            # Whoever they beat stays beaten, and their next opponent walks over.
+            return replace(entry, round=position.round + 1)
+        return placed
+
+    def _change(self, verb: str, words: list[str], number: str) -> Entry | None:
+        if len(words) < 3:
+            return None
+        rules = self.game.rules
+        names, headings = (
+            {fold(name): name for name in rules.value_types()},
+            Headings(rules.columns),
+        )
+        spans = ((a, z) for a in range(1, len(words)) for z in range(len(words) - 1, a, -1))
+        for at, end in spans if len(words) < 30 else ():
+            phrase = " ".join(words[at:end])
+            what = names.get(fold(phrase)) or headings.column(phrase) or ""
+            if field := rulings.holder(rules, what):
+                break
+        else:
+            hint = suggest(words[-2], [*rules.counters, *rules.columns.attributes])
+            raise Refused(sentences(f"'{words[-2]}' is no counter or roster column", hint))
+        who, lasting = self._entrant(" ".join(words[:at])), what in rules.columns.attributes
+        if verb == "add" and (lasting or field.kind is not Kind.NUMBER):
+            raise Refused(f"Use 'set' to change {what}.")
+        value = typed(field.read(" ".join(words[end:]), rulings.PLACE))
+        entry = Entry(verb, who=who, what=what, value=value)
+        if lasting:
+            if number:
+                raise Refused("A roster column changes from now on, not in an earlier bout.")
+            placed = self._placed(entry, "", needs_bout=False)
+            later = self.position.round + bool(placed.bout)
+            return replace(entry if placed.step == END else placed, round=later)
+        counter = rules.counters.get(what)
+        entry = self._placed(entry, number, needs_bout=not (counter and counter.carry))
+        if not counter and (number or not self._holds(who, what)):
+            raise Refused(f"{what} has no value just now; 'modifier' changes one that is to come.")
+        return entry
+
+    def _step_begins(self) -> int:
+        """Where in the bout's trail the step that is being asked about began."""
+        instructions, trail = self.game.machine.program.instructions, self.paused.trail
+        return max(n for n, (at, _) in enumerate(trail) if isinstance(instructions[at], Fire))
+
+    def _holds(self, who: str, what: str) -> bool:
+        batch = self.paused.trail[self._step_begins()][1]
+        seat = [entrant.name for entrant in self.paused.seated].index(who)
+        return not batch.full(batch.missing(what))[seat, 0]
+
+    def _numbers_to_come(self) -> list[str]:
+        rules, program = self.game.rules, self.game.machine.program
+        at = self.paused.trail[self._step_begins()][0]
+        at = min([at, *(head for foot, head in program.targets.items() if head <= at <= foot)])
+        made, types = (
+            (n for each in program.instructions[at:] for n in makes(each)),
+            rules.value_types(),
+        )
+        return [n for n in made if n not in rules.counters and types[n].kind is Kind.NUMBER]
+
+    def _modifier(self, words: list[str]) -> Entry | None:
+        if not words or (amount := as_number(words[-1])) is None:
+            return None
+        step, numbers, who, named = self.paused.wanted.step, self._numbers_to_come(), "", words[:-1]
+        if fold(" ".join(named)) not in map(fold, numbers):
+            for end in range(min(len(named), 9), 0, -1):
+                with suppress(Refused):
+                    who, named = self._seated(" ".join(named[:end])), named[end:]
+                    break
+        if not named and step.name not in numbers:
+            example = next((n for n in (*step.makes(), *numbers) if n in numbers), "VALUE")
+            raise Refused(f"Say what it is added to, as in: modifier {example} {words[-1]}")
+        what = picked(" ".join(named) or step.name, numbers, "a number that is still to come")
+        if field := rulings.holder(self.game.rules, what):
+            # It is carried out later, when it would be too late to refuse it.
+            field.read(str(amount), rulings.PLACE)
+        return self._here(Entry("modifier", who=who, what=what, value=str(amount)))
+
+    def _reroll(self, name: str, number: str) -> Entry:
+        who = self._entrant(name) if name else self.paused.wanted.blank.who
+        if number:
+            bout = self._after(Entry("reroll", who=who), self._finished(number)).bout
+            rolls = self.game.machine.last_rolls(bout)
+        elif self._is_seated(who):
+            rolls = self.paused.rolls
+        else:
+            raise Refused(f"{who} is not in a bout now. {_NAME_A_BOUT}")
+        if who not in rolls:
+            raise Refused(f"{who} has made no roll in that bout. For another: reroll NAME in BOUT")
+        return rolls[who]
+
+    def _redo(self, number: str) -> Entry:
+        entered = {entry.bout for entry in self.position.entries}
+        played = [
+            name
+            for name, seats in bouts_in(self._finished(number)).items()
+            if name in entered or any(self.game.field[n].player for n in seats)
+        ]
+        if len(played) != 1:
+            why = (
+                "That is several bouts"
+                if played
+                else "No player was in it, so it would go the same"
+            )
+            raise Refused(f"{why}. Correct it with 'set', 'winner' or 'reroll'.")
+        return Entry("redo", played[0], what=f"bout {number}")
+
+    def _meet(self, *rivals: str) -> Entry:
+        one, other = (picked(name, self.game.names, "an entrant") for name in rivals)
+        position, stages = self.position, self.game.rules.stages
+        if one == other or not position.paused or not position.stage:
+            raise Refused("Name two rivals, while there is still a stage to come.")
+        current, field = position.stage
+        if gone := next((name for name in (one, other) if name not in field), None):
+            raise Refused(f"{gone} has no bouts left.")
+        fought = (b.fixture for b in position.bouts if b.fixture.stage == current.name)
+        played = any(self.game.players & set(fixture.contestants) for fixture in fought)
+        for stage in stages[stages.index(current) + played :]:
+            if stage.format is not Format.ROUND_ROBIN:
+                return Entry("meet", who=one, what=stage.name, value=other)
+        raise Refused(
+            "No draw is left to set: it is made as a stage begins, and a round robin has none."
+        )
