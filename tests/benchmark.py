@@ -48,7 +48,7 @@ class Cost(NamedTuple):
 def once(command):
     arguments = [sys.executable, "-m", "tourney", *shlex.split(command)]
     began = time.perf_counter()
-    process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(arguments, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     wall = time.perf_counter() - began
     process.returncode = os.waitstatus_to_exitcode(status)
@@ -141,9 +141,47 @@ def solving():
         yield f"solve {duel.split()[0]}", measure(f"solve {duel}", 1), duel
 
 
+def playing():
+    """32 knights, four of them players' characters, with Enter pressed at every prompt."""
+    with tempfile.TemporaryDirectory() as folder:
+        roster, save = Path(folder, "roster.csv"), Path(folder, "game.save")
+        roster.write_text("name,player\n" + "".join(f"K{n},{'P' * (n < 4)}\n" for n in range(32)))
+        arguments = ["play", "joust", "--seed", "1", "--roster", roster, "--save", save]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+        waits, said = [], b""
+        with subprocess.Popen([sys.executable, "-m", "tourney", *arguments], **pipes) as game:
+            while b"Champion" not in said:
+                began, said = time.perf_counter(), b""
+                game.stdin.write(b"\n" * bool(waits))
+                while not said.endswith(b"> "):
+                    said += game.stdout.read(65536) or sys.exit("tourney play stopped early")
+                waits.append(time.perf_counter() - began)
+            game.communicate()
+        waits = sorted(waits[1:])
+        slow = sum(wait > 0.2 for wait in waits)
+        times = f"median {median(waits):.3f} s, slowest {waits[-1]:.3f} s"
+        print(f"{len(waits)} prompts: {times}, {slow} over the target of 0.2 s")
+        yield (
+            "resume a finished game",
+            measure(f"play --resume {shlex.quote(str(save))}"),
+            "target 3 s",
+        )
+
+
 MEASUREMENTS = {
     function.__name__: function
-    for function in (default, large, scaling, checking, bouts, tournaments, course, odds, solving)
+    for function in (
+        default,
+        large,
+        scaling,
+        checking,
+        bouts,
+        tournaments,
+        course,
+        odds,
+        solving,
+        playing,
+    )
 }
 
 

@@ -103,3 +103,11 @@ def test_a_wrong_call(darts, flags, status, words):
     result = call("compare", darts, *flags)
     assert (result.exit_code, result.stdout) == (status, "")
     assert words in result.stderr
+
+
+def test_a_house_rule_by_itself_is_compared_with_what_it_extends(darts, tmp_path):
+    house = tmp_path / "house.yaml"
+    house.write_text(f"tourney: 1\nextends: {darts}\noptions: {{mark: 6}}\n")
+    alone = data("compare", house)
+    assert alone == data("compare", darts, house)
+    assert alone["before"]["options"] != alone["after"]["options"]

@@ -48,7 +48,7 @@ def closed(name):
     return Draft7Validator(load(name, object_hook=close))
 
 
-@pytest.mark.parametrize("name", ["rules", "check", "test"])
+@pytest.mark.parametrize("name", ["rules", "check", "test", "odds", "simulate", "compare"])
 def test_every_key_has_a_description(name):
     schema = load(name)
     Draft7Validator.check_schema(schema)

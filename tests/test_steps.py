@@ -316,7 +316,7 @@ def test_a_race_runs_from_a_file(tmp_path):
 def test_a_secret_is_shown_when_its_step_ends_or_later(secret, order):
     events = fight(f"bout:\n  a: {{secret: {secret}, roll: d6}}\n  b: {{say: hi}}").events
     assert " ".join(e.rule for e in events if e.kind != "roll" and e.who != "Bob") == order
-    assert [e.secret for e in events if e.kind == "roll"] == [True, True]
+    assert [e.secret for e in events if e.kind == "roll"] == ["a", "a"]
 
 
 def test_two_way_tables_take_ranges_labels_options_and_lists():

@@ -12,7 +12,7 @@ import click
 from tourney import limits
 from tourney.check.checked import check
 from tourney.cli.output import print_problems
-from tourney.loader.files import shipped
+from tourney.loader.files import Source, shipped
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.problems import Place, warning
@@ -92,7 +92,9 @@ def formats(*kinds: str) -> Callable[[Command], Command]:
     return click.option("--format", type=choice, default=kinds[0], help="How to print the result.")
 
 
-def load_rules(source: str, overrides: dict[str, str], barred: Sequence[str] = ()) -> Ruleset:
+def load_rules(
+    source: str | Source, overrides: dict[str, str], barred: Sequence[str] = ()
+) -> Ruleset:
     ruleset, solved = check(source, overrides).rules, count(1)
     print_problems(ruleset.warnings)
 

@@ -8,6 +8,7 @@ from functools import partial
 import click
 
 from tourney.cli import arguments, output
+from tourney.loader.files import read_source
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import as_number, as_range, show
@@ -55,7 +56,8 @@ def compare(
 ) -> None:
     """Show what a house rule changes.
 
-    RULES is before. After is OTHER, or RULES, with any --set.
+    RULES is before. After is OTHER, or RULES, with any --set. A house rule given by itself is
+    compared with the rules that it extends.
     """
 
     def seated(rules: Ruleset) -> list[Entrant]:
@@ -67,11 +69,16 @@ def compare(
         raise click.UsageError("--sweep takes one rule file, and no --best")
     if sweep is not None:
         _sweep(source, settings, sweep, seated, runs or _RUNS, format)
-    elif other is None and not settings:
-        raise click.UsageError("say what to compare it with: another rule file, --set or --sweep")
-    else:
-        both = arguments.load_rules(source, {}), arguments.load_rules(other or source, settings)
-        _side_by_side(both, settings, seated, runs or _RUNS, best, format)
+        return
+    before = read_source(source)
+    if other is None and not settings:
+        if before.parent is None:
+            raise click.UsageError(
+                "say what to compare it with: another rule file, --set or --sweep"
+            )
+        before = before.parent
+    both = arguments.load_rules(before, {}), arguments.load_rules(other or source, settings)
+    _side_by_side(both, settings, seated, runs or _RUNS, best, format)
 
 
 def _side_by_side(

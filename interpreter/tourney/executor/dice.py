@@ -111,9 +111,9 @@ def highest_first(handful: Handful, count: int) -> list[Column]:
     if len(faces) > 6:
         return list(np.sort(faces, axis=0)[::-1][:count])
     # For a few dice, swapping whole columns is several times quicker than sorting each hand.
-    hand = list(faces)
+    hand = list(faces.astype(np.int16))
     for last in range(1, len(hand)):
         for low in range(last, 0, -1):
             pair = hand[low - 1], hand[low]
             hand[low - 1], hand[low] = np.maximum(*pair), np.minimum(*pair)
-    return hand[:count]
+    return [die.astype(np.int64) for die in hand[:count]]

@@ -12,6 +12,7 @@ from tourney.odds.pairings import Pairing
 from tourney.odds.sampled import interval
 from tourney.odds.seasons import Prospects
 from tourney.odds.survey import Figure
+from tourney.report.data import entrant_data
 from tourney.report.sheets import Rows
 
 Data = dict[str, Any]
@@ -22,16 +23,7 @@ def setting(rules: Ruleset) -> Data:
 
 
 def sheets(entrants: Sequence[Entrant]) -> list[Data]:
-    return [
-        {
-            "name": entrant.name,
-            "player": entrant.player or None,
-            "team": entrant.team or None,
-            "tactic": entrant.tactic,
-            "attributes": {name: plain(value) for name, value in entrant.attributes.items()},
-        }
-        for entrant in entrants
-    ]
+    return list(map(entrant_data, entrants))
 
 
 def forecast_data(odds: Forecast, rules: Ruleset, seed: int | None) -> Data:

@@ -154,7 +154,7 @@ def advice_lines(advice: Advice, name: str, width: int) -> Iterator[Text]:
 
 
 def situation(facts: Facts) -> str:
-    """`tilt 2, points 4 to 10`."""
+    """`round 2, points 4 (foe 10)`."""
     parts = []
     for name, value in facts.items():
         own = name.removeprefix("foe.")
