@@ -33,20 +33,29 @@ class Referee:
         self.gone: list[set[int]] = [set() for _ in seeds]
         """In each world, the members who have left their teams."""
         self._numbers = {entrant.name: number for number, entrant in enumerate(entrants)}
+        self._known: dict[Fixture, tuple[int, Lineup]] = {}
         self._keys = np.array([digest(seed) for seed in seeds], np.uint64)
 
     def fight(self, fixtures: Sequence[Fixture], worlds: Sequence[int] = ()) -> list[Result]:
         """Nobody may be in two of the fixtures of one world."""
         worlds = worlds or [0] * len(fixtures)
-        dice = [digest(f.stage, f.round, f.attempt, *f.contestants) for f in fixtures]
         if self.rules.teams:
-            return self._fight_teams(fixtures, dice, worlds)
-        number = self._numbers.__getitem__
-        seated = [(tuple(map(number, f.contestants)), _APART[len(f.contestants)]) for f in fixtures]
-        results: dict[int, Result] = {}
-        for rows, sitting in self._sittings(seated, dice, worlds):
-            results.update(zip(rows, self._results(sitting), strict=True))
+            return self._fight_teams(fixtures, list(map(_dice, fixtures)), worlds)
+        # The same few fixtures come up in world after world.
+        known = self._known
+        known |= {f: (_dice(f), self._lineup(f)) for f in dict.fromkeys(fixtures) if f not in known}
+        dice, seated = zip(*map(known.__getitem__, fixtures), strict=True) if fixtures else ((), ())
+        groups = [(rows, self._results(s)) for rows, s in self._sittings(seated, dice, worlds)]
+        if len(groups) == 1:
+            return list(groups[0][1])
+        results = {
+            row: result for rows, found in groups for row, result in zip(rows, found, strict=True)
+        }
         return [results[row] for row in range(len(fixtures))]
+
+    def _lineup(self, fixture: Fixture) -> Lineup:
+        names = fixture.contestants
+        return tuple(self._numbers[name] for name in names), _APART[len(names)]
 
     def tell(self, bouts: Sequence[Bout]) -> dict[Leg, tuple[Event, ...]]:
         return self.arena.tell([leg for bout in bouts for leg in legs_of(bout)])
@@ -93,9 +102,11 @@ class Referee:
             tallies = (
                 dict(zip(tallied, row, strict=True)) for row in zip(*tallied.values(), strict=True)
             )
-        legs = ((Leg(sitting, row),) for row in range(size))
+        legs = zip(map(Leg._make, zip(repeat(sitting), range(size))), strict=True)
         places, points = rows(sitting.results[PLACE]), rows(sitting.gains[POINTS])
-        return map(Result, places, winners, points, tallies, rows(reasons), legs)
+        return map(
+            Result._make, zip(places, winners, points, tallies, rows(reasons), legs, strict=False)
+        )
 
     def _fight_teams(
         self, fixtures: Sequence[Fixture], dice: Sequence[int], worlds: Sequence[int]
@@ -117,6 +128,10 @@ class Referee:
             team_result(self.arena, meeting, legs[at], self.gone[worlds[at]])
             for at, meeting in enumerate(teams)
         ]
+
+
+def _dice(fixture: Fixture) -> int:
+    return digest(fixture.stage, fixture.round, fixture.attempt, *fixture.contestants)
 
 
 def legs_of(bout: Bout) -> tuple[Leg, ...]:
