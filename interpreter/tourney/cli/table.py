@@ -42,6 +42,7 @@ class Table:
     def run(self) -> None:
         if self.journal.entries:
             self.commentary.announced = results(self.position)
+        self._keep(*self.position.solved)
         try:
             self._print(progress.opening_lines(self.game, self.position, self.width))
             self._print(self.commentary.news(self.position))
@@ -142,10 +143,14 @@ class Table:
         except (Refused, TourneyError) as fault:
             self.position = self.game.replay(self.journal.entries)
             raise fault if isinstance(fault, Refused) else reading.refusal(fault) from None
-        self.journal.append(entry)
+        self._keep(entry, *position.solved)
         receipt = wrapped(Text(safe(self._receipt(entry)), "dim"), self.width, 2)
         self.position, self.commentary = position, commentary
         self._print([*(line for line in receipt if line.plain.strip()), *news])
+
+    def _keep(self, *entries: Entry) -> None:
+        for entry in entries:
+            self.journal.append(entry)
 
     def _receipt(self, entry: Entry) -> str:
         if entry.kind == "undo":

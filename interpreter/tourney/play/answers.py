@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from tourney.model.entrants import Entrant
 from tourney.model.steps import Step
 from tourney.model.tables import Menu
 from tourney.model.values import Kind, show
-from tourney.play.entries import ANSWERS, Entry
+from tourney.play.entries import ANSWERS, BEST, Entry
 
 _REROLLED = 1_000_003
 """Added to a draw's number for each reroll, so that the dice fall afresh."""
@@ -60,13 +60,20 @@ class _Hand:
 
 class Answers:
     def __init__(
-        self, bout: str, seated: Sequence[Entrant], entries: Sequence[Entry], asks: bool
+        self,
+        bout: str,
+        seated: Sequence[Entrant],
+        entries: Sequence[Entry],
+        asks: bool,
+        perfect: Collection[str],
     ) -> None:
-        self.bout, self.seated, self.asks = bout, seated, asks
+        self.bout, self.seated, self.asks, self.perfect = bout, seated, asks, perfect
+        self.solved: list[Entry] = []
+        """What those in `perfect` chose, where the journal did not say."""
         self._given: dict[Entry, tuple[int, Entry]] = {}
         self._rerolls: dict[tuple[object, str], list[int]] = defaultdict(list)
         for at, entry in enumerate(entries):
-            if entry.kind in ANSWERS:
+            if entry.kind in (*ANSWERS, BEST):
                 self._given[replace(entry, value="", note="")] = at, entry
             elif entry.kind == "reroll":
                 self._rerolls[entry.spot, entry.who].append(at)
@@ -125,8 +132,8 @@ class Answers:
         return [] if hand.automatic else faces
 
     def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
-        picks = batch.full(Sampler().decide(batch, question)[1]).copy()
         spot = question.step.name, tuple(count.item() for count in question.loops)
+        picks = self._by_tactic(batch, question, Entry(BEST, self.bout, *spot))
         for seat in np.flatnonzero(batch.full(question.mask)).tolist():
             if not self.seated[seat].player and not (
                 question.decision.by_gm and any(entrant.player for entrant in self.seated)
@@ -145,6 +152,25 @@ class Answers:
                 wanted.options, wanted.typed = options, bool(hand.entries) and not hand.automatic
                 raise wanted
         return batch, picks
+
+    def _by_tactic(self, batch: Batch, question: Question, blank: Entry) -> Column:
+        kept, unsolved = {}, {}
+        for seat in np.flatnonzero(batch.full(question.mask)).tolist():
+            if (who := self.seated[seat].name) in self.perfect:
+                entry = self._entry(replace(blank, who=who), self._void)
+                texts = {o.text: o.number for o in self._options(batch, question, seat)}
+                if entry and entry.value in texts:
+                    kept[seat] = texts[entry.value]
+                else:
+                    unsolved[seat] = replace(blank, who=who)
+        asked = question if unsolved else replace(question, best=None)
+        picks = batch.full(Sampler().decide(batch, asked)[1]).copy()
+        for seat, number in kept.items():
+            picks[seat] = number
+        for seat, entry in unsolved.items():
+            value = self._spelt(batch, question, seat)[int(picks[seat, 0])]
+            self.solved.append(replace(entry, value=value))
+        return picks
 
     def _spelt(self, batch: Batch, question: Question, seat: int) -> list[str]:
         kind, decode = question.decision.type.kind, question.evaluator.lexicon.decode

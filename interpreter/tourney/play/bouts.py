@@ -60,6 +60,8 @@ class Orders:
     scripts: dict[str, Script | None] = field(default_factory=dict)
     starts: dict[str, tuple[Batch, int]] = field(default_factory=dict)
     """The batch that each bout began in, and its row there."""
+    solved: list[Entry] = field(default_factory=list)
+    """Choices of the tactic `best` that the journal has yet to hold."""
 
 
 def name_of(key: int) -> str:
@@ -73,7 +75,8 @@ class LiveMachine(Machine):
         super().__init__(rules, entrants)
         self.program, self.orders = compile_bout(rules), Orders()
         self._carried = [name for name, counter in rules.counters.items() if counter.carry]
-        self._ends: dict[object, Batch] = {}
+        self._ends: dict[object, tuple[Batch, Sequence[Entry]]] = {}
+        self._perfect = {e.name for e in entrants if rules.best and e.tactic == rules.best.name}
         self._loops = {
             each.rule: each.loops
             for each in self.program.instructions
@@ -98,13 +101,14 @@ class LiveMachine(Machine):
             part = batch.take(np.array(rows))
             given = (part.full(part.columns[n]).tobytes() for n in (KEY, ENTRANT, *self._carried))
             known = script, *given
-            if watch or known not in self._ends:
-                self._ends[known] = (
-                    self._follow(part, script, watch)[0]
-                    if script
-                    else super().run(program, part, driver, watch)
-                )
-            ends.append(self._ends[known].copy())
+            if (watch or known not in self._ends) and script:
+                end, answers = self._follow(part, script, watch)
+                self._ends[known] = end, answers.solved
+            elif watch or known not in self._ends:
+                self._ends[known] = super().run(program, part, driver, watch), ()
+            end, solved = self._ends[known]
+            self.orders.solved += solved
+            ends.append(end.copy())
             ends[-1].columns[ROW] = np.array([rows])
         done = join(ends)
         return done.take(done.columns[ROW][0].argsort())
@@ -119,7 +123,9 @@ class LiveMachine(Machine):
             orders.waiting = [entry for entry in orders.waiting if id(entry) not in spent]
             asks = orders.asks_in.get(bout, orders.asks) and any(e.player for e in seated)
             script = Script(tuple(entries), tuple(opening), asks)
-            orders.scripts[bout] = script if entries or opening or asks else None
+            orders.scripts[bout] = (
+                script if entries or opening or asks or names & self._perfect else None
+            )
         return orders.scripts[bout]
 
     def _again(self, start: Batch, watch: Watcher | None) -> Answers:
@@ -145,7 +151,8 @@ class LiveMachine(Machine):
 
     def _follow(self, start: Batch, script: Script, watch: Watcher | None) -> tuple[Batch, Answers]:
         seated = [self.entrants[number] for number in start.full(start.columns[ENTRANT])[:, 0]]
-        answers = Answers(name_of(start.columns[KEY].item()), seated, script.entries, script.asks)
+        bout = name_of(start.columns[KEY].item())
+        answers = Answers(bout, seated, script.entries, script.asks, self._perfect)
         context, instructions = self.context(answers), self.program.instructions
         seats = {entrant.name: seat for seat, entrant in enumerate(seated)}
         pending = [e for e in script.entries if e.kind in rulings.KINDS and e.who in seats]
@@ -175,6 +182,7 @@ class LiveMachine(Machine):
             try:
                 ((at, batch),) = self.advance(self.program, at, batch, context, watch)
             except Wanted as wanted:
+                self.orders.solved += answers.solved
                 raise Paused(wanted, start, seated, answers.rolls, trail) from None
             if modifiers and (made := makes(instruction)):
                 taking = batch.full(batch.columns[instruction.mask])[:, 0]

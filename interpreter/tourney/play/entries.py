@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 ANSWERS = ("roll", "choice")
+BEST = "best"
+"""Not typed: a choice of the tactic `best`, kept since another solver may find another as good."""
 END = "@end"
 """In place of a step: once the bout's steps are over, and before it is judged."""
 
@@ -44,7 +46,8 @@ def standing(entries: Iterable[Entry]) -> list[Entry]:
     kept: list[Entry] = []
     for entry in entries:
         if entry.kind == "undo":
-            del kept[-1:]
+            while kept and kept.pop().kind == BEST:
+                pass
         else:
             kept.append(entry)
     return kept

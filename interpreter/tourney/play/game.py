@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from tourney.model.stages import TABLED, Format, Stage
 from tourney.play.bouts import LiveMachine, Orders, Paused, name_of
-from tourney.play.entries import Entry, asking, by_bout, standing
+from tourney.play.entries import BEST, Entry, asking, by_bout, standing
 from tourney.play.rulings import LEAVING
 from tourney.play.setup import Setup
 from tourney.referee.bouts import Referee, legs_of
@@ -36,6 +36,8 @@ class Position:
     """Those of them that are not over. The first is being fought."""
     paused: Paused | None = None
     outcome: Outcome | None = None
+    solved: Sequence[Entry] = ()
+    """What is to be added to the journal."""
 
 
 class Game:
@@ -47,8 +49,9 @@ class Game:
         self.players = {e.team if self.rules.teams else e.name for e in self.field if e.player}
 
     def replay(self, journal: Sequence[Entry]) -> Position:
-        entries = standing(journal)
-        orders = Orders(by_bout(entries), [e for e in entries if e.round >= 0], *asking(entries))
+        kept = standing(journal)
+        entries = [entry for entry in kept if entry.kind != BEST]
+        orders = Orders(by_bout(kept), [e for e in entries if e.round >= 0], *asking(entries))
         position = Position(Referee(self.rules, self.field, self.setup.seed), entries)
         position.referee.arena.machine, self.machine.orders = self.machine, orders
 
@@ -71,6 +74,7 @@ class Game:
             position.fixtures = []
         except Paused as paused:
             position.paused = paused
+        position.solved = tuple(orders.solved)
         return position
 
     def _fight(self, position: Position, fixtures: list[Fixture]) -> list[Result]:

@@ -61,6 +61,7 @@ def _matched(block: list[_Entry], met: Counter[Pair]) -> list[Pair]:
         cost = (low - high) ** 2 * step + j - i
         if times := met[a, b]:
             cost += repeat * (size * step + min(times, step))
-        graph.add_edge(i, j, weight=-cost)
+        # No two pairings then cost the same, so a saved game does not depend on the library.
+        graph.add_edge(i, j, weight=-(cost * size**size + j * size ** (size - 1 - i)))
     edges = networkx.max_weight_matching(graph, maxcardinality=True)
     return [(block[i][0], block[j][0]) for i, j in sorted(map(sorted, edges))]
