@@ -1,11 +1,12 @@
 """The tactic `best`, wherever a tactic can be given."""
 
+import json
 from contextlib import nullcontext
 
 import pytest
 
 import tourney
-from commands import call, data, printed
+from commands import ROOT, call, data, printed, start
 from tourney.check.checked import check
 from tourney.odds.exact import exact_odds
 from tourney.odds.forecast import Matchup
@@ -164,3 +165,10 @@ def test_compare_sets_best_play_side_by_side(tmp_path):
     other = saved(tmp_path, ARMS.replace("grip == luck", "grip == 1"), "other.yaml")
     text = printed("compare", saved(tmp_path, ARMS), other, "--best")
     assert "grip: 1" in text
+
+
+def test_equally_good_strategies_are_chosen_alike_in_every_process():
+    rules = ROOT / "examples" / "matrix-joust.yaml"
+    solving = [start("solve", rules, "--format", "json", PYTHONHASHSEED=seed) for seed in "12"]
+    first, second = (process.communicate()[0] for process in solving)
+    assert json.loads(first) == json.loads(second)

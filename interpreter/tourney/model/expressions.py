@@ -41,6 +41,14 @@ class Expr:
             20 if isinstance(self, Across) else 1
         )
 
+    @cached_property
+    def spelling(self) -> str:
+        """Something to sort by that is the same in every process."""
+        own = (getattr(self, field.name) for field in fields(self)[2:])
+        plain = (str(value) for value in own if isinstance(value, str | int | float))
+        parts = (part.spelling for part in self.parts())
+        return f"{type(self).__name__}({self.span.text} {' '.join([*plain, *parts])})"
+
     def with_parts(self, change: Callable[["Expr"], "Expr"]) -> "Expr":
         """A copy in which each expression directly inside has been put through `change`."""
 

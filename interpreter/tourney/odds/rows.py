@@ -22,7 +22,8 @@ class TooMany(Exception):
 def observe(batch: Batch, probes: Iterable[Probe], lexicon: Lexicon) -> Iterator[Column]:
     """Two columns for a name, the second for whether it has a value, and one for an expression."""
     evaluate = Evaluator(batch, lexicon)
-    for probe in probes:
+    # Their order numbers the states, and so decides between equally good strategies.
+    for probe in sorted(probes, key=lambda probe: getattr(probe, "spelling", probe)):
         if isinstance(probe, str):
             yield from (batch.columns.get(probe, ZERO), batch.missing(probe))
             continue
