@@ -8,6 +8,7 @@ To add a measurement, write a function that yields rows and list it in MEASUREME
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -168,6 +169,36 @@ def playing():
         )
 
 
+def workbench():
+    """From a change in the form to the new figures on the page, timed within Chromium."""
+    if not (find_spec("playwright") and shutil.which("chromium")):
+        print("playwright or chromium is not installed, so the workbench is skipped")
+        return ()
+    import browsing
+
+    turn = """(box, value) => new Promise(done => {
+        const began = performance.now(), odds = document.getElementById("odds");
+        new MutationObserver(() => done(performance.now() - began))
+            .observe(odds, {childList: true});
+        box.value = value;
+        box.dispatchEvent(new Event("input", {bubbles: true}));
+    })"""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        browsing.workbench(folder) as bench,
+        browsing.chromium() as browser,
+    ):
+        page = browser.new_page()
+        page.goto(bench.address)
+        page.select_option("#rule-files", "start joust")
+        page.click("#pick-rules button")
+        page.wait_for_selector("#odds:not(.stale) :text('The Joust')")
+        box = page.get_by_label("Unhorse ratio")
+        waits = [box.evaluate(turn, tenths / 10) / 1000 for tenths in range(21, 30)]
+    print(f"new odds in the workbench: median {median(waits):.2f} s, slowest {max(waits):.2f} s")
+    return ()
+
+
 MEASUREMENTS = {
     function.__name__: function
     for function in (
@@ -181,6 +212,7 @@ MEASUREMENTS = {
         odds,
         solving,
         playing,
+        workbench,
     )
 }
 

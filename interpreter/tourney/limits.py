@@ -15,6 +15,11 @@ BOUTS = 200_000
 SWISS_ROUNDS = 20
 SEATS = 100
 OPTIONS_IN_A_DECISION = 1_000
+REQUEST_BYTES = 8_000_000
+# How long the workbench waits for each kind of work.
+CHECK_SECONDS = 10
+EXACT_SECONDS = 5
+WORK_SECONDS = 60
 # Whole numbers up to here are exact both as 64-bit integers and as floats.
 NUMBER = 10**15
 # Any program that reads JSON holds a seed up to here exactly.

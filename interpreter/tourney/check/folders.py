@@ -25,19 +25,20 @@ def rule_files(paths: Iterable[str]) -> list[str]:
 
 
 def _within(folder: str) -> Iterator[str]:
+    return (str(path) for path in files_in(folder) if is_rules(path))
+
+
+def files_in(folder: str) -> Iterator[Path]:
+    """At any depth, but for hidden ones and virtual environments."""
     for parent, folders, names in os.walk(folder):
         hidden = [f for f in folders if f.startswith(".") or Path(parent, f, "pyvenv.cfg").exists()]
         folders[:] = sorted(set(folders) - set(hidden))
-        for path in (Path(parent, name) for name in sorted(names)):
-            if (
-                path.suffix.lower() in (".yaml", ".yml")
-                and not path.name.startswith(".")
-                and _is_rules(path)
-            ):
-                yield str(path)
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
-def _is_rules(path: Path) -> bool:
+def is_rules(path: Path) -> bool:
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        return False
     with suppress(OSError), path.open("rb") as stream:
         text = stream.read(limits.FILE_BYTES).replace(b"\0", b"").replace(b"\r", b"\n")
         return bool(_RULE_FILE.search(text))

@@ -1,7 +1,8 @@
 """`tourney compare`. What it needs is imported only when it runs."""
 
 import re
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -42,7 +43,7 @@ _RUNS = 50_000
 @arguments.roster
 @click.option("--best", is_flag=True, help="Also solve both, and compare their best play.")
 @arguments.runs(f"Bouts for each figure, where exact odds do not fit: {_RUNS:,} if left out.")
-@arguments.formats("text", "json", "csv")
+@arguments.formats("text", "json", "csv", "html")
 def compare(
     source: str,
     other: str | None,
@@ -94,7 +95,7 @@ def _side_by_side(
     from tourney.odds.survey import Figure, Survey
     from tourney.report import comparisons, figures
 
-    surveys = [Survey(rules, seated(rules), runs, 0) for rules in both]
+    surveys = [Survey(rules, seated(rules), runs) for rules in both]
     found: tuple[list[Figure], list[Figure]] = [], []
     tasks = [(side, task) for side, survey in enumerate(surveys) for task in survey.tasks()]
     if best:
@@ -106,22 +107,20 @@ def _side_by_side(
     for side, task in tracked(tasks):
         found[side].extend(task())
     moved, typed = changes(*found), series(f"{name}={value}" for name, value in settings.items())
-    titles = both[0].name, both[1].name + f", with {typed}" * bool(settings)
-    about = f"{_between(surveys[0].contestants, both[0])} {comparisons.method(found[0] + found[1])}"
+    comparison = comparisons.compared(surveys, found, typed)
+    if format == "html":
+        from tourney.pages.comparison import comparison_page
+
+        sys.stdout.write(comparison_page(comparison))
+        return
     listed = figures.changes_data(moved)
     data = {
         "before": figures.setting(both[0]),
         "after": figures.setting(both[1]),
         "figures": listed,
     }
-    output.print_as(
-        format,
-        lambda width: comparisons.comparison_lines(
-            titles, about, comparisons.captioned(moved, *both), width
-        ),
-        data,
-        figures.as_rows(listed),
-    )
+    lines = partial(comparisons.comparison_lines, comparison)
+    output.print_as(format, lines, data, figures.as_rows(listed))
 
 
 def _sweep(
@@ -156,19 +155,21 @@ def _sweep(
             variant, first = rules, contestants[: rules.per_side]
             sides = [replace(e, attributes={**e.attributes, swept.name: value}) for e in first]
             sides += contestants[rules.per_side :]
-        found[show(value)] = list(Survey(variant, sides, runs, 0).bout())
+        found[show(value)] = list(Survey(variant, sides, runs).bout())
     whose = "" if swept.name in rules.options else f"{contestants[0].name}'s "
     how = comparisons.method([figure for each in found.values() for figure in each])
-    about = f"{_between(contestants, rules)} {how}"
+    about = f"{comparisons.between(contestants, rules)} {how}"
     title, listed = f"{rules.name}, by {whose}{swept.name}", figures.sweep_data(found)
     shown = {value: comparisons.captioned(each, rules) for value, each in found.items()}
     data = figures.setting(rules) | {"sweep": swept.name, "figures": listed}
-    output.print_as(
-        format,
-        lambda width: comparisons.sweep_lines(title, about, swept.name, shown, width),
-        data,
-        figures.as_rows(listed),
-    )
+    swept_out = comparisons.Sweep(title, about, swept.name, shown)
+    if format == "html":
+        from tourney.pages.comparison import sweep_page
+
+        sys.stdout.write(sweep_page(swept_out))
+        return
+    lines = partial(comparisons.sweep_lines, swept_out)
+    output.print_as(format, lines, data, figures.as_rows(listed))
 
 
 def _values(text: str) -> list[str]:
@@ -187,9 +188,3 @@ def _values(text: str) -> list[str]:
         message = f"give from 1 to {_MOST_VALUES} values, as in NAME=1..5 or NAME=2,2.5,3"
         raise click.BadParameter(message, param_hint="--sweep")
     return values
-
-
-def _between(contestants: Sequence[Entrant], rules: Ruleset) -> str:
-    usual = field.plain(rules, [])[0]
-    plain = all((e.attributes, e.tactic) == (usual.attributes, usual.tactic) for e in contestants)
-    return f"Between {series(e.name for e in contestants)}{', who have the defaults' * plain}."

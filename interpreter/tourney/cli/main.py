@@ -15,6 +15,7 @@ from tourney.cli.odds import odds, simulate
 from tourney.cli.output import print_problems
 from tourney.cli.play import play, show
 from tourney.cli.run import bout, run
+from tourney.cli.serve import serve
 from tourney.cli.solve import solve
 from tourney.cli.test import test
 from tourney.problems import TourneyError
@@ -52,7 +53,11 @@ class _Commands(click.Group):
 @click.group(
     "tourney",
     cls=_Commands,
-    commands=[run, bout, play, show, new, check, test, explain, odds, simulate, compare, solve],
+    commands=[
+        *(run, bout, play, show),
+        *(new, check, test, explain, serve),
+        *(odds, simulate, compare, solve),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tourney")

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -11,14 +10,11 @@ import click
 from tourney.check.checked import check
 from tourney.cli import arguments, output
 from tourney.handout.sections import handout
-from tourney.loader.files import shipped
-from tourney.loader.reading import read
-from tourney.problems import Place, TourneyError, error
-from tourney.referee.field import generate
+from tourney.loader.reading import original
+from tourney.problems import Place, error
 from tourney.report import starters
 from tourney.report.handout import handout_lines, handout_markdown
 from tourney.report.text import safe
-from tourney.roster.names import invent_names
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
@@ -48,14 +44,12 @@ def new(source: str, file: str | None) -> None:
         )
     rules, typed = arguments.load_rules(source, {}), _quoted(path)
     if delimiter := _DELIMITERS.get(path.suffix.lower()):
-        names = invent_names(0, [], rules.npc_name)
-        entrants = generate(rules, [next(names) for _ in range(4)], 0)
         # Excel reads UTF-8 only after a byte-order mark.
-        _write(path, starters.roster(rules, entrants, delimiter).encode("utf-8-sig"))
+        _write(path, starters.roster(rules, delimiter).encode("utf-8-sig"))
         command = f"tourney run {_quoted(source)} --roster {typed}"
         click.echo(safe(f"Wrote {path}. Fill it in, then: {command}"))
         return
-    text = starters.house_rule(rules, _as_seen_from(path.parent, source), typed)
+    text = starters.house_rule(rules, starters.as_seen_from(path.parent, source), typed)
     if os.path.isfile(path.parent / starters.SCHEMA):
         text = f"{starters.SCHEMA_LINE}\n{text}"
     if file is None:
@@ -63,16 +57,6 @@ def new(source: str, file: str | None) -> None:
     else:
         _write(path, text.encode(errors="replace"))
         click.echo(safe(f"Wrote {path}. Edit it, then: tourney check {typed}"))
-
-
-def _as_seen_from(folder: Path, source: str) -> str:
-    if source in shipped():
-        return source
-    # Links are followed first, as `..` leads out of a linked folder by its real parent.
-    whole = Path(source).parent.resolve() / Path(source).name
-    with suppress(ValueError):  # on another drive
-        whole = Path(os.path.relpath(whole, folder.resolve()))
-    return f"./{whole}" if str(whole) in shipped() else whole.as_posix()
 
 
 def _quoted(path: object) -> str:
@@ -95,7 +79,7 @@ def _write(path: Path, data: bytes) -> None:
 @click.command(epilog=arguments.RULES_HELP)
 @arguments.rules
 @arguments.settings
-@arguments.formats("text", "markdown")
+@arguments.formats("text", "markdown", "html")
 def explain(source: str, settings: dict[str, str], format: str) -> None:
     """Print the rules in force as a players' handout.
 
@@ -103,15 +87,13 @@ def explain(source: str, settings: dict[str, str], format: str) -> None:
     """
     checked = check(source, settings)
     output.print_problems(checked.rules.warnings)
-    root, original = checked.source, None
-    while root.parent:
-        root = root.parent
-    if settings or root is not checked.source:
-        # A house rule can supply what the file beneath it lacks; then nothing can be marked.
-        with suppress(TourneyError):
-            original = read(root)
-    sheet = handout(checked.rules, original)
+    changed = settings or checked.source.parent
+    sheet = handout(checked.rules, original(checked.source) if changed else None)
     if format == "markdown":
         sys.stdout.writelines(f"{line}\n" for line in handout_markdown(sheet))
+    elif format == "html":
+        from tourney.pages.markup import render
+
+        sys.stdout.write(render("pages/handout.html", sheet=sheet))
     else:
         output.print_lines(list(handout_lines(sheet, output.width())))

@@ -9,6 +9,7 @@ import click
 from tourney.check.checked import check
 from tourney.cli import arguments, output
 from tourney.cli.run import FORMATS, print_tournament
+from tourney.report.account import UNWRAPPED
 
 
 @click.command(epilog=arguments.RULES_HELP)
@@ -89,7 +90,8 @@ def show(file: str, format: str, verbose: bool) -> None:
     output.print_problems(saved.notices)
     game = Game(read_setup(saved.setup, file))
     position = game.replay(saved.entries)
-    print_tournament(game.record(position), format, verbose, progress.saved_data(game, position))
+    more = progress.saved_data(game, position), progress.saved_lines(game, position, UNWRAPPED)
+    print_tournament(game.record(position), format, verbose, *more)
     if format == "text":
         output.print_lines(list(progress.saved_lines(game, position, output.width())))
     elif format == "markdown":

@@ -1,8 +1,10 @@
 """`tourney run` and `tourney bout`."""
 
 import sys
+from collections.abc import Iterable
 
 import click
+from rich.text import Text
 
 from tourney.cli import arguments, output
 from tourney.referee import field
@@ -12,7 +14,7 @@ from tourney.report.markdown import standings_rows, tournament_markdown
 from tourney.report.results import bout_lines, tournament_lines
 from tourney.report.sheets import csv_text
 
-FORMATS = ("text", "json", "markdown", "csv")
+FORMATS = ("text", "json", "markdown", "csv", "html")
 
 
 @click.command(epilog=arguments.RULES_HELP)
@@ -37,17 +39,23 @@ def run(
     """Run a whole tournament."""
     rules = arguments.load_rules(source, settings, barred)
     record = hold_tournament(rules, arguments.entrants(roster, fill, rules, seed), seed)
-    print_tournament(record, format, verbose, {})
+    print_tournament(record, format, verbose, {}, ())
 
 
-def print_tournament(record: TournamentRecord, format: str, verbose: bool, more: Data) -> None:
-    """`more` is added to the JSON."""
+def print_tournament(
+    record: TournamentRecord, format: str, verbose: bool, more: Data, sections: Iterable[Text]
+) -> None:
+    """`more` is added to the JSON, and `sections` to the page."""
     if format == "json":
         output.print_json(tournament_data(record) | more)
     elif format == "csv":
         sys.stdout.write(csv_text(standings_rows(record)))
     elif format == "markdown":
         sys.stdout.write("".join(f"{line}\n" for line in tournament_markdown(record, verbose)))
+    elif format == "html":
+        from tourney.pages.tournament import tournament_page
+
+        sys.stdout.write(tournament_page(record, sections))
     else:
         output.print_lines(list(tournament_lines(record, output.width(), verbose)))
 

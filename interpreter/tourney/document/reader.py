@@ -32,8 +32,8 @@ def read_file(path: Path, shown_as: str | None = None, limit: int = limits.FILE_
 
 def read_bytes(data: bytes, file: str, limit: int = limits.FILE_BYTES) -> Document:
     """The tree of the one YAML document in `data`. Raises a TourneyError."""
-    _check_size(data, file, limit)
-    source = _decode(data, file)
+    check_size(data, file, limit)
+    source = decode(data, file)
     if source.text.startswith("{\\rtf"):
         raise error("bad-encoding", "this file was saved as rich text", Place(file), _SAVE_AS)
     if found := Reader.NON_PRINTABLE.search(source.text):
@@ -59,7 +59,7 @@ def file_bytes(path: Path, file: str, limit: int) -> bytes:
         message = f"this file cannot be read: {(fault.strerror or 'no reason given').lower()}"
         hint = "check that you may open it, and close any program that has it open"
         raise error("unreadable-file", message, Place(file), hint) from None
-    _check_size(data, file, limit)
+    check_size(data, file, limit)
     return data
 
 
@@ -70,12 +70,12 @@ def _nearby(path: Path) -> str:
     return "check the spelling of its name and of its folder"
 
 
-def _check_size(data: bytes, file: str, limit: int) -> None:
+def check_size(data: bytes, file: str, limit: int) -> None:
     if len(data) > limit:
         raise error("limit", f"this file is past the limit of {limit / 1000:,g} KB", Place(file))
 
 
-def _decode(data: bytes, file: str) -> Source:
+def decode(data: bytes, file: str) -> Source:
     # YAML allows the same encodings as JSON, and tells them apart in the same way.
     encoding = json.detect_encoding(data)
     try:

@@ -43,18 +43,29 @@ def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.yaml"), key=lambda path: path.stem)}
 
 
-def read_source(rules: str, within: Path = Path(), chain: tuple[Path, ...] = ()) -> Source:
-    """`rules` is a shipped name, or a path from the folder `within`."""
+def read_source(
+    rules: str, within: Path = Path(), chain: tuple[Path, ...] = (), fence: Path | None = None
+) -> Source:
+    """`rules` is a shipped name, or a path from the folder `within`.
+
+    With a `fence`, no file outside that folder is read, apart from the shipped ones.
+    """
     path, file = _located(rules, within)
+    if fence and rules not in shipped():
+        confine(path, fence, Place(file))
     try:
         data = file_bytes(path, file, limits.FILE_BYTES)
     except TourneyError as refusal:
         raise TourneyError(*(_with_names(problem, rules) for problem in refusal.problems)) from None
-    return source_of(data, file, path.parent, (*chain, path.resolve()))
+    return source_of(data, file, path.parent, (*chain, path.resolve()), fence)
 
 
 def source_of(
-    data: bytes, file: str, folder: Path = Path(), chain: tuple[Path, ...] = ()
+    data: bytes,
+    file: str,
+    folder: Path = Path(),
+    chain: tuple[Path, ...] = (),
+    fence: Path | None = None,
 ) -> Source:
     own = _alone(data, file)
     extends = own.top.scalar("extends")
@@ -65,6 +76,8 @@ def source_of(
         hint = f"name a rule file, or one of {series(shipped(), 'or')}"
         raise error("missing", "'extends' does not say what this file extends", extends.place, hint)
     path, shown = _located(name, folder)
+    if fence and name not in shipped():
+        confine(path, fence, extends.place)
     if not os.path.isfile(path):
         try:
             read_source(name, folder)
@@ -79,9 +92,22 @@ def source_of(
         message = f"a chain of 'extends' is limited to {limits.EXTENDS_FILES} files"
         raise error("limit", message, extends.place)
     try:
-        return _laid_over(read_source(name, folder, chain), own)
+        return _laid_over(read_source(name, folder, chain, fence), own)
     except TourneyError as refusal:
         raise TourneyError(*own.problems, *refusal.problems) from None
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Once every link is followed."""
+    reached = (Path(os.path.realpath(each)) for each in (path, path.parent))
+    return "\0" not in str(path) and all(each.is_relative_to(folder.resolve()) for each in reached)
+
+
+def confine(path: Path, fence: Path, place: Place) -> None:
+    if not is_inside(path, fence):
+        message = "this leads outside the workbench's folder"
+        hint = "move the file into the folder, or run  tourney serve  on one that holds both"
+        raise error("unreadable-file", message, place, hint)
 
 
 def _located(rules: str, within: Path) -> tuple[Path, str]:

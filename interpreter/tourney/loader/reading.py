@@ -25,6 +25,14 @@ def read(source: Source, overrides: Mapping[str, str] | None = None) -> Ruleset:
     return replace(rules, warnings=tuple(findings.in_order()))
 
 
+def original(source: Source) -> Ruleset | None:
+    """The rules beneath every house rule, unless they need one to supply what they lack."""
+    try:
+        return original(source.parent) if source.parent else read(source)
+    except TourneyError:
+        return None
+
+
 def load(rules: str, overrides: Mapping[str, str] | None = None) -> Ruleset:
     return read(read_source(rules), overrides)
 

@@ -23,7 +23,9 @@ def observe(batch: Batch, probes: Iterable[Probe], lexicon: Lexicon) -> Iterator
     """Two columns for a name, the second for whether it has a value, and one for an expression."""
     evaluate = Evaluator(batch, lexicon)
     # Their order numbers the states, and so decides between equally good strategies.
-    for probe in sorted(probes, key=lambda probe: getattr(probe, "spelling", probe)):
+    for probe in sorted(
+        probes, key=lambda probe: probe if isinstance(probe, str) else probe.spelling
+    ):
         if isinstance(probe, str):
             yield from (batch.columns.get(probe, ZERO), batch.missing(probe))
             continue

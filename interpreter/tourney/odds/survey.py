@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import combinations, permutations
 
 from tourney.model.entrants import Entrant
@@ -45,11 +45,11 @@ class Survey:
     """Exact figures where the states fit, and simulated ones where they do not."""
 
     def __init__(
-        self, rules: Ruleset, contestants: Sequence[Entrant], runs: int, seed: int
+        self, rules: Ruleset, contestants: Sequence[Entrant], runs: int, exact: bool = True
     ) -> None:
-        self.rules, self.runs, self.seed = rules, runs, seed
+        self.rules, self.runs = rules, runs
         self.contestants = Matchup(rules, contestants).contestants
-        self._fits = True
+        self._fits = exact
 
     def tasks(self) -> list[Callable[[], Iterator[Figure]]]:
         rules, read = self.rules, names_read(self.rules)
@@ -66,8 +66,12 @@ class Survey:
             *(partial(self._duel, *pair) for pair in pairs(rules.tactics, 2)),
         ]
 
+    @cached_property
+    def odds(self) -> Forecast:
+        return self._forecast(self.contestants, in_detail=True)
+
     def bout(self) -> Iterator[Figure]:
-        odds = self._forecast(self.contestants, in_detail=True)
+        odds = self.odds
         figure = partial(Figure, runs=odds.runs)
         first, win = next(iter(odds.win.items()))
         yield figure("bout", f"{first} wins", win)
@@ -102,7 +106,7 @@ class Survey:
             if refusal.problems[0].code != "too-many-states":
                 raise
             self._fits = False
-        return deque(sampled_odds(matchup, self.runs, self.seed), maxlen=1)[0]
+        return deque(sampled_odds(matchup, self.runs, 0), maxlen=1)[0]
 
 
 def _other_values(field: Field, usual: Value) -> Sequence[Value]:

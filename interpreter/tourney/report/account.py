@@ -15,6 +15,8 @@ from tourney.report.text import Piece, safe, styled, words, wrapped
 
 _GAP = 2
 _MARGIN = 80
+UNWRAPPED = 10_000
+"""A width for an account that something else will lay out."""
 # Rich measures these signs one letter at a time, and most lines have one.
 _NARROW = re.compile("[ -~×−≠≤≥]*")
 _ONE_DIE = re.compile(r"(d\d+)\[\d+\]")
@@ -147,7 +149,7 @@ class _Writer:
         why: Piece = (event.working and f" ({safe(event.working)})", "dim")
         margin = [piece for gain in gains if gain.value for piece in ((", ", ""), *_gain(gain))][1:]
         edge = min(self.width, _MARGIN) - self.indent
-        spare = edge - _size([*line, why, *margin])
+        spare = _GAP if self.width >= UNWRAPPED else edge - _size([*line, why, *margin])
         if spare < _GAP * bool(margin) and (why[0] or margin):
             # The sentence stays whole, and its arithmetic goes beneath it.
             self._write(line, self.indent)

@@ -1,6 +1,6 @@
 """Chances as words, bars and tables in a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from rich.cells import cell_len
@@ -67,24 +67,26 @@ def table(
         yield line
 
 
-def histogram(heading: str, series: dict[str, dict[float, float]], width: int) -> Iterator[Text]:
-    """Chances by value, in bars. Neighbouring values share a bar if there are too many."""
-    values = sorted(
-        {value for chances in series.values() for value, p in chances.items() if p > _NOTHING}
-    )
+def binned(series: Collection[Mapping[float, float]]) -> tuple[list[str], list[list[float]]]:
+    """Each bar's label, and its height in each series. Neighbours share one if there are many."""
+    values = sorted({value for chances in series for value, p in chances.items() if p > _NOTHING})
     # A long, thin tail would crowd out the rest.
     tail, common = 0.0, len(values)
     while len(values) > _MOST_BARS and tail < 0.01 and common > 1:
         common -= 1
-        tail += max(chances.get(values[common], 0) for chances in series.values())
+        tail += max(chances.get(values[common], 0) for chances in series)
     step = -(-common // (_MOST_BARS - (common < len(values))))
     bins = [values[at : min(at + step, common)] for at in range(0, common, step)]
     labels = [" to ".join(dict.fromkeys(map(show, (part[0], part[-1])))) for part in bins]
     if common < len(values):
         bins, labels = [*bins, values[common:]], [*labels, f"{show(values[common])} or more"]
-    heights = [
-        [sum(chances.get(v, 0) for v in part) for chances in series.values()] for part in bins
-    ]
+    heights = [[sum(chances.get(v, 0) for v in part) for chances in series] for part in bins]
+    return [label.replace("-", "−") for label in labels], heights
+
+
+def histogram(heading: str, series: dict[str, dict[float, float]], width: int) -> Iterator[Text]:
+    """Chances by value, in bars."""
+    labels, heights = binned(series.values())
     top = max(map(max, heights))
     length = min((width - max(map(cell_len, [heading, *labels])) - 2) // len(series) - 10, 40)
     names = [Text(safe(name)) for name in series]
@@ -93,5 +95,5 @@ def histogram(heading: str, series: dict[str, dict[float, float]], width: int) -
     rows: list[list[Cell]] = [[heading, *(cell for name in names for cell in ("", name))]]
     for label, row in zip(labels, heights, strict=True):
         bars = (cell for height in row for cell in (percent(height), bar(height / top, length)))
-        rows.append([label.replace("-", "−"), *bars])
+        rows.append([label, *bars])
     yield from table(rows, ">" + "><" * len(series), width, headed=True)

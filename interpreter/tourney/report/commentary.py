@@ -12,8 +12,8 @@ from tourney.play.game import Game, Position
 from tourney.play.rulings import RULED
 from tourney.play.secrets import visible
 from tourney.report.account import account
-from tourney.report.prompts import meeting, result_lines
-from tourney.report.results import heading, tournament_lines
+from tourney.report.prompts import result_lines
+from tourney.report.results import heading, meeting, tournament_lines
 from tourney.report.text import safe, words
 from tourney.spelling import series
 from tourney.tournament.records import Fixture
@@ -78,7 +78,7 @@ class Commentary:
             side = sides.setdefault(e.team if self.game.rules.per_side > 1 else "", [])
             side.append(f"{e.name} ({e.player})" if e.player else e.name)
         names = sides.get("") or [f"{team}: {series(own)}," for team, own in sides.items()]
-        return meeting(fixture._replace(contestants=tuple(names))).rstrip(",")
+        return meeting(names).rstrip(",")
 
     def _round_heading(self, fixture: Fixture) -> Iterator[Text]:
         if self.round != (now := (fixture.stage, fixture.title)):

@@ -6,13 +6,11 @@ from tourney.model.ruleset import POINTS
 from tourney.model.values import show
 from tourney.referee.bouts import legs_of
 from tourney.referee.contest import TournamentRecord
-from tourney.report.account import account
+from tourney.report.account import UNWRAPPED, account
 from tourney.report.results import finals
 from tourney.report.text import markdown, words
 from tourney.report.verdicts import outcome_of
 from tourney.spelling import series
-
-_UNWRAPPED = 10_000
 
 
 def tournament_markdown(record: TournamentRecord, every_bout: bool) -> Iterator[str]:
@@ -51,7 +49,7 @@ def tournament_markdown(record: TournamentRecord, every_bout: bool) -> Iterator[
                 "",
             )
             for leg in legs_of(bout):
-                lines = (line.plain for line in account(told[leg], _UNWRAPPED))
+                lines = (line.plain for line in account(told[leg], UNWRAPPED))
                 yield from (
                     f"{'  ' * text.startswith(' ') * bool(n)}- {markdown(' '.join(text.split()))}"
                     for n, text in enumerate(lines)

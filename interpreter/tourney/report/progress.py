@@ -1,6 +1,6 @@
 """A live game as far as it has come."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,18 +10,17 @@ from tourney.model.ruleset import POINTS
 from tourney.model.stages import Format
 from tourney.play import rulings
 from tourney.play.entries import Entry
-from tourney.play.game import Game, Position, leavers
+from tourney.play.game import Game, Position
 from tourney.play.secrets import visible
 from tourney.problems import TourneyError
-from tourney.report.account import account
+from tourney.report.account import UNWRAPPED, account
 from tourney.report.data import Data, event_data
-from tourney.report.prompts import meeting, result_lines
-from tourney.report.results import heading, title, turned_away
+from tourney.report.prompts import result_lines
+from tourney.report.results import HEADING, heading, meeting, title, turned_away
 from tourney.report.stage import stage_lines
 from tourney.report.text import counted, markdown, safe, words, wrapped
 from tourney.tournament.conduct import conduct, count_bouts
-from tourney.tournament.knockout import seeded
-from tourney.tournament.records import BracketRound, Decided, Fixture, Match, Result, StageRecord
+from tourney.tournament.records import Fixture, Result
 
 
 def opening_lines(game: Game, position: Position, width: int) -> Iterator[Text]:
@@ -78,8 +77,7 @@ def overview_lines(
     stage = position.stages[-1] if position.outcome else game.so_far(position)
     drawn = verb == "bracket" and stage.stage.format is Format.KNOCKOUT
     if verb == "standings" or drawn or (verb == "bracket" and position.outcome):
-        if drawn and not position.outcome:
-            stage = stage._replace(bracket=tuple(_rounds(stage, position.coming)))
+        stage = stage if drawn or position.outcome else stage._replace(bracket=())
         yield from heading(words(stage.stage.name), width)
         yield from stage_lines(stage, width, POINTS in game.rules.counters, whole=False)
         return
@@ -93,34 +91,10 @@ def overview_lines(
     for at, fixture in enumerate(position.coming):
         if who in ("", *fixture.contestants):
             when = f"{'next' if at else 'now':>4}  "
-            line = Text.assemble((when, "dim"), safe(f"{fixture.title}: {meeting(fixture)}"))
+            line = Text.assemble(
+                (when, "dim"), safe(f"{fixture.title}: {meeting(fixture.contestants)}")
+            )
             yield from wrapped(line, width, 0, 6)
-
-
-def _rounds(stage: StageRecord, coming: Sequence[Fixture]) -> Iterator[BracketRound]:
-    """A knockout, up to the round that is being fought."""
-    slots, fixtures = seeded(stage.field), [*(bout.fixture for bout in stage.bouts), *coming]
-    for number in range(1, coming[0].round + 1):
-        pairs, matches = list(zip(slots[::2], slots[1::2], strict=True)), []
-        out = leavers([bout for bout in stage.bouts if bout.fixture.round <= number])
-        later = {name for f in fixtures if f.round > number for name in f.contestants}
-        for sides in pairs:
-            bouts = tuple(bout for bout in stage.bouts if bout.fixture.contestants == sides)
-            staying = [name for name in sides if name and name not in out]
-            decided = Decided.BOUT
-            if number == 1 and not all(sides):
-                decided = Decided.BYE
-            elif not all(sides):
-                decided = Decided.WALKOVER
-            elif len(staying) == 2 and bouts and bouts[-1].winner:
-                staying = [bouts[-1].winner]
-            elif len(staying) == 2:
-                staying = [name for name in staying if name in later]
-                decided = Decided.LOTS if staying else decided
-            matches.append(Match(sides, bouts, staying[0] if staying else None, decided))
-        titles = (f.title for f in fixtures if f.contestants in pairs)
-        yield BracketRound(next(titles, f"Round {number}"), tuple(matches))
-        slots = [match.through for match in matches]
 
 
 def recorded(position: Position) -> list[Entry]:
@@ -134,13 +108,15 @@ def saved_lines(game: Game, position: Position, width: int) -> Iterator[Text]:
         yield from (line for entry in made for line in wrapped(rulings.describe(entry), width, 2))
     if paused := position.paused:
         fixture = position.coming[0]
-        yield from heading(safe(f"Under way: {fixture.title}, {meeting(fixture)}"), width)
+        yield from heading(
+            safe(f"Under way: {fixture.title}, {meeting(fixture.contestants)}"), width
+        )
         yield from account(visible(game.machine.events(paused.start), paused, True), width)
 
 
 def saved_markdown(game: Game, position: Position) -> Iterator[str]:
-    for line in saved_lines(game, position, 10_000):
-        heading = line.style == "bold underline"
+    for line in saved_lines(game, position, UNWRAPPED):
+        heading = line.style == HEADING
         text = markdown(" ".join(line.plain.split()))
         yield from (f"## {text}", "") if heading else (text and f"- {text}",)
 

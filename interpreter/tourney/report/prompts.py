@@ -15,10 +15,11 @@ from tourney.play.ruling_reader import USAGE
 from tourney.play.secrets import is_hidden
 from tourney.referee.bouts import Referee
 from tourney.report.charts import table
+from tourney.report.results import meeting
 from tourney.report.text import safe, wrapped
 from tourney.report.verdicts import outcome_of
 from tourney.spelling import series
-from tourney.tournament.records import Bout, Fixture
+from tourney.tournament.records import Bout
 
 _COMMANDS = {
     "Enter": "Have the dice rolled, or take the tactic's choice",
@@ -52,11 +53,6 @@ def help_lines(width: int) -> Iterator[Text]:
     yield from table([[USAGE[verb], text] for verb, text in _RULINGS.items()], "<<", width)
 
 
-def meeting(fixture: Fixture) -> str:
-    names = fixture.contestants
-    return " against ".join(names) if len(names) == 2 else series(names)
-
-
 def result_lines(number: int, bout: Bout, referee: Referee, width: int) -> list[Text]:
     """`12  Alys beats Bram, 10 to 4.`"""
     told, names = outcome_of(bout, referee), bout.fixture.contestants
@@ -65,7 +61,7 @@ def result_lines(number: int, bout: Bout, referee: Referee, width: int) -> list[
         beaten = series(name for name in names if name != bout.winner)
         told = safe(f"{bout.winner} beats {beaten}") + told.removeprefix(lead)
     else:
-        told = f"{safe(meeting(bout.fixture))}: {told[0].lower()}{told[1:]}"
+        told = f"{safe(meeting(names))}: {told[0].lower()}{told[1:]}"
     return wrapped(Text.assemble((f"{number:>4}  ", "dim"), told), width, 0, 6)
 
 

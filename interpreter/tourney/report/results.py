@@ -1,12 +1,14 @@
 """A tournament or a bout as text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
 from tourney.model.entrants import Entrant
+from tourney.model.events import Event
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.values import Kind, Value, show
+from tourney.referee.arena import Leg
 from tourney.referee.bouts import Referee, legs_of
 from tourney.referee.contest import BoutRecord, TournamentRecord
 from tourney.referee.field import Refusal
@@ -19,6 +21,7 @@ from tourney.spelling import series
 from tourney.tournament.records import Bout, StageRecord
 
 NARROWEST = 40
+HEADING = "bold underline"
 _FINALS_TOLD = 3
 
 
@@ -30,7 +33,7 @@ def tournament_lines(record: TournamentRecord, width: int, every_bout: bool) -> 
     yield from turned_away(record.refused, width)
     if rules.teams:
         yield from heading("Teams", width)
-        yield from _teams(entrants, width)
+        yield from team_lines(entrants, width)
     if every_bout:
         yield from heading("Entrants", width)
         yield from (line for entrant in entrants for line in introduced(entrant, rules, width))
@@ -63,13 +66,16 @@ def bout_lines(record: BoutRecord, width: int) -> Iterator[Text]:
 
 def title(rules: Ruleset, detail: str, width: int) -> Iterator[Text]:
     yield from wrapped(Text.assemble((safe(rules.name), "bold"), f": {detail}"), width)
-    changed = [
+    if changed := overridden(rules):
+        yield from wrapped(f"With {changed}", width)
+
+
+def overridden(rules: Ruleset) -> str:
+    return ", ".join(
         f"{name}={show(value)}"
         for name, value in rules.settings.items()
         if value != rules.options[name].default
-    ]
-    if changed:
-        yield from wrapped(f"With {', '.join(changed)}", width)
+    )
 
 
 def turned_away(refused: Sequence[Refusal], width: int) -> Iterator[Text]:
@@ -81,7 +87,7 @@ def turned_away(refused: Sequence[Refusal], width: int) -> Iterator[Text]:
 
 def heading(text: str, width: int) -> Iterator[Text]:
     yield Text()
-    yield from wrapped(Text(text, "bold underline"), width)
+    yield from wrapped(Text(text, HEADING), width)
 
 
 def introduced(entrant: Entrant, rules: Ruleset, width: int) -> list[Text]:
@@ -108,16 +114,19 @@ def _fact(column: str, value: Value) -> str:
 
 
 def _stage(stage: StageRecord, referee: Referee, width: int, every_bout: bool) -> Iterator[Text]:
-    count, scored = len(stage.bouts), POINTS in referee.rules.counters
-    name, format = words(stage.stage.name), stage.stage.format
-    kind = f"{name}:" if name.lower() == format else f"{name}: {format},"
-    yield from heading(f"{kind} {counted(count, 'bout')}", width)
+    scored = POINTS in referee.rules.counters
+    yield from heading(f"{words(stage.stage.name)}: {extent(stage)}", width)
     if every_bout:
         yield from _told(stage.bouts, referee, width)
         yield Text()
     yield from stage_lines(stage, width, scored, every_bout)
     if not every_bout:
         yield from _told(finals(stage), referee, width)
+
+
+def extent(stage: StageRecord) -> str:
+    format, bouts = stage.stage.format, counted(len(stage.bouts), "bout")
+    return bouts if words(stage.stage.name).lower() == format else f"{format}, {bouts}"
 
 
 def finals(stage: StageRecord) -> list[Bout]:
@@ -128,31 +137,36 @@ def finals(stage: StageRecord) -> list[Bout]:
 
 
 def _told(bouts: Sequence[Bout], referee: Referee, width: int) -> Iterator[Text]:
-    told, rules = referee.tell(bouts), referee.rules
+    told = referee.tell(bouts)
     for bout in bouts:
         yield Text()
-        billing = f"{bout.fixture.title}: {_meeting(bout.fixture.contestants)}"
+        billing = f"{bout.fixture.title}: {meeting(bout.fixture.contestants)}"
         yield from wrapped(Text(safe(billing), "bold"), width)
-        fought = {leg: referee.arena.seats(leg) for leg in legs_of(bout)}
-        in_pairs = rules.teams and not rules.teams.together
-        for leg, seats in fought.items():
-            if in_pairs:
-                yield from wrapped(
-                    Text(safe(_meeting([s.entrant.name for s in seats])), "bold"), width
-                )
-            elif rules.teams:
-                yield from _teams([seat.entrant for seat in seats], width)
-            yield from account(told[leg], width)
-            yield from wrapped(Text(verdict(seats, rules), "yellow"), width)
+        yield from story(bout, told, referee, width)
+
+
+def story(
+    bout: Bout, told: Mapping[Leg, Sequence[Event]], referee: Referee, width: int
+) -> Iterator[Text]:
+    """A bout's account and verdict; for teams in pairs, those of each pair."""
+    rules, fought = referee.rules, {leg: referee.arena.seats(leg) for leg in legs_of(bout)}
+    in_pairs = rules.teams and not rules.teams.together
+    for leg, seats in fought.items():
         if in_pairs:
-            yield from wrapped(Text(tie_verdict(bout, [*fought.values()]), "bold yellow"), width)
+            yield from wrapped(Text(safe(meeting([s.entrant.name for s in seats])), "bold"), width)
+        elif rules.teams:
+            yield from team_lines([seat.entrant for seat in seats], width)
+        yield from account(told[leg], width)
+        yield from wrapped(Text(verdict(seats, rules), "yellow"), width)
+    if in_pairs:
+        yield from wrapped(Text(tie_verdict(bout, [*fought.values()]), "bold yellow"), width)
 
 
-def _meeting(names: Sequence[str]) -> str:
+def meeting(names: Sequence[str]) -> str:
     return " against ".join(names) if len(names) == 2 else series(names)
 
 
-def _teams(entrants: Sequence[Entrant], width: int) -> Iterator[Text]:
+def team_lines(entrants: Sequence[Entrant], width: int) -> Iterator[Text]:
     for team, members in teams_of(entrants).items():
         names = series(entrants[member].name for member in members)
         yield from wrapped(Text.assemble((safe(team), "cyan"), safe(f": {names}")), width, 2)

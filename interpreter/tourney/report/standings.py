@@ -16,7 +16,7 @@ def standings_table(record: StageRecord, width: int = 80, show_points: bool = Tr
     standings = record.standings
     if not standings:
         return []
-    columns = _columns(record, show_points)
+    columns = figure_columns(record, show_points)
     struck = record.stage.format in TABLED and not record.stage.leavers_count
     sizes = [max(map(cell_len, column)) for column in columns]
     digits = max(len(str(line.rank or "")) for line in standings) or 1
@@ -59,7 +59,7 @@ def standings_table(record: StageRecord, width: int = 80, show_points: bool = Tr
     return lines
 
 
-def _columns(record: StageRecord, show_points: bool) -> list[list[str]]:
+def figure_columns(record: StageRecord, show_points: bool) -> list[list[str]]:
     """Each column of figures, its heading first."""
     stage, standings = record.stage, record.standings
     columns = [["Points", *(show(line.points) for line in standings)]] if show_points else []

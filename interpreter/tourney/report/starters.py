@@ -2,22 +2,38 @@
 
 import csv
 import io
+import os
 import textwrap
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
 
 import yaml
 
-from tourney.loader.files import VERSION
-from tourney.model.entrants import Entrant
+from tourney.loader.files import VERSION, shipped
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Rule
 from tourney.model.values import Kind, Value, as_number, show
+from tourney.referee.field import generate
 from tourney.report.text import safe
+from tourney.roster.names import invent_names
 from tourney.spelling import series
 
 SCHEMA = "rules.schema.json"
 SCHEMA_LINE = f"# yaml-language-server: $schema={SCHEMA}"
+
+
+def as_seen_from(folder: Path, source: str) -> str:
+    """What a file in `folder` writes after `extends`."""
+    if source in shipped():
+        return source
+    # Links are followed first, as `..` leads out of a linked folder by its real parent.
+    whole = Path(source).parent.resolve() / Path(source).name
+    with suppress(ValueError):  # on another drive
+        whole = Path(os.path.relpath(whole, folder.resolve()))
+    return f"./{whole}" if str(whole) in shipped() else whole.as_posix()
 
 
 def house_rule(rules: Ruleset, extends: str, file: str) -> str:
@@ -28,8 +44,8 @@ def _house_rule(rules: Ruleset, extends: str, file: str) -> Iterator[str]:
     yield from _comment(f"A house rule for {rules.name}. Write only what differs, then try:")
     yield from (f"#   tourney {command} {file}" for command in ("check", "explain", "run"))
     yield f"tourney: {VERSION}"
-    yield f"extends: {_yaml(extends)}"
-    yield f"name: {_yaml(f'{rules.name}, our way')}"
+    yield f"extends: {as_yaml(extends)}"
+    yield f"name: {as_yaml(f'{rules.name}, our way')}"
     if rules.options:
         yield ""
         yield "# To change an option, delete the # and space before its name, and edit the value."
@@ -37,9 +53,9 @@ def _house_rule(rules: Ruleset, extends: str, file: str) -> Iterator[str]:
     for name, field in rules.options.items():
         yield ""
         yield from _comment(
-            ". ".join(filter(None, [field.about.rstrip("."), _allowed(field)])), "  ## "
+            ". ".join(filter(None, [field.about.rstrip("."), allowed(field)])), "  ## "
         )
-        yield f"  # {name}: {_yaml(rules.settings[name])}"
+        yield f"  # {name}: {as_yaml(rules.settings[name])}"
     yield ""
     yield from _comment("Anything else is changed by its name, indented as it is in the original.")
     yield from _comment(
@@ -73,7 +89,7 @@ def _outline(key: str, rules: Sequence[Rule], indent: str) -> Iterator[str]:
         yield from _outline(*inner, indent + "    ")
 
 
-def _allowed(field: Field) -> str:
+def allowed(field: Field) -> str:
     if field.kind is Kind.LABEL:
         return f"One of {series(field.labels, 'or')}"
     if field.range:
@@ -85,15 +101,17 @@ def _comment(text: str, prefix: str = "# ") -> list[str]:
     return textwrap.wrap(safe(text), 90, initial_indent=prefix, subsequent_indent=prefix)
 
 
-def _yaml(value: Value) -> str:
+def as_yaml(value: Value) -> str:
     if not isinstance(value, str | tuple):
         return show(value)
     data = list(value) if isinstance(value, tuple) else value
-    text = yaml.safe_dump(data, default_flow_style=True, allow_unicode=True, width=10**9)
-    return text.removesuffix("...\n").strip()
+    # Written as an item in brackets, it is safe both inside and outside them.
+    text = yaml.safe_dump([data], default_flow_style=True, allow_unicode=True, width=10**9)
+    return text.strip()[1:-1]
 
 
-def roster(rules: Ruleset, entrants: Sequence[Entrant], delimiter: str = ",") -> str:
+def roster(rules: Ruleset, delimiter: str = ",") -> str:
+    entrants = generate(rules, list(islice(invent_names(0, [], rules.npc_name), 4)), 0)
     fields = rules.columns.attributes.values()
     notes = (field.about.replace("(", "").replace(")", "") for field in fields)
     headings = [

@@ -16,7 +16,7 @@ from tourney.roster.records import Cell, tidy
 _DECORATION = re.compile(r"(?:```\w*|[-=]{3}[-=,;|\t ]*)\n?")
 
 
-def delimited_rows(data: bytes, file: str, headings: Headings) -> list[Row]:
+def sheet_text(data: bytes, file: str) -> str:
     import charset_normalizer
 
     # Its own ranking expects prose: on a list of names, `best()` turns UTF-8's Zoë into ZoÃ«.
@@ -26,7 +26,11 @@ def delimited_rows(data: bytes, file: str, headings: Headings) -> list[Row]:
     if decoded is None or "\0" in str(decoded):
         hint = "in your spreadsheet, choose Save As, then CSV UTF-8 or Excel Workbook (.xlsx)"
         raise error("bad-encoding", "this file cannot be read as text", Place(file), hint)
-    lines = io.StringIO(str(decoded), newline=None).readlines()
+    return str(decoded)
+
+
+def delimited_rows(data: bytes, file: str, headings: Headings) -> list[Row]:
+    lines = io.StringIO(sheet_text(data, file), newline=None).readlines()
     if lines and (declared := re.fullmatch(r'"?sep=([^"\w\n ])"?\W*', lines[0], re.IGNORECASE)):
         return enough(_rows(["\n", *lines[1:]], declared[1], file))
     return enough(_rows(lines, _delimiter(lines, file, headings), file))

@@ -16,6 +16,7 @@ from tourney.roster.records import Record, filled_in, tidy, with_defaults
 from tourney.roster.workbook import workbook_rows
 from tourney.spelling import fold
 
+NESTED = (".yaml", ".yml", ".json")
 # How a zip archive (.xlsx, .ods) and an old Office file (.xls) begin, whatever they are called.
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -28,8 +29,12 @@ class Roster:
 
 def read_roster(path: Path, columns: Columns) -> Roster:
     """The entrants in `path`, in order. Raises a TourneyError with every fault in it."""
+    return roster_of(file_bytes(path, str(path), limits.ROSTER_BYTES), str(path), columns)
+
+
+def roster_of(data: bytes, file: str, columns: Columns) -> Roster:
     headings = Headings(columns)
-    records, problems = _records(path, headings)
+    records, problems = _records(data, file, headings)
     entrants, faults = _entrants(records, columns)
     problems += [*headings.problems, *headings.warnings(), *faults]
     problems.sort(key=lambda problem: (problem.place.line, problem.place.column))
@@ -38,15 +43,17 @@ def read_roster(path: Path, columns: Columns) -> Roster:
     return Roster(tuple(entrants), tuple(problems))
 
 
-def _records(path: Path, headings: Headings) -> tuple[list[Record], list[Problem]]:
-    file, suffix = str(path), path.suffix.lower()
-    data = file_bytes(path, file, limits.ROSTER_BYTES)
-    if suffix in (".yaml", ".yml", ".json"):
+def is_workbook(data: bytes, file: str) -> bool:
+    return data.startswith(_WORKBOOK_STARTS) or file.lower().endswith((".xlsx", ".xls"))
+
+
+def _records(data: bytes, file: str, headings: Headings) -> tuple[list[Record], list[Problem]]:
+    if (suffix := Path(file).suffix.lower()) in NESTED:
         data = json_as_yaml(data) if suffix == ".json" else data
         document = read_bytes(data, file, limits.ROSTER_BYTES)
         records, problems = nested_records(document.root, headings)
         return records, [*document.warnings, *problems]
-    if data.startswith(_WORKBOOK_STARTS) or suffix in (".xlsx", ".xls"):
+    if is_workbook(data, file):
         rows, warnings = workbook_rows(data, file, headings)
     else:
         rows, warnings = delimited_rows(data, file, headings), []

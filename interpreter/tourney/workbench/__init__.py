@@ -1,0 +1,1 @@
+"""`tourney serve`: the library behind a page. Its routes are private."""
