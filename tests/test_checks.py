@@ -1,11 +1,13 @@
 """The checks of meaning find real faults, and raise no false alarms."""
 
+import json
 import re
 from random import Random
 
 import pytest
 
 import tourney
+from commands import call
 from inventing import rule_file
 from tourney.check.checked import check
 from tourney.check.never import never_taken
@@ -167,3 +169,16 @@ def test_a_rule_that_is_said_never_to_happen_is_never_taken():
             assert dead.isdisjoint(try_out(rules).fired), seed
         proved += len(dead)
     assert proved >= 10
+
+
+def test_a_large_folder_gives_what_its_files_give_one_by_one(tmp_path):
+    for number in range(40):
+        roll = "d6" if number % 9 else f"d6 + slip{number}"
+        (tmp_path / f"{number:02}.yaml").write_text(f"tourney: 1\nbout: {{toss: {{roll: {roll}}}}}")
+
+    def problems(path):
+        return json.loads(call("check", path, "--format", "json").stdout)["problems"]
+
+    alone = [problem for path in sorted(tmp_path.iterdir()) for problem in problems(path)]
+    assert len(alone) == 5
+    assert problems(tmp_path) == alone

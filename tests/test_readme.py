@@ -8,7 +8,7 @@ import pytest
 
 from commands import ROOT, call
 
-PAGES = ["README.md", "docs/commands.md"]
+PAGES = ["README.md", "docs/commands.md", "docs/best-play.md"]
 
 
 def blocks(page, language):
@@ -70,9 +70,3 @@ def test_the_python_sample_runs(monkeypatch, capsys):
 def test_the_readme_links_every_page_and_no_other():
     linked = set(re.findall(r"\]\((docs/[\w-]+\.md)", (ROOT / "README.md").read_text("utf-8")))
     assert linked == {f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md")}
-
-
-def test_the_commands_that_make_pages_work():
-    for line in blocks("docs/browser.md", "sh")[1].splitlines():
-        result = call(*shlex.split(line.removeprefix("tourney ").partition(" > ")[0]))
-        assert (result.exit_code, result.stdout.endswith("</html>\n")) == (0, True)

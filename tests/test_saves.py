@@ -219,7 +219,7 @@ def facts(report):
     ]
 
 
-@pytest.mark.parametrize("name", ["joust", "foot", "joust-5e", "melee", "swiss", "best"])
+@pytest.mark.parametrize("name", ["joust", "foot", "joust-5e", "melee", "swiss", "best", "rulings"])
 def test_a_game_saved_in_format_1_replays_as_it_was_played(name):
     """These files stand for games that people have kept. Never write them afresh."""
     kept = json.loads((KEPT / f"{name}-1.json").read_text(encoding="utf-8"))

@@ -1,7 +1,10 @@
 """`tourney check`."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from signal import SIG_IGN, SIGINT, signal
 
 import click
 from rich.text import Text
@@ -11,7 +14,7 @@ from tourney.check.folders import rule_files
 from tourney.cli import arguments, output
 from tourney.loader.findings import Findings
 from tourney.model.ruleset import Ruleset
-from tourney.problems import Place, error
+from tourney.problems import Place, Problem, error
 from tourney.referee.contest import eligible
 from tourney.report.annotations import annotation, problem_data
 from tourney.report.problems import problem_lines
@@ -19,6 +22,11 @@ from tourney.report.text import counted, safe
 from tourney.roster.files import read_roster
 from tourney.solve.best import with_best
 from tourney.spelling import series
+
+_FILES_A_PROCESS = 20
+"""Starting a process takes about as long as checking half so many."""
+_MOST_PROCESSES = 8
+_Found = tuple[list[Problem], list[str]]
 
 paths = click.argument("paths", nargs=-1, metavar="[PATH ...]")
 
@@ -45,11 +53,9 @@ def check(
     """
     findings, notes = Findings(), list[str]()
     files = findings.attempt(files_in, paths) or []
-    for file in files:
-        with findings.noting():
-            rules = check_rules(file, settings).rules
-            findings.problems += rules.warnings
-            notes += _try_roster(roster, rules, findings) if roster else []
+    for found, said in _each(partial(_examine, settings, roster), files):
+        findings.problems += found
+        notes += said
     problems = findings.in_order()
     errors = sum(problem.severity == "error" for problem in problems)
     tally = [
@@ -68,6 +74,25 @@ def check(
         output.print_lines([*told, *(Text(safe(note)) for note in notes), Text(summary, colour)])
     if errors or (strict and problems):
         raise SystemExit(1)
+
+
+def _each(examine: Callable[[str], _Found], files: Sequence[str]) -> list[_Found]:
+    workers = min(len(files) // _FILES_A_PROCESS, os.cpu_count() or 1, _MOST_PROCESSES)
+    if workers < 2:
+        return list(map(examine, files))
+    from multiprocessing import get_context
+
+    with get_context("spawn").Pool(workers, signal, (SIGINT, SIG_IGN)) as pool:
+        return pool.map(examine, files, chunksize=2)
+
+
+def _examine(settings: dict[str, str], roster: str | None, file: str) -> _Found:
+    findings, notes = Findings(), []
+    with findings.noting():
+        rules = check_rules(file, settings).rules
+        findings.problems += rules.warnings
+        notes = _try_roster(roster, rules, findings) if roster else []
+    return findings.problems, notes
 
 
 def _try_roster(path: str, rules: Ruleset, findings: Findings) -> list[str]:
