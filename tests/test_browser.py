@@ -137,6 +137,18 @@ def test_a_mistake_shows_at_its_line_and_is_not_saved(page, bench):
     expect(figure(page, "Length")).to_have_text("3.00")
 
 
+def test_a_dial_that_is_turned_while_the_text_is_broken_waits_for_it(page, bench):
+    page.get_by_label("Rule file’s name").fill("My joust")
+    text(page).fill(f"{PLAIN}name: [")
+    page.get_by_label("Unhorse ratio").select_text()
+    page.keyboard.type("2,5")
+    expect(page.locator("#row-unhorse_ratio")).to_have_class(re.compile("error"))
+    text(page).fill(PLAIN)
+    text(page).press("Control+s")
+    expect(page.locator("#rules-saved")).to_have_text("Saved My joust.yaml.")
+    assert (bench.folder / "My joust.yaml").read_text().endswith("unhorse_ratio: 2.5\n")
+
+
 def test_a_name_stays_text(page):
     names = ["<script>", "<script>alert(1)</script>", "<img src=x onerror=alert(2)>"]
     page.get_by_label("Roster’s text").fill("\n".join(["name", *names]))
@@ -220,6 +232,9 @@ def test_the_other_pages(page, button, words):
     page.get_by_label("Tilts").fill("1")
     page.get_by_role("button", name=button).click()
     expect(page.frame_locator("iframe").get_by_text(words)).to_be_visible()
+    expect(page.locator("#page-old")).to_be_empty()
+    page.get_by_label("Tilts").fill("3")
+    expect(page.locator("#page-old")).to_contain_text("have changed since")
 
 
 def test_each_result_on_a_page_opens_its_own_bout(show):

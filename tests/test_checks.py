@@ -49,7 +49,7 @@ FAULTS = [
     ("zero-divisor", A, "M | winner: highest a / m", "m is 0"),
     ("unset", A + "b: {when: a > 1, roll: d4} | c: {set: {x: b}}", "", "a is 1"),
     ("not-set-yet", "b: {when: a > 1} | a: {roll: d6}", "", "rules.yaml:5"),
-    ("no-option", A + "b: {choose: 2 to a}", "", "a is 1"),
+    ("no-choice", A + "b: {choose: 2 to a}", "", "a is 1"),
     ("endless", "r: {repeat: forever, steps: {a: {roll: d6}, b: {when: a > 6, win: yes}}}", "", ""),
     (
         "secret",

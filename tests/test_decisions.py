@@ -112,7 +112,7 @@ def test_a_case_that_picks_what_is_not_allowed_gives_way_to_the_next(mood, bid):
 
 def test_a_tactic_that_insists_on_what_is_not_allowed_is_a_fault():
     problem = refusal(fight, FALLING_BACK, {}, {"tactic": "stubborn"})
-    assert (problem.code, problem.place.line) == ("no-option", 14)
+    assert (problem.code, problem.place.line) == ("no-choice", 14)
     assert "'stubborn'" in problem.message
     assert "Bob against Ann" in problem.message
 

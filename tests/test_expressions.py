@@ -239,4 +239,4 @@ def test_what_is_within_the_limits_runs(text):
 )
 def test_an_if_that_swallows_a_sum_gets_a_warning(roll, warned):
     rules = written(f"bout: {{shot: {{roll: {roll}}}}}")
-    assert [problem.code for problem in rules.warnings] == ["ambiguous"] * warned
+    assert [problem.code for problem in rules.warnings] == ["needs-brackets"] * warned

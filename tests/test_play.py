@@ -175,6 +175,14 @@ def test_standings_bouts_and_the_bracket_of_a_round():
     assert "Round 1" not in evening.type("bracket")
 
 
+def test_unfinished_pools_each_have_their_table():
+    evening = Evening(EXAMPLES["joust-one-evening"], ONE, "--fill", 7)
+    assert re.search("Pool A.*Pool B", evening.type("standings"))
+    early = {name: line.pool for name, line in evening.standings().items()}
+    evening.type("auto all")
+    assert early == {name: line.pool for name, line in evening.standings().items()}
+
+
 def test_an_unfinished_knockout_is_drawn():
     evening = Evening("joust-5e", ONE, "--fill", 7)
     assert evening.position.coming[0].title == "Semi-final"

@@ -1,8 +1,12 @@
 """The GM's word: each ruling, for someone in the bout, for someone who is not, and afterwards."""
 
-import pytest
+import json
 
-from evening import ONE, TWO, Evening
+import pytest
+from jsonschema import validate
+
+from commands import ROOT, data, printed
+from evening import ONE, TWO, Evening, arguments, piped
 
 FIELD = "name,player\nJob,Ann\nBetyn,\nCol,\nDag,\n"
 PLAYERS = "name,player\nJob,Ann\nBetyn,Bo\nCol,Cy\nDag,Di\n"
@@ -252,3 +256,43 @@ def test_a_ruling_that_would_break_the_rules_is_not_saved():
 )
 def test_a_ruling_that_cannot_be_made_says_why(line, why):
     assert why in Evening(LEAGUE, FIELD).refusal(line)
+
+
+def test_a_bout_keeps_its_winner_when_both_withdraw():
+    evening = Evening(STANDING, FIELD)
+    bout = evening.position.bouts[0]
+    evening.type(*(f"withdraw {name}" for name in bout.fixture.contestants))
+    assert f"{bout.winner} beats" in evening.type("bouts")
+
+
+def test_reinstating_gives_back_a_result_that_a_disqualification_overturned():
+    evening = Evening(LEAGUE, FIELD)
+    who = evening.position.bouts[0].winner
+    for line, wins in ("disqualify", False), ("reinstate", True), ("disqualify", False):
+        recorded(evening, f"{line} {who}")
+        assert (evening.position.bouts[0].winner == who) == wins
+
+
+@pytest.mark.parametrize("verb", ["disqualify", "withdraw"])
+def test_reinstating_gives_back_a_bout_that_was_forfeited_before_it_began(verb):
+    evening = Evening(LEAGUE, PLAYERS)
+    who, before = evening.seated[0], evening.state()
+    evening.type(f"{verb} {who}", f"reinstate {who}")
+    assert evening.state() == before
+    assert f"{who}: {verb[:7]}" in evening.type(f"{verb} {who}")
+
+
+def test_a_ruling_says_what_a_bounded_counter_comes_to():
+    assert "points is set to 40 (now 10)" in Evening("joust").type("set Job points 40")
+
+
+def test_the_record_names_the_bout_of_a_ruling_and_marks_one_that_was_cancelled(tmp_path):
+    save = tmp_path / "game"
+    piped("winner job\nredo 1\nyield\n", *arguments(tmp_path, KNOCKOUT, ONE), "--save", save)
+    shown = printed("show", save)
+    assert "Job is named the winner (no longer applies)" in shown
+    assert "Job yields (Final, Job against Betyn)" in shown
+    report = data("show", save)
+    assert [ruling["stands"] for ruling in report["rulings"]] == [False, True, True]
+    assert "ruling" in [event["kind"] for event in report["stages"][0]["bouts"][0]["events"]]
+    validate(report, json.loads((ROOT / "schemas" / "run.schema.json").read_text("utf-8")))

@@ -151,8 +151,8 @@ def test_poker_is_played_with_bluffs(write):
     found = solved(write(POKER))
     assert found["value"]["A"] == near(1 / 2 + 1 / 12)
     assert shares(found, "B", "answer") == near({"call": 2 / 3, "fold": 1 / 3})
-    options = solved(write(POKER), "--advise", "card=1")["advice"]["options"]
-    assert {o["option"]: o["share"] for o in options} == near({"raise": 1 / 3, "check": 2 / 3})
+    options = solved(write(POKER), "--advise", "card=1")["advice"]["choices"]
+    assert {o["choice"]: o["share"] for o in options} == near({"raise": 1 / 3, "check": 2 / 3})
 
 
 def test_a_wrong_strategy_is_exploitable(write):
@@ -299,7 +299,7 @@ winner: highest cut
 
 def test_advice_averages_to_the_value(write):
     path = write(POKER)
-    options = [solved(path, "--advise", f"card={n}")["advice"]["options"] for n in (1, 2)]
+    options = [solved(path, "--advise", f"card={n}")["advice"]["choices"] for n in (1, 2)]
     mean = sum(option["value"] * option["share"] / 2 for each in options for option in each)
     assert mean == near(solved(path)["value"]["A"])
 
@@ -307,7 +307,7 @@ def test_advice_averages_to_the_value(write):
 def test_advice_counts_a_foul_carried_in():
     def fouling(situation):
         found = solved("joust", "--set", "tilts=1", "--advise", f"charge=2 9 5{situation}")
-        return max(o["value"] for o in found["advice"]["options"] if "accuracy 2" in o["option"])
+        return max(o["value"] for o in found["advice"]["choices"] if "accuracy 2" in o["choice"])
 
     assert fouling(", fouls=1") == 0 < fouling("")
 
@@ -369,3 +369,22 @@ def test_a_refusal_gives_its_reason(write, text, names, words):
     result = call("solve", write(text), *names)
     assert result.exit_code == 1
     assert words in " ".join(result.stderr.split())
+
+
+def test_choices_made_once_the_bout_is_settled_are_not_counted(tmp_path):
+    """Best of three at rock-paper-scissors, with the third played even after 2 to 0."""
+    (path := tmp_path / "rules.yaml").write_text(
+        """tourney: 1
+tables:
+  beats: {rock: scissors, paper: rock, scissors: paper}
+counters: {points: 0}
+bout:
+  throw:
+    repeat: 3
+    steps:
+      hand: {secret: yes, choose: [rock, paper, scissors]}
+      gain: {when: beats(hand) == foe.hand, add: {points: 1}}
+"""
+    )
+    for plan in data("solve", path)["strategies"]:
+        assert list(plan["shares"].values()) == pytest.approx([1 / 3] * 3, abs=1e-5)

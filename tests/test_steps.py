@@ -423,8 +423,8 @@ def test_bouts_of_different_lengths_keep_their_own_results():
         ("{repeat: forever, until: seat == 1, steps: {a: {}}}", "endless", "10,000"),
         ("{shared: yes, set: {x: seat}}", "shared-clash", "different values"),
         ("{shared: yes, choose: [left, right]}", "shared-clash", "more than one"),
-        ("{choose: 1 to 3, allow: seat == 1}", "no-option", "nothing left to choose"),
-        ("{choose: seat to 1}", "no-option", "nothing left to choose"),
+        ("{choose: 1 to 3, allow: seat == 1}", "no-choice", "nothing left to choose"),
+        ("{choose: seat to 1}", "no-choice", "nothing left to choose"),
         ("{choose: 1 to seat * 1000}", "limit", "1,000 options"),
     ],
 )

@@ -138,7 +138,11 @@ def test_a_hint_and_a_mistyped_choice_are_wiped_too(sit):
 def test_ctrl_c_and_ctrl_d_leave_with_the_game_saved(sit, tmp_path, key, roster):
     terminal = sit("joust", roster)
     terminal.type("9 2 5")
-    terminal.press(key)
+    # Readline misses a signal that comes in the instant after it has shown its prompt.
+    os.write(terminal.master, key.encode())
+    while not select.select([terminal.master], [], [], 5)[0] and key == "\x03":
+        os.write(terminal.master, key.encode())
+    terminal.press("")
     assert terminal.process.wait() == 0
     assert "\nSaved. To go on: tourney play --resume" in terminal.screen
     assert '"9 2 5"' in (tmp_path / "game").read_text()

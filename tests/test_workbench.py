@@ -188,6 +188,22 @@ def test_heavy_work_holds_nothing_up_and_gives_way_to_newer(bench):
         assert "newer request" in heavy.result()["refusal"]
 
 
+def test_stopping_it_while_it_works_is_quiet(tmp_path):
+    """Leaving `workbench` checks its exit code, and that it complained of nothing."""
+    with ThreadPoolExecutor() as threads, workbench(tmp_path) as own:
+        heavy = threads.submit(own.ask, "tournament", **ENDLESS)
+        assert not own.ask("check", name="a.yaml", text=PLAIN)["failed"]
+        assert not heavy.done()
+
+
+def test_a_worked_example_that_a_change_breaks_is_a_warning(bench):
+    text = (ROOT / "examples" / "easier-unhorsing.yaml").read_text("utf-8")
+    reply = bench.ask("check", name="a.yaml", text=text, option="unhorse_ratio", value="3")
+    assert {(p["severity"], p["code"]) for p in reply["problems"]} == {
+        ("warning", "example-failed")
+    }
+
+
 def test_work_is_stopped_at_its_limit_and_the_next_way_is_tried(tmp_path, monkeypatch):
     lane, (run, _) = Lane(tmp_path, True), jobs.JOBS["tournament"][1][0]
     monkeypatch.setitem(jobs.JOBS, "slow", ("only", [(run, 1)]))

@@ -1,8 +1,9 @@
 """Runs all of a file's worked examples, and sees which rules they leave untried."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tourney.check.checked import check
+from tourney.check.checked import Checked, check
 from tourney.check.rehearsal import Rehearsal, rehearse
 from tourney.loader.reading import read
 from tourney.problems import Problem, TourneyError
@@ -22,18 +23,21 @@ class Tested:
         return [rehearsal for rehearsal in self.rehearsals if rehearsal.problems]
 
 
+def rehearsed(checked: Checked) -> Iterator[Rehearsal]:
+    for example in checked.examples:
+        try:
+            rules = read(checked.source, example.options) if example.options else checked.rules
+            yield rehearse(example, rules)
+        except TourneyError as refusal:
+            yield Rehearsal(example, refusal.problems, (), "", frozenset())
+
+
 def run_examples(file: str) -> Tested:
     try:
         checked = check(file)
     except TourneyError as refusal:
         return Tested(file, refusal.problems)
-    rehearsals = []
-    for example in checked.examples:
-        try:
-            rules = read(checked.source, example.options) if example.options else checked.rules
-            rehearsals.append(rehearse(example, rules))
-        except TourneyError as refusal:
-            rehearsals.append(Rehearsal(example, refusal.problems, (), "", frozenset()))
+    rehearsals = list(rehearsed(checked))
     reached = {name for rehearsal in rehearsals for name in rehearsal.reached}
     source = checked.source
     steps = [step.name for step in checked.rules.every_step()]

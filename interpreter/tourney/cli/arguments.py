@@ -49,7 +49,7 @@ bar = click.option(
     "--bar",
     "barred",
     multiple=True,
-    metavar="OPTION",
+    metavar="CHOICE",
     help="A choice that best play must never take. Give it once for each.",
 )
 fill = click.option(

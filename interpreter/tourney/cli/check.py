@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from signal import SIG_IGN, SIGINT, signal
+from typing import NamedTuple
 
 import click
 from rich.text import Text
@@ -13,10 +14,11 @@ from tourney.check.checked import check as check_rules
 from tourney.check.folders import rule_files
 from tourney.cli import arguments, output
 from tourney.loader.findings import Findings
-from tourney.model.ruleset import Ruleset
 from tourney.problems import Place, Problem, error
 from tourney.referee.contest import eligible
+from tourney.referee.field import Refusal
 from tourney.report.annotations import annotation, problem_data
+from tourney.report.data import refused_data
 from tourney.report.problems import problem_lines
 from tourney.report.text import counted, safe
 from tourney.roster.files import read_roster
@@ -26,7 +28,14 @@ from tourney.spelling import series
 _FILES_A_PROCESS = 20
 """Starting a process takes about as long as checking half so many."""
 _MOST_PROCESSES = 8
-_Found = tuple[list[Problem], list[str]]
+
+
+class _Found(NamedTuple):
+    file: str
+    problems: list[Problem]
+    notes: Sequence[str] = ()
+    refused: Sequence[Refusal] = ()
+
 
 paths = click.argument("paths", nargs=-1, metavar="[PATH ...]")
 
@@ -51,11 +60,12 @@ def check(
 
     A PATH is a file, or a folder to search for them. Without one, this folder is searched.
     """
-    findings, notes = Findings(), list[str]()
+    findings, notes, listed = Findings(), list[str](), []
     files = findings.attempt(files_in, paths) or []
-    for found, said in _each(partial(_examine, settings, roster), files):
-        findings.problems += found
-        notes += said
+    for found in _each(partial(_examine, settings, roster), files):
+        findings.problems += found.problems
+        notes += found.notes
+        listed.append({"file": found.file, "refused": refused_data(found.refused)})
     problems = findings.in_order()
     errors = sum(problem.severity == "error" for problem in problems)
     tally = [
@@ -64,15 +74,18 @@ def check(
         if n
     ]
     summary = f"{counted(len(files), 'file')} checked: {series(tally) or 'no problems'}."
+    ok = not (errors or (strict and problems))
     if format == "json":
-        output.print_json({"files": files, "problems": list(map(problem_data, problems))})
+        output.print_json(
+            {"ok": ok, "files": listed, "problems": list(map(problem_data, problems))}
+        )
     else:
         told = (
             map(Text, map(annotation, problems)) if format == "github" else problem_lines(problems)
         )
         colour = "red" if errors else "yellow" if problems else "green"
         output.print_lines([*told, *(Text(safe(note)) for note in notes), Text(summary, colour)])
-    if errors or (strict and problems):
+    if not ok:
         raise SystemExit(1)
 
 
@@ -87,17 +100,15 @@ def _each(examine: Callable[[str], _Found], files: Sequence[str]) -> list[_Found
 
 
 def _examine(settings: dict[str, str], roster: str | None, file: str) -> _Found:
-    findings, notes = Findings(), []
+    findings = Findings()
     with findings.noting():
         rules = check_rules(file, settings).rules
         findings.problems += rules.warnings
-        notes = _try_roster(roster, rules, findings) if roster else []
-    return findings.problems, notes
-
-
-def _try_roster(path: str, rules: Ruleset, findings: Findings) -> list[str]:
-    roster = read_roster(Path(path), with_best(rules).columns)
-    findings.problems += roster.warnings
-    field, refused = eligible(rules, roster.entrants, Place(path))
-    turned = [f"  Turned away: {refusal.name} {series(refusal.reasons)}." for refusal in refused]
-    return [f"Roster {path}: {counted(len(field), 'entrant')} may enter {rules.name}.", *turned]
+        if roster:
+            read = read_roster(Path(roster), with_best(rules).columns)
+            findings.problems += read.warnings
+            field, refused = eligible(rules, read.entrants, Place(roster))
+            notes = [f"Roster {roster}: {counted(len(field), 'entrant')} may enter {rules.name}."]
+            notes += [f"  Turned away: {r.name} {series(r.reasons)}." for r in refused]
+            return _Found(file, findings.problems, notes, refused)
+    return _Found(file, findings.problems)

@@ -15,6 +15,7 @@ from tourney.model.ruleset import Ruleset
 from tourney.model.values import as_number, as_range, show
 from tourney.problems import Place, error
 from tourney.referee import field
+from tourney.report.data import setting
 from tourney.roster.headings import Headings
 from tourney.solve.best import with_best
 from tourney.spelling import fold, series, suggest
@@ -42,6 +43,7 @@ _RUNS = 50_000
 )
 @arguments.roster
 @click.option("--best", is_flag=True, help="Also solve both, and compare their best play.")
+@arguments.bar
 @arguments.runs(f"Bouts for each figure, where exact odds do not fit: {_RUNS:,} if left out.")
 @arguments.formats("text", "json", "csv", "html")
 def compare(
@@ -52,6 +54,7 @@ def compare(
     names: tuple[str, ...],
     roster: str | None,
     best: bool,
+    barred: tuple[str, ...],
     runs: int | None,
     format: str,
 ) -> None:
@@ -69,7 +72,7 @@ def compare(
     if sweep is not None and (other is not None or best):
         raise click.UsageError("--sweep takes one rule file, and no --best")
     if sweep is not None:
-        _sweep(source, settings, sweep, seated, runs or _RUNS, format)
+        _sweep(source, settings, barred, sweep, seated, runs or _RUNS, format)
         return
     before = read_source(source)
     if other is None and not settings:
@@ -78,7 +81,10 @@ def compare(
                 "say what to compare it with: another rule file, --set or --sweep"
             )
         before = before.parent
-    both = arguments.load_rules(before, {}), arguments.load_rules(other or source, settings)
+    both = (
+        arguments.load_rules(before, {}, barred),
+        arguments.load_rules(other or source, settings, barred),
+    )
     _side_by_side(both, settings, seated, runs or _RUNS, best, format)
 
 
@@ -115,8 +121,8 @@ def _side_by_side(
         return
     listed = figures.changes_data(moved)
     data = {
-        "before": figures.setting(both[0]),
-        "after": figures.setting(both[1]),
+        "before": setting(both[0]),
+        "after": setting(both[1]),
         "figures": listed,
     }
     lines = partial(comparisons.comparison_lines, comparison)
@@ -126,6 +132,7 @@ def _side_by_side(
 def _sweep(
     source: str,
     settings: dict[str, str],
+    barred: tuple[str, ...],
     sweep: str,
     seated: Callable[[Ruleset], list[Entrant]],
     runs: int,
@@ -137,7 +144,7 @@ def _sweep(
     from tourney.report import comparisons, figures
 
     typed, _, text = map(str.strip, sweep.partition("="))
-    rules = arguments.load_rules(source, settings)
+    rules = arguments.load_rules(source, settings, barred)
     contestants, columns = seated(rules), rules.columns.attributes
     options = {fold(name): field for name, field in rules.options.items()}
     swept = options.get(fold(typed)) or columns.get(Headings(rules.columns).column(typed) or "")
@@ -148,7 +155,7 @@ def _sweep(
     for word, value in tracked([(word, swept.read(word, _SWEEP)) for word in _values(text)]):
         if swept.name in rules.options:
             variant, sides = (
-                with_best(check(source, settings | {swept.name: word}).rules),
+                with_best(check(source, settings | {swept.name: word}).rules, barred),
                 contestants,
             )
         else:
@@ -161,7 +168,7 @@ def _sweep(
     about = f"{comparisons.between(contestants, rules)} {how}"
     title, listed = f"{rules.name}, by {whose}{swept.name}", figures.sweep_data(found)
     shown = {value: comparisons.captioned(each, rules) for value, each in found.items()}
-    data = figures.setting(rules) | {"sweep": swept.name, "figures": listed}
+    data = setting(rules) | {"sweep": swept.name, "figures": listed}
     swept_out = comparisons.Sweep(title, about, swept.name, shown)
     if format == "html":
         from tourney.pages.comparison import sweep_page

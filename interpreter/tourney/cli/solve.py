@@ -52,7 +52,7 @@ def solve(
             given = advice.advise(solved, asked)
     width = output.width()
     data, lines = (
-        solutions.solution_data(solved, barred),
+        solutions.solution_data(solved),
         solutions.opening_lines(solved, barred, width),
     )
     if asked is None:

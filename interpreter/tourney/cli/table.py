@@ -165,7 +165,7 @@ class Table:
             in_account and entry.kind not in ("modifier", "reroll")
         ):
             return ""
-        later = ", as of their next bout" * (entry.round >= 0)
+        later = ", as of their next bout" * (entry.from_round >= 0)
         return f"Recorded{later}: {rulings.describe(entry)}"
 
     @cached_property

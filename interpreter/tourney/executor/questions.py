@@ -78,7 +78,7 @@ def ask(
     if (decision.allow or offered is not YES) and (stuck := mask & ~legal.any(axis=0)).any():
         place = decision.allow.span.place if decision.allow else step.place
         hint = "skip the step with a 'when', or allow one more option"
-        raise Fault("no-option", "there is nothing left to choose", place, stuck, hint)
+        raise Fault("no-choice", "there is nothing left to choose", place, stuck, hint)
     return Question(step, decision, loops, mask, options, legal, evaluator)
 
 

@@ -43,7 +43,7 @@ def policy(question: Question) -> Policy:
             chooser = "the default" if question.decision.by_gm else f"the tactic '{tactic}'"
             message = f"{chooser} picks nothing that is allowed here"
             hint = "end it with a case that always fits, such as one that picks random"
-            raise Fault("no-option", message, plans[-1].place, undecided, hint)
+            raise Fault("no-choice", message, plans[-1].place, undecided, hint)
     return Policy(question.spread(pick), None if weights is None else question.spread(weights))
 
 

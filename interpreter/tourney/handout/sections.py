@@ -76,7 +76,9 @@ def _column(field: Field) -> Item:
 def _counter(counter: Counter, writer: StepWriter) -> Item:
     facts = [f"starts at {writer.words(counter.start)}"]
     if counter.type.kind is not Kind.NUMBER:
-        facts = [f"starts as {writer.words(counter.start)}"]
+        start = writer.words(counter.start)
+        yes_no = {"true": "yes", "false": "no"} if counter.type.kind is Kind.YES_NO else {}
+        facts = [f"starts as {yes_no.get(start, start)}"]
     facts += [f"never below {writer.words(counter.least)}"] if counter.least else []
     facts += [f"never above {writer.words(counter.most)}"] if counter.most else []
     facts += ["one for everyone in the bout"] * counter.shared

@@ -134,7 +134,7 @@ class Binder:
             message = f"this 'if' covers all of '{whole}', which is otherwise just {value}"
             hint = f"for the last part alone, write ({last.text})\nfor all of it, write ({whole})"
             self.scope.findings.problems.append(
-                warning("ambiguous", message, then.span.place, hint)
+                warning("needs-brackets", message, then.span.place, hint)
             )
 
     def _signed(self, node: syntax.Prefix) -> Expr:

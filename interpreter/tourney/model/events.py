@@ -8,6 +8,9 @@ EventKind = Literal[
     "turn", "roll", "choice", "set", "add", "say", "reveal", "win", "lose", "out", "leave"
 ]
 
+RULED = "@ruled"
+"""In place of a rule, where the GM's word is the cause."""
+
 
 class Event(NamedTuple):
     kind: EventKind

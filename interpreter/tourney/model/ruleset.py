@@ -50,6 +50,7 @@ class BestPlay(Protocol):
     """The tactic that is worked out from the rules, and not written in them."""
 
     name: str
+    barred: Collection[str]
 
     def sees(self, step: str) -> Collection[str]:
         """The columns that its choice at a step can depend on."""

@@ -12,6 +12,7 @@ _TOO_SMALL = 0.0005
 @dataclass(frozen=True)
 class Change:
     group: str
+    of: tuple[str, ...]
     name: str
     is_chance: bool
     before: float | None
@@ -41,12 +42,12 @@ class Change:
 
 
 def changes(before: Sequence[Figure], after: Sequence[Figure]) -> list[Change]:
-    old, new = ({(f.group, f.name): f for f in figures} for figures in (before, after))
+    old, new = ({(f.group, f.of): f for f in figures} for figures in (before, after))
     found = []
     for key, figure in (old | new).items():
         # A rule that one side lacks never happens there.
         missing = 0.0 if figure.group in ("rule", "best play") else None
         values = (side[key].value if key in side else missing for side in (old, new))
         noise = sum(side[key].noise ** 2 for side in (old, new) if key in side) ** 0.5
-        found.append(Change(*key, figure.is_chance, next(values), next(values), noise))
+        found.append(Change(*key, figure.name, figure.is_chance, next(values), next(values), noise))
     return sorted(found, key=lambda change: GROUPS.index(change.group))

@@ -25,6 +25,8 @@ _STRONG, _BETTER = 8, 2
 class Figure:
     group: str
     """One of `changes.GROUPS`."""
+    of: tuple[str, ...]
+    """What `name` says, in parts that a program can rely on."""
     name: str
     value: float
     is_chance: bool = True
@@ -74,25 +76,27 @@ class Survey:
         odds = self.odds
         figure = partial(Figure, runs=odds.runs)
         first, win = next(iter(odds.win.items()))
-        yield figure("bout", f"{first} wins", win)
-        yield figure("bout", "draws", odds.draw)
+        yield figure("bout", ("win", first), f"{first} wins", win)
+        yield figure("bout", ("draw",), "draws", odds.draw)
         if odds.loop:
-            yield figure("bout", f"length ({odds.loop})", odds.mean_length, False)
+            yield figure(
+                "bout", ("length", odds.loop), f"length ({odds.loop})", odds.mean_length, False
+            )
         if points := [means[POINTS] for means in odds.mean.values() if POINTS in means]:
-            yield figure("bout", "points each", sum(points) / len(points), False)
-        yield from (figure("rule", rule, chance) for rule, chance in odds.happens_at_all.items())
+            yield figure("bout", ("points",), "points each", sum(points) / len(points), False)
+        yield from (figure("rule", (rule,), rule, p) for rule, p in odds.happens_at_all.items())
 
     def _worth(self, column: str, value: Value) -> Iterator[Figure]:
         first, rest = self._sides()
         changed = [replace(e, attributes={**e.attributes, column: value}) for e in first]
         odds = self._forecast([*changed, *rest], in_detail=False)
-        name = f"{column} {show(value)} against {show(rest[0].attributes[column])}"
-        yield Figure("attribute", name, odds.score(), runs=odds.runs)
+        of = column, show(value), show(rest[0].attributes[column])
+        yield Figure("attribute", of, "{} {} against {}".format(*of), odds.score(), runs=odds.runs)
 
     def _duel(self, *tactics: str) -> Iterator[Figure]:
         sides = zip(self._sides(), tactics, strict=True)
         odds = self._forecast([replace(e, tactic=t) for side, t in sides for e in side], False)
-        yield Figure("tactic", " against ".join(tactics), odds.score(), runs=odds.runs)
+        yield Figure("tactic", tactics, " against ".join(tactics), odds.score(), runs=odds.runs)
 
     def _sides(self) -> tuple[Sequence[Entrant], Sequence[Entrant]]:
         return self.contestants[: self.rules.per_side], self.contestants[self.rules.per_side :]

@@ -79,7 +79,7 @@ def _points(odds: Forecast) -> dict[float, float]:
 
 
 def _spread(title: str, across: str, both: Sequence[Mapping[float, float]]) -> Plot:
-    labels, heights = binned(both)
+    labels, heights = binned(both, evenly=True)
     series = dict(zip(_WHEN, zip(*heights, strict=True), strict=True))
     short = [label.replace(" to ", "–").replace(" or more", "+") for label in labels]
     return Plot(title, across, short, series, percent)

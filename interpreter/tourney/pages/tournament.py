@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby, product
+from itertools import groupby, product, zip_longest
 from typing import NamedTuple
 
 from rich.text import Text
@@ -16,10 +16,10 @@ from tourney.referee.contest import TournamentRecord, competitors
 from tourney.report import results
 from tourney.report.account import UNWRAPPED, account
 from tourney.report.bracket import caption
-from tourney.report.standings import figure_columns
+from tourney.report.standings import figure_columns, struck_out
 from tourney.report.verdicts import outcome_of
 from tourney.spelling import series
-from tourney.tournament.records import Bout, StageRecord
+from tourney.tournament.records import Bout, BracketRound, Match, StageRecord
 
 _WIDEST_CROSS_TABLE = 32
 _EMBLEMS = tuple(product(range(6), range(2), range(8)))
@@ -52,6 +52,8 @@ def tournament_page(record: TournamentRecord, more: Iterable[Text] = ()) -> str:
         story=lambda bout: results.story(bout, told, referee, UNWRAPPED),
         outcome=lambda bout: outcome_of(bout, referee),
         tables=_tables,
+        trees=_trees,
+        struck=struck_out,
         columns=lambda stage: figure_columns(stage, scored),
         meetings=lambda stage: _meetings(stage, scored),
         rounds=lambda stage: groupby(stage.bouts, lambda bout: bout.fixture.title),
@@ -87,6 +89,31 @@ def _tables(stage: StageRecord) -> Sequence[tuple[str, StageRecord]]:
         for title, same in groups
     ]
     return [(title, part) for title, part in parts or [("", stage)] if part.standings]
+
+
+def _trees(stage: StageRecord) -> dict[str, list[tuple[str, Sequence[Match], str]]]:
+    """By title, each bracket's rounds: a title, the matches, and how they lead to the next."""
+    trees = {"": list(stage.bracket)}
+    for each in stage.listed:
+        title, _, tree = each.title.partition(", ")
+        trees.setdefault(tree or title, []).append(each._replace(title=title if tree else ""))
+    return {
+        name: [
+            (each.title, each.matches, _lines(each, following))
+            for each, following in zip_longest(rounds, rounds[1:])
+        ]
+        for name, rounds in trees.items()
+        if rounds
+    }
+
+
+def _lines(earlier: BracketRound, later: BracketRound | None) -> str:
+    for kind, each in (("joining", 2), ("straight", 1)):
+        if later and len(earlier.matches) == each * len(later.matches):
+            onward = (later.matches[at // each].sides for at in range(len(earlier.matches)))
+            if all(m.through in (None, *to) for m, to in zip(earlier.matches, onward, strict=True)):
+                return kind
+    return ""
 
 
 def _meetings(stage: StageRecord, scored: bool) -> dict[tuple[str, ...], list[Meeting]]:

@@ -16,10 +16,11 @@ from tourney.executor.program import Program, compile_bout
 from tourney.executor.recorder import Recorder
 from tourney.executor.rolls import ThrowDice, Total
 from tourney.model.entrants import Entrant
-from tourney.model.events import Event
+from tourney.model.events import RULED, Event
 from tourney.model.expressions import RANK
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step, walk
+from tourney.model.values import show
 from tourney.play import rulings
 from tourney.play.answers import Answers, Wanted
 from tourney.play.entries import END, Entry
@@ -118,7 +119,7 @@ class LiveMachine(Machine):
         if bout not in orders.scripts:
             seated = [self.entrants[number] for number in seating]
             names, entries = {entrant.name for entrant in seated}, orders.by_bout.get(bout, [])
-            opening = [e for e in orders.waiting if e.who in names and e.round <= orders.round]
+            opening = [e for e in orders.waiting if e.who in names and e.from_round <= orders.round]
             spent = [id(e) for e in opening if e.what not in self.rules.columns.attributes]
             orders.waiting = [entry for entry in orders.waiting if id(entry) not in spent]
             asks = orders.asks_in.get(bout, orders.asks) and any(e.player for e in seated)
@@ -155,21 +156,29 @@ class LiveMachine(Machine):
         answers = Answers(bout, seated, script.entries, script.asks, self._perfect)
         context, instructions = self.context(answers), self.program.instructions
         seats = {entrant.name: seat for seat, entrant in enumerate(seated)}
-        pending = [e for e in script.entries if e.kind in rulings.KINDS and e.who in seats]
+        pardons = rulings.pardons((*script.opening, *script.entries))
+        pardoned = {id(put_out) for put_out, _ in pardons}
+        # A bout that was forfeited before it began is fought after all.
+        void = {id(entry) for pair in pardons if not pair[0].bout for entry in pair}
+        opening, own = (
+            [e for e in part if id(e) not in void] for part in (script.opening, script.entries)
+        )
+        pending = [e for e in own if e.kind in rulings.KINDS and e.who in seats]
         modifiers: list[Entry] = []
 
         def ruled(batch: Batch, due: Sequence[Entry], fresh: bool = False) -> Batch:
             for entry in due:
                 batch, began = batch.copy(), None if fresh else start
-                for instruction in rulings.carried_out(entry, batch, seats[entry.who], self, began):
+                seat, forgiven = seats[entry.who], id(entry) in pardoned
+                for instruction in rulings.carried_out(entry, batch, seat, self, began, forgiven):
                     batch = instruction.run(batch, context)
                 lasting = fresh and entry.what in self.rules.columns.attributes
                 if isinstance(watch, Recorder) and not lasting:
-                    text = f"Ruling: {rulings.describe(entry)}"
-                    watch.note(batch, Event("say", rulings.RULED, entry.who, text=text))
+                    text = f"Ruling: {rulings.describe(entry)}{self._held(entry, batch, seat)}"
+                    watch.note(batch, Event("say", RULED, entry.who, text=text))
             return batch
 
-        at, batch, trail = 0, ruled(start, script.opening, fresh=True), []
+        at, batch, trail = 0, ruled(start, opening, fresh=True), []
         while at < len(instructions):
             instruction = instructions[at]
             if pending and (spot := self._spot(instruction, batch)):
@@ -189,6 +198,15 @@ class LiveMachine(Machine):
                 due = [e for e in modifiers if e.what in made and taking[seats[e.who]]]
                 batch, modifiers = ruled(batch, due), [e for e in modifiers if e not in due]
         return batch, answers
+
+    def _held(self, entry: Entry, batch: Batch, seat: int) -> str:
+        """What a counter comes to, where its bounds could make that differ from the ruling."""
+        counter = self.rules.counters.get(entry.what)
+        if not (counter and (counter.least or counter.most)):
+            return ""
+        cell = batch.full(batch.columns[entry.what])[seat, 0].item()
+        now = show(self.lexicon.decode(cell, counter.type.kind))
+        return "" if now == entry.value else f" (now {now})"
 
     def _overdue(self, entry: Entry, spot: tuple[str, tuple[int, ...]]) -> bool:
         afterwards = {rule.name for rule in walk(self.rules.afterwards)}

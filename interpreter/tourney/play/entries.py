@@ -17,20 +17,21 @@ class Entry:
     bout: str = ""
     """What the bout's dice are drawn from, which names it whatever happens around it."""
     step: str = ""
-    turns: tuple[int, ...] = ()
+    counts: tuple[int, ...] = ()
+    """Of each loop around the step."""
     who: str = ""
     number: int = 0
     """Which of the contestant's rolls at this step it is."""
     what: str = ""
     value: str = ""
     """As it would be typed. For a roll or a choice, nothing stands for Enter."""
-    round: int = -1
+    from_round: int = -1
     """For a ruling that waits for its contestant's next bout, the first round that may be."""
     note: str = ""
 
     @property
     def spot(self) -> tuple[str, tuple[int, ...]]:
-        return self.step, self.turns
+        return self.step, self.counts
 
     def data(self) -> dict[str, Any]:
         blank = asdict(Entry(""))
@@ -38,7 +39,7 @@ class Entry:
 
     @classmethod
     def of(cls, data: dict[str, Any]) -> "Entry":
-        return replace(cls(**data), turns=tuple(data.get("turns", ())))
+        return replace(cls(**data), counts=tuple(data.get("counts", ())))
 
 
 def standing(entries: Iterable[Entry]) -> list[Entry]:

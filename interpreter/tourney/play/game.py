@@ -1,31 +1,24 @@
 """A tournament as a function of its set-up and its entries. Nothing else is ever stored."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from tourney.model.stages import TABLED, Format, Stage
+from tourney.model.stages import TABLED, Stage
 from tourney.play.bouts import LiveMachine, Orders, Paused, name_of
 from tourney.play.entries import BEST, Entry, asking, by_bout, standing
 from tourney.play.rulings import LEAVING
 from tourney.play.setup import Setup
+from tourney.play.unfinished import unfinished
 from tourney.referee.bouts import Referee, legs_of
 from tourney.referee.contest import TournamentRecord, competitors, eligible
 from tourney.tournament.conduct import conduct
-from tourney.tournament.knockout import seeded
 from tourney.tournament.records import (
     Bout,
-    BracketRound,
-    Decided,
     Fixture,
-    Match,
     Outcome,
     Result,
     StageRecord,
 )
-from tourney.tournament.table import Table, ranked
-
-ALL_PLAY_ALL = (Format.ROUND_ROBIN, Format.POOLS)
-BRACKETS = (Format.KNOCKOUT, Format.DOUBLE_ELIMINATION)
 
 
 @dataclass
@@ -61,7 +54,7 @@ class Game:
     def replay(self, journal: Sequence[Entry]) -> Position:
         kept = standing(journal)
         entries = [entry for entry in kept if entry.kind != BEST]
-        orders = Orders(by_bout(kept), [e for e in entries if e.round >= 0], *asking(entries))
+        orders = Orders(by_bout(kept), [e for e in entries if e.from_round >= 0], *asking(entries))
         position = Position(Referee(self.rules, self.field, self.setup.seed), entries)
         position.referee.arena.machine, self.machine.orders = self.machine, orders
 
@@ -139,54 +132,10 @@ class Game:
         )
 
     def so_far(self, position: Position) -> StageRecord:
-        """The stage in progress, as a plain table and, for a knockout, a bracket."""
         assert position.stage is not None
         stage, field = position.stage
         bouts = [bout for bout in position.bouts if bout.fixture.stage == stage.name]
-        out = leavers(bouts)
-        struck = set(out if stage.format in ALL_PLAY_ALL and not stage.leavers_count else ())
-        bouts = [
-            b._replace(counts=not b.fixture.decider and struck.isdisjoint(b.fixture.contestants))
-            for b in bouts
-        ]
-        if stage.format in (*BRACKETS, Format.HEATS):
-            stage = replace(stage, rank_by=replace(stage.rank_by, of="wins"), tie_breaks=())
-        table = Table(stage, field, [bout for bout in bouts if bout.counts])
-        standings = table.standings(ranked(table.rank([n for n in field if n not in out])), out, 0)
-        record = StageRecord(stage, tuple(field), False, tuple(bouts), tuple(standings), ())
-        drawn = _rounds(record, position.coming) if stage.format is Format.KNOCKOUT else ()
-        return record._replace(bracket=tuple(drawn))
-
-
-def _rounds(stage: StageRecord, coming: Sequence[Fixture]) -> Iterator[BracketRound]:
-    """A knockout, up to the round that is being fought."""
-    slots, fixtures = seeded(stage.field), [*(bout.fixture for bout in stage.bouts), *coming]
-    for number in range(1, coming[0].round + 1):
-        pairs, matches = list(zip(slots[::2], slots[1::2], strict=True)), []
-        out = leavers([bout for bout in stage.bouts if bout.fixture.round <= number])
-        later = {name for f in fixtures if f.round > number for name in f.contestants}
-        for sides in pairs:
-            bouts = tuple(bout for bout in stage.bouts if bout.fixture.contestants == sides)
-            staying = [name for name in sides if name and name not in out]
-            decided = Decided.BOUT
-            if number == 1 and not all(sides):
-                decided = Decided.BYE
-            elif not all(sides):
-                decided = Decided.WALKOVER
-            elif len(staying) == 2 and bouts and bouts[-1].winner:
-                staying = [bouts[-1].winner]
-            elif len(staying) == 2:
-                staying = [name for name in staying if name in later]
-                decided = Decided.LOTS if staying else decided
-            matches.append(Match(sides, bouts, staying[0] if staying else None, decided))
-        titles = (f.title for f in fixtures if f.contestants in pairs)
-        yield BracketRound(next(titles, f"Round {number}"), tuple(matches))
-        slots = [match.through for match in matches]
-
-
-def leavers(bouts: Sequence[Bout]) -> dict[str, str]:
-    pairs = (zip(bout.fixture.contestants, bout.result.out, strict=True) for bout in bouts)
-    return {name: why for pair in pairs for name, why in pair if why}
+        return unfinished(stage, field, bouts, position.coming)
 
 
 def bouts_in(bout: Bout) -> dict[str, list[int]]:

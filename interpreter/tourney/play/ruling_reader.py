@@ -5,14 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from tourney.executor.instruction import Fire
+from tourney.model.entrants import BUILT_IN_COLUMNS
 from tourney.model.stages import Format
 from tourney.model.values import Kind, as_number
 from tourney.play import rulings
 from tourney.play.bouts import Paused, makes
 from tourney.play.entries import END, Entry
-from tourney.play.game import ALL_PLAY_ALL, BRACKETS, Game, Position, bouts_in
+from tourney.play.game import Game, Position, bouts_in
 from tourney.play.reading import Refused, picked, sentences
 from tourney.play.setup import typed
+from tourney.play.unfinished import ALL_PLAY_ALL, BRACKETS
 from tourney.referee.bouts import legs_of
 from tourney.roster.headings import Headings
 from tourney.spelling import fold, suggest
@@ -94,7 +96,7 @@ class RulingReader:
     def _here(self, entry: Entry) -> Entry:
         blank = self.paused.wanted.blank
         who = entry.who or blank.who
-        return replace(entry, bout=blank.bout, step=blank.step, turns=blank.turns, who=who)
+        return replace(entry, bout=blank.bout, step=blank.step, counts=blank.counts, who=who)
 
     def _finished(self, number: str) -> Bout:
         if not 1 <= int(number) <= len(self.position.bouts):
@@ -129,7 +131,7 @@ class RulingReader:
             raise Refused(f"{entry.who} is not in a bout now. {_NAME_A_BOUT}")
         if (bout := self._latest(entry.who)) and bout.fixture in self.position.fixtures:
             return self._after(entry, bout)
-        return replace(entry, round=self.position.round)
+        return replace(entry, from_round=self.position.round)
 
     def _leave(self, entry: Entry) -> Entry:
         position, who = self.position, entry.who
@@ -148,13 +150,13 @@ class RulingReader:
             raise Refused(f"{who} has no bouts left. {_NAME_A_BOUT}")
         if self._is_seated(who):
             begun = any(e.bout == placed.bout for e in position.entries)
-            return placed if begun else replace(entry, round=position.round)
+            return placed if begun else replace(entry, from_round=position.round)
         if own and not drawn and stage.format in ALL_PLAY_ALL and entry.kind == "withdraw":
             return self._after(entry, own)
         won = placed.bout and own and own.winner == side and not own.fixture.final
         if won and entry.kind == "withdraw" and stage.format in BRACKETS:
             # Whoever they beat stays beaten, and their next opponent walks over.
-            return replace(entry, round=position.round + 1)
+            return replace(entry, from_round=position.round + 1)
         return placed
 
     def _change(self, verb: str, words: list[str], number: str) -> Entry | None:
@@ -173,6 +175,8 @@ class RulingReader:
                 break
         else:
             hint = suggest(words[-2], [*rules.counters, *rules.columns.attributes])
+            if fold(words[-2]) in BUILT_IN_COLUMNS:
+                raise Refused(f"A game keeps each {words[-2]}. 'auto' plays for an absent player.")
             raise Refused(sentences(f"'{words[-2]}' is no counter or roster column", hint))
         who, lasting = self._entrant(" ".join(words[:at])), what in rules.columns.attributes
         if verb == "add" and (lasting or field.kind is not Kind.NUMBER):
@@ -184,7 +188,7 @@ class RulingReader:
                 raise Refused("A roster column changes from now on, not in an earlier bout.")
             placed = self._placed(entry, "", needs_bout=False)
             later = self.position.round + bool(placed.bout)
-            return replace(entry if placed.step == END else placed, round=later)
+            return replace(entry if placed.step == END else placed, from_round=later)
         counter = rules.counters.get(what)
         entry = self._placed(entry, number, needs_bout=not (counter and counter.carry))
         if not counter and (number or not self._holds(who, what)):

@@ -1,6 +1,6 @@
 """The GM's word, carried out by the same instructions as a rule would be."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from tourney.document.tree import Scalar
 from tourney.executor.batch import HOW, LEFT, OUT, PLAYING, WON, YES, Batch
@@ -10,6 +10,7 @@ from tourney.executor.evaluator import Evaluator
 from tourney.executor.instruction import Instruction
 from tourney.executor.machine import Machine
 from tourney.expression.syntax import Span
+from tourney.model.events import RULED
 from tourney.model.expressions import Const, Read
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset
@@ -19,7 +20,6 @@ from tourney.model.values import Kind
 from tourney.play.entries import END, Entry
 from tourney.problems import Place
 
-RULED = "@ruled"
 PLACE = Place("ruling")
 _STEP = Step("ruling", PLACE)
 _ENDINGS: Mapping[str, Ending] = {
@@ -69,8 +69,19 @@ def _grounds(rules: Ruleset) -> set[str]:
     return {name for name, counter in rules.counters.items() if counter.carry and name in read}
 
 
+def pardons(entries: Iterable[Entry]) -> list[tuple[Entry, Entry]]:
+    """Each ruling that put someone out of one bout, with the reinstatement that followed it."""
+    gone, found = dict[str, list[Entry]](), []
+    for entry in entries:
+        if entry.kind in LEAVING:
+            gone.setdefault(entry.who, []).append(entry)
+        elif entry.kind == "reinstate" and gone.get(entry.who):
+            found.append((gone[entry.who].pop(0), entry))
+    return found
+
+
 def carried_out(
-    entry: Entry, batch: Batch, seat: int, machine: Machine, start: Batch | None
+    entry: Entry, batch: Batch, seat: int, machine: Machine, start: Batch | None, pardoned: bool
 ) -> Iterator[Instruction]:
     """Changes `batch`, and gives instructions for the rest. With no `start`, it has not begun."""
     rules, columns = machine.rules, batch.columns
@@ -79,7 +90,7 @@ def carried_out(
     def note(column: str, text: str) -> None:
         batch.put(column, machine.lexicon.encode([text], Kind.TEXT)[None], ruled)
 
-    if entry.kind == "withdraw" and entry.step == END:
+    if entry.step == END and (entry.kind == "withdraw" or pardoned):
         # The bout was fought to its end, so its result stands.
         for column in (OUT, HOW):
             note(column, _ENDINGS[entry.kind].detail)

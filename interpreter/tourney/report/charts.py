@@ -67,9 +67,13 @@ def table(
         yield line
 
 
-def binned(series: Collection[Mapping[float, float]]) -> tuple[list[str], list[list[float]]]:
+def binned(
+    series: Collection[Mapping[float, float]], evenly: bool = False
+) -> tuple[list[str], list[list[float]]]:
     """Each bar's label, and its height in each series. Neighbours share one if there are many."""
     values = sorted({value for chances in series for value, p in chances.items() if p > _NOTHING})
+    if evenly and not any(value % 1 for value in values) and values[-1] - values[0] < _MOST_BARS:
+        values = list(range(int(values[0]), int(values[-1]) + 1))
     # A long, thin tail would crowd out the rest.
     tail, common = 0.0, len(values)
     while len(values) > _MOST_BARS and tail < 0.01 and common > 1:

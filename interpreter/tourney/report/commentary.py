@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 
 from rich.text import Text
 
-from tourney.model.events import Event
+from tourney.model.events import RULED, Event
 from tourney.play.bouts import Paused
 from tourney.play.game import Game, Position
-from tourney.play.rulings import RULED
 from tourney.play.secrets import visible
 from tourney.report.account import account
 from tourney.report.prompts import result_lines

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tourney.model.entrants import Entrant
-from tourney.model.events import Event
+from tourney.model.events import RULED, Event
+from tourney.model.ruleset import Ruleset
 from tourney.model.values import plain
 from tourney.referee.arena import Leg, Seat
 from tourney.referee.bouts import Referee, legs_of
 from tourney.referee.contest import BoutRecord, TournamentRecord
+from tourney.referee.field import Refusal
 from tourney.tournament.records import Bout, StageRecord
 
 Data = dict[str, Any]
@@ -20,7 +22,7 @@ def tournament_data(record: TournamentRecord) -> Data:
         **_setting(record.referee),
         "finished": record.finished,
         "champion": outcome.champion,
-        "refused": [{"name": r.name, "reasons": list(r.reasons)} for r in record.refused],
+        "refused": refused_data(record.refused),
         "entrants": _entrants(record.referee),
         "stages": [_stage(stage, record.referee) for stage in outcome.stages],
         "ranking": [{"rank": p.rank, "name": p.name, "out": p.out} for p in outcome.places],
@@ -34,9 +36,21 @@ def bout_data(record: BoutRecord) -> Data:
     return _setting(record.referee) | entrants | _bout(record.bout, told, record.referee)
 
 
+def setting(rules: Ruleset) -> Data:
+    options = {name: plain(value) for name, value in rules.settings.items()}
+    return {
+        "rules": rules.name,
+        "options": options,
+        "barred": [*(rules.best.barred if rules.best else ())],
+    }
+
+
 def _setting(referee: Referee) -> Data:
-    options = {name: plain(value) for name, value in referee.rules.settings.items()}
-    return {"rules": referee.rules.name, "options": options, "seed": referee.seed}
+    return setting(referee.rules) | {"seed": referee.seed}
+
+
+def refused_data(refused: Sequence[Refusal]) -> list[Data]:
+    return [{"name": refusal.name, "reasons": list(refusal.reasons)} for refusal in refused]
 
 
 def entrant_data(entrant: Entrant) -> Data:
@@ -139,6 +153,8 @@ def _events(events: Sequence[Event]) -> list[Data]:
 def event_data(event: Event) -> Data:
     """Only the keys that say something."""
     data: Data = {"kind": event.kind, "rule": event.rule, "who": event.who}
+    if event.rule == RULED:
+        data |= {"kind": "ruling", "rule": ""}
     if event.what:
         data["what"] = event.what
     if event.value is not None:

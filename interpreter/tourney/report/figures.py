@@ -5,21 +5,17 @@ from typing import Any
 
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
-from tourney.model.values import plain, show
+from tourney.model.values import show
 from tourney.odds.changes import Change
 from tourney.odds.forecast import Forecast
 from tourney.odds.pairings import Pairing
 from tourney.odds.sampled import interval
 from tourney.odds.seasons import Prospects
 from tourney.odds.survey import Figure
-from tourney.report.data import entrant_data
+from tourney.report.data import entrant_data, refused_data, setting
 from tourney.report.sheets import Rows
 
 Data = dict[str, Any]
-
-
-def setting(rules: Ruleset) -> Data:
-    return {"rules": rules.name, "options": {name: plain(v) for name, v in rules.settings.items()}}
 
 
 def sheets(entrants: Sequence[Entrant]) -> list[Data]:
@@ -101,7 +97,7 @@ def prospects_data(found: Prospects, rules: Ruleset, seed: int) -> Data:
     return setting(rules) | {
         "seed": seed,
         "runs": found.runs,
-        "refused": [{"name": r.name, "reasons": list(r.reasons)} for r in found.refused],
+        "refused": refused_data(found.refused),
         "entrants": sheets(found.entrants),
         **shares,
         "intervals": intervals,
@@ -124,7 +120,7 @@ def prospects_rows(found: Prospects) -> Iterator[Sequence[object]]:
 
 def _named(figure: Figure | Change) -> Data:
     unit = "share" if figure.is_chance else "number"
-    return {"group": figure.group, "name": figure.name, "unit": unit}
+    return {"group": figure.group, "of": list(figure.of), "name": figure.name, "unit": unit}
 
 
 def changes_data(found: Sequence[Change]) -> list[Data]:
@@ -140,4 +136,5 @@ def sweep_data(found: Mapping[str, Sequence[Figure]]) -> list[Data]:
 
 
 def as_rows(records: Sequence[Data]) -> Rows:
-    return [list(records[0]), *(list(record.values()) for record in records)]
+    rows = (record | {"of": " / ".join(record["of"])} for record in records)
+    return [list(records[0]), *(list(row.values()) for row in rows)]

@@ -34,4 +34,6 @@ def _sentence(match: Match, scored: bool) -> Text:
         line = Text.assemble((safe(match.through), "green"), f" {verb} {safe(names[second])}")
     if scored:
         line.append(f", {show(last.result.points[first])} to {show(last.result.points[second])}")
-    return line.append(f" ({remark})", "cyan") if (remark := caption(match)) else line
+    behind = last.winner and scored and last.result.points[first] <= last.result.points[second]
+    remark = caption(match) or "not on points" * bool(behind)
+    return line.append(f" ({remark})", "cyan") if remark else line

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from rich.text import Text
 
 from tourney.model.ruleset import POINTS
 from tourney.model.stages import Format
 from tourney.play import rulings
-from tourney.play.entries import Entry
-from tourney.play.game import Game, Position
+from tourney.play.entries import Entry, by_bout
+from tourney.play.game import Game, Position, bouts_in
 from tourney.play.secrets import visible
 from tourney.problems import TourneyError
 from tourney.report.account import UNWRAPPED, account
@@ -97,15 +98,35 @@ def overview_lines(
             yield from wrapped(line, width, 0, 6)
 
 
-def recorded(position: Position) -> list[Entry]:
-    return [e for e in position.entries if e.kind in rulings.RECORDED]
+class Ruling(NamedTuple):
+    entry: Entry
+    fixture: Fixture | None
+    """The bout that it was made in, if that is still part of the game."""
+    stands: bool
+
+    def __str__(self) -> str:
+        where = self.fixture and f"{self.fixture.title}, {meeting(self.fixture.contestants)}"
+        aside = where if self.stands else "no longer applies"
+        return rulings.describe(self.entry) + (f" ({aside})" if aside else "")
+
+
+def recorded(position: Position) -> list[Ruling]:
+    fixtures = {name: bout.fixture for bout in position.bouts for name in bouts_in(bout)}
+    if position.paused:
+        fixtures[position.paused.wanted.blank.bout] = position.coming[0]
+    kept = {id(entry) for entries in by_bout(position.entries).values() for entry in entries}
+    return [
+        Ruling(e, fixtures.get(e.bout), id(e) in kept and (not e.bout or e.bout in fixtures))
+        for e in position.entries
+        if e.kind in rulings.RECORDED
+    ]
 
 
 def saved_lines(game: Game, position: Position, width: int) -> Iterator[Text]:
     """What a saved game has beyond a tournament: the GM's rulings, and a bout under way."""
     if made := recorded(position):
         yield from heading("The GM's rulings", width)
-        yield from (line for entry in made for line in wrapped(rulings.describe(entry), width, 2))
+        yield from (line for ruling in made for line in wrapped(str(ruling), width, 2))
     if paused := position.paused:
         fixture = position.coming[0]
         yield from heading(
@@ -128,17 +149,18 @@ def saved_data(game: Game, position: Position) -> Data:
             "who": e.who or None,
             "text": rulings.describe(replace(e, note="")),
             "note": e.note,
+            "bout": fixture and _fixture_data(fixture),
+            "stands": stands,
         }
-        for e in recorded(position)
+        for e, fixture, stands in recorded(position)
     ]
     under_way = None
     if paused := position.paused:
         fixture, events = position.coming[0], game.machine.events(paused.start)
         shown = [event_data(event) for event in visible(events, paused, True)]
-        under_way = {
-            "stage": fixture.stage,
-            "round": fixture.round,
-            "contestants": list(fixture.contestants),
-            "events": shown,
-        }
+        under_way = _fixture_data(fixture) | {"events": shown}
     return {"rulings": made, "under_way": under_way}
+
+
+def _fixture_data(fixture: Fixture) -> Data:
+    return {"stage": fixture.stage, "round": fixture.round, "contestants": [*fixture.contestants]}

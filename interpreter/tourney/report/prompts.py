@@ -40,7 +40,7 @@ _RULINGS = {
     "add": "Add to points or a counter",
     "winner": "End a bout, or overturn its result",
     "disqualify": "Put out of the tournament",
-    "withdraw": "Leave it; bouts that are over stand",
+    "withdraw": "Leave it, without losing a finished bout",
     "reinstate": "Let one who is out back in",
     "redo": "Ask for a finished bout's entries again",
     "meet": "Draw two rivals together in a stage",

@@ -7,7 +7,8 @@ from rich.text import Text
 
 from tourney.model.values import plain, show
 from tourney.report.charts import Cell, bar, percent, table
-from tourney.report.figures import Data, setting, sheets
+from tourney.report.data import setting
+from tourney.report.figures import Data, sheets
 from tourney.report.results import heading, introduced, title
 from tourney.report.text import counted, safe, wrapped
 from tourney.solve.advice import Advice
@@ -45,7 +46,7 @@ def solution_lines(
     note += "less than 0.01%." if gain < _NOTHING else f"up to {gain:.2%}."
     yield from wrapped(Text(note, "dim"), width, 2, 0)
     if not plans:
-        yield from heading("There is nothing to choose.", width)
+        yield from heading("There is nothing to choose that bears on the result.", width)
     either = solution.symmetric
     for plan in plans:
         if plan.name == names[0] or not either:
@@ -169,11 +170,10 @@ def _spaced(text: str) -> str:
     return text.replace("_", " ")
 
 
-def solution_data(solution: Solution, barred: Collection[str]) -> Data:
+def solution_data(solution: Solution) -> Data:
     names = solution.matchup.names
     return setting(solution.matchup.rules) | {
         "entrants": sheets(solution.matchup.contestants),
-        "barred": list(barred),
         "value": _shares(dict(zip(names, (solution.value, 1 - solution.value), strict=True))),
         "exploitability": solution.exploitability,
         "win": _shares(dict(zip(names, solution.win, strict=True))),
@@ -203,11 +203,11 @@ def strategy_data(plans: Sequence[Strategy], found: Findings) -> Data:
 
 
 def advice_data(advice: Advice) -> Data:
-    options = [
-        {"option": c.option, "value": _share(c.score), "share": _share(c.taken)}
+    choices = [
+        {"choice": c.option, "value": _share(c.score), "share": _share(c.taken)}
         for c in advice.choices
     ]
-    return {"advice": {"step": advice.step, "facts": _plain(advice.facts), "options": options}}
+    return {"advice": {"step": advice.step, "facts": _plain(advice.facts), "choices": choices}}
 
 
 def _share(chance: float) -> float:

@@ -17,7 +17,7 @@ def standings_table(record: StageRecord, width: int = 80, show_points: bool = Tr
     if not standings:
         return []
     columns = figure_columns(record, show_points)
-    struck = record.stage.format in TABLED and not record.stage.leavers_count
+    struck = struck_out(record)
     sizes = [max(map(cell_len, column)) for column in columns]
     digits = max(len(str(line.rank or "")) for line in standings) or 1
     longest = max(cell_len(safe(line.name)) for line in standings)
@@ -57,6 +57,11 @@ def standings_table(record: StageRecord, width: int = 80, show_points: bool = Tr
         text.rstrip()
         text.truncate(width, overflow="ellipsis")
     return lines
+
+
+def struck_out(record: StageRecord) -> bool:
+    """Whether a leaver has no figures."""
+    return record.stage.format in TABLED and not record.stage.leavers_count
 
 
 def figure_columns(record: StageRecord, show_points: bool) -> list[list[str]]:

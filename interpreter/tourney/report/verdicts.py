@@ -23,7 +23,7 @@ def verdict(seats: Sequence[Seat], rules: Ruleset) -> str:
         sides.setdefault(seat.entrant.team if together else seat.entrant.name, []).append(seat)
     level = [name for name, side in sides.items() if side[0].place == 1]
     text = f"{level[0]} wins" if sides[level[0]][0].won else "A draw"
-    if all(seat.out for seat in seats):
+    if all(seat.out and not seat.won for seat in seats):
         text = "Nobody wins"
     elif 1 < len(level) < len(sides):
         text += f" between {series(level)}"
@@ -66,7 +66,8 @@ def tie_verdict(bout: Bout, bouts: Sequence[Sequence[Seat]]) -> str:
     order, unopposed = (1, 0) if result.winner else (0, 1), result.tallies[UNOPPOSED]
     wins = [sum(seats[side].won for seats in bouts) + int(unopposed[side]) for side in order]
     text = f"{bout.winner} wins" if bout.winner else f"{series(names)} draw"
-    text = f"{'Nobody wins' if all(result.out) else text}, bouts {wins[0]} to {wins[1]}"
+    text = "Nobody wins" if all(result.out) and not bout.winner else text
+    text += f", bouts {wins[0]} to {wins[1]}"
     text += f" ({sum(unopposed)} unopposed)" * any(unopposed)
     if gone := [name for name, why in zip(names, result.out, strict=True) if why]:
         text += f"; nobody is left in {series(gone, 'or')}"

@@ -32,7 +32,7 @@ def with_best(
     }
     for word in barred:
         if fold(word) not in offered:
-            message = f"no decision has an option called '{word}'"
+            message = f"no decision has a choice called '{word}'"
             raise error("unknown-label", message, Place("--bar"), suggest(word, offered.values()))
     # A choice that cannot bear on who wins, or is the GM's, goes as for the default tactic.
     in_bout = {step.decision for step in walk(rules.bout) if isinstance(step, Step)}

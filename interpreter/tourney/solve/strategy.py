@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tourney.executor.numbers import Column
 from tourney.model.steps import RANDOM
 from tourney.odds.probes import hand
 from tourney.problems import TourneyError
@@ -109,11 +110,18 @@ def _habits(solution: Solution, moment: Moment) -> Iterator[Habit]:
         groups[tuple((n, v) for n, v in seen.items() if n.removeprefix("foe.") in known)].append(
             infoset
         )
+    still_open = _still_open(moment)
     for seen_items, infosets in groups.items():
         among = np.isin(level.infosets, infosets)
         options, met = shares(moment, among), float(moment.met @ (moment.taken * among))
-        if (total := sum(options.values())) > 0:
+        if (total := sum(options.values())) > 0 and still_open[among].any():
             yield Habit(public | dict(seen_items), met, {o: n / total for o, n in options.items()})  # type: ignore[arg-type]
+
+
+def _still_open(moment: Moment) -> Column:
+    """Anything is as good as anything else in a bout that is already won or lost."""
+    best, worst = moment.over_options(np.maximum), moment.over_options(np.minimum)
+    return (best > _AS_GOOD) & (worst < 1 - _AS_GOOD)
 
 
 def _pooled(habits: Sequence[Habit], facts: Facts) -> Habit:
@@ -157,10 +165,9 @@ def findings(
     """An option counts as used wherever it is as good as any, since the pick there is arbitrary."""
     good: dict[str, Counter[str]] = defaultdict(Counter)
     for moment in moments(solution):
-        best, worst = moment.over_options(np.maximum), moment.over_options(np.minimum)
+        best = moment.over_options(np.maximum)
         choosing = np.diff(moment.level.bounds)[moment.level.infosets] > 1
-        # Anything is as good as anything else in a bout that is already won or lost.
-        matters = choosing & (best > _AS_GOOD) & (worst < 1 - _AS_GOOD)
+        matters = choosing & _still_open(moment)
         fine = replace(moment, taken=1.0 * (matters & (moment.score > best - _AS_GOOD)))
         offered = shares(replace(moment, taken=1.0 * matters))
         good[moment.level.view.step.name].update(

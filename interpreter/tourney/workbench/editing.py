@@ -18,9 +18,18 @@ def with_option(text: str, file: str, name: str, value: str | None) -> str:
     if isinstance(options, dict):
         declared = isinstance(options.get(name), dict)
         path = ["options", name, *["default"] * declared]
-        holder = options[name] if declared else options
+        holder, given = options[name] if declared else options, name in options
         if value is not None:
-            holder[path[-1]], edited = yaml.load(value, LOADER), _put(text, root, path, value)
+            holder[path[-1]] = yaml.load(value, LOADER)
+            # `tourney new` lists each option in a comment, ready to be used.
+            edited = re.sub(
+                rf"(?m)^( +)# ?({re.escape(name)}: )[^#\n]*$",
+                lambda m: m[1] + m[2] + value,
+                text,
+                count=1,
+            )
+            if given or edited == text or _meaning(edited) != _pruned(wanted):
+                edited = _put(text, root, path, value)
         elif holder.pop(path[-1], None) is None:
             return text
         else:

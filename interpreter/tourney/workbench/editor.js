@@ -11,7 +11,7 @@ export function make(tag, properties, ...children) {
 // Lists a reply's problems. Those in one of the editors get a button that goes to their line.
 export function list(element, reply, editors, otherwise = "") {
   const items = (reply.problems ?? []).map((problem) => {
-    const editor = problem.line && editors.find((each) => each.name.value === problem.file);
+    const editor = problem.line && editors.find((each) => each.file === problem.file);
     const place = [problem.file.replace("command line", ""), problem.line].filter(Boolean).join(":");
     const where = editor
       ? make("button", { type: "button", onclick: () => editor.goTo(problem) }, `Line ${problem.line}`)
@@ -36,19 +36,30 @@ export class Editor {
   opened = "";
   saved = { name: "", text: "", version: "" };
 
-  constructor(id, { onChange, save }) {
+  constructor(id, { onChange, save, suffixes }) {
     this.text = byId(id);
     for (const part of ["name", "mirror", "replace"]) this[part] = byId(`${id}-${part}`);
     this.list = byId(`${id}-problems`);
     this.note = byId(`${id}-saved`);
-    this.send = save;
+    Object.assign(this, { send: save, suffixes });
     this.text.oninput = this.name.oninput = () => {
       this.problems = [];
       this.draw();
       onChange();
     };
     this.text.onkeyup = this.text.onclick = this.text.onfocus = () => this.follow();
-    byId(`${id}-save`).onclick = () => this.save();
+    const saving = (event) => {
+      event.preventDefault();
+      this.save();
+    };
+    byId(`${id}-saving`).onsubmit = saving;
+    this.text.onkeydown = (event) => void ((event.ctrlKey || event.metaKey) && event.key === "s" && saving(event));
+  }
+
+  // The name that is typed, with the usual ending if it has none that fits.
+  get file() {
+    const name = this.name.value.trim() || "untitled";
+    return this.suffixes.some((suffix) => name.toLowerCase().endsWith(suffix)) ? name : name + this.suffixes[0];
   }
 
   get unsaved() {
@@ -56,7 +67,7 @@ export class Editor {
   }
 
   mayBeLeft() {
-    return !this.unsaved || confirm(`The changes to ${this.name.value} are not saved. Drop them?`);
+    return !this.unsaved || confirm(`The changes to ${this.file} are not saved. Drop them?`);
   }
 
   open({ name, text, version }) {
@@ -70,7 +81,7 @@ export class Editor {
 
   show(reply, otherwise) {
     list(this.list, reply, [this], otherwise);
-    this.problems = (reply.problems ?? []).filter((problem) => problem.file === this.name.value);
+    this.problems = (reply.problems ?? []).filter((problem) => problem.file === this.file);
     this.text.setAttribute("aria-invalid", Boolean(reply.failed));
     this.draw();
   }
@@ -116,7 +127,7 @@ export class Editor {
     this.replace.hidden = true;
   }
 
-  async save(version = this.name.value === this.saved.name ? this.saved.version : "") {
+  async save(version = this.file === this.saved.name ? this.saved.version : "") {
     const { reply, name, text } = await this.send(version);
     if (reply.version) {
       this.saved = { name, text, version: reply.version };

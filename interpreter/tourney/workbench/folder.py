@@ -15,7 +15,7 @@ from tourney.problems import Place, error
 
 HERE = Path()
 RULES = (".yaml", ".yml")
-ROSTERS = (".csv", ".tsv", ".json", *RULES)
+ROSTERS = (".csv", ".tsv", ".txt", ".json", *RULES)
 _MOST_FILES = 5_000
 
 

@@ -6,20 +6,25 @@ const TYPING_PAUSE = 120;
 const PATIENCE = 1500;
 const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
-const rules = new Editor("rules", { onChange: () => checkRules(), save: saver("save", "name", "text") });
+const rules = new Editor("rules", {
+  onChange: () => checkRules(),
+  save: saver("save", "name", "text"),
+  suffixes: [".yaml", ".yml"],
+});
 const roster = new Editor("roster", {
   onChange: () => checkRoster(),
   save: saver("save-roster", "roster_name", "roster"),
+  suffixes: [".csv", ".tsv", ".txt", ".yaml", ".yml", ".json"],
 });
 const turned = new Map(); // Options that were changed in the form, and are not yet in the text.
 
 function typed() {
   const boxes = ["first", "second", "fill", "seed"].map((id) => [id, byId(id).value]);
   return {
-    name: rules.name.value,
+    name: rules.file,
     text: rules.text.value,
     opened: rules.opened,
-    roster_name: roster.name.value,
+    roster_name: roster.file,
     roster: roster.text.value,
     ...Object.fromEntries(boxes),
   };
@@ -65,13 +70,16 @@ const checkRules = settled(async (outdated) => {
   const sent = rules.text.value;
   const reply = await ask("check", { option, value });
   if (rules.text.value !== sent) return; // Whatever changed it has called for another check.
-  if (turned.get(option) === value) turned.delete(option);
-  if (reply.text !== undefined && reply.text !== sent) rules.text.value = reply.text;
-  if (turned.size) checkRules();
+  if (reply.text !== undefined) {
+    if (turned.get(option) === value) turned.delete(option);
+    if (reply.text !== sent) rules.text.value = reply.text;
+    if (turned.size) checkRules();
+  }
+  markPage();
   if (outdated()) return rules.draw();
   rules.show(reply, "No problems.");
   if (option && reply.failed) byId(`row-${option}`)?.classList.add("error");
-  if (reply.form === undefined) return showOdds({}, "waiting for the rule file to be mended");
+  if (reply.form === undefined) return showOdds({}, reply.refusal ? "" : "waiting for the rule file to be mended");
   showForm(reply.form);
   byId("beneath").hidden = !reply.beneath;
   byId("beneath").lastChild.textContent = reply.beneath;
@@ -111,6 +119,7 @@ function showOdds(reply, state) {
 }
 
 const checkRoster = settled(async (outdated) => {
+  markPage();
   const reply = await ask("check-roster");
   if (!outdated()) roster.show(reply, reply.summary);
   if (byId("first").value || byId("second").value) drawOdds();
@@ -174,10 +183,19 @@ onSubmit("pick-rules", () => open(rules, byId("rule-files").value));
 onSubmit("pick-roster", () => open(roster, byId("roster-files").value));
 
 let pagesAsked = 0;
+let pageMadeFrom = "";
+const sources = () => JSON.stringify([rules.text.value, roster.text.value]);
+
+function markPage() {
+  const old = "The rules or the roster have changed since this was made. Make it again to bring it up to date.";
+  byId("page-old").textContent = sources() === pageMadeFrom ? "" : old;
+}
+
 onSubmit("pages", async ({ value: job }) => {
   const mine = ++pagesAsked;
   byId("page-state").textContent = `The ${job} is being made…`;
   await checkRules.idle();
+  const sent = sources();
   const reply = await ask(job);
   if (mine !== pagesAsked) return;
   byId("page-state").textContent = "";
@@ -190,6 +208,8 @@ onSubmit("pages", async ({ value: job }) => {
   title.firstChild.textContent = `The ${job}`;
   Object.assign(byId("page"), { title: `The ${job}`, srcdoc: reply.html });
   byId("page-panel").hidden = false;
+  pageMadeFrom = sent;
+  markPage();
   title.focus({ preventScroll: true });
   title.scrollIntoView();
 });
@@ -199,6 +219,18 @@ byId("options").oninput = ({ target }) => {
   turned.set(target.name, target.type === "checkbox" ? (target.checked ? "yes" : "no") : target.value);
   checkRules();
 };
+
+// A number box would drop a decimal comma, and make 25 of 2,5.
+byId("options").onbeforeinput = (event) => {
+  if (event.target.type !== "number" || event.data !== ",") return;
+  event.preventDefault();
+  document.execCommand("insertText", false, ".");
+};
+
+// A box that is left empty gets back the value that is in force.
+byId("options").addEventListener("focusout", ({ target }) => {
+  if (target.type === "number" && !target.value) checkRules();
+});
 
 byId("first").oninput = byId("second").oninput = settled(() => void checkRules(), 4 * TYPING_PAUSE);
 

@@ -1,19 +1,21 @@
 """Opening, changing, checking and saving the rule file in the editor."""
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, count
 from os.path import lexists
 from pathlib import Path
 
 from tourney import limits
 from tourney.check.checked import check
+from tourney.check.testing import rehearsed
 from tourney.document.reader import decode, file_bytes
-from tourney.loader.files import VERSION, read_source, shipped
+from tourney.loader.files import VERSION, Source, read_source, shipped
 from tourney.loader.reading import read
 from tourney.model.fields import Field
 from tourney.model.values import Kind, Value, as_number, show
 from tourney.pages.markup import render
-from tourney.problems import Place, TourneyError
+from tourney.problems import Place, Problem, TourneyError
 from tourney.report.starters import allowed, as_seen_from, as_yaml
 from tourney.workbench import drafts, folder
 from tourney.workbench.editing import with_option
@@ -40,8 +42,17 @@ def open_file(request: Request) -> Reply:
 
 
 def examine(request: Request) -> Reply:
-    """The text with any change that was made in the form, its problems, and the form for it."""
-    text = _changed(request) if request.option else request.text
+    """The text with any change that was made in the form, its problems, and the form for it.
+
+    While the text cannot be read at all, the reply has none, and the change is to be sent again.
+    """
+    text, refused = request.text, list[Problem]()
+    if request.option:
+        own = drafts.source(request.name, text)
+        try:
+            text = _changed(request, own)
+        except TourneyError as refusal:
+            refused += refusal.problems
     try:
         checked = check(drafts.source(request.name, text))
     except TourneyError as refusal:
@@ -54,7 +65,9 @@ def examine(request: Request) -> Reply:
     with suppress(TourneyError):
         usual = read(drafts.unchanged(request.name, text, request.opened)).settings
     form = render("workbench/form.html", rules=rules, usual=usual, allowed=allowed, step=_step)
-    return {"text": text, "form": form, "beneath": beneath} | listed(rules.warnings)
+    failed = (replace(p, severity="warning") for each in rehearsed(checked) for p in each.problems)
+    problems = [*refused, *rules.warnings, *failed]
+    return {"text": text, "form": form, "beneath": beneath} | listed(problems)
 
 
 def _step(field: Field, value: Value) -> str:
@@ -64,10 +77,10 @@ def _step(field: Field, value: Value) -> str:
     return "1" if field.whole else "0.5" if float(show(value)) % 0.5 == 0 else "any"
 
 
-def _changed(request: Request) -> str:
+def _changed(request: Request, source: Source) -> str:
     """An option that is put back to what the file inherits is taken out of it."""
     text, name = decode(request.text.encode(), request.name).text, request.option
-    source, typed = drafts.source(request.name, text), request.value.strip()
+    typed = request.value.strip()
     value: str | None = typed if as_number(typed) is not None else as_yaml(typed)
     for known in filter(None, (source, source.parent)):
         with suppress(TourneyError, KeyError):

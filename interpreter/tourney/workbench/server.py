@@ -6,9 +6,10 @@ import os
 import signal
 import socket
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from tourney.workbench import jobs
 from tourney.workbench.request import Reply, Request
 
 _HOST = "127.0.0.1"
+_STOPPING = (signal.SIGINT, signal.SIGTERM)
 _POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; "
     "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -41,15 +43,29 @@ class Lane:
         self._latest_only, self._lock = latest_only, threading.Lock()
         # This starts the process, so that it is ready by the time that the browser is.
         self._pool.schedule(os.getpid)
-        self._latest: Future[Reply] = Future()
+        self._waiting: list[Future[Reply]] = []
+        self._stopped = False
 
     def run(self, job: Callable[[Request], Reply], request: Request, seconds: int) -> Reply:
         with self._lock:
+            if self._stopped:
+                raise CancelledError
             if self._latest_only:
-                self._latest.cancel()
-            future = self._latest = self._pool.schedule(jobs.attempt, [job, request], {}, seconds)
+                self._cancel()
+            future = self._pool.schedule(jobs.attempt, [job, request], {}, seconds)
+            self._waiting = [*(each for each in self._waiting if not each.done()), future]
         reply: Reply = future.result()
         return reply
+
+    def _cancel(self) -> None:
+        for future in self._waiting:
+            future.cancel()
+
+    def refuse(self) -> None:
+        """Lets go of every request, now and from now on."""
+        with self._lock:
+            self._stopped = True
+            self._cancel()
 
     def stop(self) -> None:
         self._pool.stop()
@@ -70,7 +86,8 @@ def serving(folder: Path, port: int) -> Iterator[tuple[str, Callable[[], None]]]
         lanes = {name: Lane(folder, name != "files") for name in ("files", "odds", "pages")}
         for lane in lanes.values():
             stack.callback(lane.stop)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for number in _STOPPING:
+            signal.signal(number, partial(_interrupted, lanes.values()))
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = create_server(
             application(folder, port, lanes),
@@ -81,6 +98,15 @@ def serving(folder: Path, port: int) -> Iterator[tuple[str, Callable[[], None]]]
         )
         stack.callback(server.close)
         yield f"http://{_HOST}:{port}/", server.run
+
+
+def _interrupted(lanes: Iterable[Lane], *_: object) -> None:
+    """The server waits for its requests, and a second Ctrl-C would break off its tidying up."""
+    for number in _STOPPING:
+        signal.signal(number, signal.SIG_IGN)
+    for lane in lanes:
+        lane.refuse()
+    raise KeyboardInterrupt
 
 
 def application(folder: Path, port: int, lanes: dict[str, Lane]) -> flask.Flask:
@@ -125,7 +151,7 @@ def application(folder: Path, port: int, lanes: dict[str, Lane]) -> flask.Flask:
             except TimeoutError:
                 continue
             except CancelledError:
-                return {"refusal": "A newer request has taken the place of this one."}
+                return {"refusal": "This gave way to a newer request, perhaps from another tab."}
             except pebble.ProcessExpired:
                 return {"refusal": "This was stopped, most likely for want of memory."}
         return {
