@@ -21,28 +21,28 @@ def with_option(text: str, file: str, name: str, value: str | None) -> str:
         holder, given = options[name] if declared else options, name in options
         if value is not None:
             holder[path[-1]] = yaml.load(value, LOADER)
-            # `tourney new` lists each option in a comment, ready to be used.
-            edited = re.sub(
-                rf"(?m)^( +)# ?({re.escape(name)}: )[^#\n]*$",
-                lambda m: m[1] + m[2] + value,
-                text,
-                count=1,
-            )
-            if given or edited == text or _meaning(edited) != _pruned(wanted):
+            edited = text if given else _uncommented(text, name, value)
+            if _meaning(edited) != wanted:
                 edited = _put(text, root, path, value)
         elif holder.pop(path[-1], None) is None:
             return text
         else:
             edited = _drop(text, path)
-    if edited is None or _meaning(edited) != _pruned(wanted):
+    if edited is None or _pruned(_meaning(edited)) != _pruned(wanted):
         message = f"the form cannot change '{name}', because of the way that 'options' is written"
         raise error("bad-value", message, Place(file), "change it in the text")
     return edited
 
 
+def _uncommented(text: str, name: str, value: str) -> str:
+    """`tourney new` lists each option in a comment, ready to be used."""
+    line = rf"(?m)^( +)# ?({re.escape(name)}: )[^#\n]*$"
+    return re.sub(line, lambda found: found[1] + found[2] + value, text, count=1)
+
+
 def _meaning(text: str) -> Any:
     try:
-        return _pruned(yaml.load(text, LOADER))
+        return yaml.load(text, LOADER)
     except yaml.YAMLError:
         return None
 
