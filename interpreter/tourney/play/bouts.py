@@ -192,7 +192,9 @@ class LiveMachine(Machine):
                 ((at, batch),) = self.advance(self.program, at, batch, context, watch)
             except Wanted as wanted:
                 self.orders.solved += answers.solved
-                raise Paused(wanted, start, seated, answers.rolls, trail) from None
+                raise Paused(
+                    wanted.with_traceback(None), start, seated, answers.rolls, trail
+                ) from None
             if modifiers and (made := makes(instruction)):
                 taking = batch.full(batch.columns[instruction.mask])[:, 0]
                 due = [e for e in modifiers if e.what in made and taking[seats[e.who]]]

@@ -76,7 +76,8 @@ class Game:
             position.outcome, position.stages = end.value, list(end.value.stages)
             position.fixtures = []
         except Paused as paused:
-            position.paused = paused
+            # Tracebacks would tie each replay in a knot, and untying many at once delays a prompt.
+            position.paused = paused.with_traceback(None)
         position.solved = tuple(orders.solved)
         return position
 
