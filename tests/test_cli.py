@@ -262,3 +262,10 @@ def test_the_carets_stand_under_the_fault(filler, before, after):
     assert carets.count("^") == 5
     assert cell_len(quote) <= 80
     assert "\x1b" not in quote
+
+
+def test_an_accent_gives_the_same_dice_however_it_was_saved():
+    joined, apart = (
+        data("bout", "joust", name, "B", "--seed", 1) for name in ("Zo\xeb", "Zoe\u0308")
+    )
+    assert joined == apart

@@ -1,6 +1,7 @@
 """The workbench's server: whom it answers, which files it touches, and how long it works."""
 
 import base64
+import io
 import json
 import signal
 import socket
@@ -8,6 +9,7 @@ import stat
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from openpyxl import Workbook
 
 from browsing import workbench
 from commands import ROOT, ROSTERS, call
@@ -176,6 +178,20 @@ def test_a_roster_is_the_same_after_an_upload_and_a_save(bench, suffix):
     )
     assert "Champion" in before
     assert before == after
+
+
+def test_a_cell_of_several_lines_survives_the_copy_and_a_bare_header_is_no_roster(bench):
+    book, stream, typed = Workbook(), io.BytesIO(), {"name": "a.yaml", "text": PLAIN}
+    for row in (["name"], ["Ser\nJob"], ["Ser\tBetyn"]):
+        book.active.append(row)
+    book.save(stream)
+    upload = base64.b64encode(stream.getvalue()).decode()
+    roster = bench.ask("open-roster", **typed, file="a.xlsx", upload=upload)["text"]
+    page = bench.ask("tournament", **typed, roster_name="a.csv", roster=roster)["html"]
+    assert (">Ser Job<" in page, ">Ser Betyn<" in page) == (True, True)
+    assert "needs two" in messages(
+        bench.ask("tournament", **typed, roster_name="a.csv", roster="name")
+    )
 
 
 def test_heavy_work_holds_nothing_up_and_gives_way_to_newer(bench):

@@ -6,6 +6,7 @@ So no die depends on batching, on any other die, or on a library's random number
 
 import hashlib
 from functools import lru_cache
+from unicodedata import normalize
 
 import numpy as np
 
@@ -20,7 +21,7 @@ _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 @lru_cache(maxsize=65536)
 def digest(*parts: object) -> int:
-    text = "\0".join(map(str, parts)).encode(errors="surrogatepass")
+    text = normalize("NFC", "\0".join(map(str, parts))).encode(errors="surrogatepass")
     return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest())
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from tourney.model.values import as_number
 from tourney.report.text import safe
@@ -10,18 +10,19 @@ from tourney.report.text import safe
 Rows = Iterable[Sequence[object]]
 
 
-def csv_text(rows: Rows) -> str:
+def csv_text(rows: Rows, printable: Callable[[str], str] = safe) -> str:
     sheet = io.StringIO()
-    csv.writer(sheet, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    csv.writer(sheet, lineterminator="\n").writerows(
+        [_cell(value, printable) for value in row] for row in rows
+    )
     return sheet.getvalue()
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, printable: Callable[[str], str]) -> object:
     if isinstance(value, float):
         return f"{value:z.12f}".rstrip("0").rstrip(".")
     if not isinstance(value, str):
         return value
     # A spreadsheet would take these for formulas.
-    return "'" * (value.lstrip().startswith(tuple("=+-@")) and as_number(value) is None) + safe(
-        value
-    )
+    formula = value.lstrip().startswith(tuple("=+-@")) and as_number(value) is None
+    return "'" * formula + printable(value)

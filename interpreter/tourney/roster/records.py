@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
+from unicodedata import normalize
 
 from tourney import limits
 from tourney.model.entrants import Columns, Entrant
@@ -31,7 +32,8 @@ class Record(NamedTuple):
 
 def tidy(text: str) -> str:
     """One line with single spaces, less the invisible marks that copying leaves behind."""
-    return " ".join(text.replace("\u200b", "").replace("\ufeff", "").split())
+    # Dice are drawn from names, so an accent must be the same whichever way it was saved.
+    return " ".join(normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "").split())
 
 
 def check_count(entrants: int, file: str) -> None:

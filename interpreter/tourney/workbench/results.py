@@ -67,7 +67,8 @@ def tournament(request: Request) -> Reply:
     size = _whole("the number of entrants", request.fill, limits.ENTRANTS)
     seed = _whole("the seed", request.seed, limits.SEED)
     seed = draw_seed() if seed is None else seed
-    entrants = field.fill(rules, listed, size or field.usual_size(rules) * (not listed), seed)
+    usual = 0 if request.roster.strip() else field.usual_size(rules)
+    entrants = field.fill(rules, listed, size or usual, seed)
     return {"html": tournament_page(hold_tournament(rules, entrants, seed))}
 
 

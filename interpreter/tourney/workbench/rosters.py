@@ -51,10 +51,8 @@ def _as_csv(data: bytes, name: str, request: Request) -> Reply:
         if any(problem.place in spoilt for problem in refusal.problems):
             raise
     width = max((max(row.cells) + 1 for row in rows), default=0)
-    text = csv_text(
-        [row.cells[n].text.replace("\n", "; ") if n in row.cells else "" for n in range(width)]
-        for row in rows
-    )
+    cells = ([row.cells[n].text if n in row.cells else "" for n in range(width)] for row in rows)
+    text = csv_text(cells, printable=str)
     notice = "; ".join([f"This is a copy of {name}, as CSV", *(w.message for w in warnings)])
     copy = Path(name).with_suffix(".csv").as_posix()
     return {"name": copy, "text": text, "version": "", "notice": f"{notice}."}
