@@ -24,11 +24,11 @@ LARGE = "run joust --seed 1 --set foul_limit=1000 --fill"
 DIALS = {"joust": "tilts", "foot": "blows_to_win", "joust-5e": "lance_limit"}
 CASES = json.loads((Path(__file__).parent / "data" / "odds.json").read_text("utf-8"))["cases"]
 RACES = [
-    (CASES[0], rivals.joust, 5_000_000, "8, within 300 MB"),
-    (CASES[4], rivals.foot, 5_000_000, "3"),
-    (CASES[7], rivals.joust_5e, 2_000_000, "3"),
+    (CASES[0], rivals.joust, "8, within 300 MB"),
+    (CASES[4], rivals.foot, "3"),
+    (CASES[7], rivals.joust_5e, "3"),
 ]
-PLAIN_RUNS = 500_000
+RUNS, PLAIN_RUNS = 5_000_000, 500_000
 # Each is timed in a fresh process, after its imports, so that nothing is cached.
 COURSE = {
     "tourney": (
@@ -103,15 +103,23 @@ def agree(share, case, margin):
         sys.exit(f"{share} is not the chance of a win in {typed(case)}")
 
 
+def race(case, loop):
+    began = time.process_time()
+    agree(loop(PLAIN_RUNS), case, 2.5 / PLAIN_RUNS**0.5)
+    plain = PLAIN_RUNS / (time.process_time() - began) / 1e6
+    cost = once(f"simulate {typed(case)} --runs {RUNS} --seed 1")
+    return RUNS / cost.cpu / 1e6 / plain, plain, cost
+
+
 def bouts():
-    for case, loop, runs, target in RACES:
-        began = time.process_time()
-        agree(loop(PLAIN_RUNS), case, 2.5 / PLAIN_RUNS**0.5)
-        plain = PLAIN_RUNS / (time.process_time() - began) / 1e6
-        cost = measure(f"simulate {typed(case)} --runs {runs} --seed 1", 1)
-        rate = runs / cost.cpu / 1e6
-        note = f"{rate:.2f} M/s, plain loop {plain:.2f}: {rate / plain:.1f} times, target {target}"
-        yield f"{runs:,} {case['rules']}", cost, note
+    """The two take turns, so that a slow spell of the machine falls on both."""
+    for case, loop, target in RACES:
+        low, _, (ratio, plain, cost), _, high = sorted(race(case, loop) for _ in range(5))
+        note = (
+            f"{ratio * plain:.2f} M/s, plain loop {plain:.2f}: {ratio:.1f} times "
+            f"({low[0]:.1f} to {high[0]:.1f}), target {target}"
+        )
+        yield f"{RUNS:,} {case['rules']}", cost, note
 
 
 def tournaments():

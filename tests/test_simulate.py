@@ -43,6 +43,17 @@ def test_a_seed_gives_the_same_bouts_however_they_are_batched(rules, monkeypatch
     assert sum(whole.length) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("step", ["roll: 80d6", "choose: 1 to 80"])
+def test_many_dice_or_options_make_smaller_batches(step, monkeypatch):
+    def second_report(step):
+        rules = written(f"counters: {{points: 0}}\nbout: {{x: {{{step}, add: {{points: x}}}}}}")
+        first, second, *_ = sampled.sampled_odds(Matchup(rules, entrants(rules)), 2000, 1)
+        return second.runs - first.runs
+
+    monkeypatch.setattr(sampled, "_CELLS", 2000)
+    assert (second_report("roll: d6"), second_report(step)) == (1000, 100)
+
+
 def assert_same_as_run(rules, size, monkeypatch, runs=6):
     field = arguments.entrants(None, size, rules, 1)
     held = [hold_tournament(rules, field, seasons.seed_of(5, run)).outcome for run in range(runs)]

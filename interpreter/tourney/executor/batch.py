@@ -17,6 +17,9 @@ YES: Column = np.ones((1, 1), dtype=bool)
 NO: Column = np.zeros((1, 1), dtype=bool)
 ZERO: Column = np.zeros((1, 1), dtype=np.int64)
 
+MANY = 2_000
+"""From this many bouts on, it pays to look for what they have in common."""
+
 ROW = "@row"
 """Where each bout stood in the batch at the start."""
 KEY = "@key"
@@ -42,7 +45,7 @@ def select(mask: Column, then: Column, otherwise: Column) -> Column:
     # With a mask that is close to random, arithmetic is several times quicker than np.where.
     if then.dtype == otherwise.dtype == bool:
         return np.asarray(otherwise ^ (mask & (then ^ otherwise)))
-    if then.dtype == otherwise.dtype == np.int64:
+    if then.dtype.kind == otherwise.dtype.kind == "i":
         if otherwise is ZERO:
             return np.asarray(mask * then)
         return np.asarray(otherwise + mask * (then - otherwise))
@@ -61,14 +64,34 @@ def either(left: Column, right: Column) -> Column:
     return right if left is NO else left if right is NO else left | right
 
 
+def anyone(mask: Column) -> bool:
+    return mask is YES or (mask is not NO and bool(mask.any()))
+
+
 def simplest(mask: Column) -> Column:
     """One answer in place of a column that is all the same, since that is far quicker to use."""
+    if mask.size == 1:
+        return YES if mask.item() else NO
     return YES if mask.all() else mask if mask.any() else NO
 
 
 def by_row(mask: Column) -> Column:
     """Whether it holds for anyone in each bout."""
     return np.asarray(mask.any(axis=0, keepdims=True))
+
+
+def how_many(mask: Column) -> Column:
+    """For how many seats it holds, in 8 bits: enough for any bout, and far quicker to add."""
+    return np.asarray(mask.view(np.int8).sum(axis=0, dtype=np.int8, keepdims=True))
+
+
+def first_seat(mask: Column) -> Column:
+    """`mask`, for only the first of its seats in each bout."""
+    first, taken = mask.copy(), mask[0]
+    for seat in range(1, len(mask)):
+        first[seat] &= ~taken
+        taken = taken | mask[seat]
+    return first
 
 
 @dataclass
@@ -99,7 +122,7 @@ class Batch:
 
     def put(self, name: str, value: Column, mask: Column) -> None:
         """Give `name` a value where `mask` holds, and leave the rest as it is."""
-        if mask.all():
+        if mask is YES or mask.all():
             self.columns[name] = value
             self.columns.pop(unset(name), None)
         elif name in self.columns:
@@ -111,7 +134,7 @@ class Batch:
             self.columns[unset(name)] = ~mask
 
     def clear(self, name: str, mask: Column) -> None:
-        if mask.all():
+        if mask is YES or mask.all():
             self.columns.pop(name, None)
             self.columns.pop(unset(name), None)
         elif name in self.columns:
@@ -128,6 +151,19 @@ class Batch:
             for name, column in self.columns.items()
         }
         return Batch(self.sides, len(rows), columns)
+
+    def folded(self) -> "Batch":
+        """The same, with one row in place of a column that is alike in every bout."""
+        if self.size < MANY:
+            return self
+        return Batch(self.sides, self.size, {n: _folded(c) for n, c in self.columns.items()})
+
+
+def _folded(column: Column) -> Column:
+    first = column[:, :1]
+    if column.shape[1] == 1 or any((some != first).any() for some in (column[:, :64], column)):
+        return column
+    return simplest(first.copy()) if column.dtype == bool else first.copy()
 
 
 def join(batches: Sequence[Batch]) -> Batch:
@@ -150,7 +186,10 @@ def join(batches: Sequence[Batch]) -> Batch:
 
 def _joined(batches: Sequence[Batch], columns: Iterable[Column]) -> Column:
     parts = list(columns)
-    if parts[0].shape[1] == 1 and all(part is parts[0] for part in parts):
+    if parts[0].shape[1] == 1 and all(
+        part is parts[0] or (part.dtype == parts[0].dtype and np.array_equal(part, parts[0]))
+        for part in parts
+    ):
         return parts[0]
     seats = max(part.shape[0] for part in parts)
     spread = [np.broadcast_to(p, (seats, b.size)) for p, b in zip(parts, batches, strict=True)]

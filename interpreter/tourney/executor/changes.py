@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourney.executor import numbers
-from tourney.executor.batch import NO, YES, ZERO, Batch, by_row, unset
-from tourney.executor.evaluator import Evaluator, at_seats, bounded
+from tourney.executor.batch import NO, YES, ZERO, Batch, by_row, first_seat, select, unset
+from tourney.executor.evaluator import Evaluator, bounded
 from tourney.executor.faults import Fault
 from tourney.executor.instruction import Context, Instruction
 from tourney.executor.numbers import Column
@@ -20,7 +20,9 @@ def store(
 ) -> None:
     """Give those in `mask` a value or, if it or its step is shared, everyone in their bouts."""
     if shared or step.shared:
-        common = at_seats(value, mask.argmax(axis=0)[None])
+        common, first = value[:1], first_seat(mask)
+        for seat in range(1, min(len(value), len(mask))):
+            common = select(first[seat][None], value[seat][None], common)
         if (differs := mask & (value != common)).any():
             message = f"'{name}' is shared, but two contestants give it different values at once"
             hint = "pick one of them with a 'when', or use 'add'"

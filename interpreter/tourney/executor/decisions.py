@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from tourney.executor.batch import NO, YES, Batch, by_row
+from tourney.executor.batch import MANY, NO, YES, Batch, by_row, first_seat
 from tourney.executor.changes import store
 from tourney.executor.faults import Fault
 from tourney.executor.grouping import classes
@@ -17,8 +17,6 @@ from tourney.model.steps import Decision, Placing, Step
 
 UNSEEING = "@unseeing"
 ACTING = "@acting"
-_MANY = 2_000
-"""From this many bouts on, a decision is worked out once for each kind of contestant."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +29,7 @@ class Single(Instruction):
 
     def run(self, batch: Batch, context: Context) -> Batch:
         mask = batch.full(batch.columns[self.mask])
-        first = batch.columns[ACTING] = mask & (batch.seats == mask.argmax(axis=0))
+        first = batch.columns[ACTING] = first_seat(mask)
         decision = self.rule.decision
         if decision and not decision.by_gm and (second := mask & ~first).any():
             message = "this decision is shared, but more than one contestant would make it"
@@ -65,9 +63,9 @@ class Decide(Instruction):
 
     def run(self, batch: Batch, context: Context) -> Batch:
         try:
-            return self._answered(batch, context, briefly=batch.size >= _MANY)
+            return self._answered(batch, context, briefly=batch.size >= MANY)
         except Fault:
-            if batch.size < _MANY:
+            if batch.size < MANY:
                 raise
         # Only the batch itself can say whose fault it is.
         return self._answered(batch, context, briefly=False)
@@ -77,8 +75,7 @@ class Decide(Instruction):
         answered, choice = context.driver.decide(batch, question)
         if answered is not batch:
             question = self._question(answered, context, briefly)
-        for name in question.options:
-            value = question.chosen(name, choice)
+        for name, value in question.chosen(choice).items():
             store(answered, self.rule, name, value, answered.columns[self.mask])
         return answered
 

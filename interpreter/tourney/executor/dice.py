@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourney.executor.batch import both
+from tourney.executor.batch import both, select
 from tourney.executor.evaluator import COMPARISONS
-from tourney.executor.numbers import Column
+from tourney.executor.numbers import SHORT, Column, roomy, size
 from tourney.model.expressions import Thrown
 from tourney.model.steps import Step
 
@@ -62,7 +62,7 @@ def score(throw: Throw, draw: Draw) -> Handful:
             (second.faces, second.drawn, second.kept & swap),
         ]
     )
-    return Handful(faces, drawn, kept, np.where(swap, second.total, first.total))
+    return Handful(faces, drawn, kept, select(swap, second.total, first.total))
 
 
 def _handful(throw: Throw, mask: Column, draw: Draw, attempt: int) -> Handful:
@@ -84,13 +84,16 @@ def _handful(throw: Throw, mask: Column, draw: Draw, attempt: int) -> Handful:
     faces, drawn, kept = _stack(layers)
     if handling.keep is not None or handling.drop is not None:
         faces, kept = np.broadcast_arrays(faces, kept)
-        worth = np.where(kept, -faces if handling.keep_highest else faces, np.iinfo(np.int64).max)
+        worth = np.where(
+            kept, -faces if handling.keep_highest else faces, np.iinfo(faces.dtype).max
+        )
         rank = worth.argsort(axis=0, kind="stable").argsort(axis=0)
         keep = kept.sum(axis=0) - handling.drop if handling.drop is not None else handling.keep
         kept = kept & (rank < np.asarray(keep))
     worth = faces if throw.target is None else COMPARISONS[throw.term.success](faces, throw.target)
     worth = worth if kept.all() else worth * kept
-    total = worth[0].astype(np.int64, copy=False) if len(worth) == 1 else worth.sum(axis=0)
+    worth = roomy(worth.astype(faces.dtype, copy=False), len(worth) * size(throw.sides))
+    total = worth[0] if len(worth) == 1 else worth.sum(axis=0, dtype=worth.dtype)
     return Handful(faces, drawn, kept, total)
 
 
@@ -111,9 +114,9 @@ def highest_first(handful: Handful, count: int) -> list[Column]:
     if len(faces) > 6:
         return list(np.sort(faces, axis=0)[::-1][:count])
     # For a few dice, swapping whole columns is several times quicker than sorting each hand.
-    hand = list(faces.astype(np.int16))
+    hand = list(faces.astype(SHORT, copy=False))
     for last in range(1, len(hand)):
         for low in range(last, 0, -1):
             pair = hand[low - 1], hand[low]
             hand[low - 1], hand[low] = np.maximum(*pair), np.minimum(*pair)
-    return [die.astype(np.int64) for die in hand[:count]]
+    return [die.astype(faces.dtype, copy=False) for die in hand[:count]]

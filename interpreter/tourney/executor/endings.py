@@ -20,6 +20,7 @@ from tourney.executor.batch import (
     both,
     by_row,
     either,
+    how_many,
     select,
 )
 from tourney.executor.flow import ahead
@@ -75,7 +76,7 @@ class Settle(Instruction):
             if end.ending.kind == "leave":
                 columns |= {mask: both(columns[mask], ~who) for mask in end.masks}
                 continue
-            reason = ZERO + context.lexicon.code(end.ending.detail)
+            reason = context.lexicon.fitted(ZERO + context.lexicon.code(end.ending.detail))
             if self.in_bout:
                 columns[HOW] = select(who, reason, columns[HOW])
             if end.ending.kind == "out":
@@ -93,10 +94,10 @@ class Settle(Instruction):
 def _depart(batch: Batch, leaving: Column, winning: Column) -> Column:
     """Who takes no more steps: those who leave, and everyone in a bout that is now over."""
     columns = batch.columns
-    gone = (columns[LEFT] > 0).sum(axis=0, keepdims=True)
+    gone = how_many(columns[LEFT] > 0).astype(columns[LEFT].dtype)
     columns[LEFT] = select(leaving, gone + 1, columns[LEFT])
     columns[WON] = either(columns[WON], both(winning, ~leaving))
-    sides_left = by_side(batch, columns[LEFT] == 0, np.logical_or).sum(axis=0)
+    sides_left = how_many(by_side(batch, columns[LEFT] == 0, np.logical_or))
     return np.asarray(leaving | (by_row(columns[WON]) | (sides_left < 2)))
 
 
@@ -120,7 +121,7 @@ class Judge(Instruction):
         won = by_side(batch, columns[WON], np.logical_or)
         stands = by_side(batch, standing, np.logical_or)
         rivals = stands & ~won
-        judged = standing & rivals[sides] & (rivals.sum(axis=0) > 1)
+        judged = standing & rivals[sides] & (how_many(rivals) > 1)
         merits: list[Column] = []
         columns[MEASURE], columns[JUDGED] = ZERO, NO
         for preference in self.winner:
@@ -131,8 +132,8 @@ class Judge(Instruction):
                 columns[MEASURE], columns[JUDGED] = -merit if preference.lowest else merit, mask
             merits.append(by_side(batch, merit, numbers.add))
         lasted = by_side(batch, columns[LEFT], np.maximum) * ~stands
-        places = ahead([won, stands, *merits, lasted]) + 1
-        victor = (places == 1) & stands & ((places == 1).sum(axis=0) == 1)
+        places = ahead([won, stands, *merits, lasted]) + (context.lexicon.zero + 1)
+        victor = (places == 1) & stands & (how_many(places == 1) == 1)
         columns[PLACE], columns[VICTOR] = places[sides], victor[sides]
         columns[DREW], columns[PLAYING] = ((places == 1) & ~victor)[sides], YES
         return batch

@@ -219,7 +219,8 @@ class Evaluator:
                 return numbers.remainder(self(left, mask), self._divisor(right, mask))
             case "in", (item, among):
                 return self._within(self(item, mask), self(among, mask))
-        return _FUNCTIONS[call.function](*(self(part, mask) for part in call.arguments))
+        value = _FUNCTIONS[call.function](*(self(part, mask) for part in call.arguments))
+        return self.lexicon.fitted(value, call.type.kind)
 
     def _within(self, items: Column, lists: Column) -> Column:
         found = NO
@@ -233,14 +234,14 @@ class Evaluator:
         return found
 
     def _look_up(self, lookup: Lookup, mask: Column) -> Column:
-        table, index = lookup.table, ZERO
+        cells, index = self.lexicon.cells(table := lookup.table), self.lexicon.zero
         for axis, expr, line in zip(table.axes, lookup.keys, ("row", "column"), strict=False):
             keys = self(expr, mask)
             found = position(axis, keys, self.lexicon)
             if found.min() < 0 and (wanted := mask & (found < 0)).any():
                 raise no_row(table, line, expr, keys, wanted, self.lexicon)
-            index = found if index is ZERO else index * len(axis.keys) + found
-        return self.lexicon.cells(table).take(index, mode="clip")
+            index = numbers.roomy(index, len(cells)) * len(axis.keys) + found
+        return cells.take(index, mode="clip")
 
     def _across(self, across: Across, mask: Column) -> Column:
         total, anyone = (YES if across.function == "all" else NO), NO
@@ -271,7 +272,7 @@ class Evaluator:
 
 def bounded(value: Column, mask: Column, expr: Expr) -> Column:
     """`value`, once it is known not to have outgrown exact arithmetic."""
-    if numbers.size(value) <= limits.NUMBER:
+    if value.dtype == numbers.SHORT or numbers.size(value) <= limits.NUMBER:
         return value
     huge = np.abs(value) > limits.NUMBER
     if (wanted := mask & huge).any():

@@ -13,8 +13,10 @@ from tourney.executor.batch import (
     YES,
     ZERO,
     Batch,
+    anyone,
     both,
     by_row,
+    how_many,
     simplest,
 )
 from tourney.executor.faults import Fault
@@ -45,7 +47,7 @@ def ahead(keys: Iterable[Column]) -> Column:
         above = both(level, key[:, None] > key)
         better = above if better.size == 1 else better | above
         level = both(level, key[:, None] == key)
-    return np.asarray(better.sum(axis=0, dtype=np.int16), np.int64)
+    return np.asarray(how_many(better)[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ class Enter(Instruction):
         evaluate, left = context.evaluator(batch), batch.columns[self.mask]
         for rule in self.rules:
             try:
-                taken = simplest(evaluate.holds(rule.when, left)) if left.any() else NO
+                taken = simplest(evaluate.holds(rule.when, left)) if anyone(left) else NO
             except Fault as fault:
                 fault.rule = rule.name
                 raise
@@ -105,7 +107,7 @@ class Open(Instruction):
             batch.columns[plan(loop)] = evaluate.whole(loop.times, mask, "'repeat'")
         elif loop.turns is not None:
             merits = [evaluate.merit(preference, mask) for preference in loop.turns]
-            batch.columns[plan(loop)] = ahead([mask, *merits, -batch.seats])
+            batch.columns[plan(loop)] = ahead([mask, *merits, -batch.seats]) + ZERO
         return batch
 
 

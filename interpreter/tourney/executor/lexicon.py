@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
 
-from tourney.executor.numbers import Column, fraction
+from tourney.executor.batch import ZERO
+from tourney.executor.numbers import Column, fraction, shortened
 from tourney.model.expressions import Const
 from tourney.model.tables import Table
 from tourney.model.values import Dice, Kind, Value, whole_if_possible
@@ -28,7 +29,9 @@ def dice_bonus(packed: Column) -> Column:
 class Lexicon:
     """Gives each label, text and list a small code. Code 0 is the empty text."""
 
-    def __init__(self, labels: Iterable[str] = ()) -> None:
+    def __init__(self, labels: Iterable[str] = (), short: bool = False) -> None:
+        self._short = short
+        self.zero = self.fitted(ZERO)
         self.words: list[Word] = []
         self._codes: dict[Word, int] = {}
         self._labels: dict[str, int] = {}
@@ -60,7 +63,11 @@ class Lexicon:
                     return (bonus << 32) + (count << 16) + sides
             return value if isinstance(value, int) else float(value)
 
-        return np.array([one(value) for value in values])
+        return self.fitted(np.array([one(value) for value in values]), kind)
+
+    def fitted(self, column: Column, kind: Kind = Kind.NUMBER) -> Column:
+        """Every short column starts here. Dice are packed into more bits than one has."""
+        return shortened(column) if self._short and kind is not Kind.DICE else column
 
     def decode(self, cell: float, kind: Kind) -> Value:
         match kind:
@@ -89,7 +96,7 @@ class Lexicon:
         known = self._columns.get(key, np.zeros(0, dtype=np.int64))
         if len(known) < len(self.words):
             more = [answer(word) for word in self.words[len(known) :]]
-            known = self._columns[key] = np.concatenate([known, more])
+            known = self._columns[key] = self.fitted(np.concatenate([known, more]))
         return np.asarray(known.take(codes))
 
     def as_labels(self, codes: Column) -> Column:

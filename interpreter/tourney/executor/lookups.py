@@ -23,8 +23,8 @@ def position(axis: Axis, keys: Column, lexicon: Lexicon) -> Column:
     low, high = lexicon.kept((axis, "ends"), lambda: _beyond(ranges)).tolist()
     if not is_whole(keys) or high - low > _DENSE:
         return _search(ranges, keys)
-    dense = lexicon.kept(axis, lambda: _search(ranges, np.arange(low, high + 1)))
-    return np.asarray(dense.take(keys - low, mode="clip"))
+    dense = lexicon.kept(axis, lambda: lexicon.fitted(_search(ranges, np.arange(low, high + 1))))
+    return np.asarray(dense.take(np.subtract(keys, low, dtype=np.int64), mode="clip"))
 
 
 def no_row(

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from tourney.executor import batch as columns
-from tourney.executor.batch import NO, PLAYING, ROW, YES, ZERO, Batch, join
+from tourney.executor.batch import NO, PLAYING, ROW, YES, ZERO, Batch, anyone, join
 from tourney.executor.changes import within_bounds
 from tourney.executor.evaluator import Evaluator
 from tourney.executor.faults import Fault
@@ -35,9 +35,12 @@ Watcher = Callable[[Instruction, Batch, Batch], None]
 class Machine:
     """One ruleset and one field of entrants."""
 
-    def __init__(self, rules: Ruleset, entrants: Sequence[Entrant]) -> None:
+    def __init__(self, rules: Ruleset, entrants: Sequence[Entrant], short: bool = False) -> None:
+        """`short` holds small numbers in few bits, unless a solver has to read them."""
         self.rules, self.entrants = rules, entrants
-        self.lexicon = Lexicon(rules.labels)
+        wanted = rules.best and any(entrant.tactic == rules.best.name for entrant in entrants)
+        self._best = rules.best if wanted else None
+        self.lexicon = Lexicon(rules.labels, short and not wanted)
         sheets: dict[str, tuple[Kind, list[Value]]] = {
             name: (field.kind, [entrant.attributes[name] for entrant in entrants])
             for name, field in rules.columns.attributes.items()
@@ -75,7 +78,7 @@ class Machine:
             PLAYING: YES,
             columns.WON: NO,
         }
-        batch.columns |= dict.fromkeys((columns.LEFT, columns.OUT, columns.HOW), ZERO)
+        batch.columns |= dict.fromkeys((columns.LEFT, columns.OUT, columns.HOW), self.lexicon.zero)
         batch.columns[columns.REPETITIONS] = ZERO
         evaluate = Evaluator(batch, self.lexicon)
         for name, counter in self.rules.counters.items():
@@ -91,9 +94,7 @@ class Machine:
         return self.seat(np.arange(len(self.entrants))[None], keys, carried)
 
     def context(self, driver: Driver) -> Context:
-        best = self.rules.best
-        wanted = best and any(entrant.tactic == best.name for entrant in self.entrants)
-        oracle = partial(best.weights, self) if best and wanted else None
+        oracle = partial(self._best.weights, self) if self._best else None
         return Context(self.lexicon, self.rules.counters, driver, oracle)
 
     def run(
@@ -118,8 +119,9 @@ class Machine:
             ):
                 stopped.setdefault(at, []).extend(batches)
                 continue
-            for target, part in self.advance(program, at, join(batches), context, watch):
-                queues.setdefault(target, []).append(part)
+            parts = self.advance(program, at, join(batches), context, watch)
+            for target, part in parts:
+                queues.setdefault(target, []).append(part.folded() if parts[1:] else part)
         return stopped
 
     def advance(
@@ -138,7 +140,7 @@ class Machine:
     ) -> list[tuple[int, Batch]]:
         """Carry out one instruction, and say where each part of the batch goes next."""
         instruction = program.instructions[at]
-        if not instruction.always and not batch.columns[instruction.mask].any():
+        if not instruction.always and not anyone(batch.columns[instruction.mask]):
             return [(at + 1, batch)]
         after = instruction.run(batch.copy(), context)
         if watch:

@@ -3,6 +3,9 @@
 Whole numbers are 64-bit integers. A fraction is held as the float nearest to it, and each
 operation recovers the fractions, works on those, and rounds once. So equal values are equal
 floats, and comparing or flooring them needs no tolerance.
+
+Small whole numbers may be held short, in 16 bits, which is several times quicker. A short column
+keeps below `_SHORT_LIMIT`, so that the sum of two always fits; a result that does not is widened.
 """
 
 from decimal import Decimal
@@ -15,6 +18,8 @@ from numpy.typing import NDArray
 
 Column = NDArray[Any]
 
+SHORT = np.dtype(np.int16)
+_SHORT_LIMIT = 2**14
 _LEAST = 1e-100
 """Anything nearer to zero counts as this, so that dividing by it cannot overflow."""
 
@@ -36,6 +41,16 @@ def is_whole(column: Column) -> bool:
     return column.dtype.kind != "f"
 
 
+def shortened(column: Column) -> Column:
+    fits = column.dtype == np.int64 and column.size and size(column) < _SHORT_LIMIT
+    return column.astype(SHORT) if fits else column
+
+
+def roomy(column: Column, most: float) -> Column:
+    """`column`, in a type that can hold numbers of the size `most`."""
+    return column.astype(np.int64) if column.dtype == SHORT and most >= _SHORT_LIMIT else column
+
+
 def _ratio(column: Column) -> tuple[Column, Column]:
     if is_whole(column):
         return column, np.ones((1, 1), np.int64)
@@ -55,7 +70,8 @@ def _ratios(left: Column, right: Column) -> list[Column]:
 
 def add(left: Column, right: Column) -> Column:
     if is_whole(left) and is_whole(right):
-        return np.asarray(left + right)
+        total = np.asarray(left + right)
+        return roomy(total, size(total)) if total.dtype == SHORT else total
     a, b, c, d = _ratios(left, right)
     return np.asarray((a * d + c * b) / (b * d), float)
 
@@ -65,14 +81,16 @@ def subtract(left: Column, right: Column) -> Column:
 
 
 def multiply(left: Column, right: Column) -> Column:
-    if is_whole(left) and is_whole(right) and size(left) * size(right) < 2**62:
-        return np.asarray(left * right)
+    if is_whole(left) and is_whole(right) and (most := size(left) * size(right)) < 2**62:
+        return np.asarray(roomy(left, most) * right)
     a, b, c, d = _ratios(left, right)
     return np.asarray((a * c) / (b * d), float)
 
 
 def divide(left: Column, right: Column) -> Column:
     """`right` must hold no zero."""
+    if is_whole(left) and is_whole(right):
+        return np.asarray(np.divide(left, right, dtype=float))
     a, b, c, d = _ratios(left, right)
     return np.asarray((a * d) / (b * c), float)
 

@@ -45,11 +45,12 @@ def compile_lean(rules: Ruleset) -> Program:
             if isinstance(part, Read)
         ]
         # One who has left a loop keeps their last values, and those still in it can read them.
-        together = check.rule.turns is None and not any(map(_parts_company, rules.every_rule()))
+        around = {rule for rule in rules.every_rule() if check.rule in walk([rule])}
+        together = not any(map(_parts_company, (*around, *rules.every_step())))
         together &= rules.seats.high == 2 and rules.per_side == 1
         needed = {read.name for within, read in reads if not within or (read.who and not together)}
         needed |= {add.name for s in rules.every_step() if s not in inside for add in s.adds}
-        masks = {taking(rule) for rule in inside if rule is not check.rule}
+        masks = {ACTING, *(taking(rule) for rule in rules.every_rule() if rule not in around)}
         return replace(check, spent=frozenset(set(turns[check.rule].forgets) - needed | masks))
 
     kept = (each for each in instructions if not isinstance(each, Begin | Say | Reveal))

@@ -1,5 +1,6 @@
 """A decision's options, and which of them each contestant may take."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -46,15 +47,18 @@ class Question:
         flat = self.evaluator.batch.full(column).reshape(*column.shape[:-2], -1)
         return flat.take(self._cells, axis=-1)
 
-    def chosen(self, name: str, choice: Column) -> Column:
-        """Each cell's value under the option that it took."""
-        options = self.options[name]
-        if options.shape[1:] == (1, 1):
-            return options[:, 0, 0].take(choice)
+    def chosen(self, choice: Column) -> dict[str, Column]:
+        """Each cell's values under the option that it took."""
+        if all(values.shape[1:] == (1, 1) for values in self.options.values()):
+            return {name: values[:, 0, 0].take(choice) for name, values in self.options.items()}
         if self.stand_ins is None:
-            return np.asarray(np.take_along_axis(options, choice[None], axis=0)[0])
-        whole = self.evaluator.batch.full(options)
-        return np.asarray(whole.take(choice * whole[0].size + self._cells))
+            return {
+                name: np.take_along_axis(values, choice[None], axis=0)[0]
+                for name, values in self.options.items()
+            }
+        batch = self.evaluator.batch
+        cells = choice * math.prod(batch.shape) + self._cells
+        return {name: batch.full(values).take(cells) for name, values in self.options.items()}
 
     @cached_property
     def _cells(self) -> Column:

@@ -67,7 +67,7 @@ class ThrowDice(Instruction):
             mask = both(mask, evaluate(condition, mask) == answer)
         earlier = batch.columns.get(THROWN, NO)
         batch.columns |= {
-            self.term.column: ZERO,
+            self.term.column: context.lexicon.zero,
             "@first": both(mask, ~earlier),
             THROWN: either(mask, earlier),
         }

@@ -5,18 +5,20 @@ So no die depends on batching, on any other die, or on a library's random number
 """
 
 import hashlib
-from functools import lru_cache
+from functools import lru_cache, reduce
 from unicodedata import normalize
 
 import numpy as np
 
-from tourney.executor.batch import KEY, Batch
+from tourney.executor.batch import KEY, MANY, Batch
 from tourney.executor.dice import Handful, Throw, score
 from tourney.executor.numbers import Column
 from tourney.executor.questions import Question
 from tourney.executor.tactics import policy
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
+_CACHED = 32_768
+"""Dice are hashed this many at a time, so that they stay in the processor's cache."""
 
 
 @lru_cache(maxsize=65536)
@@ -47,14 +49,25 @@ def _salt(seats: int, dice: int, *purpose: object) -> Column:
     return mix(keys(np.arange(seats)[:, None], *purpose), np.arange(dice)[:, None, None])
 
 
-def _bits(batch: Batch, loops: tuple[Column, ...], dice: int, *purpose: object) -> Column:
+def _salted(batch: Batch, loops: tuple[Column, ...], dice: int, *purpose: object) -> Column:
+    return reduce(mix, loops, _salt(len(batch.sides), dice, *purpose))
+
+
+def _bits(key: Column, salt: Column) -> Column:
     """32 random bits for each die, seat and bout."""
-    salt = _salt(len(batch.sides), dice, *purpose)
-    for count in loops:
-        salt = mix(salt, count)
-    bits = mix(batch.columns[KEY], salt)
+    bits = mix(key, salt)
     bits >>= np.uint64(32)
     return bits.view(np.int64)
+
+
+def _portions(batch: Batch, mask: Column) -> list[slice] | list[Column]:
+    """The bouts to draw dice for: all, or if few of them throw any, just those."""
+    if batch.size >= MANY and mask.shape[-1] > 1:
+        throwing = mask.any(axis=(0, 1))
+        if np.count_nonzero(throwing) < batch.size // 5:
+            return [np.flatnonzero(throwing)]
+    width = max(1, _CACHED // (len(mask) * len(batch.sides)))
+    return [slice(first, first + width) for first in range(0, batch.size, width)]
 
 
 class Sampler:
@@ -62,9 +75,17 @@ class Sampler:
         return batch, score(throw, lambda number, mask: self.draw(batch, throw, number, mask))
 
     def draw(self, batch: Batch, throw: Throw, number: int, mask: Column) -> Column:
-        faces = _bits(batch, throw.loops, len(mask), "roll", throw.step.name, throw.index, number)
-        faces *= throw.sides
-        faces >>= 32
+        salt = _salted(batch, throw.loops, len(mask), "roll", throw.step.name, throw.index, number)
+        faces = np.zeros((len(mask), *batch.shape), throw.sides.dtype)
+        for rows in _portions(batch, mask):
+            key, salts, sides = (
+                column[..., rows] if column.shape[-1] > 1 else column
+                for column in (batch.columns[KEY], salt, throw.sides)
+            )
+            bits = _bits(key, salts)
+            bits *= sides.astype(np.int64)
+            bits >>= 32
+            faces[..., rows] = bits
         faces += 1
         return faces
 
@@ -73,5 +94,6 @@ class Sampler:
         if plan.weights is None:
             return batch, plan.pick
         running = plan.weights.cumsum(axis=0)
-        point = _bits(batch, question.loops, 1, "choice", question.step.name) / 2**32 * running[-1]
+        salt = _salted(batch, question.loops, 1, "choice", question.step.name)
+        point = _bits(batch.columns[KEY], salt) / 2**32 * running[-1]
         return batch, np.where(running[-1] > 0, (running <= point).sum(axis=0), plan.pick)

@@ -55,7 +55,7 @@ def _fitting(plan: Plan, question: Question, mask: Column) -> Column:
         return np.asarray(fitting & (options == evaluate(plan.pick, mask)))
     if plan.mix:
         shares = (
-            (options == evaluate(option, mask)) * np.maximum(evaluate(weight, mask), 0)
+            (options == evaluate(option, mask)) * np.maximum(evaluate(weight, mask), 0.0)
             for option, weight in plan.mix
         )
         return np.asarray(sum(shares) * fitting)

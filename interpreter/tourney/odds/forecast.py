@@ -57,8 +57,9 @@ class Matchup:
         loops = [rule for rule in walk(rules.bout) if isinstance(rule, Group) and rule.repeats]
         self.loop = next((loop for loop in loops if not loop.quiet), loops[0] if loops else None)
 
-    def start(self, keys: Column) -> Batch:
-        return self.machine.seat(np.arange(len(self.names))[:, None], keys, None, self.sides)
+    def start(self, keys: Column, machine: Machine | None = None) -> Batch:
+        seating = np.arange(len(self.names))[:, None]
+        return (machine or self.machine).seat(seating, keys, None, self.sides)
 
     def watched(self) -> list[str]:
         """The steps and cases that may or may not happen, and that the account would mention."""

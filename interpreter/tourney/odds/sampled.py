@@ -8,11 +8,13 @@ from functools import partial
 import numpy as np
 
 from tourney.executor.batch import OUT, ROW, Batch, by_row, join
+from tourney.executor.dice import Throw
 from tourney.executor.flow import Turn
 from tourney.executor.instruction import Fire, Instruction
-from tourney.executor.machine import Queues
-from tourney.executor.numbers import Column
+from tourney.executor.machine import Machine, Queues
+from tourney.executor.numbers import SHORT, Column
 from tourney.executor.program import compile_lean
+from tourney.executor.questions import Question
 from tourney.executor.sampling import Sampler, keys
 from tourney.model.expressions import VICTOR
 from tourney.model.ruleset import POINTS
@@ -21,10 +23,13 @@ from tourney.odds.forecast import Forecast, Matchup
 
 _FIRST = 16
 """A few bouts go first, so that one which never ends is refused as quickly as in `run`."""
-_CELLS = 131_072
+_CELLS = 393_216
+_WIDE = 8
+"""With more dice or options than this, a batch holds fewer bouts in proportion."""
 _BATCHES = 8
 """The most between one report and the next. Early reports come sooner."""
 _MOST_SCORES = 10_000
+_TURNS = "@turns"
 
 
 def interval(share: float, runs: int) -> tuple[float, float]:
@@ -45,56 +50,49 @@ def sampled_odds(matchup: Matchup, runs: int, seed: int) -> Iterator[Forecast]:
     # place of asking the system for fresh pages each time.
     np.empty(30_000_000, np.uint8)
     program, tally = compile_lean(matchup.rules), _Tally(matchup)
-    drain, end = partial(matchup.machine.drain, program), len(program.instructions)
-    at_once = max(1, _CELLS // len(matchup.names))
+    machine = Machine(matchup.rules, matchup.contestants, short=True)
+    driver, end = _Gauge(), len(program.instructions)
+    drain = partial(machine.drain, program, driver=driver, watch=tally.watch)
     while tally.runs < runs:
-        size = min(at_once * _BATCHES, max(at_once, tally.runs)) if tally.runs else _FIRST
-        size = min(size, runs - tally.runs)
-        watch, stragglers = _Watch(matchup, tally.watched, size), Queues()
-        for first in range(0, size, at_once):
-            rows = np.arange(first, min(size, first + at_once))
-            start = matchup.start(keys(rows + tally.runs, seed, "simulate"))
-            watch.follow(start, rows)
+        at_once = max(1, _CELLS // len(matchup.names) // math.ceil(driver.widest / _WIDE))
+        size = min(at_once * _BATCHES, max(at_once, 3 * tally.runs)) if tally.runs else _FIRST
+        numbers, stragglers = range(tally.runs, min(runs, tally.runs + size)), Queues()
+        for first in numbers[::at_once]:
+            rows = np.arange(first, min(numbers.stop, first + at_once))
+            start = matchup.start(keys(rows, seed, "simulate"), machine).without({ROW})
+            start.columns |= tally.blank
             # A turn costs nearly as much for a few bouts as for thousands, so the last few wait.
-            for at, batches in drain({0: [start]}, Sampler(), watch, len(rows) // 8).items():
+            for at, batches in drain({0: [start]}, few=len(rows) // 8).items():
                 if at == end:
-                    tally.add_ends(join(batches))
+                    tally.add(join(batches))
                 else:
                     stragglers.setdefault(at, []).extend(batches)
         if stragglers:
-            tally.add_ends(join(drain(stragglers, Sampler(), watch)[end]))
-        tally.add_watch(watch)
+            tally.add(join(drain(stragglers)[end]))
         yield tally.forecast()
 
 
-class _Watch:
-    """Which rules each contestant has taken, and how many turns each bout has had."""
+class _Gauge(Sampler):
+    widest = 1
+    """The most dice or options that one contestant has had at once."""
 
-    def __init__(self, matchup: Matchup, watched: list[str], size: int) -> None:
-        self.loop = matchup.loop
-        self.took = {rule: np.zeros((len(matchup.names), size), bool) for rule in watched}
-        self.turns = np.zeros(size, np.int64)
+    def draw(self, batch: Batch, throw: Throw, number: int, mask: Column) -> Column:
+        self.widest = max(self.widest, len(mask))
+        return super().draw(batch, throw, number, mask)
 
-    def follow(self, start: Batch, rows: Column) -> None:
-        self.unbroken = start.columns[ROW] = rows[None]
-        self.span = slice(rows[0], rows[-1] + 1)
-
-    def __call__(self, instruction: Instruction, before: Batch, after: Batch) -> None:
-        rows, rule = before.columns[ROW], instruction.rule
-        if isinstance(instruction, Turn) and rule is self.loop:
-            self.turns[self.span if rows is self.unbroken else rows[0]] += 1
-        elif isinstance(instruction, Fire) and rule and rule.name in self.took:
-            took, mask = self.took[rule.name], before.columns[instruction.mask]
-            if rows is self.unbroken:
-                took[:, self.span] |= mask
-            else:
-                for line, taking in zip(took, before.full(mask), strict=True):
-                    line[rows[0].take(taking.nonzero()[0])] = True
+    def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
+        self.widest = max(self.widest, len(question.legal))
+        return super().decide(batch, question)
 
 
 class _Tally:
     def __init__(self, matchup: Matchup) -> None:
         self.matchup, self.watched, self.runs = matchup, matchup.watched(), 0
+        self.bits = {
+            rule: (f"@took {n // 8}", np.uint8(1 << n % 8)) for n, rule in enumerate(self.watched)
+        }
+        self.blank = {name: np.zeros((1, 1), np.uint8) for name, _ in self.bits.values()}
+        self.blank[_TURNS] = np.zeros((1, 1), SHORT)
         self.counters = [
             n for n, counter in matchup.rules.counters.items() if counter.type == NUMBER
         ]
@@ -102,25 +100,32 @@ class _Tally:
         self.points = [Counter[float]() for _ in matchup.names] * (POINTS in self.counters)
         self.lengths = Counter[float]()
 
-    def add_ends(self, end: Batch) -> None:
+    def watch(self, instruction: Instruction, before: Batch, after: Batch) -> None:
+        """Each bout carries its own count of turns, and a bit for each rule that anyone took."""
+        rule, columns = instruction.rule, after.columns
+        if isinstance(instruction, Turn) and rule is self.matchup.loop:
+            columns[_TURNS] = columns[_TURNS] + 1
+        elif isinstance(instruction, Fire) and rule and rule.name in self.bits:
+            name, bit = self.bits[rule.name]
+            columns[name] = columns[name] | columns[instruction.mask].view(np.uint8) * bit
+
+    def add(self, end: Batch) -> None:
         victors = end.columns[VICTOR]
         found = {("win", ""): victors, ("decided", ""): by_row(victors)}
         found |= {("out", ""): end.columns[OUT] > 0}
         found |= {("mean", name): end.columns[name] for name in self.counters}
+        for rule, (name, bit) in self.bits.items():
+            took = found["took", rule] = (end.columns[name] & bit) > 0
+            found["anyone", rule] = by_row(took)
         self._sum(found, end.size)
+        self.lengths.update(_counted(end.full(end.columns[_TURNS])[0]))
+        self.runs += end.size
         for counts, line in zip(
             self.points, end.full(end.columns.get(POINTS, victors)), strict=False
         ):
             counts.update(_counted(line))
         if any(len(counts) > _MOST_SCORES for counts in self.points):
             self.points = []
-
-    def add_watch(self, watch: _Watch) -> None:
-        found = {("took", rule): took for rule, took in watch.took.items()}
-        found |= {("anyone", rule): by_row(took) for rule, took in watch.took.items()}
-        self._sum(found, len(watch.turns))
-        self.lengths.update(_counted(watch.turns))
-        self.runs += len(watch.turns)
 
     def _sum(self, found: dict[tuple[str, str], Column], size: int) -> None:
         for key, column in found.items():
