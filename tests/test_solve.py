@@ -8,6 +8,8 @@ import pytest
 
 import tourney
 from commands import ROOT, call, data, printed
+from tourney.check.checked import check
+from tourney.solve.best import with_best
 from tourney.solve.solution import Solution, solve
 
 CASES = json.loads((ROOT / "tests" / "data" / "best-play.json").read_text(encoding="utf-8"))
@@ -98,9 +100,9 @@ def shares(found, name, step):
     return plan["shares"]
 
 
-def solution(rules, a, b, barred=()):
+def solution(rules, a, b):
     pair = [rules.entrant(n, **{"tactic": "best"} | c) for n, c in (("A", a), ("B", b))]
-    return solve(rules._ruleset, pair, barred)
+    return solve(rules._ruleset, pair)
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["rules"] for case in CASES])
@@ -178,9 +180,12 @@ def test_a_peek_shows_the_choice(write, a, b, value):
 
 
 def test_a_read_never_lowers_the_readers_value():
-    plain, reading = (tourney.load("joust-5e", {"reading": on}) for on in (False, True))
+    plain, reading = (
+        tourney.Rules(with_best(check("joust-5e", {"reading": on}).rules, ["eyes_fixed"]))
+        for on in ("no", "yes")
+    )
     values = [
-        solution(rules, {"player": "Maya", "wisdom": wisdom}, {}, ["eyes_fixed"]).value
+        solution(rules, {"player": "Maya", "wisdom": wisdom}, {}).value
         for rules, wisdom in ((plain, 10), (reading, 1), (reading, 20))
     ]
     assert values[0] < values[1] < values[2]

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from tourney import limits
 from tourney.document import builder
-from tourney.document.reader import read_bytes, read_file
+from tourney.document.reader import file_bytes, read_bytes
 from tourney.document.tree import Scalar, Sequence
+from tourney.limits import FILE_BYTES
 from tourney.problems import Place, TourneyError
 
 
@@ -266,6 +267,10 @@ def test_a_limit_is_named(text, limit):
 def test_nesting_up_to_the_limit_is_read():
     text = "[" * 40 + "]" * 40
     assert bare(read(text).root) == json.loads(text)
+
+
+def read_file(path, shown_as="file"):
+    return read_bytes(file_bytes(path, shown_as, FILE_BYTES), shown_as)
 
 
 def test_a_file_is_shown_under_the_name_given(tmp_path):

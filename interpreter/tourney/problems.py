@@ -48,5 +48,10 @@ def error(code: str, message: str, place: Place, hint: str = "") -> TourneyError
     return TourneyError(Problem(code, message, place, hint))
 
 
+def unwritable(file: str, fault: OSError) -> TourneyError:
+    message = f"this file cannot be written: {(fault.strerror or 'no reason given').lower()}"
+    return error("cannot-write", message, Place(file))
+
+
 def warning(code: str, message: str, place: Place, hint: str = "") -> Problem:
     return Problem(code, message, place, hint, "warning")

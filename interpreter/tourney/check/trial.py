@@ -4,7 +4,6 @@ Every entrant, die and choice in a trial is one that the rules allow, so no alar
 fault that needs a long run of rare dice can be missed; it is then reported if it ever happens.
 """
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -20,7 +19,7 @@ from tourney.executor.machine import ENTRANT, Machine
 from tourney.executor.numbers import Column
 from tourney.executor.program import Program, compile_alone, compile_bout
 from tourney.executor.sampling import keys
-from tourney.model.expressions import CHAMPION, RANK, VICTOR, Expr, Read
+from tourney.model.expressions import CHAMPION, RANK, VICTOR, Read
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step, walk
 from tourney.model.values import Kind, show
@@ -53,12 +52,6 @@ def try_out(rules: Ruleset) -> Trial:
     if can_fault(rules, [field.name for field in columns if sparring.has_open_end(field)]):
         _Sparring(trial, unbounded=True).run()
     return trial
-
-
-def _expressions(rules: Ruleset) -> Iterator[Expr]:
-    for rule in rules.every_rule():
-        yield from rule.expressions()
-    yield from (preference.of for preference in rules.winner)
 
 
 class _Sparring:

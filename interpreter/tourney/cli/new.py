@@ -11,7 +11,7 @@ from tourney.check.checked import check
 from tourney.cli import arguments, output
 from tourney.handout.sections import handout
 from tourney.loader.reading import original
-from tourney.problems import Place, error
+from tourney.problems import Place, error, unwritable
 from tourney.report import starters
 from tourney.report.handout import handout_lines, handout_markdown
 from tourney.report.text import safe
@@ -72,8 +72,7 @@ def _write(path: Path, data: bytes) -> None:
         message = "this file exists already, and has been left as it is"
         raise error("cannot-write", message, Place(str(path)), "give another name") from None
     except OSError as fault:
-        message = f"this file cannot be written: {(fault.strerror or 'no reason given').lower()}"
-        raise error("cannot-write", message, Place(str(path))) from None
+        raise unwritable(str(path), fault) from None
 
 
 @click.command(epilog=arguments.RULES_HELP)

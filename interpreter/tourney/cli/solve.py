@@ -45,10 +45,10 @@ def solve(
     contestants = field.plain(rules, arguments.named(names, roster, rules))
     asked = None if advise is None else advice.read_situation(advise, rules)
     with waiting("Solving"):
-        solved = solution.solve(rules, contestants, barred)
+        solved = solution.solve(rules, contestants)
         given = None if asked is None else advice.advise(solved, asked)
         if asked and not given and any(carried := advice.carried_into(asked, rules)):
-            solved = solution.solve(rules, contestants, barred, carried)
+            solved = solution.solve(rules, contestants, carried)
             given = advice.advise(solved, asked)
     width = output.width()
     data, lines = (
@@ -56,7 +56,7 @@ def solve(
         solutions.opening_lines(solved, barred, width),
     )
     if asked is None:
-        plans, found = strategy.strategies(solved), strategy.findings(solved, barred, tracked)
+        plans, found = strategy.strategies(solved), strategy.findings(solved, tracked)
         data |= solutions.strategy_data(plans, found)
         body = solutions.solution_lines(solved, plans, found, verbose, width)
     elif given:

@@ -25,11 +25,6 @@ class Document:
     warnings: tuple[Problem, ...]
 
 
-def read_file(path: Path, shown_as: str | None = None, limit: int = limits.FILE_BYTES) -> Document:
-    file = shown_as or str(path)
-    return read_bytes(file_bytes(path, file, limit), file, limit)
-
-
 def read_bytes(data: bytes, file: str, limit: int = limits.FILE_BYTES) -> Document:
     """The tree of the one YAML document in `data`. Raises a TourneyError."""
     check_size(data, file, limit)

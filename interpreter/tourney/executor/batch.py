@@ -161,6 +161,7 @@ class Batch:
 
 def _folded(column: Column) -> Column:
     first = column[:, :1]
+    # A look at the first few rows settles most columns.
     if column.shape[1] == 1 or any((some != first).any() for some in (column[:, :64], column)):
         return column
     return simplest(first.copy()) if column.dtype == bool else first.copy()

@@ -41,7 +41,10 @@ def plan(loop: Group) -> str:
 
 
 def ahead(keys: Iterable[Column]) -> Column:
-    """For each seat, how many seats come before it: highest key first, ties by the next key."""
+    """For each seat, how many seats come before it: highest key first, ties by the next key.
+
+    The counts are in 8 bits, so widen them before the rules can read them.
+    """
     better, level = NO[None], YES
     for key in (key for key in keys if len(key) > 1):
         above = both(level, key[:, None] > key)

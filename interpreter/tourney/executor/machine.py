@@ -38,9 +38,9 @@ class Machine:
     def __init__(self, rules: Ruleset, entrants: Sequence[Entrant], short: bool = False) -> None:
         """`short` holds small numbers in few bits, unless a solver has to read them."""
         self.rules, self.entrants = rules, entrants
-        wanted = rules.best and any(entrant.tactic == rules.best.name for entrant in entrants)
-        self._best = rules.best if wanted else None
-        self.lexicon = Lexicon(rules.labels, short and not wanted)
+        self.perfect = {e.name for e in entrants if rules.best and e.tactic == rules.best.name}
+        """Those who have the tactic that is worked out."""
+        self.lexicon = Lexicon(rules.labels, short and not self.perfect)
         sheets: dict[str, tuple[Kind, list[Value]]] = {
             name: (field.kind, [entrant.attributes[name] for entrant in entrants])
             for name, field in rules.columns.attributes.items()
@@ -94,7 +94,8 @@ class Machine:
         return self.seat(np.arange(len(self.entrants))[None], keys, carried)
 
     def context(self, driver: Driver) -> Context:
-        oracle = partial(self._best.weights, self) if self._best else None
+        best = self.rules.best
+        oracle = partial(best.weights, self) if best and self.perfect else None
         return Context(self.lexicon, self.rules.counters, driver, oracle)
 
     def run(

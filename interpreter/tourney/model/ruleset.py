@@ -103,6 +103,11 @@ class Ruleset:
         """The outermost steps of the bout, of what follows it and of the ceremony."""
         return self.bout + self.afterwards + self.ceremony
 
+    @property
+    def barred(self) -> Collection[str]:
+        """The choices that best play never takes."""
+        return self.best.barred if self.best else ()
+
     def every_rule(self) -> list[Rule]:
         return list(walk(self.sections))
 

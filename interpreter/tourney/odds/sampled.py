@@ -87,9 +87,10 @@ class _Gauge(Sampler):
 
 class _Tally:
     def __init__(self, matchup: Matchup) -> None:
-        self.matchup, self.watched, self.runs = matchup, matchup.watched(), 0
+        self.matchup, self.runs = matchup, 0
         self.bits = {
-            rule: (f"@took {n // 8}", np.uint8(1 << n % 8)) for n, rule in enumerate(self.watched)
+            rule: (f"@took {n // 8}", np.uint8(1 << n % 8))
+            for n, rule in enumerate(matchup.watched())
         }
         self.blank = {name: np.zeros((1, 1), np.uint8) for name, _ in self.bits.values()}
         self.blank[_TURNS] = np.zeros((1, 1), SHORT)
@@ -154,8 +155,8 @@ class _Tally:
             length=[self.lengths[n] / runs for n in range(int(max(self.lengths)) + 1)]
             if loop
             else [],
-            happens={rule: matchup.by_seat(share["took", rule]) for rule in self.watched},
-            happens_at_all={rule: float(share["anyone", rule][0]) for rule in self.watched},
+            happens={rule: matchup.by_seat(share["took", rule]) for rule in self.bits},
+            happens_at_all={rule: float(share["anyone", rule][0]) for rule in self.bits},
             runs=runs,
         )
 

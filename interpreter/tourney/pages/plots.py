@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 46, 352, 10, 150
 _LABEL_LETTERS = 40
@@ -30,7 +31,7 @@ class Plot:
         low, *_, high = self.ticks
         return round(_BOTTOM - (_BOTTOM - _TOP) * (value - low) / (high - low), 1)
 
-    @property
+    @cached_property
     def ticks(self) -> list[float]:
         """Round values that take in 0 and every figure."""
         values = [0, *(value for each in self.series.values() for value in each)]

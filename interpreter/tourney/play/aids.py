@@ -59,7 +59,7 @@ class Aids:
             for s in range(len(seated))
         ]
         if (key := repr((seated, starting))) not in self._solved:
-            self._solved[key] = solve(rules, seated, self.game.setup.barred, starting)
+            self._solved[key] = solve(rules, seated, starting)
         solution = self._solved[key]
         stages = solution.board.explorer.stages
         at = paused.trail[-1][0]

@@ -77,7 +77,6 @@ class LiveMachine(Machine):
         self.program, self.orders = compile_bout(rules), Orders()
         self._carried = [name for name, counter in rules.counters.items() if counter.carry]
         self._ends: dict[object, tuple[Batch, Sequence[Entry]]] = {}
-        self._perfect = {e.name for e in entrants if rules.best and e.tactic == rules.best.name}
         self._loops = {
             each.rule: each.loops
             for each in self.program.instructions
@@ -102,11 +101,12 @@ class LiveMachine(Machine):
             part = batch.take(np.array(rows))
             given = (part.full(part.columns[n]).tobytes() for n in (KEY, ENTRANT, *self._carried))
             known = script, *given
-            if (watch or known not in self._ends) and script:
-                end, answers = self._follow(part, script, watch)
-                self._ends[known] = end, answers.solved
-            elif watch or known not in self._ends:
-                self._ends[known] = super().run(program, part, driver, watch), ()
+            if watch or known not in self._ends:
+                if script:
+                    end, answers = self._follow(part, script, watch)
+                    self._ends[known] = end, answers.solved
+                else:
+                    self._ends[known] = super().run(program, part, driver, watch), ()
             end, solved = self._ends[known]
             self.orders.solved += solved
             ends.append(end.copy())
@@ -125,7 +125,7 @@ class LiveMachine(Machine):
             asks = orders.asks_in.get(bout, orders.asks) and any(e.player for e in seated)
             script = Script(tuple(entries), tuple(opening), asks)
             orders.scripts[bout] = (
-                script if entries or opening or asks or names & self._perfect else None
+                script if entries or opening or asks or names & self.perfect else None
             )
         return orders.scripts[bout]
 
@@ -153,7 +153,7 @@ class LiveMachine(Machine):
     def _follow(self, start: Batch, script: Script, watch: Watcher | None) -> tuple[Batch, Answers]:
         seated = [self.entrants[number] for number in start.full(start.columns[ENTRANT])[:, 0]]
         bout = name_of(start.columns[KEY].item())
-        answers = Answers(bout, seated, script.entries, script.asks, self._perfect)
+        answers = Answers(bout, seated, script.entries, script.asks, self.perfect)
         context, instructions = self.context(answers), self.program.instructions
         seats = {entrant.name: seat for seat, entrant in enumerate(seated)}
         pardons = rulings.pardons((*script.opening, *script.entries))

@@ -23,7 +23,6 @@ class Setup:
     entrants: Sequence[Entrant]
     """With those who will be turned away."""
     seed: int
-    barred: Sequence[str]
 
 
 def setup_data(
@@ -79,7 +78,7 @@ def read_setup(data: Mapping[str, Any], file: str) -> Setup:
         )
         for row in data["roster"]
     ]
-    return Setup(rules, entrants, data["seed"], data["barred"])
+    return Setup(rules, entrants, data["seed"])
 
 
 def _node(data: Any, place: Place) -> tree.Node:

@@ -18,7 +18,7 @@ from tourney.report.results import heading
 from tourney.report.text import counted, words, wrapped
 from tourney.spelling import series
 
-HEADINGS = {
+_HEADINGS = {
     "bout": "The bout",
     "rule": "Chance of happening in a bout",
     "attribute": "What an attribute is worth (score)",
@@ -49,12 +49,12 @@ class Comparison:
     @property
     def largest(self) -> list[str]:
         moved = sorted((change for change in self.changes if change.size), key=lambda c: -c.size)
-        return [sentence(change) for change in moved[:_LEADING]]
+        return [_sentence(change) for change in moved[:_LEADING]]
 
     @property
     def groups(self) -> dict[str, list[Change]]:
         """By heading."""
-        groups = {name: [c for c in self.changes if c.group == g] for g, name in HEADINGS.items()}
+        groups = {name: [c for c in self.changes if c.group == g] for g, name in _HEADINGS.items()}
         return {name: found for name, found in groups.items() if found}
 
 
@@ -117,7 +117,7 @@ def _row(change: Change) -> list[Cell]:
     return [words(change.name), *cells, step(change), bar(change.size * 4, 12, colour)]
 
 
-def sentence(change: Change) -> str:
+def _sentence(change: Change) -> str:
     before, after = (shown(value, change.is_chance) for value in (change.before, change.after))
     up, name = (change.difference or 0) > 0, words(change.name)
     more = "more" if up else "less"

@@ -38,11 +38,7 @@ def bout_data(record: BoutRecord) -> Data:
 
 def setting(rules: Ruleset) -> Data:
     options = {name: plain(value) for name, value in rules.settings.items()}
-    return {
-        "rules": rules.name,
-        "options": options,
-        "barred": [*(rules.best.barred if rules.best else ())],
-    }
+    return {"rules": rules.name, "options": options, "barred": list(rules.barred)}
 
 
 def _setting(referee: Referee) -> Data:

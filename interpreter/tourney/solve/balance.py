@@ -12,16 +12,12 @@ from tourney.solve.strategy import findings, strategies
 
 def balance(rules: Ruleset, contestants: Sequence[Entrant]) -> Iterator[Figure]:
     assert rules.best is not None
-    solution = solve(
-        rules,
-        [replace(entrant, tactic=rules.best.name) for entrant in contestants],
-        rules.best.barred,
-    )
+    solution = solve(rules, [replace(entrant, tactic=rules.best.name) for entrant in contestants])
     for plan in strategies(solution):
         if plan.name == contestants[0].name:
             yield from (
                 Figure("best play", (plan.step, o), f"{plan.step}: {o}", n)
                 for o, n in plan.overall.items()
             )
-    lost = findings(solution, rules.best.barred).given_away
+    lost = findings(solution).given_away
     yield from (Figure("given away", (tactic,), tactic, score) for tactic, score in lost.items())

@@ -1,6 +1,6 @@
 """Solves one duel."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -77,10 +77,7 @@ def check_duel(rules: Ruleset, seats: int) -> None:
 
 
 def solve(
-    rules: Ruleset,
-    contestants: Sequence[Entrant],
-    barred: Collection[str] = (),
-    starting: Sequence[Mapping[str, Value]] = (),
+    rules: Ruleset, contestants: Sequence[Entrant], starting: Sequence[Mapping[str, Value]] = ()
 ) -> Solution:
     """Whoever has the tactic `best` is free to choose. `starting` gives each seat's counters."""
     matchup = Matchup(rules, contestants)
@@ -96,7 +93,7 @@ def solve(
 
     def explorer_for(uneven: set[str]) -> GameExplorer:
         sight = solver_sight(rules, program, tactics, uneven)
-        return GameExplorer(machine, sight, np.array(free)[:, None], barred, usual)
+        return GameExplorer(machine, sight, np.array(free)[:, None], rules.barred, usual)
 
     explorer = explored(explorer_for, start, AIM)
     with refusing(explorer, AIM):

@@ -158,9 +158,7 @@ def _told_apart(habits: list[Habit]) -> list[Habit]:
 
 
 def findings(
-    solution: Solution,
-    barred: Collection[str],
-    track: Callable[[Sequence[str]], Iterable[str]] = iter,
+    solution: Solution, track: Callable[[Sequence[str]], Iterable[str]] = iter
 ) -> Findings:
     """An option counts as used wherever it is as good as any, since the pick there is arbitrary."""
     good: dict[str, Counter[str]] = defaultdict(Counter)
@@ -180,20 +178,19 @@ def findings(
             (always[step],) = options.keys() - poor
         elif poor:
             unused[step] = poor
-    tactics = [*solution.matchup.rules.tactics, RANDOM] * (all(solution.free) and bool(good))
+    rules = solution.matchup.rules
+    tactics = [*rules.tactics, RANDOM] * (all(solution.free) and bool(good))
     # A bar binds only best play, so these tactics would be measured with an unfair edge.
-    unfair = {*map(fold, barred), *[RANDOM] * bool(barred)}
+    unfair = {*map(fold, rules.barred), *[RANDOM] * bool(rules.barred)}
     tactics = [tactic for tactic in tactics if fold(tactic) not in unfair]
-    return Findings(unused, always, dict(_given_away(solution, barred, track(tactics))))
+    return Findings(unused, always, dict(_given_away(solution, track(tactics))))
 
 
-def _given_away(
-    solution: Solution, barred: Collection[str], tactics: Iterable[str]
-) -> Iterator[tuple[str, float]]:
+def _given_away(solution: Solution, tactics: Iterable[str]) -> Iterator[tuple[str, float]]:
     rules, (first, second) = solution.matchup.rules, solution.matchup.contestants
     for tactic in tactics:
         try:
-            kept = solve(rules, [replace(first, tactic=tactic), second], barred)
+            kept = solve(rules, [replace(first, tactic=tactic), second])
         except TourneyError as refusal:
             # A tactic can look at more of the state than the rules do, or never end the bout.
             if refusal.problems[0].code not in ("too-many-states", "endless"):

@@ -11,7 +11,7 @@ from tourney import limits
 from tourney.check.folders import files_in, is_rules
 from tourney.document.reader import file_bytes
 from tourney.loader.files import confine, is_inside
-from tourney.problems import Place, error
+from tourney.problems import Place, error, unwritable
 
 HERE = Path()
 RULES = (".yaml", ".yml")
@@ -64,8 +64,7 @@ def write(path: Path, data: bytes, version: str) -> dict[str, str]:
             shutil.copymode(target, spare)
         spare.replace(target)
     except OSError as fault:
-        message = f"this file cannot be written: {(fault.strerror or 'no reason given').lower()}"
-        raise error("cannot-write", message, Place(path.as_posix())) from None
+        raise unwritable(path.as_posix(), fault) from None
     finally:
         with suppress(OSError):
             spare.unlink()
