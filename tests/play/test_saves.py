@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 from jsonschema import Draft7Validator
 
+import tourney
 from support.commands import COMMAND, ROOT, call, data
 from tourney.cli import main
 
@@ -144,6 +145,51 @@ def test_a_full_disk_is_a_clear_error_and_loses_only_that_entry(folder):
     assert (folder / "g.save").read_bytes() == before
 
 
+def replace_with(save, content):
+    save.with_name("copy").write_bytes(content)
+    save.with_name("copy").replace(save)
+
+
+MISHAPS = {
+    "a copy": lambda save, earlier: replace_with(save, save.read_bytes()),
+    "an older copy": replace_with,
+    "an older copy, in place": lambda save, earlier: save.write_bytes(earlier),
+    "half a copy": lambda save, earlier: replace_with(save, earlier[:100]),
+    "deleted": lambda save, earlier: save.unlink(),
+    "renamed": lambda save, earlier: save.rename(save.with_name("conflicted copy")),
+}
+
+
+@pytest.mark.parametrize("more", [0, 2], ids=["just before leaving", "between entries"])
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_a_save_that_a_sync_folder_replaces_loses_nothing(mishap, more, folder):
+    begin(rules="foot")
+    with tourney.resume("g.save") as game:
+        game.enter("")
+        earlier = (folder / "g.save").read_bytes()
+        game.enter("")
+        MISHAPS[mishap](folder / "g.save", earlier)
+        for count in range(3, 3 + more):
+            game.enter("")
+            assert len(entries(folder)) == count
+            assert "another tourney" in play("--resume", "g.save").stderr
+    assert len(entries(folder)) == 2 + more
+    assert data("show", "g.save") == game.data()
+
+
+def test_a_save_that_went_another_way_elsewhere_is_kept_beside_this_one(folder):
+    begin("9 5 2\n")
+    theirs = (folder / "g.save").read_bytes() + b'\n{"kind": "auto all"}'
+    with process("--resume", "g.save") as running:
+        await_prompt(running)
+        replace_with(folder / "g.save", theirs)
+        said, warned = running.communicate(b"9 5 2\n")
+    assert b"now saved in g-2.save" in warned
+    assert said.endswith(b"--resume g-2.save\n")
+    assert (folder / "g.save").read_bytes() == theirs
+    assert len((folder / "g-2.save").read_text().splitlines()) == 3
+
+
 def test_an_existing_file_is_never_overwritten(folder):
     (folder / "g.save").write_text("precious")
     result = play("joust", "--save", "g.save")
@@ -170,7 +216,7 @@ def test_a_second_process_is_refused_but_may_look():
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ('"tourney_save": 2', '"tourney_save": 3', "saved in format 3"),
+        ('"tourney_save": 3', '"tourney_save": 4', "saved in format 4"),
         ('{"tourney_save"', '{"tourney"', "not a saved game"),
         (
             '"kind": "roll"',

@@ -45,8 +45,8 @@ def _setup(*given):
 
 
 class _Unwritten(Journal):
-    def append(self, entry):
-        self.entries.append(Entry.of(json.loads(json.dumps(entry.data()))))
+    def append(self, *entries):
+        self.entries += (Entry.of(json.loads(json.dumps(entry.data()))) for entry in entries)
 
 
 class Evening:

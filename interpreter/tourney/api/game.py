@@ -100,6 +100,11 @@ class Game(Result):
         self.players = list(dict.fromkeys(e.player for e in self._replayer.field if e.player))
 
     @property
+    def file(self) -> str | None:
+        """Where it is saved. That changes if something else writes another game there."""
+        return self._journal.file if self._journal.setup.get("tourney_save") else None
+
+    @property
     def finished(self) -> bool:
         return not self._position.paused
 
@@ -171,8 +176,11 @@ class Game(Result):
         write_roster(path, position.festival or position.record, position.game.roster)
 
     def close(self) -> None:
-        self._open = False
-        self._files.close()
+        """Puts the save right, if something has replaced it since the last entry."""
+        with self._files:
+            if self._open:
+                self._open = False
+                self._journal.append()
 
     def __enter__(self) -> Self:
         return self
@@ -192,8 +200,8 @@ class Game(Result):
 
     def _save(self) -> None:
         """Journals the choices of `best`, since another solver may break ties differently."""
-        for entry in self._position.solved:
-            self._journal.append(entry)
+        if self._position.solved:
+            self._journal.append(*self._position.solved)
 
     def _reply(self, said: Iterable[Block], viewer: Who) -> Reply:
         position, kept = self._position, reusable(said)

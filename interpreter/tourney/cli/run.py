@@ -95,7 +95,7 @@ def play(
             raise click.UsageError(
                 "a saved game holds its own rules and roster: give only --resume"
             )
-        game, save = tourney.resume(resume, progress=BAR), resume
+        game = tourney.resume(resume, progress=BAR)
     elif source is None or save is None:
         raise click.UsageError("give RULES and --save FILE for a new game, or --resume FILE")
     else:
@@ -103,7 +103,7 @@ def play(
         field = arguments.listed(rules, roster)
         game = rules.play(field, fill=fill, seed=seed, save=save, progress=BAR)
     with game:
-        converse(game, save, aloud)
+        converse(game, aloud)
 
 
 @click.command(cls=Command)

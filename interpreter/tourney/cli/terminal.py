@@ -15,7 +15,7 @@ from tourney.cli.progress import BAR
 _OVER = "The tournament is over. Correct a result, or press Enter to leave"
 
 
-def converse(game: Game, file: str, aloud: bool = False) -> None:
+def converse(game: Game, aloud: bool = False) -> None:
     if sys.stdin is None:
         sys.stdin = io.StringIO()
     elif isinstance(sys.stdin, io.TextIOWrapper):
@@ -31,8 +31,9 @@ def converse(game: Game, file: str, aloud: bool = False) -> None:
             pass
     except (EOFError, KeyboardInterrupt):
         output.print_text("\n")
+    game.close()
     then = "see it: tourney show" if game.finished else "go on: tourney play --resume"
-    print(safe(f"Saved. To {then} {shlex.quote(file)}"))
+    print(safe(f"Saved. To {then} {shlex.quote(str(game.file))}"))
 
 
 class Terminal:

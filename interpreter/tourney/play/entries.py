@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+FORMAT = 3
+"""Of a save. Earlier formats are read too, and replay by the meanings that they had."""
 ANSWERS = ("roll", "choice")
 BEST = "best"
 """A choice of the tactic `best`. It is saved because another solver may break ties differently."""
