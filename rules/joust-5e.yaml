@@ -149,6 +149,7 @@ bout:
         when: may_read
         secret: until maneuver
         roll: d20 + foe.wisdom_modifier + foe.handling_bonus
+        ask: for $foe's Animal Handling      # what the prompt at the table says
       read:
         explain: >
           If your Insight roll is higher than the roll Against it, you have read the foe's intent.

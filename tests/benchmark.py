@@ -200,10 +200,10 @@ def solving():
 
 
 def playing():
-    """32 knights, four of them players' characters, with Enter pressed at every prompt."""
+    """64 knights, four of them players' characters, with Enter pressed at every prompt."""
     with tempfile.TemporaryDirectory() as folder:
         roster, save = Path(folder, "roster.csv"), Path(folder, "game.save")
-        roster.write_text("name,player\n" + "".join(f"K{n},{'P' * (n < 4)}\n" for n in range(32)))
+        roster.write_text("name,player\n" + "".join(f"K{n},{'P' * (n < 4)}\n" for n in range(64)))
         arguments = ["play", "joust", "--seed", "1", "--roster", roster, "--save", save]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
         waits, said = [], b""

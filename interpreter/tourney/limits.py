@@ -18,6 +18,9 @@ BOUTS = 200_000
 SWISS_ROUNDS = 20
 SEATS = 100
 OPTIONS_IN_A_DECISION = 1_000
+ORDERS = 1_000
+# Characters in a post: what Discord takes.
+POST = 2_000
 SWEEP_VALUES = 100
 REQUEST_BYTES = 8_000_000
 # How long the workbench waits for each kind of work.

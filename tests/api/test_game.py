@@ -51,7 +51,7 @@ def test_a_secret_reaches_its_owner_and_the_gm_and_nobody_else(game):
     seen = {viewer: all_that_is_given(game, viewer) for viewer in EVERYONE}
     assert {viewer for viewer in EVERYONE if "[777]" in seen[viewer]} == {Viewer.GM, first}
     assert {viewer for viewer in EVERYONE if "[555]" in seen[viewer]} == {Viewer.GM, second}
-    assert {viewer for viewer in EVERYONE if "918273" in seen[viewer]} == {Viewer.GM, Viewer.TABLE}
+    assert {viewer for viewer in EVERYONE if "918273" in seen[viewer]} == {Viewer.GM}
     for format in ("text", "markdown", "html"):
         assert not any(secret in game.render(format) for secret in ("777", "555", "918273"))
     for player in (first, second):

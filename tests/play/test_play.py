@@ -173,7 +173,7 @@ def test_standings_bouts_and_the_bracket_of_a_round():
     evening = Evening("joust", ONE, "--fill", 4)
     evening.type("set Job points 7", "winner Job")
     assert re.search(r"\d Job 7 1-0-0", evening.type("standings"))
-    assert re.match(r"2 Job beats .* now Round 2: ", evening.type("bouts job"))
+    assert re.match(r"2 Job beats .* 4 now, Round 2: ", evening.type("bouts job"))
     assert "Round 1" in evening.type("bouts")
     assert "Round 1" not in evening.type("bracket")
 

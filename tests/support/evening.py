@@ -116,7 +116,7 @@ class Evening:
     def events(self):
         """Of the bout under way, secrets and all."""
         paused = self.position.paused
-        return self.position.machine.events(paused.start) if paused else ()
+        return self.position.machine.events(paused.bout) if paused else ()
 
     def rolls(self, who, step):
         return [e.dice for e in self.events() if (e.kind, e.who, e.rule) == ("roll", who, step)]

@@ -9,7 +9,7 @@ from tourney import limits, parallel
 from tourney.analysis.odds.comparison import Fields, held, measured, same_tournament
 from tourney.analysis.odds.differences import differences
 from tourney.analysis.odds.figures import Figure, Playtest
-from tourney.api.entrants import checked
+from tourney.api.entrants import by_tactics, checked
 from tourney.api.results import Result
 from tourney.engine.referee.field import fill
 from tourney.model.entrants import Entrant
@@ -47,7 +47,7 @@ def compared(
 
 def same_field(rules: Ruleset, entrants: Iterable[Entrant | str] | None) -> Fields:
     """One field, made for `rules` when it is first wanted, as other rules would read it."""
-    listed = None if entrants is None else checked(rules, entrants)
+    listed = None if entrants is None else by_tactics(checked(rules, entrants))
     made = cache(lambda: fill(rules, listed, None, seed=0))
     return lambda other: checked(other, made(), afresh=True)
 

@@ -12,7 +12,7 @@ from tourney.model.entrants import Columns
 from tourney.output import starters
 from tourney.output.data.sheets import csv_text
 from tourney.output.words import counted
-from tourney.play.ruling_reader import sentences
+from tourney.play.locating import sentences
 from tourney.problems import Place, Problem, TourneyError, warning
 from tourney.roster.contents import NESTED, is_workbook
 from tourney.roster.delimited import first_accented, guessed_accents, sheet_text

@@ -2,10 +2,12 @@
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from tourney.engine.referee import field
 from tourney.model.entrants import Entrant, with_defaults
 from tourney.model.festivals import Festival
+from tourney.model.orders import ORDERS
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import typed
 from tourney.problems import Place, Problem, TourneyWarning, error, warning
@@ -50,6 +52,7 @@ def checked(
         own = {n: v for n, v in entrant.attributes.items() if n in rules.columns.attributes}
         own |= {"tactic": entrant.tactic, "player": entrant.player, "team": entrant.team}
         own |= {n: v for n, v in entrant.counters.items() if n in rules.columns.counters}
+        own |= {ORDERS: entrant.orders} if entrant.orders and rules.columns.takes_orders else {}
         usual = entrant.defaults.items()
         kept = {n for n, v in usual if own.get(n) == v and (afresh or defaults.get(n) == v)}
         return {n: v for n, v in own.items() if n not in kept}
@@ -60,6 +63,14 @@ def checked(
         else _filled(rules, each.name, values(each))
         for each in entrants
     ]
+
+
+def by_tactics(entrants: Sequence[Entrant]) -> list[Entrant]:
+    """For figures, which take no account of orders."""
+    if names := [entrant.name for entrant in entrants if entrant.orders]:
+        message = f"these figures follow tactics, and leave out the orders of {series(names[:12])}"
+        warn([warning("unknown-column", message, Place(ORDERS), "run, bout and play obey them")])
+    return [replace(entrant, orders=()) for entrant in entrants]
 
 
 def from_file(rules: Ruleset, paths: Files, texts: Sequence[str] = ()) -> list[Entrant]:

@@ -77,7 +77,7 @@ class Festival(Rules):
             raise not_one_contest(self._source)
         seed, runs = checked_seed(seed), checked_runs(runs, limits.SIMULATED_TOURNAMENTS)
         with reporting(progress, "Simulating"):
-            field = self._field(entrants, fill, seed)
+            field = given.by_tactics(self._field(entrants, fill, seed))
             return odds.many_festivals(self._festival, field, runs, seed)
 
     def explain(self) -> Result:

@@ -1,40 +1,47 @@
 """A live game, with no terminal in it."""
 
 import weakref
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from functools import partial
+from typing import Any, Self
 
 from tourney.api.entrants import warn
+from tourney.api.game_queries import Queries, pace
+from tourney.api.game_reports import Bookmarks, report, standings
 from tourney.api.results import File, Result, write_roster
 from tourney.model.entrants import Columns, Entrant
-from tourney.model.events import Event
+from tourney.model.expressions import PLAYER
 from tourney.output import game as blocks
 from tourney.output import prompts
-from tourney.output.commentary import Commentary, results
-from tourney.output.data.bouts import standings_rows, tournament_data
-from tourney.output.data.festivals import festival_data, ranking_rows
-from tourney.output.data.games import prompt_data, saved_data, view_data
-from tourney.output.document import Block, Document, Paragraph, Piece, reusable
-from tourney.output.festivals import festival_document
+from tourney.output.commentary import Commentary
+from tourney.output.data.games import prompt_data, view_data
+from tourney.output.document import Block, Paragraph, Piece, note, reusable
+from tourney.output.receipts import receipt
 from tourney.output.sheets import as_read
-from tourney.output.tournament import tournament_document
-from tourney.play import journal, views
-from tourney.play.commands import Query, read_line
-from tourney.play.replay import Position
-from tourney.play.ruling_reader import sentences
-from tourney.play.setup import replayer_for
+from tourney.play import excerpts, journal, views
+from tourney.play.commands import SECRETLY, Query, is_secret, read_line
+from tourney.play.entries import Entry
+from tourney.play.locating import picked, sentences
+from tourney.play.position import Position, results
+from tourney.play.setup import replayer_for, rules_of
 from tourney.play.views import Viewer, Who
 from tourney.problems import Place, Refused, TourneyError, WrongCall, error
 from tourney.progress import Listener, reporting
 
-if TYPE_CHECKING:
-    from tourney.play.hints import Hints
-
-T = TypeVar("T")
-__all__ = ["Game", "Prompt", "Reply", "Viewer", "refusal_result", "resumed", "started"]
+__all__ = [
+    "SECRETLY",
+    "Game",
+    "Prompt",
+    "Reply",
+    "Viewer",
+    "is_secret",
+    "refusal_result",
+    "resumed",
+    "started",
+]
 
 
 class Prompt(Result):
@@ -89,15 +96,30 @@ class Game(Result):
     """As a result, it is the game so far, without the secrets that are still kept."""
 
     def __init__(self, saved: journal.Journal) -> None:
-        super().__init__(self._report, self._report_data, self._standings)
+        def whole() -> Result:
+            return report(self._position, Viewer.AUDIENCE, seeded=True)
+
+        super().__init__(
+            lambda verbose: whole()._content(verbose),
+            lambda: whole().data(),
+            lambda: standings(self._position),
+        )
         self._replayer, self._journal = replayer_for(saved.setup, saved.file), saved
-        self._position = self._replayer.replay(saved.entries)
+        self._position = self._replayed(saved.entries)
         self._read: tuple[Sequence[Entrant], Columns] | None = None
         self._told: dict[Who, Commentary] = {}
-        self._hints_by_rules: dict[object, Hints] = {}
-        self._files, self._open = ExitStack(), True
+        self._queries, self._files, self._open = Queries(), ExitStack(), True
         weakref.finalize(self, self._files.close)
-        self.players = list(dict.fromkeys(e.player for e in self._replayer.field if e.player))
+
+    @property
+    def players(self) -> list[str]:
+        """Everyone who plays, or has played, any entrant."""
+        position = self._position
+        roster = position.festival.roster if position.festival else position.game.field
+        handed = (
+            e.value for p in (*position.earlier, position) for e in p.entries if e.what == PLAYER
+        )
+        return list(filter(None, dict.fromkeys([*(entrant.player for entrant in roster), *handed])))
 
     @property
     def file(self) -> str | None:
@@ -130,7 +152,10 @@ class Game(Result):
         if self._known(viewer) not in self._told:
             read = self._read if views.runs_the_game(viewer) else None
             sheets = as_read(*read, shared=viewer is Viewer.TABLE) if read else ()
-            opening += blocks.opening_blocks(position, views.seed(position, viewer), sheets)
+            estimate = pace(position, partial(rules_of, self._journal.setup, self._journal.file))
+            opening += blocks.opening_blocks(
+                position, views.seed(position, viewer), sheets, estimate
+            )
         self._told[viewer] = told = self._commentary(viewer)
         return self._reply([*opening, *told.news(position, self._journal.entries)], viewer)
 
@@ -141,7 +166,7 @@ class Game(Result):
         """
         try:
             with reporting(progress, "Working it out"):
-                entry = read_line(line, self._known(by), self._position.game, self._position)
+                entry = read_line(line, self._known(by), self._position, self._after)
                 if isinstance(entry, Query):
                     try:
                         return self._answer(entry, by)
@@ -149,23 +174,60 @@ class Game(Result):
                         raise Refused("Stopped.") from None
                 if not self._open:
                     raise Refused("This game is closed, or was opened only to be read.")
-                contest = self._position.contest
-                untagged, entry = entry, replace(entry, contest=contest.name if contest else "")
                 # Replay and narrate first, so that an entry that fails is never saved.
-                entries, told = [*self._journal.entries, entry], copy(self._commentary(by))
-                position = self._replayer.replay(entries)
+                position, told = self._after(entry), copy(self._commentary(by))
                 wanted = position.paused and position.paused.wanted
-                if wanted and wanted.refusal and wanted.blank == replace(untagged, value=""):
+                if wanted and wanted.refusal and wanted.blank == replace(entry, value=""):
                     raise Refused(wanted.refusal)
-                news = reusable(
-                    [*told.receipt(entry, self._position), *told.news(position, entries)]
-                )
+                said = receipt(entry, self._position, by)
+                news: list[Block] = [note(said, 1)] if said else []
+                news += reusable(told.news(position, [*self._journal.entries, entry]))
         except TourneyError as fault:
-            raise Refused(sentences(fault.problems[0].message)) from None
-        self._journal.append(entry)
+            problem = fault.problems[0]
+            raise Refused(sentences(problem.message, problem.hint.partition("\n")[0])) from None
+        self._journal.append(self._tagged(entry))
         self._position, self._told[by] = position, told
         self._save()
         return self._reply(news, by)
+
+    def viewer(self, name: str) -> Who:
+        """`gm`, `table`, `audience` or a player, as somebody might type them."""
+        known: dict[str, Who] = {each.value: each for each in Viewer} | {p: p for p in self.players}
+        with _as_a_call():
+            return known[picked(name, known, "a player of this game")]
+
+    def report(
+        self,
+        viewer: Who = Viewer.AUDIENCE,
+        *,
+        bout: int | None = None,
+        round: int | str | None = None,
+        contest: str | None = None,
+    ) -> Result:
+        """The game so far, or one part of it. In no format has it more than the viewer may see."""
+        if bout is not None and round is not None:
+            raise WrongCall("give a bout or a round, and not both")
+        self._known(viewer)
+        with _as_a_call():
+            position = excerpts.in_contest(self._position, contest)
+            if bout is not None:
+                return report(self._position, viewer, [excerpts.one_bout(position, bout, viewer)])
+            if round is not None:
+                return report(self._position, viewer, [excerpts.one_round(position, round, viewer)])
+        return report(
+            self._position, viewer, [excerpts.whole(position, viewer)] if contest else None
+        )
+
+    @contextmanager
+    def unseen(self, viewer: Who = Viewer.AUDIENCE) -> Iterator[Result]:
+        """A report of what is new since the last such block ended well, in this or any program."""
+        if not self.file:
+            raise WrongCall("only a game that is saved can remember what has been shown")
+        marks, entries = Bookmarks(self.file), list(self._journal.entries)
+        mark = marks.get(self._known(viewer))
+        then = None if mark is None or mark > len(entries) else self._replayed(entries[:mark])
+        yield report(self._position, viewer, excerpts.since(self._position, then, viewer))
+        marks.set(viewer, len(entries))
 
     def write_roster(self, path: File) -> None:
         """A new roster for the next tournament, with what each entrant carries into it."""
@@ -173,7 +235,11 @@ class Game(Result):
         if not self.finished:
             hint = "play it to its end first; 'auto all' will do that"
             raise error("conflict", "this game is not finished", Place(self._journal.file), hint)
-        write_roster(path, position.festival or position.record, position.game.roster)
+        now = {entrant.name: entrant for entrant in position.entrants(True, columns=False)}
+        roster = [
+            replace(now[e.name], team=e.team) if e.name in now else e for e in position.game.roster
+        ]
+        write_roster(path, position.festival or position.record, roster)
 
     def close(self) -> None:
         """Puts the save right, if something has replaced it since the last entry."""
@@ -193,6 +259,17 @@ class Game(Result):
             raise WrongCall(f"{viewer!r} is neither a Viewer nor one of the players {self.players}")
         return viewer
 
+    def _replayed(self, entries: Sequence[Entry]) -> Position:
+        pauses = [Entry("pause", from_round=0)] if self._journal.setup.get("pause") else []
+        return self._replayer.replay(entries, pauses)
+
+    def _tagged(self, entry: Entry) -> Entry:
+        contest = self._position.contest
+        return replace(entry, contest=contest.name if contest else "")
+
+    def _after(self, entry: Entry) -> Position:
+        return self._replayed([*self._journal.entries, self._tagged(entry)])
+
     def _commentary(self, viewer: Who) -> Commentary:
         position = self._position
         heard = (results(position), len(position.earlier)) if position.latest else ({}, 0)
@@ -208,52 +285,15 @@ class Game(Result):
         return Reply(lambda _: kept, lambda: view_data(position, viewer))
 
     def _answer(self, query: Query, by: Who) -> Reply:
-        said: Iterable[Block] = ()
-        match query.verb, self._position.paused:
-            case "help", _:
-                said = prompts.help_blocks()
-            case "odds", paused if paused:
-                said = blocks.chance_blocks(*self._hints.odds(paused))
-            case "hint", paused if paused:
-                from tourney.output.solutions import advice_section
-
-                if not (advice := self._hints.hint(paused)):
-                    raise Refused(
-                        "Best play has nothing to say about this choice, so there is no hint."
-                    )
-                said = [advice_section(advice, paused.wanted.blank.who)]
-            case "standings" | "bracket" | "bouts", _:
-                said = blocks.overview_blocks(*query, self._position)
-        reply = self._reply(said, by)
-        reply.aside, reply.quit = query.verb in ("hint", "odds"), query.verb == "quit"
+        reply = self._reply(self._queries.answer(query, self._position, by), by)
+        reply.aside, reply.quit = query.verb == "hint", query.verb == "quit"
         return reply
 
-    @property
-    def _hints(self) -> "Hints":
-        from tourney.play.hints import Hints
 
-        machine = self._position.machine
-        return self._hints_by_rules.setdefault(machine.rules, Hints(machine))
-
-    def _report(self, verbose: bool) -> Document:
-        more = self._of_each(blocks.saved_blocks)
-        if record := self._position.festival:
-            return festival_document(record, verbose, more)
-        return tournament_document(self._position.record, verbose, more[""])
-
-    def _report_data(self) -> dict[str, Any]:
-        more = self._of_each(saved_data)
-        if record := self._position.festival:
-            return festival_data(record, more)
-        return tournament_data(self._position.record) | more[""]
-
-    def _of_each(self, report: Callable[[Position, Sequence[Event]], T]) -> dict[str, T]:
-        """By the contest's name, which is empty outside a festival."""
-        return {
-            p.contest.name if p.contest else "": report(p, views.events(p, Viewer.AUDIENCE))
-            for p in (*self._position.earlier, self._position)
-        }
-
-    def _standings(self) -> Iterable[Sequence[object]]:
-        record = self._position.festival
-        return ranking_rows(record) if record else standings_rows(self._position.record)
+@contextmanager
+def _as_a_call() -> Iterator[None]:
+    """What would be a mistyped line at the table is here a wrong argument."""
+    try:
+        yield
+    except Refused as refusal:
+        raise WrongCall(str(refusal)) from None

@@ -44,6 +44,11 @@ class Result:
     def text(self, *, verbose: bool = False, width: int = 80, aloud: bool = False) -> str:
         return self.render(verbose=verbose, width=width, aloud=aloud)
 
+    def posts(self, *, verbose: bool = False, aloud: bool = False) -> list[str]:
+        """Its Markdown in pieces of at most 2,000 characters, each under its own headings."""
+        pieces: list[str] = writers.writer("posts").posts(_document(self._content(verbose), aloud))
+        return pieces
+
     def data(self) -> dict[str, Any]:
         """What `--format json` prints, before it is turned into JSON."""
         return self._data()
@@ -169,8 +174,10 @@ def problems_text(problems: Sequence[Problem], colour: bool) -> str:
 def _written(
     content: Document | Iterable[Block], format: str, width: int, colour: bool, aloud: bool = False
 ) -> str:
-    document = content if isinstance(content, Document) else Document(content)
-    text: str = writers.writer(format).write(
-        read_aloud(document) if aloud else document, width, colour
-    )
+    text: str = writers.writer(format).write(_document(content, aloud), width, colour)
     return text
+
+
+def _document(content: Document | Iterable[Block], aloud: bool) -> Document:
+    document = content if isinstance(content, Document) else Document(content)
+    return read_aloud(document) if aloud else document

@@ -5,6 +5,7 @@ What only some commands need is imported when it is used, so that the others sta
 
 import operator
 import os
+import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -117,7 +118,7 @@ class Rules:
         """The exact odds of every pairing among those who meet the requirements."""
         from tourney.api import odds
 
-        listed = given.checked(self._ruleset, entrants)
+        listed = given.by_tactics(given.checked(self._ruleset, entrants))
         fit = given.admitted(self._ruleset, listed, Place("--roster"))
         with reporting(progress, "Working out the odds"):
             return odds.every_pairing(self._ruleset, fit)
@@ -142,7 +143,8 @@ class Rules:
                 runs = checked_runs(runs, limits.SIMULATED_BOUTS)
                 return odds.many_bouts(rules, self._seated(contestants), runs, seed)
             runs = checked_runs(runs, limits.SIMULATED_TOURNAMENTS)
-            return odds.many_tournaments(rules, self._field(entrants, fill, seed), runs, seed)
+            listed = given.by_tactics(self._field(entrants, fill, seed))
+            return odds.many_tournaments(rules, listed, runs, seed)
 
     def solve(
         self, *contestants: Contestant, advise: str | None = None, progress: Listener | None = None
@@ -218,16 +220,22 @@ class Rules:
         fill: int | None = None,
         seed: int | None = None,
         save: File | None = None,
+        pause: bool = False,
         progress: Listener | None = None,
     ) -> "Game":
-        """A live game among a field as for `run`. It is kept in the new file `save`, if given."""
+        """A live game among a field as for `run`. It is kept in the new file `save`, if given.
+
+        With `pause`, every bout waits for the GM.
+        """
         from tourney.api.game import started
 
-        seed = checked_seed(seed)
+        # A short seed could be guessed from the first few dice.
+        seed = checked_seed(secrets.randbelow(limits.SEED + 1) if seed is None else seed)
         named = entrants if entrants is None or isinstance(entrants, str) else list(entrants)
         listed = self._field(named, fill, seed)
         setup, read = self._setup(listed, seed), (listed[: len(named or ())], self._columns)
         with reporting(progress, "Starting the game"):
+            setup |= {"pause": True} if pause else {}
             return started(setup, None if save is None else os.fspath(save), read)
 
     @property
@@ -247,7 +255,8 @@ class Rules:
         return field.fill(self._ruleset, listed, fill, seed)
 
     def _seated(self, contestants: Iterable[Contestant], afresh: bool = False) -> list[Entrant]:
-        return field.plain(self._ruleset, given.checked(self._ruleset, contestants, afresh))
+        named = given.by_tactics(given.checked(self._ruleset, contestants, afresh))
+        return field.plain(self._ruleset, named)
 
 
 def checked_seed(seed: int | None) -> int:

@@ -63,6 +63,14 @@ def bout(
 @click.argument("source", metavar="[RULES]", required=False)
 @click.option("--save", metavar="FILE", help="A new file to keep the game in.")
 @click.option("--resume", metavar="FILE", help="Go on with a saved game. It needs nothing else.")
+@click.option("--pause", is_flag=True, help="Stop before every bout, the GM's own too.")
+@click.option(
+    "--as",
+    "viewer",
+    type=click.Choice(["table", "gm"], False),
+    default="table",
+    help="Who is at this screen. A table shares it; gm shows every secret.",
+)
 @arguments.roster
 @arguments.fill
 @arguments.seed
@@ -75,6 +83,8 @@ def play(
     source: str | None,
     save: str | None,
     resume: str | None,
+    pause: bool,
+    viewer: str,
     roster: tuple[str, ...],
     fill: int | None,
     seed: int | None,
@@ -90,7 +100,9 @@ def play(
     from tourney.cli.terminal import converse
 
     if resume is not None:
-        sources = map(context.get_parameter_source, context.params.keys() - {"resume", "aloud"})
+        sources = map(
+            context.get_parameter_source, context.params.keys() - {"resume", "aloud", "viewer"}
+        )
         if click.core.ParameterSource.COMMANDLINE in sources:
             raise click.UsageError(
                 "a saved game holds its own rules and roster: give only --resume"
@@ -101,17 +113,43 @@ def play(
     else:
         rules = arguments.load(source, settings, barred)
         field = arguments.listed(rules, roster)
-        game = rules.play(field, fill=fill, seed=seed, save=save, progress=BAR)
+        game = rules.play(field, fill=fill, seed=seed, save=save, pause=pause, progress=BAR)
     with game:
-        converse(game, aloud)
+        converse(game, tourney.Viewer(viewer), aloud)
 
 
 @click.command(cls=Command)
 @click.argument("file")
+@click.option("--bout", type=int, metavar="N", help="Tell only the bout with this number.")
+@click.option("--round", metavar="N", help="Tell only this round: its number, its title, or last.")
+@click.option("--new", is_flag=True, help="Tell only what has happened since the last --new.")
+@click.option("--contest", metavar="NAME", help="In a festival, tell only this contest.")
+@click.option(
+    "--as", "name", metavar="WHO", help="Show what gm, audience or a player may see, in any format."
+)
 @_next_roster
 @printed("csv", verbose="Tell every bout, not only the final.", aloud=True)
-def show(print_result: Show, file: str, write_roster: str | None) -> None:
-    """Report on a saved game, finished or not. Secrets that are not yet revealed are left out."""
-    print_result(game := tourney.resume(file, read_only=True, progress=BAR))
+def show(
+    print_result: Show,
+    file: str,
+    write_roster: str | None,
+    name: str | None,
+    new: bool,
+    **part: Any,
+) -> None:
+    """Report on a saved game, finished or not.
+
+    It leaves out secrets, and is safe to hand round. Only the JSON of the whole game, without
+    --as, holds the seed before the end.
+    """
+    if new and set(part.values()) != {None}:
+        raise click.UsageError("--new picks its own bouts: leave out --bout, --round and --contest")
+    game = tourney.resume(file, read_only=True, progress=BAR)
+    viewer = tourney.Viewer.AUDIENCE if name is None else game.viewer(name)
+    if new:
+        with game.unseen(viewer) as news:
+            print_result(news)
+    else:
+        print_result(game if {name, *part.values()} == {None} else game.report(viewer, **part))
     if write_roster is not None:
         game.write_roster(write_roster)

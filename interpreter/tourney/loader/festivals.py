@@ -141,4 +141,5 @@ def _columns(contests: Sequence[Contest]) -> Columns:
         if name := _declared(contest.entrants, attributes):
             attributes.setdefault(name, Field(name, Kind.LIST, (), contest.place, labels=words))
     (tactic,) = merged(columns.tactic for columns in each).values()
-    return Columns(attributes, tactic, merged(f for c in each for f in c.counters.values()))
+    counters = merged(field for columns in each for field in columns.counters.values())
+    return Columns(attributes, tactic, counters, tuple(d for c in each for d in c.decisions))

@@ -6,6 +6,7 @@ from tourney.loader import pools
 from tourney.loader.binder import Binder, bind, bind_as
 from tourney.loader.blocks import Block
 from tourney.loader.dice import thrown
+from tourney.loader.phrases import narration
 from tourney.loader.scope import Scope
 from tourney.model.expressions import Const, EachDie, Expr, Thrown
 from tourney.model.steps import Roll
@@ -23,6 +24,10 @@ def read_roll(block: Block, scope: Scope) -> Roll | None:
         edge and scope.findings.attempt(bind_as, edge, scope, YES_NO)
         for edge in map(block.scalar, ("advantage", "disadvantage"))
     )
+    words = None if "assign" in block else block.scalar("ask")
+    ask = (
+        scope.findings.attempt(narration, words, scope) if words and "choose" not in block else None
+    )
     if "roll" in block and "reroll" in block:
         message = f"'{block.name}' has 'roll' and 'reroll', and can have only one of them"
         hint = f"give 'reroll' a later step of its own, as in  again: {{reroll: {block.name} == 1}}"
@@ -31,7 +36,8 @@ def read_roll(block: Block, scope: Scope) -> Roll | None:
     if "reroll" in block:
         block.one_of("reroll", "choose", "assign")
         roll = _again(block.need("reroll", "attack"), block.scalar("up_to"), scope)
-        return replace(roll, advantage=up or roll.advantage, disadvantage=down or roll.disadvantage)
+        up, down = up or roll.advantage, down or roll.disadvantage
+        return replace(roll, advantage=up, disadvantage=down, ask=ask)
     if not (dice := block.scalar("roll")):
         return None
     total = bind(dice, scope, NUMBER, rolling=True)
@@ -41,7 +47,7 @@ def read_roll(block: Block, scope: Scope) -> Roll | None:
     if not _throws(total):
         hint = "write dice like d20 or 3d6; for a value without dice, use 'set'"
         raise error("bad-dice", f"there are no dice in '{total.span.text}'", dice.place, hint)
-    return Roll(total, up, down)
+    return Roll(total, up, down, ask=ask)
 
 
 def _throws(expr: Expr) -> bool:

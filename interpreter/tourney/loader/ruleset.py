@@ -88,6 +88,8 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
             hint = "list its steps under 'bout:', or name the rules that it changes with 'extends:'"
             raise error("missing", "this file does not say what happens in a bout", top.place, hint)
 
+    decisions = (rule.decision for rule in walk(bout + afterwards) if isinstance(rule, Step))
+    own_choices = tuple(each for each in decisions if each and not each.by_gm)
     patterns = [b.text("npc") for b in top.blocks("contestant", "default") if b.name == "name"]
     return Ruleset(
         name=top.text("name") or top.name,
@@ -96,7 +98,7 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
         credit=top.text("credit"),
         options=options,
         settings=settings,
-        columns=Columns(headed(attributes, carried, top), tactics.column, carried),
+        columns=Columns(headed(attributes, carried, top), tactics.column, carried, own_choices),
         npc_name="".join(patterns),
         npc_rolls=npc_rolls,
         requirements=tuple(filter(None, requirements)),

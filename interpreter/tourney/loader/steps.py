@@ -285,7 +285,9 @@ def _with_manner(step: Step, block: Block, scope: Scope) -> Step:
     block.only_with("when" in block, "a 'when'", "otherwise")
     block.only_with(decides or "roll" in block, "a 'roll', 'choose' or 'assign'", "otherwise")
     block.only_with("assign" in block, "'assign'", "from")
-    block.only_with(decides, "'choose' or 'assign'", "allow", "peek", "by", "default", "ask")
+    block.only_with(decides, "'choose' or 'assign'", "allow", "peek", "by", "default")
+    rolls = "roll" in block or "reroll" in block
+    block.only_with(decides or rolls, "a 'roll', 'choose' or 'assign'", "ask")
     until = re.fullmatch(r"(?i)until (\w+)", block.text("secret"))
     if "secret" in block and not until and as_yes_no(block.text("secret")) is None:
         message = f"'secret' cannot be '{block.text('secret')}'"

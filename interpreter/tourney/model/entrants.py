@@ -6,6 +6,8 @@ from functools import cached_property
 
 from tourney import limits
 from tourney.model.fields import Field
+from tourney.model.orders import ORDERS
+from tourney.model.steps import Decision
 from tourney.model.values import Value
 from tourney.problems import Place, error
 
@@ -24,6 +26,8 @@ class Entrant:
     """What was filled in for each column that was not given."""
     counters: Mapping[str, Value] = field(default_factory=dict)
     """What they bring with them, in place of the usual start of counters that carry."""
+    orders: tuple[str, ...] = ()
+    """Their next choices, in turn."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,12 @@ class Columns:
     """A label field: its labels are the tactics, its default the default tactic."""
     counters: Mapping[str, Field] = field(default_factory=dict)
     """Those that carry, whose starting values an entrant may be given."""
+    decisions: tuple[Decision, ...] = ()
+    """Those that an entrant makes, and so may give orders for."""
+
+    @property
+    def takes_orders(self) -> bool:
+        return bool(self.decisions) and ORDERS not in (*self.attributes, *self.counters)
 
     @cached_property
     def by_key(self) -> Mapping[str, Field]:

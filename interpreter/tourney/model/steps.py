@@ -23,6 +23,8 @@ class Roll:
     """For a reroll, the earlier step whose roll this is."""
     picked: Expr | None = None
     """If only some dice are rerolled: that step's pool, with those picked up."""
+    ask: Narration | None = None
+    """What a player is told that they are rolling for."""
 
 
 @dataclass(frozen=True)
@@ -153,6 +155,7 @@ class Step:
         found = [self.when, self.otherwise]
         if roll := self.roll:
             found += [roll.total, roll.advantage, roll.disadvantage, roll.picked]
+            found += roll.ask.expressions() if roll.ask else []
         if decision := self.decision:
             plans = dict.fromkeys(plan for plans in decision.plans.values() for plan in plans)
             found += [decision.peek, *decision.offered()]

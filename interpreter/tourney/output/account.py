@@ -88,7 +88,9 @@ class _Teller:
         folds = event.total is not None and not (event.to or event.capped)
         if earlier and earlier.open and folds:
             start = earlier.working.bracketed("→,").text if earlier.working else earlier.value
-            added = f"+({working.text})" if working else _signed(event.value)
+            added = _signed(event.value)
+            if working:
+                added = _signed(working.brief) if working.brief else f"+({working.text})"
             earlier.value, earlier.working = printed(event.total), Working(start + added)
             return
         later = list(self.figures)[list(self.figures).index(key) :] if key in self.figures else []

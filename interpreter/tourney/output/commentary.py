@@ -7,19 +7,16 @@ from dataclasses import dataclass, field
 from tourney.engine.tournament.records import Fixture
 from tourney.model.events import RULED, Event
 from tourney.output.account import account
-from tourney.output.document import Block, Section, note
+from tourney.output.document import Block, Section
 from tourney.output.game import closing_blocks, contest_opening, result_line
 from tourney.output.tournament import own_options, round_of
-from tourney.output.words import meeting, spaced
-from tourney.play import rulings, views
-from tourney.play.bouts import Paused
-from tourney.play.entries import ANSWERS, Entry
-from tourney.play.replay import Position
+from tourney.output.words import meeting
+from tourney.play import views
+from tourney.play.entries import Entry
+from tourney.play.following import Paused
+from tourney.play.position import Position, results
+from tourney.play.secrecy import as_learnt
 from tourney.spelling import series
-
-
-def results(position: Position) -> dict[Fixture, object]:
-    return {bout.fixture: bout.result._replace(account=None) for bout in position.bouts}
 
 
 @dataclass
@@ -57,20 +54,20 @@ class Commentary:
         """After an undo, reroll or redo, the bout is told again from its latest heading."""
         rewound = any(entry.kind in ("undo", "reroll", "redo") for entry in journal[self.heard :])
         paused, machine, self.heard = position.paused, position.machine, len(journal)
-        now, over = paused.wanted.blank.bout if paused else "", results(position)
-        if self.watching != now and not rewound and _is_over(self.watching, position):
-            happened = machine.events(machine.start_of(self.watching))
-            yield self._account(views.as_learnt(happened, self.confidants, over=True))
-        for number, bout in enumerate(position.bouts, 1):
+        now, over = paused.bout if paused else "", results(position)
+        if self.watching != now and not rewound and machine.is_over(self.watching):
+            happened = views.happened(position, self.watching, self.viewer)
+            yield self._account(as_learnt(happened, self.confidants, over=True))
+        for bout in position.bouts:
             if self.announced.get(bout.fixture) != over[bout.fixture]:
                 yield from self._round_heading(bout.fixture, position)
-                yield result_line(number, bout, position.referee)
+                yield result_line(bout, position)
         self.announced, before, self.watching = over, self.watching, now
         if not paused:
-            yield from closing_blocks(position)
+            yield from closing_blocks(position, self.viewer)
             return
         self.confidants = views.confidants(paused, self.viewer)
-        known = views.as_learnt(machine.events(paused.start), self.confidants)
+        known = as_learnt(views.happened(position, now, self.viewer), self.confidants)
         events = _whole_steps(known, paused)
         if now != before:
             yield from self._round_heading(position.coming[0], position)
@@ -79,18 +76,6 @@ class Commentary:
             turns = (n for n, e in enumerate(events) if e.kind == "turn" and not e.depth)
             self.told = Counter(map(_unplaced, events[: max(turns, default=0)] if rewound else ()))
         yield self._account(events)
-
-    def receipt(self, entry: Entry, before: Position) -> Iterator[Block]:
-        """What confirms an entry, where the account itself does not."""
-        in_account = entry.bout == self.watching != "" and entry.kind not in ("modifier", "reroll")
-        if entry.kind == "undo" and (last := before.latest):
-            what = rulings.describe(last) if last.kind in rulings.RECORDED else last.kind
-            if last.kind in ANSWERS:
-                what = f"{last.who}'s {last.kind} at {spaced(last.step)}."
-            yield note(f"Undone: {what}", 1)
-        elif entry.kind in rulings.RECORDED and not in_account:
-            later = ", as of their next bout" if entry.from_round >= 0 else ""
-            yield note(f"Recorded{later}: {rulings.describe(entry)}", 1)
 
     def _round_heading(self, fixture: Fixture, position: Position) -> Iterator[Block]:
         if self.round != round_of(fixture):
@@ -113,15 +98,9 @@ def _unplaced(event: Event) -> Event:
     return event._replace(depth=0, late=False)
 
 
-def _is_over(bout: str, position: Position) -> bool:
-    """Whether `bout` was finished, rather than postponed or cancelled by a ruling."""
-    starts, paused = list(position.machine.state.starts), position.paused
-    return bout in starts[: starts.index(paused.wanted.blank.bout) if paused else None]
-
-
 def _whole_steps(events: list[Event], paused: Paused) -> list[Event]:
     """Holds back the events of the step that is being asked about, until it is finished."""
-    whole = len(events)
+    whole = 0 if paused.waits else len(events)
     while whole and events[whole - 1].rule in (paused.wanted.step.name, RULED):
         whole -= 1
     return [event for at, event in enumerate(events) if at < whole or event.rule == RULED]

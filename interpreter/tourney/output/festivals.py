@@ -25,11 +25,13 @@ def size(record: FestivalRecord) -> str:
 
 
 def festival_document(
-    record: FestivalRecord, verbose: bool, more: Mapping[str, Iterable[d.Block]] | None = None
+    record: FestivalRecord,
+    verbose: bool,
+    more: Mapping[Contest | None, Iterable[d.Block]] | None = None,
 ) -> d.Document:
     """`more` has what to add to a contest's own report."""
     told = {
-        contest: tournament_document(held, verbose, (more or {}).get(contest.name, ()), f"{n}-")
+        contest: tournament_document(held, verbose, (more or {}).get(contest, ()), f"{n}-")
         for n, (contest, held) in enumerate(record.records.items(), 1)
     }
 

@@ -1,13 +1,10 @@
 """A live game as far as it has come."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from tourney.engine.referee.bouts import Referee
 from tourney.engine.tournament.conduct import count_bouts
 from tourney.engine.tournament.records import Bout
-from tourney.model.events import Event
 from tourney.output import festivals
-from tourney.output.account import account
 from tourney.output.document import (
     Bar,
     Block,
@@ -19,19 +16,26 @@ from tourney.output.document import (
     Piece,
     Section,
     note,
+    reusable,
 )
 from tourney.output.introductions import title, turned_away
+from tourney.output.odds import MARGIN, margin
 from tourney.output.stage import StageWriter
 from tourney.output.tournament import round_of, tournament_document
 from tourney.output.verdicts import result_of
-from tourney.output.words import counted, meeting, percent, titled, undecided
-from tourney.play import rulings
-from tourney.play.forecast import players_bouts
-from tourney.play.replay import Position, Ruling, rulings_made
+from tourney.output.words import betting, counted, meeting, percent, titled, undecided
+from tourney.play import views
+from tourney.play.chances import Quote
+from tourney.play.forecast import Length, players_bouts
+from tourney.play.position import Position
+
+_SECONDS = 10
+_LONG = 60
+"""An evening of more prompts than this is worth shortening."""
 
 
 def opening_blocks(
-    position: Position, seed: int | None, sheets: Iterable[Block]
+    position: Position, seed: int | None, sheets: Iterable[Block], pace: Iterable[Block]
 ) -> Iterator[Block]:
     """For a viewer who has been told nothing yet."""
     seeded = "" if seed is None else f", seed {seed}"
@@ -41,11 +45,15 @@ def opening_blocks(
         yield title(position.game.rules, counted(len(position.game.field), "entrant") + seeded)
     yield from sheets
     yield from contest_opening(
-        position if position.latest else [*position.earlier, position][0], bool(position.latest)
+        position if position.latest else [*position.earlier, position][0],
+        bool(position.latest),
+        pace,
     )
 
 
-def contest_opening(position: Position, going_on: bool = False) -> Iterator[Block]:
+def contest_opening(
+    position: Position, going_on: bool = False, pace: Iterable[Block] = ()
+) -> Iterator[Block]:
     game = position.game
     if position.contest and position.festival:
         yield festivals.heading(position.contest, position.festival.festival)
@@ -55,7 +63,7 @@ def contest_opening(position: Position, going_on: bool = False) -> Iterator[Bloc
         done = counted(len(position.bouts), "bout")
         yield Paragraph(f"Going on after {done}. Type help for the commands.")
         return
-    total, (sure, most) = count_bouts(game.rules.stages, len(game.names)), players_bouts(game)
+    total, (sure, most) = count_bouts(game.rules.stages, len(game.starters)), players_bouts(game)
     extra = f", and perhaps {most - sure:,} more if they do well" if most > sure else ""
     told = f"Of about {counted(total, 'bout')}, {sure:,} will involve a player{extra}."
     told = "There is one bout, with a player in it." if total == sure == most == 1 else told
@@ -63,12 +71,44 @@ def contest_opening(position: Position, going_on: bool = False) -> Iterator[Bloc
     nobody = (
         "No player is in this contest, so it is fought at once." if position.contest else nobody
     )
-    yield Paragraph(f"{told if game.players else nobody} Type help for the commands.", hang=0)
+    waits = f"There are about {counted(total, 'bout')}, and none has a player in it."
+    told = told if game.players else waits if position.machine.state.stops.pauses else nobody
+    yield Paragraph(f"{told} Type help for the commands.", hang=0)
+    yield from pace
 
 
-def closing_blocks(position: Position) -> Iterator[Block]:
+def pace_blocks(usual: Length, settings: Iterable[tuple[str, float]]) -> Iterator[Block]:
+    """`settings` are options for --set, each with the prompts that there would be."""
+    if usual.prompts < 1:
+        return
+    minutes = usual.prompts * _SECONDS / 60
+    time = f"{minutes / 60:.1f} hours" if minutes >= 100 else counted(_roughly(minutes), "minute")
+    asked = counted(_roughly(usual.prompts), "prompt")
+    told = f"Expect about {asked}: {time}, at {_SECONDS} seconds each."
+    told += f" One bout in ten takes over {_roughly(usual.longest)}." * (usual.longest >= _LONG / 2)
+    yield Paragraph(told, hang=0)
+    if usual.prompts > _LONG:
+        yield Paragraph("To shorten it:")
+        if usual.rolls and usual.choices:
+            yield Paragraph(
+                f"auto dice all leaves only the choices: about {_roughly(usual.choices):,} prompts",
+                1,
+            )
+        yield Paragraph("skip plays on for one player until something happens", 1)
+        for setting, prompts in settings:
+            if prompts < 0.8 * usual.prompts:
+                yield Paragraph(
+                    f"A new game with --set {setting} takes about {_roughly(prompts):,}", 1
+                )
+
+
+def _roughly(number: float) -> int:
+    return max(1, int(float(f"{number:.2g}")) if number >= 10 else round(number))
+
+
+def closing_blocks(position: Position, viewer: views.Who) -> Iterator[Block]:
     """Once its last bout is over."""
-    blocks = tournament_document(position.record, verbose=False).blocks
+    blocks = tournament_document(views.record(position, viewer), verbose=False).blocks
     if not (position.contest and (record := position.festival)):
         yield from (Gap(), *blocks)
         return
@@ -83,52 +123,74 @@ def closing_blocks(position: Position) -> Iterator[Block]:
     yield from festivals.overall(record)
 
 
-def result_line(number: int, bout: Bout, referee: Referee) -> Paragraph:
-    return Paragraph([Piece(f"{number:>4}  ", "dim"), Piece(result_of(bout, referee))], hang=6)
+def result_line(bout: Bout, position: Position) -> Paragraph:
+    number, told = position.numbers[bout.fixture], result_of(bout, position.referee)
+    return Paragraph([Piece(f"{number:>4}  ", "dim"), Piece(told)], hang=6)
+
+
+def stage_section(position: Position, name: str = "", drawn: bool = True) -> Section:
+    """That stage, or else the latest. Unless it is `drawn`, a bracket is given as a table."""
+    stages = position.record.outcome.stages
+    stage = next((each for each in stages if each.stage.name == name), stages[-1])
+    stage = stage if drawn else stage._replace(bracket=(), listed=())
+    writer = StageWriter(position.referee, position.bouts, verbose=False)
+    return Section(titled(stage.stage.name), reusable(writer.blocks(stage)))
 
 
 def overview_blocks(verb: str, who: str, position: Position) -> Iterator[Block]:
     """`standings`, `bracket` or `bouts`."""
     stage, over = position.record.outcome.stages[-1], not position.paused
     if verb == "standings" or (verb == "bracket" and (stage.bracket or over)):
-        stage = stage if verb == "bracket" or over else stage._replace(bracket=(), listed=())
-        writer = StageWriter(position.referee, position.bouts, verbose=False)
-        yield Section(titled(stage.stage.name), writer.blocks(stage))
+        yield stage_section(position, drawn=verb == "bracket" or over)
         if verb == "standings" and position.festival:
             yield from festivals.table(position.festival)
         return
     latest, this_round = None, set(position.fixtures)
-    for number, bout in enumerate(position.bouts, 1):
+    for bout in position.bouts:
         fixture = bout.fixture
         if (verb == "bouts" or fixture in this_round) and who in ("", *fixture.contestants):
             if latest != (latest := round_of(fixture)) and not who:
                 yield Paragraph(Piece(latest, "bold"))
-            yield result_line(number, bout, position.referee)
+            yield result_line(bout, position)
     for at, fixture in enumerate(position.coming):
         if who in ("", *fixture.contestants):
-            billing = Piece(f"{fixture.title}: {meeting(fixture.contestants)}")
-            yield Paragraph([Piece(f"{'next' if at else 'now':>4}  ", "dim"), billing], hang=6)
+            billing = Piece(
+                f"{'to come' if at else 'now'}, {fixture.title}: {meeting(fixture.contestants)}"
+            )
+            yield Paragraph([Piece(f"{position.numbers[fixture]:>4}  ", "dim"), billing], hang=6)
 
 
-def chance_blocks(wins: dict[str, float], how: str) -> Iterator[Block]:
-    shares = {f"{name} wins": p for name, p in wins.items()}
-    shares[undecided(wins)] = max(0, 1 - sum(wins.values()))
-    rows: list[list[Cell]] = [[name, percent(p), Bar(p, 24)] for name, p in shares.items()]
-    yield Grid(rows, "<><")
-    yield note(f"If all follow their tactics, {how}.", 1)
+def chance_blocks(bouts: Sequence[Quote]) -> Iterator[Block]:
+    for at, (wins, runs, _) in enumerate(bouts):
+        shares = {f"{name} wins": p for name, p in wins.items()}
+        shares[undecided(wins)] = max(0, 1 - sum(wins.values()))
+        yield from [Gap()] * bool(at)
+        yield _shares(shares, runs)
+    how = (
+        "from the last point at which nothing was secret"
+        if any(b.midway for b in bouts)
+        else "from the start of the bout"
+    )
+    trials = max(each.runs or 0 for each in bouts)
+    yield note(f"If all follow their tactics, {how}{f', in {trials:,} trials' * bool(trials)}.", 1)
 
 
-def saved_blocks(position: Position, under_way: Sequence[Event]) -> Iterator[Block]:
-    """What a saved game has beyond a tournament: the GM's rulings, and a bout under way."""
-    if made := rulings_made(position):
-        yield Section("The GM's rulings", [Paragraph(_ruling(each), 1) for each in made])
-    for fixture in position.coming[:1]:
-        billing = f"{fixture.title}, {meeting(fixture.contestants)}"
-        yield Section("Under way", [account(under_way)], billing)
+def title_blocks(chances: Quote, position: Position) -> Iterator[Block]:
+    ranked = sorted(chances.wins.items(), key=lambda pair: -pair[1])
+    shares = {name: p for name, p in ranked if p} | {"Nobody": 1 - sum(chances.wins.values())}
+    what = f"To win {position.game.rules.name}" if position.contest else "For the title"
+    yield Section(
+        what, [_shares({name: p for name, p in shares.items() if p > 1e-9}, chances.runs)]
+    )
+    rest = " Nobody else won any." * (not all(chances.wins.values()))
+    yield from (
+        note(f"The rest was played out {chances.runs:,} times, by tactics.{rest}", 1),
+        MARGIN,
+    )
 
 
-def _ruling(ruling: Ruling) -> str:
-    entry, fixture, stands = ruling
-    where = fixture and f"{fixture.title}, {meeting(fixture.contestants)}"
-    aside = where if stands else "no longer applies"
-    return rulings.describe(entry) + (f" ({aside})" if aside else "")
+def _shares(shares: Mapping[str, float], runs: int | None) -> Grid:
+    rows: list[list[Cell]] = [
+        [name, percent(p), margin(p, runs), Bar(p, 20), betting(p)] for name, p in shares.items()
+    ]
+    return Grid(rows, "<><<<")

@@ -31,7 +31,9 @@ def turned_away(refused: Sequence[Refusal]) -> Iterator[Block]:
         yield Section("Turned away", lines)
 
 
-def introduced(entrants: Sequence[Entrant], rules: Ruleset) -> Iterator[Block]:
+def introduced(
+    entrants: Sequence[Entrant], rules: Ruleset, tactics: bool = True
+) -> Iterator[Block]:
     """A line for each entrant: its numbers, and its other columns if not the default."""
     for entrant in entrants:
         facts = [entrant.team] if rules.per_side > 1 else []
@@ -43,7 +45,7 @@ def introduced(entrants: Sequence[Entrant], rules: Ruleset) -> Iterator[Block]:
             or (field.kind is Kind.NUMBER and value)
         ]
         facts += [_fact(spaced(name), value) for name, value in entrant.counters.items()]
-        facts += [f"tactic {spaced(entrant.tactic)}"] if rules.tactics else []
+        facts += [f"tactic {spaced(entrant.tactic)}"] if tactics and rules.tactics else []
         facts += [f"played by {entrant.player}"] if entrant.player else []
         yield named(entrant.name, ", ".join(facts))
 

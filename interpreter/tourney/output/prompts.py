@@ -9,27 +9,41 @@ from tourney.play.ruling_reader import USAGE
 from tourney.play.views import Asking
 from tourney.spelling import series
 
-_COMMANDS = {
+_FOR_PLAYERS = {
     "Enter": "Have the dice rolled, or take the tactic's choice",
-    "undo": "Take back the last entry; again for the one before",
+    "again": "Make the same choice as last time",
+    "skip [CHOICE]": "Play on unasked until something happens",
+    "auto dice [NAME]": "Have their dice rolled from now on; or all",
+    "ask [NAME]": "Be asked for their dice and choices, from now on",
+    "orders NAME A, B": "Give their next choices, in secret",
     "hint": "At a choice: each option with its chance",
-    "odds": "Each side's chance of winning this bout",
+    "odds": "Of this bout; or odds round, odds title, odds A against B",
     "standings": "The table so far",
     "bracket": "The knockout so far, or this round's bouts",
-    "bouts [NAME]": "The finished bouts, with their numbers",
+    "bouts [NAME]": "The bouts, with their numbers",
     "yield [NAME]": "Give up this bout",
-    "auto": "Play out this bout; auto all, the whole tournament",
     "quit": "Stop for now. Every entry is saved already",
 }
+_FOR_THE_GM = {
+    "undo": "Take back the last entry; again for the one before",
+    "pause [NAME]": "Stop before every bout, or theirs; pause off ends that",
+    "next NAME": "Take their bout of this round now",
+    "watch": "Go through this bout a step at a time",
+    "auto": "Play out this bout; or auto round, auto all",
+    "auto NAME": "Play them by their tactic from now on",
+}
 _RULINGS = {
-    "modifier": "Add to this roll or a coming one, once",
+    "modifier": "Add a number or dice to a roll, once",
+    "advantage": "Throw a roll twice, for the better",
+    "disadvantage": "Throw a roll twice, for the worse",
     "reroll": "Make their last roll again",
-    "set": "Change points, a counter or a column",
+    "set": "Change a counter, a column, player or tactic",
     "add": "Add to points or a counter",
     "winner": "End a bout, or overturn its result",
     "disqualify": "Put out of the tournament",
     "withdraw": "Leave it, without losing a finished bout",
     "reinstate": "Let one who is out back in",
+    "enter": "Add an entrant late",
     "redo": "Ask for a finished bout's entries again",
     "meet": "Draw two rivals together in a stage",
 }
@@ -37,14 +51,19 @@ _MOST_PLACINGS = 24
 
 
 def help_blocks() -> Iterator[Block]:
-    yield Grid(list(_COMMANDS.items()), "<<")
-    yield Paragraph("The GM's rulings. End one with a colon and a note, to record why.")
+    yield Grid(list(_FOR_PLAYERS.items()), "<<")
+    yield from (Paragraph("For the GM:"), Grid(list(_FOR_THE_GM.items()), "<<"))
+    yield Paragraph(
+        "The GM's rulings. End one with a colon and a note, to record why. "
+        "Begin it with secretly, to keep it from the players.",
+        hang=0,
+    )
     yield Grid([[USAGE[verb], text] for verb, text in _RULINGS.items()], "<<")
 
 
 def question_blocks(asked: Asking) -> Iterator[Block]:
     """What comes before the prompt itself."""
-    if asked.question:
+    if asked.question and not asked.dice:
         yield Paragraph(asked.question, 1)
     for name, choice in asked.peeked:
         yield Paragraph(Piece(f"{name} has chosen {spaced(choice)}.", "notice"), 1)
@@ -60,8 +79,16 @@ def question_blocks(asked: Asking) -> Iterator[Block]:
 
 
 def prompt_line(asked: Asking) -> str:
+    if asked.stop == "bout":
+        return "GM, Enter begins it (or odds, watch, next NAME)"
+    if asked.stop:
+        return safe(f"GM, Enter goes on to {spaced(asked.step)}")
     who = asked.who if not asked.by_gm else f"GM, for {asked.who}" if asked.who else "GM"
-    what = f"{asked.step}: roll {asked.dice}" if asked.dice else ", ".join(asked.names)
+    what = (
+        f"{asked.question or asked.step}: roll {asked.dice}"
+        if asked.dice
+        else ", ".join(asked.names)
+    )
     manner = " (hidden)" if asked.private else "" if asked.dice else f" [{asked.default}]"
     return safe(f"{who}, {spaced(what + manner)}")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from tourney.model.entrants import Columns, Entrant
+from tourney.model.orders import ORDERS
 from tourney.model.values import Value, show
 from tourney.output.document import Block, Paragraph, Section, note
 from tourney.output.introductions import named
@@ -13,7 +14,7 @@ _MOST = 100
 
 
 def as_read(entrants: Sequence[Entrant], columns: Columns, shared: bool = False) -> Iterator[Block]:
-    """On a `shared` screen, tactics are left out, since they give away secret choices."""
+    """On a `shared` screen, tactics and orders are left out, since they give choices away."""
     if entrants:
         yield Section("Read from the roster", list(_lines(entrants, columns, shared)))
 
@@ -35,7 +36,8 @@ def _lines(entrants: Sequence[Entrant], columns: Columns, shared: bool) -> Itera
     present = {name for entrant in entrants for name in entrant.attributes}
     if absent := [spaced(field.name) for field in fields if field.name not in present]:
         yield Paragraph(f"Not given for anyone: {series(absent)}.", 1)
-    for field in (field for field in fields if field.about and field.name in present):
+    typed = {name for given, _ in sheets for name in given}
+    for field in (field for field in fields if field.about and field.name in typed):
         yield note(f"{titled(field.name)}: {field.about.strip().rstrip('.')}.", 1)
 
 
@@ -47,6 +49,8 @@ def _sheet(
     values |= {**entrant.attributes, **entrant.counters}
     if columns.tactic.labels[1:] and not shared:
         values["tactic"] = spaced(entrant.tactic)
+    if entrant.orders:
+        values[ORDERS] = "given" if shared else tuple(map(spaced, entrant.orders))
     given = {name: value for name, value in values.items() if name not in entrant.defaults}
     return given, {name: value for name, value in values.items() if name not in given}
 

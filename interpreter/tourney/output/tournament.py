@@ -1,12 +1,13 @@
 """A tournament, or a single bout, as a document."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
 from tourney.engine.referee.bouts import Referee, legs_of
 from tourney.engine.referee.contest import BoutRecord, TournamentRecord, competitors
 from tourney.engine.tournament.formats import FORMATS
 from tourney.engine.tournament.records import Bout, Fixture, StageRecord
+from tourney.model.events import Event
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import show
 from tourney.output.account import account
@@ -28,7 +29,7 @@ def tournament_document(
     writer = StageWriter(referee, bouts, verbose, prefix)
     appendix = (
         Section(meeting(b.fixture.contestants), told, round_of(b.fixture), writer.link(b))
-        for b, told in _stories(bouts, referee)
+        for b, told in stories(bouts, referee)
     )
     return Document(chain(_tournament(record, writer), more), "page", appendix, names)
 
@@ -53,7 +54,8 @@ def _tournament(record: TournamentRecord, writer: StageWriter) -> Iterator[Block
     yield from turned_away(record.refused)
     if rules.teams:
         yield Section("Teams", teams(entrants))
-    field = Section("Entrants", introduced(entrants, rules), folded=True)
+    # A tactic gives away the secret choices that are still to come.
+    field = Section("Entrants", introduced(entrants, rules, tactics=outcome.finished), folded=True)
     yield field if writer.verbose else OnPage([field])
     stages = [stage for stage in outcome.stages if stage.bouts or len(stage.field) > 1]
     for stage in stages:
@@ -106,13 +108,17 @@ def _finals(stage: StageRecord) -> list[Bout]:
 
 
 def _told(bouts: Sequence[Bout], referee: Referee) -> Iterator[Block]:
-    for bout, told in _stories(bouts, referee):
+    for bout, told in stories(bouts, referee):
         yield Gap()
         yield Section(f"{bout.fixture.title}: {meeting(bout.fixture.contestants)}", told)
 
 
-def _stories(bouts: Sequence[Bout], referee: Referee) -> Iterator[tuple[Bout, list[Block]]]:
-    """Each bout's account and verdict; for teams in pairs, those of each pair."""
+def stories(
+    bouts: Sequence[Bout],
+    referee: Referee,
+    part: Callable[[Fixture, Sequence[Event]], Sequence[Event]] = lambda _, events: events,
+) -> Iterator[tuple[Bout, list[Block]]]:
+    """That `part` of each bout's account, and its verdict; for teams in pairs, each pair's."""
     rules, events = referee.rules, referee.tell(bouts)
     in_pairs = rules.teams and not rules.teams.together
     for bout in bouts:
@@ -122,7 +128,10 @@ def _stories(bouts: Sequence[Bout], referee: Referee) -> Iterator[tuple[Bout, li
                 told.append(Paragraph(Piece(meeting([s.entrant.name for s in seats]), "bold")))
             elif rules.teams:
                 told += teams([seat.entrant for seat in seats])
-            told += account(events[leg]), Paragraph(Piece(str(verdict(seats, rules)), "result"))
+            told += (
+                account(part(bout.fixture, events[leg])),
+                Paragraph(Piece(str(verdict(seats, rules)), "result")),
+            )
         if in_pairs:
             told.append(Paragraph(Piece(str(tie_verdict(bout, [*fought.values()])), "result")))
         yield bout, told

@@ -4,29 +4,23 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from tourney.engine.executor.batch import Batch
 from tourney.engine.executor.dice import Handful, Throw, cannot_show, score
 from tourney.engine.executor.numbers import Column
+from tourney.engine.executor.orders import Option, legal_options, obeyed, ordered, spelt
 from tourney.engine.executor.questions import Question
 from tourney.engine.executor.sampling import Sampler
-from tourney.model.entrants import Entrant
+from tourney.model.expressions import TACTIC
+from tourney.model.orders import as_order
 from tourney.model.steps import Step
-from tourney.model.tables import Menu
-from tourney.model.values import Kind, show
 from tourney.play.entries import ANSWERS, BEST, Entry
+from tourney.play.pace import Seating
 
 _REROLLED = 1_000_003
 """Added to a draw's number for each reroll, so that the dice fall afresh."""
-
-
-class Option(NamedTuple):
-    number: int
-    text: str
-    also: tuple[str, ...] = ()
 
 
 @dataclass
@@ -47,6 +41,8 @@ class NeedsEntry(Exception):
     """What the tactic would choose."""
     typed: bool = False
     """Whether they rolled this step's dice themselves, and so need not be told them."""
+    last: str = ""
+    """Their latest choice at this step of this bout, as an order."""
 
 
 @dataclass
@@ -59,17 +55,17 @@ class _Hand:
 
 
 class Answers:
-    """Without `asks`, it never stops. `perfect` names the entrants whose tactic is `best`."""
+    """Without `asks`, it never stops. `best` is the code of that tactic, if anyone may have it."""
 
     def __init__(
-        self,
-        bout: str,
-        seated: Sequence[Entrant],
-        entries: Sequence[Entry],
-        asks: bool,
-        perfect: Collection[str],
+        self, bout: str, seating: Seating, entries: Sequence[Entry], asks: bool, best: int | None
     ) -> None:
-        self.bout, self.seated, self.asks, self.perfect = bout, seated, asks, perfect
+        self.bout, self.seating, self.asks, self.best = bout, seating, asks, best
+        self.skipping: dict[str, str] = {}
+        """Who is not asked for now, each with the order that they keep to, if any."""
+        self.unseen: Collection[int] = ()
+        """The seats that must not learn that this throw has advantage or disadvantage."""
+        self._last: dict[tuple[Step, int], str] = {}
         self.solved: list[Entry] = []
         """Choices of the tactic `best` that were not in the journal."""
         self._given: dict[Entry, tuple[int, Entry]] = {}
@@ -89,27 +85,40 @@ class Answers:
         at, entry = self._given.get(blank, (0, None))
         return entry if at >= since else None
 
+    def will_ask(self, seat: int, rolls: bool = False) -> bool:
+        asked = self.seating.asks(seat, rolls) and self.seating.names[seat] not in self.skipping
+        return self.asks and asked
+
+    def _in_turn(self, mask: Column) -> list[int]:
+        """The GM's own seats come first, so that they cannot answer what a player has done."""
+        seats: list[int] = np.flatnonzero(mask).tolist()
+        return sorted(seats, key=lambda seat: bool(self.seating.seated[seat].player))
+
     def throw(self, batch: Batch, throw: Throw) -> tuple[Batch, Handful]:
         spot = throw.step.name, tuple(count.item() for count in throw.loops)
 
         def draw(number: int, mask: Column) -> Column:
             wanted, faces = batch.full(mask), np.ones((len(mask), *batch.shape), np.int64)
-            for seat in np.flatnonzero(wanted.any(axis=(0, 2))).tolist():
-                who, count = self.seated[seat].name, int(wanted[:, seat].sum())
+            for seat in self._in_turn(wanted.sum(axis=(0, 2))):
+                who, count = self.seating.names[seat], int(wanted[:, seat].sum())
                 again = self._rerolls[spot, who]
                 self._void = max([self._void, *again])
                 drawn = Sampler().draw(batch, throw, number + _REROLLED * len(again), mask)
                 faces[:, seat] = batch.full(drawn)[:, seat]
-                if self.seated[seat].player:
-                    blank = Entry("roll", self.bout, *spot, who)
-                    if typed := self._typed(blank, batch, throw, seat, count, number):
-                        faces[wanted[:, seat, 0], seat, 0] = np.array(typed) - throw.shift
+                # An odd number belongs to the second throw.
+                if seat in self.unseen and number % 2:
+                    continue
+                blank = Entry("roll", self.bout, *spot, who)
+                told = replace(throw, edge=None) if seat in self.unseen else throw
+                if typed := self._typed(blank, batch, told, seat, count, number):
+                    faces[wanted[:, seat, 0], seat, 0] = np.array(typed) - throw.shift
+                if self.seating.asks(seat):
                     self.rolls[who] = replace(blank, kind="reroll")
             return faces
 
         handful = score(throw, draw)
         for seat in np.flatnonzero(batch.full(throw.mask)).tolist():
-            who = self.seated[seat].name
+            who = self.seating.names[seat]
             self.rolls[who] = Entry("reroll", self.bout, *spot, who)
         return batch, handful
 
@@ -126,7 +135,7 @@ class Answers:
                 # With advantage or disadvantage, both throws may be typed on one line.
                 twice = _has_more(throw, batch, seat, number)
                 refusal = _refusal(throw, hand.faces, count, sides, twice)
-            if self.asks and (refusal or not entry):
+            if self.will_ask(seat, rolls=True) and (refusal or not entry):
                 dice = _described(throw, batch, seat, count, sides, number)
                 raise NeedsEntry(blank, throw.step, seat, batch, refusal, dice)
             hand.entries += 1
@@ -137,65 +146,50 @@ class Answers:
     def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
         spot = question.step.name, tuple(count.item() for count in question.loops)
         picks = self._by_tactic(batch, question, Entry(BEST, self.bout, *spot))
-        asks_gm = question.decision.by_gm and any(entrant.player for entrant in self.seated)
-        for seat in np.flatnonzero(batch.full(question.mask)).tolist():
-            if not (self.seated[seat].player or asks_gm):
-                continue
-            options = self._options(batch, question, seat)
-            blank = Entry("choice", self.bout, *spot, self.seated[seat].name)
-            entry = self._entry(blank, self._void)
-            texts = {option.text: option.number for option in options}
-            if entry and (not entry.value or entry.value in texts):
+        for seat in self._in_turn(batch.full(question.mask)):
+            blank = Entry("choice", self.bout, *spot, self.seating.names[seat])
+            if entry := self._entry(blank, self._void):
+                texts = {option.text: option.number for option in legal_options(question, seat)}
                 picks[seat] = texts.get(entry.value, picks[seat])
-            elif self.asks and len(options) > 1:
-                usual = self._spelt(batch, question, seat)[int(picks[seat, 0])]
-                hand = self._hands[spot, blank.who]
-                wanted = NeedsEntry(
-                    blank, question.step, seat, batch, question=question, usual=usual
-                )
-                wanted.options, wanted.typed = options, bool(hand.entries) and not hand.automatic
-                raise wanted
+                entry = entry if not entry.value or entry.value in texts else None
+            if not (entry or obeyed(batch, question, picks, seat)):
+                self._unanswered(blank, batch, question, picks, seat)
+            if self.seating.asks(seat):
+                self._last[question.step, seat] = spelt(question, seat)[picks[seat, 0]]
         return batch, picks
+
+    def _unanswered(
+        self, blank: Entry, batch: Batch, question: Question, picks: Column, seat: int
+    ) -> None:
+        step, by_gm = question.step, question.decision.by_gm
+        if not (self.asks and self.seating.attended if by_gm else self.will_ask(seat)):
+            order = "" if by_gm else self.skipping.get(blank.who)
+            if order and (pick := ordered(order, question, seat)) is not None:
+                picks[seat] = pick
+        elif len(options := legal_options(question, seat)) > 1:
+            usual, hand = spelt(question, seat)[picks[seat, 0]], self._hands[blank.spot, blank.who]
+            wanted = NeedsEntry(blank, step, seat, batch, question=question, usual=usual)
+            wanted.options, wanted.typed = options, bool(hand.entries) and not hand.automatic
+            wanted.last = as_order(last, step) if (last := self._last.get((step, seat))) else ""
+            raise wanted
 
     def _by_tactic(self, batch: Batch, question: Question, blank: Entry) -> Column:
         kept, unsolved = {}, {}
-        for seat in np.flatnonzero(batch.full(question.mask)).tolist():
-            if (who := self.seated[seat].name) in self.perfect:
-                entry = self._entry(replace(blank, who=who), self._void)
-                texts = {o.text: o.number for o in self._options(batch, question, seat)}
-                if entry and entry.value in texts:
-                    kept[seat] = texts[entry.value]
-                else:
-                    unsolved[seat] = replace(blank, who=who)
+        for seat in self._in_turn(batch.full(question.mask & (batch.columns[TACTIC] == self.best))):
+            who = self.seating.names[seat]
+            entry = self._entry(replace(blank, who=who), self._void)
+            texts = {option.text: option.number for option in legal_options(question, seat)}
+            if entry and entry.value in texts:
+                kept[seat] = texts[entry.value]
+            else:
+                unsolved[seat] = replace(blank, who=who)
         asked = question if unsolved else replace(question, best=None)
         picks = batch.full(Sampler().decide(batch, asked)[1]).copy()
         for seat, number in kept.items():
             picks[seat] = number
         for seat, entry in unsolved.items():
-            value = self._spelt(batch, question, seat)[int(picks[seat, 0])]
-            self.solved.append(replace(entry, value=value))
+            self.solved.append(replace(entry, value=spelt(question, seat)[picks[seat, 0]]))
         return picks
-
-    def _spelt(self, batch: Batch, question: Question, seat: int) -> list[str]:
-        kind, decode = question.decision.type.kind, question.evaluator.lexicon.decode
-
-        def word(cell: float) -> str:
-            if kind is Kind.CONTESTANT:
-                return self.seated[int(cell)].name
-            return show(decode(cell, kind))
-
-        lines = (batch.full(values)[:, seat, 0].tolist() for values in question.options.values())
-        return [" ".join(map(word, cells)) for cells in zip(*lines, strict=True)]
-
-    def _options(self, batch: Batch, question: Question, seat: int) -> list[Option]:
-        """The legal options, without duplicates."""
-        offer, legal = question.decision.offer, batch.full(question.legal)[:, seat, 0]
-        found: dict[str, Option] = {}
-        for number, text in enumerate(self._spelt(batch, question, seat)):
-            if legal[number]:
-                also = offer.entries[number].also if isinstance(offer, Menu) else ()
-                found.setdefault(text, Option(number, text, also))
-        return list(found.values())
 
 
 def _edge(throw: Throw, batch: Batch, seat: int) -> int:

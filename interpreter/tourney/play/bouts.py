@@ -1,4 +1,4 @@
-"""Fights a bout by what the journal says of it."""
+"""Fights each bout by what the journal says of it, and remembers how it went."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -8,46 +8,22 @@ from weakref import proxy
 import numpy as np
 
 from tourney.engine.executor.batch import KEY, ROW, Batch, join
-from tourney.engine.executor.decisions import Decide
-from tourney.engine.executor.effects import Assumptions
-from tourney.engine.executor.endings import Judge
-from tourney.engine.executor.instruction import Driver, Fire, Instruction
-from tourney.engine.executor.liveness import Liveness
-from tourney.engine.executor.machine import ENTRANT, Machine, Watcher
-from tourney.engine.executor.program import Program, compile_bout
+from tourney.engine.executor.instruction import Driver
+from tourney.engine.executor.machine import ENTRANT, Watcher
+from tourney.engine.executor.orders import PENDING
+from tourney.engine.executor.program import Program
 from tourney.engine.executor.recorder import Recorder
-from tourney.engine.executor.rolls import ThrowDice
 from tourney.model.entrants import Entrant
-from tourney.model.events import RULED, Event
+from tourney.model.events import Event
 from tourney.model.expressions import RANK
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Step, walk
-from tourney.model.values import show
 from tourney.play import rulings
-from tourney.play.answers import Answers, NeedsEntry
-from tourney.play.entries import END, Entry
+from tourney.play.entries import PLAYED, Entry
+from tourney.play.following import BoutEntries, Follower, Paused, SteppedMachine, name_of
+from tourney.play.pace import Seating, Stops
 
-
-@dataclass(frozen=True)
-class BoutEntries:
-    """All that bears on one bout, apart from how it starts."""
-
-    entries: tuple[Entry, ...]
-    opening: tuple[Entry, ...]
-    """Rulings from outside it, which are carried out as it starts."""
-    asks: bool
-
-
-@dataclass
-class Paused(Exception):
-    """A bout that waits for an entry."""
-
-    wanted: NeedsEntry
-    start: Batch
-    seated: Sequence[Entrant]
-    rolls: Mapping[str, Entry]
-    trail: Sequence[tuple[int, Batch]]
-    """The bout as it stood before each instruction so far."""
+_Ended = tuple[Batch, Sequence[Entry]]
+"""Bouts at their end, and the choices of `best` in them that were not in the journal."""
 
 
 class NotBegun(Exception):
@@ -60,13 +36,14 @@ class ReplayState:
 
     by_bout: dict[str, list[Entry]] = field(default_factory=dict)
     waiting: list[Entry] = field(default_factory=list)
-    """Rulings for somebody's next bout or, if they change a roster column, for every later one."""
-    asks: bool = True
-    asks_in: dict[str, bool] = field(default_factory=dict)
+    """Rulings for somebody's next bout or, if they last, for every later one."""
+    stops: Stops = field(default_factory=Stops)
     round: int = 0
     looking_ahead: bool = False
-    """Whether a bout is waiting already, so that only those with entries are still fought."""
+    """Whether a bout is waiting already, so that no other is begun that would wait too."""
     scripts: dict[str, BoutEntries | None] = field(default_factory=dict)
+    attended: set[str] = field(default_factory=set)
+    """The bouts that may stop for an entry."""
     starts: dict[str, tuple[Batch, int]] = field(default_factory=dict)
     """The batch that each bout began in, and its row there."""
     machines: dict[str, "LiveMachine"] = field(default_factory=dict)
@@ -75,163 +52,108 @@ class ReplayState:
     """Choices of the tactic `best` that are not in the journal yet."""
 
 
-def name_of(key: int) -> str:
-    return f"{key:016x}"
+class LiveMachine(SteppedMachine):
+    """Caches bouts' results by their inputs, so that a replay fights only what changed."""
 
-
-class LiveMachine(Machine):
-    """Caches each bout's result by its inputs, so that a replay fights only what changed."""
-
-    def __init__(self, rules: Ruleset, entrants: Sequence[Entrant]) -> None:
-        super().__init__(rules, entrants)
-        self.program, self.state = compile_bout(rules), ReplayState()
-        self.liveness = Liveness(self.program, Assumptions(rules))
-        self._carried = [name for name, counter in rules.counters.items() if counter.carry]
-        self._ends: dict[object, tuple[Batch, Sequence[Entry]]] = {}
-        self._loops = {
-            each.rule: each.loops
-            for each in self.program.instructions
-            if isinstance(each, ThrowDice | Decide)
-        }
+    def __init__(self, rules: Ruleset, entrants: Sequence[Entrant], solving: set[str]) -> None:
+        super().__init__(rules, entrants, solving)
+        self.state = ReplayState()
+        carried = (name for name, counter in rules.counters.items() if counter.carry)
+        self._inputs = KEY, ENTRANT, PENDING, *carried
+        self._ends: dict[object, _Ended] = {}
 
     def run(
         self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None = None
     ) -> Batch:
         if RANK in batch.columns:
             return super().run(program, batch, driver, watch)
+        state, seating = self.state, batch.full(batch.columns[ENTRANT]).T.tolist()
         names = [name_of(key) for key in batch.full(batch.columns[KEY])[0].tolist()]
-        if self.state.looking_ahead and not watch and self.state.by_bout.keys().isdisjoint(names):
+        scripts = tuple(map(self._script, names, seating))
+        unbegun = not watch and state.by_bout.keys().isdisjoint(names)
+        if state.looking_ahead and unbegun and not state.attended.isdisjoint(names):
             raise NotBegun
-        seating = batch.full(batch.columns[ENTRANT]).T.tolist()
-        scripts = [self._script(name, row) for name, row in zip(names, seating, strict=True)]
-        self.state.starts |= {name: (batch, row) for row, name in enumerate(names)}
-        self.state.machines |= dict.fromkeys(names, proxy(self))
-        plain = [row for row, script in enumerate(scripts) if script is None]
-        scripted = [[row] for row, script in enumerate(scripts) if script]
-        ends = []
-        for rows in filter(None, (plain, *scripted)):
-            part, script = batch.take(np.array(rows)), scripts[rows[0]]
-            given = (part.full(part.columns[n]).tobytes() for n in (KEY, ENTRANT, *self._carried))
-            known = script, *given
-            if watch or known not in self._ends:
-                if script:
-                    end, answers = self._follow(part, script, watch)
-                    self._ends[known] = end, answers.solved
-                else:
-                    self._ends[known] = super().run(program, part, driver, watch), ()
-            end, solved = self._ends[known]
-            self.state.solved += solved
-            ends.append(end.copy())
-            ends[-1].columns[ROW] = np.array([rows])
-        done = join(ends)
-        return done.take(done.columns[ROW][0].argsort())
+        state.starts |= {name: (batch, row) for row, name in enumerate(names)}
+        state.machines |= dict.fromkeys(names, proxy(self))
+        end, solved = self._recalled(batch, scripts, driver, watch)
+        state.solved += solved
+        return end
+
+    def _recalled(
+        self,
+        batch: Batch,
+        scripts: tuple[BoutEntries | None, ...],
+        driver: Driver,
+        watch: Watcher | None,
+    ) -> _Ended:
+        known = scripts, *(batch.full(batch.columns[name]).tobytes() for name in self._inputs)
+        if not watch and known in self._ends:
+            return self._ends[known]
+        if not any(scripts):
+            ended: _Ended = super().run(self.program, batch, driver, watch), ()
+        elif len(scripts) == 1 and scripts[0]:
+            follower = Follower(self, batch, scripts[0], watch)
+            try:
+                ended = follower.run(), follower.answers.solved
+            except Paused:
+                self.state.solved += follower.answers.solved
+                raise
+        else:
+            plain = [row for row, script in enumerate(scripts) if not script]
+            ends, solved = [], list[Entry]()
+            for rows in filter(None, (plain, *([r] for r, each in enumerate(scripts) if each))):
+                own = tuple(scripts[row] for row in rows)
+                end, more = self._recalled(batch.take(np.array(rows)), own, driver, watch)
+                ends.append(end.copy())
+                ends[-1].columns[ROW], solved = np.array([rows]), [*solved, *more]
+            done = join(ends)
+            ended = done.take(done.columns[ROW][0].argsort()), solved
+        self._ends[known] = ended
+        return ended
 
     def _script(self, bout: str, seating: list[int]) -> BoutEntries | None:
         state = self.state
         if bout not in state.scripts:
             seated = [self.entrants[number] for number in seating]
             names, entries = {entrant.name for entrant in seated}, state.by_bout.get(bout, [])
-            opening = [e for e in state.waiting if e.who in names and e.from_round <= state.round]
-            spent = [id(e) for e in opening if e.what not in self.rules.columns.by_key]
-            state.waiting = [entry for entry in state.waiting if id(entry) not in spent]
-            asks = state.asks_in.get(bout, state.asks) and any(e.player for e in seated)
-            script = BoutEntries(tuple(entries), tuple(opening), asks)
-            needed = entries or opening or asks or names & self.perfect
-            state.scripts[bout] = script if needed else None
+            due = (e for e in state.waiting if e.from_round <= state.round)
+            opening = [entry for entry in due if not entry.who or entry.who in names]
+            if spent := [id(e) for e in opening if not rulings.lasts(e, self.rules)]:
+                state.waiting = [entry for entry in state.waiting if id(entry) not in spent]
+            asks = state.stops.asks(bout, state.round)
+            waits = asks and state.stops.waits(names, state.round)
+            ruled = any(entry.who for entry in opening)
+            played = ruled or any(entrant.player for entrant in seated)
+            if waits or (asks and played and Seating(seated, opening).attended):
+                state.attended.add(bout)
+            needed = entries or ruled or bout in state.attended or names & self.perfect
+            # Once it has begun, a pause makes no difference to it.
+            waits = waits and not any(entry.kind in PLAYED for entry in entries)
+            state.scripts[bout] = (
+                BoutEntries((*entries,), (*opening,), asks, waits) if needed else None
+            )
         return state.scripts[bout]
 
-    def _again(self, start: Batch, watch: Watcher | None) -> Answers:
-        alone = start.copy()
-        alone.columns[ROW] = np.zeros((1, 1), np.int64)
-        script = self.state.scripts.get(name_of(start.columns[KEY].item()))
-        return self._fighter(start)._follow(alone, script or BoutEntries((), (), False), watch)[1]
-
-    def _fighter(self, start: Batch) -> "LiveMachine":
-        return self.state.machines[name_of(start.columns[KEY].item())]
-
-    def start_of(self, bout: str) -> Batch:
+    def _follower(self, bout: str, watch: Watcher | None = None) -> Follower:
         batch, row = self.state.starts[bout]
-        return batch.take(np.array([row]))
+        start, script = batch.take(np.array([row])), self.state.scripts[bout] or BoutEntries()
+        start.columns[ROW] = np.zeros((1, 1), np.int64)
+        return Follower(self.state.machines[bout], start, script, watch)
 
-    def events(self, start: Batch) -> tuple[Event, ...]:
-        """The events of one bout, as far as it has come."""
-        recorder = Recorder(self._fighter(start), 1)
+    def events(self, bout: str) -> tuple[Event, ...]:
+        """As far as it has come, secrets and all."""
+        recorder = Recorder(self.state.machines[bout], 1)
         with suppress(Paused):
-            self._again(start, recorder)
+            self._follower(bout, recorder).run()
         return recorder.events(0)
+
+    def is_over(self, bout: str) -> bool:
+        """False too for one that a ruling has put off or cancelled."""
+        with suppress(Paused):
+            return bout in self.state.starts and bool(self._follower(bout).run())
+        return False
 
     def last_rolls(self, bout: str) -> Mapping[str, Entry]:
         """Each contestant's last roll in a finished bout, as a `reroll` entry."""
-        return self._again(self.start_of(bout), None).rolls
-
-    def _follow(
-        self, start: Batch, script: BoutEntries, watch: Watcher | None
-    ) -> tuple[Batch, Answers]:
-        seated = [self.entrants[number] for number in start.full(start.columns[ENTRANT])[:, 0]]
-        bout = name_of(start.columns[KEY].item())
-        answers = Answers(bout, seated, script.entries, script.asks, self.perfect)
-        context, instructions = self.context(answers), self.program.instructions
-        seats = {entrant.name: seat for seat, entrant in enumerate(seated)}
-        pardons = rulings.pardons((*script.opening, *script.entries))
-        pardoned = {id(put_out) for put_out, _ in pardons}
-        # A bout that was forfeited before it began is fought after all.
-        void = {id(entry) for pair in pardons if not pair[0].bout for entry in pair}
-        opening = [entry for entry in script.opening if id(entry) not in void]
-        own = [entry for entry in script.entries if id(entry) not in void]
-        pending = [e for e in own if e.kind in rulings.KINDS and e.who in seats]
-        modifiers: list[Entry] = []
-
-        def ruled(batch: Batch, due: Sequence[Entry], fresh: bool = False) -> Batch:
-            for entry in due:
-                batch, began = batch.copy(), None if fresh else start
-                seat, forgiven = seats[entry.who], id(entry) in pardoned
-                for instruction in rulings.carried_out(entry, batch, seat, self, began, forgiven):
-                    batch = instruction.run(batch, context)
-                lasting = fresh and entry.what in self.rules.columns.by_key
-                if isinstance(watch, Recorder) and not lasting:
-                    text = f"Ruling: {rulings.describe(entry)}{self._held(entry, batch, seat)}"
-                    watch.note(batch, Event("say", RULED, entry.who, text=text))
-            return batch
-
-        at, batch, trail = 0, ruled(start, opening, fresh=True), []
-        while at < len(instructions):
-            instruction = instructions[at]
-            if pending and (spot := self._spot(instruction, batch)):
-                # A correction can end the bout short of a ruling's step. The ruling still holds.
-                due = [e for e in pending if e.spot == spot or self._overdue(e, spot)]
-                pending = [entry for entry in pending if entry not in due]
-                modifiers += [entry for entry in due if entry.kind == "modifier"]
-                batch = ruled(batch, [entry for entry in due if entry.kind != "modifier"])
-            trail.append((at, batch))
-            made = self.liveness.gives(at) if modifiers else ()
-            try:
-                ((at, batch),) = self.advance(self.program, at, batch, context, watch)
-            except NeedsEntry as wanted:
-                self.state.solved += answers.solved
-                wanted.__traceback__ = None
-                raise Paused(wanted, start, seated, answers.rolls, trail) from None
-            if made:
-                taking = batch.full(batch.columns[instruction.mask])[:, 0]
-                due = [e for e in modifiers if e.what in made and taking[seats[e.who]]]
-                batch, modifiers = ruled(batch, due), [e for e in modifiers if e not in due]
-        return batch, answers
-
-    def _held(self, entry: Entry, batch: Batch, seat: int) -> str:
-        """A suffix with a bounded counter's new value, if that differs from the ruling's."""
-        counter = self.rules.counters.get(entry.what)
-        if not (counter and (counter.least or counter.most)):
-            return ""
-        cell = batch.full(batch.columns[entry.what])[seat, 0].item()
-        now = show(self.lexicon.decode(cell, counter.type.kind))
-        return "" if now == entry.value else f" (now {now})"
-
-    def _overdue(self, entry: Entry, spot: tuple[str, tuple[int, ...]]) -> bool:
-        afterwards = {rule.name for rule in walk(self.rules.afterwards)}
-        return spot[0] == END and entry.step not in afterwards
-
-    def _spot(self, instruction: Instruction, batch: Batch) -> tuple[str, tuple[int, ...]] | None:
-        """Where a ruling can come in: as a step with a roll or a choice begins, or at the end."""
-        if isinstance(instruction, Fire) and isinstance(step := instruction.rule, Step):
-            loops = self._loops.get(step, ())
-            return step.name, tuple(batch.columns[loop].item() for loop in loops)
-        return (END, ()) if isinstance(instruction, Judge) else None
+        (follower := self._follower(bout)).run()
+        return follower.answers.rolls

@@ -1,6 +1,7 @@
 """What a line typed at a live game asks for, and whether the one who typed it may ask."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,63 +9,119 @@ from tourney.model.dice import read_faces
 from tourney.model.values import as_number, show
 from tourney.play import views
 from tourney.play.answers import NeedsEntry
-from tourney.play.entries import Entry
-from tourney.play.replay import Position, Replayer
-from tourney.play.ruling_reader import USAGE, RulingReader, picked
+from tourney.play.entries import GO, Entry
+from tourney.play.locating import AGAINST, Locator, picked
+from tourney.play.position import Position
+from tourney.play.ruling_reader import USAGE, RulingReader
+from tourney.play.staging import StagingReader
 from tourney.problems import Refused
 from tourney.spelling import fold, series
+
+SECRETLY = "secretly"
+_FOR_THE_GM = (*USAGE, SECRETLY, "undo", "pause", "next", "watch")
+_SET_ORDERS = re.compile(r"(?i)(.+?) orders(?: |$)(.*)")
 
 
 class Query(NamedTuple):
     """A line that changes nothing."""
 
     verb: str
-    who: str = ""
+    names: tuple[str, ...] = ()
 
 
-def read_line(line: str, by: views.Who, game: Replayer, position: Position) -> Entry | Query:
-    paused, reader, line = position.paused, RulingReader(game, position), line.strip()
+def is_secret(line: str) -> bool:
+    """Whether a shared screen must not keep it."""
+    return bool(re.match(rf"(?i)\s*/?({SECRETLY}|orders|set\s.*\sorders)\b", line))
+
+
+def _verb(line: str) -> tuple[str, str]:
+    verb, _, rest = " ".join(line.split()).partition(" ")
+    return (verb[:-1].lower(), f": {rest}") if verb.endswith(":") else (verb.lower(), rest)
+
+
+def read_line(
+    line: str, by: views.Who, position: Position, after: Callable[[Entry], Position]
+) -> Entry | Query:
+    paused, line = position.paused, line.strip()
+    rulings, staging = RulingReader(position, after), StagingReader(position, after)
     theirs = bool(paused and views.may_answer(paused, by))
-    verb, _, rest = " ".join(line.removeprefix("/").split()).partition(" ")
-    verb, rest = (verb[:-1], f": {rest}") if verb.endswith(":") else (verb, rest)
+    verb, rest = _verb(line.removeprefix("/"))
     if paused and theirs and line[:1] != "/" and _names_an_option(line, paused.wanted):
         verb = ""
-    match verb := verb.lower(), rest.lower():
+    if verb in _FOR_THE_GM and not views.runs_the_game(by):
+        raise Refused(f"Only the GM can use '{verb}'.")
+    if secret := verb == SECRETLY:
+        verb, rest = _verb(rest.lstrip(":, "))
+        if verb not in (*USAGE, "yield", "orders"):
+            raise Refused("Put a ruling after it, as in: secretly modifier +2: a note")
+    as_column = verb == "set" and position.game.rules.columns.takes_orders
+    if found := as_column and _SET_ORDERS.fullmatch(rest):
+        verb, rest = "orders", f"{found[1]}: {found[2]}"
+    own = views.own_entrant(position, by)
+    match verb, rest.lower():
         case ("quit" | "exit", ""):
             return Query("quit")
         case ("help" | "?", _):
             return Query("help")
         case ("standings" | "bracket" | "bouts", _):
-            return Query(verb, picked(rest, game.names, "an entrant") if rest else "")
-        case ("odds", "") if reader.paused:
-            return Query(verb)
-        case ("yield", _) if not views.runs_the_game(by):
-            entry = reader.read(verb, rest)
-            if not any(e.name == entry.who and e.player == by for e in reader.paused.seated):
-                raise Refused("A player can yield only for their own contestant.")
+            return Query(verb, (rulings.side(rest),) if rest else ())
+        case ("odds", _):
+            return _odds(rest, rulings)
+        case ("orders", _):
+            who, entry = staging.orders(rest)
+            _check_theirs(who, by, position, "give or see orders")
+            return entry or Query(verb, (who,))
+        case ("auto" | "ask", _):
+            entry = staging.auto(rest, own) if verb == "auto" else staging.ask(rest, own)
+            _check_theirs(entry.who, by, position, f"use '{verb}'")
             return entry
-        case _ if verb in (*USAGE, "undo", "auto") and not views.runs_the_game(by):
-            raise Refused(f"Only the GM can use '{verb}'.")
+        case _ if verb in USAGE or verb == "yield":
+            entry = rulings.read(verb, rest, secret)
+            _check_theirs(entry.who, by, position, "yield")
+            return entry
+        case ("pause", _):
+            return staging.pause(rest)
+        case ("next", _):
+            return staging.next(rest)
+        case ("watch", ""):
+            return staging.watch()
         case _ if paused and not theirs:
             raise Refused(f"The game is waiting for {views.waiting_for(paused)}.")
         case ("hint", ""):
-            if not reader.paused.wanted.question:
+            if not rulings.paused.wanted.question:
                 raise Refused("There is nothing to choose just now.")
             return Query(verb)
         case ("undo", ""):
             if not position.latest:
                 raise Refused("There is nothing to undo.")
             return Entry("undo")
-        case ("auto", "" | "all"):
-            bout = reader.paused.wanted.blank.bout
-            return Entry("auto all") if rest else Entry("auto", bout)
-        case _ if verb in USAGE or verb == "yield":
-            return reader.read(verb, rest)
+        case ("again" | "same", ""):
+            return staging.again()
+        case ("skip", _):
+            return staging.skip(rest)
         case _ if paused:
             return _answer(line, paused.wanted)
     if line:
         raise Refused("Every bout is over. 'help' lists what can still be done.")
     return Query("quit")
+
+
+def _check_theirs(who: str, by: views.Who, position: Position, deed: str) -> None:
+    if not views.runs_the_game(by) and who not in views.played_by(position, by):
+        raise Refused(f"A player can {deed} only for their own contestant.")
+
+
+def _odds(rest: str, locator: Locator) -> Query:
+    game, coming = locator.position.game, locator.position.coming
+    if rest.lower() in ("", "title", "round") and locator.paused:
+        return Query(f"odds {rest.lower()}".strip())
+    whole = rest in game.names
+    sides = tuple(dict.fromkeys(map(locator.side, [rest] if whole else re.split(AGAINST, rest))))
+    drawn = (f.contestants for f in coming if set(sides) <= set(f.contestants))
+    sides = next((each for each in drawn if len(sides) in (1, len(each))), sides)
+    if not sides[1:] and game.rules.seats.low != 1:
+        raise Refused(f"{sides[0]} has no bout to come in this round. Try: odds NAME against NAME")
+    return Query("odds", sides)
 
 
 def _names_an_option(line: str, wanted: NeedsEntry) -> bool:
@@ -74,6 +131,10 @@ def _names_an_option(line: str, wanted: NeedsEntry) -> bool:
 def _answer(line: str, wanted: NeedsEntry) -> Entry:
     """The line as the roll or the choice that is wanted."""
     words = " ".join(line.replace(",", " ").split())
+    if wanted.blank.kind == GO:
+        if line.lower() not in ("", "go"):
+            raise Refused("Press Enter to go on. 'help' lists the rest.")
+        return wanted.blank
     if wanted.question is None:
         faces = read_faces(line)
         if faces is None or (line and not faces) or ("dF" not in wanted.dice and "+" in line):

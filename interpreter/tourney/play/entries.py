@@ -1,16 +1,26 @@
 """One thing that was typed at the table. `schemas/save.schema.json` describes each kind."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 FORMAT = 3
 """Of a save. Earlier formats are read too, and replay by the meanings that they had."""
 ANSWERS = ("roll", "choice")
+GO = "go"
+"""Leave to go on, where the game had stopped only to be watched."""
+PLAYED = (*ANSWERS, GO, "watch", "skip", "auto")
+"""Those that show that a bout has been begun."""
 BEST = "best"
 """A choice of the tactic `best`. It is saved because another solver may break ties differently."""
 END = "@end"
 """In place of a step: once the bout's steps are over, and before it is judged."""
+CUT = "@cut"
+"""In place of a step: between the last bout of the stage `what`, and the next stage."""
+
+Spot = tuple[str, tuple[int, ...]]
+"""A step, and the iteration of each loop around it."""
+SheetRow = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -32,18 +42,29 @@ class Entry:
     note: str = ""
     contest: str = ""
     """In a festival, the contest that it was typed in."""
+    secret: bool = False
+    rows: tuple[SheetRow, ...] = ()
+    """Those who enter late."""
+    format: int = 0
+    """For a ruling, the format by whose meaning it was given. Before format 3 it is 0."""
 
     @property
-    def spot(self) -> tuple[str, tuple[int, ...]]:
+    def spot(self) -> Spot:
         return self.step, self.counts
 
+    @property
+    def orders(self) -> tuple[str, ...]:
+        return tuple(filter(None, self.value.split(", ")))
+
     def data(self) -> dict[str, Any]:
-        blank = asdict(Entry(""))
-        return {key: value for key, value in asdict(self).items() if value != blank[key]}
+        blank = vars(Entry(""))
+        given = {key: value for key, value in vars(self).items() if value != blank[key]}
+        return given | ({"rows": list(map(dict, self.rows))} if self.rows else {})
 
     @classmethod
     def of(cls, data: dict[str, Any]) -> "Entry":
-        return replace(cls(**data), counts=tuple(data.get("counts", ())))
+        rows = tuple(tuple(row.items()) for row in data.get("rows", ()))
+        return replace(cls(**data), counts=tuple(data.get("counts", ())), rows=rows)
 
 
 def standing(entries: Iterable[Entry]) -> list[Entry]:
@@ -67,14 +88,3 @@ def by_bout(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
             own.clear()
         own.append(entry)
     return bouts
-
-
-def asking(entries: Iterable[Entry]) -> tuple[bool, dict[str, bool]]:
-    """Whether players are asked for their dice and choices, and the bouts where that differs."""
-    usually, bouts = True, dict[str, bool]()
-    for entry in entries:
-        if entry.kind == "auto all":
-            usually, bouts = False, {}
-        elif entry.kind in ("auto", "redo", "reroll"):
-            bouts[entry.bout] = entry.kind != "auto"
-    return usually, bouts

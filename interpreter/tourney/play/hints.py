@@ -1,24 +1,16 @@
-"""`hint` and `odds`, for the bout as it stands. Neither looks at anybody else's secrets."""
+"""`hint`, for the bout as it stands. It looks at nobody else's secrets."""
 
-from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
-from tourney.analysis.odds.exact import chances_from
-from tourney.analysis.odds.forecast import Matchup
-from tourney.analysis.odds.simulation import sampled_odds
 from tourney.analysis.solve import advice
 from tourney.analysis.solve.solution import Solution, solve
 from tourney.engine.executor.batch import Batch
-from tourney.engine.executor.instruction import Fire, Reveal
 from tourney.engine.executor.questions import hand
 from tourney.model.entrants import Entrant
-from tourney.model.expressions import given
-from tourney.model.steps import Step
 from tourney.model.values import Kind, Value
-from tourney.play.bouts import LiveMachine, Paused
-from tourney.problems import TourneyError
-
-_RUNS = 20_000
+from tourney.play.bouts import LiveMachine
+from tourney.play.following import Paused
 
 
 class Hints:
@@ -31,34 +23,20 @@ class Hints:
     def _value(self, batch: Batch, name: str, kind: Kind, seat: int) -> Value:
         return self.lexicon.decode(batch.full(batch.columns[name])[seat, 0].item(), kind)
 
-    def _as_now(self, paused: Paused) -> list[Entrant]:
-        """The contestants, with any change that the GM has made to their columns."""
-        columns, batch = self.rules.columns.attributes, paused.wanted.batch
-        return [
-            replace(
-                e,
-                attributes={
-                    name: self._value(batch, field.key, field.kind, seat)
-                    for name, field in columns.items()
-                    if not field.optional or self._value(batch, given(field.key), Kind.YES_NO, seat)
-                },
-            )
-            for seat, e in enumerate(paused.seated)
-        ]
-
-    def hint(self, paused: Paused) -> advice.Advice | None:
-        """Raises a TourneyError if the rules cannot be solved."""
+    def hint(self, paused: Paused, field: Sequence[Entrant], batch: Batch) -> advice.Advice | None:
+        """`field` and `batch` are as the viewer knows them. It may raise a TourneyError."""
         rules, wanted, seat = self.rules, paused.wanted, paused.wanted.seat
+        sheets = {entrant.name: replace(entrant, orders=()) for entrant in field}
         assert rules.best is not None
         order = [seat, *(other for other in range(len(paused.seated)) if other != seat)]
         lasting = {name: c.type.kind for name, c in rules.counters.items() if c.carry}
         seated = [
             replace(
-                entrant,
+                sheets[name],
                 tactic=rules.best.name,
                 counters={n: self._value(paused.start, n, kind, s) for n, kind in lasting.items()},
             )
-            for s, entrant in enumerate(self._as_now(paused))
+            for s, name in enumerate(paused.seating.names)
         ]
         if (key := repr(seated)) not in self._solved:
             self._solved[key] = solve(rules, seated)
@@ -72,7 +50,7 @@ class Hints:
         )
         if not (found := next(views, None)):
             return None
-        (phase, view), batch, asked = found, wanted.batch, dict[str, Value]()
+        (phase, view), asked = found, dict[str, Value]()
         kinds = {name: type.kind for name, type in rules.value_types().items()}
         for name, kind in kinds.items():
             public = name not in phase.made or name in view.common
@@ -87,28 +65,3 @@ class Hints:
                 str(self._value(batch, die, Kind.NUMBER, seat)) for die in dice
             )
         return advice.advise(solution, asked, seat, view)
-
-    def odds(self, paused: Paused) -> tuple[dict[str, float], str]:
-        """Each side's chance if all follow their tactics, and what that is reckoned from."""
-        at, batch = self._last_in_the_open(paused)
-        matchup = Matchup(self.rules, self._as_now(paused))
-        try:
-            wins = chances_from(self.machine, matchup, at, batch)
-        except TourneyError:
-            sampled = deque(sampled_odds(matchup, _RUNS, 0), maxlen=1)[0]
-            return dict(sampled.win), f"from the start of the bout, in {_RUNS:,} trials"
-        return wins, "from the last point at which nothing was secret"
-
-    def _last_in_the_open(self, paused: Paused) -> tuple[int, Batch]:
-        instructions, found = self.machine.program.instructions, paused.trail[0]
-        hidden: set[str] = set()
-        for at, batch in paused.trail:
-            instruction, rule = instructions[at], instructions[at].rule
-            if isinstance(instruction, Reveal) and rule:
-                hidden.discard(rule.name)
-            elif isinstance(instruction, Fire) and isinstance(rule, Step):
-                # Rulings come in just before this instruction, and the odds must count them.
-                found = found if hidden else (at, batch)
-                if rule.secret_until and batch.columns[instruction.mask].any():
-                    hidden.add(rule.name)
-        return found

@@ -1,177 +1,143 @@
 """A tournament as a function of its set-up and its entries. Nothing else is ever stored."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from tourney.engine.referee.bouts import Referee, legs_of
-from tourney.engine.referee.contest import TournamentRecord, competitors, eligible
-from tourney.engine.referee.festivals import FestivalRecord
+from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.tournament.conduct import conduct
 from tourney.engine.tournament.formats import FORMATS
 from tourney.engine.tournament.records import Bout, Fixture, Outcome, Result
+from tourney.engine.tournament.runner import StageRunner
 from tourney.model.entrants import Entrant
-from tourney.model.festivals import Contest
+from tourney.model.expressions import TACTIC
 from tourney.model.ruleset import Ruleset
-from tourney.model.stages import Stage
-from tourney.play.bouts import LiveMachine, NotBegun, Paused, ReplayState, name_of
-from tourney.play.entries import BEST, Entry, asking, by_bout, standing
-from tourney.play.rulings import LEAVING, RECORDED
+from tourney.play import rulings
+from tourney.play.bouts import NotBegun, ReplayState
+from tourney.play.draws import draw_by
+from tourney.play.entrants import Entered
+from tourney.play.entries import BEST, Entry, by_bout, standing
+from tourney.play.following import Paused
+from tourney.play.pace import Stops
+from tourney.play.position import Position, bouts_in
+from tourney.play.rows import entrants_of
+from tourney.play.secrecy import DiscreetReferee
 
-
-@dataclass
-class Position:
-    """Where the game stands."""
-
-    game: "Replayer"
-    referee: Referee
-    machine: LiveMachine
-    """That of the latest stage to begin."""
-    entries: list[Entry]
-    bouts: list[Bout] = field(default_factory=list)
-    """Those that are over, in the order fought. A bout's number counts from 1."""
-    stage: tuple[Stage, Sequence[str]] | None = None
-    """The latest stage to begin, and its field."""
-    round: int = 0
-    fixtures: list[Fixture] = field(default_factory=list)
-    """All of this round's."""
-    coming: list[Fixture] = field(default_factory=list)
-    """Those of them that are not over. The first is being fought."""
-    paused: Paused | None = None
-    solved: Sequence[Entry] = ()
-    """The choices of `best` that are to be added to the journal."""
-    record: TournamentRecord = field(init=False)
-    """The game as far as it has come, in the form that `run` gives."""
-    contest: Contest | None = None
-    festival: FestivalRecord | None = None
-    """In a festival, all of it up to here. The rest of the position is that of one contest."""
-    earlier: Sequence["Position"] = ()
-    """Where each earlier contest ended."""
-
-    @property
-    def latest(self) -> Entry | None:
-        """The entry that an undo would take back."""
-        return next((p.entries[-1] for p in (self, *self.earlier[::-1]) if p.entries), None)
+Arrivals = Callable[[Entry], Sequence[Entrant]]
+"""Reads the entrants of an `enter`."""
 
 
 class Replayer:
-    def __init__(self, rules: Ruleset, entrants: Sequence[Entrant], seed: int) -> None:
-        self.rules, self.roster, self.seed = rules, entrants, seed
-        self.field, self.refused = eligible(rules, entrants)
-        self.names = competitors(self.rules, self.field)
-        versions = (rules, *rules.by_stage.values())
-        self._machines = {each: LiveMachine(each, self.field) for each in versions}
-        self.players = {e.team if self.rules.teams else e.name for e in self.field if e.player}
+    def __init__(
+        self, rules: Ruleset, entrants: Sequence[Entrant], seed: int, read: Arrivals | None = None
+    ) -> None:
+        self.start = Entered(rules, entrants, seed)
+        self._read = read or (
+            lambda e: entrants_of(map(dict, e.rows), rules.columns, rulings.PLACE)
+        )
+        self._games: dict[tuple[object, ...], Entered] = {((), frozenset()): self.start}
+        self._rounds = 0
+        """How many were over in the last replay."""
 
-    def replay(self, journal: Sequence[Entry]) -> Position:
+    def replay(self, journal: Sequence[Entry], inherited: Sequence[Entry] = ()) -> Position:
         kept = standing(journal)
         entries = [entry for entry in kept if entry.kind != BEST]
-        waiting = [entry for entry in entries if entry.from_round >= 0]
-        state = ReplayState(by_bout(kept), waiting, *asking(entries))
-        machines = {rules: copy(machine) for rules, machine in self._machines.items()}
+        holding, draw = [*inherited, *entries], draw_by(entries)
+        game = self._entered(holding)
+        waiting = [e for e in holding if e.from_round >= 0 and e.kind in (*rulings.KINDS, "ask")]
+        state = ReplayState(by_bout(kept), waiting, Stops(holding))
+        machines = {rules: copy(machine) for rules, machine in game.machines.items()}
         for machine in machines.values():
             machine.state = state
-        referee = Referee(self.rules, self.field, self.seed, machine_for=machines.__getitem__)
-        position = Position(self, referee, machines[self.rules], entries)
+        rules = game.rules
+        referee = DiscreetReferee(rules, game.field, game.seed, machine_for=machines.__getitem__)
+        position = Position(game, referee, machines[rules], entries, inherited)
 
-        def begin(stage: Stage, field: Sequence[str]) -> Sequence[str]:
-            for entry in entries:
-                if entry.kind == "meet" and entry.what == stage.name:
-                    field = self._drawn(stage, field, entry.who, entry.value)
-            position.stage = stage, field
-            position.machine = machines[self.rules.in_stage(stage.name)]
-            return field
+        def begin(runner: StageRunner, field: Sequence[str]) -> Sequence[str]:
+            position.stage = runner.stage, draw(runner, field)
+            position.machine = machines[rules.in_stage(runner.stage.name)]
+            return position.stage[1]
 
-        rounds = conduct(self.rules.stages, self.names, self.seed, begin)
+        rounds = conduct(rules.stages, game.starters, game.seed, begin)
         try:
             fixtures = next(rounds)
             while True:
                 state.round = position.round
                 results = self._fight(position, fixtures)
-                position.round += not position.paused
+                position.round += not position.coming
                 fixtures = rounds.send(results)
         except StopIteration as end:
             outcome: Outcome = end.value
-        ceremony = position.referee.ceremony(outcome) if outcome.finished else ()
+        ceremony = referee.ceremony(outcome) if outcome.finished else ()
         if not outcome.finished:
             *done, stage = outcome.stages
-            numbers = {bout.fixture: number for number, bout in enumerate(position.bouts)}
-            as_fought = tuple(sorted(stage.bouts, key=lambda bout: numbers[bout.fixture]))
+            as_fought = tuple(sorted(stage.bouts, key=lambda bout: position.numbers[bout.fixture]))
             outcome = outcome._replace(stages=(*done, stage._replace(bouts=as_fought)))
-        position.record = TournamentRecord(position.referee, tuple(self.refused), outcome, ceremony)
-        position.solved = tuple(state.solved)
+        position.record = TournamentRecord(referee, tuple(game.refused), outcome, ceremony)
+        position.solved, self._rounds = tuple(dict.fromkeys(state.solved)), position.round
         return position
 
+    def _entered(self, entries: Sequence[Entry]) -> Entered:
+        best = self.start.rules.best
+        late = tuple(entry for entry in entries if entry.kind == "enter")
+        solving = {e.who for e in entries if e.what == TACTIC and best and e.value == best.name}
+        if (key := (tuple(e.rows for e in late), frozenset(solving))) not in self._games:
+            self._games[key] = self.start.amended(
+                [e for each in late for e in self._read(each)], solving
+            )
+        return self._games[key]
+
     def _fight(self, position: Position, fixtures: list[Fixture]) -> list[Result | None]:
-        """Bouts without a player go first, in one batch. One that is paused has no result."""
-        awaited = [f for f in fixtures if not self.players.isdisjoint(f.contestants)]
-        others = [fixture for fixture in fixtures if fixture not in awaited]
-        results: dict[Fixture, Result] = {}
-        for group in filter(None, (others, *([fixture] for fixture in awaited))):
+        """A bout that is not over has no result."""
+        game, state = position.game, position.machine.state
+        late, results = set(game.names[len(game.starters) :]), dict[Fixture, Result]()
+        # Who plays whom may change, but a bout's number must not.
+        kinds = {
+            f: 2 if late.intersection(f.contestants) else not game.players.isdisjoint(f.contestants)
+            for f in fixtures
+        }
+        order = sorted(fixtures, key=kinds.__getitem__)
+        position.numbers.update((f, n) for n, f in enumerate(order, len(position.numbers) + 1))
+        calls = [
+            e.who for e in position.entries if e.kind == "next" and e.from_round == state.round
+        ]
+        called = {f: n for n, who in enumerate(calls, 1) for f in order if who in f.contestants}
+
+        def fight(group: list[Fixture]) -> bool:
+            state.looking_ahead = bool(position.open) and group[0] not in called
             try:
-                fought = position.referee.fight(group)
+                with position.referee.arena.all_or_nothing():
+                    results.update(zip(group, position.referee.fight(group), strict=True))
             except Paused as paused:
-                # A traceback would make a reference cycle, and collecting many delays a prompt.
-                position.paused = position.paused or paused.with_traceback(None)
-                # A correction can reopen one bout of a round whose later bouts are over.
-                position.machine.state.looking_ahead = True
+                if not group[1:]:
+                    # A traceback would make a reference cycle, and collecting many delays a prompt.
+                    position.open[group[0]] = paused.with_traceback(None)
             except NotBegun:
                 pass
-            else:
-                for bout in map(Bout, group, fought):
-                    position.bouts.append(self._with_walkover(bout, position))
-                    results[bout.fixture] = position.bouts[-1].result
-        position.coming = [fixture for fixture in awaited if fixture not in results]
-        position.fixtures = fixtures if position.paused else []
-        return list(map(results.get, fixtures))
+            return group[0] in results
+
+        # One batch is far quicker than many, so first try as much as is likely to be over.
+        unplayed = [fixture for fixture in order if not kinds[fixture]]
+        if not (position.round < self._rounds and order[1:] and fight(order)) and unplayed[1:]:
+            fight(unplayed)
+        for fixture in order:
+            if fixture not in results:
+                fight([fixture])
+        over = [self._with_walkover(Bout(f, results[f]), position) for f in order if f in results]
+        position.bouts += over
+        if position.open:
+            now = max(position.open, key=lambda fixture: called.get(fixture, 0))
+            position.coming = [now, *(f for f in order if f not in results and f != now)]
+            position.fixtures = fixtures
+        return list(map({bout.fixture: bout.result for bout in over}.get, fixtures))
 
     def _with_walkover(self, bout: Bout, position: Position) -> Bout:
         """Gives walkover points if an entrant left after being drawn for this bout."""
         assert position.stage is not None
         stage, result = position.stage[0], bout.result
-        if not (FORMATS[stage.format].tabled and any(result.out) and stage.leavers_count):
+        if not (any(result.out) and FORMATS[stage.format].tabled and stage.leavers_count):
             return bout
         scripts = filter(None, map(position.machine.state.scripts.get, bouts_in(bout)))
-        if not any(entry.kind in LEAVING for script in scripts for entry in script.opening):
+        if not any(e.kind in rulings.LEAVING for script in scripts for e in script.opening):
             return bout
         points = tuple(0 if out else stage.walkover_points for out in result.out)
         return bout._replace(result=result._replace(points=points, forfeited=True))
-
-    def _drawn(self, stage: Stage, field: Sequence[str], one: str, other: str) -> Sequence[str]:
-        """The seeding, with as few swaps as make the two meet at once."""
-        if one not in field or other not in field:
-            return field
-        first = [f.contestants for f in next(conduct([stage], field, self.seed), [])]
-        bout = next(
-            (b for name in (one, other) for b in first if name in b), first[0] if first else ()
-        )
-        spare, order = [name for name in bout if name not in (one, other)], list(field)
-        for name, place in zip((n for n in (one, other) if n not in bout), spare, strict=False):
-            a, b = order.index(name), order.index(place)
-            order[a], order[b] = order[b], order[a]
-        return order
-
-
-def bouts_in(bout: Bout) -> dict[str, list[int]]:
-    """The name of each leg of a fixture, with the numbers of the entrants in it."""
-    return {name_of(int(s.keys[row])): s.seating[:, row].tolist() for s, row in legs_of(bout)}
-
-
-class Ruling(NamedTuple):
-    entry: Entry
-    fixture: Fixture | None
-    """The bout that it was made in, if that is still part of the game."""
-    stands: bool
-
-
-def rulings_made(position: Position) -> list[Ruling]:
-    fixtures = {name: bout.fixture for bout in position.bouts for name in bouts_in(bout)}
-    if position.paused:
-        fixtures[position.paused.wanted.blank.bout] = position.coming[0]
-    kept = {id(entry) for entries in by_bout(position.entries).values() for entry in entries}
-    return [
-        Ruling(e, fixtures.get(e.bout), id(e) in kept and (not e.bout or e.bout in fixtures))
-        for e in position.entries
-        if e.kind in RECORDED
-    ]

@@ -8,14 +8,16 @@ from tourney.engine.executor.endings import End, Settle
 from tourney.engine.executor.evaluator import Evaluator
 from tourney.engine.executor.instruction import Instruction
 from tourney.engine.executor.machine import Machine
+from tourney.engine.executor.numbers import Column
+from tourney.engine.executor.orders import PENDING
 from tourney.model.events import RULED
-from tourney.model.expressions import Const, Read, given, overruled
+from tourney.model.expressions import IS_PLAYER, PLAYER, TACTIC, Const, Read, given, overruled
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Change, Ending, Step
 from tourney.model.tables import Type
 from tourney.model.values import Kind
-from tourney.play.entries import END, Entry
+from tourney.play.entries import Entry
 from tourney.problems import Place
 from tourney.syntax.expression.ast import Span
 from tourney.syntax.yaml.tree import Scalar
@@ -28,23 +30,37 @@ _ENDINGS: Mapping[str, Ending] = {
     "disqualify": Ending("out", "disqualified"),
     "withdraw": Ending("out", "withdrawn"),
 }
-KINDS = (*_ENDINGS, "set", "add", "modifier", "reinstate")
+EDGES = ("advantage", "disadvantage")
+KINDS = (*_ENDINGS, "set", "add", "modifier", *EDGES, "reinstate", "orders")
 """Those that are carried out inside a bout."""
-RECORDED = (*KINDS, "reroll", "redo", "meet")
+RECORDED = (*KINDS, "reroll", "redo", "meet", "enter")
 LEAVING = ("disqualify", "withdraw")
 _MASKS = ("@taking", "@waiting", "@everyone", PLAYING)
 
 
 def holder(rules: Ruleset, name: str) -> Field | None:
     """The field that parses values for the roster column, counter or value of that name."""
+    if name in (PLAYER, TACTIC):
+        return rules.columns.tactic if name == TACTIC else Field("player", Kind.TEXT, "", PLACE)
     type = rules.value_types().get(name)
     if type is None or type.kind is Kind.CONTESTANT:
         return rules.columns.by_key.get(name)
     return Field(name, type.kind, "", PLACE, labels=type.labels)
 
 
+def lasts(entry: Entry, rules: Ruleset) -> bool:
+    """Whether it holds for every later bout."""
+    of_sheet = entry.what in (PLAYER, TACTIC) or entry.what in rules.columns.by_key
+    return entry.kind == "ask" or (entry.kind == "set" and of_sheet)
+
+
+def reason(entry: Entry) -> str:
+    """Why one who leaves by this ruling is said to have left."""
+    return _ENDINGS[entry.kind].detail
+
+
 def describe(entry: Entry) -> str:
-    what, value = entry.what.replace("_", " "), entry.value
+    what, value = entry.what.replace("_", " ").lstrip("@"), entry.value
     signed = value if value.startswith("-") else f"+{value}"
     told = {
         "winner": f"{entry.who} is named the winner",
@@ -55,10 +71,14 @@ def describe(entry: Entry) -> str:
         "set": f"{entry.who}'s {what} is set to {value}",
         "add": f"{entry.who} gets {signed} {what}",
         "modifier": f"{entry.who} gets {signed} to {what}",
+        **dict.fromkeys(EDGES, f"{entry.who} has {entry.kind} on {what or 'their next roll'}"),
+        "orders": f"{entry.who}'s orders are {value}" if value else f"{entry.who} has no orders",
+        "enter": f"{entry.who} enters late, in {what}",
         "reroll": f"{entry.who} rolls {entry.step.replace('_', ' ')} again",
         "redo": f"{what} is fought again",
         "meet": f"{entry.who} is drawn against {value} in {what}",
     }[entry.kind]
+    told = f"{entry.who} is played by {value or 'the GM'}" if entry.what == PLAYER else told
     return f"{told}: {entry.note}" if entry.note else told
 
 
@@ -81,19 +101,21 @@ def pardons(entries: Iterable[Entry]) -> list[tuple[Entry, Entry]]:
 
 
 def carried_out(
-    entry: Entry, batch: Batch, seat: int, machine: Machine, start: Batch | None, pardoned: bool
+    entry: Entry, batch: Batch, ruled: Column, machine: Machine, start: Batch | None, stands: bool
 ) -> Iterator[Instruction]:
-    """Applies a ruling to `batch`, yielding any instructions to run. No `start`: before a bout."""
+    """Applies a ruling to those in `ruled`, yielding any instructions to run.
+
+    With no `start`, the bout has not begun. With `stands`, one who leaves keeps its result.
+    """
     rules, columns = machine.rules, batch.columns
-    ruled = columns[RULED] = batch.seats == seat
+    columns[RULED] = ruled
 
     def note(column: str, text: str) -> None:
         batch.put(column, machine.lexicon.encode([text], Kind.TEXT)[None], ruled)
 
-    if entry.step == END and (entry.kind == "withdraw" or pardoned):
-        # The bout was fought to its end, so its result stands.
+    if stands:
         for column in (OUT, HOW):
-            note(column, _ENDINGS[entry.kind].detail)
+            note(column, reason(entry))
         return
     if entry.kind in ("winner", "reinstate"):
         if start and (columns[OUT] * ruled).any():
@@ -111,13 +133,19 @@ def carried_out(
         }
     if ending := _ENDINGS.get(entry.kind):
         masks = tuple(name for name in columns if name.startswith(_MASKS) and name[-1] != "?")
+        if entry.secret and entry.kind == "winner":
+            ending = Ending("win")
         yield (end := End(_STEP, RULED, ending, ()))
         yield Settle(_STEP, RULED, (end,), masks, in_bout=True)
-    elif (field := holder(rules, entry.what)) and entry.what in rules.columns.by_key:
+    elif entry.kind == "orders":
+        batch.put(PENDING, machine.lexicon.encode([entry.orders], Kind.LIST)[None], ruled)
+    elif (field := holder(rules, entry.what)) and lasts(entry, rules):
         new = machine.lexicon.encode([field.read(entry.value, PLACE)], field.kind)[None]
         batch.put(entry.what, new, ruled)
         if field.optional:
             batch.put(given(entry.what), YES, ruled)
+        if entry.what == PLAYER:
+            batch.put(IS_PLAYER, YES if entry.value else NO, ruled)
         for name, counter in () if start else rules.counters.items():
             evaluate = Evaluator(batch, machine.lexicon)
             if not counter.carry:

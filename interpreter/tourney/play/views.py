@@ -1,18 +1,23 @@
 """What each viewer of a live game may see and do. Secrecy is decided here, and nowhere else."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from enum import Enum
 
+from tourney.engine.executor.orders import PENDING, Option
 from tourney.engine.executor.questions import hand
 from tourney.engine.executor.recorder import Reader
+from tourney.engine.referee.contest import TournamentRecord
+from tourney.engine.referee.festivals import FestivalRecord
 from tourney.model.events import Event
 from tourney.model.expressions import PEEKING
 from tourney.model.steps import Decision, Placing
 from tourney.model.values import Kind, show
-from tourney.play.answers import Option
-from tourney.play.bouts import Paused
-from tourney.play.replay import Position
+from tourney.play.entries import GO, Entry
+from tourney.play.following import Paused
+from tourney.play.position import Position, Ruling, rulings_made
+from tourney.play.secrecy import discreet, learnt
 
 
 class Viewer(Enum):
@@ -51,38 +56,104 @@ class Asking:
     """Dice that were rolled for them, and that they are to place."""
     options: Sequence[Option] = ()
     default: str = ""
+    stop: str = ""
+    """`bout` or `step`, if the game has only stopped before one, and waits for leave to go on."""
 
 
 def runs_the_game(viewer: Who) -> bool:
     return viewer in (Viewer.GM, Viewer.TABLE)
 
 
-def may_answer(paused: Paused, viewer: Who) -> bool:
+def sees_all(viewer: Who) -> bool:
+    return viewer is Viewer.GM
+
+
+def played_by(position: Position, viewer: Who) -> list[str]:
+    return [entrant.name for entrant in position.entrants(True, False) if entrant.player == viewer]
+
+
+def own_entrant(position: Position, viewer: Who) -> str:
+    """Who is meant by a line that names nobody, if that is plain."""
+    asked = position.paused.wanted.blank.who if position.paused else ""
+    if runs_the_game(viewer) or asked in (own := played_by(position, viewer)):
+        return asked
+    return own[0] if len(own) == 1 else ""
+
+
+def _asked_player(paused: Paused) -> str:
+    """Empty where the GM must answer."""
     question = paused.wanted.question
-    theirs = paused.seated[paused.wanted.seat].player == viewer
-    return runs_the_game(viewer) or (theirs and not (question and question.decision.by_gm))
+    by_gm = paused.wanted.blank.kind == GO or (question and question.decision.by_gm)
+    return "" if by_gm else paused.seated[paused.wanted.seat].player
+
+
+def may_answer(paused: Paused, viewer: Who) -> bool:
+    return runs_the_game(viewer) or _asked_player(paused) == viewer
 
 
 def waiting_for(paused: Paused) -> str:
-    question = paused.wanted.question
-    return "the GM" if question and question.decision.by_gm else paused.wanted.blank.who
+    return paused.wanted.blank.who if _asked_player(paused) else "the GM"
 
 
 def seed(position: Position, viewer: Who) -> int | None:
     """Hidden from players until the end, since it gives away the dice that are to come."""
     whole = position.festival or position.referee
-    return whole.seed if runs_the_game(viewer) or not position.paused else None
+    return whole.seed if sees_all(viewer) or not position.paused else None
+
+
+def knows(entry: Entry, viewer: Who) -> bool:
+    return sees_all(viewer) or not entry.secret
+
+
+def rulings(position: Position, viewer: Who) -> list[Ruling]:
+    return [ruling for ruling in rulings_made(position) if knows(ruling.entry, viewer)]
+
+
+def orders(position: Position, viewer: Who) -> dict[str, tuple[str, ...]]:
+    """Those that are still to be used, for each entrant whose orders the viewer may see."""
+    left = position.referee.arena.orders()
+    for paused in position.open.values():
+        batch, words = paused.wanted.batch, position.machine.lexicon.words
+        codes = batch.full(batch.columns[PENDING])[:, 0]
+        left |= {name: tuple(words[c]) for name, c in zip(paused.seating.names, codes, strict=True)}
+    for who, entries in position.waiting(secrets=True).items():
+        for entry in (entry for entry in entries if entry.kind == "orders"):
+            left[who] = entry.orders
+    own = left if sees_all(viewer) else played_by(position, viewer)
+    return {who: left[who] for who in own if left[who]}
+
+
+def record(position: Position, viewer: Who) -> TournamentRecord:
+    """The tournament so far, with each entrant's player and tactic as they are now."""
+    referee = copy(position.referee)
+    referee.candid, referee.entrants = sees_all(viewer), position.entrants(sees_all(viewer), False)
+    return replace(position.record, referee=referee)
+
+
+def festival(position: Position, viewer: Who) -> FestivalRecord | None:
+    held = {p.contest: record(p, viewer) for p in (*position.earlier, position) if p.contest}
+    return position.festival and replace(position.festival, records=held)
+
+
+def happened(position: Position, bout: str, viewer: Who) -> Sequence[Event]:
+    """A bout's events as far as it has come. The contestants' own secrets are still in them."""
+    events = position.machine.events(bout)
+    return events if sees_all(viewer) else discreet(events)
+
+
+def _at_the_table(paused: Paused, seat: int) -> bool:
+    return bool(paused.seated[seat].player) or paused.seating.asks(seat)
 
 
 def _rivals(paused: Paused, seats: Iterable[int]) -> bool:
     """Whether those seats hold players who are on different sides."""
-    return len({paused.start.sides[seat] for seat in seats if paused.seated[seat].player}) > 1
+    return len({paused.start.sides[seat] for seat in seats if _at_the_table(paused, seat)}) > 1
 
 
 def is_private(paused: Paused, viewer: Who) -> bool:
     """Whether another player at the same screen must not see what is typed."""
     step, question = paused.wanted.step, paused.wanted.question
-    if viewer is not Viewer.TABLE:
+    if viewer is not Viewer.TABLE or paused.wanted.blank.kind == GO:
         return False
     if step.secret_until:
         return _rivals(paused, range(len(paused.seated)))
@@ -101,78 +172,17 @@ def confidants(paused: Paused, viewer: Who) -> frozenset[str] | None:
     if viewer is Viewer.GM:
         return None
     together = viewer is Viewer.TABLE and not _rivals(paused, range(len(paused.seated)))
-    return frozenset(e.name for e in paused.seated if e.player and (together or e.player == viewer))
+    return frozenset(
+        entrant.name
+        for seat, entrant in enumerate(paused.seated)
+        if (_at_the_table(paused, seat) if together else entrant.player == viewer)
+    )
 
 
-def events(position: Position, viewer: Who) -> list[Event]:
-    """Of the bout under way, in the order in which they happened."""
-    if not (paused := position.paused):
-        return []
-    happened = position.machine.events(paused.start)
-    known = sorted(at for at, _ in _learnt(happened, confidants(paused, viewer)))
-    return [happened[at] for at in known]
-
-
-def as_learnt(
-    happened: Sequence[Event], own: frozenset[str] | None, over: bool = False
-) -> list[Event]:
-    """A bout's events for one who sees the secrets of `own`, with the others' where they end."""
-    told: list[tuple[int, Event]] = []
-    replaced: set[tuple[str | None, str]] = set()
-    reached = -1
-    for at, reveal in _learnt(happened, own, over):
-        event = happened[at]
-        if reveal and at < reached:
-            shared = event.kind == "set" and event.holder != event.who
-            if shared and (event.holder, event.what) in replaced:
-                # All have seen what it holds now, and would take this for news.
-                continue
-            told.append((at, event._replace(depth=reveal.depth, late=True)))
-            continue
-        if not event.secret and not event.quiet:
-            reached = max(reached, at)
-        if event.afresh:
-            replaced.add((event.holder, event.what))
-        elif event.secret:
-            replaced.discard((event.holder, event.what))
-        # Where nothing open has been told since, it can keep its own place.
-        place = len(told)
-        while place and told[place - 1][0] > at:
-            place -= 1
-        told.insert(place, (at, event))
-    return [event for _, event in told]
-
-
-def _learnt(
-    happened: Sequence[Event], own: frozenset[str] | None, over: bool = False
-) -> Iterator[tuple[int, Event | None]]:
-    """The index of each event as it comes to be known, with the reveal that it had to wait for.
-
-    Even an open step has to wait if it rerolls or adds to a value that is still secret.
-    """
-    hiding: dict[tuple[str | None, str], set[str]] = {}
-    waiting: dict[int, set[str]] = {}
-    for at, event in enumerate(happened):
-        if event.kind == "reveal":
-            for steps in (*hiding.values(), *waiting.values()):
-                steps.discard(event.rule)
-            yield from ((held, event) for held, steps in waiting.items() if not steps)
-            waiting = {held: steps for held, steps in waiting.items() if steps}
-            continue
-        value = event.holder, event.what
-        if event.afresh:
-            hiding.pop(value, None)
-        unseen = {event.secret} if event.secret and not (own is None or event.who in own) else set()
-        if steps := hiding.get(value, set()) | unseen:
-            waiting[at] = steps
-            if event.what:
-                hiding[value] = set(steps)
-        else:
-            yield at, None
-    if over:
-        yield from (
-            (held, Event("reveal", "", None, depth=happened[held].depth)) for held in waiting
-        )
+def events(position: Position, paused: Paused, viewer: Who) -> list[Event]:
+    """Of a bout under way, in the order in which they happened."""
+    so_far = happened(position, paused.bout, viewer)
+    return [so_far[at] for at in sorted(at for at, _ in learnt(so_far, confidants(paused, viewer)))]
 
 
 def form_of(decision: Decision) -> str:
@@ -187,10 +197,14 @@ def asking(position: Position, viewer: Who) -> Asking | None:
         return None
     wanted, question = paused.wanted, paused.wanted.question
     asked = Asking(wanted.blank.who, wanted.step.name, is_private(paused, viewer), wanted.dice)
+    batch, spot, roll = wanted.batch, (wanted.seat, 0), wanted.step.roll
+    read = Reader(position.machine, batch)
+    if wanted.blank.kind == GO:
+        return replace(asked, stop="bout" if paused.waits else "step")
     if question is None:
-        return asked
-    decision, batch, spot = question.decision, wanted.batch, (wanted.seat, 0)
-    read, kind, peeked = Reader(position.machine, batch), decision.type.kind, []
+        told = dict(read.narrate(roll.ask, batch.seats == wanted.seat)) if roll and roll.ask else {}
+        return replace(asked, question=told.get(spot, ""))
+    decision, kind, peeked = question.decision, question.decision.type.kind, []
     if decision.peek and read.cell(batch.columns[PEEKING], spot):
         for other in read.spots(~batch.columns[PEEKING] & ~batch.missing(decision.names[0])):
             chosen = (read.decode(batch.columns[name], kind, other) for name in decision.names)

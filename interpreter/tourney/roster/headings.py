@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from tourney.model.entrants import BUILT_IN_COLUMNS, Columns
+from tourney.model.orders import ORDERS
 from tourney.model.values import Kind
 from tourney.problems import Problem, warning
 from tourney.roster.records import Cell, tidy
@@ -40,11 +41,13 @@ class Headings:
             **{_letters(other): name for name, others in _ALSO.items() for other in others},
             **spelt,
         }
-        self._counters = {_letters(name): name for name in columns.counters}
+        # Like a counter's, a heading that is only close to 'orders' is no slip.
+        extras = [*[ORDERS] * columns.takes_orders, *columns.counters]
+        self._counters = {_letters(name): name for name in extras}
         for letters in self._counters.keys() - spelt.keys():
             self._known.pop(letters, None)
         self._rank = {letters: rank for rank, letters in enumerate(spelt)}
-        self.settable = [*self.names[1:], *columns.counters]
+        self.settable = [*self.names[1:], *extras]
         self.problems: list[Problem] = []
         self.ignored: dict[str, Cell] = {}
 

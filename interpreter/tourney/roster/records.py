@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from tourney.model.entrants import Columns, Entrant, with_defaults
 from tourney.model.fields import Field
+from tourney.model.orders import ORDERS, read_orders
 from tourney.model.values import Kind, Value
 from tourney.problems import Place, Problem, TourneyError, error, warning
 from tourney.spelling import closest, fold, one_slip
@@ -47,13 +48,14 @@ def tidy(text: str) -> str:
 def from_record(name: str, record: Record, columns: Columns) -> tuple[Entrant, list[Problem]]:
     """The entrant in a roster's row, and what is wrong with it.
 
-    A roster may have a column of notes that happens to be headed like a counter or an optional
-    column, so a cell that gives those no value is passed over with a warning.
+    A roster may have a column of notes that happens to be headed like a counter, an optional
+    column or orders, so a cell that gives those no value is passed over with a warning.
     """
     entrant = with_defaults(name, columns)
     cells = {c: cell for c, cell in record.cells.items() if not _is_blank(c, cell, columns)}
     problems = list(misspelt_items(name, cells, columns))
     optional = [field.name for field in columns.attributes.values() if field.optional]
+    optional += [ORDERS] * columns.takes_orders
     for column in [column for column in (*optional, *columns.counters) if column in cells]:
         try:
             entrant = filled_in(entrant, {column: cells.pop(column)}, columns)
@@ -78,16 +80,20 @@ def without_repeated_hints(problems: Iterable[Problem]) -> Iterator[Problem]:
         seen.add(problem.hint)
 
 
+def names_no_player(text: str) -> bool:
+    word = fold(tidy(text)).strip("()[]")
+    return all(part.strip("_") in _NO_PLAYER for part in re.split("[/(]", word)) or word in _NOTHING
+
+
 def _is_blank(column: str, cell: Cell, columns: Columns) -> bool:
     """Whether the cell only says that there is nothing to put in it."""
     word, field = fold(tidy(cell.text)).strip("()[]"), _field(column, columns)
     if column == "player":
-        return (
-            all(part.strip("_") in _NO_PLAYER for part in re.split("[/(]", word))
-            or word in _NOTHING
-        )
+        return names_no_player(cell.text)
     # Under a yes or no a dash may well mean no, and text may hold anything.
-    blankable = column == "team" or (field and field.kind in _NEVER_A_DASH)
+    blankable = (not field and column in ("team", ORDERS)) or (
+        field and field.kind in _NEVER_A_DASH
+    )
     labelled = field and word in map(fold, field.labels)
     return bool(blankable and not labelled and word in _NOTHING)
 
@@ -133,7 +139,7 @@ def filled_in(entrant: Entrant, cells: Mapping[str, Cell], columns: Columns) -> 
     if problems:
         raise TourneyError(*problems)
     given = {column for column, cell in cells.items() if cell.is_list or tidy(cell.text)}
-    attributes = {**entrant.attributes, **values}
+    attributes, orders = {**entrant.attributes, **values}, values.get(ORDERS)
     return Entrant(
         entrant.name,
         {
@@ -146,6 +152,7 @@ def filled_in(entrant: Entrant, cells: Mapping[str, Cell], columns: Columns) -> 
         str(values.get("team", entrant.team)),
         {column: value for column, value in entrant.defaults.items() if column not in given},
         {**entrant.counters, **{name: values[name] for name in columns.counters if name in values}},
+        orders if columns.takes_orders and isinstance(orders, tuple) else entrant.orders,
     )
 
 
@@ -158,6 +165,9 @@ def _value(column: str, cell: Cell, columns: Columns) -> Value:
     field = _field(column, columns)
     if cell.fault:
         raise error("bad-value", f"{column} {cell.fault[0]}", cell.place, cell.fault[1])
+    if column == ORDERS and not field:
+        lines = "\n".join(map(tidy, cell.text.splitlines()))
+        return read_orders(lines, columns.decisions, cell.place)
     if field and field.kind is Kind.LIST and (cell.is_list or tidy(cell.text)):
         return field.read("\n".join(map(tidy, cell.text.splitlines())), cell.place)
     if cell.is_list:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tourney.model.entrants import Columns, Entrant, with_defaults
+from tourney.model.orders import ORDERS
 from tourney.model.values import Kind
 from tourney.problems import Place, Problem, TourneyError, error
 from tourney.roster.headings import Headings
@@ -57,8 +58,8 @@ def _cells(
         heading, equals, value = map(str.strip, setting.partition("="))
         if not equals:
             field = columns.attributes.get(column or "")
-            if field and field.kind is Kind.LIST:
-                cells[field.name] = Cell(f"{cells[field.name].text},{setting}", _PLACE)
+            if column and (field.kind is Kind.LIST if field else column == ORDERS):
+                cells[column] = Cell(f"{cells[column].text},{setting}", _PLACE)
             else:
                 message = f"'{setting}' is not a setting, because it has no ="
                 hint = "write column=value; if it is part of the name, end the name with a colon"

@@ -8,6 +8,7 @@ from functools import partial
 from tourney.analysis.odds.tournaments import (
     Counts,
     collector_paused,
+    conducted,
     in_batches,
     seed_of,
     side_by_side,
@@ -82,7 +83,7 @@ def _after(contest: Contest, records: list[FestivalRecord]) -> list[FestivalReco
         return [record.without(contest, refusal) for record in records]
     referee = Referee(rules, [replace(entrant, counters={}) for entrant in field], *seeds)
     referee.arena.bring([record.carried for record in records])
-    for world, outcome in side_by_side(referee, competitors(rules, field), seeds):
+    for world, outcome in side_by_side(referee, conducted(rules, competitors(rules, field), seeds)):
         if contest is not records[0].festival.contests[-1]:
             referee.ceremony(outcome, world)
         records[world] = records[world].scored(contest, referee, outcome, world)

@@ -15,6 +15,7 @@ from tourney.engine.referee.contest import competitors, eligible
 from tourney.engine.referee.field import Refusal
 from tourney.engine.tournament.conduct import conduct, count_bouts
 from tourney.engine.tournament.records import Fixture, Outcome, Result
+from tourney.engine.tournament.runner import Playing
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
 
@@ -90,7 +91,9 @@ def _held(
 ) -> Counts:
     seeds, counts = [seed_of(seed, run) for run in runs], Counts()
     with collector_paused():
-        for _, outcome in side_by_side(Referee(rules, field, *seeds), names, seeds):
+        for _, outcome in side_by_side(
+            Referee(rules, field, *seeds), conducted(rules, names, seeds)
+        ):
             first = outcome.stages[0].standings
             counts["champion", outcome.champion] += 1
             counts["bouts", sum(len(stage.bouts) for stage in outcome.stages)] += 1
@@ -112,11 +115,15 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+def conducted(rules: Ruleset, names: Sequence[str], seeds: Sequence[int]) -> list[Playing[Outcome]]:
+    return [conduct(rules.stages, names, seed) for seed in seeds]
+
+
 def side_by_side(
-    referee: Referee, names: Sequence[str], seeds: Sequence[int]
+    referee: Referee, tournaments: Sequence[Playing[Outcome]]
 ) -> Iterator[tuple[int, Outcome]]:
     """Runs the tournaments in step, so that each round of them all is one batch."""
-    going = {world: conduct(referee.rules.stages, names, seed) for world, seed in enumerate(seeds)}
+    going = dict(enumerate(tournaments))
     answers: dict[int, list[Result]] = {}
     while going:
         asked: dict[int, list[Fixture]] = {}

@@ -16,6 +16,7 @@ from tourney.engine.executor.flow import Branch, Turn
 from tourney.engine.executor.instruction import Context, Driver, Instruction, Mark
 from tourney.engine.executor.lexicon import Lexicon
 from tourney.engine.executor.numbers import Column
+from tourney.engine.executor.orders import PENDING
 from tourney.engine.executor.program import Program
 from tourney.model import expressions
 from tourney.model.entrants import Entrant
@@ -36,12 +37,18 @@ Watcher = Callable[[Instruction, Batch, Batch], None]
 class Machine:
     """One ruleset and one field of entrants."""
 
-    def __init__(self, rules: Ruleset, entrants: Sequence[Entrant], short: bool = False) -> None:
+    def __init__(
+        self,
+        rules: Ruleset,
+        entrants: Sequence[Entrant],
+        short: bool = False,
+        lexicon: Lexicon | None = None,
+    ) -> None:
         """`short` holds small numbers in few bits, unless a solver has to read them."""
         self.rules, self.entrants = rules, entrants
         self.perfect = {e.name for e in entrants if rules.best and e.tactic == rules.best.name}
         """Those who have the tactic that is worked out."""
-        self.lexicon: Lexicon = (
+        self.lexicon: Lexicon = lexicon or (
             rules.best.lexicon if rules.best and self.perfect else Lexicon(rules.labels, short)
         )
         sheets: dict[str, tuple[Kind, list[Value]]] = {
@@ -88,6 +95,8 @@ class Machine:
         }
         batch.columns |= dict.fromkeys((columns.LEFT, columns.OUT, columns.HOW), self.lexicon.zero)
         batch.columns[columns.REPETITIONS] = ZERO
+        if carried and PENDING in carried:
+            batch.columns[PENDING] = carried[PENDING]
         evaluate = Evaluator(batch, self.lexicon)
         for name, counter in self.rules.counters.items():
             with self.blaming(name, batch):

@@ -173,8 +173,9 @@ class Recorder:
         """Step by step and, within a step, seat by seat."""
         return tuple(entry[2] for entry in sorted(self._entries[bout], key=itemgetter(0, 1)))
 
-    def note(self, batch: Batch, event: Event) -> None:
-        """Adds an event that no rule made to a batch of one bout."""
+    def note(self, batch: Batch, event: Event, beside: str) -> None:
+        """Adds an event that no rule made to a batch of one bout, at the depth of a step."""
+        event = event._replace(depth=self._depths[beside])
         self._entries[batch.columns[ROW].item()].append((self._beat + 1, 0, event))
         self._beat += 2
 

@@ -1,7 +1,8 @@
 """Fights bouts in batches, and keeps what entrants carry from one bout to the next."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from tourney.engine.executor.endings import JUDGED, MEASURE, lacking
 from tourney.engine.executor.evaluator import Evaluator
 from tourney.engine.executor.machine import Machine
 from tourney.engine.executor.numbers import Column, subtract
+from tourney.engine.executor.orders import PENDING, Obeying
 from tourney.engine.executor.program import compile_alone, compile_bout
 from tourney.engine.executor.recorder import Reader, Recorder
 from tourney.engine.executor.sampling import Sampler, keys
@@ -36,7 +38,7 @@ class FoughtBatch:
     sides: tuple[int, ...]
     keys: Column
     carried: Mapping[str, Column]
-    """The carried counters as the bouts began."""
+    """The carried counters, and any orders, as the bouts began."""
     results: Mapping[str, Column]
     gains: Mapping[str, Column]
     """What was gained of `points`, and of each counter or score that a stage ranks by."""
@@ -88,6 +90,9 @@ class Arena:
                 start = self._recoded(name, fresh.full(fresh.columns[name]), machine, self.machine)
                 self._starts.setdefault(name, start)
         self._carried = {name: start.repeat(worlds, axis=0) for name, start in self._starts.items()}
+        if worlds == 1 and (machine_for or any(entrant.orders for entrant in entrants)):
+            orders = [entrant.orders or "" for entrant in entrants]
+            self._carried[PENDING] = self.machine.lexicon.encode(orders, Kind.LIST)[None]
         measures = (m.of for stage in rules.stages for m in (stage.rank_by, *stage.tie_breaks))
         self._tallied = [name for name in dict.fromkeys(measures) if name not in ("wins", POINTS)]
 
@@ -98,10 +103,10 @@ class Arena:
         machine = self._machines[rules]
         carried = {
             name: self._recoded(name, self._carried[name][worlds, seating], self.machine, machine)
-            for name in _carried_in(rules)
+            for name in (*_carried_in(rules), *self._carried.keys() & {PENDING})
         }
         start = machine.seat(seating, dice, carried, sides)
-        end = machine.run(self._programs[rules], start, Sampler())
+        end = machine.run(self._programs[rules], start, Obeying())
         self._keep(worlds, seating, end, machine, carried)
 
         def gain(name: str) -> Column:
@@ -117,6 +122,16 @@ class Arena:
         if max(sides) == 0:
             gains = _lone_scores(end, machine, self._tallied) | gains
         return FoughtBatch(machine, seating, sides, dice, carried, results, gains)
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """If the block raises an exception, its bouts leave no mark on anyone."""
+        before = dict(self._carried)
+        try:
+            yield
+        except Exception:
+            self._carried = before
+            raise
 
     def seats(self, leg: Leg) -> list[Seat]:
         (fought, row), lexicon = leg, leg.fought.machine.lexicon
@@ -147,13 +162,13 @@ class Arena:
                 some = group[first : first + _TOLD_AT_ONCE]
                 carried = {
                     name: np.stack([fought.carried[name][:, row] for fought, row in some], 1)
-                    for name in _carried_in(machine.rules)
+                    for name in some[0].fought.carried
                 }
                 seating = np.stack([fought.seating[:, row] for fought, row in some], 1)
                 dice = np.array([fought.keys[row] for fought, row in some])
                 recorder = Recorder(machine, len(some))
                 start = machine.seat(seating, dice, carried, sides)
-                machine.run(self._programs[machine.rules], start, Sampler(), recorder)
+                machine.run(self._programs[machine.rules], start, Obeying(), recorder)
                 told |= {leg: recorder.events(number) for number, leg in enumerate(some)}
         return told
 
@@ -191,7 +206,7 @@ class Arena:
         return {
             entrant.name: {
                 name: decode(column[world, number].item(), counters[name].type.kind)
-                for name, column in self._carried.items()
+                for name, column in self._counters().items()
             }
             for number, entrant in enumerate(self.entrants)
         }
@@ -200,13 +215,21 @@ class Arena:
         """For each entrant, the `report` of every carried counter that has changed."""
         read = Reader(self.machine, self._everyone())
         found: dict[int, list[str]] = defaultdict(list)
-        for name, column in self._carried.items():
+        for name, column in self._counters().items():
             if (report := self.rules.counters[name].report) and (names is None or name in names):
                 changed = YES & (column[:1] != self._starts[name])
                 with self.machine.blaming(name, read.batch):
                     for (_, row), words in read.narrate(report, changed):
                         found[row].append(words)
         return {self.entrants[row].name: found[row] for row in sorted(found)}
+
+    def orders(self) -> dict[str, tuple[str, ...]]:
+        """Those that each entrant has left."""
+        codes, words = self._carried[PENDING][0].tolist(), self.machine.lexicon.words
+        return {e.name: tuple(words[code]) for e, code in zip(self.entrants, codes, strict=True)}
+
+    def _counters(self) -> dict[str, Column]:
+        return {name: self._carried[name] for name in self._starts}
 
     def _everyone(self) -> Batch:
         blank, carried = np.zeros(len(self.entrants), np.uint64), self._carried
@@ -225,7 +248,8 @@ class Arena:
 
     def _recoded(self, name: str, column: Column, source: Machine, target: Machine) -> Column:
         """A counter's column in another machine's codes."""
-        if source is target or (kind := self.rules.counters[name].type.kind) not in _CODED:
+        kind = Kind.LIST if name == PENDING else self.rules.counters[name].type.kind
+        if source is target or kind not in _CODED:
             return column
         codes, cells = np.unique(column, return_inverse=True)
         values = [source.lexicon.decode(code, kind) for code in codes.tolist()]

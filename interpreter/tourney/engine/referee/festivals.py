@@ -13,6 +13,7 @@ from tourney.engine.referee.contest import TournamentRecord, check_names, eligib
 from tourney.engine.tournament.records import Outcome
 from tourney.model.entrants import Entrant, given, with_defaults
 from tourney.model.festivals import Contest, Festival
+from tourney.model.orders import is_for
 from tourney.model.values import Number, Value, typed
 from tourney.problems import Place, Problem, TourneyError
 from tourney.spelling import fold
@@ -65,17 +66,23 @@ def _with(entrant: Entrant, values: Mapping[str, Value]) -> Entrant:
     return replace(entrant, attributes={**entrant.attributes, **values}, defaults=defaults)
 
 
-def _enters(entrant: Entrant, contest: Contest) -> bool:
+def _enters(entrant: Entrant, contest: Contest, unless_told: bool = False) -> bool:
     """A cell holds a tick, or lists the contests."""
-    cell = entrant.attributes[contest.entrants] if contest.entrants else True
+    if not contest.entrants or (unless_told and contest.entrants not in given(entrant)):
+        return True
+    cell = entrant.attributes[contest.entrants]
     words = {*_TICKS, fold(contest.name), fold(contest.rules.name)}
     return not words.isdisjoint(map(fold, cell)) if isinstance(cell, tuple) else bool(cell)
 
 
 def _entered(contest: Contest, roster: Sequence[Entrant]) -> list[Entrant]:
-    """Its entrants as its own rules see them. A tactic that it lacks gives way to its default."""
+    return as_entered(contest, [entrant for entrant in roster if _enters(entrant, contest)])
+
+
+def as_entered(contest: Contest, entrants: Sequence[Entrant]) -> list[Entrant]:
+    """Entrants as its own rules see them. A tactic that it lacks gives way to its default."""
     columns, found, problems = contest.rules.columns, [], list[Problem]()
-    for entrant in (entrant for entrant in roster if _enters(entrant, contest)):
+    for entrant in entrants:
         own, values = with_defaults(entrant.name, columns), {}
         for name, value in given(entrant).items():
             try:
@@ -87,7 +94,9 @@ def _entered(contest: Contest, roster: Sequence[Entrant]) -> list[Entrant]:
                 problems.append(replace(fault, message=message))
         chosen = "tactic" not in entrant.defaults and entrant.tactic in columns.tactic.labels
         own = replace(own, tactic=entrant.tactic) if chosen else own
-        found.append(replace(_with(own, values), player=entrant.player, team=entrant.team))
+        orders = tuple(o for o in entrant.orders if any(is_for(o, d) for d in columns.decisions))
+        own = replace(own, player=entrant.player, team=entrant.team, orders=orders)
+        found.append(_with(own, values))
     if problems:
         raise TourneyError(*problems)
     return found
@@ -128,6 +137,18 @@ class FestivalRecord:
             replace(e, counters={n: v for n, v in self.carried[e.name].items() if n in names})
             for e in self.entered[contest]
         ]
+
+    def joined(self, late: Sequence[Entrant], contest: Contest) -> "FestivalRecord":
+        """With some who came during `contest`. They enter all the rest, unless told otherwise."""
+        later = self.festival.contests[self.festival.contests.index(contest) + 1 :]
+        more = {
+            c: [*self.entered[c], *as_entered(c, [e for e in late if _enters(e, c, True)])]
+            for c in later
+        }
+        carried = {**self.carried, **{entrant.name: entrant.counters for entrant in late}}
+        return replace(
+            self, roster=[*self.roster, *late], entered={**self.entered, **more}, carried=carried
+        )
 
     def without(self, contest: Contest, why: TourneyError) -> "FestivalRecord":
         return replace(self, not_held={**self.not_held, contest: why.problems[0].message})

@@ -130,6 +130,7 @@ class Elimination:
         """Nobody moves up into the place of a leaver. An unfinished stage is ranked by wins."""
         runner, stage, field = self.runner, self.runner.stage, self.field
         bouts = [bout for each in self.rounds for match in each.matches for bout in match.bouts]
+        runner.before_the_cut(field)
         order = runner.staying(sorted(field, key=self.places.__getitem__))
         ranks = {name: self.places[name] for name in order}
         if runner.stopped:

@@ -9,8 +9,8 @@ from tourney.engine.tournament.runner import Playing, StageRunner
 from tourney.model.stages import Stage
 from tourney.problems import error
 
-Draw = Callable[[Stage, Sequence[str]], Sequence[str]]
-"""Called with each stage and its field as the stage begins; returns the field in seeded order."""
+Draw = Callable[[StageRunner, Sequence[str]], Sequence[str]]
+"""Called with each stage's runner and field as it begins; returns the field in seeded order."""
 
 
 def count_bouts(stages: Sequence[Stage], entrants: int) -> int:
@@ -52,7 +52,7 @@ def conduct(
         last = number == len(stages)
         seeds_next = not last and FORMATS[stages[number].format].seeded
         runner = StageRunner(stage, seed, last, seeds_next, fought, expected=sizes[number - 1])
-        field = draw(stage, field) if draw else field
+        field = draw(runner, field) if draw else field
         record = yield from FORMATS[stage.format].play(runner, field)
         if runner.stopped:
             return Outcome((*records, record._replace(last=False)), None, (), finished=False)

@@ -34,7 +34,7 @@ def describe(stage: Stage, last: bool) -> str:
     )
 
 
-FORMAT = Format("double elimination", plan, play, describe, ("reset",), defeats=2)
+FORMAT = Format("double elimination", plan, play, describe, ("reset",), knockout.LATE, defeats=2)
 
 
 def _play_rounds(brackets: Elimination, left: int) -> Playing[None]:

@@ -106,6 +106,7 @@ def _heat(
             break
         result = fought[0].result
         bouts.append(Bout(fixture, result, counts=not again))
+        runner.before_the_cut(names)
         place = dict(zip(tied, result.places, strict=True)).__getitem__
         order = sorted(runner.staying(tied), key=place)
         groups[index : index + 1] = [list(group) for _, group in groupby(order, place)]
@@ -137,4 +138,7 @@ def _fill_final(runner: StageRunner, groups: list[GroupRecord]) -> list[GroupRec
     return list(map(promoted, groups))
 
 
-FORMAT = Format("heats", plan, partial(play_levels, _level), describe, ("size",), duels=False)
+_LATE = "takes a free seat in a heat that has not begun"
+FORMAT = Format(
+    "heats", plan, partial(play_levels, _level), describe, ("size",), _LATE, duels=False
+)

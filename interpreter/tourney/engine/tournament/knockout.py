@@ -66,4 +66,5 @@ def describe(stage: Stage, last: bool) -> str:
     )
 
 
-FORMAT = Format("knockout", plan, play, describe, ("third_place",), defeats=1)
+LATE = "is the lowest seed, and meets one who had a bye"
+FORMAT = Format("knockout", plan, play, describe, ("third_place",), LATE, defeats=1)

@@ -1,6 +1,7 @@
 """Small round robins side by side, the best of each going on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from math import ceil
 from string import ascii_uppercase
@@ -34,13 +35,15 @@ def describe(stage: Stage, last: bool) -> str:
 def _level(
     runner: StageRunner, field: Sequence[str], rounds_before: int, pools_before: int
 ) -> Playing[list[GroupRecord]]:
-    pools = snake(field, ceil(len(field) / runner.stage.size))
+    late = {} if rounds_before else runner.late
+    pools = snake(field, ceil((len(field) - len(late)) / runner.stage.size))
     final = runner.last and len(pools) == 1
     cut = 1 if runner.last else runner.stage.advance
     games = []
     for number, names in enumerate(pools, pools_before):
         title = "Final pool" if final else f"Pool {_letters(number)}"
-        games.append(_pool(RoundRobin(runner.for_group(final), names, cut, title, rounds_before)))
+        own = replace(runner.for_group(final), late=late)
+        games.append(_pool(RoundRobin(own, names, cut, title, rounds_before)))
     return together(runner, games)
 
 
@@ -64,4 +67,5 @@ def _letters(number: int) -> str:
 
 _SETTINGS = (*TABLE_SETTINGS, "leavers", "size")
 _DEFAULTS = {"advance": 2, "size": 4}
-FORMAT = Format("pools", plan, partial(play_levels, _level), describe, _SETTINGS, _DEFAULTS)
+_LATE = "joins one of the smallest pools, and meets everyone in it in extra bouts"
+FORMAT = Format("pools", plan, partial(play_levels, _level), describe, _SETTINGS, _LATE, _DEFAULTS)

@@ -1,6 +1,6 @@
 """Everyone meets everyone else once; play-offs and then lots settle a tie that matters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tourney.engine.tournament import wording
@@ -29,7 +29,10 @@ def describe(stage: Stage, last: bool) -> str:
 
 
 TABLE_SETTINGS = ("rank_by", "tie_breaks", "walkover_points")
-FORMAT = Format("round robin", plan, play, describe, (*TABLE_SETTINGS, "leavers"), seeded=False)
+_LATE = "meets everyone in extra bouts, one after each round and the rest at the end"
+FORMAT = Format(
+    "round robin", plan, play, describe, (*TABLE_SETTINGS, "leavers"), _LATE, seeded=False
+)
 
 
 def pairings(names: Sequence[str]) -> Iterator[list[tuple[str, str]]]:
@@ -72,6 +75,7 @@ class RoundRobin:
 
     def play(self) -> Playing[StageRecord]:
         runner, main = self.runner, (yield from self.main())
+        runner.before_the_cut(self.field)
         while True:
             table = self.tabulate(main)
             groups = table.rank(runner.staying(self.field))
@@ -90,9 +94,7 @@ class RoundRobin:
         series, out, left = Series(names, [], []), self.out, len(self.out)
         stage, attempt, decider = self.stage.name, self.play_offs, bool(play_off)
         final = self.runner.last and (decider or len(names) == 2)
-        # It can matter who meets a leaver before they leave, so lots set the order of play.
-        for pairs in pairings(self.runner.lots(f"order {attempt}", names)):
-            self.round += 1
+        for pairs, remark in self.schedule(names, {} if play_off else self.runner.late):
             if out:
                 if self.stage.leavers_count:
                     short = [self.runner.staying(pair) for pair in pairs]
@@ -100,7 +102,7 @@ class RoundRobin:
                 elif play_off and len(out) > left:
                     break
                 pairs = [pair for pair in pairs if pair[0] not in out and pair[1] not in out]
-            title = play_off or f"Round {self.round}"
+            title = play_off or f"Round {self.round}{remark}"
             title = f"{self.pool}, {title.lower()}" if self.pool else title
             fixtures = [
                 Fixture(stage, self.round, pair, attempt, decider, title, final, self.pool)
@@ -110,6 +112,24 @@ class RoundRobin:
             if self.runner.stopped:
                 break
         return series
+
+    def schedule(
+        self, names: Sequence[str], late: Mapping[str, int]
+    ) -> Iterator[tuple[list[tuple[str, str]], str]]:
+        """Each round's pairs, with what to add to its title. It keeps count of the rounds."""
+        # It can matter who meets a leaver before they leave, so lots set the order of play.
+        order = self.runner.lots(f"order {self.play_offs}", (n for n in names if n not in late))
+        everyone = order + [name for name in names if name in late]
+        owed = {
+            name: [(name, foe) if n % 2 else (foe, name) for n, foe in enumerate(everyone[:at])]
+            for at, name in enumerate(everyone[len(order) :], len(order))
+        }
+        for pairs in pairings(order):
+            self.round += 1
+            yield pairs, ""
+            for name in (name for name in owed if late[name] < self.round):
+                yield [owed[name].pop(0)], ", late entry"
+        yield from (([pair], ", late entry") for pairs in owed.values() for pair in pairs)
 
     def struck_out(self) -> bool:
         """Whether there are leavers whose bouts count for nobody."""

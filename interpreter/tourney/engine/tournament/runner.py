@@ -36,10 +36,22 @@ class StageRunner:
     """Whether a bout was left unfought. The format then sends nobody on, and draws no lots."""
     expected: int = 0
     """How many would have begun the stage if nobody had left the tournament."""
+    late: Mapping[str, int] = field(default_factory=dict)
+    """Those at the end of the field who came when it was under way, and in which round."""
+    leaving: Mapping[str, str] = field(default_factory=dict)
+    """Who leaves between its last bout and the next stage, and why."""
 
     def for_group(self, last: bool) -> "StageRunner":
         """For one pool or heat, which has leavers and notes of its own."""
-        return StageRunner(self.stage, self.seed, last, self.seeds_next, 0)
+        return StageRunner(self.stage, self.seed, last, self.seeds_next, 0, leaving=self.leaving)
+
+    def on_time(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if name not in self.late]
+
+    def before_the_cut(self, names: Sequence[str]) -> None:
+        """Takes out those of `names` who are `leaving`."""
+        if self.leaving and not self.stopped:
+            self.out |= {name: why for name, why in self.leaving.items() if name in names}
 
     def fight(self, fixtures: list[Fixture]) -> Playing[list[Bout]]:
         """The bouts that were fought: all of them, unless the tournament is `stopped`."""
@@ -95,6 +107,8 @@ class Format(NamedTuple):
     """For the handout, given whether the stage is the last."""
     settings: tuple[str, ...]
     """What a stage may set, besides `advance` and `deciders`."""
+    late: str
+    """What becomes of one who enters while it is under way. It follows their name."""
     defaults: Mapping[str, Any] = {}
     """The fields of `Stage` that differ from the usual when a rule file does not set them."""
     seeded: bool = True

@@ -32,6 +32,7 @@ FORMAT = Format(
     play,
     describe,
     ("rank_by", "tie_breaks", "rounds"),
+    "plays in every round to come, and makes up the others at the end",
     {"leavers_count": True},
     seeded=False,
     duels=False,
@@ -42,12 +43,18 @@ FORMAT = Format(
 class _Solo(RoundRobin):
     def meet(self, names: Sequence[str], play_off: str = "") -> Playing[Series]:
         runner, stage, series = self.runner, self.stage, Series(names, [], [])
-        for _ in range(1 if play_off else stage.rounds or 1):
-            self.round += 1
-            title = play_off or f"Round {self.round}"
+        first, late = self.round + 1, {} if play_off else runner.late
+        self.round += 1 if play_off else stage.rounds or 1
+        rounds = [
+            (number, [name for name in names if late.get(name, 0) < number])
+            for number in range(first, self.round + 1)
+        ]
+        rounds += [(n + 1, [name]) for name, came in late.items() for n in range(came)]
+        for number, playing in rounds:
+            title = play_off or f"Round {number}"
             fixtures = [
-                Fixture(stage.name, self.round, (name,), self.play_offs, bool(play_off), title)
-                for name in runner.staying(names)
+                Fixture(stage.name, number, (name,), self.play_offs, bool(play_off), title)
+                for name in runner.staying(playing)
             ]
             series.bouts.extend((yield from runner.fight(fixtures)))
             if runner.stopped:

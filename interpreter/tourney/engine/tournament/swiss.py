@@ -60,6 +60,7 @@ FORMAT = Format(
     play,
     describe,
     (*TABLE_SETTINGS, "rounds"),
+    "is paired from the next round on, with nothing for the rounds that were missed",
     {"leavers_count": True},
     measures=(Measure("wins"), Measure("points")),
 )
@@ -75,18 +76,20 @@ def _with_bye(pairs: Sequence[tuple[str, str]], levels: Mapping[str, int]) -> li
 
 class _Swiss(RoundRobin):
     def main(self) -> Playing[Series]:
-        runner, rounds = self.runner, _rounds(self.stage, len(self.field))
+        runner, starters = self.runner, self.runner.on_time(self.field)
+        rounds = _rounds(self.stage, len(starters))
+        self.field = [name for name in self.field if runner.late.get(name, -1) < rounds]
         series = Series(self.field, [], [])
         met: Counter[Pair] = Counter()
         firsts: Counter[str] = Counter()
         # With as many rounds as entrants, pairing by record would soon force a second bye.
-        everyone_meets = rounds == len(self.field) == runner.expected
-        schedule = pairings(self.field[::-1])
+        everyone_meets = rounds == len(starters) == runner.expected
+        schedule = pairings(starters[::-1])
         while self.round < rounds and len(levels := self.levels(series)) > 1:
             self.round += 1
             title, fixtures = f"Round {self.round}", []
             closing = runner.last and self.round == rounds
-            fixed = everyone_meets and not runner.out
+            fixed = everyone_meets and not runner.out and len(levels) == len(starters)
             for a, b in _with_bye(next(schedule), levels) if fixed else pair_off(levels, met):
                 assert a is not None
                 if met[a, b]:
@@ -109,7 +112,8 @@ class _Swiss(RoundRobin):
         """Each name's score group, 0 the best. Within one, high and low seeds alternate."""
         measure = self.stage.rank_by
         figure = self.tabulate(series).totals(measure.of).__getitem__
-        order = sorted(self.runner.staying(self.field), key=figure, reverse=not measure.fewest)
+        present = (name for name in self.field if self.runner.late.get(name, 0) <= self.round)
+        order = sorted(self.runner.staying(present), key=figure, reverse=not measure.fewest)
         levels = {}
         for level, (_, group) in enumerate(groupby(order, figure)):
             names = list(group)

@@ -35,6 +35,7 @@ FORMAT = Format(
     play,
     describe,
     ("rank_by", "tie_breaks", "rounds"),
+    "joins the end of the line",
     {"leavers_count": True},
     measures=(Measure("wins"), Measure(LAST_HOLDER), Measure("points")),
     queued=True,
@@ -49,7 +50,7 @@ class _Challenges(RoundRobin):
     def main(self) -> Playing[Series]:
         runner, series, rounds = self.runner, Series(self.field, [], []), self.stage.rounds or 1
         holder: str | None = None
-        line = list(self.field)
+        line = runner.on_time(self.field)
         for lap in range(1, rounds + 1):
             waiting, line = line, []
             for challenger in waiting:
@@ -63,6 +64,7 @@ class _Challenges(RoundRobin):
                     series.bouts.append(bouts[0]._replace(counts=not bouts[0].result.forfeited))
                     pair, holder = (holder, challenger), bouts[0].holder
                     line += [name for name in runner.staying(pair) if name != holder]
+                    waiting += [name for name, came in runner.late.items() if came == self.round]
                 if holder is not None:
                     self.held[holder] = self.round
         if holder is not None and series.bouts:

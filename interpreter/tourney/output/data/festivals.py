@@ -1,7 +1,5 @@
 """A festival as JSON data and as CSV."""
 
-from collections.abc import Mapping
-
 from tourney.engine.referee.festivals import FestivalRecord
 from tourney.model.festivals import Festival
 from tourney.model.values import plain, show
@@ -13,8 +11,7 @@ def setting(festival: Festival) -> Data:
     return {"rules": festival.name, "options": dict(festival.settings)}
 
 
-def festival_data(record: FestivalRecord, more: Mapping[str, Data] | None = None) -> Data:
-    """`more` has what to add to a contest's own data."""
+def festival_data(record: FestivalRecord) -> Data:
     reports = record.reports()
     return setting(record.festival) | {
         "seed": record.seed,
@@ -31,8 +28,7 @@ def festival_data(record: FestivalRecord, more: Mapping[str, Data] | None = None
             for entrant in record.roster
         ],
         "contests": [
-            {"contest": c.name} | tournament_data(held) | (more or {}).get(c.name, {})
-            for c, held in record.records.items()
+            {"contest": c.name} | tournament_data(held) for c, held in record.records.items()
         ],
         "not_held": {contest.name: why for contest, why in record.not_held.items()},
     }

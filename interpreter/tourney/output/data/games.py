@@ -4,14 +4,33 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tourney.engine.tournament.records import Fixture
-from tourney.model.events import Event
-from tourney.output.data.bouts import Data, event_data, points_data, standings_data
-from tourney.output.data.festivals import ranking_data
+from tourney.output.data.bouts import Data, event_data, points_data, standings_data, tournament_data
+from tourney.output.data.festivals import festival_data, ranking_data
 from tourney.play import rulings, views
-from tourney.play.replay import Position, rulings_made
+from tourney.play.excerpts import Excerpt, whole
+from tourney.play.position import Position
 
 
-def saved_data(position: Position, events: Sequence[Event]) -> Data:
+def report_data(parts: Sequence[Excerpt], now: Position, viewer: views.Who, seeded: bool) -> Data:
+    """As for `run`, with only the bouts of `parts`. `seeded` gives anyone the seed."""
+    picked = {part.position.contest: part for part in parts}
+    reached = [picked.get(p.contest, Excerpt(p, (), (), ())) for p in (*now.earlier, now)]
+    festival = views.festival(now, viewer)
+    report = festival_data(festival) if festival else tournament_data(views.record(now, viewer))
+    for part, own in zip(reached, report["contests"] if festival else [report], strict=True):
+        own |= _saved(part, viewer)
+        wanted = {bout.fixture for bout in part.bouts}
+        for stage, told in zip(part.position.record.outcome.stages, own["stages"], strict=True):
+            pairs = zip(stage.bouts, told["bouts"], strict=True)
+            told["bouts"] = [data for bout, data in pairs if bout.fixture in wanted]
+        if not seeded and views.seed(now, viewer) is None:
+            report["seed"] = own["seed"] = None
+            own["entrants"] = [entrant | {"tactic": None} for entrant in own["entrants"]]
+    return report
+
+
+def _saved(part: Excerpt, viewer: views.Who) -> Data:
+    position, under_way = part.position, None
     made = [
         {
             "kind": e.kind,
@@ -21,31 +40,35 @@ def saved_data(position: Position, events: Sequence[Event]) -> Data:
             "bout": fixture and _fixture(fixture),
             "stands": stands,
         }
-        for e, fixture, stands in rulings_made(position)
+        | ({"secret": True} if e.secret else {})
+        for e, fixture, stands in part.rulings
     ]
-    told = {"events": list(map(event_data, events))}
-    return {
-        "rulings": made,
-        "under_way": _fixture(position.coming[0]) | told if position.paused else None,
-    }
+    for fixture in [fixture for fixture in part.coming if fixture in position.open][:1]:
+        events = views.events(position, position.open[fixture], viewer)
+        under_way = _fixture(fixture) | {"events": list(map(event_data, events))}
+    orders = {who: list(left) for who, left in views.orders(position, viewer).items()}
+    return {"rulings": made, "under_way": under_way} | ({"orders": orders} if orders else {})
 
 
 def view_data(position: Position, viewer: views.Who) -> Data:
     outcome, asked = position.record.outcome, views.asking(position, viewer)
+
+    def numbered(fixture: Fixture) -> Data:
+        return _fixture(fixture) | {"number": position.numbers[fixture]}
+
     bouts = [
-        _fixture(bout.fixture)
-        | {"number": number, "winner": bout.winner, "points": points_data(bout)}
-        for number, bout in enumerate(position.bouts, 1)
+        numbered(bout.fixture) | {"winner": bout.winner, "points": points_data(bout)}
+        for bout in position.bouts
     ]
     return (
-        saved_data(position, views.events(position, viewer))
+        _saved(whole(position, viewer), viewer)
         | {
             "rules": position.referee.rules.name,
             "seed": views.seed(position, viewer),
             "finished": outcome.finished,
             "champion": outcome.champion,
             "bouts": bouts,
-            "coming": list(map(_fixture, position.coming[1:])),
+            "coming": list(map(numbered, position.coming[1:])),
             "standings": standings_data(outcome.stages[-1]),
             "waiting_for": position.paused and views.waiting_for(position.paused),
             "prompt": asked and prompt_data(asked),
@@ -66,8 +89,10 @@ def _overall(position: Position) -> Data:
 
 def prompt_data(asked: views.Asking) -> Data:
     known = {"who": asked.who or None, "step": asked.step, "private": asked.private}
+    if asked.stop:
+        return known | {"kind": "go", "before": asked.stop}
     if asked.dice:
-        return known | {"kind": "roll", "dice": asked.dice}
+        return known | {"kind": "roll", "dice": asked.dice, "question": asked.question}
     return known | {
         "kind": "choice",
         "form": asked.form,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 from tourney.output import document as d
 from tourney.output.words import figure, safe
@@ -11,15 +12,36 @@ SUFFIXES = (".md", ".markdown")
 # Markup anywhere, markup that opens a line, &entities;, links and :emoji:.
 _ACTIVE = re.compile(r"[\\`*_|~<>\[\]#!$]|&(?=#?\w+;)|^[-+=](?!\d)|:(?=//|\w+:)|(?<=www)\.")
 
-_Part = tuple[str, int | None]
-"""Some Markdown and, for an item of a list, its depth."""
+_Part = tuple[str, int | None] | tuple[str, int | None, int] | tuple[str, None, int, int, int]
+_TURNS = 100
+"""The level of a turn in an account, which is below that of any section."""
+
+
+class Part(NamedTuple):
+    text: str
+    depth: int | None
+    """For an item of a list."""
+    level: int = 0
+    """For a heading, from 1 for the title."""
+    head: int = 0
+    foot: int = 0
+    """For a table or code: the lines at each end that any piece of it needs."""
 
 
 def write(document: d.Document, width: int, colour: bool) -> str:
-    blocks, lines, latest = list(document.blocks), list[str](), -1
+    return joined(parts_of(document))
+
+
+def parts_of(document: d.Document) -> list[Part]:
+    blocks = list(document.blocks)
     banners = [block for block in blocks if isinstance(block, d.Banner)]
     rest = [block for block in blocks if not isinstance(block, d.Banner)]
-    for text, depth in _parts([*rest[:1], *banners, *rest[1:]], 2):
+    return [Part(*part) for part in _parts([*rest[:1], *banners, *rest[1:]], 2)]
+
+
+def joined(parts: Iterable[Part]) -> str:
+    lines, latest = list[str](), -1
+    for text, depth, *_ in parts:
         if lines and (depth is None or latest < 0):
             lines.append("")
         latest = -1 if depth is None else min(depth, latest + 1)
@@ -47,13 +69,14 @@ def _parts(blocks: Iterable[d.Block], level: int) -> Iterator[_Part]:
     for previous, block in pairwise(chain([None], blocks)):
         match block:
             case d.Title(text, detail, notes):
-                yield f"# {inert(text)}", None
+                yield f"# {inert(text)}", None, 1
                 yield from [(inert(detail[0].upper() + detail[1:]), None)] if detail else []
                 yield from _parts(notes, level)
             case d.Division(title, detail):
-                yield f"# {inert(f'{title}: {detail}' if detail else title)}", None
+                yield f"# {inert(f'{title}: {detail}' if detail else title)}", None, 2
             case d.Section(title, inner, detail):
-                yield f"{'#' * level} {inert(f'{title}: {detail}' if detail else title)}", None
+                words = inert(f"{title}: {detail}" if detail else title)
+                yield f"{'#' * level} {words}", None, level + 1
                 yield from _parts(inner, level + 1)
             case d.Paragraph(words, depth, hang):
                 yield _inline(words), depth - 1 if depth and hang else None
@@ -93,14 +116,14 @@ def _standing(line: d.Ranked, headings: Sequence[str]) -> str:
 def _code(lines: list[str]) -> Iterator[_Part]:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", " ".join(lines)))])
     if lines:
-        yield "\n".join([fence, *lines, fence]), None
+        yield "\n".join([fence, *lines, fence]), None, 0, 1, 1
 
 
 def _table(rows: Sequence[Sequence[d.Cell]], drop_empty: bool = False) -> _Part:
     cells = [[_inline(c.label if isinstance(c, d.Bar) else c) for c in row] for row in rows]
     columns = [column for column in zip(*cells, strict=True) if any(column) or not drop_empty]
     head, *body = (f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
-    return "\n".join([head, "|---" * len(columns) + "|", *body]), None
+    return "\n".join([head, "|---" * len(columns) + "|", *body]), None, 0, 2, 0
 
 
 def _definition(item: d.Definition) -> Iterator[_Part]:
@@ -114,7 +137,7 @@ def _account(account: d.Account) -> Iterator[_Part]:
     for line in account.lines:
         match line:
             case d.Subheading(text, depth):
-                yield _bold(text), depth
+                yield _bold(text), depth, _TURNS + depth
             case d.Sentence(text, depth, why, gains):
                 yield _inline([d.Piece(f"{text}{why and f' ({why})'} "), *gains]), depth
             case d.Figures(rows, depth):

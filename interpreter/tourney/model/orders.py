@@ -1,0 +1,85 @@
+"""Orders: choices that are given in advance, and taken in turn."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tourney import limits
+from tourney.model.dice import as_dice
+from tourney.model.expressions import Party
+from tourney.model.steps import Decision, Placing, Step
+from tourney.model.tables import Menu
+from tourney.model.values import Kind, as_number, show
+from tourney.problems import Place, error
+from tourney.spelling import fold, series, suggest
+
+ORDERS = "orders"
+"""The roster column, unless a rule file has one of its own by that name."""
+TARGET = "@"
+"""Marks an order that names a contestant."""
+
+
+def read_orders(text: str, decisions: Sequence[Decision], place: Place) -> tuple[str, ...]:
+    """Raises a TourneyError for an order that none of the decisions could take."""
+    items = (item.strip(" .\"'") for item in re.split(r"(?i)[,;\n→>]|(?<!\S)then(?!\S)", text))
+    listed = list(filter(None, items))
+    if len(listed) > limits.ORDERS:
+        raise error("limit", f"orders are limited to {limits.ORDERS:,} at a time", place)
+    return tuple(_order(item, decisions, place) for item in listed)
+
+
+def _order(item: str, decisions: Sequence[Decision], place: Place) -> str:
+    if any(is_for(item, decision) for decision in decisions):
+        return show(number) if (number := as_number(item)) is not None else item
+    if any(isinstance(decision.offer, Party) for decision in decisions):
+        return TARGET + item
+    known = list(dict.fromkeys(word for decision in decisions for word in _words(decision)))
+    begun = [word for word in known if fold(word).startswith(fold(item))]
+    if len(begun) == 1:
+        return begun[0]
+    hint = f"it could be {series(begun, 'or')}" if begun else suggest(item, known)
+    message = f"the order '{item}' is no choice or tactic of these rules"
+    raise error("bad-value", message, place, hint or "put a comma between one order and the next")
+
+
+def is_for(order: str, decision: Decision) -> bool:
+    """Whether the decision is of the kind that the order speaks of, allowed just now or not."""
+    if fold(order) in map(fold, _words(decision)) or ranks(order, decision):
+        return True
+    words, count = order.split(), len(decision.names)
+    match decision.type.kind:
+        case Kind.CONTESTANT:
+            return order.startswith(TARGET)
+        case Kind.NUMBER | Kind.DICE:
+            figures = (as_number(word) is not None or as_dice(word, Place("")) for word in words)
+            return len(words) == count and all(figures)
+        case Kind.YES_NO:
+            return len(words) == count and all(fold(word) in ("yes", "no") for word in words)
+    label = "|".join(re.escape(fold(label)) for label in decision.type.labels)
+    return bool(re.fullmatch("_".join([f"(?:{label})"] * count), fold(order)))
+
+
+def as_order(choice: str, step: Step) -> str:
+    """The order that would make the same choice again, whatever dice it has to place."""
+    assert step.decision is not None
+    if step.decision.type.kind is Kind.CONTESTANT:
+        return TARGET + choice
+    if not step.roll:
+        return choice
+    faces = dict(zip(step.decision.names, map(int, choice.split()), strict=True))
+    return " ".join(sorted(faces, key=lambda name: -faces[name]))
+
+
+def ranks(order: str, decision: Decision) -> tuple[int, ...]:
+    """For an order that lists where rolled dice go, highest first: which die each name gets."""
+    offer, text = decision.offer, f"_{fold(order)}_"
+    if not isinstance(offer, Placing) or offer.items:
+        return ()
+    names = sorted(decision.names, key=lambda name: text.find(f"_{fold(name)}_"))
+    return tuple(map(names.index, decision.names)) if fold(" ".join(names)) == fold(order) else ()
+
+
+def _words(decision: Decision) -> Iterator[str]:
+    if isinstance(decision.offer, Menu):
+        for entry in decision.offer.entries:
+            yield from (entry.label, *entry.also)
+    yield from decision.plans

@@ -1,0 +1,66 @@
+"""What confirms an entry, where the account itself does not."""
+
+from tourney.engine.tournament.formats import FORMATS
+from tourney.output.words import counted, spaced, titled
+from tourney.play import rulings, views
+from tourney.play.entries import ANSWERS, Entry
+from tourney.play.pace import CHOICES, EVERYTHING, NOTHING
+from tourney.play.position import Position
+
+_ASKED = {
+    EVERYTHING: "{}'s dice and choices are asked for from now on.",
+    CHOICES: "{}'s dice are rolled for them from now on; 'ask' turns that off.",
+    NOTHING: "{} is played by their tactic from now on; 'ask' turns that off.",
+}
+
+
+def receipt(entry: Entry, before: Position, viewer: views.Who) -> str:
+    if entry.kind == "undo" and before.latest:
+        return f"Undone: {_in_brief(before.latest, viewer)}"
+    if entry.kind == "orders":
+        return orders_told(entry.who, entry.orders, viewer)
+    if entry.kind == "ask":
+        everyone = "Everyone's dice are rolled for them from now on; 'ask NAME' turns that off."
+        return _ASKED[entry.value].format(entry.who) if entry.who else everyone
+    if entry.kind == "pause" and entry.value == "off":
+        return "Bouts no longer wait for the GM."
+    if entry.kind == "pause":
+        whose = f"each of {entry.who}'s bouts" if entry.who else "every bout"
+        return f"From the next round, {whose} waits for the GM; 'pause off' ends that."
+    if not views.knows(entry, viewer):
+        return "Recorded, in secret."
+    if entry.kind == "enter":
+        return _arrival(entry, before)
+    now = before.paused and before.paused.bout
+    told_at_once = entry.bout == now and entry.kind not in ("modifier", *rulings.EDGES, "reroll")
+    if entry.kind not in rulings.RECORDED or told_at_once:
+        return ""
+    seated = before.paused and entry.who in before.paused.seating.names
+    later = ", as of their next bout" if entry.from_round >= 0 and not seated else ""
+    return f"Recorded{', in secret' * entry.secret}{later}: {rulings.describe(entry)}"
+
+
+def orders_told(who: str, orders: tuple[str, ...], viewer: views.Who) -> str:
+    """A shared screen is told only how many there are."""
+    if not orders:
+        return f"{who} has no orders."
+    listed = "" if viewer is views.Viewer.TABLE else f": {spaced(', '.join(orders))}"
+    return f"{who} has {counted(len(orders), 'order')}{listed}."
+
+
+def _in_brief(entry: Entry, viewer: views.Who) -> str:
+    if not views.knows(entry, viewer):
+        return f"{entry.who}'s orders." if entry.kind == "orders" else "a secret ruling."
+    if entry.kind in ANSWERS:
+        return f"{entry.who}'s {entry.kind} at {spaced(entry.step)}."
+    return rulings.describe(entry) if entry.kind in rulings.RECORDED else entry.kind
+
+
+def _arrival(entry: Entry, before: Position) -> str:
+    assert before.stage is not None
+    stage, where = before.stage[0], titled(entry.what)
+    if entry.number:
+        return f"{entry.who} enters {where}, and {FORMATS[stage.format].late}."
+    if entry.what == stage.name:
+        return f"{entry.who} enters {where} as the lowest seed, and it is drawn again."
+    return f"Too late for {titled(stage.name)}: {entry.who} enters {where} as the lowest seed."

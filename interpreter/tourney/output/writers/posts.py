@@ -1,0 +1,101 @@
+"""Markdown cut into posts that fit a chat. Each repeats the headings that it comes under."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from tourney import limits
+from tourney.output.document import Document
+from tourney.output.writers.markdown import Part, joined, parts_of
+
+SUFFIXES = ()
+CUT = "\n- - - - - - - - ✂ - - - - - - - -\n\n"
+_LONGEST_PART = limits.POST // 2
+_LONGEST_HEADING = limits.POST // 16
+_ROOM = limits.POST - len("\n(10000 of 10000)\n")
+
+
+def write(document: Document, width: int, colour: bool) -> str:
+    return CUT.join(posts(document))
+
+
+def posts(document: Document) -> list[str]:
+    parts = [piece for part in parts_of(document) for piece in _pieces(part)]
+    ends, sums = _ends(parts), [0, *accumulate(map(_size, parts))]
+    found, above, used = [list[Part]()], list[Part](), 0
+    for at, part in enumerate(parts):
+        if part.level:
+            above = [heading for heading in above if heading.level < part.level]
+        elif above and above[-1].depth is not None and (part.depth or 0) <= above[-1].depth:
+            # It follows the turns of an account, and is not in the last of them.
+            above = [h for h in above if h.depth is None or h.depth < (part.depth or 0)]
+        again = [_shortened(heading) for heading in (*above[:-4][:1], *above[-4:])]
+        fresh, whole = sum(map(_size, again)), sums[ends[at]] - sums[at]
+        # A section stays in one post if it can, and a heading with what comes first under it.
+        first = next((n for n in range(at, len(parts)) if not parts[n].level), len(parts) - 1)
+        wanted = whole if fresh + whole <= _ROOM else sums[first + 1] - sums[at]
+        under_heading = found[-1] and found[-1][-1].level and used + _size(part) <= _ROOM
+        if used + wanted > _ROOM and found[-1] and not under_heading:
+            found.append(again)
+            used = fresh
+        found[-1].append(part)
+        used += _size(part)
+        above += [part] if part.level else []
+    count = len(found)
+    return [joined(post) + f"\n({n} of {count})\n" * (count > 1) for n, post in enumerate(found, 1)]
+
+
+def _length(text: str) -> int:
+    """Some chats count an emoji as two characters."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _size(part: Part) -> int:
+    """At least what it adds to a post."""
+    return _length(part.text) + (3 if part.depth is None else 2 * part.depth + 3)
+
+
+def _ends(parts: Sequence[Part]) -> list[int]:
+    """Where each part ends: for a heading, with all that comes under it."""
+    ends, open = list(range(1, len(parts) + 1)), list[int]()
+    for at, part in enumerate(parts):
+        while part.level and open and parts[open[-1]].level >= part.level:
+            open.pop()
+        for heading in open:
+            ends[heading] = at + 1
+        open += [at] if part.level else []
+    return ends
+
+
+def _shortened(heading: Part) -> Part:
+    first, *rest = _split(heading.text, _LONGEST_HEADING)
+    return heading._replace(text=first + "…" * bool(rest))
+
+
+def _pieces(part: Part) -> Iterator[Part]:
+    if _length(part.text) <= _LONGEST_PART:
+        yield part
+        return
+    lines = part.text.split("\n")
+    head, foot = lines[: part.head], lines[len(lines) - part.foot :]
+    room = _LONGEST_PART - _length("\n".join(head + foot))
+    if not part.head or room < _LONGEST_HEADING:
+        yield from (Part(text, part.depth) for text in _split(part.text, _LONGEST_PART))
+        return
+    body = "\n".join(lines[part.head : len(lines) - part.foot])
+    yield from (Part("\n".join([*head, rows, *foot]), None) for rows in _split(body, room))
+
+
+def _split(text: str, most: int) -> Iterator[str]:
+    """At the end of a line if it can be, or else of a word, and never inside an escape."""
+    while _length(text) > most:
+        fits = text[:most]
+        while _length(fits) > most:
+            fits = fits[:-1]
+        cut = next((at for at in (fits.rfind("\n"), fits.rfind(" ")) if at > 9), len(fits))
+        first = re.sub(r"[\\@]+$", "", fits[:cut]) or fits[: len(fits) // 2 * 2]
+        yield first
+        text = text[len(first) :].removeprefix("\n").removeprefix(" ")
+        # What was in the middle of a line may be markup at the start of one.
+        text = re.sub(r"^(?=[-+=])|^\d+(?=[.)] )", r"\g<0>\\", text)
+    yield text

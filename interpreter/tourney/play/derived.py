@@ -1,0 +1,77 @@
+"""What a bout works out from a roster column, and so must follow when the GM changes one."""
+
+from collections.abc import Iterable, Sequence
+
+from tourney.engine.executor.batch import Batch, with_marks
+from tourney.engine.executor.changes import Add, Set
+from tourney.engine.executor.instruction import Context
+from tourney.engine.executor.program import Program
+from tourney.model.expressions import Expr, Read, given, natural, pool_of
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Step, walk
+
+Trail = Sequence[tuple[int, Batch]]
+"""The bout as it stood before each instruction so far."""
+
+
+def _reads(exprs: Iterable[Expr], names: set[str]) -> bool:
+    return any(isinstance(p, Read) and p.name in names for expr in exprs for p in expr.walk())
+
+
+def _spreading(rules: Ruleset, names: set[str], barred: set[str]) -> set[str]:
+    """`names`, and every value that is set from one of them, or added to by one."""
+    changes = [c for step in rules.every_step() for c in (*step.sets, *step.adds)]
+    while more := {c.name for c in changes if _reads([c.value], names)} - names - barred:
+        names = names | more
+    return names
+
+
+def derived(rules: Ruleset, column: str) -> set[str]:
+    """The column, and the values made from it. Counters and what dice have decided are history."""
+    rolling = [step for step in rules.every_step() if step.roll]
+    rolled = {name for s in rolling for name in (s.decision.names if s.decision else [s.rolled])}
+    rolled |= {form(name) for name in rolled for form in (natural, pool_of)}
+    counters = set(rules.counters)
+    history = _spreading(rules, rolled, counters) | counters
+    return _spreading(rules, {column, given(column)}, history)
+
+
+def telling(rules: Ruleset, column: str) -> frozenset[str]:
+    """The values whose setting, and the steps whose arithmetic, would give the column away."""
+    names = derived(rules, column)
+    families = ([r for r in walk([step]) if isinstance(r, Step)] for step in rules.every_step())
+    steps = (
+        rule.name
+        for family in families
+        if _reads((e for rule in family for e in _in_the_account(rule)), names)
+        for rule in family
+    )
+    return frozenset((*steps, *map(setting, names)))
+
+
+def setting(name: str) -> str:
+    """Tells a value apart from a step of the same name."""
+    return f"set {name}"
+
+
+def _in_the_account(rule: Step) -> list[Expr]:
+    found = [rule.when, rule.roll and rule.roll.total, *(c.value for c in rule.sets + rule.adds)]
+    return [expr for expr in found if expr]
+
+
+def rework(
+    batch: Batch, column: str, trail: Trail, program: Program, rules: Ruleset, context: Context
+) -> None:
+    """Works each derived value out again where it was made, as if the column had been as now."""
+    names, marked = derived(rules, column), with_marks([column, given(column)])
+    fresh = {name: batch.columns[name] for name in marked if name in batch.columns}
+    for at, then in trail:
+        instruction = program.instructions[at]
+        if not isinstance(instruction, Set | Add) or (name := instruction.change.name) not in names:
+            continue
+        if then.columns[instruction.mask].any():
+            again = then.copy()
+            # A loop forgets its values at each turn.
+            again.columns |= {n: cells for n, cells in fresh.items() if n in then.columns}
+            fresh[name] = instruction.run(again, context).columns[name]
+    batch.columns |= {name: cells for name, cells in fresh.items() if name in batch.columns}

@@ -1,0 +1,126 @@
+"""Where a game stands, and the rulings that brought it there."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from tourney.engine.referee.bouts import legs_of
+from tourney.engine.referee.contest import TournamentRecord
+from tourney.engine.referee.festivals import FestivalRecord
+from tourney.engine.tournament.records import Bout, Fixture
+from tourney.model.entrants import Entrant
+from tourney.model.expressions import PLAYER, TACTIC
+from tourney.model.festivals import Contest
+from tourney.model.stages import Stage
+from tourney.play import rulings
+from tourney.play.bouts import LiveMachine
+from tourney.play.entrants import Entered
+from tourney.play.entries import PLAYED, Entry, by_bout
+from tourney.play.following import Paused, name_of
+from tourney.play.secrecy import DiscreetReferee
+
+
+@dataclass
+class Position:
+    game: Entered
+    referee: DiscreetReferee
+    machine: LiveMachine
+    """That of the latest stage to begin."""
+    entries: list[Entry]
+    inherited: Sequence[Entry] = ()
+    """What holds from the set-up, or from a festival's earlier contests."""
+    bouts: list[Bout] = field(default_factory=list)
+    """Those that are over, in the order of their numbers."""
+    numbers: dict[Fixture, int] = field(default_factory=dict)
+    """Each bout is given its number as its round is drawn."""
+    stage: tuple[Stage, Sequence[str]] | None = None
+    """The latest stage to begin, and its field."""
+    round: int = 0
+    fixtures: list[Fixture] = field(default_factory=list)
+    """All of this round's."""
+    coming: list[Fixture] = field(default_factory=list)
+    """Those of them that are not over. The first is being fought."""
+    open: dict[Fixture, Paused] = field(default_factory=dict)
+    """Those of them that have been taken as far as they can go."""
+    solved: Sequence[Entry] = ()
+    """The choices of `best` that are to be added to the journal."""
+    record: TournamentRecord = field(init=False)
+    """The game as far as it has come, in the form that `run` gives."""
+    contest: Contest | None = None
+    festival: FestivalRecord | None = None
+    """In a festival, all of it up to here. The rest of the position is that of one contest."""
+    earlier: Sequence["Position"] = ()
+    """Where each earlier contest ended."""
+
+    @property
+    def paused(self) -> Paused | None:
+        return self.open[self.coming[0]] if self.coming else None
+
+    @property
+    def latest(self) -> Entry | None:
+        """The entry that an undo would take back."""
+        return next((p.entries[-1] for p in (self, *self.earlier[::-1]) if p.entries), None)
+
+    def played(self) -> set[Fixture]:
+        """The bouts in which somebody at the table has had a hand."""
+        begun = {entry.bout for entry in self.entries if entry.kind in PLAYED}
+        return {fixture for name, fixture in self.fixtures_by_leg().items() if name in begun}
+
+    def fixtures_by_leg(self) -> dict[str, Fixture]:
+        found = {name: bout.fixture for bout in self.bouts for name in bouts_in(bout)}
+        return found | {paused.bout: f for f, paused in self.open.items()}
+
+    def entrants(self, secrets: bool, columns: bool = True) -> list[Entrant]:
+        """The field with each one's player, tactic and `columns` as the GM has last set them."""
+        rules, found = self.game.rules, {entrant.name: entrant for entrant in self.game.field}
+        for e in (*self.inherited, *self.entries):
+            if e.kind != "set" or e.who not in found or (e.secret and not secrets):
+                continue
+            old = found[e.who]
+            if e.what == PLAYER:
+                found[e.who] = replace(old, player=e.value)
+            elif e.what == TACTIC:
+                defaults = {name: value for name, value in old.defaults.items() if name != "tactic"}
+                found[e.who] = replace(old, tactic=e.value, defaults=defaults)
+            elif columns and (column := rules.columns.by_key.get(e.what)):
+                new = {column.name: column.read(e.value, rulings.PLACE)}
+                found[e.who] = replace(old, attributes={**old.attributes, **new})
+        return list(found.values())
+
+    def waiting(self, secrets: bool) -> Mapping[str, Sequence[Entry]]:
+        """By entrant, the rulings that are to be carried out once, in a bout still to come."""
+        state, found = self.machine.state, dict[str, list[Entry]]()
+        fought = self.fixtures_by_leg()
+        unfought = (s for name, s in state.scripts.items() if s and name not in fought)
+        for e in (*(e for script in unfought for e in script.opening), *state.waiting):
+            if not rulings.lasts(e, self.game.rules) and (secrets or not e.secret):
+                found.setdefault(e.who, []).append(e)
+        return found
+
+
+def results(position: Position) -> dict[Fixture, object]:
+    """Each finished bout's, in a form that can be compared from one replay to another."""
+    return {bout.fixture: bout.result[:5] for bout in position.bouts}
+
+
+def bouts_in(bout: Bout) -> dict[str, list[int]]:
+    """The name of each leg of a fixture, with the numbers of the entrants in it."""
+    return {name_of(int(s.keys[row])): s.seating[:, row].tolist() for s, row in legs_of(bout)}
+
+
+class Ruling(NamedTuple):
+    entry: Entry
+    fixture: Fixture | None
+    """The bout that it was made in, if that is still part of the game."""
+    stands: bool
+
+
+def rulings_made(position: Position) -> list[Ruling]:
+    """Secret ones too."""
+    made = [entry for entry in position.entries if entry.kind in rulings.RECORDED]
+    fixtures = position.fixtures_by_leg() if made else {}
+    kept = {id(entry) for entries in by_bout(position.entries).values() for entry in entries}
+    return [
+        Ruling(e, fixtures.get(e.bout), id(e) in kept and (not e.bout or e.bout in fixtures))
+        for e in made
+    ]

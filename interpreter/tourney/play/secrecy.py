@@ -1,0 +1,116 @@
+"""A bout's events with contestants' secrets held back, and the GM's taken out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from tourney.engine.referee.arena import Leg
+from tourney.engine.referee.bouts import Referee
+from tourney.engine.tournament.records import Bout
+from tourney.model.events import Event
+from tourney.model.values import Number, Value
+from tourney.play.derived import setting
+
+
+def as_learnt(
+    happened: Sequence[Event], own: frozenset[str] | None, over: bool = False
+) -> list[Event]:
+    """A bout's events for one who sees the secrets of `own`, with the others' where they end."""
+    told: list[tuple[int, Event]] = []
+    replaced: set[tuple[str | None, str]] = set()
+    reached = -1
+    for at, reveal in learnt(happened, own, over):
+        event = happened[at]
+        if reveal and at < reached:
+            shared = event.kind == "set" and event.holder != event.who
+            if shared and (event.holder, event.what) in replaced:
+                # All have seen what it holds now, and would take this for news.
+                continue
+            told.append((at, event._replace(depth=reveal.depth, late=True)))
+            continue
+        if not event.secret and not event.quiet:
+            reached = max(reached, at)
+        if event.afresh:
+            replaced.add((event.holder, event.what))
+        elif event.secret:
+            replaced.discard((event.holder, event.what))
+        # Where nothing open has been told since, it can keep its own place.
+        place = len(told)
+        while place and told[place - 1][0] > at:
+            place -= 1
+        told.insert(place, (at, event))
+    return [event for _, event in told]
+
+
+def learnt(
+    happened: Sequence[Event], own: frozenset[str] | None, over: bool = False
+) -> Iterator[tuple[int, Event | None]]:
+    """The index of each event as it comes to be known, with the reveal that it had to wait for.
+
+    Even an open step has to wait if it rerolls or adds to a value that is still secret.
+    """
+    hiding: dict[tuple[str | None, str], set[str]] = {}
+    waiting: dict[int, set[str]] = {}
+    for at, event in enumerate(happened):
+        if event.kind == "reveal":
+            for steps in (*hiding.values(), *waiting.values()):
+                steps.discard(event.rule)
+            yield from ((held, event) for held, steps in waiting.items() if not steps)
+            waiting = {held: steps for held, steps in waiting.items() if steps}
+            continue
+        value = event.holder, event.what
+        if event.afresh:
+            hiding.pop(value, None)
+        unseen = {event.secret} if event.secret and not (own is None or event.who in own) else set()
+        if steps := hiding.get(value, set()) | unseen:
+            waiting[at] = steps
+            if event.what:
+                hiding[value] = set(steps)
+        else:
+            yield at, None
+    if over:
+        yield from (
+            (held, Event("reveal", "", None, depth=happened[held].depth)) for held in waiting
+        )
+
+
+def discreet(events: Iterable[Event]) -> tuple[Event, ...]:
+    """A figure that such a ruling changed is given as it ended up, with no arithmetic."""
+    told, hidden = list[Event](), set[str]()
+    for event in events:
+        hidden |= event.hides
+        if not event.covert:
+            if not (event.kind == "set" and setting(event.what) in hidden):
+                told.append(_bare(event) if event.rule in hidden else event)
+            continue
+        for at in reversed(range(len(told))) if event.what else ():
+            earlier = told[at]
+            if (earlier.who, earlier.what) == (event.who, event.what):
+                told[at] = _changed(earlier, event)
+                if earlier.kind != "add":
+                    break
+    return tuple(told)
+
+
+def _bare(event: Event) -> Event:
+    """Dice that are placed, or looked at again, are figures in themselves."""
+    shown = event.kind == "roll" and (event.value is None or not event.summed)
+    return event if shown else event._replace(working=None, dice=(), pool=())
+
+
+def _changed(earlier: Event, ruling: Event) -> Event:
+    if earlier.kind == "add":
+        return earlier._replace(total=_plus(earlier.total, ruling.value))
+    bare = earlier._replace(working=None, dice=(), pool=(), summed=True)
+    return bare._replace(value=_plus(earlier.value, ruling.value))
+
+
+def _plus(figure: Value | None, more: Value | None) -> Value | None:
+    return figure + more if isinstance(figure, Number) and isinstance(more, Number) else figure
+
+
+class DiscreetReferee(Referee):
+    candid = False
+    """Whether it tells secret rulings after all."""
+
+    def tell(self, bouts: Sequence[Bout]) -> dict[Leg, tuple[Event, ...]]:
+        told = super().tell(bouts)
+        return told if self.candid else {leg: discreet(events) for leg, events in told.items()}
