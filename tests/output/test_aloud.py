@@ -44,7 +44,7 @@ def test_a_file_is_written_in_it_too(tmp_path):
 def test_data_cannot_be_read_aloud(format):
     result = call("run", "joust", "--aloud", "--format", format)
     assert (result.exit_code, result.stdout) == (2, "")
-    assert "text, html or markdown" in result.stderr
+    assert "text, html, markdown or posts" in result.stderr
 
 
 def test_rules_with_no_words_of_their_own_are_told_by_their_dice(aloud):

@@ -69,7 +69,7 @@ def by_tactics(entrants: Sequence[Entrant]) -> list[Entrant]:
     """For figures, which take no account of orders."""
     if names := [entrant.name for entrant in entrants if entrant.orders]:
         message = f"these figures follow tactics, and leave out the orders of {series(names[:12])}"
-        warn([warning("unknown-column", message, Place(ORDERS), "run, bout and play obey them")])
+        warn([warning("orders-left-out", message, Place(ORDERS), "run, bout and play obey them")])
     return [replace(entrant, orders=()) for entrant in entrants]
 
 

@@ -36,8 +36,8 @@ def _lines(entrants: Sequence[Entrant], columns: Columns, shared: bool) -> Itera
     present = {name for entrant in entrants for name in entrant.attributes}
     if absent := [spaced(field.name) for field in fields if field.name not in present]:
         yield Paragraph(f"Not given for anyone: {series(absent)}.", 1)
-    typed = {name for given, _ in sheets for name in given}
-    for field in (field for field in fields if field.about and field.name in typed):
+    filled = {name for e in entrants for name, value in e.attributes.items() if value != ""}
+    for field in (field for field in fields if field.about and field.name in filled):
         yield note(f"{titled(field.name)}: {field.about.strip().rstrip('.')}.", 1)
 
 

@@ -12,6 +12,7 @@ from tourney.model.expressions import PLAYER, TACTIC
 from tourney.model.values import Kind, as_number, typed
 from tourney.play import modifiers, rulings
 from tourney.play.arrivals import arrival
+from tourney.play.derived import derived
 from tourney.play.entries import CUT, FORMAT, PLAYED, Entry
 from tourney.play.locating import AGAINST, NAME_A_BOUT, Locator, picked, sentences
 from tourney.play.position import bouts_in
@@ -143,9 +144,9 @@ class RulingReader(Locator):
         for at, end in spans if len(words) < 30 else ():
             phrase = " ".join(words[at:end])
             column = rules.columns.attributes.get(headings.column(phrase) or "")
-            # A step's value may share a name with a column, as AC does. The column is what lasts.
+            # Of a column and a value that is made from it, both called AC, the column is meant.
             what = names.get(fold(phrase), "")
-            if column and (not what or (verb == "set" and what not in rules.counters)):
+            if column and (not what or (verb == "set" and what in derived(rules, column.key))):
                 what = column.key
             if field := rulings.holder(rules, what):
                 break

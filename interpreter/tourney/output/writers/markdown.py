@@ -17,7 +17,7 @@ _TURNS = 100
 """The level of a turn in an account, which is below that of any section."""
 
 
-class Part(NamedTuple):
+class Passage(NamedTuple):
     text: str
     depth: int | None
     """For an item of a list."""
@@ -32,14 +32,14 @@ def write(document: d.Document, width: int, colour: bool) -> str:
     return joined(parts_of(document))
 
 
-def parts_of(document: d.Document) -> list[Part]:
+def parts_of(document: d.Document) -> list[Passage]:
     blocks = list(document.blocks)
     banners = [block for block in blocks if isinstance(block, d.Banner)]
     rest = [block for block in blocks if not isinstance(block, d.Banner)]
-    return [Part(*part) for part in _parts([*rest[:1], *banners, *rest[1:]], 2)]
+    return [Passage(*part) for part in _parts([*rest[:1], *banners, *rest[1:]], 2)]
 
 
-def joined(parts: Iterable[Part]) -> str:
+def joined(parts: Iterable[Passage]) -> str:
     lines, latest = list[str](), -1
     for text, depth, *_ in parts:
         if lines and (depth is None or latest < 0):

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from tourney import limits
 from tourney.output.document import Document
-from tourney.output.writers.markdown import Part, joined, parts_of
+from tourney.output.writers.markdown import Passage, joined, parts_of
 
 SUFFIXES = ()
 CUT = "\n- - - - - - - - ✂ - - - - - - - -\n\n"
@@ -22,7 +22,7 @@ def write(document: Document, width: int, colour: bool) -> str:
 def posts(document: Document) -> list[str]:
     parts = [piece for part in parts_of(document) for piece in _pieces(part)]
     ends, sums = _ends(parts), [0, *accumulate(map(_size, parts))]
-    found, above, used = [list[Part]()], list[Part](), 0
+    found, above, used = [list[Passage]()], list[Passage](), 0
     for at, part in enumerate(parts):
         if part.level:
             above = [heading for heading in above if heading.level < part.level]
@@ -50,12 +50,12 @@ def _length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def _size(part: Part) -> int:
+def _size(part: Passage) -> int:
     """At least what it adds to a post."""
     return _length(part.text) + (3 if part.depth is None else 2 * part.depth + 3)
 
 
-def _ends(parts: Sequence[Part]) -> list[int]:
+def _ends(parts: Sequence[Passage]) -> list[int]:
     """Where each part ends: for a heading, with all that comes under it."""
     ends, open = list(range(1, len(parts) + 1)), list[int]()
     for at, part in enumerate(parts):
@@ -67,12 +67,12 @@ def _ends(parts: Sequence[Part]) -> list[int]:
     return ends
 
 
-def _shortened(heading: Part) -> Part:
+def _shortened(heading: Passage) -> Passage:
     first, *rest = _split(heading.text, _LONGEST_HEADING)
     return heading._replace(text=first + "…" * bool(rest))
 
 
-def _pieces(part: Part) -> Iterator[Part]:
+def _pieces(part: Passage) -> Iterator[Passage]:
     if _length(part.text) <= _LONGEST_PART:
         yield part
         return
@@ -80,10 +80,10 @@ def _pieces(part: Part) -> Iterator[Part]:
     head, foot = lines[: part.head], lines[len(lines) - part.foot :]
     room = _LONGEST_PART - _length("\n".join(head + foot))
     if not part.head or room < _LONGEST_HEADING:
-        yield from (Part(text, part.depth) for text in _split(part.text, _LONGEST_PART))
+        yield from (Passage(text, part.depth) for text in _split(part.text, _LONGEST_PART))
         return
     body = "\n".join(lines[part.head : len(lines) - part.foot])
-    yield from (Part("\n".join([*head, rows, *foot]), None) for rows in _split(body, room))
+    yield from (Passage("\n".join([*head, rows, *foot]), None) for rows in _split(body, room))
 
 
 def _split(text: str, most: int) -> Iterator[str]:
