@@ -134,6 +134,17 @@ def test_a_hint_and_a_mistyped_choice_are_wiped_too(sit):
     assert not re.search("papre|Take it", terminal.screen)
 
 
+def test_a_secret_ruling_and_orders_leave_nothing_on_the_screen(sit):
+    terminal = sit("joust", ONE)
+    for line in ("secretly modifier force +77: bribed", "orders job reckless", "secretly"):
+        terminal.type(line)
+    terminal.type("add job pionts 1: bribed")
+    assert "pionts" in terminal.screen
+    terminal.type("help")
+    assert "Recorded, in secret" in terminal.screen
+    assert not re.search("77|bribed|reckless|pionts", terminal.screen)
+
+
 @pytest.mark.parametrize(("key", "roster"), [("\x03", ONE), ("\x04", ONE), ("\x04", TWO)])
 def test_ctrl_c_and_ctrl_d_leave_with_the_game_saved(sit, tmp_path, key, roster):
     terminal = sit("joust", roster)

@@ -224,7 +224,9 @@ def test_the_manuals_sample_is_what_is_printed(tmp_path, monkeypatch):
 NAMES = st.sampled_from(["Job", "Betyn", "Col", "Dag"])
 WHERE = st.sampled_from(["", "", " in 1", " in 2", " in 4"])
 THINGS = st.sampled_from(["points", "fouls", "str", "force", "ac", "attack", "left_eye_lost"])
-AMOUNTS = st.sampled_from(["1", "-3", "18", "0", "1/3", "yes", "999999999999", "1e400"])
+AMOUNTS = st.sampled_from(
+    ["1", "-3", "18", "0", "1/3", "yes", "999999999999", "1e400", "+d4", "-2d6"]
+)
 VERBS = st.sampled_from(["winner", "disqualify", "withdraw", "reinstate", "reroll", "yield"])
 ANSWERS = st.sampled_from(["", "", "", "1", "2", "20", "9 2 5", "1 1 1", "4 17", "auto"])
 RULINGS = st.one_of(
@@ -235,6 +237,20 @@ RULINGS = st.one_of(
     st.builds("modifier {} {}".format, st.just("") | THINGS | NAMES, AMOUNTS),
     st.builds("meet {} against {}".format, NAMES, NAMES),
     st.sampled_from(["redo 1", "redo 2", "redo 3", "reroll", "yield", "auto all"]),
+    st.builds("{} {}".format, st.sampled_from(["advantage", "disadvantage"]), NAMES),
+    st.builds(
+        "set {} {}".format, NAMES, st.sampled_from(["player Cy", "player none", "tactic random"])
+    ),
+    st.sampled_from(["enter Late", 'enter "Eda:player=Em"', 'enter "U:team=X" "V:team=X"']),
+)
+STAGING = st.one_of(
+    st.builds(
+        "{} {}".format, st.sampled_from(["pause", "next", "ask", "auto", "auto dice"]), NAMES
+    ),
+    st.builds("orders {} {}".format, NAMES, st.sampled_from(["random, random", "braced", "none"])),
+    st.sampled_from(
+        ["pause", "pause off", "watch", "skip", "again", "auto round", "auto dice all"]
+    ),
 )
 WORDS = st.sampled_from(
     [
@@ -271,6 +287,9 @@ GAMES = [
     (EXAMPLES["joust-aftermath"], FOUR),
     (EXAMPLES["joust-one-evening"], FOUR, "--fill", 7),
     (ONE_STAGE % "swiss", FOUR, "--fill", 5),
+    (ONE_STAGE % "winner stays on", FOUR, "--pause"),
+    (EXAMPLES["joust-one-evening"], FOUR, "--fill", 6, "--pause"),
+    (ROOT / "examples" / "festival.yaml", FOUR, "--fill", 6),
     (ONE_STAGE % "double elimination", FOUR, "--fill", 5),
 ]
 
@@ -280,7 +299,13 @@ class GameNight(RuleBasedStateMachine):
     def begin(self, game):
         self.evening, self.earlier = Evening(*game), []
 
-    @rule(lines=st.lists(ANSWERS | RULINGS | NOISE, min_size=1, max_size=4))
+    @rule(
+        lines=st.lists(
+            ANSWERS | RULINGS | RULINGS.map("secretly {}".format) | STAGING | NOISE,
+            min_size=1,
+            max_size=4,
+        )
+    )
     def type(self, lines):
         for line in lines:
             before, count = self.evening.state(), len(self.evening.journal.entries)
@@ -289,6 +314,18 @@ class GameNight(RuleBasedStateMachine):
                 self.earlier.append(before)
             else:
                 assert self.evening.state() == before
+
+    @rule(line=STAGING.filter(lambda line: not line.startswith("orders")))
+    def staging_changes_no_finished_bout(self, line):
+        before = self.evening.results() if not self.evening.position.festival else {}
+        self.type([line])
+        assert before.items() <= self.evening.results().items()
+
+    @rule()
+    def report(self):
+        assert "why" not in self.evening.game.report().text() or any(
+            entry.note and not entry.secret for entry in self.evening.journal.entries
+        )
 
     @precondition(lambda self: self.earlier)
     @rule()

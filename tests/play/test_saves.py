@@ -1,7 +1,9 @@
 """A saved game holds everything, and nothing that was acknowledged is ever lost."""
 
 import json
+import os
 import random
+import re
 import resource
 import shutil
 import subprocess
@@ -98,6 +100,24 @@ def test_each_line_fits_the_published_schema(folder):
         schema.validate(json.loads(line))
 
 
+def test_the_kept_saves_hold_every_kind_of_entry():
+    entry = json.loads((ROOT / "schemas" / "save.schema.json").read_text())["definitions"]["entry"]
+    saves = [*KEPT.glob("*.save"), *(ROOT / "tests" / "released").glob("*/saves/*")]
+    made = [json.loads(line) for save in saves for line in save.read_bytes().splitlines()[1:]]
+    assert {each["kind"] for each in made} == set(entry["properties"]["kind"]["enum"])
+    assert {key for each in made for key in each} == set(entry["properties"])
+
+
+def test_an_old_game_goes_on_with_todays_meanings_and_keeps_its_own(folder):
+    """In it, strength was set in mid-bout, and the modifier that a step had made from it stayed."""
+    shutil.copy(KEPT / "stale-column-1.save", "g.save")
+    said = play(
+        "--resume", "g.save", typed="normal\n10\nset job strength 30\n10\nnormal\n10\n"
+    ).output
+    attacks = re.findall(r"Job +Attack (\d+) \(d20\[10\]", said)
+    assert (attacks[0], attacks[-1]) == ("12", "22")
+
+
 def test_a_process_killed_at_any_moment_keeps_every_acknowledged_entry(folder):
     begin(rules="foot")
     chance, acknowledged = random.Random(1), 0
@@ -156,6 +176,7 @@ MISHAPS = {
     "an older copy, in place": lambda save, earlier: save.write_bytes(earlier),
     "half a copy": lambda save, earlier: replace_with(save, earlier[:100]),
     "deleted": lambda save, earlier: save.unlink(),
+    "its folder deleted": lambda save, earlier: shutil.rmtree(save.parent),
     "renamed": lambda save, earlier: save.rename(save.with_name("conflicted copy")),
 }
 
@@ -171,8 +192,10 @@ def test_a_save_that_a_sync_folder_replaces_loses_nothing(mishap, more, folder):
         MISHAPS[mishap](folder / "g.save", earlier)
         for count in range(3, 3 + more):
             game.enter("")
+            os.chdir(folder)
             assert len(entries(folder)) == count
             assert "another tourney" in play("--resume", "g.save").stderr
+    os.chdir(folder)
     assert len(entries(folder)) == 2 + more
     assert data("show", "g.save") == game.data()
 
@@ -260,7 +283,8 @@ def facts(report):
             **{key: bout[key] for key in ("contestants", "winner", "points", "out")},
             "dice": [face for event in bout["events"] for face in event.get("dice", ())],
         }
-        for stage in report["stages"]
+        for contest in report.get("contests", [report])
+        for stage in contest["stages"]
         for bout in stage["bouts"]
     ]
 

@@ -14,6 +14,7 @@ import tourney
 from tourney.api.game import Game
 from tourney.cli import main
 from tourney.cli.terminal import Terminal
+from tourney.play import views
 from tourney.play.entries import Entry
 from tourney.play.journal import Journal, read_journal
 
@@ -121,8 +122,16 @@ class Evening:
     def rolls(self, who, step):
         return [e.dice for e in self.events() if (e.kind, e.who, e.rule) == ("roll", who, step)]
 
+    def results(self):
+        return {bout.fixture: bout.result[:5] for bout in self.position.bouts}
+
+    def chosen(self, who):
+        """In the bout under way."""
+        return [e.value for e in self.events() if (e.kind, e.who) == ("choice", who)]
+
     def state(self):
         paused = self.position.paused
         bouts = [(b.fixture, b.result._replace(account=None)) for b in self.position.bouts]
         lasting = self.position.referee.arena.lasting()
-        return bouts, lasting, paused and paused.wanted.blank, self.events()
+        orders = views.orders(self.position, tourney.Viewer.GM)
+        return bouts, lasting, paused and paused.wanted.blank, self.events(), orders

@@ -12,7 +12,7 @@ from tourney.api.entrants import warn
 from tourney.api.game_queries import Queries, pace
 from tourney.api.game_reports import Bookmarks, report, standings
 from tourney.api.results import File, Result, write_roster
-from tourney.model.entrants import Columns, Entrant
+from tourney.model.entrants import Columns, Entrant, with_defaults
 from tourney.model.expressions import PLAYER
 from tourney.output import game as blocks
 from tourney.output import prompts
@@ -235,11 +235,13 @@ class Game(Result):
         if not self.finished:
             hint = "play it to its end first; 'auto all' will do that"
             raise error("conflict", "this game is not finished", Place(self._journal.file), hint)
-        now = {entrant.name: entrant for entrant in position.entrants(True, columns=False)}
+        # A save of one contest has every column filled in, so the defaults are found again.
+        usual = with_defaults("", position.game.rules.columns).defaults
         roster = [
-            replace(now[e.name], team=e.team) if e.name in now else e for e in position.game.roster
+            replace(e, defaults={n: v for n, v in usual.items() if n != "tactic" or v == e.tactic})
+            for e in views.roster(position, secrets=True)
         ]
-        write_roster(path, position.festival or position.record, roster)
+        write_roster(path, views.festival(position, Viewer.GM) or position.record, roster)
 
     def close(self) -> None:
         """Puts the save right, if something has replaced it since the last entry."""

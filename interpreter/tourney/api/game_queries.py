@@ -31,8 +31,9 @@ class Queries:
         if verb in ("standings", "bracket", "bouts"):
             return blocks.overview_blocks(verb, who, position)
         if verb == "orders":
-            left = views.orders(position, views.Viewer.GM).get(who, ())
-            return [note(orders_told(who, left, by), 1)]
+            left = views.orders(position, views.Viewer.GM)
+            lines = [orders_told(name, left.get(name, ()), by) for name in query.names]
+            return [note(line, 1) for line in lines or ["There are no orders."]]
         if verb == "quit":
             return ()
         bookmaker = Bookmaker(position, views.sees_all(by))

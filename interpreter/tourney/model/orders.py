@@ -1,11 +1,10 @@
 """Orders: choices that are given in advance, and taken in turn."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tourney import limits
 from tourney.model.dice import as_dice
-from tourney.model.expressions import Party
 from tourney.model.steps import Decision, Placing, Step
 from tourney.model.tables import Menu
 from tourney.model.values import Kind, as_number, show
@@ -16,23 +15,45 @@ ORDERS = "orders"
 """The roster column, unless a rule file has one of its own by that name."""
 TARGET = "@"
 """Marks an order that names a contestant."""
+_BETWEEN = r"(?i)[,;\n→>]|(?<!\S)(?:then|/|\d+[.)])(?= +\S)"
 
 
 def read_orders(text: str, decisions: Sequence[Decision], place: Place) -> tuple[str, ...]:
     """Raises a TourneyError for an order that none of the decisions could take."""
-    items = (item.strip(" .\"'") for item in re.split(r"(?i)[,;\n→>]|(?<!\S)then(?!\S)", text))
-    listed = list(filter(None, items))
+    listed: list[str] = []
+    for item in re.split(_BETWEEN, text):
+        if found := re.fullmatch(
+            r"(?i)(?:(?:and|then) )*(.+?)(?: ?[x×*] ?(\d{1,4}))?", item.strip(" .\"'“”")
+        ):
+            whole = any(is_for(found[0], decision) for decision in decisions)
+            listed += [found[0]] if whole else [found[1]] * int(found[2] or 1)
     if len(listed) > limits.ORDERS:
         raise error("limit", f"orders are limited to {limits.ORDERS:,} at a time", place)
     return tuple(_order(item, decisions, place) for item in listed)
 
 
+def told(orders: Iterable[str]) -> str:
+    return ", ".join(order.removeprefix(TARGET).replace("_", " ") for order in orders)
+
+
+def targets(order: str, name: str) -> bool:
+    """Whether it is that name, or starts a word of it."""
+    return order.startswith(TARGET) and f"_{fold(order.removeprefix(TARGET))}" in f"_{fold(name)}"
+
+
 def _order(item: str, decisions: Sequence[Decision], place: Place) -> str:
     if any(is_for(item, decision) for decision in decisions):
         return show(number) if (number := as_number(item)) is not None else item
-    if any(isinstance(decision.offer, Party) for decision in decisions):
+    kinds, offers = {d.type.kind for d in decisions}, [decision.offer for decision in decisions]
+    if Kind.YES_NO in kinds and (answer := {"y": True, "n": False}.get(fold(item))) is not None:
+        return show(answer)
+    menus = [offer.entries for offer in offers if isinstance(offer, Menu)]
+    if len(menus) == 1 and item in map(str, range(1, len(menus[0]) + 1)):
+        return menus[0][int(item) - 1].label
+    if Kind.CONTESTANT in kinds:
         return TARGET + item
     known = list(dict.fromkeys(word for decision in decisions for word in _words(decision)))
+    known += ["yes", "no"] if Kind.YES_NO in kinds else []
     begun = [word for word in known if fold(word).startswith(fold(item))]
     if len(begun) == 1:
         return begun[0]

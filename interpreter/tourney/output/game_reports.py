@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tourney.engine.tournament.records import Fixture
+from tourney.model.orders import told
 from tourney.output import festivals
 from tourney.output.account import account
 from tourney.output.document import Banner, Block, Document, Paragraph, Section
@@ -40,7 +41,7 @@ def _own(position: Position, viewer: views.Who) -> Iterator[Block]:
         facts = [f"tactic {spaced(entrant.tactic)}"] * (
             everything and bool(position.game.rules.tactics)
         )
-        facts += [f"orders {spaced(', '.join(left))}"] if (left := orders.get(entrant.name)) else []
+        facts += [f"orders {told(left)}"] if (left := orders.get(entrant.name)) else []
         yield from [named(entrant.name, "; ".join(facts))] if facts else ()
 
 
@@ -75,9 +76,21 @@ def _part(part: Excerpt, viewer: views.Who) -> Iterator[Block]:
     position = part.position
     if position.contest and position.festival:
         yield festivals.heading(position.contest, position.festival.festival)
-    for bout, told in stories(part.bouts, views.record(position, viewer).referee, part.untold):
+    if part.undone:
+        lines = (
+            f"The result of {_billing(each)}"
+            if isinstance(each, Fixture)
+            else rulings.describe(each)
+            for each in part.undone
+        )
+        yield Section("Taken back", [Paragraph(line, 1) for line in lines])
+    for bout, story in stories(part.bouts, views.record(position, viewer).referee, part.untold):
         where = f"{round_of(bout.fixture)}, bout {position.numbers[bout.fixture]}"
-        yield Section(meeting(bout.fixture.contestants), told, where)
+        yield Section(
+            meeting(bout.fixture.contestants),
+            story,
+            where + ", corrected" * (bout.fixture in part.corrected),
+        )
     if part.table:
         yield stage_section(position, part.bouts[-1].fixture.stage if part.bouts else "")
     yield from saved_blocks(part, viewer)

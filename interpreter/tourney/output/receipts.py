@@ -1,6 +1,7 @@
 """What confirms an entry, where the account itself does not."""
 
 from tourney.engine.tournament.formats import FORMATS
+from tourney.model.orders import told
 from tourney.output.words import counted, spaced, titled
 from tourney.play import rulings, views
 from tourney.play.entries import ANSWERS, Entry
@@ -44,7 +45,7 @@ def orders_told(who: str, orders: tuple[str, ...], viewer: views.Who) -> str:
     """A shared screen is told only how many there are."""
     if not orders:
         return f"{who} has no orders."
-    listed = "" if viewer is views.Viewer.TABLE else f": {spaced(', '.join(orders))}"
+    listed = "" if viewer is views.Viewer.TABLE else f": {told(orders)}"
     return f"{who} has {counted(len(orders), 'order')}{listed}."
 
 
@@ -60,7 +61,7 @@ def _arrival(entry: Entry, before: Position) -> str:
     assert before.stage is not None
     stage, where = before.stage[0], titled(entry.what)
     if entry.number:
-        return f"{entry.who} enters {where}, and {FORMATS[stage.format].late}."
+        return f"{entry.who} enters {where}. {entry.who} {FORMATS[stage.format].late}."
     if entry.what == stage.name:
         return f"{entry.who} enters {where} as the lowest seed, and it is drawn again."
     return f"Too late for {titled(stage.name)}: {entry.who} enters {where} as the lowest seed."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from tourney.model.entrants import Columns, Entrant
-from tourney.model.orders import ORDERS
+from tourney.model.orders import ORDERS, told
 from tourney.model.values import Value, show
 from tourney.output.document import Block, Paragraph, Section, note
 from tourney.output.introductions import named
@@ -50,7 +50,7 @@ def _sheet(
     if columns.tactic.labels[1:] and not shared:
         values["tactic"] = spaced(entrant.tactic)
     if entrant.orders:
-        values[ORDERS] = "given" if shared else tuple(map(spaced, entrant.orders))
+        values[ORDERS] = "given" if shared else (told(entrant.orders),)
     given = {name: value for name, value in values.items() if name not in entrant.defaults}
     return given, {name: value for name, value in values.items() if name not in given}
 

@@ -29,6 +29,9 @@ def arrival(line: str, locator: Locator) -> Entry:
     whole = position.festival.festival if position.festival else position.game.rules
     late = [typed_entrant(text, whole.columns, ()) for text in texts]
     late = [replace(e, player="") if names_no_player(e.player) else e for e in late]
+    late = [
+        replace(e, team=late[0].team) if fold(e.team) == fold(late[0].team) else e for e in late
+    ]
     rows = tuple(tuple(row_of(entrant, whole=False).items()) for entrant in late)
     entry = Entry("enter", who=_admitted(late, position), note=note, rows=rows)
     for placed in _places(entry, position):
@@ -44,6 +47,8 @@ def _split(line: str) -> tuple[list[str], str]:
         return [double or single for double, single in quoted], (found[4] or "").strip()
     noted = re.fullmatch(r"(.*): ([^=]*)", line)
     text, note = noted.groups() if noted else (line, "")
+    if re.search(r",|\band\b", text.partition(":")[0]):
+        raise Refused(f'Enter one at a time. If that is one name, put quotes round it: "{text}"')
     return [text] if text.strip() else [], note
 
 
@@ -58,14 +63,11 @@ def _admitted(late: Sequence[Entrant], position: Position) -> str:
         if late[1:]:
             raise Refused("Enter one at a time.")
         return late[0].name
-    names = {entrant.team for entrant in late}
-    if (
-        len(late) != teams.size
-        or len(names) > 1
-        or {*map(fold, names)} & {"", *map(fold, game.names)}
-    ):
+    if len(late) != teams.size or len({entrant.team for entrant in late}) > 1 or not late[0].team:
         example = 'enter "Ann:team=Owls" "Bo:team=Owls"'
-        raise Refused(f"Enter all {teams.size} of a new team at once, as in: {example}")
+        raise Refused(f"Enter all {teams.size} of one team at once, each in quotes: {example}")
+    if fold(late[0].team) in map(fold, game.names):
+        raise Refused(f"There is a team called {late[0].team} already. Only a new one can enter.")
     return late[0].team
 
 

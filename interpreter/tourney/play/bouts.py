@@ -124,9 +124,11 @@ class LiveMachine(SteppedMachine):
             waits = asks and state.stops.waits(names, state.round)
             ruled = any(entry.who for entry in opening)
             played = ruled or any(entrant.player for entrant in seated)
-            if waits or (asks and played and Seating(seated, opening).attended):
+            attended = waits or (asks and played and Seating(seated, opening).attended)
+            # A forfeit need not wait its turn.
+            if attended and not any(e.kind in rulings.LEAVING and e.format for e in opening):
                 state.attended.add(bout)
-            needed = entries or ruled or bout in state.attended or names & self.perfect
+            needed = entries or ruled or attended or names & self.perfect
             # Once it has begun, a pause makes no difference to it.
             waits = waits and not any(entry.kind in PLAYED for entry in entries)
             state.scripts[bout] = (

@@ -15,10 +15,11 @@ from tourney.play.position import Position
 from tourney.play.ruling_reader import USAGE, RulingReader
 from tourney.play.staging import StagingReader
 from tourney.problems import Refused
-from tourney.spelling import fold, series
+from tourney.spelling import closest, fold, series
 
 SECRETLY = "secretly"
 _FOR_THE_GM = (*USAGE, SECRETLY, "undo", "pause", "next", "watch")
+_VERBS = (*_FOR_THE_GM, "orders", "odds", "standings", "bracket", "bouts", "again", "skip", "auto")
 _SET_ORDERS = re.compile(r"(?i)(.+?) orders(?: |$)(.*)")
 
 
@@ -31,7 +32,7 @@ class Query(NamedTuple):
 
 def is_secret(line: str) -> bool:
     """Whether a shared screen must not keep it."""
-    return bool(re.match(rf"(?i)\s*/?({SECRETLY}|orders|set\s.*\sorders)\b", line))
+    return bool(re.match(rf"(?i)\s*/?({SECRETLY}|orders?|set\s.*\sorders)\b", line))
 
 
 def _verb(line: str) -> tuple[str, str]:
@@ -54,6 +55,7 @@ def read_line(
         verb, rest = _verb(rest.lstrip(":, "))
         if verb not in (*USAGE, "yield", "orders"):
             raise Refused("Put a ruling after it, as in: secretly modifier +2: a note")
+    verb = "orders" if verb == "order" else verb
     as_column = verb == "set" and position.game.rules.columns.takes_orders
     if found := as_column and _SET_ORDERS.fullmatch(rest):
         verb, rest = "orders", f"{found[1]}: {found[2]}"
@@ -67,6 +69,11 @@ def read_line(
             return Query(verb, (rulings.side(rest),) if rest else ())
         case ("odds", _):
             return _odds(rest, rulings)
+        case ("orders", "" | "all"):
+            return Query(
+                verb,
+                tuple(views.orders(position, views.Viewer.GM if views.runs_the_game(by) else by)),
+            )
         case ("orders", _):
             who, entry = staging.orders(rest)
             _check_theirs(who, by, position, "give or see orders")
@@ -100,7 +107,12 @@ def read_line(
         case ("skip", _):
             return staging.skip(rest)
         case _ if paused:
-            return _answer(line, paused.wanted)
+            try:
+                return _answer(line, paused.wanted)
+            except Refused as refusal:
+                if len(verb) < 4 or not (meant := closest(verb, _VERBS, likeness=0.8)):
+                    raise
+                raise Refused(f"{refusal} Or did you mean '{meant}'?") from None
     if line:
         raise Refused("Every bout is over. 'help' lists what can still be done.")
     return Query("quit")

@@ -1,6 +1,6 @@
 """Part of a game, to be reported by itself: one bout, one round, or what is new."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tourney.engine.tournament.records import Bout, Fixture
 from tourney.model.events import Event
 from tourney.play import views
+from tourney.play.entries import Entry
 from tourney.play.locating import picked
 from tourney.play.position import Position, Ruling, results
 from tourney.problems import Refused
@@ -24,6 +25,9 @@ class Excerpt(NamedTuple):
     table: bool = True
     told: Mapping[Fixture, Sequence[Event]] = {}
     """For a bout that was under way, what had been told of it already."""
+    corrected: Container[Fixture] = ()
+    undone: Sequence[Fixture | Entry] = ()
+    """Results and rulings that were told before, and no longer stand."""
 
     def untold(self, fixture: Fixture, events: Sequence[Event]) -> Sequence[Event]:
         """From the heading of the turn in which something new begins."""
@@ -41,7 +45,10 @@ def whole(position: Position, viewer: views.Who) -> Excerpt:
 def in_contest(position: Position, name: str | None) -> Position:
     if name is None:
         return position
-    reached = {p.contest.name: p for p in (*position.earlier, position) if p.contest}
+    if not position.festival:
+        raise Refused("this game is one contest, and not a festival of several")
+    begun = [(p.contest, p) for p in (*position.earlier, position) if p.contest]
+    reached = {c.rules.name: p for c, p in begun} | {c.name: p for c, p in begun}
     return reached[picked(name, reached, "a contest that has begun")]
 
 
@@ -72,7 +79,9 @@ def one_round(position: Position, round: int | str, viewer: views.Who) -> Excerp
     over = [each for each in listed if each.isdisjoint(position.coming)]
     named = {fold(f.title): each for each in listed for f in each} | {"last": (over or listed)[-1]}
     named |= {str(number): each for number, each in enumerate(listed, 1)}
-    if (fixtures := named.get(fold(str(round)))) is None:
+    key = fold(str(round))
+    begun = [title for title in named if title.startswith(key)][:1] if key.isalpha() else []
+    if (fixtures := named.get(begun[0] if begun and key not in named else key)) is None:
         titles = f"a number up to {len(listed)}, a title such as '{min(listed[-1]).title}', or last"
         raise Refused(f"there is no round '{round}' so far: give {titles}")
     # The table is that of now, and would be out of place under an older round.
@@ -93,9 +102,14 @@ def since(position: Position, then: Position | None, viewer: views.Who) -> list[
             for p in (old, now)
         )
         known, rulings = views.rulings(old, viewer), views.rulings(now, viewer)
-        same = map(eq, (ruling.entry for ruling in known), (ruling.entry for ruling in rulings))
-        rulings = rulings[sum(takewhile(bool, same)) :]
+        pairs = zip(known, rulings, strict=False)
+        same = sum(takewhile(bool, (was.entry == ruling.entry for was, ruling in pairs)))
+        undone: list[Fixture | Entry] = [fixture for fixture in had if fixture not in have]
+        undone += [ruling.entry for ruling in known[same:]]
         bouts = [bout for bout in now.bouts if had.get(bout.fixture) != have[bout.fixture]]
-        if bouts or rulings or told != telling or had.keys() - have.keys():
-            found.append(Excerpt(now, bouts, now.coming, rulings, had != have, told))
+        if bouts or rulings[same:] or undone or told != telling:
+            changed = had != have
+            found.append(
+                Excerpt(now, bouts, now.coming, rulings[same:], changed, told, had, undone)
+            )
     return found

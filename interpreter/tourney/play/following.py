@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tourney.engine.executor.batch import KEY, ROW, Batch, anyone
+from tourney.engine.executor.batch import KEY, LEFT, OUT, ROW, Batch, anyone
 from tourney.engine.executor.changes import Add, Set
 from tourney.engine.executor.decisions import Decide
 from tourney.engine.executor.effects import Assumptions
@@ -115,7 +115,7 @@ class Follower:
         self.passed = {entry.spot for entry in script.entries if entry.kind in PLAYED}
         self.trail: list[tuple[int, Batch]] = []
         self.spot: Spot = "", ()
-        self.begun = self.watched = self.forfeited = False
+        self.begun = self.watched = False
 
     def run(self) -> Batch:
         """The bout at its end. Raises Paused if it cannot get there."""
@@ -282,12 +282,11 @@ class Follower:
             self._tell(entry, hides=hides, quiet=lasting and fresh)
 
     def _apply(self, entry: Entry, fresh: bool = False) -> None:
-        # A withdrawal after a bout leaves its result, unless that came of the other's leaving.
-        fought = entry.step == END and not (entry.format and self.forfeited)
-        stands = fought and (entry.kind == "withdraw" or id(entry) in self.pardoned)
-        self.forfeited |= entry.kind in rulings.LEAVING and entry.step != END
+        stands = entry.step == END and (entry.kind == "withdraw" or id(entry) in self.pardoned)
         self.batch, start = self.batch.copy(), None if fresh else self.start
-        ruled = self._marks([entry.who])
+        ruled, columns = self._marks([entry.who]), self.batch.columns
+        if entry.kind == "withdraw" and entry.value == rulings.LAST:
+            ruled, stands = ruled | ((columns[OUT] > 0) & (columns[LEFT] == 0)), False
         for step in rulings.carried_out(entry, self.batch, ruled, self.machine, start, stands):
             self.batch = step.run(self.batch, self.context)
 

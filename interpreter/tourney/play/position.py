@@ -1,6 +1,6 @@
 """Where a game stands, and the rulings that brought it there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from tourney.engine.tournament.records import Bout, Fixture
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import PLAYER, TACTIC
 from tourney.model.festivals import Contest
+from tourney.model.fields import Field
 from tourney.model.stages import Stage
 from tourney.play import rulings
 from tourney.play.bouts import LiveMachine
@@ -33,6 +34,7 @@ class Position:
     """Those that are over, in the order of their numbers."""
     numbers: dict[Fixture, int] = field(default_factory=dict)
     """Each bout is given its number as its round is drawn."""
+    rounds: dict[Fixture, int] = field(default_factory=dict)
     stage: tuple[Stage, Sequence[str]] | None = None
     """The latest stage to begin, and its field."""
     round: int = 0
@@ -62,9 +64,16 @@ class Position:
         return next((p.entries[-1] for p in (self, *self.earlier[::-1]) if p.entries), None)
 
     def played(self) -> set[Fixture]:
-        """The bouts in which somebody at the table has had a hand."""
+        """The bouts that the table has a stake in: all but the GM's own that fought themselves."""
         begun = {entry.bout for entry in self.entries if entry.kind in PLAYED}
-        return {fixture for name, fixture in self.fixtures_by_leg().items() if name in begun}
+        rounds = {entry.from_round for entry in self.entries if entry.kind == "auto round"}
+        players = self.game.players | {
+            self.game.sides[e.name] for e in self.entrants(True) if e.player
+        }
+        over = (bout.fixture for bout in self.bouts)
+        return {f for f in over if self.rounds[f] in rounds or players & {*f.contestants}} | {
+            fixture for name, fixture in self.fixtures_by_leg().items() if name in begun
+        }
 
     def fixtures_by_leg(self) -> dict[str, Fixture]:
         found = {name: bout.fixture for bout in self.bouts for name in bouts_in(bout)}
@@ -72,20 +81,8 @@ class Position:
 
     def entrants(self, secrets: bool, columns: bool = True) -> list[Entrant]:
         """The field with each one's player, tactic and `columns` as the GM has last set them."""
-        rules, found = self.game.rules, {entrant.name: entrant for entrant in self.game.field}
-        for e in (*self.inherited, *self.entries):
-            if e.kind != "set" or e.who not in found or (e.secret and not secrets):
-                continue
-            old = found[e.who]
-            if e.what == PLAYER:
-                found[e.who] = replace(old, player=e.value)
-            elif e.what == TACTIC:
-                defaults = {name: value for name, value in old.defaults.items() if name != "tactic"}
-                found[e.who] = replace(old, tactic=e.value, defaults=defaults)
-            elif columns and (column := rules.columns.by_key.get(e.what)):
-                new = {column.name: column.read(e.value, rulings.PLACE)}
-                found[e.who] = replace(old, attributes={**old.attributes, **new})
-        return list(found.values())
+        known = (e for e in (*self.inherited, *self.entries) if secrets or not e.secret)
+        return recast(self.game.field, known, self.game.rules.columns.by_key if columns else {})
 
     def waiting(self, secrets: bool) -> Mapping[str, Sequence[Entry]]:
         """By entrant, the rulings that are to be carried out once, in a bout still to come."""
@@ -96,6 +93,24 @@ class Position:
             if not rulings.lasts(e, self.game.rules) and (secrets or not e.secret):
                 found.setdefault(e.who, []).append(e)
         return found
+
+
+def recast(
+    entrants: Iterable[Entrant], entries: Iterable[Entry], columns: Mapping[str, Field]
+) -> list[Entrant]:
+    """With each `set` of a player, a tactic or one of `columns` carried out."""
+    found = {entrant.name: entrant for entrant in entrants}
+    for e in (entry for entry in entries if entry.kind == "set" and entry.who in found):
+        old = found[e.who]
+        if e.what == PLAYER:
+            found[e.who] = replace(old, player=e.value)
+        elif e.what == TACTIC:
+            defaults = {name: value for name, value in old.defaults.items() if name != "tactic"}
+            found[e.who] = replace(old, tactic=e.value, defaults=defaults)
+        elif column := columns.get(e.what):
+            new = {column.name: column.read(e.value, rulings.PLACE)}
+            found[e.who] = replace(old, attributes={**old.attributes, **new})
+    return list(found.values())
 
 
 def results(position: Position) -> dict[Fixture, object]:

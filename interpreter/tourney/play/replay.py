@@ -97,6 +97,7 @@ class Replayer:
         }
         order = sorted(fixtures, key=kinds.__getitem__)
         position.numbers.update((f, n) for n, f in enumerate(order, len(position.numbers) + 1))
+        position.rounds |= dict.fromkeys(order, position.round)
         calls = [
             e.who for e in position.entries if e.kind == "next" and e.from_round == state.round
         ]

@@ -13,7 +13,7 @@ from tourney.model.values import Kind, as_number, typed
 from tourney.play import modifiers, rulings
 from tourney.play.arrivals import arrival
 from tourney.play.derived import derived
-from tourney.play.entries import CUT, FORMAT, PLAYED, Entry
+from tourney.play.entries import CUT, END, FORMAT, PLAYED, Entry
 from tourney.play.locating import AGAINST, NAME_A_BOUT, Locator, picked, sentences
 from tourney.play.position import bouts_in
 from tourney.problems import Refused
@@ -52,6 +52,8 @@ class RulingReader(Locator):
             raise Refused(f"'{verb}' takes no bout number.")
         if (ruling := self._ruling(verb, rest, number)) is None:
             raise Refused(f"Type it as: {USAGE[verb]}: a note")
+        if verb == "withdraw" and self._leaves_nobody(ruling):
+            ruling = replace(ruling, value=rulings.LAST)
         return replace(ruling, note=note, secret=secret, format=FORMAT)
 
     def _ruling(self, verb: str, rest: str, number: str) -> Entry | None:
@@ -78,11 +80,27 @@ class RulingReader(Locator):
                 return replace(entry, step=CUT, what=stage)
             if bout := self.left_in(entry.who):
                 return self.at_the_end(entry, bout)
-            hint = "'undo' takes back a ruling that is still to come"
-            raise Refused(sentences(f"{entry.who} has not left the tournament", hint))
+            if leaving := self._about_to_leave(entry.who):
+                return replace(entry, from_round=leaving.from_round)
+            raise Refused(f"{entry.who} has not left the tournament.")
         if verb in rulings.LEAVING and not number:
             return self._leave(entry)
         return self.placed(entry, number, needs_bout=True)
+
+    def _leaves_nobody(self, entry: Entry) -> bool:
+        bout, rules = self.latest(entry.who), self.position.game.rules
+        if not bout or entry.step != END or entry.bout not in bouts_in(bout) or rules.teams:
+            return False
+        stage = next(stage for stage in rules.stages if stage.name == bout.fixture.stage)
+        staying = [
+            n for n, out in zip(bout.fixture.contestants, bout.result.out, strict=True) if not out
+        ]
+        return staying == [entry.who] and bool(bout.fixture.final or FORMATS[stage.format].defeats)
+
+    def _about_to_leave(self, who: str) -> Entry | None:
+        waiting = self.position.waiting(secrets=True).get(who, ())
+        own = [entry for entry in waiting if entry.kind in (*rulings.LEAVING, "reinstate")]
+        return own[-1] if own and own[-1].kind in rulings.LEAVING else None
 
     def _left_after(self, who: str) -> str:
         """The stage at whose cut they were taken out, if they were."""
@@ -105,7 +123,7 @@ class RulingReader(Locator):
 
     def _leave(self, entry: Entry) -> Entry:
         position, who = self.position, entry.who
-        if self.left_in(who) or self._left_after(who):
+        if self.left_in(who) or self._left_after(who) or self._about_to_leave(who):
             raise Refused(f"{who} has left the tournament already.")
         if not position.paused and (last := self.latest(who)) and last == position.bouts[-1]:
             # Just after a walkover has ended the game, the one who was left may leave too.
@@ -280,8 +298,7 @@ class RulingReader(Locator):
         if gone := next((name for name in (one, other) if name not in field), None):
             raise Refused(f"{gone} has no bouts left.")
         fought = [b.fixture for b in position.bouts if b.fixture.stage == current.name]
-        played = any(position.game.players & set(fixture.contestants) for fixture in fought)
-        played = played or not position.played().isdisjoint(fought)
+        played = not position.played().isdisjoint(fought)
         for stage in stages[stages.index(current) + played :]:
             if FORMATS[stage.format].seeded:
                 return Entry("meet", who=one, what=stage.name, value=other)

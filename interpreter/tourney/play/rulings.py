@@ -10,6 +10,7 @@ from tourney.engine.executor.instruction import Instruction
 from tourney.engine.executor.machine import Machine
 from tourney.engine.executor.numbers import Column
 from tourney.engine.executor.orders import PENDING
+from tourney.model import orders
 from tourney.model.events import RULED
 from tourney.model.expressions import IS_PLAYER, PLAYER, TACTIC, Const, Read, given, overruled
 from tourney.model.fields import Field
@@ -35,6 +36,8 @@ KINDS = (*_ENDINGS, "set", "add", "modifier", *EDGES, "reinstate", "orders")
 """Those that are carried out inside a bout."""
 RECORDED = (*KINDS, "reroll", "redo", "meet", "enter")
 LEAVING = ("disqualify", "withdraw")
+LAST = "last"
+"""Marks a withdrawal that leaves nobody to go through from a bout, which then has no winner."""
 _MASKS = ("@taking", "@waiting", "@everyone", PLAYING)
 
 
@@ -72,7 +75,9 @@ def describe(entry: Entry) -> str:
         "add": f"{entry.who} gets {signed} {what}",
         "modifier": f"{entry.who} gets {signed} to {what}",
         **dict.fromkeys(EDGES, f"{entry.who} has {entry.kind} on {what or 'their next roll'}"),
-        "orders": f"{entry.who}'s orders are {value}" if value else f"{entry.who} has no orders",
+        "orders": f"{entry.who}'s orders are {orders.told(entry.orders)}"
+        if value
+        else f"{entry.who} has no orders",
         "enter": f"{entry.who} enters late, in {what}",
         "reroll": f"{entry.who} rolls {entry.step.replace('_', ' ')} again",
         "redo": f"{what} is fought again",

@@ -19,7 +19,7 @@ class SaveFile:
 
     def __init__(self, name: str, new: bool) -> None:
         self.name, self._path = name, Path(name).absolute()
-        self._stream = self._locked("x+" if new else "r+")
+        self._stream = _locked(self._path, name, "x+" if new else "r+")
         self.found = self._stream.readall()
         """What the file held when it was last read or written."""
         self.saved = b""
@@ -38,7 +38,7 @@ class SaveFile:
         except OSError as fault:
             hint = f"all before it is safe: make room, then run  tourney play --resume {self.name}"
             what = "that entry was not saved" if more else "the game could not be saved again"
-            raise self._unwritable(fault, what, hint * bool(self.saved and more)) from None
+            raise _unwritable(self.name, fault, what, hint * bool(self.saved and more)) from None
 
     def close(self) -> None:
         self._stream.close()
@@ -52,7 +52,8 @@ class SaveFile:
         """How much of `whole` is on the disk. A file that holds anything else is left alone."""
         with suppress(TourneyError):
             if self._replaced():
-                self._reopen("r+" if self._path.exists() else "x+")
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                self._reopen(self.name, "r+" if self._path.exists() else "x+")
             self._stream.seek(0)
             held = self._stream.readall()
             if held == self.found:
@@ -66,17 +67,16 @@ class SaveFile:
         old = Path(self.name)
         names = (f"{old.stem}-{number}{old.suffix}" for number in count(2))
         name = next(name for name in names if not self._path.with_name(name).exists())
-        self.name, self._path = str(old.with_name(name)), self._path.with_name(name)
-        self._reopen("x+")
+        self._reopen(str(old.with_name(name)), "x+")
         message = f"something else has changed this file, so the game is now saved in {self.name}"
         hint = "resume that one; this one has been left as it is"
         moved = warning("cannot-write", message, Place(str(old)), hint)
         warnings.warn(TourneyWarning(moved), stacklevel=1)
 
-    def _reopen(self, mode: str) -> None:
-        stream = self._locked(mode)
+    def _reopen(self, name: str, mode: str) -> None:
+        stream = _locked(path := self._path.with_name(Path(name).name), name, mode)
         self._stream.close()
-        self._stream = stream
+        self._stream, self._path, self.name = stream, path, name
 
     def _write(self, whole: bytes, start: int) -> None:
         try:
@@ -97,23 +97,25 @@ class SaveFile:
                 os.fsync(folder)
                 os.close(folder)
 
-    def _locked(self, mode: str) -> FileIO:
-        try:
-            stream = FileIO(self._path, mode)
-        except FileExistsError:
-            message = "this file exists already, and has been left as it is"
-            hint = f"to go on with that game, run  tourney play --resume {self.name}"
-            raise error("cannot-write", message, Place(self.name), hint) from None
-        except OSError as fault:
-            raise self._unwritable(fault, "the game cannot be saved here") from None
-        try:
-            portalocker.lock(stream, portalocker.LOCK_EX | portalocker.LOCK_NB)
-        except portalocker.LockException:
-            stream.close()
-            message, hint = "another tourney is playing this game", "quit that one first"
-            raise error("cannot-write", message, Place(self.name), hint) from None
-        return stream
 
-    def _unwritable(self, fault: OSError, what: str, hint: str = "") -> TourneyError:
-        reason = (fault.strerror or "no reason given").lower()
-        return error("cannot-write", f"{what}: {reason}", Place(self.name), hint)
+def _locked(path: Path, name: str, mode: str) -> FileIO:
+    try:
+        stream = FileIO(path, mode)
+    except FileExistsError:
+        message = "this file exists already, and has been left as it is"
+        hint = f"to go on with that game, run  tourney play --resume {name}"
+        raise error("cannot-write", message, Place(name), hint) from None
+    except OSError as fault:
+        raise _unwritable(name, fault, "the game cannot be saved here") from None
+    try:
+        portalocker.lock(stream, portalocker.LOCK_EX | portalocker.LOCK_NB)
+    except portalocker.LockException:
+        stream.close()
+        message, hint = "another tourney is playing this game", "quit that one first"
+        raise error("cannot-write", message, Place(name), hint) from None
+    return stream
+
+
+def _unwritable(name: str, fault: OSError, what: str, hint: str = "") -> TourneyError:
+    reason = (fault.strerror or "no reason given").lower()
+    return error("cannot-write", f"{what}: {reason}", Place(name), hint)

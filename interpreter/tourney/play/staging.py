@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tourney.engine.executor.orders import ordered, spelt
-from tourney.model.orders import as_order, is_for, read_orders
+from tourney.model.orders import TARGET, as_order, is_for, read_orders
 from tourney.play import rulings
 from tourney.play.entries import GO, Entry
-from tourney.play.locating import Locator
+from tourney.play.locating import Locator, picked
 from tourney.play.pace import CHOICES, EVERYTHING, NOTHING
 from tourney.problems import Refused
 from tourney.spelling import fold
@@ -95,23 +95,27 @@ class StagingReader(Locator):
 
     def orders(self, rest: str) -> tuple[str, Entry | None]:
         """Whose they are, and the entry that replaces them, if any are given."""
-        words = rest.replace(":", " ", 1).split()
-        for end in range(min(len(words), 9), 0, -1):
+        words = rest.split()
+        for end in range(min(len(words), 9), 1, -1):
             with suppress(Refused):
-                who = self.entrant(" ".join(words[:end]))
+                who = self.entrant(" ".join(words[:end]).rstrip(":"))
                 break
         else:
-            raise Refused("Type it as: orders NAME CHOICE, CHOICE, ...")
-        if not (text := " ".join(words[end:])):
+            who, end = self.entrant(words[0].rstrip(":")), 1
+        text, _, note = " ".join(words[end:]).lstrip(": ").partition(": ")
+        if not text:
             return who, None
         decisions = self.position.game.rules.columns.decisions
-        cleared = fold(text) == "none" and not any(is_for(text, each) for each in decisions)
+        cleared = fold(text) in ("none", "clear") and not any(is_for(text, d) for d in decisions)
         listed = () if cleared else self._orders(text)
-        entry = Entry("orders", who=who, value=", ".join(listed), secret=True)
+        entry = Entry("orders", who=who, value=", ".join(listed), note=note, secret=True)
         return who, self.from_now(entry, lasting=False)
 
     def _orders(self, text: str) -> tuple[str, ...]:
         decisions = self.position.game.rules.columns.decisions
         if text and not decisions:
             raise Refused("Nobody has anything to choose under these rules.")
-        return read_orders(text, decisions, rulings.PLACE)
+        orders = read_orders(text, decisions, rulings.PLACE)
+        for order in (order for order in orders if order.startswith(TARGET)):
+            picked(order.removeprefix(TARGET), self.position.game.sides, "a choice or an entrant")
+        return orders

@@ -10,13 +10,14 @@ from tourney.engine.executor.questions import hand
 from tourney.engine.executor.recorder import Reader
 from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.referee.festivals import FestivalRecord
+from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.expressions import PEEKING
 from tourney.model.steps import Decision, Placing
 from tourney.model.values import Kind, show
 from tourney.play.entries import GO, Entry
 from tourney.play.following import Paused
-from tourney.play.position import Position, Ruling, rulings_made
+from tourney.play.position import Position, Ruling, recast, rulings_made
 from tourney.play.secrecy import discreet, learnt
 
 
@@ -132,7 +133,18 @@ def record(position: Position, viewer: Who) -> TournamentRecord:
 
 def festival(position: Position, viewer: Who) -> FestivalRecord | None:
     held = {p.contest: record(p, viewer) for p in (*position.earlier, position) if p.contest}
-    return position.festival and replace(position.festival, records=held)
+    if not (whole := position.festival):
+        return None
+    return replace(whole, records=held, roster=roster(position, sees_all(viewer)))
+
+
+def roster(position: Position, secrets: bool) -> list[Entrant]:
+    """Everyone who was entered, with each one's player and tactic as they are now."""
+    everyone = position.festival.roster if position.festival else position.game.roster
+    entries = (
+        e for p in (*position.earlier, position) for e in p.entries if secrets or not e.secret
+    )
+    return recast(everyone, entries, {})
 
 
 def happened(position: Position, bout: str, viewer: Who) -> Sequence[Event]:

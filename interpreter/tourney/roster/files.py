@@ -1,20 +1,21 @@
 """Roster files, in any of their formats, as entrants."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tourney import limits
 from tourney.model.entrants import Columns, Entrant, check_count
-from tourney.problems import Place, Problem, TourneyError, error
+from tourney.model.orders import ORDERS, TARGET, targets, told
+from tourney.problems import Place, Problem, TourneyError, error, warning
 from tourney.roster.characters.formats import is_format, own_format
 from tourney.roster.characters.reading import Listed
 from tourney.roster.contents import contents
 from tourney.roster.joining import joined
 from tourney.roster.picking import file_and_names, picked
 from tourney.roster.records import Record, from_record, tidy, without_repeated_hints
-from tourney.spelling import fold
+from tourney.spelling import fold, suggest
 from tourney.syntax.yaml.reader import file_bytes
 
 Files = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -101,7 +102,7 @@ def _with_way_out(problem: Problem) -> Problem:
     return replace(problem, hint=f"{problem.hint}\n{hint}".lstrip())
 
 
-def _entrants(records: Iterable[Record], columns: Columns) -> tuple[list[Entrant], list[Problem]]:
+def _entrants(records: Sequence[Record], columns: Columns) -> tuple[list[Entrant], list[Problem]]:
     entrants: list[Entrant] = []
     problems: list[Problem] = []
     seen: dict[str, Record] = {}
@@ -119,7 +120,22 @@ def _entrants(records: Iterable[Record], columns: Columns) -> tuple[list[Entrant
         entrant, faults = from_record(name, record, columns)
         entrants.append(entrant)
         problems += faults
-    return entrants, problems
+    return entrants, [*problems, *_strangers(entrants, records)]
+
+
+def _strangers(entrants: Sequence[Entrant], records: Sequence[Record]) -> Iterator[Problem]:
+    """Where the rules have targets, an order that is no choice is taken for a name."""
+    names = [entrant.name for entrant in entrants]
+    for entrant, record in zip(entrants, records, strict=True):
+        for order in dict.fromkeys(o for o in entrant.orders if o.startswith(TARGET)):
+            if not any(targets(order, name) for name in names):
+                message = (
+                    f"the order '{told([order])}' is no choice, and names nobody on the roster"
+                )
+                hint = suggest(told([order]), names)
+                yield warning(
+                    "bad-value", f"{message} ({entrant.name})", record.cells[ORDERS].place, hint
+                )
 
 
 def _both(first: Record, second: Record) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from tourney.engine.executor.numbers import Column
 from tourney.engine.executor.questions import Question, ask, hand
 from tourney.engine.executor.sampling import Sampler
 from tourney.model.expressions import NAME, TACTIC
-from tourney.model.orders import TARGET, is_for, ranks
+from tourney.model.orders import TARGET, is_for, ranks, targets
 from tourney.model.tables import Menu
 from tourney.model.values import Kind, show
 from tourney.spelling import fold
@@ -79,7 +80,7 @@ def ordered(order: str, question: Question, seat: int, row: int = 0) -> int | No
     # Dice to place may go by their sides alone, and a contestant by any word of their name.
     tests: list[Callable[[str], bool]] = [
         lambda word: fold(word) in (key, name) or key == fold(re.sub(r"\bd(?=\d)", "", word)),
-        lambda word: f"_{name}" in f"_{fold(word)}",
+        partial(targets, order),
     ]
     for test in tests:
         if found := [o.number for o in options if any(map(test, (o.text, *o.also)))]:

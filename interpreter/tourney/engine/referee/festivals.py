@@ -1,6 +1,7 @@
 """A festival: who enters each contest, what they bring to it, and how they stand overall."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -141,10 +142,15 @@ class FestivalRecord:
     def joined(self, late: Sequence[Entrant], contest: Contest) -> "FestivalRecord":
         """With some who came during `contest`. They enter all the rest, unless told otherwise."""
         later = self.festival.contests[self.festival.contests.index(contest) + 1 :]
-        more = {
-            c: [*self.entered[c], *as_entered(c, [e for e in late if _enters(e, c, True)])]
-            for c in later
-        }
+        more = {}
+        for each in later:
+            entering = as_entered(
+                each, [entrant for entrant in late if _enters(entrant, each, True)]
+            )
+            # They sit out a contest whose teams or heats they would spoil.
+            with suppress(TourneyError):
+                eligible(each.rules, everyone := [*self.entered[each], *entering])
+                more[each] = everyone
         carried = {**self.carried, **{entrant.name: entrant.counters for entrant in late}}
         return replace(
             self, roster=[*self.roster, *late], entered={**self.entered, **more}, carried=carried

@@ -138,7 +138,7 @@ def _fill_final(runner: StageRunner, groups: list[GroupRecord]) -> list[GroupRec
     return list(map(promoted, groups))
 
 
-_LATE = "takes a free seat in a heat that has not begun"
+_LATE = "is dealt to a heat with a free seat"
 FORMAT = Format(
     "heats", plan, partial(play_levels, _level), describe, ("size",), _LATE, duels=False
 )

@@ -12,9 +12,7 @@ SUFFIXES = (".md", ".markdown")
 # Markup anywhere, markup that opens a line, &entities;, links and :emoji:.
 _ACTIVE = re.compile(r"[\\`*_|~<>\[\]#!$]|&(?=#?\w+;)|^[-+=](?!\d)|:(?=//|\w+:)|(?<=www)\.")
 
-_Part = tuple[str, int | None] | tuple[str, int | None, int] | tuple[str, None, int, int, int]
-_TURNS = 100
-"""The level of a turn in an account, which is below that of any section."""
+_Part = tuple[str, int | None] | tuple[str, None, int] | tuple[str, None, int, int, int]
 
 
 class Passage(NamedTuple):
@@ -22,7 +20,7 @@ class Passage(NamedTuple):
     depth: int | None
     """For an item of a list."""
     level: int = 0
-    """For a heading, from 1 for the title."""
+    """For a heading, from 1 for the title. With no text, it marks the end of a section."""
     head: int = 0
     foot: int = 0
     """For a table or code: the lines at each end that any piece of it needs."""
@@ -41,7 +39,7 @@ def parts_of(document: d.Document) -> list[Passage]:
 
 def joined(parts: Iterable[Passage]) -> str:
     lines, latest = list[str](), -1
-    for text, depth, *_ in parts:
+    for text, depth, *_ in (part for part in parts if part.text or not part.level):
         if lines and (depth is None or latest < 0):
             lines.append("")
         latest = -1 if depth is None else min(depth, latest + 1)
@@ -78,6 +76,7 @@ def _parts(blocks: Iterable[d.Block], level: int) -> Iterator[_Part]:
                 words = inert(f"{title}: {detail}" if detail else title)
                 yield f"{'#' * level} {words}", None, level + 1
                 yield from _parts(inner, level + 1)
+                yield "", None, level + 1
             case d.Paragraph(words, depth, hang):
                 yield _inline(words), depth - 1 if depth and hang else None
             case d.Verbatim(lines):
@@ -137,7 +136,7 @@ def _account(account: d.Account) -> Iterator[_Part]:
     for line in account.lines:
         match line:
             case d.Subheading(text, depth):
-                yield _bold(text), depth, _TURNS + depth
+                yield _bold(text), depth
             case d.Sentence(text, depth, why, gains):
                 yield _inline([d.Piece(f"{text}{why and f' ({why})'} "), *gains]), depth
             case d.Figures(rows, depth):

@@ -21,26 +21,25 @@ def write(document: Document, width: int, colour: bool) -> str:
 
 def posts(document: Document) -> list[str]:
     parts = [piece for part in parts_of(document) for piece in _pieces(part)]
-    ends, sums = _ends(parts), [0, *accumulate(map(_size, parts))]
-    found, above, used = [list[Passage]()], list[Passage](), 0
+    ranks = list(map(_rank, parts))
+    ends, sums = _ends(parts, ranks), [0, *accumulate(map(_size, parts))]
+    found, above, used = [list[Passage]()], list[int](), 0
     for at, part in enumerate(parts):
-        if part.level:
-            above = [heading for heading in above if heading.level < part.level]
-        elif above and above[-1].depth is not None and (part.depth or 0) <= above[-1].depth:
-            # It follows the turns of an account, and is not in the last of them.
-            above = [h for h in above if h.depth is None or h.depth < (part.depth or 0)]
-        again = [_shortened(heading) for heading in (*above[:-4][:1], *above[-4:])]
+        above = [parent for parent in above if ranks[parent] < ranks[at]]
+        if not part.text:
+            continue
+        again = [_shortened(parts[parent]) for parent in (*above[:-5][:1], *above[-5:])]
         fresh, whole = sum(map(_size, again)), sums[ends[at]] - sums[at]
         # A section stays in one post if it can, and a heading with what comes first under it.
-        first = next((n for n in range(at, len(parts)) if not parts[n].level), len(parts) - 1)
+        first = next(n for n in range(at, len(parts)) if ends[n] == n + 1)
         wanted = whole if fresh + whole <= _ROOM else sums[first + 1] - sums[at]
-        under_heading = found[-1] and found[-1][-1].level and used + _size(part) <= _ROOM
-        if used + wanted > _ROOM and found[-1] and not under_heading:
+        opens = above[-1:] == [at - 1] and used + _size(part) <= _ROOM
+        if used + wanted > _ROOM and found[-1] and not opens:
             found.append(again)
             used = fresh
         found[-1].append(part)
         used += _size(part)
-        above += [part] if part.level else []
+        above += [at] if ends[at] > at + 1 else []
     count = len(found)
     return [joined(post) + f"\n({n} of {count})\n" * (count > 1) for n, post in enumerate(found, 1)]
 
@@ -55,15 +54,19 @@ def _size(part: Passage) -> int:
     return _length(part.text) + (3 if part.depth is None else 2 * part.depth + 3)
 
 
-def _ends(parts: Sequence[Passage]) -> list[int]:
-    """Where each part ends: for a heading, with all that comes under it."""
-    ends, open = list(range(1, len(parts) + 1)), list[int]()
+def _rank(part: Passage) -> int:
+    """A passage comes under the latest of a lower rank: a heading, or an item of a list."""
+    return part.level or 100 + (part.depth or 0)
+
+
+def _ends(parts: Sequence[Passage], ranks: Sequence[int]) -> list[int]:
+    """Where each passage ends, with all that comes under it."""
+    ends, above = [0] * len(ranks), list[int]()
     for at, part in enumerate(parts):
-        while part.level and open and parts[open[-1]].level >= part.level:
-            open.pop()
-        for heading in open:
-            ends[heading] = at + 1
-        open += [at] if part.level else []
+        above = [parent for parent in above if ranks[parent] < ranks[at]]
+        for each in (*above, at):
+            ends[each] = at + 1
+        above += [at] if part.text and (part.level or part.depth is not None) else []
     return ends
 
 
