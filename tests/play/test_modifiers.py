@@ -59,7 +59,13 @@ def test_advantage_waits_for_the_roll_that_is_named_and_is_theirs_alone():
 
 @pytest.mark.parametrize(
     ("amount", "dice", "total"),
-    [("+d4", ["3"], 13), ("-d4", ["3"], 7), ("1d4", ["3"], 13), ("+ 2d6-1", ["2 6"], 17)],
+    [
+        ("+d4", ["3"], 13),
+        ("-d4", ["3"], 7),
+        ("1d4", ["3"], 13),
+        ("job +d4 to throw", ["3"], 13),
+        ("+ 2d6-1", ["2 6"], 17),
+    ],
 )
 def test_a_player_rolls_the_dice_of_a_modifier(amount, dice, total):
     evening = rolling("d20")

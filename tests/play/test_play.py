@@ -154,6 +154,17 @@ def test_a_hint_in_either_seat_uses_a_read_and_only_a_read(roster):
     assert f"Take it {seen} 100%" in evening.type("hint")
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "joust-5e",
+        "bout:\n  idle: {set: {unused: 3}}\n  hand: {choose: [low, high]}\nwinner: hand == high\n",
+    ],
+)
+def test_a_hint_is_given_where_the_bout_holds_values_that_the_solver_has_no_use_for(rules):
+    assert "Take it" in Evening(rules).type("hint")
+
+
 def test_a_hint_says_when_the_rules_cannot_be_solved():
     evening = Evening(THREE, ONE, "--fill", 3)
     assert "two" in evening.refusal("hint")

@@ -1,6 +1,7 @@
 """No secret value, note, order or seed reaches anyone but the GM, in any format."""
 
 import json
+import re
 from contextlib import suppress
 
 import pytest
@@ -165,3 +166,18 @@ def test_only_the_gm_rules_in_secret():
     assert "Put a ruling after it" in evening.refusal("secretly auto")
     with pytest.raises(Refused, match="Only the GM"):
         evening.game.enter("secretly modifier force +9", "Ann")
+
+
+def test_a_secret_column_shows_in_no_bonus_and_no_default():
+    evening = Evening("joust")
+    evening.type("secretly set betyn strength 18", "9 2 5", "")
+    assert re.search(r"Betyn rolls [\d ]+Accuracy \d+ Force \d+ Horsemanship", evening.shown)
+    assert not [
+        e for e in evening.game.view("Ann")["under_way"]["events"] if e["rule"] == "bonuses"
+    ]
+    assert "+2)" in evening.game.report(Viewer.GM).text()
+    assert Evening("joust-5e").type("secretly set betyn strength 30").endswith("[by tactic] >")
+
+
+def test_a_shared_screen_is_not_told_the_figures_of_a_secret_that_is_refused():
+    assert "3 to 18, not …" in Evening("joust").refusal("secretly set betyn strength 25")

@@ -1,5 +1,6 @@
 """A live game, with no terminal in it."""
 
+import re
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -182,9 +183,8 @@ class Game(Result):
                 said = receipt(entry, self._position, by)
                 news: list[Block] = [note(said, 1)] if said else []
                 news += reusable(told.news(position, [*self._journal.entries, entry]))
-        except TourneyError as fault:
-            problem = fault.problems[0]
-            raise Refused(sentences(problem.message, problem.hint.partition("\n")[0])) from None
+        except (TourneyError, Refused) as fault:
+            raise Refused(_reason(fault, line, shared=by is Viewer.TABLE)) from None
         self._journal.append(self._tagged(entry))
         self._position, self._told[by] = position, told
         self._save()
@@ -290,6 +290,18 @@ class Game(Result):
         reply = self._reply(self._queries.answer(query, self._position, by), by)
         reply.aside, reply.quit = query.verb == "hint", query.verb == "quit"
         return reply
+
+
+def _reason(fault: TourneyError | Refused, line: str, shared: bool) -> str:
+    reason = str(fault)
+    if isinstance(fault, TourneyError):
+        # A longer hint is about editing files.
+        message, hint = fault.problems[0].message, fault.problems[0].hint
+        reason = sentences(message, "" if "\n" in hint else hint)
+    if shared and is_secret(line):
+        typed = set(re.findall(r"\d+", line))
+        return re.sub(r"\d+", lambda figure: "…" if figure[0] in typed else figure[0], reason)
+    return reason
 
 
 @contextmanager

@@ -71,11 +71,13 @@ def pace(
         with suppress(TourneyError):
             if any(entrant.player for entrant in entrants):
                 lengths[name] = forecast.length(rules, entrants)
-    rolls, choices, longest = zip(*lengths.values(), (0, 0, 0), strict=True)
-    usual = forecast.Length(sum(rolls), sum(choices), max(longest))
+    rolls, choices, longest, bouts = zip(*lengths.values(), (0, 0, 0, 0), strict=True)
+    usual = forecast.Length(sum(rolls), sum(choices), max(longest), sum(bouts))
     settings = (
         (f"{name}.{option}={value}".lstrip("."), usual.prompts - own.prompts + less.prompts)
         for name, own in lengths.items()
         for option, value, less in forecast.shorter(*contests[name], partial(rules_of, name))
     )
-    yield from blocks.pace_blocks(usual, settings)
+    yield from blocks.pace_blocks(
+        usual, usual.bouts * bool(position.machine.state.stops.pauses), settings
+    )

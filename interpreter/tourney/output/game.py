@@ -71,34 +71,37 @@ def contest_opening(
     nobody = (
         "No player is in this contest, so it is fought at once." if position.contest else nobody
     )
-    waits = f"There are about {counted(total, 'bout')}, and none has a player in it."
+    waits = f"No player is in the {counted(total, 'bout')} to come."
     told = told if game.players else waits if position.machine.state.stops.pauses else nobody
     yield Paragraph(f"{told} Type help for the commands.", hang=0)
     yield from pace
 
 
-def pace_blocks(usual: Length, settings: Iterable[tuple[str, float]]) -> Iterator[Block]:
-    """`settings` are options for --set, each with the prompts that there would be."""
+def pace_blocks(
+    usual: Length, stops: float, settings: Iterable[tuple[str, float]]
+) -> Iterator[Block]:
+    """`stops` are those before bouts. `settings` are for --set, each with its prompts."""
     if usual.prompts < 1:
         return
-    minutes = usual.prompts * _SECONDS / 60
+    minutes = (usual.prompts + stops) * _SECONDS / 60
     time = f"{minutes / 60:.1f} hours" if minutes >= 100 else counted(_roughly(minutes), "minute")
-    asked = counted(_roughly(usual.prompts), "prompt")
+    asked = counted(_roughly(usual.prompts + stops), "prompt")
     told = f"Expect about {asked}: {time}, at {_SECONDS} seconds each."
-    told += f" One bout in ten takes over {_roughly(usual.longest)}." * (usual.longest >= _LONG / 2)
+    if usual.longest >= _LONG / 2:
+        told += f" That is an average: one bout in ten takes over {_roughly(usual.longest)}."
     yield Paragraph(told, hang=0)
     if usual.prompts > _LONG:
         yield Paragraph("To shorten it:")
         if usual.rolls and usual.choices:
             yield Paragraph(
-                f"auto dice all leaves only the choices: about {_roughly(usual.choices):,} prompts",
+                f"auto dice all leaves only the choices: about {_roughly(usual.choices + stops):,} prompts",
                 1,
             )
         yield Paragraph("skip plays on for one player until something happens", 1)
         for setting, prompts in settings:
             if prompts < 0.8 * usual.prompts:
                 yield Paragraph(
-                    f"A new game with --set {setting} takes about {_roughly(prompts):,}", 1
+                    f"A new game with --set {setting} takes about {_roughly(prompts + stops):,}", 1
                 )
 
 

@@ -34,8 +34,8 @@ _FOR_THE_GM = {
 }
 _RULINGS = {
     "modifier": "Add a number or dice to a roll, once",
-    "advantage": "Throw a roll twice, for the better",
-    "disadvantage": "Throw a roll twice, for the worse",
+    "advantage": "Throw a roll twice, and keep the higher",
+    "disadvantage": "Throw a roll twice, and keep the lower",
     "reroll": "Make their last roll again",
     "set": "Change a counter, a column, player or tactic",
     "add": "Add to points or a counter",
@@ -89,7 +89,9 @@ def prompt_line(asked: Asking) -> str:
         if asked.dice
         else ", ".join(asked.names)
     )
-    manner = " (hidden)" if asked.private else "" if asked.dice else f" [{asked.default}]"
+    manner = (
+        " (hidden)" if asked.private else "" if asked.dice else f" [{asked.default or 'by tactic'}]"
+    )
     return safe(f"{who}, {spaced(what + manner)}")
 
 

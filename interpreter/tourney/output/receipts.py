@@ -4,7 +4,7 @@ from tourney.engine.tournament.formats import FORMATS
 from tourney.model.orders import told
 from tourney.output.words import counted, spaced, titled
 from tourney.play import rulings, views
-from tourney.play.entries import ANSWERS, Entry
+from tourney.play.entries import ANSWERS, GO, Entry
 from tourney.play.pace import CHOICES, EVERYTHING, NOTHING
 from tourney.play.position import Position
 
@@ -54,6 +54,8 @@ def _in_brief(entry: Entry, viewer: views.Who) -> str:
         return f"{entry.who}'s orders." if entry.kind == "orders" else "a secret ruling."
     if entry.kind in ANSWERS:
         return f"{entry.who}'s {entry.kind} at {spaced(entry.step)}."
+    if entry.kind == GO:
+        return "going on from here."
     return rulings.describe(entry) if entry.kind in rulings.RECORDED else entry.kind
 
 

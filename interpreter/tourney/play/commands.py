@@ -20,6 +20,7 @@ from tourney.spelling import closest, fold, series
 SECRETLY = "secretly"
 _FOR_THE_GM = (*USAGE, SECRETLY, "undo", "pause", "next", "watch")
 _VERBS = (*_FOR_THE_GM, "orders", "odds", "standings", "bracket", "bouts", "again", "skip", "auto")
+_ALSO = {"order": "orders", "secret": SECRETLY, "adv": "advantage", "disadv": "disadvantage"}
 _SET_ORDERS = re.compile(r"(?i)(.+?) orders(?: |$)(.*)")
 
 
@@ -32,12 +33,13 @@ class Query(NamedTuple):
 
 def is_secret(line: str) -> bool:
     """Whether a shared screen must not keep it."""
-    return bool(re.match(rf"(?i)\s*/?({SECRETLY}|orders?|set\s.*\sorders)\b", line))
+    return bool(re.search(r"(?i)^\s*/?(secr|orders?\b|set\s.*\sorders\b)|\bsecretly\b", line))
 
 
 def _verb(line: str) -> tuple[str, str]:
     verb, _, rest = " ".join(line.split()).partition(" ")
-    return (verb[:-1].lower(), f": {rest}") if verb.endswith(":") else (verb.lower(), rest)
+    verb, rest = (verb[:-1].lower(), f": {rest}") if verb.endswith(":") else (verb.lower(), rest)
+    return _ALSO.get(verb, verb), rest
 
 
 def read_line(
@@ -55,7 +57,6 @@ def read_line(
         verb, rest = _verb(rest.lstrip(":, "))
         if verb not in (*USAGE, "yield", "orders"):
             raise Refused("Put a ruling after it, as in: secretly modifier +2: a note")
-    verb = "orders" if verb == "order" else verb
     as_column = verb == "set" and position.game.rules.columns.takes_orders
     if found := as_column and _SET_ORDERS.fullmatch(rest):
         verb, rest = "orders", f"{found[1]}: {found[2]}"
@@ -127,8 +128,11 @@ def _odds(rest: str, locator: Locator) -> Query:
     game, coming = locator.position.game, locator.position.coming
     if rest.lower() in ("", "title", "round") and locator.paused:
         return Query(f"odds {rest.lower()}".strip())
-    whole = rest in game.names
-    sides = tuple(dict.fromkeys(map(locator.side, [rest] if whole else re.split(AGAINST, rest))))
+    if rest not in game.names and (numbered := locator.to_come(rest)):
+        return Query("odds", numbered.contestants)
+    sides = tuple(map(locator.side, [rest] if rest in game.names else re.split(AGAINST, rest)))
+    if len(set(sides)) < len(sides):
+        raise Refused("Name different entrants.")
     drawn = (f.contestants for f in coming if set(sides) <= set(f.contestants))
     sides = next((each for each in drawn if len(sides) in (1, len(each))), sides)
     if not sides[1:] and game.rules.seats.low != 1:

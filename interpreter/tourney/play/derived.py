@@ -8,7 +8,7 @@ from tourney.engine.executor.instruction import Context
 from tourney.engine.executor.program import Program
 from tourney.model.expressions import Expr, Read, given, natural, pool_of
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Step, walk
+from tourney.model.steps import Decision, Step, walk
 
 Trail = Sequence[tuple[int, Batch]]
 """The bout as it stood before each instruction so far."""
@@ -47,6 +47,12 @@ def telling(rules: Ruleset, column: str) -> frozenset[str]:
         for rule in family
     )
     return frozenset((*steps, *map(setting, names)))
+
+
+def sways(rules: Ruleset, column: str, decision: Decision) -> bool:
+    """Whether any tactic's choice there may depend on the column."""
+    plans = (plan for plans in decision.plans.values() for plan in plans)
+    return _reads((expr for plan in plans for expr in plan.expressions()), derived(rules, column))
 
 
 def setting(name: str) -> str:

@@ -38,6 +38,7 @@ class Length(NamedTuple):
     choices: float
     longest: float
     """The prompts that one bout in ten goes past."""
+    bouts: float
 
     @property
     def prompts(self) -> float:
@@ -60,7 +61,9 @@ def length(rules: Ruleset, entrants: Sequence[Entrant]) -> Length:
     rolls, choices = each = np.concatenate(counts, axis=1)
     bouts, ordered = each.sum(axis=0), sum(len(e.orders) for e in entrants if e.player)
     longest = float(np.quantile(bouts[bouts > 0], 0.9)) if bouts.any() else 0
-    return Length(rolls.sum() / runs, max(choices.sum() / runs - ordered, 0), longest)
+    return Length(
+        rolls.sum() / runs, max(choices.sum() / runs - ordered, 0), longest, len(bouts) / runs
+    )
 
 
 def shorter(

@@ -52,7 +52,10 @@ class Hints:
             return None
         (phase, view), asked = found, dict[str, Value]()
         kinds = {name: type.kind for name, type in rules.value_types().items()}
-        for name, kind in kinds.items():
+        # The solver has forgotten whatever can no longer matter.
+        states = (game.row for game in solution.graph.games.values() if game.phase is phase)
+        kept = phase.made.union(*(row.columns for row in states))
+        for name, kind in ((name, kind) for name, kind in kinds.items() if name in kept):
             public = name not in phase.made or name in view.common
             own = [seat] if name in view.own else []
             for prefix, whose in zip(("", "foe."), order if public else own, strict=False):

@@ -1,10 +1,11 @@
 """Whom a typed line names, and which bout it belongs in."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from tourney.engine.referee.bouts import legs_of
-from tourney.engine.tournament.records import Bout
+from tourney.engine.tournament.records import Bout, Fixture
 from tourney.play.entries import END, Entry
 from tourney.play.following import Paused
 from tourney.play.position import Position, bouts_in
@@ -71,6 +72,15 @@ class Locator:
             if self.position.numbers[bout.fixture] == int(number):
                 return bout
         raise Refused(f"No finished bout has the number {number}; 'bouts' lists them.")
+
+    def to_come(self, text: str) -> Fixture | None:
+        """The bout with that number, or None if the text is no number."""
+        if not re.fullmatch(r"#?[0-9]{1,9}", text):
+            return None
+        for fixture in self.position.coming:
+            if self.position.numbers[fixture] == int(text.lstrip("#")):
+                return fixture
+        raise Refused(f"No bout of this round that is still to come has the number {text}.")
 
     def at_the_end(self, entry: Entry, bout: Bout) -> Entry:
         if not (name := self._leg(entry.who, bout)):

@@ -232,6 +232,9 @@ class RulingReader(Locator):
         return self._asked(), " ".join(words)
 
     def _modifier(self, words: list[str]) -> Entry | None:
+        # The amount may come before what it is added to.
+        if signed := [word for word in words if word[0] in "+-−"]:
+            words = [*(word for word in words if word != signed[-1]), signed[-1]]
         number = as_number(words[-1]) if words else None
         dice = modifiers.signed_dice(words[-1]) if words else None
         if number is None and not dice:

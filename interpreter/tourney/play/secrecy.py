@@ -73,34 +73,36 @@ def learnt(
 
 
 def discreet(events: Iterable[Event]) -> tuple[Event, ...]:
-    """A figure that such a ruling changed is given as it ended up, with no arithmetic."""
+    """A figure that a secret ruling changed is given as it ended up, with no arithmetic."""
     told, hidden = list[Event](), set[str]()
     for event in events:
         hidden |= event.hides
-        if not event.covert:
-            if not (event.kind == "set" and setting(event.what) in hidden):
-                told.append(_bare(event) if event.rule in hidden else event)
-            continue
-        for at in reversed(range(len(told))) if event.what else ():
-            earlier = told[at]
-            if (earlier.who, earlier.what) == (event.who, event.what):
-                told[at] = _changed(earlier, event)
-                if earlier.kind != "add":
-                    break
+        bonus = event.kind == "add" and event.owner is None and not event.to
+        if event.covert or (bonus and event.rule in hidden):
+            _fold(event, told)
+        elif not (event.kind == "set" and setting(event.what) in hidden):
+            told.append(_bare(event) if event.rule in hidden else event)
     return tuple(told)
+
+
+def _fold(event: Event, told: list[Event]) -> None:
+    """Puts what the event adds into the figure that it adds to."""
+    for at in reversed(range(len(told))) if event.what else ():
+        if ((earlier := told[at]).who, earlier.what) != (event.who, event.what):
+            continue
+        if earlier.kind == "add":
+            told[at] = earlier._replace(total=_plus(earlier.total, event.value))
+            continue
+        value = _plus(earlier.value, event.value)
+        bare = earlier._replace(working=None, dice=(), pool=(), summed=True)
+        told[at] = bare._replace(value=value, quiet=earlier.quiet or value is None)
+        return
 
 
 def _bare(event: Event) -> Event:
     """Dice that are placed, or looked at again, are figures in themselves."""
     shown = event.kind == "roll" and (event.value is None or not event.summed)
     return event if shown else event._replace(working=None, dice=(), pool=())
-
-
-def _changed(earlier: Event, ruling: Event) -> Event:
-    if earlier.kind == "add":
-        return earlier._replace(total=_plus(earlier.total, ruling.value))
-    bare = earlier._replace(working=None, dice=(), pool=(), summed=True)
-    return bare._replace(value=_plus(earlier.value, ruling.value))
 
 
 def _plus(figure: Value | None, more: Value | None) -> Value | None:

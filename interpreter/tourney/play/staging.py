@@ -1,6 +1,5 @@
 """Lines that set the order and the pace of the evening, and orders for later."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -28,15 +27,14 @@ class StagingReader(Locator):
 
     def next(self, rest: str) -> Entry:
         position = self.position
-        numbered = {str(position.numbers[fixture]): fixture for fixture in position.coming}
         if not rest:
             raise Refused("Type it as: next NAME, or next and a number from 'bouts'.")
-        if re.fullmatch(r"#?[0-9]+", rest) and rest not in position.game.names:
-            if rest.lstrip("#") not in numbered:
-                raise Refused(f"No bout of this round that is still to come has the number {rest}.")
-            side = numbered[rest.lstrip("#")].contestants[0]
+        if rest not in position.game.names and (numbered := self.to_come(rest)):
+            side = numbered.contestants[0]
         elif (side := self.side(rest)) not in (n for f in position.coming for n in f.contestants):
             raise Refused(f"{side} has no bout still to come in this round.")
+        if side in position.coming[0].contestants:
+            raise Refused("That bout is the one that is up now.")
         return Entry("next", who=side, from_round=position.round)
 
     def watch(self) -> Entry:

@@ -15,6 +15,7 @@ from tourney.model.events import Event
 from tourney.model.expressions import PEEKING
 from tourney.model.steps import Decision, Placing
 from tourney.model.values import Kind, show
+from tourney.play.derived import sways
 from tourney.play.entries import GO, Entry
 from tourney.play.following import Paused
 from tourney.play.position import Position, Ruling, recast, rulings_made
@@ -224,6 +225,11 @@ def asking(position: Position, viewer: Who) -> Asking | None:
     form, dice = form_of(decision), () if wanted.typed else hand(wanted.step)
     # The options can give away dice that were typed unseen, and so can the default.
     telling = asked.private and (form == "placing" or decision.allow)
+    unknown = (e for e in (*position.inherited, *position.entries) if not knows(e, viewer))
+    rules, names = position.machine.rules, paused.seating.names
+    swayed = any(
+        sways(rules, e.what, decision) for e in unknown if e.kind == "set" and e.who in names
+    )
     return replace(
         asked,
         who="" if decision.by_gm and wanted.step.shared else asked.who,
@@ -234,5 +240,5 @@ def asking(position: Position, viewer: Who) -> Asking | None:
         peeked=tuple(peeked),
         rolled=tuple(read.cell(batch.columns[die], spot) for die in dice),
         options=() if telling else wanted.options,
-        default="" if asked.private else wanted.usual,
+        default="" if asked.private or swayed else wanted.usual,
     )

@@ -155,8 +155,12 @@ def _same_state(solution: Solution, game: Subgame, facts: Facts, seat: int) -> b
     """Whether the facts, put in place of the state's own, leave it the same state."""
     lexicon, rules = solution.matchup.machine.lexicon, solution.matchup.rules
     types, row = value_types(rules), game.row.copy()
+    # These follow from the rest, and no state keeps them.
+    formulas = {c.name for step in rules.every_step() for c in step.sets if c.formula}
     for key, value in facts.items():
         name = key.removeprefix("foe.")
+        if name in formulas:
+            continue
         if name not in row.columns:
             return False
         seats = is_common(rules, name) | (row.seats == seat ^ (key != name))

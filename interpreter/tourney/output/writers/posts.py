@@ -29,10 +29,12 @@ def posts(document: Document) -> list[str]:
         if not part.text:
             continue
         again = [_shortened(parts[parent]) for parent in (*above[:-5][:1], *above[-5:])]
-        fresh, whole = sum(map(_size, again)), sums[ends[at]] - sums[at]
+        fresh = sum(map(_size, again))
         # A section stays in one post if it can, and a heading with what comes first under it.
-        first = next(n for n in range(at, len(parts)) if ends[n] == n + 1)
-        wanted = whole if fresh + whole <= _ROOM else sums[first + 1] - sums[at]
+        first = at
+        while ends[first] > first + 1 and fresh + sums[ends[first]] - sums[at] > _ROOM:
+            first += 1
+        wanted = sums[ends[first]] - sums[at]
         opens = above[-1:] == [at - 1] and used + _size(part) <= _ROOM
         if used + wanted > _ROOM and found[-1] and not opens:
             found.append(again)
