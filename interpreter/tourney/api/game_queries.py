@@ -6,8 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tourney.model.ruleset import Ruleset
+from tourney.output import estimates, prompts
 from tourney.output import game as blocks
-from tourney.output import prompts
 from tourney.output.document import Block, note
 from tourney.output.receipts import orders_told
 from tourney.play import forecast, views
@@ -40,10 +40,10 @@ class Queries:
         if verb == "hint":
             return self._hint(bookmaker)
         if verb == "odds title":
-            return blocks.title_blocks(bookmaker.title(), position)
+            return estimates.title_blocks(bookmaker.title(), position)
         fixtures = position.coming[: None if verb == "odds round" else 1]
         bouts = [query.names] if query.names else [fixture.contestants for fixture in fixtures]
-        return blocks.chance_blocks(list(map(bookmaker.bout, bouts)))
+        return estimates.chance_blocks(list(map(bookmaker.bout, bouts)))
 
     def _hint(self, bookmaker: Bookmaker) -> list[Block]:
         from tourney.output.solutions import advice_section
@@ -78,6 +78,6 @@ def pace(
         for name, own in lengths.items()
         for option, value, less in forecast.shorter(*contests[name], partial(rules_of, name))
     )
-    yield from blocks.pace_blocks(
+    yield from estimates.pace_blocks(
         usual, usual.bouts * bool(position.machine.state.stops.pauses), settings
     )
