@@ -5,14 +5,21 @@ import os
 import shutil
 from contextlib import contextmanager
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import sync_playwright
 
 from support.commands import start
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 NEEDED = "TOURNEY_NEEDS_BROWSER" in os.environ
+IN_A_BROWSER = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not (CHROMIUM or NEEDED), reason="chromium is not on the PATH"),
+]
+PHONE = {"width": 360, "height": 740}
 
 
 @contextmanager
@@ -20,6 +27,37 @@ def chromium():
     assert CHROMIUM, "Chromium is not installed"
     with sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=CHROMIUM)
+
+
+@contextmanager
+def watched(profile):
+    """A tab that accepts every question, and fails on any script error, broken policy or alert."""
+    page, faults = profile.new_page(), []
+    page.asked, page.fetched, page.agrees = [], [], True
+
+    def answer(box):
+        (faults if box.type == "alert" else page.asked).append(box.message)
+        box.accept() if page.agrees or box.type == "beforeunload" else box.dismiss()
+
+    page.on("pageerror", lambda fault: faults.append(fault))
+    page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+    page.on("dialog", answer)
+    page.on("request", lambda request: page.fetched.append(request.url))
+    yield page
+    page.close()
+    # The driver itself sets off the first, in a frame that allows no scripts.
+    harmless = "Blocked script execution", "net::ERR_"
+    assert not [fault for fault in faults if not any(each in str(fault) for each in harmless)]
+
+
+def serious_faults(page):
+    """What axe-core finds. TOURNEY_AXE is the path of its axe.min.js."""
+    if not NEEDED and "TOURNEY_AXE" not in os.environ:
+        pytest.skip("TOURNEY_AXE is not set")
+    page.evaluate(Path(os.environ["TOURNEY_AXE"]).read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({iframes: false})")["violations"]
+    serious = (each for each in found if each["impact"] in ("serious", "critical"))
+    return [(each["id"], [node["html"][:200] for node in each["nodes"][:3]]) for each in serious]
 
 
 class Workbench:
