@@ -61,8 +61,21 @@ def serious_faults(page):
 
 
 class Workbench:
-    def __init__(self, folder, address):
-        self.folder, self.address, self.port = folder, address, urlsplit(address).port
+    def __init__(self, folder):
+        self.folder, self.port, self.server = folder, 0, None
+
+    def start(self):
+        """On the same port as before, if it has run."""
+        self.server = start("serve", self.folder, "--port", self.port, "--no-browser")
+        self.address = self.server.stdout.readline().decode().split()[-1]
+        self.port = urlsplit(self.address).port
+
+    def stop(self):
+        server, self.server = self.server, None
+        with server:
+            server.terminate()
+            complaints = server.communicate()[1].decode()
+        assert (server.returncode, complaints) == (0, "")
 
     def request(self, method, path, body=None, **headers):
         connection = HTTPConnection("127.0.0.1", self.port)
@@ -81,10 +94,9 @@ class Workbench:
 
 @contextmanager
 def workbench(folder):
-    with start("serve", folder, "--port", 0, "--no-browser") as server:
-        try:
-            yield Workbench(folder, server.stdout.readline().decode().split()[-1])
-        finally:
-            server.terminate()
-            complaints = server.communicate()[1].decode()
-    assert (server.returncode, complaints) == (0, "")
+    (bench := Workbench(folder)).start()
+    try:
+        yield bench
+    finally:
+        if bench.server:
+            bench.stop()

@@ -15,12 +15,17 @@ from support.browsing import workbench
 from support.commands import ROOT, ROSTERS, call
 from tourney import limits
 from tourney.web import jobs
-from tourney.web.jobs import Request
+from tourney.web.request import Request
 from tourney.web.server import Lane, application, serving
 
 PLAIN = "tourney: 1\nextends: joust\n"
 SECRET = "tourney: 1\nname: Hidden away\nbout: {toss: {roll: d6}}\n"
-ENDLESS = {"name": "a.yaml", "text": f"{PLAIN}options: {{foul_limit: 999}}", "fill": "600"}
+TYPED = {"name": "a.yaml", "text": PLAIN}
+ENDLESS = TYPED | {
+    "text": f"{PLAIN}options: {{foul_limit: 999}}",
+    "fill": "600",
+    "how": "tournament",
+}
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +46,10 @@ def bench(tmp_path_factory):
 
 def messages(reply):
     return " ".join(problem["message"] for problem in reply["problems"])
+
+
+def dial(option, value):
+    return [{"id": json.dumps(["options", option]), "value": value, "text": ""}]
 
 
 def test_it_listens_on_the_loopback_address_alone(tmp_path, monkeypatch):
@@ -75,7 +84,9 @@ def test_it_answers_only_its_own_page(bench, headers, status):
     assert bench.request("POST", "/private/list", "{}", **headers)[0] == status
 
 
-@pytest.mark.parametrize("body", ["", "[]", '{"text": 1}', '{"other": ""}'])
+@pytest.mark.parametrize(
+    "body", ["", "[]", '{"text": 1}', '{"other": ""}', '{"roster": "[1]"}', '{"edits": [{}]}']
+)
 def test_a_malformed_request_is_refused(bench, body):
     assert bench.request("POST", "/private/check", body)[0] == 400
 
@@ -88,10 +99,9 @@ def test_a_plain_form_and_a_large_request_are_refused(bench):
 
 def test_only_files_within_the_folder_are_listed(bench):
     found = bench.ask("list")
-    assert {"child.yaml", "deep/base.yaml"} <= set(found["rules"])
-    assert not [
-        name for name in found["rules"] + found["rosters"] if "link" in name or "/s" in name
-    ]
+    rules = [choice["file"] for choice in dict(found["rules"])["In this folder"]]
+    assert {"child.yaml", "deep/base.yaml"} <= set(rules)
+    assert not [name for name in rules + found["rosters"] if "link" in name or "/s" in name]
 
 
 @pytest.mark.parametrize("path", ["../secret", "OUTER/secret", "link", "door/secret", "../secrets"])
@@ -100,12 +110,13 @@ def test_nothing_outside_the_folder_is_read_or_written(bench, path):
     rules, roster = (path.replace("OUTER", str(outer)) + end for end in (".yaml", ".csv"))
     for reply in (
         bench.ask("open", file=rules),
-        bench.ask("start", file=rules),
-        bench.ask("open-roster", file=roster),
+        bench.ask("open", how="house rule", file=rules),
+        bench.ask("open-roster", **TYPED, file=roster),
         bench.ask("check", name="a.yaml", text=f"tourney: 1\nextends: {rules}"),
-        bench.ask("handout", name="a.yaml", text="tourney: 1\nextends: child.yaml"),
+        bench.ask("page", name="a.yaml", text="tourney: 1\nextends: child.yaml"),
+        bench.ask("page", name="a.yaml", text=f"tourney: 1\ncontests: {{a: {{rules: {rules}}}}}"),
         bench.ask("save", name=rules, text=PLAIN),
-        bench.ask("save-roster", roster_name=roster, roster="name"),
+        bench.ask("save-roster", roster_name=roster, roster='[["name"]]'),
     ):
         assert messages(reply) == "this leads outside the workbench's folder"
     assert (outer / "secret.yaml").read_text() == SECRET
@@ -135,7 +146,7 @@ def test_a_save_replaces_only_the_version_that_was_opened(bench):
     path, changed = bench.folder / "kept.yaml", f"{PLAIN}# changed\n"
     first = bench.ask("save", name="kept.yaml", text=PLAIN)["version"]
     path.chmod(0o640)
-    assert bench.ask("save", name="kept.yaml", text=changed) == {"conflict": first}
+    assert bench.ask("save", name="kept.yaml", text=changed)["conflict"] == first
     with path.open() as reader:
         assert "version" in bench.ask("save", name="kept.yaml", text=changed, version=first)
         assert reader.read() == PLAIN
@@ -145,8 +156,11 @@ def test_a_save_replaces_only_the_version_that_was_opened(bench):
 
 
 def test_a_house_rule_is_not_saved_over_the_file_that_it_extends(bench):
-    new, old = bench.ask("start", file="deep/base.yaml"), bench.ask("open", file="deep/base.yaml")
-    assert "Tilts" in bench.ask("check", name=new["name"], text=new["text"])["form"]
+    new, old = (
+        bench.ask("open", how="house rule", file="deep/base.yaml"),
+        bench.ask("open", file="deep/base.yaml"),
+    )
+    assert bench.ask("check", name=new["name"], text=new["text"])["options"][0]["value"] == "3"
     text = "tourney: 1\nextends: base.yaml"
     assert "circle" in messages(
         bench.ask("save", name=old["name"], version=old["version"], text=text)
@@ -156,7 +170,7 @@ def test_a_house_rule_is_not_saved_over_the_file_that_it_extends(bench):
 def test_a_whole_contest_is_set_against_itself_as_it_was_opened(bench):
     opened = (ROOT / "rules" / "joust.yaml").read_text("utf-8")
     typed = {"name": "own.yaml", "opened": opened}
-    text = bench.ask("check", **typed, text=opened, option="unhorse_ratio", value="2,5")["text"]
+    text = bench.ask("check", **typed, text=opened, edits=dial("unhorse_ratio", "2,5"))["text"]
     assert text == opened.replace(
         "unhorse_ratio:\n    default: 3", "unhorse_ratio:\n    default: 2.5"
     )
@@ -165,12 +179,12 @@ def test_a_whole_contest_is_set_against_itself_as_it_was_opened(bench):
 
 def test_odds_that_do_not_fit_are_simulated_and_say_so(bench):
     text = (ROOT / "examples" / "melee.yaml").read_text("utf-8")
-    assert "20,000 simulated bouts" in bench.ask("odds", name="melee.yaml", text=text)["html"]
+    assert "20,000 trial bouts" in bench.ask("odds", name="melee.yaml", text=text)["html"]
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "yaml", "json"])
 def test_a_roster_is_the_same_after_an_upload_and_a_save(bench, suffix):
-    given, typed = ROSTERS / f"knights.{suffix}", {"name": "a.yaml", "text": PLAIN}
+    given, typed = ROSTERS / f"knights.{suffix}", TYPED | {"how": "upload"}
     upload = base64.b64encode(given.read_bytes()).decode()
     opened = bench.ask("open-roster", **typed, file=f"from-{given.name}.{suffix}", upload=upload)
     bench.ask("save-roster", roster_name=opened["name"], roster=opened["text"])
@@ -182,54 +196,51 @@ def test_a_roster_is_the_same_after_an_upload_and_a_save(bench, suffix):
     assert before == after
 
 
-def test_a_cell_of_several_lines_survives_the_copy_and_a_bare_header_is_no_roster(bench):
-    book, stream, typed = Workbook(), io.BytesIO(), {"name": "a.yaml", "text": PLAIN}
+def test_a_cell_of_several_lines_survives_the_copy(bench):
+    book, stream, typed = Workbook(), io.BytesIO(), TYPED | {"how": "tournament"}
     for row in (["name"], ["Ser\nJob"], ["Ser\tBetyn"]):
         book.active.append(row)
     book.save(stream)
     upload = base64.b64encode(stream.getvalue()).decode()
-    roster = bench.ask("open-roster", **typed, file="a.xlsx", upload=upload)["text"]
-    page = bench.ask("tournament", **typed, roster_name="a.csv", roster=roster)["html"]
+    roster = bench.ask("open-roster", **TYPED, how="upload", file="a.xlsx", upload=upload)["text"]
+    page = bench.ask("page", **typed, roster_name="a.csv", roster=roster)["html"]
     assert (">Ser Job<" in page, ">Ser Betyn<" in page) == (True, True)
-    assert "needs two" in messages(
-        bench.ask("tournament", **typed, roster_name="a.csv", roster="name")
-    )
 
 
 def test_heavy_work_holds_nothing_up_and_gives_way_to_newer(bench):
     with ThreadPoolExecutor() as threads:
-        heavy = threads.submit(bench.ask, "tournament", **ENDLESS)
+        heavy = threads.submit(bench.ask, "page", **ENDLESS)
         assert "Every figure is exact" in bench.ask("odds", name="a.yaml", text=PLAIN)["html"]
         assert not bench.ask("check", name="a.yaml", text=PLAIN)["failed"]
         assert not heavy.done()
-        assert "Champion" in bench.ask("tournament", name="a.yaml", text=PLAIN)["html"]
+        assert "Champion" in bench.ask("page", **TYPED, how="tournament")["html"]
         assert "newer request" in heavy.result()["refusal"]
 
 
 def test_stopping_it_while_it_works_is_quiet(tmp_path):
     """Leaving `workbench` checks its exit code, and that it complained of nothing."""
     with ThreadPoolExecutor() as threads, workbench(tmp_path) as own:
-        heavy = threads.submit(own.ask, "tournament", **ENDLESS)
+        heavy = threads.submit(own.ask, "page", **ENDLESS)
         assert not own.ask("check", name="a.yaml", text=PLAIN)["failed"]
         assert not heavy.done()
 
 
 def test_a_worked_example_that_a_change_breaks_is_a_warning(bench):
     text = (ROOT / "examples" / "easier-unhorsing.yaml").read_text("utf-8")
-    reply = bench.ask("check", name="a.yaml", text=text, option="unhorse_ratio", value="3")
+    reply = bench.ask("check", name="a.yaml", text=text, edits=dial("unhorse_ratio", "3"))
     assert {(p["severity"], p["code"]) for p in reply["problems"]} == {
         ("warning", "example-failed")
     }
 
 
 def test_work_is_stopped_at_its_limit_and_the_next_way_is_tried(tmp_path, monkeypatch):
-    lane, (run, _) = Lane(tmp_path, True), jobs.JOBS["tournament"][1][0]
+    lane, (run, _) = Lane(tmp_path, True), jobs.JOBS["page"][1][0]
     monkeypatch.setitem(jobs.JOBS, "slow", ("only", [(run, 1)]))
     monkeypatch.setitem(jobs.JOBS, "second", ("only", [(run, 1), *jobs.JOBS["list"][1]]))
     client = application(tmp_path, 80, {"only": lane}).test_client()
     try:
         assert "was stopped after" in client.post("/private/slow", json=ENDLESS).json["refusal"]
-        assert "joust" in client.post("/private/second", json=ENDLESS).json["shipped"]
+        assert client.post("/private/second", json=ENDLESS).json["rosters"] == []
     finally:
         lane.stop()
 

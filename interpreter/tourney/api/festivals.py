@@ -9,7 +9,7 @@ from tourney.api import entrants as given
 from tourney.api.results import File, Odds, Result, Tournament
 from tourney.api.rules import Contestant, Rules, Setting, checked_runs, checked_seed
 from tourney.engine.referee.festivals import filled, hold_festival, starts_out_of_bounds
-from tourney.loader.files import Source
+from tourney.loader.files import Fence, Source
 from tourney.loader.reading import not_one_contest, original
 from tourney.model.entrants import Columns, Entrant
 from tourney.model.ruleset import Ruleset
@@ -24,9 +24,15 @@ from tourney.roster.files import Files, file_names, read_roster
 class Festival(Rules):
     """What `load` makes of a file with `contests`. Whatever needs one bout raises an error."""
 
-    def __init__(self, source: Source, options: Mapping[str, str], barred: Sequence[str]) -> None:
+    def __init__(
+        self,
+        source: Source,
+        options: Mapping[str, str],
+        barred: Sequence[str],
+        fence: Fence | None = None,
+    ) -> None:
         self._source, self._options, self._barred = source, options, barred
-        self._checked = check_festival(source, options, barred)
+        self._checked = check_festival(source, options, barred, fence)
         self._festival = self._checked.festival
         self.name, self.warnings = self._festival.name, self._festival.warnings
 

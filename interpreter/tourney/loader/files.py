@@ -22,6 +22,15 @@ VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
+class Fence:
+    """No file outside this folder is read, apart from the shipped ones."""
+
+    folder: Path
+    unsaved: Mapping[Path, bytes] = field(default_factory=dict)
+    """By its real path, what to read in place of a file."""
+
+
+@dataclass(frozen=True, eq=False)
 class Source:
     """A rule file laid over those that it extends. Its names and types are not yet checked."""
 
@@ -40,16 +49,14 @@ class Source:
 
 
 def read_source(
-    rules: str, within: Path = Path(), chain: tuple[Path, ...] = (), fence: Path | None = None
+    rules: str, within: Path = Path(), chain: tuple[Path, ...] = (), fence: Fence | None = None
 ) -> Source:
-    """`rules` is a shipped name, or a path from the folder `within`.
-
-    With a `fence`, no file outside that folder is read, apart from the shipped ones.
-    """
+    """`rules` is a shipped name, or a path from the folder `within`."""
     path, file = _located(rules, within)
     if fence and rules not in shipped():
-        confine(path, fence, Place(file))
-    data = file_bytes(path, file, limits.FILE_BYTES, _shipped_hint(rules))
+        confine(path, fence.folder, Place(file))
+    unsaved = fence and fence.unsaved.get(path.resolve())
+    data = unsaved or file_bytes(path, file, limits.FILE_BYTES, _shipped_hint(rules))
     return source_of(data, file, path.parent, (*chain, path.resolve()), fence)
 
 
@@ -58,7 +65,7 @@ def source_of(
     file: str,
     folder: Path = Path(),
     chain: tuple[Path, ...] = (),
-    fence: Path | None = None,
+    fence: Fence | None = None,
 ) -> Source:
     own = _alone(data, file)
     extends = own.top.scalar("extends")
@@ -82,16 +89,16 @@ def source_of(
         raise TourneyError(*own.problems, *refusal.problems) from None
 
 
-def named_source(name: tree.Scalar, folder: Path, purpose: str) -> Source:
+def named_source(name: tree.Scalar, folder: Path, purpose: str, fence: Fence | None) -> Source:
     """The rules that a line of another file names."""
-    _existing(name, folder, purpose, None)
-    return read_source(name.text.strip(), folder)
+    _existing(name, folder, purpose, fence)
+    return read_source(name.text.strip(), folder, fence=fence)
 
 
-def _existing(named: tree.Scalar, folder: Path, purpose: str, fence: Path | None) -> Path:
+def _existing(named: tree.Scalar, folder: Path, purpose: str, fence: Fence | None) -> Path:
     path, shown = _located(name := named.text.strip(), folder)
     if fence and name not in shipped():
-        confine(path, fence, named.place)
+        confine(path, fence.folder, named.place)
     if not os.path.isfile(path):
         try:
             read_source(name, folder)

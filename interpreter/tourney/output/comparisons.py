@@ -68,6 +68,13 @@ def comparison_blocks(
         yield note("In a score, a win counts 1 and a draw an equal share.")
 
 
+def headline(both: Sequence[Playtest], found: Sequence[Difference]) -> str:
+    """The largest change."""
+    if not (largest := max(found, key=lambda change: change.size)).size:
+        return "The odds of this bout do not change."
+    return _sentence(largest, captions(*(each.rules for each in both)))
+
+
 def _method(playtests: Sequence[Playtest], found: Sequence[Figure | Difference]) -> str:
     """Who was measured, and how."""
     usuals = ((field.plain(each.rules, [])[0], each.contestants) for each in playtests)

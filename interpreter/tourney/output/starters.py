@@ -11,15 +11,18 @@ from pathlib import Path
 
 import yaml
 
-from tourney.engine.referee.field import generate
+from tourney.engine.referee.contest import eligible
+from tourney.engine.referee.field import generate, usual_size
 from tourney.engine.referee.names import invent_names
 from tourney.loader.files import VERSION
 from tourney.loader.shipped import shipped
+from tourney.model.entrants import Entrant
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Rule
 from tourney.model.values import Kind, Value, as_number, show
 from tourney.output.words import safe
+from tourney.problems import TourneyError
 from tourney.spelling import series
 
 SCHEMA = "rules.schema.json"
@@ -107,8 +110,19 @@ def as_yaml(value: Value) -> str:
     return text.strip()[1:-1]
 
 
+def sample_field(rules: Ruleset) -> list[Entrant]:
+    """Four, or as few more as can hold a tournament."""
+    names = list(islice(invent_names(0, [], rules.npc_name), max(usual_size(rules), 4)))
+    entrants = generate(rules, names, 0)
+    for size in range(4, len(names) + 1):
+        with suppress(TourneyError):
+            field, _ = eligible(rules, entrants[:size])
+            return field if rules.teams else entrants[:size]
+    return entrants
+
+
 def roster(rules: Ruleset, delimiter: str = ",") -> str:
-    entrants = generate(rules, list(islice(invent_names(0, [], rules.npc_name), 4)), 0)
+    entrants = sample_field(rules)
     fields = rules.columns.attributes.values()
     notes = (field.about.replace("(", "").replace(")", "") for field in fields)
     headings = [
@@ -117,9 +131,10 @@ def roster(rules: Ruleset, delimiter: str = ",") -> str:
     ]
     sheet = io.StringIO()
     writer = csv.writer(sheet, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(["name", "player", *headings, "tactic"])
+    writer.writerow(["name", "player", *["team"] * bool(rules.teams), *headings, "tactic"])
     for entrant in entrants:
         cells = [
+            *[entrant.team] * bool(rules.teams),
             *(show(entrant.attributes.get(field.name, "")) for field in fields),
             entrant.tactic,
         ]

@@ -62,11 +62,11 @@ def _accented(rows: list[Row], headings: Headings) -> Iterator[Problem]:
 def _split(text: str, file: str, headings: Headings) -> list[Row]:
     lines = io.StringIO(text, newline=None).readlines()
     if lines and (declared := re.fullmatch(r'"?sep=([^"\w\n ])"?\W*', lines[0], re.IGNORECASE)):
-        return filled_rows(_rows(["\n", *lines[1:]], declared[1], file))
-    return filled_rows(_rows(lines, _delimiter(lines, file, headings), file))
+        return filled_rows(rows_of(["\n", *lines[1:]], declared[1], file))
+    return filled_rows(rows_of(lines, delimiter_of(lines, file, headings), file))
 
 
-def _delimiter(lines: list[str], file: str, headings: Headings) -> str:
+def delimiter_of(lines: list[str], file: str, headings: Headings) -> str:
     """The delimiter that gives the best header. Lists and decimal commas would mislead a count."""
     filled = (line[:10_000] for line in lines if re.search(r"\w", line))
     top = list(islice(filled, ROWS_TO_A_HEADER))
@@ -78,7 +78,7 @@ def _delimiter(lines: list[str], file: str, headings: Headings) -> str:
     return max("\t,;|" if file.lower().endswith(".tsv") else ",;\t|", key=score)
 
 
-def _rows(lines: list[str], delimiter: str, file: str) -> Iterator[Row]:
+def rows_of(lines: list[str], delimiter: str, file: str) -> Iterator[Row]:
     # Only a strict reader notices a quote left open, but it rejects spaces after a closed one.
     padding = re.compile(f'" +(?={re.escape(delimiter)}|$)')
     unpadded = ("" if _DECORATION.fullmatch(line) else padding.sub('"', line) for line in lines)
@@ -106,5 +106,6 @@ def _cells(texts: list[str], row: int, file: str, number: int, line: str) -> dic
             place, offset = Place(file, number, found + 1, len(typed), line), found + len(typed)
         else:
             place = Place(file, number, 1, len(line), line)
-        cells[column] = Cell(text, place, address(row, column))
+        # A mark that keeps a spreadsheet from taking the text for a formula is no part of it.
+        cells[column] = Cell(re.sub(r"^'(?= *[=+@-])", "", text), place, address(row, column))
     return cells

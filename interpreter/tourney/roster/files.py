@@ -12,6 +12,8 @@ from tourney.problems import Place, Problem, TourneyError, error, warning
 from tourney.roster.characters.formats import is_format, own_format
 from tourney.roster.characters.reading import Listed
 from tourney.roster.contents import contents
+from tourney.roster.grid import Row, grid_records
+from tourney.roster.headings import Headings
 from tourney.roster.joining import joined
 from tourney.roster.picking import file_and_names, picked
 from tourney.roster.records import Record, from_record, tidy, without_repeated_hints
@@ -69,6 +71,12 @@ def read_roster(paths: Files, columns: Columns, typed: Sequence[str] = ()) -> Ro
 
 def roster_of(data: bytes, file: str, columns: Columns) -> Roster:
     return _roster(*contents(data, file, columns), [file], columns)
+
+
+def roster_in(rows: Sequence[Row], file: str, columns: Columns) -> Roster:
+    records, problems = grid_records(rows, file, headings := Headings(columns))
+    problems += [*headings.problems, *headings.warnings()]
+    return _roster([(record, None) for record in records], problems, [file], columns)
 
 
 def _roster(

@@ -1,114 +1,103 @@
-// A file being edited: its text, its problems at their lines, and saving it.
+// The rule file's text, with its problems marked at their lines, and words offered as one types.
 
-export const byId = (id) => document.getElementById(id);
+import { byId, make, rebuild, told } from "./dom.js";
+import { ask } from "./server.js";
 
-export function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-// Lists a reply's problems. Those in one of the editors get a button that goes to their line.
-export function list(element, reply, editors, otherwise = "") {
-  const items = (reply.problems ?? []).map((problem) => {
-    const editor = problem.line && editors.find((each) => each.file === problem.file);
-    const place = [problem.file.replace("command line", ""), problem.line].filter(Boolean).join(":");
-    const where = editor
-      ? make("button", { type: "button", onclick: () => editor.goTo(problem) }, `Line ${problem.line}`)
-      : make("b", {}, place && `${place}: `);
-    return make("li", { className: problem.severity }, where, told(problem));
-  });
-  if (reply.refusal) items.push(make("li", { className: "error" }, reply.refusal));
-  if (!items.length && otherwise) items.push(make("li", {}, otherwise));
-  // Writing the same again would have a screen reader say it again, and could lose the focus.
-  if (items.map((item) => item.textContent).join("") !== element.textContent) {
-    element.replaceChildren(...items);
-  }
-}
-
-function told(problem) {
-  const kind = problem.severity === "warning" ? "Warning: " : "";
-  return [kind + problem.message, problem.hint].filter(Boolean).join("\n");
-}
+const RUN_PAUSE = 1000;
 
 export class Editor {
-  problems = [];
-  opened = "";
-  saved = { name: "", text: "", version: "" };
+  text = byId("rules");
+  mirror = byId("rules-mirror");
+  offers = byId("offers");
+  #offered = null;
+  #typedAt = 0;
 
-  constructor(id, { onChange, save, suffixes }) {
-    this.text = byId(id);
-    for (const part of ["name", "mirror", "replace"]) this[part] = byId(`${id}-${part}`);
-    this.list = byId(`${id}-problems`);
-    this.note = byId(`${id}-saved`);
-    Object.assign(this, { send: save, suffixes });
-    this.text.oninput = this.name.oninput = () => {
-      this.problems = [];
-      this.draw();
-      onChange();
-    };
-    this.text.onkeyup = this.text.onclick = this.text.onfocus = () => this.follow();
-    const saving = (event) => {
-      event.preventDefault();
-      this.save();
-    };
-    byId(`${id}-saving`).onsubmit = saving;
-    this.text.onkeydown = (event) => void ((event.ctrlKey || event.metaKey) && event.key === "s" && saving(event));
+  constructor(draft) {
+    this.draft = draft;
+    this.text.oninput = (event) => this.#typed(event);
+    this.text.onkeydown = (event) => this.#pressed(event);
+    this.text.onkeyup = this.text.onfocus = () => this.#follow();
+    this.text.onclick = this.text.onblur = () => this.#offer(null);
   }
 
-  // The name that is typed, with the usual ending if it has none that fits.
-  get file() {
-    const name = this.name.value.trim() || "untitled";
-    return this.suffixes.some((suffix) => name.toLowerCase().endsWith(suffix)) ? name : name + this.suffixes[0];
+  #typed({ inputType, data, timeStamp }) {
+    const plain = inputType === "insertText" && data?.length === 1;
+    if (timeStamp - this.#typedAt > RUN_PAUSE) this.draft.endRun();
+    this.#typedAt = timeStamp;
+    const together = plain || /^deleteContent|Composition/.test(inputType);
+    this.draft.change({ text: this.text.value }, together ? inputType : null);
+    this.#offer(null);
+    if (plain && /\w/.test(data)) this.#complete();
   }
 
-  get unsaved() {
-    return this.text.value !== this.saved.text;
+  async #complete() {
+    const { value, selectionStart: at } = this.text;
+    const { typed, offers } = await ask("complete", { name: this.draft.file, text: value.slice(0, at), value: value.slice(at) });
+    const unmoved = this.text.value === value && this.text.selectionStart === at && document.activeElement === this.text;
+    if (unmoved && offers?.length) this.#offer({ from: at - typed.length, at, offers, picked: -1 });
   }
 
-  mayBeLeft() {
-    return !this.unsaved || confirm(`The changes to ${this.file} are not saved. Drop them?`);
-  }
-
-  open({ name, text, version }) {
-    this.name.value = name;
-    this.text.value = text;
-    this.opened = this.text.value;
-    this.saved = { name, text: this.opened, version };
-    this.problems = [];
-    this.draw();
-  }
-
-  show(reply, otherwise) {
-    list(this.list, reply, [this], otherwise);
-    this.problems = (reply.problems ?? []).filter((problem) => problem.file === this.file);
-    this.text.setAttribute("aria-invalid", Boolean(reply.failed));
-    this.draw();
-  }
-
-  draw() {
-    const lines = document.createDocumentFragment();
-    this.text.value.split("\n").forEach((line, at) => {
-      const own = this.problems.filter((problem) => problem.line === at + 1);
-      const first = own.find((problem) => problem.severity === "error") ?? own[0];
-      if (!first) return lines.append(make("div", {}, line));
-      const part = (from, to) => [...line].slice(from, to).join("");
-      const [start, end] = [first.column - 1, first.end_column - 1];
-      const callout = make("span", { className: "callout" }, own.map(told).join("\n"));
-      const marked = make("u", {}, part(start, end));
-      lines.append(make("div", { className: first.severity }, part(0, start), marked, part(end), callout));
+  #offer(offered) {
+    this.#offered = offered;
+    const items = (offered?.offers ?? []).map(([word, about], number) => {
+      const onpointerdown = (event) => (event.preventDefault(), this.#take(number));
+      const settings = { id: `offer-${number}`, role: "option", "aria-selected": number === offered.picked, onpointerdown };
+      return make("li", settings, make("code", {}, word), make("small", {}, about));
     });
-    this.mirror.replaceChildren(lines);
-    this.follow();
-    const state = `${this.name.value}\n${this.text.value}`;
-    if (state !== this.noted) this.say(this.unsaved ? "Not saved." : "");
+    this.offers.replaceChildren(...items);
+    this.offers.hidden = !offered;
+    if (offered?.picked >= 0) this.text.setAttribute("aria-activedescendant", `offer-${offered.picked}`);
+    else this.text.removeAttribute("aria-activedescendant");
+    const line = this.#follow();
+    if (offered && line) this.offers.style.top = `${line.offsetTop + line.offsetHeight - this.mirror.closest(".editor").scrollTop}px`;
   }
 
-  // Shows the message of the line that the cursor is on.
-  follow() {
-    const at = this.text.value.slice(0, this.text.selectionStart).split("\n").length - 1;
+  #take(number) {
+    const { from, at, offers } = this.#offered;
+    this.text.setRangeText(offers[number][0], from, at, "end");
+    this.draft.change({ text: this.text.value });
+    this.#offer(null);
+  }
+
+  // Enter takes an offer only once one has been picked, so that it can still end a line.
+  #pressed(event) {
+    const offered = this.#offered;
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!offered || event.isComposing) return;
+    if (step) this.#offer({ ...offered, picked: Math.min(Math.max(offered.picked + step, 0), offered.offers.length - 1) });
+    else if ((event.key === "Tab" && !event.shiftKey) || (event.key === "Enter" && offered.picked >= 0)) this.#take(Math.max(offered.picked, 0));
+    else if (event.key === "Escape") this.#offer(null);
+    else return void (/^(Arrow|Home|End|Page)/.test(event.key) && this.#offer(null));
+    event.preventDefault();
+  }
+
+  render(problems, failed) {
+    if (this.text.value !== this.draft.text) this.#replace(this.draft.text);
+    this.text.setAttribute("aria-invalid", failed);
+    const own = problems.filter((problem) => problem.file === this.draft.file);
+    rebuild(this.mirror, [this.draft.text, own], () =>
+      this.draft.text.split("\n").map((line, at) => marked(line, own.filter((problem) => problem.line === at + 1))),
+    );
+    this.#follow();
+  }
+
+  // The cursor stays with the words that it was in, or goes to the end of what has changed.
+  #replace(text) {
+    const old = this.text.value;
+    let [start, end] = [0, 0];
+    while (start < old.length && old[start] === text[start]) start += 1;
+    while (end < Math.min(old.length, text.length) - start && old.at(-1 - end) === text.at(-1 - end)) end += 1;
+    const inside = this.text.selectionStart >= start && this.text.selectionStart <= old.length - end;
+    this.text.setRangeText(text.slice(start, text.length - end), start, old.length - end, inside ? "end" : "preserve");
+    this.#offer(null);
+  }
+
+  // Shows the message of the line that the cursor is on, and gives that line.
+  #follow() {
+    const line = this.mirror.children[this.text.value.slice(0, this.text.selectionStart).split("\n").length - 1];
     this.mirror.querySelector(".current")?.classList.remove("current");
-    if (this.mirror.children[at]?.className) this.mirror.children[at].classList.add("current");
+    if (line?.className && !this.#offered) line.classList.add("current");
+    return line;
   }
 
   goTo({ line, column, end_column }) {
@@ -119,26 +108,13 @@ export class Editor {
     this.text.focus({ preventScroll: true });
     this.mirror.children[line - 1]?.scrollIntoView({ block: "center" });
   }
+}
 
-  // The words stand until the name or the text changes.
-  say(words, className = "") {
-    this.noted = `${this.name.value}\n${this.text.value}`;
-    Object.assign(this.note, { textContent: words, className });
-    this.replace.hidden = true;
-  }
-
-  async save(version = this.file === this.saved.name ? this.saved.version : "") {
-    const { reply, name, text } = await this.send(version);
-    if (reply.version) {
-      this.saved = { name, text, version: reply.version };
-      this.say(`Saved ${name}.`, "good");
-    } else if (reply.conflict) {
-      const why = version ? "has changed on disk since it was opened" : "exists already";
-      this.say(`Not saved: ${name} ${why}. Give another name, or replace it.`, "bad");
-      Object.assign(this.replace, { hidden: false, onclick: () => this.save(reply.conflict) });
-    } else {
-      const fault = reply.problems?.find((problem) => problem.severity === "error");
-      this.say(`Not saved: ${fault?.message ?? reply.refusal}`, "bad");
-    }
-  }
+function marked(line, problems) {
+  const first = problems.find((problem) => problem.severity === "error") ?? problems[0];
+  if (!first) return make("div", {}, line);
+  const part = (from, to) => [...line].slice(from, to).join("");
+  const [start, end] = [first.column - 1, first.end_column - 1];
+  const callout = make("span", { className: "callout" }, problems.map(told).join("\n"));
+  return make("div", { className: first.severity }, part(0, start), make("u", {}, part(start, end)), part(end), callout);
 }

@@ -1,252 +1,307 @@
-// Sends what is typed to the server and shows its answers. Nothing is worked out here.
+// The page's one state, what is asked of the server about it, and how it is shown.
+// Every change goes to the state and then through `changed`. Nothing is worked out here.
 
-import { Editor, byId, list, make } from "./editor.js";
+import { byId, list, rebuild, show, write } from "./dom.js";
+import { Draft } from "./draft.js";
+import { Editor } from "./editor.js";
+import { Form } from "./form.js";
+import { Grid } from "./grid.js";
+import { pick } from "./picker.js";
+import { renderSeats } from "./seats.js";
+import { Answer, ask, link, pause } from "./server.js";
+import { claim, keep } from "./storage.js";
 
 const TYPING_PAUSE = 120;
-const PATIENCE = 1500;
-const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+const DISK_PAUSE = 2000;
+const NO_ROSTER = { name: "roster.csv", text: "[]" };
 
-const rules = new Editor("rules", {
-  onChange: () => checkRules(),
-  save: saver("save", "name", "text"),
-  suffixes: [".yaml", ".yml"],
-});
-const roster = new Editor("roster", {
-  onChange: () => checkRoster(),
-  save: saver("save-roster", "roster_name", "roster"),
-  suffixes: [".csv", ".tsv", ".txt", ".yaml", ".yml", ".json"],
-});
-const turned = new Map(); // Options that were changed in the form, and are not yet in the text.
+const ofRules = () => ({ name: rules.file, text: rules.text, opened: rules.opened, edits: rules.edits });
+const ofRoster = () => ({ roster_name: roster.file, roster: roster.text });
+// The roster bears on a bout only once somebody is picked from it.
+const ofBout = () => ({ ...ofRules(), seats: view.seats, ...(!seating()?.seats || view.seats.some((seat) => seat.who) ? ofRoster() : {}) });
+const ofPage = (how) =>
+  ({
+    tournament: () => ({ ...ofRules(), ...ofRoster(), fill: view.fill, seed: view.seed }),
+    bout: () => ({ ...ofBout(), seed: view.seed }),
+    comparison: () => ({ ...ofBout(), ...ofRoster() }),
+    "best-play": ofBout,
+  })[how]?.() ?? ofRules();
 
-function typed() {
-  const boxes = ["first", "second", "fill", "seed"].map((id) => [id, byId(id).value]);
-  return {
-    name: rules.file,
-    text: rules.text.value,
-    opened: rules.opened,
-    roster_name: roster.file,
-    roster: roster.text.value,
-    ...Object.fromEntries(boxes),
-  };
+const rules = new Draft("save", [".yaml", ".yml"], ofRules);
+const roster = new Draft("save-roster", [".csv", ".tsv", ".txt"], ofRoster);
+const drafts = { rules, roster };
+const view = { seats: [], fill: "", seed: "" };
+const known = { form: null, seating: null, layout: null }; // The last that the rules were sound enough to give.
+const seating = () => known.seating;
+let page = null; // The page that was last asked for: `how`, its `inputs`, and in time the `reply`.
+
+const check = new Answer("check", ofRules, {
+  delay: TYPING_PAUSE,
+  accept(reply) {
+    if (reply.text === undefined) return;
+    Object.assign(rules, { text: reply.text, edits: [] });
+    Object.assign(known, { form: reply, seating: reply.seating ?? known.seating });
+  },
+});
+const sound = () => check.fresh && Boolean(check.reply.seating);
+const odds = new Answer("odds", () => (sound() ? ofBout() : null), { patience: 1500 });
+const sheet = new Answer("check-roster", () => (sound() ? { ...ofRules(), ...ofRoster(), fill: view.fill } : null), {
+  delay: TYPING_PAUSE,
+  accept(reply) {
+    if (reply.columns) known.layout = { ...reply, names: reply.names ?? known.layout?.names };
+    for (const seat of view.seats) if (reply.names && !reply.names.includes(seat.who)) seat.who = "";
+  },
+});
+
+const editor = new Editor(rules);
+const form = new Form(rules);
+const grid = new Grid(roster, (value, row, column) => addRows("paste", { value, row, column }));
+
+function places(problem) {
+  if (!problem.line) return null;
+  if (problem.file === rules.file) return { label: `Line ${problem.line}`, go: () => editor.goTo(problem) };
+  return problem.file === roster.file ? { label: `Row ${problem.line}`, go: () => grid.goTo(problem) } : null;
 }
 
-async function ask(job, more = {}) {
-  try {
-    const response = await fetch(`private/${job}`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ ...typed(), ...more }),
-    });
-    if (response.ok) return await response.json();
-    const tooLarge = response.status === 413;
-    return { refusal: tooLarge ? "That is too large for the workbench." : "The workbench failed; see its terminal." };
-  } catch {
-    return { refusal: "The workbench does not answer. Start tourney serve again; what you typed is still here." };
-  }
+function changed() {
+  renderSeats(view.seats, known.seating, known.layout?.names ?? []);
+  const state = { rules: rules.kept, roster: roster.kept, view };
+  const kept = keep(link.tab, state, rules.atRisk || roster.atRisk);
+  const down = `The workbench has stopped. Start it again, and this page will go on.${kept ? " Your work is kept in this browser." : ""}`;
+  write(byId("trouble"), link.down ? down : kept ? "" : "This browser cannot keep unsaved work, so save often.");
+  for (const id of ["fill", "seed"]) show(byId(id), view[id]);
+  Object.entries(drafts).forEach(renderSaving);
+  renderRules();
+  renderOdds();
+  renderRoster();
+  renderPage();
+  for (const answer of [check, odds, sheet]) answer.refresh();
 }
 
-// Makes `work` run once typing pauses, and again if it is called for meanwhile.
-function settled(work, milliseconds) {
-  let running = null;
-  let wanted = false;
-  const loop = async () => {
-    while (wanted) {
-      await pause(milliseconds);
-      wanted = false;
-      await work(() => wanted);
+function renderSaving([id, draft]) {
+  const { words, good, bad, conflict } = draft.status;
+  const idle = draft === roster && !draft.disk && !draft.atRisk && !bad;
+  show(byId(`${id}-name`), draft.name);
+  write(byId(`${id}-saved`), idle ? "" : words, good ? "good" : bad ? "bad" : "");
+  Object.assign(byId(`${id}-replace`), { hidden: !conflict, onclick: () => draft.save(conflict) });
+  [byId(`${id}-undo`).disabled, byId(`${id}-redo`).disabled] = [!draft.past.length, !draft.future.length];
+}
+
+function renderRules() {
+  const { reply, fresh } = check;
+  editor.render(fresh ? (reply.problems ?? []) : [], Boolean(fresh && reply.failed));
+  form.render(known.form, !fresh || reply.text !== undefined);
+  list(byId("rules-problems"), reply, places, reply?.problems?.length === 0 ? "No problems." : "");
+  byId("rules-problems").classList.toggle("stale", !fresh);
+  byId("beneath").hidden = !known.form?.beneath;
+  write(byId("beneath").lastChild, known.form?.beneath ?? "");
+}
+
+function renderOdds() {
+  const broken = check.reply && !check.reply.seating;
+  const reply = broken ? null : odds.reply;
+  const fault = (broken ? check.reply : odds.fresh && reply) || {};
+  const trouble = fault.problems?.find((problem) => problem.severity === "error")?.message ?? fault.refusal;
+  const state = broken ? "Waiting for the rule file to be mended" : odds.fresh ? "" : "Being worked out…";
+  write(byId("odds-state"), state);
+  list(byId("odds-problems"), odds.fresh ? reply : null, places);
+  rebuild(byId("odds"), reply?.html ?? "", () => [document.createRange().createContextualFragment(reply?.html ?? "")]);
+  byId("odds").classList.toggle("stale", !odds.fresh);
+  write(byId("glance"), trouble ?? (state || reply?.headline || ""), trouble ? "error" : "");
+  byId("glance").href = broken ? "#rules-problems" : "#odds-title";
+}
+
+function renderRoster() {
+  grid.render(known.layout, sheet.reply?.problems ?? []);
+  const waiting = known.layout ? "" : "The roster is shown once the rule file is sound.";
+  list(byId("roster-problems"), sheet.reply, places, sheet.reply?.summary ?? waiting);
+  byId("roster-problems").classList.toggle("stale", !sheet.fresh);
+}
+
+function renderPage() {
+  const { how, inputs, reply, title } = page ?? {};
+  const current = page && inputs === JSON.stringify(ofPage(how));
+  for (const button of document.querySelectorAll("[data-one-contest]")) button.hidden = seating()?.seats === 0;
+  write(byId("page-state"), page && !reply ? `${title}: being made…` : "");
+  list(byId("page-problems"), current ? reply : null, places);
+  byId("page-panel").hidden = !reply?.html;
+  write(byId("page-old"), current ? "" : "Something has changed since this was made. Make it again to bring it up to date.");
+}
+
+async function makePage({ value: how, textContent: title }) {
+  form.release();
+  const mine = (page = { how, title });
+  changed();
+  while (rules.edits.length && !check.fresh && !link.down) await pause(20);
+  mine.inputs = JSON.stringify(ofPage(how));
+  mine.reply = await ask("page", { ...ofPage(how), how });
+  if (page !== mine) return;
+  changed();
+  if (!mine.reply.html) return byId("page-problems").scrollIntoView({ block: "nearest" });
+  const [download, heading] = [byId("download"), byId("page-title")];
+  URL.revokeObjectURL(download.href);
+  download.href = URL.createObjectURL(new Blob([mine.reply.html], { type: "text/html;charset=utf-8" }));
+  download.download = mine.reply.file;
+  heading.firstChild.textContent = title;
+  byId("page").replaceWith(Object.assign(byId("page").cloneNode(), { title, src: download.href }));
+  heading.focus({ preventScroll: true });
+  heading.scrollIntoView();
+}
+
+const mayLeave = (draft) => !draft.atRisk || confirm(`The changes to ${draft.file} are not saved. Drop them?`);
+
+function refuse(draft, reply) {
+  const faults = (reply.problems ?? []).filter((problem) => problem.severity === "error").slice(0, 3);
+  const words = faults.map(({ message, hint }) => `${message}${hint && `; ${hint}`}.`).join(" ") || reply.refusal;
+  draft.say(`That could not be done: ${words}`, { bad: true });
+  changed();
+}
+
+async function openRules({ how, file }) {
+  const reply = await ask("open", { how, file });
+  if (reply.text === undefined) return refuse(rules, reply);
+  if (rules.saving || !mayLeave(rules)) return;
+  rules.open(reply);
+  Object.assign(known, { form: null, seating: null });
+  for (const seat of view.seats) seat.values = {};
+  for (const answer of [check, odds, sheet]) answer.forget();
+  changed();
+}
+
+function replaceRoster(opened, precious) {
+  if (roster.saving || !mayLeave(roster)) return;
+  roster.open(opened, precious);
+  known.layout = null;
+  sheet.forget();
+  changed();
+}
+
+// The reply is another roster if it has a name, and otherwise this one with more rows.
+async function addRows(job, more = {}) {
+  const sent = ofRoster();
+  const reply = await ask(job, { ...ofRules(), ...sent, ...more });
+  if (reply.text === undefined) return refuse(roster, reply);
+  if (reply.name) return replaceRoster(reply, more.how === "upload");
+  if (sent.roster !== roster.text) return addRows(job, more);
+  roster.change({ text: reply.text });
+  roster.say(reply.notice);
+  changed();
+}
+
+function save(draft) {
+  form.release();
+  const emptied = draft === roster && grid.isEmpty && draft.disk?.name === draft.file && draft.atRisk;
+  if (!emptied || confirm(`The roster has nobody in it. Save it over ${draft.file} all the same?`)) draft.save();
+}
+
+// A file that has changed on the disk is read again, unless that would lose something.
+async function watchDisk() {
+  const disks = [rules.disk, roster.disk];
+  const { versions = [] } = await ask("versions", { name: disks[0]?.name ?? "", roster_name: disks[1]?.name ?? "" });
+  for (const [number, draft] of [rules, roster].entries()) {
+    const [disk, seen] = [disks[number], versions[number]];
+    const untouched = () => draft.disk === disk && !draft.saving && !draft.edits.length && draft.text === disk.text;
+    if (!disk || draft.disk !== disk || draft.saving || seen === undefined || seen === disk.seen) continue;
+    const job = draft === rules ? "open" : "open-roster";
+    const reply = seen && untouched() ? await ask(job, { ...ofRules(), how: "file", file: disk.name }) : {};
+    disk.seen = seen;
+    if (reply.version && untouched()) {
+      draft.disk = { name: disk.name, text: reply.text, version: reply.version, seen: reply.version };
+      draft.change({ text: reply.text });
     }
-    running = null;
-  };
-  const call = () => {
-    wanted = true;
-    return (running ??= loop());
-  };
-  return Object.assign(call, { idle: () => running });
-}
-
-const checkRules = settled(async (outdated) => {
-  byId("odds").classList.add("stale");
-  const [[option, value] = ["", ""]] = turned;
-  const sent = rules.text.value;
-  const reply = await ask("check", { option, value });
-  if (rules.text.value !== sent) return; // Whatever changed it has called for another check.
-  if (reply.text !== undefined) {
-    if (turned.get(option) === value) turned.delete(option);
-    if (reply.text !== sent) rules.text.value = reply.text;
-    if (turned.size) checkRules();
+    changed();
   }
-  markPage();
-  if (outdated()) return rules.draw();
-  rules.show(reply, "No problems.");
-  if (option && reply.failed) byId(`row-${option}`)?.classList.add("error");
-  if (reply.form === undefined) return showOdds({}, reply.refusal ? "" : "waiting for the rule file to be mended");
-  showForm(reply.form);
-  byId("beneath").hidden = !reply.beneath;
-  byId("beneath").lastChild.textContent = reply.beneath;
-  drawOdds();
-  if (roster.text.value) checkRoster();
-}, TYPING_PAUSE);
-
-// The control that is being used is left alone.
-function showForm(html) {
-  const rows = [...make("template", { innerHTML: html }).content.children];
-  const form = byId("options");
-  const used = form.contains(document.activeElement) && document.activeElement.closest(".option");
-  const fresh = used && rows.find((row) => row.id === used.id);
-  if (!fresh) return form.replaceChildren(...rows);
-  for (const row of [...form.children]) if (row !== used) row.remove();
-  used.className = fresh.className;
-  used.lastElementChild.replaceWith(fresh.lastElementChild);
-  used.before(...rows.slice(0, rows.indexOf(fresh)));
-  used.after(...rows.slice(rows.indexOf(fresh) + 1));
 }
 
-let oddsAsked = 0;
-// The server stops slow odds when it is asked for newer ones, but that costs more than quick ones do.
-const drawOdds = settled(() => {
-  showOdds({}, "being worked out…");
-  const mine = oddsAsked;
-  const shown = ask("odds").then((reply) => mine === oddsAsked && showOdds(reply, ""));
-  return Promise.race([shown, pause(PATIENCE)]);
-}, 0);
-
-function showOdds(reply, state) {
-  oddsAsked += 1;
-  byId("odds-state").textContent = state;
-  byId("odds").classList.toggle("stale", !reply.html);
-  list(byId("odds-problems"), reply, [rules, roster]);
-  if (reply.html) byId("odds").innerHTML = reply.html;
+for (const [id, draft] of Object.entries(drafts)) {
+  byId(`${id}-name`).oninput = ({ target }) => ((draft.name = target.value), changed());
+  byId(`${id}-saving`).onsubmit = (event) => (event.preventDefault(), save(draft));
+  byId(`${id}-undo`).onclick = () => draft.undo();
+  byId(`${id}-redo`).onclick = () => draft.redo();
 }
+for (const id of ["fill", "seed"]) byId(id).oninput = ({ target }) => ((view[id] = target.value), changed());
+for (const button of document.querySelectorAll(".pages button")) button.onclick = () => makePage(button);
+byId("make-up").onclick = () => addRows("make-up");
+byId("close-picker").onclick = () => byId("picker").close();
 
-const checkRoster = settled(async (outdated) => {
-  markPage();
-  const reply = await ask("check-roster");
-  if (!outdated()) roster.show(reply, reply.summary);
-  if (byId("first").value || byId("second").value) drawOdds();
-}, TYPING_PAUSE);
-
-function saver(job, name, text) {
-  return async (version) => {
-    await checkRules.idle();
-    const sent = typed();
-    const reply = await ask(job, { version });
-    listFiles();
-    return { reply, name: sent[name], text: sent[text] };
-  };
-}
-
-async function listFiles() {
+byId("open-rules").onclick = async () => {
   const found = await ask("list");
-  if (!found.shipped) return found;
-  const group = (label, job, files, words = "") =>
-    files.length ? [make("optgroup", { label }, ...files.map((file) => new Option(words + file, `${job} ${file}`)))] : [];
-  const fill = (select, ...children) => {
-    const chosen = select.value;
-    select.replaceChildren(...children);
-    if ([...select.options].some((option) => option.value === chosen)) select.value = chosen;
-  };
-  fill(
-    byId("rule-files"),
-    ...group("Start a house rule", "start", [...found.shipped, ...found.rules], "New, from "),
-    ...group("Edit a file", "open", found.rules),
-  );
-  fill(
-    byId("roster-files"),
-    new Option("New, with these rules’ columns", "start-roster "),
-    ...group("In the folder", "open-roster", found.rosters),
-  );
-  return found;
-}
-
-async function open(editor, choice, more = {}) {
-  if (!editor.mayBeLeft()) return;
-  const [job, ...file] = choice.split(" ");
-  const reply = await ask(job, { file: file.join(" "), ...more });
-  if (reply.text === undefined) return list(editor.list, reply, []);
-  editor.open(reply);
-  if (reply.notice) editor.say(reply.notice);
-  if (editor === roster) return checkRoster();
-  turned.clear();
-  byId("options").replaceChildren();
-  byId("beneath").hidden = true;
-  checkRules();
-}
-
-function onSubmit(id, act) {
-  byId(id).onsubmit = (event) => {
-    event.preventDefault();
-    act(event.submitter);
-  };
-}
-
-onSubmit("pick-rules", () => open(rules, byId("rule-files").value));
-onSubmit("pick-roster", () => open(roster, byId("roster-files").value));
-
-let pagesAsked = 0;
-let pageMadeFrom = "";
-const sources = () => JSON.stringify([rules.text.value, roster.text.value]);
-
-function markPage() {
-  const old = "The rules or the roster have changed since this was made. Make it again to bring it up to date.";
-  byId("page-old").textContent = sources() === pageMadeFrom ? "" : old;
-}
-
-onSubmit("pages", async ({ value: job }) => {
-  const mine = ++pagesAsked;
-  byId("page-state").textContent = `The ${job} is being made…`;
-  await checkRules.idle();
-  const sent = sources();
-  const reply = await ask(job);
-  if (mine !== pagesAsked) return;
-  byId("page-state").textContent = "";
-  list(byId("page-problems"), reply, [rules, roster]);
-  if (!reply.html) return;
-  const [link, title] = [byId("download"), byId("page-title")];
-  URL.revokeObjectURL(link.href);
-  link.href = URL.createObjectURL(new Blob([reply.html], { type: "text/html" }));
-  link.download = `${job}.html`;
-  title.firstChild.textContent = `The ${job}`;
-  Object.assign(byId("page"), { title: `The ${job}`, srcdoc: reply.html });
-  byId("page-panel").hidden = false;
-  pageMadeFrom = sent;
-  markPage();
-  title.focus({ preventScroll: true });
-  title.scrollIntoView();
-});
-
-byId("options").oninput = ({ target }) => {
-  if (target.type === "number" && !target.value) return;
-  turned.set(target.name, target.type === "checkbox" ? (target.checked ? "yes" : "no") : target.value);
-  checkRules();
+  if (!found.rules) return refuse(rules, found);
+  const choice = await pick("Open rules", found.rules);
+  if (choice) openRules(choice);
 };
 
-// A number box would drop a decimal comma, and make 25 of 2,5.
-byId("options").onbeforeinput = (event) => {
-  if (event.target.type !== "number" || event.data !== ",") return;
-  event.preventDefault();
-  document.execCommand("insertText", false, ".");
+byId("open-roster").onclick = async () => {
+  const found = await ask("list");
+  if (!found.rosters) return refuse(roster, found);
+  const files = found.rosters.map((file) => ({ label: file, file }));
+  const choice = await pick("Open a roster", [["In this folder", files], ["From nothing", [{ label: "An empty roster" }]]]);
+  if (choice?.file) addRows("open-roster", { file: choice.file });
+  else if (choice) replaceRoster(NO_ROSTER);
 };
 
-// A box that is left empty gets back the value that is in force.
-byId("options").addEventListener("focusout", ({ target }) => {
-  if (target.type === "number" && !target.value) checkRules();
-});
-
-byId("first").oninput = byId("second").oninput = settled(() => void checkRules(), 4 * TYPING_PAUSE);
-
-byId("upload").onchange = ({ target }) => {
-  const [file] = target.files;
-  const reader = new FileReader();
-  reader.onload = () => open(roster, `open-roster ${file.name}`, { upload: reader.result.split(",")[1] || "=" });
-  if (file) reader.readAsDataURL(file);
+byId("upload").onchange = async ({ target }) => {
+  const files = [...target.files];
   target.value = "";
+  for (const file of files) {
+    const reader = new FileReader();
+    await new Promise((read) => ((reader.onloadend = read), reader.readAsDataURL(file)));
+    await addRows("open-roster", { how: "upload", file: file.name, upload: reader.result?.split(",")[1] ?? "" });
+  }
 };
 
+// Boxes that are in no draft's history, such as a file's name, keep the browser's own undo.
+function undo(event, again) {
+  const draft = event.target.closest("#roster-panel") ? roster : rules;
+  if (event.target.matches("input") && !event.target.closest("#form, #grid")) return;
+  event.preventDefault();
+  form.release();
+  if (again) draft.redo();
+  else draft.undo();
+}
+
+document.addEventListener("keydown", (event) => {
+  const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
+  if (key === "z" || key === "y") undo(event, key === "y" || event.shiftKey);
+  if (key !== "s") return;
+  event.preventDefault();
+  save(event.target.closest("#roster-panel") ? roster : rules);
+});
+document.addEventListener("beforeinput", (event) => {
+  if (event.inputType.startsWith("history")) undo(event, event.inputType === "historyRedo");
+});
+// The files that the rules build on may have been edited meanwhile.
+document.addEventListener("visibilitychange", () => {
+  for (const answer of document.hidden ? [] : [check, odds, sheet]) answer.doubt();
+  link.changed();
+});
+onresize = () => link.changed();
 onbeforeunload = (event) => {
-  if (rules.unsaved || roster.unsaved) event.preventDefault();
+  form.release();
+  if (rules.atRisk || roster.atRisk) event.preventDefault();
 };
 
-roster.open({ name: "roster.csv", text: "", version: "" });
-const found = await listFiles();
-if (found.shipped) await open(rules, byId("rule-files").value);
-else list(rules.list, found, []);
+const { key, state, latest } = await claim();
+link.tab = key;
+if (state) {
+  rules.restore(state.rules);
+  roster.restore(state.roster);
+  Object.assign(view, state.view);
+} else {
+  const starts = [{ how: "file", file: latest?.rules.disk?.name ?? "" }, { how: "house rule", file: document.body.dataset.start }];
+  while (!rules.name) {
+    for (const start of starts) {
+      const reply = rules.name ? {} : await ask("open", start);
+      if (reply.text !== undefined) rules.open(reply);
+    }
+    if (!rules.name) await pause(DISK_PAUSE);
+  }
+  roster.open(NO_ROSTER);
+}
+link.changed = changed;
+document.body.inert = false;
+changed();
+for (;;) {
+  await watchDisk();
+  await pause(DISK_PAUSE);
+}

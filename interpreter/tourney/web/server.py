@@ -20,20 +20,21 @@ from werkzeug.exceptions import BadRequest
 
 from tourney import Place
 from tourney.api.basics import error, limits, safe
-from tourney.api.draft_odds import STYLES
+from tourney.api.workbench.odds import STYLES
 from tourney.web import jobs
-from tourney.web.jobs import Reply, Request
+from tourney.web.jobs import Reply
+from tourney.web.request import Request
 
 _HOST = "127.0.0.1"
 _STOPPING = (signal.SIGINT, signal.SIGTERM)
 _POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; "
-    "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "img-src data:; frame-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
 
 class Lane:
-    """One worker process. With `latest_only`, a new request cancels those before it."""
+    """One worker process. With `latest_only`, a tab's new request cancels its earlier ones."""
 
     def __init__(self, folder: Path, latest_only: bool) -> None:
         context: Any = multiprocessing.get_context("spawn")
@@ -43,29 +44,28 @@ class Lane:
         self._latest_only, self._lock = latest_only, threading.Lock()
         # This starts the process, so that it is ready by the time that the browser is.
         self._pool.schedule(os.getpid)
-        self._waiting: list[Future[Reply]] = []
+        self._waiting: dict[Future[Reply], str] = {}
         self._stopped = False
 
     def run(self, job: jobs.Job, request: Request, seconds: int) -> Reply:
         with self._lock:
             if self._stopped:
                 raise CancelledError
-            if self._latest_only:
-                self._cancel()
+            for earlier, tab in self._waiting.items():
+                if self._latest_only and tab == request.tab:
+                    earlier.cancel()
             future = self._pool.schedule(jobs.attempt, [job, request], {}, seconds)
-            self._waiting = [*(each for each in self._waiting if not each.done()), future]
+            self._waiting = {f: tab for f, tab in self._waiting.items() if not f.done()}
+            self._waiting[future] = request.tab
         reply: Reply = future.result()
         return reply
-
-    def _cancel(self) -> None:
-        for future in self._waiting:
-            future.cancel()
 
     def refuse(self) -> None:
         """Cancels every request, now and from now on."""
         with self._lock:
             self._stopped = True
-            self._cancel()
+            for future in self._waiting:
+                future.cancel()
 
     def stop(self) -> None:
         self._pool.stop()
@@ -92,7 +92,7 @@ def serving(folder: Path, port: int) -> Iterator[tuple[str, Callable[[], None]]]
         server = create_server(
             application(folder, port, lanes),
             sockets=[listener],
-            threads=8,
+            threads=16,
             max_request_body_size=limits.REQUEST_BYTES,
             channel_timeout=limits.WORK_SECONDS,
         )
@@ -131,11 +131,13 @@ def application(folder: Path, port: int, lanes: dict[str, Lane]) -> flask.Flask:
 
     @app.get("/")
     def page() -> str:
-        return flask.render_template("page.html", folder=folder.name, styles=STYLES)
+        return flask.render_template("page.html", folder=folder, styles=STYLES)
 
-    @app.get("/<any('page.js', 'editor.js'):script>")
-    def script(script: str) -> flask.Response:
-        return flask.send_from_directory(Path(__file__).parent, script, mimetype="text/javascript")
+    @app.get("/<name>.js")
+    def script(name: str) -> flask.Response:
+        return flask.send_from_directory(
+            Path(__file__).parent, f"{name}.js", mimetype="text/javascript"
+        )
 
     @app.post("/private/<name>")
     def work(name: str) -> Reply:
@@ -144,23 +146,17 @@ def application(folder: Path, port: int, lanes: dict[str, Lane]) -> flask.Flask:
         lane, attempts = jobs.JOBS[name]
         try:
             request = Request.of(flask.request.get_json())
-        except TypeError as fault:
+        except ValueError as fault:
             raise BadRequest(str(fault)) from None
         for job, seconds in attempts:
             try:
-                reply = lanes[lane].run(job, request, seconds)
-                if "form" in reply:
-                    reply["form"] = flask.render_template("form.html", controls=reply["form"])
-                return reply
+                return lanes[lane].run(job, request, seconds)
             except TimeoutError:
                 continue
             except CancelledError:
-                return {"refusal": "This gave way to a newer request, perhaps from another tab."}
+                return {"refusal": "This gave way to a newer request.", "retry": True}
             except pebble.ProcessExpired:
                 return {"refusal": "This was stopped, most likely for want of memory."}
-        return {
-            "refusal": f"This was stopped after {seconds} seconds. "
-            "The same command in a terminal has no such limit."
-        }
+        return {"refusal": f"This was stopped after {seconds} seconds. Try it with less."}
 
     return app

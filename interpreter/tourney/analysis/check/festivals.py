@@ -9,7 +9,7 @@ from tourney.analysis.check.rule_file import check
 from tourney.analysis.solve.best import with_best
 from tourney.loader.blocks import Block, scalars
 from tourney.loader.festivals import contest_blocks, is_festival, read_festival
-from tourney.loader.files import Source, named_source
+from tourney.loader.files import Fence, Source, named_source
 from tourney.model.festivals import Festival
 from tourney.model.ruleset import Ruleset
 from tourney.problems import Place, Problem, TourneyError, error
@@ -34,14 +34,17 @@ class CheckedFestival:
 
 
 def check_festival(
-    source: Source, overrides: Mapping[str, str], barred: Sequence[str] = ()
+    source: Source,
+    overrides: Mapping[str, str],
+    barred: Sequence[str] = (),
+    fence: Fence | None = None,
 ) -> CheckedFestival:
     """An override is for every contest that has the option or, as `contest.option`, for one."""
     loaded: dict[str, Loaded] = {}
     settable: list[str] = []
 
     def rules_for(block: Block) -> Ruleset:
-        own = _source_of(block, (Path(source.file).resolve(),))
+        own = _source_of(block, (Path(source.file).resolve(),), fence)
         known = {fold(key.text): key.text for key, _ in own.top.lines("options")}
         options = dict(_options(block, known))
         for prefix in ("", f"{block.name}."):
@@ -66,17 +69,17 @@ def check_festival(
     return CheckedFestival(source, festival, loaded)
 
 
-def _source_of(block: Block, chain: tuple[Path, ...]) -> Source:
+def _source_of(block: Block, chain: tuple[Path, ...], fence: Fence | None) -> Source:
     """`chain` has the festivals that led to it. A contest with no `rules` goes by its name."""
     named = block.scalar("rules") or block.key
-    found = named_source(named, Path(named.place.file).parent, f"for '{block.name}'")
+    found = named_source(named, Path(named.place.file).parent, f"for '{block.name}'", fence)
     if not is_festival(found):
         return found
     if (path := Path(found.file).resolve()) in chain:
         circle = " lists ".join(link.name for link in (*chain[chain.index(path) :], path))
         raise error("cycle", f"a festival cannot be part of itself: {circle}", named.place)
     for inner in contest_blocks(found):
-        _source_of(inner, (*chain, path))
+        _source_of(inner, (*chain, path), fence)
     hint = f"list its contests here, or start from it with  extends: {named.text}"
     raise error("conflict", f"'{named.text}' is a festival, not one contest", named.place, hint)
 

@@ -39,14 +39,14 @@ def examples_of(file: str) -> list[Tested]:
     """A festival's are those of its contests."""
     try:
         if not is_festival(source := read_source(file)):
-            return [_tested(file, check(source))]
+            return [tested(file, check(source))]
         contests = check_festival(source, {}).contests.values()
-        return [_tested(each.source.file, check(each.source)) for each in contests]
+        return [tested(each.source.file, check(each.source)) for each in contests]
     except TourneyError as refusal:
         return [Tested(file, refusal.problems)]
 
 
-def _tested(file: str, checked: CheckedRules) -> Tested:
+def tested(file: str, checked: CheckedRules) -> Tested:
     runs = list(example_runs(checked))
     reached = {name for run in runs for name in run.reached}
     source = checked.source

@@ -10,9 +10,9 @@ from tourney.output.words import safe
 Rows = Iterable[Sequence[object]]
 
 
-def csv_text(rows: Rows, printable: Callable[[str], str] = safe) -> str:
+def csv_text(rows: Rows, printable: Callable[[str], str] = safe, delimiter: str = ",") -> str:
     sheet = io.StringIO()
-    csv.writer(sheet, lineterminator="\n").writerows(
+    csv.writer(sheet, delimiter=delimiter, lineterminator="\n").writerows(
         [_cell(value, printable) for value in row] for row in rows
     )
     return sheet.getvalue()

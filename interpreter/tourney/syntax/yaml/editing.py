@@ -1,43 +1,88 @@
-"""Sets one option in a rule file's text, and leaves every other character where it was."""
+"""Changes one thing in a rule file's text, and leaves every other character where it was."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import yaml
 
-from tourney.problems import Place, error
 from tourney.syntax.yaml.builder import LOADER
 
+KeyPath = Sequence[str | int]
+"""Keys from the top of the file down. The last may be a place in a list."""
 
-def with_option(text: str, file: str, name: str, value: str | None) -> str:
-    """`text` is valid YAML, and `value` is written as YAML. None takes the option out."""
+
+class CannotEdit(Exception):
+    """The change would alter something else as well, or lose a comment."""
+
+
+def value_at(text: str, path: KeyPath) -> Any:
+    """As text, lists and dicts. None if it is not there, or the text is not YAML."""
+    return dug(_loaded(text), path)
+
+
+def dug(data: Any, path: KeyPath) -> Any:
+    for key in path:
+        holds = isinstance(data, dict) or (isinstance(data, list) and key in range(len(data)))
+        data = (data.get(key) if isinstance(data, dict) else data[key]) if holds else None
+    return data
+
+
+def written(value: Any) -> str:
+    """Text, or a list or dict of it, as YAML that is safe both inside brackets and outside."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(written, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{written(k)}: {written(v)}' for k, v in value.items())}}}"
+    alone = _loaded(f"[{value}]") == [value] and _loaded(f"{value}: {value}") == {value: value}
+    # Some parsers take a question mark in brackets for the start of a key.
+    if alone and "?" not in str(value):
+        return str(value)
+    return yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=10**9)[1:-2]
+
+
+def with_value(text: str, path: KeyPath, value: Any) -> str:
+    """`text` is valid YAML. A `value` of None takes the key out."""
     text += "\n" * (not text.endswith("\n"))
-    root, wanted = yaml.compose(text, LOADER), yaml.load(text, LOADER)
-    options = wanted["options"] = wanted.get("options") or {}
-    edited = None
-    if isinstance(options, dict):
-        declared = isinstance(options.get(name), dict)
-        path = ["options", name, *["default"] * declared]
-        holder, given = options[name] if declared else options, name in options
-        if value is not None:
-            holder[path[-1]] = yaml.load(value, LOADER)
-            edited = text if given else _uncommented(text, name, value)
-            if _loaded(edited) != wanted:
-                edited = _put(text, root, path, value)
-        elif holder.pop(path[-1], None) is None:
-            return text
-        else:
-            edited = _drop(text, path)
-    if edited is None or _pruned(_loaded(edited)) != _pruned(wanted):
-        message = f"the form cannot change '{name}', because of the way that 'options' is written"
-        raise error("bad-value", message, Place(file), "change it in the text")
+    holder = wanted = yaml.load(text, LOADER)
+    if value is None and dug(wanted, path) is None:
+        return text
+    for key, inner in pairwise(path):
+        holder[key] = holder.get(key) or {}
+        if not isinstance(holder := holder[key], list if isinstance(inner, int) else dict):
+            raise CannotEdit
+    if value is None:
+        del holder[path[-1]]
+        return _checked(text, _drop(text, path), wanted)
+    holder[path[-1]] = value
+    return _checked(text, _put(text, yaml.compose(text, LOADER), path, written(value)), wanted)
+
+
+def with_key(text: str, path: KeyPath, name: str) -> str:
+    """Renames a key, which keeps its place."""
+    wanted, node = yaml.load(text, LOADER), yaml.compose(text, LOADER)
+    for each in path:
+        key, node = _entry(node, each) or (None, None)
+    holder = dug(wanted, path[:-1])
+    holder[name] = holder.pop(path[-1])
+    assert key is not None
+    edited = text[: key.start_mark.index] + written(name) + text[key.end_mark.index :]
+    return _checked(text, edited, wanted)
+
+
+def _checked(text: str, edited: str, wanted: Any) -> str:
+    if _pruned(_loaded(edited)) != _pruned(wanted) or _comments(text) - _comments(edited):
+        raise CannotEdit
     return edited
 
 
-def _uncommented(text: str, name: str, value: str) -> str:
-    """`tourney new` lists each option in a comment, ready to be used."""
-    line = rf"(?m)^( +)# ?({re.escape(name)}: )[^#\n]*$"
-    return re.sub(line, lambda found: found[1] + found[2] + value, text, count=1)
+def _comments(text: str) -> Counter[str]:
+    scalars = [token for token in yaml.scan(text, LOADER) if isinstance(token, yaml.ScalarToken)]
+    ends = [0, *(mark.index for s in scalars for mark in (s.start_mark, s.end_mark)), len(text)]
+    between = (text[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True))
+    return Counter(found.strip() for part in between for found in re.findall("#.*", part))
 
 
 def _loaded(text: str) -> Any:
@@ -54,7 +99,7 @@ def _pruned(data: Any) -> Any:
     return {key: kept for key, value in data.items() if (kept := _pruned(value)) not in ("", {})}
 
 
-def _entry(mapping: Any, key: str) -> tuple[Any, Any] | None:
+def _entry(mapping: Any, key: str | int) -> tuple[Any, Any] | None:
     return next((pair for pair in mapping.value if pair[0].value == key), None)
 
 
@@ -65,13 +110,17 @@ def _end(node: Any) -> int:
     return _end(node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1])
 
 
-def _put(text: str, mapping: Any, path: list[str], value: str) -> str:
+def _put(text: str, mapping: Any, path: KeyPath, value: str) -> str:
     key, *rest = path
+    if isinstance(key, int):
+        item = mapping.value[key]
+        return text[: item.start_mark.index] + value + text[_end(item) :]
     found = _entry(mapping, key)
-    if found and rest and isinstance(found[1], yaml.MappingNode):
+    if found and rest and not isinstance(found[1], yaml.ScalarNode):
         return _put(text, found[1], rest, value)
     indent = " " * mapping.start_mark.column
-    for depth, inner in reversed(list(enumerate(rest, 1))):
+    key = written(key)
+    for depth, inner in reversed(list(enumerate(map(written, rest), 1))):
         block = f"\n{indent}{'  ' * depth}{inner}: {value}"
         value = f"{{{inner}: {value}}}" if mapping.flow_style else block
     gap = " " * (value[0] != "\n")
@@ -86,7 +135,7 @@ def _put(text: str, mapping: Any, path: list[str], value: str) -> str:
     return f"{text[:at]}\n{indent}{key}:{gap}{value}{text[at:]}"
 
 
-def _drop(text: str, path: list[str], only_if_empty: bool = False) -> str:
+def _drop(text: str, path: KeyPath, only_if_empty: bool = False) -> str:
     """Takes out a key, and then each key above it that has nothing left, not even a comment."""
     node: Any = yaml.compose(text, LOADER)
     for name in path:

@@ -4,19 +4,29 @@ import hashlib
 import os
 import shutil
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, count, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from tourney import limits
-from tourney.loader.files import confine, is_inside
+from tourney.loader.files import Fence, confine, is_inside
 from tourney.loader.folders import files_in, is_rules
-from tourney.problems import Place, error, unwritable
+from tourney.problems import Place, TourneyError, error, unwritable
 from tourney.syntax.yaml.reader import file_bytes
 
 HERE = Path()
+FENCE = Fence(HERE)
 RULES = (".yaml", ".yml")
 ROSTERS = (".csv", ".tsv", ".txt", ".json", *RULES)
 _MOST_FILES = 5_000
+
+
+class Opened(NamedTuple):
+    name: str
+    text: str
+    version: str = ""
+    """A hash of the file as it was read. A save replaces only that version."""
+    notice: str = ""
 
 
 def listing() -> tuple[list[str], list[str]]:
@@ -38,7 +48,23 @@ def located(name: str, suffixes: tuple[str, ...]) -> Path:
     if real.suffix.lower() not in suffixes or any(part[0] == "." for part in real.parts):
         message = f"the file's name must end in {suffixes[0]}, and no part of it begin with a dot"
         raise error("cannot-write", message, place)
+    if not os.path.isdir(path.parent):
+        message = f"a / in a name puts the file in a folder, and there is no '{path.parent}' here"
+        raise error("cannot-write", message, place, "use another sign, such as a hyphen")
     return path
+
+
+def unused(stem: str, suffix: str) -> str:
+    """A name that no file has."""
+    names = (f"{stem}{ending}{suffix}" for ending in chain([""], (f"-{n}" for n in count(2))))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def version_of(name: str) -> str:
+    """Empty if there is no such file."""
+    with suppress(TourneyError):
+        return read(located(name, ROSTERS), limits.ROSTER_BYTES)[1]
+    return ""
 
 
 def read(path: Path, limit: int) -> tuple[bytes, str]:
@@ -48,7 +74,7 @@ def read(path: Path, limit: int) -> tuple[bytes, str]:
 
 
 def write(path: Path, data: bytes, version: str) -> dict[str, str]:
-    """Writes atomically. Returns the new `version`, or `conflict` if the file has another."""
+    """Writes atomically. Gives the new `version`, or `conflict` if the file has another."""
     target = Path(os.path.realpath(path))
     spare = target.with_name(f".tourney-{os.urandom(8).hex()}.part")
     try:
@@ -57,7 +83,7 @@ def write(path: Path, data: bytes, version: str) -> dict[str, str]:
             stream.flush()
             os.fsync(stream.fileno())
         if target.exists():
-            if (found := read(path, limits.ROSTER_BYTES)[1]) != version:
+            if (found := read(path, limits.ROSTER_BYTES)[1]) not in (version, _version(data)):
                 return {"conflict": found}
             # A rename would replace even a read-only file, so check write permission first.
             target.open("r+b").close()

@@ -1,0 +1,1 @@
+"""The examples, which the workbench offers wherever tourney is installed."""

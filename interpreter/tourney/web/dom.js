@@ -1,0 +1,73 @@
+// Building elements, and changing them only where they differ, so that the focus stays put.
+
+export const byId = (id) => document.getElementById(id);
+
+// A key with a hyphen in it, or "role", is an attribute. Any other is a property.
+export function make(tag, settings, ...children) {
+  const element = document.createElement(tag);
+  for (const [key, value] of Object.entries(settings)) {
+    if (key.includes("-") || key === "role") element.setAttribute(key, value);
+    else element[key] = value;
+  }
+  element.append(...children.filter(Boolean));
+  return element;
+}
+
+export function write(element, words, className = element.className) {
+  if (element.textContent !== words) element.textContent = words;
+  element.className = className;
+}
+
+const shapes = new WeakMap();
+
+// Fills `element` afresh if its `shape` has changed. A control with the same data-id keeps the focus.
+export function rebuild(element, shape, children) {
+  if (shapes.get(element) === JSON.stringify(shape)) return;
+  shapes.set(element, JSON.stringify(shape));
+  const used = element.contains(document.activeElement) && document.activeElement;
+  const { value, selectionStart, selectionEnd } = used;
+  element.replaceChildren(...children());
+  const again = used && [...element.querySelectorAll("[data-id]")].find((each) => each.dataset.id === used.dataset.id);
+  if (!again) return;
+  again.focus({ preventScroll: true });
+  if (selectionStart == null || again.type !== used.type) return;
+  again.value = value;
+  again.setSelectionRange(selectionStart, selectionEnd);
+}
+
+// A list to choose from also holds whatever else it is given, so that nothing typed is hidden.
+export function show(control, value) {
+  if (control.type === "checkbox") return void (control.checked = value === "yes");
+  if (control.options && ![...control.options].some((option) => option.value === value)) control.add(new Option(value));
+  if (control.value !== value) control.value = value;
+}
+
+// For a roster column. Left empty, it takes the default.
+export function controlFor(column, settings, usual = column.default ?? "") {
+  if (!column.choices?.length) {
+    const kind = column.number ? { className: "number" } : {};
+    return make("input", { placeholder: usual, spellcheck: false, autocomplete: "off", ...kind, ...settings });
+  }
+  const choices = column.choices.map((choice) => new Option(choice.replaceAll("_", " "), choice));
+  return make("select", settings, new Option(usual && `(${usual})`, ""), ...choices);
+}
+
+export function told(problem) {
+  const kind = problem.severity === "warning" ? "Warning: " : "";
+  const capital = (words = "") => words.replace(/^./, (letter) => letter.toUpperCase());
+  return [kind + capital(problem.message), capital(problem.hint)].filter(Boolean).join("\n");
+}
+
+// Lists a reply's problems. `places` may give each a button that leads to it.
+export function list(element, reply, places = () => null, summary = "") {
+  rebuild(element, [reply?.problems, reply?.refusal, summary], () => {
+    const items = (reply?.problems ?? []).map((problem) => {
+      const place = places(problem);
+      const elsewhere = problem.line ? `${problem.file}, line ${problem.line}: ` : "";
+      const where = place ? make("button", { type: "button", onclick: place.go }, place.label) : elsewhere;
+      return make("li", { className: problem.severity }, where, told(problem));
+    });
+    if (reply?.refusal) items.push(make("li", { className: "error" }, reply.refusal));
+    return summary ? [make("li", { className: reply?.failed ? "" : "good" }, summary), ...items] : items;
+  });
+}

@@ -1,0 +1,138 @@
+// A file being worked on: its text, its history, and how it stands to the disk.
+
+import { ask, link } from "./server.js";
+
+const KEPT = ["name", "text", "edits", "opened", "blank", "disk"];
+const LONGEST_HISTORY = 500;
+
+export class Draft {
+  name = "";
+  text = "";
+  edits = []; // Changes in the form that the server has yet to write into the text.
+  opened = ""; // The text as it was opened.
+  blank = ""; // The text that it can be left with, unsaved, at no loss. Null if there is none.
+  disk = null; // The name, text and version last read or saved, and the version last `seen` there.
+  past = [];
+  future = [];
+  #run = null;
+  #saves = Promise.resolve();
+  #saving = 0;
+  #said = null;
+
+  constructor(job, suffixes, request) {
+    Object.assign(this, { job, suffixes, request });
+  }
+
+  get kept() {
+    return Object.fromEntries(KEPT.map((key) => [key, this[key]]));
+  }
+
+  restore(kept) {
+    Object.assign(this, kept, { past: [], future: [] });
+    this.#run = this.#said = null;
+  }
+
+  open({ name, text, version, notice }, precious = false) {
+    text = text.replaceAll(/\r\n?/g, "\n");
+    const disk = version ? { name, text, version, seen: version } : null;
+    this.restore({ name, text, edits: [], opened: text, blank: precious ? null : text, disk });
+    if (notice) this.say(notice);
+  }
+
+  // The name that is typed, with the usual ending if it has none that fits.
+  get file() {
+    const name = this.name.trim() || "untitled";
+    return this.suffixes.some((suffix) => name.toLowerCase().endsWith(suffix)) ? name : name + this.suffixes[0];
+  }
+
+  get atRisk() {
+    if (this.disk && this.disk.seen !== this.disk.version) return true;
+    return this.edits.length > 0 || this.text !== (this.disk ? this.disk.text : this.blank);
+  }
+
+  get #now() {
+    return { text: this.text, edits: this.edits };
+  }
+
+  // Changes that follow one another in the same `run` are undone together.
+  change(next, run = null) {
+    if (run === null || run !== this.#run) this.past = [...this.past.slice(-LONGEST_HISTORY), this.#now];
+    Object.assign(this, next, { future: [] });
+    this.#run = run;
+    link.changed();
+  }
+
+  edit(id, value, run = null) {
+    this.change({ edits: [...this.edits.filter((edit) => edit.id !== id), { id, value, text: this.text }] }, run);
+  }
+
+  inRun(run) {
+    return this.#run === run;
+  }
+
+  endRun() {
+    this.#run = null;
+  }
+
+  undo(from = this.past, to = this.future) {
+    if (!from.length) return;
+    to.push(this.#now);
+    Object.assign(this, from.pop());
+    this.#run = null;
+    link.changed();
+  }
+
+  redo() {
+    this.undo(this.future, this.past);
+  }
+
+  get #key() {
+    return JSON.stringify([this.file, this.text, this.edits]);
+  }
+
+  // The words stand for as long as the name and the text do.
+  say(words, more = {}) {
+    this.#said = { key: this.#key, words, ...more };
+  }
+
+  get status() {
+    const here = this.disk?.name === this.file;
+    const said = this.#said?.key === this.#key ? this.#said : {};
+    if (this.#saving) return { words: "Saving…" };
+    if (said.bad) return said;
+    if (here && this.disk.seen !== this.disk.version) {
+      return { words: `Not saved: ${this.file} has ${this.disk.seen ? "changed on" : "gone from the"} disk.`, bad: true };
+    }
+    const saved = here && !this.atRisk;
+    return { words: `${saved ? `Saved ${this.file}.` : "Not saved."} ${said.words ?? ""}`.trim(), good: saved };
+  }
+
+  // One at a time, so that each knows the version that the last one wrote.
+  save(replacing) {
+    this.#saving += 1;
+    link.changed();
+    this.#saves = this.#saves.then(async () => {
+      await this.#save(replacing);
+      this.#saving -= 1;
+      link.changed();
+    });
+  }
+
+  get saving() {
+    return this.#saving > 0;
+  }
+
+  async #save(replacing) {
+    const [name, key] = [this.file, this.#key];
+    const known = this.disk?.name === name ? this.disk.version : "";
+    const reply = await ask(this.job, { ...this.request(), version: replacing ?? known });
+    if (reply.version) {
+      this.disk = { name, text: reply.text, version: reply.version, seen: reply.version };
+      if (key === this.#key) Object.assign(this, { text: reply.text, edits: [] });
+      return void (this.#said = null);
+    }
+    const fault = reply.problems?.find((problem) => problem.severity === "error")?.message ?? reply.refusal;
+    const taken = `${name} ${known ? "has changed on disk" : "exists already"}. Give another name, or replace it.`;
+    this.say(`Not saved: ${reply.conflict ? taken : fault}`, { bad: true, conflict: reply.conflict });
+  }
+}

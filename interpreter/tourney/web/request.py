@@ -1,0 +1,103 @@
+"""What the page sends: all that a job needs, so that the server need keep nothing."""
+
+import json
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from jsonschema import Draft7Validator
+
+from tourney.api.workbench.drafts import Draft
+from tourney.api.workbench.form import Edit, edited
+from tourney.api.workbench.odds import Seat
+from tourney.api.workbench.sheets import Sheet
+
+_TEXT = {"type": "string"}
+_INDEX = {"type": "integer", "minimum": 0, "maximum": 100_000}
+
+
+def _list(item: Any) -> Any:
+    return {"type": "array", "items": item}
+
+
+def _record(**parts: Any) -> Any:
+    return {"type": "object", "properties": parts, "additionalProperties": False}
+
+
+_SHAPES = {
+    "edits": _list(_record(id=_TEXT, value=_TEXT, text=_TEXT) | {"minProperties": 3}),
+    "seats": _list(
+        _record(who=_TEXT, values={"type": "object", "additionalProperties": _TEXT})
+        | {"minProperties": 2}
+    ),
+    "row": _INDEX,
+    "column": _INDEX,
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    tab: str = ""
+    """A tab's newer request for odds or a page cancels only its own older one."""
+    name: str = ""
+    """The rule file in the editor, as a path within the folder. It need not exist."""
+    text: str = ""
+    opened: str = ""
+    """Its text when it was opened."""
+    edits: list[dict[str, str]] = field(default_factory=list)
+    """What has been changed in the form, and is not yet in the text."""
+    roster_name: str = ""
+    roster: str = "[]"
+    """Its rows of cells, as JSON."""
+    seats: list[dict[str, Any]] = field(default_factory=list)
+    fill: str = ""
+    seed: str = ""
+    how: str = ""
+    """Which kind of page, or of file to open."""
+    file: str = ""
+    upload: str = ""
+    """That file's bytes in base 64, if it does not come from the folder."""
+    value: str = ""
+    """What was pasted at `row` and `column`; or the text after the cursor."""
+    row: int = 0
+    column: int = 0
+    version: str = ""
+    """A hash of the file that a save may replace."""
+
+    @classmethod
+    def of(cls, data: Any) -> "Request":
+        """Raises ValueError for anything that the page would not send."""
+        shape = _record(**{each.name: _SHAPES.get(each.name, _TEXT) for each in fields(cls)})
+        if not Draft7Validator(shape).is_valid(data):
+            raise ValueError("this is not a request of the workbench's")
+        request = cls(**_whole(data))
+        rows = json.loads(request.roster)
+        if not isinstance(rows, list) or not all(
+            isinstance(row, list) and all(isinstance(cell, str) for cell in row) for row in rows
+        ):
+            raise ValueError("a roster is rows of text")
+        return request
+
+    @property
+    def typed(self) -> Draft:
+        return Draft(self.name, self.text, self.opened)
+
+    @property
+    def changes(self) -> list[Edit]:
+        return [Edit(**edit) for edit in self.edits]
+
+    @property
+    def draft(self) -> Draft:
+        return edited(self.typed, self.changes)[0]
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet(self.roster_name, _whole(json.loads(self.roster)))
+
+    @property
+    def seated(self) -> list[Seat]:
+        return [Seat(**seat) for seat in self.seats]
+
+
+def _whole(data: Any) -> Any:
+    """A browser's text can hold half a character, which no file can."""
+    return json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))

@@ -1,0 +1,33 @@
+// Who the odds are for: in each seat, somebody from the roster or the defaults, with any changes.
+
+import { byId, controlFor, make, rebuild, show, write } from "./dom.js";
+import { link } from "./server.js";
+
+export function renderSeats(seats, seating, names) {
+  const { seats: count = 0, settings = [] } = seating ?? {};
+  while (seats.length < count) seats.push({ who: "", values: {} });
+  const open = [...byId("seats").querySelectorAll("details")].map((each) => each.open);
+  const build = (seat, number) => {
+    const title = `Contestant ${number + 1}`;
+    const onchange = ({ target }) => (Object.assign(seat, { who: target.value, values: {} }), link.changed());
+    const choices = names.map((name) => new Option(name, name));
+    const who = make("select", { onchange, "data-id": title }, new Option("One with the defaults", ""), ...choices);
+    const fields = settings.map((column) => {
+      const oninput = ({ target }) => ((seat.values[column.name] = target.value), link.changed());
+      const own = { oninput, name: column.name, "data-id": `${title} ${column.name}`, "aria-label": `${column.title} of ${title.toLowerCase()}` };
+      return make("label", {}, column.title, controlFor(column, own, seat.who ? "as listed" : column.default));
+    });
+    const more = make("details", { open: open[number] }, make("summary", {}), make("div", { className: "row" }, ...fields));
+    return make("div", { className: "seat" }, make("label", {}, title, who), fields.length > 0 && more);
+  };
+  const taken = seats.slice(0, count);
+  rebuild(byId("seats"), [settings, names, taken.map((seat) => seat.who)], () => taken.map(build));
+  taken.forEach((seat, number) => {
+    const [who, ...fields] = byId("seats").children[number].querySelectorAll("input, select");
+    show(who, seat.who);
+    for (const field of fields) show(field, seat.values[field.name] ?? "");
+    const changed = fields.filter((field) => field.value).length;
+    const summary = byId("seats").children[number].querySelector("summary");
+    if (summary) write(summary, changed ? `Their figures: ${changed} changed` : "Change their figures");
+  });
+}

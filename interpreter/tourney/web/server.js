@@ -1,0 +1,81 @@
+// Asking the server, and keeping each answer up to date with the state that it was asked about.
+
+const RETRY = 1000;
+export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+export const link = { tab: "", down: false, changed: () => {} };
+
+export async function ask(job, request = {}) {
+  let reply;
+  try {
+    const response = await fetch(`private/${job}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify({ tab: link.tab, ...request }),
+    });
+    const refusal = response.status === 413 ? "That is too large for the workbench." : "The workbench has failed at this.";
+    reply = response.ok ? await response.json() : { refusal };
+  } catch {
+    reply = { refusal: "The workbench does not answer.", retry: true, down: true };
+  }
+  if (link.down !== Boolean(reply.down)) {
+    link.down = !link.down;
+    link.changed();
+  }
+  return reply;
+}
+
+// The server's answer about some `inputs`, which are null while there is nothing to ask.
+// It is `fresh` only if it was given for the inputs as they are now.
+export class Answer {
+  reply = null;
+  #answered = null;
+  #asked = null;
+  #busy = false;
+
+  // After `patience`, a newer question is sent without waiting, and the server drops the older.
+  constructor(job, inputs, { delay = 0, patience = 60000, accept = () => {} }) {
+    Object.assign(this, { job, inputs, delay, patience, accept });
+  }
+
+  get #key() {
+    return JSON.stringify(this.inputs());
+  }
+
+  get fresh() {
+    return this.#key === this.#answered;
+  }
+
+  get #wanted() {
+    return !["null", this.#answered, this.#asked].includes(this.#key);
+  }
+
+  doubt() {
+    this.#answered = null;
+  }
+
+  forget() {
+    this.reply = this.#answered = null;
+  }
+
+  async refresh() {
+    if (this.#busy) return;
+    this.#busy = true;
+    while (this.#wanted) {
+      await pause(this.delay);
+      if (this.#wanted) await Promise.race([this.#send(this.#key), pause(this.patience)]);
+    }
+    this.#busy = false;
+  }
+
+  async #send(key) {
+    this.#asked = key;
+    const reply = await ask(this.job, JSON.parse(key));
+    if (reply.retry) await pause(RETRY);
+    if (this.#asked === key) this.#asked = null;
+    if (!reply.retry && key === this.#key) {
+      this.accept(reply);
+      [this.reply, this.#answered] = [reply, this.#key];
+    }
+    link.changed();
+  }
+}

@@ -1,0 +1,47 @@
+// Keeps each tab's work in the browser. A new tab takes over what a closed one left.
+
+const PREFIX = `tourney ${document.body.dataset.folder} `;
+
+// True once this tab holds the lock, which it then keeps until it closes.
+function hold(key, options) {
+  return new Promise((held) => {
+    const keep = (lock) => (held(Boolean(lock)), lock && new Promise(() => {}));
+    navigator.locks.request(key, options, keep).catch(() => held(false));
+  });
+}
+
+function stored() {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+  const entries = keys.map((key) => ({ key, ...JSON.parse(localStorage[key]) }));
+  return entries.sort((a, b) => b.atRisk - a.atRisk || b.time - a.time);
+}
+
+// Gives this tab's `key`, the `state` that it takes over, and the `latest` of any tab.
+export async function claim() {
+  const fresh = { key: PREFIX + crypto.randomUUID() };
+  try {
+    const [own, entries] = [sessionStorage[PREFIX], stored()];
+    // After a reload, the page that has gone may take a moment to let go.
+    let key = own && (await hold(own, { signal: AbortSignal.timeout(500) })) && own;
+    const { held } = await navigator.locks.query();
+    for (const entry of entries.filter((each) => each.key !== key && !held.some(({ name }) => name === each.key))) {
+      if (!key && (await hold(entry.key, { ifAvailable: true }))) key = entry.key;
+      else if (!entry.atRisk) delete localStorage[entry.key];
+    }
+    if (!key) await hold((key = fresh.key), {});
+    sessionStorage[PREFIX] = key;
+    return { key, state: entries.find((entry) => entry.key === key)?.state, latest: entries[0]?.state };
+  } catch {
+    return fresh;
+  }
+}
+
+// False if the browser has no room for it.
+export function keep(key, state, atRisk) {
+  try {
+    localStorage[key] = JSON.stringify({ state, atRisk, time: Date.now() });
+    return true;
+  } catch {
+    return false;
+  }
+}

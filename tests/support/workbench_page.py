@@ -1,0 +1,71 @@
+"""The workbench's page, as a user finds their way about it."""
+
+from playwright.sync_api import expect
+
+PLAIN = "tourney: 1\nextends: joust\n"
+_PASTE = """(target, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    target.focus();
+    target.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}));
+}"""
+
+
+def visit(page, bench):
+    page.goto(bench.address)
+    settled(page)
+    return page
+
+
+def settled(page):
+    """Waits until all that is shown has been worked out from the text as it stands."""
+    expect(page.locator("body:not([inert])")).to_be_attached()
+    expect(page.locator(".stale, #trouble:not(:empty)")).to_have_count(0)
+    expect(page.get_by_text("Saving…")).to_have_count(0)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def pick(page, group, label, what="rule file"):
+    press(page, f"Open… {what}")
+    with page.expect_response("**/private/open*"):
+        press(page.get_by_role("group", name=group), label)
+
+
+def text(page):
+    return page.get_by_label("Rule file’s text")
+
+
+def dial(page, name):
+    return page.locator("#form").get_by_label(name, exact=True)
+
+
+def cell(page, column, row):
+    return page.get_by_label(f"{column}, row {row}", exact=True)
+
+
+def paste(target, rows):
+    target.evaluate(_PASTE, rows)
+
+
+def figure(page, name):
+    """As it is after the change."""
+    row = page.locator("#odds:not(.stale) tr", has_text=name)
+    return row.get_by_role("cell").nth(1)
+
+
+def save(page, said, what="rule file"):
+    press(page, f"Save {what}")
+    expect(page.locator("#roster-saved" if what == "roster" else "#rules-saved")).to_contain_text(
+        said
+    )
+
+
+def made(page, button):
+    """The page that the button makes."""
+    press(page, button)
+    expect(page.locator("#page-title")).to_contain_text(button)
+    expect(page.locator("#page-state")).to_be_empty()
+    return page.frame_locator("iframe")

@@ -1,0 +1,87 @@
+"""The workbench's main path in Firefox and WebKit, which Selenium drives."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from selenium import webdriver
+from selenium.common.exceptions import WebDriverException
+from selenium.webdriver import Keys
+from selenium.webdriver.support.wait import WebDriverWait
+
+from support.browsing import NEEDED
+from support.commands import ROSTERS
+from support.workbench_page import PLAIN
+
+pytestmark = pytest.mark.slow
+
+
+def program(*names):
+    found = next(filter(None, map(shutil.which, names)), None)
+    if not found:
+        (pytest.fail if NEEDED else pytest.skip)(f"{names[0]} is not on the PATH")
+    return found
+
+
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program("firefox-esr", "firefox")
+    options.add_argument("-headless")
+    return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))
+
+
+def webkit():
+    service = webdriver.WebKitGTKService(program("WebKitWebDriver"))
+    if "DISPLAY" not in os.environ:
+        (pytest.fail if NEEDED else pytest.skip)("WebKit needs a display, such as xvfb-run gives")
+    options = webdriver.WebKitGTKOptions()
+    options.binary_location = str(max(Path("/usr/lib").glob("*/webkit*/MiniBrowser")))
+    options.add_argument("--automation")
+    return webdriver.WebKitGTK(options, service)
+
+
+@pytest.mark.parametrize("launch", [firefox, webkit])
+def test_the_main_path(launch, bench):
+    with launch() as driver:
+
+        def find(selector):
+            return until(lambda: driver.find_element("css selector", selector))
+
+        def until(condition):
+            waiting = WebDriverWait(driver, 30, 0.1, [WebDriverException])
+            return waiting.until(lambda _: condition())
+
+        def shows(selector, words):
+            until(lambda: words in find(selector).get_property("textContent"))
+
+        def click(selector):
+            driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", find(selector))
+            find(selector).click()
+
+        driver.set_window_size(1280, 900)
+        driver.get(bench.address)
+        shows("#odds:not(.stale)", "28.3%")
+        ratio = '[data-id*="unhorse_ratio"]'
+        find(ratio).send_keys(Keys.ARROW_DOWN)
+        shows("#odds:not(.stale)", "40.1%")
+        find(ratio).send_keys(Keys.CONTROL, "z", Keys.NULL)
+        until(lambda: find("#rules").get_property("value") == PLAIN)
+        click("#rules-redo")
+        find("#rules-name").clear()
+        find("#rules-name").send_keys(launch.__name__, Keys.ENTER)
+        shows("#rules-saved", f"Saved {launch.__name__}.yaml")
+        saved = (bench.folder / f"{launch.__name__}.yaml").read_text()
+        assert saved == f"{PLAIN}options:\n  unhorse_ratio: 2.5\n"
+        shutil.copy(ROSTERS / "knights.csv", bench.folder)
+        click("#open-roster")
+        click("#choices button")
+        find('[data-id="13 0"]').send_keys("Ser Kay")
+        shows("#roster-problems", "12 entrants will take part")
+        driver.execute_script("onbeforeunload = null")
+        driver.refresh()
+        shows("#roster-problems", "12 entrants will take part")
+        assert find(ratio).get_property("value") == "2.5"
+        click('[value="tournament"]')
+        driver.switch_to.frame(find("#page[src]"))
+        shows(".standings", "Ser Kay")

@@ -1,0 +1,207 @@
+"""The workbench loses no work, and what it says of the disk is true."""
+
+import random
+import re
+
+import pytest
+import yaml
+from playwright.sync_api import expect
+
+from support.browsing import IN_A_BROWSER, watched
+from support.commands import data
+from support.workbench_page import (
+    PLAIN,
+    cell,
+    dial,
+    figure,
+    pick,
+    press,
+    save,
+    settled,
+    text,
+    visit,
+)
+
+pytestmark = IN_A_BROWSER
+LONGER = f"{PLAIN}options:\n  tilts: 3\n"
+
+
+def label(page):
+    return page.locator("#rules-saved")
+
+
+def test_a_dial_turned_while_the_server_is_stopped_is_saved(page, bench):
+    bench.stop()
+    dial(page, "Tilts").fill("3")
+    expect(page.get_by_role("alert")).to_contain_text("has stopped")
+    save(page, "Not saved")
+    assert page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+    bench.start()
+    save(page, "Saved joust-house.yaml")
+    assert (bench.folder / "joust-house.yaml").read_text() == LONGER
+
+
+def test_typing_during_a_save_is_not_called_saved(page, bench):
+    held = []
+    page.route("**/private/save", lambda route: held.append(route))
+    press(page, "Save rule file")
+    text(page).fill(LONGER)
+    held[0].continue_()
+    expect(label(page)).to_have_text("Not saved.")
+    assert (bench.folder / "joust-house.yaml").read_text() == PLAIN
+
+
+def test_a_double_click_saves(page):
+    page.get_by_role("button", name="Save rule file").dblclick()
+    settled(page)
+    assert label(page).inner_text() == "Saved joust-house.yaml."
+
+
+def test_a_name_with_a_slash_says_what_is_wrong(page):
+    page.get_by_label("Rule file’s name").fill("Spring/autumn")
+    save(page, "a / in a name puts the file in a folder")
+
+
+def test_a_file_keeps_its_comments_and_a_change_on_disk_is_not_lost(page, bench):
+    path, typed = bench.folder / "ours.yaml", f"# Ours\n{PLAIN}options:\n  tilts: 3  # long\n"
+    path.write_text(typed)
+    pick(page, "In this folder", "ours.yaml")
+    expect(dial(page, "Tilts")).to_have_value("3")
+    path.write_text(typed.replace("3", "5"))
+    expect(dial(page, "Tilts")).to_have_value("5")
+    dial(page, "Tilts").fill("4")
+    path.write_text(typed)
+    expect(label(page)).to_contain_text("has changed on disk")
+    save(page, "Give another name")
+    assert path.read_text() == typed
+    press(page, "Replace it")
+    expect(label(page)).to_have_text("Saved ours.yaml.")
+    assert path.read_text() == typed.replace("3", "4")
+    path.unlink()
+    expect(label(page)).to_contain_text("gone from the disk")
+
+
+def test_unsaved_work_survives_a_reload_and_a_closed_tab(page, bench):
+    dial(page, "Tilts").fill("3")
+    cell(page, "Name", 2).fill("Ser Job")
+    page.reload()
+    expect(text(page)).to_have_value(LONGER)
+    text(page).fill(broken := f"{LONGER}name: [")
+    page.close()
+    with watched(page.context) as later:
+        later.goto(bench.address)
+        expect(text(later)).to_have_value(broken)
+        text(later).fill(LONGER)
+        expect(cell(later, "Name", 2)).to_have_value("Ser Job")
+        expect(label(later)).to_have_text("Not saved.")
+
+
+def test_it_reopens_where_it_was_and_asks_before_dropping_work(page, bench):
+    (bench.folder / "ours.yaml").write_text(LONGER)
+    pick(page, "In this folder", "ours.yaml")
+    expect(label(page)).to_have_text("Saved ours.yaml.")
+    page.reload()
+    expect(label(page)).to_have_text("Saved ours.yaml.")
+    dial(page, "Tilts").fill("4")
+    page.agrees = False
+    with page.expect_event("dialog"):
+        pick(page, "From nothing", "A new contest")
+    expect(dial(page, "Tilts")).to_have_value("4")
+    assert page.asked == ["The changes to ours.yaml are not saved. Drop them?"]
+
+
+def test_two_tabs_keep_their_own_work_and_odds(page, bench):
+    with watched(page.context) as other:
+        visit(other, bench)
+        dial(page, "Unhorse ratio").fill("2.5")
+        dial(other, "Tilts").fill("3")
+        expect(figure(page, "Unhorses the foe")).to_have_text("40.1%")
+        settled(other)
+        page.reload()
+        other.reload()
+        expect(text(other)).to_have_value(LONGER)
+        expect(dial(page, "Unhorse ratio")).to_have_value("2.5")
+
+
+DIALS = {"Tilts": "123", "Unhorse ratio": ("2", "2.5", "3"), "Foul limit": "123"}
+USUAL = {"tilts": "2", "unhorse_ratio": "3", "foul_limit": "2"}
+
+
+def key_of(title):
+    return title.lower().replace(" ", "_")
+
+
+class Walk:
+    """Nothing here waits for the page, so each action may overtake the answer to the last."""
+
+    def __init__(self, page, bench, seed):
+        self.page, self.bench, self.dice = page, bench, random.Random(seed)
+        self.chosen = {}
+        """The values that must be in the text by now, whatever else is."""
+
+    def turn(self):
+        title = self.dice.choice(list(DIALS))
+        self.chosen[key_of(title)] = self.dice.choice(DIALS[title])
+        dial(self.page, title).fill(self.chosen[key_of(title)])
+
+    def retype(self):
+        title = self.dice.choice(list(DIALS))
+        typed = f"{PLAIN}options:\n  {key_of(title)}: {self.dice.choice(DIALS[title])}  # typed\n"
+        text(self.page).fill(typed)
+        self.chosen = {}
+
+    def comment(self):
+        text(self.page).press("Control+Home")
+        self.page.keyboard.insert_text("# a note\n")
+
+    def undo(self):
+        text(self.page).press(self.dice.choice(["Control+z", "Control+z", "Control+y"]))
+        self.chosen = {}
+
+    def save(self):
+        press(self.page, "Save rule file")
+
+    def restart(self):
+        self.bench.stop()
+        self.dice.choice([self.turn, self.save, self.comment])()
+        self.bench.start()
+
+    def reload(self):
+        self.page.reload()
+        settled(self.page)
+
+    def step(self):
+        actions = (
+            self.turn,
+            self.retype,
+            self.comment,
+            self.undo,
+            self.save,
+            self.restart,
+            self.reload,
+        )
+        self.dice.choices(actions, (12, 3, 3, 6, 6, 1, 2))[0]()
+        self.page.wait_for_timeout(self.dice.choice([0, 0, 60, 130, 300]))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_after_a_random_walk_the_form_text_odds_label_and_disk_agree(page, bench, tmp_path, seed):
+    walk, saved, copy = (
+        Walk(page, bench, seed),
+        bench.folder / "joust-house.yaml",
+        tmp_path / "a.yaml",
+    )
+    for _ in range(6):
+        for _ in range(7):
+            walk.step()
+        text(page).focus()
+        settled(page)
+        copy.write_text(typed := text(page).input_value())
+        options = USUAL | (yaml.load(typed, yaml.BaseLoader).get("options") or {})
+        assert walk.chosen.items() <= options.items()
+        assert {key_of(title): dial(page, title).input_value() for title in DIALS} == options
+        shown = page.locator("#odds .legend").filter(has_text="Draw").last.inner_text()
+        draws = re.search(r"Draw\s+([\d.]+)%", shown)[1]
+        assert float(draws) == pytest.approx(100 * data("odds", copy)["draw"], abs=0.051)
+        on_disk = saved.exists() and saved.read_text() == typed
+        assert label(page).inner_text().startswith("Saved") == on_disk
