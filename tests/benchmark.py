@@ -246,9 +246,7 @@ def workbench():
     ):
         page = browser.new_page()
         page.goto(bench.address)
-        page.select_option("#rule-files", "start joust")
-        page.click("#pick-rules button")
-        page.wait_for_selector("#odds:not(.stale) :text('The Joust')")
+        page.wait_for_selector("#odds:not(.stale) figure")
         box = page.get_by_label("Unhorse ratio")
         waits = [box.evaluate(turn, tenths / 10) / 1000 for tenths in range(21, 30)]
     print(f"new odds in the workbench: median {median(waits):.2f} s, slowest {max(waits):.2f} s")

@@ -14,7 +14,8 @@ from support.browsing import NEEDED
 from support.commands import ROSTERS
 from support.workbench_page import PLAIN
 
-pytestmark = pytest.mark.slow
+# Selenium's own WebKit driver sets off that warning.
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:setting remote_server_addr")]
 
 
 def program(*names):

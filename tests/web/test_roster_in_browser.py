@@ -65,7 +65,7 @@ def test_a_workbook_keeps_its_row_numbers_and_its_text(page, bench, tmp_path):
     press(problems(page), "Row 9")
     expect(cell(page, "Strength", 9)).to_be_focused()
     cell(page, "Strength", 9).fill("14")
-    expect(made(page, "Run a tournament").get_by_text("@maya", exact=True).first).to_be_visible()
+    expect(made(page, "Run a tournament").locator("body")).to_contain_text("played by @maya")
     save(page, "Saved ours.csv", "roster")
     assert (
         data("run", "joust", "--roster", bench.folder / "ours.csv")["entrants"][0]["player"]
@@ -75,18 +75,18 @@ def test_a_workbook_keeps_its_row_numbers_and_its_text(page, bench, tmp_path):
 
 def test_character_files_are_added_to_the_grid(page):
     pick(page, "A new house rule for", "The 5e Joust")
-    expect(cell(page, "Strength", 2)).to_be_visible()
-    settled(page)
+    expect(cell(page, "Constitution", 2)).to_be_visible()
     cell(page, "Name", 2).fill("Ser Job")
-    files = sorted((ROOT / "examples" / "characters").glob("*.json"))
-    upload(page, *files)
-    expect(cell(page, "Name", 2 + len(files))).not_to_have_value("")
-    expect(cell(page, "Name", 2)).to_have_value("Ser Job")
-    expect(problems(page)).to_contain_text("entrants will take part.")
+    upload(page, household := ROOT / "examples" / "characters" / "household.md")
+    entered = data("run", "joust-5e", "--roster", household)["entrants"]
+    for row, each in enumerate(entered, 3):
+        expect(cell(page, "Name", row)).to_have_value(each["name"])
+        expect(cell(page, "Strength", row)).to_have_value(str(each["attributes"]["strength"]))
+    expect(problems(page)).to_contain_text(f"{1 + len(entered)} entrants will take part.")
 
 
 def test_the_melee_gets_teams_and_runs(page):
-    pick(page, "A copy of an example", "The Melee")
+    pick(page, "A copy of an example", "The Mounted Melee")
     expect(cell(page, "Team", 2)).to_be_visible()
     press(page, "Make up some entrants")
     expect(problems(page)).to_contain_text("entrants will take part.")

@@ -61,11 +61,11 @@ def test_a_dial_leaves_a_comment_that_names_it(page):
 
 def test_text_and_dials_have_one_history(page):
     text(page).press("Control+End")
-    page.keyboard.type("# ours")
+    page.keyboard.type("name: Ours")
     dial(page, "Tilts").press("ArrowUp")
-    expect(text(page)).to_have_value(turned := f"{PLAIN}# ours\noptions:\n  tilts: 3\n")
+    expect(text(page)).to_have_value(turned := f"{PLAIN}name: Ours\noptions:\n  tilts: 3\n")
     page.keyboard.press("Control+z")
-    expect(text(page)).to_have_value(f"{PLAIN}# ours")
+    expect(text(page)).to_have_value(f"{PLAIN}name: Ours")
     expect(dial(page, "Tilts")).to_have_value("2")
     text(page).press("Control+z")
     expect(text(page)).to_have_value(PLAIN)
@@ -211,7 +211,7 @@ def test_a_change_moves_no_other_control(page):
         ("Full comparison", "Tactic against tactic"),
         ("Players’ handout", "Was: 2."),
         ("Sample bout", "Tilt 1"),
-        ("Best play", "best play"),
+        ("Best play", "Balance"),
         ("Worked examples", "passed"),
     ],
 )
@@ -219,7 +219,7 @@ def test_each_page_is_a_click_away_and_says_when_it_is_old(page, button, words):
     dial(page, "Tilts").fill("1")
     shown = made(page, button).locator("body")
     expect(shown).to_contain_text(words)
-    assert not re.search(r"--(set|runs|tactic)", shown.inner_text()) or button == "Sample bout"
+    assert not re.search(r"--[a-z]", shown.inner_text())
     expect(page.locator("#page-old")).to_be_empty()
     dial(page, "Tilts").fill("3")
     expect(page.locator("#page-old")).to_contain_text("has changed since")
