@@ -26,10 +26,12 @@ def program(*names):
 
 
 def firefox():
+    if not (geckodriver := shutil.which("geckodriver")):
+        pytest.skip("geckodriver is not on the PATH")
     options = webdriver.FirefoxOptions()
     options.binary_location = program("firefox-esr", "firefox")
     options.add_argument("-headless")
-    return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))
+    return webdriver.Firefox(options, webdriver.FirefoxService(geckodriver))
 
 
 def webkit():
@@ -84,5 +86,5 @@ def test_the_main_path(launch, bench):
         shows("#roster-problems", "12 entrants will take part")
         assert find(ratio).get_property("value") == "2.5"
         click('[value="tournament"]')
-        driver.switch_to.frame(find("#page[src]"))
+        driver.switch_to.frame(find("#page[srcdoc]"))
         shows(".standings", "Ser Kay")

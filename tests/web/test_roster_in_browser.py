@@ -75,7 +75,7 @@ def test_a_workbook_keeps_its_row_numbers_and_its_text(page, bench, tmp_path):
 
 def test_character_files_are_added_to_the_grid(page):
     pick(page, "A new house rule for", "The 5e Joust")
-    expect(cell(page, "Constitution", 2)).to_be_visible()
+    expect(cell(page, "Wisdom", 2)).to_be_visible()
     cell(page, "Name", 2).fill("Ser Job")
     upload(page, household := ROOT / "examples" / "characters" / "household.md")
     entered = data("run", "joust-5e", "--roster", household)["entrants"]

@@ -143,7 +143,7 @@ async function makePage({ value: how, textContent: title }) {
   download.href = URL.createObjectURL(new Blob([mine.reply.html], { type: "text/html;charset=utf-8" }));
   download.download = mine.reply.file;
   heading.firstChild.textContent = title;
-  byId("page").replaceWith(Object.assign(byId("page").cloneNode(), { title, src: download.href }));
+  byId("page").replaceWith(Object.assign(byId("page").cloneNode(), { title, srcdoc: mine.reply.html }));
   heading.focus({ preventScroll: true });
   heading.scrollIntoView();
 }
