@@ -9,6 +9,7 @@ from tourney.loader.blocks import Block
 from tourney.loader.files import Source
 from tourney.loader.findings import Findings
 from tourney.loader.kinds import SAID
+from tourney.loader.origins import origin
 from tourney.model.entrants import BUILT_IN_COLUMNS, Columns
 from tourney.model.festivals import Contest, Festival, PlacePoints
 from tourney.model.fields import Field
@@ -66,7 +67,9 @@ def read_festival(
     contests = [replace(c, entrants=_declared(c.entrants, columns.attributes)) for c in contests]
     words = top.text("about"), top.text("credit")
     name, warnings = top.text("name") or top.name, tuple(findings.in_order())
-    return Festival(name, top.place, *words, tuple(contests), columns, settings, warnings)
+    return Festival(
+        name, top.place, *words, tuple(contests), columns, settings, origin(source), warnings
+    )
 
 
 def _place_points(owner: Block, usual: PlacePoints) -> PlacePoints:

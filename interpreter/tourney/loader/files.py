@@ -11,6 +11,7 @@ from tourney.loader.blocks import Block
 from tourney.loader.findings import Findings
 from tourney.loader.merge import Merger, Newcomer
 from tourney.loader.shipped import shipped
+from tourney.model.origins import Origin
 from tourney.model.values import as_number
 from tourney.problems import Place, Problem, TourneyError, error
 from tourney.spelling import closest, series
@@ -42,6 +43,8 @@ class Source:
     touched: Mapping[str, Place] = field(default_factory=dict)
     first_release: bool = False
     """Whether it comes from a save of version 1, which must replay as it was played."""
+    origin: Origin | None = None
+    """For a saved game, which does not keep the files that its rules extend."""
 
     @property
     def file(self) -> str:

@@ -20,7 +20,7 @@ from tourney.syntax.yaml.tree import KeyValue, Scalar, Sequence
 
 _STEP = {"steps": "step", "first": "case", "formulas": "value", "set": "value", "add": "addition"}
 # For each kind of thing, the settings that hold named things, and of what kind those are.
-_HOLDS: Mapping[str, Mapping[str, str]] = {
+HOLDS: Mapping[str, Mapping[str, str]] = {
     "file": {
         "options": "option",
         "contestant": "column",
@@ -44,7 +44,7 @@ _HOLDS: Mapping[str, Mapping[str, str]] = {
 }
 # The kinds whose own lines are named things.
 _LINES = {"table": "row", "menu": "menu entry", "tactic": "decision"}
-_SHORTHAND = {
+SHORTHAND = {
     "option": "default",
     "column": "default",
     "counter": "start",
@@ -121,7 +121,7 @@ class Merger:
             about = {key: given.pop(key) for key in ("about", "columns") if key in given}
             return self._named(_LINES[kind], entries, given, new.name) | about
         for key, entry in given.items():
-            if held := _HOLDS.get(kind, {}).get(key):
+            if held := HOLDS.get(kind, {}).get(key):
                 kept = self._without(_lines(entries.get(key)), Block(entry.key, _lines(entry)))
                 changes = {name: line for name, line in _lines(entry).items() if name != "remove"}
                 lines = self._named(held, kept, changes, new.name)
@@ -134,7 +134,7 @@ class Merger:
         labels = {fold(n): n for n in old} if kind in ("row", "menu entry", "tactic") else {}
         for entry in new.values():
             fresh = fresh or entries.keys() <= {"about"}
-            block = Block.of(entry, _SHORTHAND.get(kind, ""))
+            block = Block.of(entry, SHORTHAND.get(kind, ""))
             name = labels.get(fold(block.name), block.name)
             with self.findings.noting(block.name):
                 entries = self._one(kind, entries, name, entry, fresh)
@@ -144,7 +144,7 @@ class Merger:
 
     def _one(self, kind: str, entries: Entries, name: str, entry: KeyValue, fresh: bool) -> Entries:
         """`entries` with one of them changed, removed, moved or put in."""
-        block = Block.of(entry, _SHORTHAND.get(kind, ""))
+        block = Block.of(entry, SHORTHAND.get(kind, ""))
         side, old = block.one_of("before", "after"), entries.get(name)
         if as_yes_no(block.text("remove")):
             self._drop(entries, name, block.place, f"there is no {kind}")
@@ -154,9 +154,9 @@ class Merger:
         self.touched.setdefault(name, block.place)
         value = entry.value
         if kind not in ("row", "value", "addition", "stage option"):
-            before = Block.of(old, _SHORTHAND.get(kind, "")) if old else Block(block.key, {})
+            before = Block.of(old, SHORTHAND.get(kind, "")) if old else Block(block.key, {})
             parts = self._thing(
-                kind, _typed(before) if kind in ("option", "column") else before.entries, block
+                kind, with_type(before) if kind in ("option", "column") else before.entries, block
             )
             if kind in ("option", "column") and "one_of" in block and "type" not in block:
                 parts.pop("type", None)
@@ -234,7 +234,7 @@ def _as_values(old: Entries, new: Block) -> Entries:
     return rest | {"set": KeyValue(Scalar("set", key.place), both)}
 
 
-def _typed(declared: Block) -> Entries:
+def with_type(declared: Block) -> Entries:
     """A field's settings with its type spelt out, so that a new default cannot change it."""
     with suppress(TourneyError):
         if declared.name != "tactic" and (kind := field_kind(declared)) is not Kind.LABEL:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tourney.loader.festivals import contest_blocks, is_festival
 from tourney.loader.files import Source
 from tourney.loader.findings import Findings
+from tourney.loader.origins import origin, outline
 from tourney.loader.ruleset import read_ruleset
 from tourney.loader.scope import Role, Scope
 from tourney.loader.stage_options import with_stage_options
@@ -31,6 +32,7 @@ def read(source: Source, overrides: Mapping[str, str] | None = None) -> Ruleset:
     findings.problems += list(_unused(source, rules, scope))
     if findings.failed:
         raise TourneyError(*findings.in_order())
+    rules = replace(rules, origin=origin(source), outline=outline(source.top))
     return replace(with_widenings(rules), warnings=tuple(findings.in_order()))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tourney.model.entrants import Columns
+from tourney.model.origins import Origin
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import Number, Range
 from tourney.problems import Place, Problem
@@ -36,4 +37,5 @@ class Festival:
     """Those of all the contests, with none of their ranges."""
     settings: Mapping[str, str]
     """The options that were set on top of the file, as typed."""
+    origin: Origin
     warnings: tuple[Problem, ...] = ()

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from tourney.model.entrants import Columns
 from tourney.model.expressions import Expr, Narration, Preference
 from tourney.model.fields import Field
+from tourney.model.origins import Origin, Outline
 from tourney.model.stages import Stage
 from tourney.model.steps import Rule, Sharing, Step, walk
 from tourney.model.tables import Menu, Table, Type
@@ -124,6 +125,13 @@ class Ruleset:
     best: BestPlay | None = None
     by_stage: Mapping[str, "Ruleset"] = field(default_factory=dict)
     """The rules for the bouts of each stage whose options differ from these."""
+    origin: Origin = field(default_factory=Origin)
+    outline: Outline = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        """What a reader is told that it is called. Programs are given its `name`."""
+        return self.origin.title or self.name
 
     def in_stage(self, name: str) -> "Ruleset":
         return self.by_stage.get(name, self)

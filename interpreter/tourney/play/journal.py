@@ -68,7 +68,8 @@ def read_journal(file: str) -> Journal:
 @cache
 def _validator(part: str) -> Draft7Validator:
     text = files("tourney.schemas").joinpath("save.schema.json").read_text(encoding="utf-8")
-    return Draft7Validator(json.loads(text)["definitions"][part])
+    definitions = json.loads(text)["definitions"]
+    return Draft7Validator(definitions[part] | {"definitions": definitions})
 
 
 def _parsed(data: bytes, file: str) -> tuple[Journal, int]:

@@ -1,6 +1,7 @@
 """How a game was set up, kept whole in its save so that no other file is needed to go on."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from tourney.analysis.check.festivals import CheckedFestival, Loaded
@@ -8,8 +9,10 @@ from tourney.analysis.solve.best import with_best
 from tourney.loader.blocks import Block
 from tourney.loader.festivals import read_festival
 from tourney.loader.files import Source
+from tourney.loader.origins import origin
 from tourney.loader.reading import read
 from tourney.model.entrants import Entrant
+from tourney.model.origins import Amendment, Origin
 from tourney.model.ruleset import Ruleset
 from tourney.play.festivals import FestivalReplayer
 from tourney.play.replay import Replayer
@@ -39,7 +42,10 @@ def _kept(loaded: Loaded) -> dict[str, Any]:
     sections = {key: as_plain(entry.value) for key, entry in top.entries.items()}
     rules = {key: value for key, value in sections.items() if key not in ("extends", "examples")}
     options, barred = dict(loaded.options), list(loaded.barred)
-    return {"options": options, "barred": barred, "rules": {"name": top.name} | rules}
+    kept = {"options": options, "barred": barred, "rules": {"name": top.name} | rules}
+    came_from = origin(loaded.source)
+    amendments = list(map(list, came_from.amendments))
+    return kept | {"origin": asdict(came_from) | {"amendments": amendments}}
 
 
 def _source(kept: Mapping[str, Any], data: Mapping[str, Any], file: str) -> Source:
@@ -48,7 +54,17 @@ def _source(kept: Mapping[str, Any], data: Mapping[str, Any], file: str) -> Sour
     assert isinstance(root, tree.Mapping)
     shaped, first_release = shape(root), data.get("tourney_save") == 1
     top = Block(tree.Scalar(file, place), shaped.root.entries)
-    return Source(top, shaped.problems, shaped.dropped, first_release=first_release)
+    known = kept.get("origin", {})
+    came_from = Origin(
+        file=known.get("file", ""),
+        title=known.get("title", ""),
+        extends=known.get("extends", ""),
+        options=known.get("options", {}),
+        amendments=tuple(Amendment(*each) for each in known.get("amendments", ())),
+    )
+    return Source(
+        top, shaped.problems, shaped.dropped, first_release=first_release, origin=came_from
+    )
 
 
 def rules_of(
