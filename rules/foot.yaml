@@ -101,6 +101,7 @@ bout:
             roll: speed_die + initiative
         until: speed != foe.speed
       trait:                      # and so is a choice
+        about: Is quicker, and names the trait
         explain: Whoever has the higher Speed names Muscle or Skill, for both fighters.
         when: speed > foe.speed
         shared: yes               # the quicker chooses, and it holds for both
@@ -137,11 +138,13 @@ bout:
                 when: effort < foe.effort and effort < foe.effort / 2
                 first:
                   floored:
+                    about: Is forced to the ground
                     explain: If Muscle was named, you are forced to the ground, and lose.
                     when: trait == muscle
                     say: $foe forces $name to the ground
                     lose: forced to the ground
                   disarmed:
+                    about: Is disarmed
                     explain: Otherwise you are disarmed, and lose.
                     say: $foe disarms $name
                     lose: disarmed
@@ -149,6 +152,7 @@ bout:
                 explain: If the foe's Effort is less than half yours, the foe is beaten and you win.
                 when: foe.effort < effort / 2
               telling_blow:
+                about: Lands a telling blow
                 explain: >
                   If your Effort is the higher, you land a telling blow. Add one to your Blows.
                   ${'You hold a bonus die for your next Effort only, even in a new round.'
@@ -168,6 +172,7 @@ bout:
                 say: $name has landed blows enough
                 win: yes
               yielded:
+                about: Yields
                 explain: >
                   If you have set a number of blows to yield after, and the foe's Blows reach it,
                   you yield and lose.

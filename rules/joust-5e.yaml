@@ -151,6 +151,7 @@ bout:
         roll: d20 + foe.wisdom_modifier + foe.handling_bonus
         ask: for $foe's Animal Handling      # what the prompt at the table says
       read:
+        about: Reads the foe's intent
         explain: >
           If your Insight roll is higher than the roll Against it, you have read the foe's intent.
         when: may_read and insight > against
@@ -177,11 +178,13 @@ bout:
       strike:
         first:
           fumble:
+            about: Misses with a natural 1
             explain: A natural 1 on your Attack misses.
             when: natural(attack) == 1          # the die alone, without its bonuses
             set: {hit: no}
             say: $name misses with a natural 1
           critical:
+            about: Hits with a natural 20
             explain: A natural 20 on your Attack hits, with an extra d12 of Damage (2d12 in all).
             when: natural(attack) == 20
             set: {hit: yes}
@@ -233,21 +236,25 @@ bout:
         roll: d20
         first:
           left_eye:
+            about: Loses the left eye
             explain: On a 1 you lose your left eye, if you still have it.
             when: splinters == 1 and not left_eye_lost
             set: {left_eye_lost: yes}
             say: A splinter takes $name's left eye
           right_eye:
+            about: Loses the right eye
             explain: On a 2 you lose your right eye, if you still have it.
             when: splinters == 2 and not right_eye_lost
             set: {right_eye_lost: yes}
             say: A splinter takes $name's right eye
           horrible_scar:
+            about: Gets a horrible scar
             explain: On a 3 or 4 you gain a horrible scar.
             when: 3 <= splinters <= 4
             add: {horrible_scars: 1}
             say: Splinters leave $name horribly scarred
           minor_scar:
+            about: Gets a minor scar
             explain: On a 5 to 10 you gain a minor scar.
             when: 5 <= splinters <= 10
             add: {minor_scars: 1}
@@ -257,6 +264,7 @@ bout:
         when: foe.hit
         first:
           out_of_hit_points:
+            about: Runs out of hit points
             explain: >
               If the roster gives your Hit points and your Damage taken has reached them, you fall,
               and lose.
@@ -264,6 +272,7 @@ bout:
             say: $name has no hit points left, and falls
             lose: out of hit points
           unhorsed:
+            about: Is unhorsed
             explain: >
               If your Brace is less than the foe's Damage, you are unhorsed, and lose. Only the
               total counts here, even on a natural 1 or 20.
@@ -271,9 +280,11 @@ bout:
             say: $name is unhorsed
             lose: unhorsed        # if both lose at once, it is a draw
           seated:
+            about: Is hit, and stays in the saddle
             explain: Otherwise you stay in the saddle.
             say: $name stays in the saddle
       lances:
+        about: Wins on broken lances
         explain: Once your Lances broken reach $lance_limit, you win.
         when: 0 < lance_limit <= lances_broken
         say: $name has broken lances enough

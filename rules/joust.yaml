@@ -139,11 +139,13 @@ bout:
         explain: You score at most $points_cap in the whole bout, and any excess is lost.
         first:                    # only the first case that holds
           fouled:
+            about: Strikes foul
             explain: On a foul, score nothing and add one to your Fouls.
             when: hit == foul
             add: {fouls: 1}
             say: $name strikes foul, with Force $force against Horsemanship $foe.horsemanship
           missed:
+            about: Misses
             explain: On a miss, score nothing.
             when: hit == miss
             say: $name misses
@@ -157,6 +159,7 @@ bout:
             add: {points: unhorse_points}
             say: $name unhorses $foe
           lance_shattered:
+            about: Shatters a lance
             explain: >
               If your Force is more than $shatter_ratio times the foe's Horsemanship, your lance
               shatters. Score ${strike_points(shattered, body)} if you hit the body, or
@@ -166,6 +169,7 @@ bout:
               points: strike_points(shattered, hit)
             say: $name shatters a lance on $foe's $hit
           lance_broken:
+            about: Breaks a lance
             explain: >
               If your Force is more than the foe's Horsemanship, your lance breaks. Score
               ${strike_points(broken, body)} if you hit the body, or
@@ -175,6 +179,7 @@ bout:
               points: strike_points(broken, hit)
             say: $name breaks a lance on $foe's $hit
           lance_whole:            # no "when": whatever is left
+            about: Hits with a lance that holds
             explain: >
               Otherwise your lance holds. Score ${strike_points(whole, body)} if you hit the body,
               ${'or likewise' if strike_points(whole, body) == strike_points(whole, shield)
