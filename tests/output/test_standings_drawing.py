@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from rich.cells import cell_len
 
+import tourney
 from support.drawing import stage_lines
 from support.scripted import WITH_FOULS, chance, hold, knockout, round_robin, script
 from tourney.model.stages import Measure
@@ -59,3 +62,13 @@ def test_whole_names_fit_in_80_columns(stem, leavers_count):
     text = "\n".join(lines)
     assert [text.count(name.replace("\x1b", r"\x1b")) for name in names] == [1] * 128
     assert text.count("disqualified") == sum(line.rank is None for line in record.standings) > 0
+
+
+def test_a_bye_that_ranks_equal_records_apart_is_shown(tmp_path):
+    swiss = "tourney: 1\nextends: joust-5e\ntournament: {lists: {format: swiss}}"
+    (path := tmp_path / "swiss.yaml").write_text(swiss)
+    text = tourney.load(path).run(fill=11, seed=1).text()
+    assert "W-D-L  Bouts won\n" in text
+    rows = set(re.findall(r"^ ?(\d+) .* (\d-\d-\d) +(\d)$", text, re.M))
+    assert len({row[:2] for row in rows}) > len({row[1] for row in rows}), "none are ranked apart"
+    assert len(rows) == len({row[1:] for row in rows})

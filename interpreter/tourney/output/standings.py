@@ -1,6 +1,7 @@
 """A stage's standings, with the figures that rank them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from tourney.engine.tournament.formats import FORMATS
 from tourney.engine.tournament.records import StageRecord, Standing
@@ -36,16 +37,24 @@ def _columns(record: StageRecord, scored: bool) -> list[list[str]]:
         first = stage.rank_by.of == "wins" and bool(format.measures)
         cells = [f"{line.wins}-{line.draws}-{line.losses}" for line in lines]
         columns.insert(0 if first else len(columns), ["W-D-L", *cells])
-    if format.tabled:
-        if stage.rank_by.of in lines[0].tallies:
-            tallies = (show(line.tallies[stage.rank_by.of]) for line in lines)
-            columns.insert(0, [_heading(stage.rank_by), *tallies])
-        for index, measure in enumerate(stage.tie_breaks):
-            figures = [line.tie_breaks[index] for line in lines]
-            cells = ["" if figure is None else show(figure) for figure in figures]
-            shown = measure.of in ("points", "wins", stage.rank_by.of) and not measure.among_tied
-            if any(cells) and not shown:
-                columns.append([_heading(measure), *cells])
+    if not format.tabled:
+        return columns
+    # Where bouts score nothing a win is a point, but a bye or a walkover need not be.
+    as_wins = format.duels and all(line.points == line.wins for line in lines)
+    shown = {"points": scored or as_wins, "wins": format.duels}
+
+    def heading(measure: Measure) -> str:
+        fought = measure.of == "points" and not scored and not stage.walkover_points
+        return _heading(replace(measure, of="bouts won") if fought else measure)
+
+    if not shown.get(ranked := stage.rank_by.of):
+        columns.insert(0, [heading(stage.rank_by), *(show(line.total(ranked)) for line in lines)])
+        shown[ranked] = True
+    for index, measure in enumerate(stage.tie_breaks):
+        figures = [line.tie_breaks[index] for line in lines]
+        cells = ["" if figure is None else show(figure) for figure in figures]
+        if any(cells) and (measure.among_tied or not shown.get(measure.of)):
+            columns.append([heading(measure), *cells])
     return columns
 
 
