@@ -199,8 +199,9 @@ def test_a_simulation_holds_the_festivals_that_run_does():
 @pytest.mark.parametrize("format", ["text", "markdown", "html", "csv", "json"])
 def test_every_format_names_the_champion(format):
     text = printed("run", write(BOTH), "--roster", "field.csv", "--format", format)
-    assert re.search(r"Champion\W.{0,40}?Dan|\n1,Dan,13,4,1|\"champion\": \"Dan\"", text, re.S)
-    links = re.findall(r'popover id="(.*?)"', text)
+    words = re.sub("<.*?>", " ", text)
+    assert re.search(r"Champion\W+Dan|\n1,Dan,13,4,1|\"champion\": \"Dan\"", words)
+    links = re.findall(r' id="(\d+-bout.*?)"', text)
     assert len(set(links)) == len(links) == (12 if format == "html" else 0)
 
 
@@ -236,7 +237,7 @@ def test_play_with_enter_throughout_is_run(folder):
     assert said.rstrip().endswith(f"Champion: {game.champion}")
     parts = schema("save").schema["definitions"]
     setup, *entries = map(json.loads, (folder / "g.save").read_text().splitlines())
-    Draft7Validator(parts["setup"]).validate(setup)
+    Draft7Validator(parts["setup"] | {"definitions": parts}).validate(setup)
     assert {entry["contest"] for entry in entries} == {"joust", "foot", "melee"}
 
 

@@ -101,7 +101,7 @@ def test_a_bout_warns_of_an_ineligible_contestant_and_goes_ahead():
 
 def test_a_setting_takes_effect_and_is_printed():
     text = printed("bout", "joust", "--set", "tilts=3", "--set", "foul_limit=9")
-    assert "With tilts=3, foul_limit=9\n" in text
+    assert "  Tilts: 2 → 3\n  Foul limit: 2 → 9\n" in text
     assert re.findall(r"^Tilt (\d)", text, re.M) == ["1", "2", "3"]
 
 

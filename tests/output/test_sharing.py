@@ -79,7 +79,7 @@ def test_an_unfinished_game_fits_the_schema_of_run():
 @pytest.mark.parametrize("command", ["run joust", "bout joust", "simulate joust A --runs 9"])
 def test_every_format_says_how_to_get_the_same_result_again(command, format):
     said = printed(*command.split(), "--seed", 41, "--set", "tilts=3", "--format", format).lower()
-    assert ("seed 41" in said, "tilts=3" in said) == (True, True)
+    assert ("seed 41" in said, "tilts: 2 → 3" in said) == (True, True)
 
 
 def test_markdown_names_both_sides_of_each_bout_in_a_bracket():

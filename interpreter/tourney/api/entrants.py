@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 from tourney.engine.referee import field
 from tourney.model.entrants import Entrant, with_defaults
@@ -65,6 +66,11 @@ def checked(
     ]
 
 
+def as_list(entrants: Iterable[Entrant | str] | None) -> Sequence[Entrant | str] | None:
+    """To be read more than once. One text is left as it is, for `checked` to refuse."""
+    return entrants if entrants is None or isinstance(entrants, str) else list(entrants)
+
+
 def by_tactics(entrants: Sequence[Entrant]) -> list[Entrant]:
     """For figures, which take no account of orders."""
     if names := [entrant.name for entrant in entrants if entrant.orders]:
@@ -77,7 +83,12 @@ def from_file(rules: Ruleset, paths: Files, texts: Sequence[str] = ()) -> list[E
     read = read_roster(paths, rules.columns, texts)
     warn(read.warnings)
     warn(field.out_of_bounds(rules, read.entrants, Place(", ".join(file_names(paths)))))
-    return list(read.entrants)
+    return listed_in(file_names(paths), read.entrants)
+
+
+def listed_in(files: Sequence[str], entrants: Iterable[Entrant]) -> list[Entrant]:
+    roster = series(PurePath(file).name for file in files)
+    return [replace(entrant, roster=roster) for entrant in entrants]
 
 
 def picked(rules: Ruleset, texts: Iterable[str], roster: Sequence[Entrant]) -> list[Entrant]:

@@ -16,6 +16,7 @@ from tourney.model.ruleset import Ruleset
 from tourney.output.data import bouts
 from tourney.output.data import festivals as data
 from tourney.output.festivals import festival_document
+from tourney.output.recipes import field_words, with_recipe
 from tourney.problems import Place
 from tourney.progress import Listener, reporting
 from tourney.roster.files import Files, file_names, read_roster
@@ -44,7 +45,7 @@ class Festival(Rules):
         read = read_roster(files := file_names([*file_names(path), *more]), self._columns)
         given.warn(read.warnings)
         given.warn(starts_out_of_bounds(self._festival, read.entrants, Place(", ".join(files))))
-        return list(read.entrants)
+        return given.listed_in(files, read.entrants)
 
     def entrant(self, name: str, /, **columns: Setting) -> Entrant:
         return given.made(self._festival, name, columns)
@@ -57,11 +58,12 @@ class Festival(Rules):
         seed: int | None = None,
         progress: Listener | None = None,
     ) -> Tournament:
-        seed = checked_seed(seed)
+        festival, seed, named = self._festival, checked_seed(seed), given.as_list(entrants)
         with reporting(progress, "Fighting the bouts"):
-            record = hold_festival(self._festival, self._field(entrants, fill, seed), seed)
+            record = hold_festival(festival, listed := self._field(named, fill, seed), seed)
+        who = field_words(named or (), len(listed), fill)
         result = Tournament(
-            lambda verbose: festival_document(record, verbose),
+            lambda verbose: with_recipe(festival_document(record, verbose), festival, seed, who),
             lambda: data.festival_data(record),
             lambda: data.ranking_rows(record),
         )

@@ -13,6 +13,7 @@ from tourney.output.data.sheets import Rows
 from tourney.output.document import Document
 from tourney.output.festivals import festival_document
 from tourney.output.game_reports import excerpt_document, saved_blocks
+from tourney.output.recipes import with_recipe
 from tourney.output.tournament import tournament_document
 from tourney.play import views
 from tourney.play.excerpts import Excerpt, whole
@@ -31,8 +32,13 @@ def report(
             return excerpt_document(parts, now, viewer)
         more = {p.position.contest: saved_blocks(p, viewer) for p in told}
         if festival := views.festival(now, viewer):
-            return festival_document(festival, verbose, more)
-        return tournament_document(views.record(now, viewer), verbose, more[None])
+            seed = festival.seed if festival.finished else None
+            page = festival_document(festival, verbose, more)
+            return with_recipe(page, festival.festival, seed)
+        record = views.record(now, viewer)
+        seed = record.referee.seed if record.outcome.finished else None
+        page = tournament_document(record, verbose, more[None])
+        return with_recipe(page, now.game.rules, seed)
 
     return Result(
         document,

@@ -21,6 +21,7 @@ from tourney.loader.reading import original
 from tourney.model.entrants import Columns, Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.output.data import bouts as data
+from tourney.output.recipes import field_words, with_recipe
 from tourney.output.tournament import bout_document, tournament_document
 from tourney.problems import Place, Problem, WrongCall, error
 from tourney.progress import Listener, reporting
@@ -76,12 +77,15 @@ class Rules:
         progress: Listener | None = None,
     ) -> Tournament:
         """A whole tournament. With no `entrants` and no `fill`, twelve are generated."""
-        seed = checked_seed(seed)
+        rules, seed, named = self._ruleset, checked_seed(seed), given.as_list(entrants)
         with reporting(progress, "Fighting the bouts"):
-            listed = self._field(entrants, fill, seed)
-            record = contest.hold_tournament(self._ruleset, listed, seed)
+            listed = self._field(named, fill, seed)
+            record = contest.hold_tournament(rules, listed, seed)
+        who = field_words(named or (), len(listed), fill)
         result = Tournament(
-            lambda verbose: tournament_document(record, verbose),
+            lambda verbose: with_recipe(
+                tournament_document(record, verbose), rules, seed, who, self._options
+            ),
             lambda: data.tournament_data(record),
             lambda: data.standings_rows(record),
         )
@@ -231,7 +235,7 @@ class Rules:
 
         # A short seed could be guessed from the first few dice.
         seed = checked_seed(secrets.randbelow(limits.SEED + 1) if seed is None else seed)
-        named = entrants if entrants is None or isinstance(entrants, str) else list(entrants)
+        named = given.as_list(entrants)
         listed = self._field(named, fill, seed)
         setup, read = self._setup(listed, seed), (listed[: len(named or ())], self._columns)
         with reporting(progress, "Starting the game"):

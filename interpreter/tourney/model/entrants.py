@@ -28,6 +28,8 @@ class Entrant:
     """What they bring with them, in place of the usual start of counters that carry."""
     orders: tuple[str, ...] = ()
     """Their next choices, in turn."""
+    roster: str = field(default="", compare=False, repr=False)
+    """The names of the files that they were read from, if that is known."""
 
 
 @dataclass(frozen=True)

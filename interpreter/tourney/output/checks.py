@@ -6,7 +6,7 @@ from tourney.analysis.check.files import CheckedFile
 from tourney.analysis.check.testing import Tested
 from tourney.output.account import account
 from tourney.output.data.problems import annotation
-from tourney.output.document import Block, Gap, Paragraph, Piece, Verbatim, note
+from tourney.output.document import Block, Gap, InText, Paragraph, Piece, Verbatim, note
 from tourney.output.problems import problem_lines
 from tourney.output.sheets import as_read
 from tourney.output.words import counted
@@ -51,8 +51,11 @@ def example_blocks(
     summary = f"{counted(ran - failures, 'example')} passed" if ran else "No example was run"
     summary += f", {failures:,} failed" if failures else ""
     summary += f"; {counted(broken, 'file')} could not be read" if broken else ""
-    summary += "; --strict wants an example for every rule" if untried and ran else ""
-    yield Verbatim([Piece(f"{summary}.", "good" if ok else "bad")])
+    in_text, elsewhere = (
+        Verbatim([Piece(f"{summary}{lack if untried and ran else ''}.", "good" if ok else "bad")])
+        for lack in ("; --strict wants an example for every rule", "; not every rule has one")
+    )
+    yield InText([in_text], [elsewhere])
 
 
 def _file(file: Tested, verbose: bool) -> Iterator[Block]:

@@ -8,6 +8,8 @@ from tourney.analysis.odds.differences import Difference
 from tourney.analysis.odds.figures import Figure, Playtest
 from tourney.analysis.odds.forecast import Forecast
 from tourney.engine.referee import field
+from tourney.output.amendments import between
+from tourney.output.captions import captions
 from tourney.output.charts import histogram
 from tourney.output.document import (
     Bar,
@@ -23,16 +25,17 @@ from tourney.output.document import (
     Title,
     note,
 )
-from tourney.output.odds import captions
-from tourney.output.words import counted, figure, number, spaced, titled, undecided
+from tourney.output.introductions import title
+from tourney.output.odds import narrowed
+from tourney.output.words import certain, counted, figure, number, plural, spaced, titled, undecided
 from tourney.spelling import series
 
 _HEADINGS = {
     "bout": "The bout",
     "rule": "Chance of happening in a bout",
-    "attribute": "What an attribute is worth (score)",
-    "tactic": "Tactic against tactic (score of the first)",
-    "player": "What it is worth to be a player's character (score)",
+    "attribute": "What an attribute is worth (chance to win)",
+    "tactic": "Tactic against tactic (the first's chance to win)",
+    "player": "What it is worth to be a player's character (chance to win)",
     "tournament": "A tournament",
     "champion": "Chance to be champion",
     "best play": "How often best play takes each option",
@@ -48,11 +51,15 @@ def comparison_blocks(
 ) -> Iterator[Block]:
     """`typed` lists the options that were set on top of the second rules."""
     before, after = both
-    name = after.rules.name + (typed and f", with {typed}")
+    old, new = before.rules.title, after.rules.title
+    changes = between(before.rules, after.rules)
+    name = new + ", with these changes" * bool(changes and (typed or old == new))
+    found = [c for c in found if c.group != "rule" or not (certain(c.before) and certain(c.after))]
     called = captions(before.rules, after.rules)
-    yield OnPage([Title(name, "what it changes")])
-    yield Paragraph([Piece("Before: ", "before"), Piece(before.rules.name)], hang=8)
+    yield OnPage([Title(new, "before and after")])
+    yield Paragraph([Piece("Before: ", "before"), Piece(old)], hang=8)
     yield Paragraph([Piece("After:  ", "after"), Piece(name)], hang=8)
+    yield from changes or [Paragraph("Nothing in the rules differs.", 1)]
     yield Paragraph(_method(both, found), hang=0)
     moved = sorted((change for change in found if change.size), key=lambda c: -c.size)
     largest = [Paragraph(_sentence(change, called), 1) for change in moved[:_LEADING]]
@@ -63,9 +70,10 @@ def comparison_blocks(
         if rows := [_row(change, called) for change in found if change.group == group]:
             head: list[Cell] = ["", *_WHEN, "Change", ""]
             yield Section(heading, [Grid([head, *rows], "<>>><", headed=True)])
+    key = "A change of +5% is five more in every hundred."
     if any(change.group not in ("bout", "rule", *_OF_TOURNAMENTS) for change in found):
-        yield Gap()
-        yield note("In a score, a win counts 1 and a draw an equal share.")
+        key += " For attributes, tactics and players, a draw counts as an equal share of a win."
+    yield from (Gap(), note(key, hang=0))
 
 
 def headline(both: Sequence[Playtest], found: Sequence[Difference]) -> str:
@@ -87,7 +95,7 @@ def _method(playtests: Sequence[Playtest], found: Sequence[Figure | Difference])
     if any(runs):
         which = "Each figure is" if all(runs) and not held else "Some figures are"
         bouts = counted(max(filter(None, runs)), "simulated bout")
-        how = f"{which} from {bouts}, there being too many states for exact odds."
+        how = f"{which} from {bouts} and so only close: exact odds would take too long."
     more = f" Those for a tournament are from {held:,} trials among one field." if held else ""
     return f"Between {who}. {how}{more}"
 
@@ -112,12 +120,19 @@ def _looked_at(found: Sequence[Difference]) -> str:
 
 
 def _name(of: Figure | Difference, called: Mapping[str, str]) -> str:
-    return called.get(of.name, of.name) if of.group == "rule" else of.name
+    if of.group == "bout" and of.of[0] == "length":
+        return f"{plural(of.of[1])} in a bout"
+    return called[of.name] if of.group == "rule" else of.name
+
+
+def _unit(change: Difference) -> str:
+    """What a figure that is not a chance counts."""
+    return spaced(plural(change.of[-1]))
 
 
 def _row(change: Difference, called: Mapping[str, str]) -> list[Cell]:
     values, moved = (change.before, change.after), change.difference or 0
-    size = f"{100 * abs(moved):.1f}" if change.is_chance else number(abs(moved))
+    size = f"{abs(moved):.1%}" if change.is_chance else f"{number(abs(moved))} {_unit(change)}"
     step = f"{'+' if moved > 0 else '−'}{size}" if change.size else ""
     old, new = (abs(value or 0) for value in values)
     most = 1 if change.is_chance else max(old, new) or 1
@@ -133,7 +148,7 @@ def _sentence(change: Difference, called: Mapping[str, str]) -> str:
     more = "more" if up else "less"
     match change.group, change.of[0]:
         case "rule", _:
-            text = f"“{name}” happens {more} often: in {after} of bouts"
+            text = f"{name}: in {after} of bouts"
         case "best play", _:
             text = f"Best play takes “{change.name}” {more} often: {after}"
         case "given away", _:
@@ -152,9 +167,9 @@ def _sentence(change: Difference, called: Mapping[str, str]) -> str:
             text = f"Contestants score {'more' if up else 'fewer'} points: {after} each"
         case "bout", _:
             longer = "longer" if up else "shorter"
-            text = f"Bouts are {longer}: the average {change.name} is {after}"
+            text = f"Bouts are {longer}: {after} {_unit(change)} on average"
         case _:
-            text = f"{name} does {'better' if up else 'worse'}: it scores {after}"
+            text = f"{name} does {'better' if up else 'worse'}: it wins {after}"
     return f"{text}, {'up' if up else 'down'} from {before}."
 
 
@@ -191,7 +206,8 @@ def sweep_blocks(
     whose = "" if name in usual.rules.options else f"{usual.contestants[0].name}'s "
     figures, called = [each for some in found.values() for each in some], captions(usual.rules)
     about = Paragraph(_method([usual], figures), hang=0)
-    yield Title(titled(f"{usual.rules.name}, by {whose}{name}"), "", [about])
+    heading, _, changes = title(usual.rules, "")
+    yield Title(titled(f"{heading}, by {whose}{name}"), "", [*changes, about])
     columns: dict[tuple[str, str, bool], dict[str, float]] = {}
     for value, some in found.items():
         for each in some:
@@ -199,19 +215,21 @@ def sweep_blocks(
             columns.setdefault(key, dict.fromkeys(found, 0.0))[value] = each.value
     noise = max([0.0005, *(each.noise for each in figures if each.is_chance)])
     curves, still = [], []
-    rows: list[list[Cell]] = [[label] for label in (name, *found)]
+    rows: list[list[Cell]] = [[label] for label in (titled(name), *found)]
     for (group, label, is_chance), by_value in columns.items():
         values = list(by_value.values())
+        if group == "rule" and all(map(certain, values)):
+            continue
         if max(values) - min(values) <= noise:
-            still.append(f"{spaced(label)} {figure(values[0], is_chance)}")
+            still.append(f"{titled(label)}, {figure(values[0], is_chance)}")
             continue
         heading = titled(label) + (": chance in a bout" if group == "rule" else "")
         curve = {titled(label): values}
         curves.append(Chart("curve", heading, titled(name), [*found], curve, is_chance))
-        rows[0].append(titled(label)[:20])
+        rows[0].append(titled(label))
         for row, n in zip(rows[1:], values, strict=True):
             row.append(Bar(n / max(map(abs, values)), 12, label=figure(n, is_chance)))
     grid = Grid(rows, ">" + "<" * len(curves), True, split=(len(name) + 2, 22, 0))
-    yield OnPage(curves, [grid] if curves else [])
+    yield OnPage(curves, [narrowed(grid, 20)] if curves else [])
     if still:
-        yield from (Gap(), Paragraph(f"Little or no change: {', '.join(still)}."))
+        yield from (Gap(), Paragraph(f"Little or no change: {'; '.join(still)}."))

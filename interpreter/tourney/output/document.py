@@ -98,6 +98,13 @@ class OnPage(NamedTuple):
     otherwise: Iterable["Block"] = ()
 
 
+class InText(NamedTuple):
+    """`blocks` suit only a terminal, as advice on a flag does. Other formats write `otherwise`."""
+
+    blocks: Sequence["Block"]
+    otherwise: Sequence["Block"] = ()
+
+
 class Bar(NamedTuple):
     """A cell drawn as a bar. Its figure is in a neighbouring cell, or in its `label`."""
 
@@ -186,7 +193,8 @@ class Slot(NamedTuple):
     seed: str
     score: str
     through: bool
-    out: bool
+    out: str | None
+    """Why they left the tournament, if they did so here."""
 
 
 class Tie(NamedTuple):
@@ -247,6 +255,7 @@ Block = (
     | Banner
     | Link
     | OnPage
+    | InText
     | Grid
     | Definition
     | Chart
@@ -262,8 +271,8 @@ class Document(NamedTuple):
     layout: Literal["page", "columns", "cards"] = "page"
     appendix: Iterable[Section] = ()
     """The sections that links lead to. A format without links leaves it out."""
-    names: Sequence[str] = ()
-    """The names that get an emblem in HTML."""
+    names: Mapping[str, str] = {}
+    """The names that get an emblem in HTML, each with the link that it opens, if any."""
 
 
 def reusable(blocks: Iterable[Block]) -> list[Block]:

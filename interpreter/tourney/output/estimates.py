@@ -63,7 +63,7 @@ def chance_blocks(bouts: Sequence[Quote]) -> Iterator[Block]:
 def title_blocks(chances: Quote, position: Position) -> Iterator[Block]:
     ranked = sorted(chances.wins.items(), key=lambda pair: -pair[1])
     shares = {name: p for name, p in ranked if p} | {"Nobody": 1 - sum(chances.wins.values())}
-    what = f"To win {position.game.rules.name}" if position.contest else "For the title"
+    what = f"To win {position.game.rules.title}" if position.contest else "For the title"
     yield Section(
         what, [_shares({name: p for name, p in shares.items() if p > 1e-9}, chances.runs)]
     )

@@ -8,15 +8,18 @@ from tourney.engine.tournament.wording import ordinal
 from tourney.model.festivals import Contest, Festival
 from tourney.model.values import show
 from tourney.output import document as d
-from tourney.output.introductions import named
-from tourney.output.tournament import tournament_document
+from tourney.output.amendments import listed
+from tourney.output.introductions import as_set, changed_from, named
+from tourney.output.tournament import linked, tournament_blocks, writer_for
 from tourney.output.words import counted, titled
 from tourney.spelling import series
 
 
 def title(festival: Festival, detail: str) -> d.Title:
-    changed = ", ".join(f"{name}={value}" for name, value in festival.settings.items())
-    return d.Title(festival.name, detail, [d.Paragraph(f"With {changed}")] if changed else [])
+    origin, options = festival.origin, as_set(festival.settings)
+    notes = changed_from(origin, listed({}, {}, origin.amendments))
+    notes += [d.Paragraph(f"With {options}")] if options else []
+    return d.Title(origin.title or festival.name, detail, notes)
 
 
 def size(record: FestivalRecord) -> str:
@@ -30,15 +33,16 @@ def festival_document(
     more: Mapping[Contest | None, Iterable[d.Block]] | None = None,
 ) -> d.Document:
     """`more` has what to add to a contest's own report."""
-    told = {
-        contest: tournament_document(held, verbose, (more or {}).get(contest, ()), f"{n}-")
+    writers = {
+        contest: writer_for(held, verbose, f"{n}-")
         for n, (contest, held) in enumerate(record.records.items(), 1)
     }
 
     def contests() -> Iterator[d.Block]:
         for contest in record.festival.contests:
-            if contest in told:
-                yield from as_part(contest, record, told[contest].blocks)
+            if contest in writers:
+                own = tournament_blocks(record.records[contest], writers[contest])
+                yield from as_part(contest, record, chain(own, (more or {}).get(contest, ())))
             elif contest in record.not_held:
                 yield from not_held(contest, record)
 
@@ -49,14 +53,12 @@ def festival_document(
         d.OnPage(table(record)),
     ]
     closing = [d.OnPage((), overall(record, banner=False)), *_banner(record)]
-    appendix = chain.from_iterable(document.appendix for document in told.values())
-    names = [name for document in told.values() for name in document.names]
-    return d.Document(chain(opening, contests(), closing), "page", appendix, names)
+    return linked(chain(opening, contests(), closing), list(writers.values()))
 
 
 def heading(contest: Contest, festival: Festival) -> d.Division:
     number = festival.contests.index(contest) + 1
-    return d.Division(contest.rules.name, f"contest {number} of {len(festival.contests)}")
+    return d.Division(contest.rules.title, f"contest {number} of {len(festival.contests)}")
 
 
 def as_part(
@@ -82,7 +84,7 @@ def not_held(contest: Contest, record: FestivalRecord) -> Iterator[d.Block]:
 
 
 def overall(record: FestivalRecord, banner: bool = True) -> Iterator[d.Block]:
-    yield from [d.Division(record.festival.name)] if record.finished else []
+    yield from [d.Division(title(record.festival, "").text)] if record.finished else []
     yield from table(record)
     yield from _banner(record) if banner and record.finished else ()
 

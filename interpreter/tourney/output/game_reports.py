@@ -9,8 +9,8 @@ from tourney.output.account import account
 from tourney.output.document import Banner, Block, Document, Paragraph, Section
 from tourney.output.game import stage_section
 from tourney.output.introductions import named, title
-from tourney.output.tournament import round_of, stories
-from tourney.output.words import meeting, spaced
+from tourney.output.tournament import stories
+from tourney.output.words import meeting, round_of, spaced
 from tourney.play import rulings, views
 from tourney.play.excerpts import Excerpt
 from tourney.play.position import Position, Ruling
@@ -57,7 +57,7 @@ def _ruling(ruling: Ruling) -> str:
 
 def excerpt_document(parts: Sequence[Excerpt], now: Position, viewer: views.Who) -> Document:
     """Every bout in it is told in full."""
-    whole, names = now.festival, [*now.game.names, *now.game.sides]
+    whole, names = now.festival, dict.fromkeys([*now.game.names, *now.game.sides], "")
     blocks: list[Block] = [
         festivals.title(whole.festival, "") if whole else title(now.game.rules, "")
     ]

@@ -1,24 +1,34 @@
 """How a document opens: the rules, what was changed in them, and who takes part."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tourney.engine.referee.field import Refusal
 from tourney.engine.referee.teams import teams_of
 from tourney.model.entrants import Entrant
+from tourney.model.origins import Origin
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import Kind, Value, show
+from tourney.output.amendments import since_original
 from tourney.output.document import Block, Paragraph, Piece, Section, Title
 from tourney.output.words import spaced
 from tourney.spelling import series
 
 
 def title(rules: Ruleset, detail: str) -> Title:
-    changed = ", ".join(
-        f"{name}={show(value)}"
-        for name, value in rules.settings.items()
-        if value != rules.options[name].default
+    return Title(rules.title, detail, changed_from(rules.origin, since_original(rules)))
+
+
+def changed_from(origin: Origin, changes: Sequence[Block]) -> list[Block]:
+    whence = "the usual rules" if origin.extends in ("", origin.title) else origin.extends
+    return [Paragraph(f"Changed from {whence}:"), *changes] if changes else []
+
+
+def as_set(options: Mapping[str, str]) -> str:
+    """`tilts set to 3`. A festival's `first.tilts` is `tilts in first`."""
+    return series(
+        spaced(f"{' in '.join(name.split('.')[::-1])} set to {value or 'none'}")
+        for name, value in options.items()
     )
-    return Title(rules.name, detail, [Paragraph(f"With {changed}")] if changed else [])
 
 
 def named(name: str, facts: str) -> Paragraph:

@@ -7,14 +7,37 @@ from tourney.analysis.odds.pairings import Pairing
 from tourney.analysis.odds.simulation import interval
 from tourney.analysis.odds.tournaments import Prospects
 from tourney.model.ruleset import Ruleset
+from tourney.output.captions import captions
 from tourney.output.charts import histogram
-from tourney.output.document import Bar, Block, Cell, Gap, Grid, Paragraph, Piece, Section, note
+from tourney.output.document import (
+    Bar,
+    Block,
+    Cell,
+    Gap,
+    Grid,
+    InText,
+    Paragraph,
+    Piece,
+    Section,
+    note,
+)
 from tourney.output.introductions import introduced, title, turned_away
-from tourney.output.words import betting, counted, number, percent, titled, undecided
+from tourney.output.words import (
+    betting,
+    certain,
+    counted,
+    number,
+    percent,
+    plural,
+    spaced,
+    titled,
+    undecided,
+)
 from tourney.spelling import series
 
 _SIDE_BY_SIDE = 3
-_LEFT_OUT = {HAPPENS: "how often some steps happen"}
+_NAME_WIDTH = 14
+_LEFT_OUT = {HAPPENS: "how often some things happen"}
 MARGIN = note("± is the margin of error, at 95% confidence.")
 
 
@@ -34,14 +57,17 @@ def forecast_blocks(odds: Forecast, rules: Ruleset, seed: int | None) -> Iterato
         yield Section("Points", [histogram("", "", {n: odds.points[n] for n in p}) for p in pairs])
     if odds.loop and max(odds.length, default=0) < 1 - 1e-9:
         chart = histogram("", titled(odds.loop), {"": dict(enumerate(odds.length))})
-        yield Section("Length", [chart], f"{number(odds.mean_length)} on average")
+        yield Section(
+            "Length", [chart], f"{number(odds.mean_length)} {plural(spaced(odds.loop))} on average"
+        )
     yield from _happenings(odds, rules)
     if counters := [c for c in odds.mean[names[0]] if any(odds.mean[name][c] for name in names)]:
         grids = []
         for at in range(0, len(names), _SIDE_BY_SIDE):
             some = names[at : at + _SIDE_BY_SIDE]
             means = [[titled(c), *(number(odds.mean[name][c]) for name in some)] for c in counters]
-            grids.append(Grid([["", *map(_short, some)], *means], "<" + ">" * len(some), True))
+            grid = Grid([["", *some], *means], "<" + ">" * len(some), True)
+            grids.append(narrowed(grid, _NAME_WIDTH))
         yield Section("On average, at the end", grids)
     if odds.runs:
         yield from (Gap(), MARGIN)
@@ -51,22 +77,23 @@ def forecast_blocks(odds: Forecast, rules: Ruleset, seed: int | None) -> Iterato
         yield from (Gap(), note(text))
 
 
-def captions(*rulesets: Ruleset) -> dict[str, str]:
-    """Labels by step name: each step's description, where it is short and no other has it."""
-    steps = (step for rules in rulesets for step in rules.every_step())
-    short = {step.name: step.about for step in steps if 0 < len(step.about) <= 30}
-    return {name: about for name, about in short.items() if [*short.values()].count(about) == 1}
-
-
 def _happenings(odds: Forecast, rules: Ruleset) -> Iterator[Block]:
     labels, names = captions(rules), list(odds.mean) if len(odds.mean) <= _SIDE_BY_SIDE else []
-    rows: list[list[Cell]] = [["", *map(_short, names), "Anyone", ""]]
+    rows: list[list[Cell]] = [["", *names, "Anyone", ""]]
     for rule, anyone in odds.happens_at_all.items():
-        each = (percent(odds.happens[rule][name]) for name in names)
-        rows.append([labels.get(rule) or titled(rule), *each, percent(anyone), Bar(anyone, 12)])
+        each = [odds.happens[rule][name] for name in names]
+        if not all(map(certain, [*each, anyone])):
+            rows.append([labels[rule], *map(percent, [*each, anyone]), Bar(anyone, 12)])
     if rows[1:]:
         grid = Grid(rows, "<" + ">" * len(names) + "><", headed=True)
-        yield Section("Chance of happening at least once", [grid])
+        yield Section("Chance of happening at least once", [narrowed(grid, _NAME_WIDTH)])
+
+
+def narrowed(grid: Grid, width: int) -> Block:
+    """A terminal cannot wrap a heading, so there the long ones are cut."""
+    (first, *headings), *body = grid.rows
+    short = (f"{h[: width - 1]}…" if isinstance(h, str) and h[width:] else h for h in headings)
+    return InText([grid._replace(rows=[[first, *short], *body])], [grid])
 
 
 def pairing_blocks(pairs: Sequence[Pairing], rules: Ruleset) -> Iterator[Block]:
@@ -118,7 +145,3 @@ def margin(share: float, runs: int | None) -> Piece:
     low, high = interval(share, runs)
     half = 100 * max(share - low, high - share)
     return Piece(f"±{half:.1f}" if half >= 0.095 else f"±{half:.2f}", "dim")
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 14 else f"{name[:13]}…"

@@ -6,9 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from tourney.analysis.solve.advice import Advice
 from tourney.analysis.solve.situations import Facts, Order
 from tourney.analysis.solve.solution import Solution, tidy_share
-from tourney.analysis.solve.strategy import Balance, Strategy
+from tourney.analysis.solve.strategy import Balance, Habit, Strategy
 from tourney.model.values import show
-from tourney.output.document import Bar, Block, Cell, Gap, Grid, Paragraph, Piece, Section, note
+from tourney.output.document import (
+    Bar,
+    Block,
+    Cell,
+    Gap,
+    Grid,
+    InText,
+    OnPage,
+    Paragraph,
+    Piece,
+    Section,
+    note,
+)
 from tourney.output.introductions import introduced, title
 from tourney.output.words import counted, percent, spaced
 from tourney.spelling import series
@@ -48,8 +60,9 @@ def solution_blocks(
             who = "Either" if either else plan.name
             yield Section(f"{who}, at {spaced(plan.step)}", _strategy(plan, verbose))
     if plans:
-        caveat = "Other plans may be just as good. --advise scores every option in one situation."
-        yield from (Gap(), _footnote(caveat))
+        caveat = "Other plans may be just as good."
+        advice = f"{caveat} --advise scores every option in one situation."
+        yield from (Gap(), InText([_footnote(advice)], [_footnote(caveat)]))
     if blocks := list(_balance(balance, names[0])):
         yield Section("Balance", blocks)
 
@@ -76,11 +89,17 @@ def _strategy(plan: Strategy, verbose: bool) -> Iterator[Block]:
     habits = others if mostly else plan.habits
     if mostly:
         yield Paragraph(f"Take {next(iter(used))}, except:", 1)
-    for habit in habits if verbose else habits[:_HABITS]:
-        facts = Piece(f"With {situation(habit.facts) or 'nothing seen'}: ", "name")
-        yield Paragraph([facts, Piece(_mixture(habit.options))], 1)
-    if not verbose and (rest := len(habits[_HABITS:])):
-        yield note(f"{counted(rest, 'rarer situation')}: see -v.", 1)
+    told = len(habits) if verbose else _HABITS
+    yield from map(_habit, habits[:told])
+    if rest := habits[told:]:
+        rarer = counted(len(rest), "rarer situation")
+        left_out = InText([note(f"{rarer}: see -v.", 1)], [note(f"{rarer} left out.", 1)])
+        yield OnPage([Section(rarer, map(_habit, rest), folded=True)], [left_out])
+
+
+def _habit(habit: Habit) -> Paragraph:
+    facts = Piece(f"With {situation(habit.facts) or 'nothing seen'}: ", "name")
+    return Paragraph([facts, Piece(_mixture(habit.options))], 1)
 
 
 def _hands(plan: Strategy) -> Iterator[Block]:

@@ -6,7 +6,15 @@ from itertools import groupby
 
 from tourney.engine.referee.bouts import Referee, legs_of
 from tourney.engine.tournament.formats import FORMATS
-from tourney.engine.tournament.records import Bout, BracketRound, Decided, Match, StageRecord
+from tourney.engine.tournament.records import (
+    Bout,
+    BracketRound,
+    Decided,
+    Fixture,
+    Match,
+    StageRecord,
+)
+from tourney.engine.tournament.wording import ordinal
 from tourney.model.ruleset import POINTS
 from tourney.model.values import show
 from tourney.output import document as d
@@ -25,7 +33,7 @@ class StageWriter:
         self, referee: Referee, bouts: Sequence[Bout], verbose: bool, prefix: str = ""
     ) -> None:
         """`prefix` keeps its links apart from those of other tournaments on the page."""
-        self._prefix = prefix
+        self._prefix, self.bouts, self._outcomes = prefix, bouts, dict[Fixture, str]()
         self.referee, self.verbose, self.scored = referee, verbose, POINTS in referee.rules.counters
         self._numbers = {bout.fixture: number for number, bout in enumerate(bouts, 1)}
 
@@ -33,7 +41,9 @@ class StageWriter:
         return f"{self._prefix}bout-{self._numbers[bout.fixture]}"
 
     def button(self, text: str, bout: Bout) -> d.Link:
-        return d.Link(text, str(outcome_of(bout, self.referee)), self.link(bout))
+        if bout.fixture not in self._outcomes:
+            self._outcomes[bout.fixture] = str(outcome_of(bout, self.referee))
+        return d.Link(text, self._outcomes[bout.fixture], self.link(bout))
 
     def blocks(self, stage: StageRecord) -> Iterator[d.Block]:
         if stage.bracket or stage.listed:
@@ -65,7 +75,7 @@ class StageWriter:
         challenges = [bout for bout in stage.bouts if not bout.fixture.decider]
         if len(challenges) > _LARGEST and not self.verbose:
             challenges = challenges[-_LARGEST:]
-            yield d.note("Only the last challenges are told; -v shows them all.")
+            yield _only_the_last("challenges are told")
         for bout in challenges:
             told = result_of(bout, self.referee)
             if not bout.counts:
@@ -115,9 +125,10 @@ class StageWriter:
     def _trees(self, stage: StageRecord) -> Iterator[d.Block]:
         if stage.bracket:
             yield self._bracket(stage, stage.bracket)
-        trees = defaultdict(list)
+        trees: dict[str, list[BracketRound]] = defaultdict(list)
         for each in stage.listed:
-            trees[each.tree or each.title].append(each if each.tree else each._replace(title=""))
+            earlier = trees[each.tree or each.title]
+            earlier.append(each._replace(title=_in_its_tree(each, len(earlier) + 1)))
         for title, rounds in trees.items():
             yield d.Section(titled(title), [self._bracket(stage, rounds)])
 
@@ -129,7 +140,7 @@ class StageWriter:
         large = [at for at, each in enumerate(rounds) if 2 * len(each.matches) > _LARGEST]
         if large and not self.verbose:
             rounds, shown = rounds[large[-1] + 1 :], "drawn" if stage.bracket else "told"
-            yield d.note(f"Only the last rounds are {shown}; -v shows them all.")
+            yield _only_the_last(f"rounds are {shown}")
         if stage.bracket and rounds:
             yield self._bracket(stage, rounds)
         for each in stage.listed if stage.bracket else rounds:
@@ -156,7 +167,7 @@ class StageWriter:
                 "" if name is None else seeds[name],
                 show(last.result.points[seat]) if last and self.scored else "",
                 name is not None and name == match.through,
-                bool(last and last.result.out[seat]),
+                last.result.out[seat] if last else None,
             )
             for seat, name in enumerate(match.sides)
         ]
@@ -183,8 +194,23 @@ class StageWriter:
         if self.scored:
             line.append(d.Piece(f", {show(points[first])} to {show(points[second])}"))
         behind = last.winner and self.scored and points[first] <= points[second]
-        remark = _caption(match) or ("not on points" if behind else "")
+        left = [f"{n}: {why}" for n, why in zip(names, last.result.out, strict=True) if why]
+        remark = "; ".join(filter(None, [*left, _caption(match)]))
+        remark = remark or ("not on points" if behind else "")
         return [*line, d.Piece(remark and f" ({remark})", "name")]
+
+
+def _only_the_last(what: str) -> d.Block:
+    text = f"Only the last {what}"
+    return d.InText([d.note(f"{text}; -v shows them all.")], [d.note(f"{text}.")])
+
+
+def _in_its_tree(played: BracketRound, number: int) -> str:
+    """Two brackets take turns, so the numbers of the stage's rounds skip in each."""
+    if not played.tree:
+        return ""
+    own = f"{ordinal(number)} round"
+    return own if played.title == f"Round {number}" else f"{own} ({played.title.lower()} overall)"
 
 
 def _to_come(match: Match) -> str:
@@ -196,7 +222,4 @@ def _caption(match: Match) -> str:
         return "" if match.through is None else match.decided
     draws = len(match.bouts) - (match.decided is Decided.BOUT)
     after = f"after {counted(draws, 'draw')}" if draws else ""
-    if match.decided is Decided.LOTS:
-        return f"by lots {after}"
-    reasons = dict.fromkeys(reason for reason in match.bouts[-1].result.out if reason)
-    return " ".join(filter(None, [f"✗ {', '.join(reasons)}" if reasons else "", after]))
+    return f"by lots {after}" if match.decided is Decided.LOTS else after

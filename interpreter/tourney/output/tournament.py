@@ -4,48 +4,54 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
 from tourney.engine.referee.bouts import Referee, legs_of
-from tourney.engine.referee.contest import BoutRecord, TournamentRecord, competitors
+from tourney.engine.referee.contest import BoutRecord, TournamentRecord
 from tourney.engine.tournament.formats import FORMATS
 from tourney.engine.tournament.records import Bout, Fixture, StageRecord
 from tourney.model.events import Event
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import show
 from tourney.output.account import account
+from tourney.output.appendix import careers, name_links
 from tourney.output.document import Banner, Block, Document, Gap, OnPage, Paragraph, Piece, Section
-from tourney.output.introductions import introduced, named, teams, title, turned_away
+from tourney.output.introductions import as_set, introduced, named, teams, title, turned_away
 from tourney.output.stage import StageWriter
 from tourney.output.verdicts import tie_verdict, verdict
-from tourney.output.words import counted, meeting, titled
+from tourney.output.words import counted, meeting, round_of, titled
 
 _FINALS_TOLD = 3
 
 
 def tournament_document(
-    record: TournamentRecord, verbose: bool, more: Iterable[Block] = (), prefix: str = ""
+    record: TournamentRecord, verbose: bool, more: Iterable[Block] = ()
 ) -> Document:
-    referee = record.referee
-    names = [*competitors(referee.rules, referee.entrants), *(e.name for e in referee.entrants)]
+    writer = writer_for(record, verbose)
+    return linked(chain(tournament_blocks(record, writer), more), [writer])
+
+
+def writer_for(record: TournamentRecord, verbose: bool, prefix: str = "") -> StageWriter:
     bouts = [bout for stage in record.outcome.stages for bout in stage.bouts]
-    writer = StageWriter(referee, bouts, verbose, prefix)
-    appendix = (
+    return StageWriter(record.referee, bouts, verbose, prefix)
+
+
+def linked(blocks: Iterable[Block], writers: Sequence[StageWriter]) -> Document:
+    """With an appendix of each one's bouts, and of every bout's account."""
+    links = name_links(writers)
+    accounts = (
         Section(meeting(b.fixture.contestants), told, round_of(b.fixture), writer.link(b))
-        for b, told in stories(bouts, referee)
+        for writer in writers
+        for b, told in stories(writer.bouts, writer.referee)
     )
-    return Document(chain(_tournament(record, writer), more), "page", appendix, names)
-
-
-def round_of(fixture: Fixture) -> str:
-    return f"{titled(fixture.stage)}: {fixture.title}"
+    return Document(blocks, "page", chain(careers(writers, links), accounts), links)
 
 
 def own_options(rules: Ruleset, stage: str) -> str:
-    """`with lance_limit=1`, for the options in which a stage differs from the tournament."""
+    """`with lance limit set to 1`, for the options in which a stage differs from the tournament."""
     settings = rules.in_stage(stage).settings.items()
-    changed = [f"{name}={show(value)}" for name, value in settings if value != rules.settings[name]]
-    return f"with {', '.join(changed)}" if changed else ""
+    changed = {name: show(value) for name, value in settings if value != rules.settings[name]}
+    return f"with {as_set(changed)}" if changed else ""
 
 
-def _tournament(record: TournamentRecord, writer: StageWriter) -> Iterator[Block]:
+def tournament_blocks(record: TournamentRecord, writer: StageWriter) -> Iterator[Block]:
     referee, outcome = record.referee, record.outcome
     rules, entrants = referee.rules, referee.entrants
     # With the seed, a player could work out the dice that are still to come.
@@ -83,7 +89,8 @@ def bout_document(record: BoutRecord) -> Document:
     result = verdict(referee.arena.seats(legs_of(record.bout)[0]), rules)
     opening = [title(rules, f"seed {referee.seed}"), *introduced(referee.entrants, rules)]
     closing = [*_reports(referee, "After the bout"), Gap(), Paragraph(Piece(str(result), "result"))]
-    return Document([*opening, Gap(), account(record.events), *closing])
+    names = dict.fromkeys((entrant.name for entrant in referee.entrants), "")
+    return Document([*opening, Gap(), account(record.events), *closing], names=names)
 
 
 def _stage(stage: StageRecord, writer: StageWriter) -> Iterator[Block]:
@@ -91,7 +98,9 @@ def _stage(stage: StageRecord, writer: StageWriter) -> Iterator[Block]:
         yield from (OnPage((), _told(stage.bouts, writer.referee)), Gap())
     yield from writer.blocks(stage)
     rounds = (
-        Section(name, [writer.button(meeting(b.fixture.contestants), b) for b in fought])
+        Section(
+            name, [writer.button(meeting(b.fixture.contestants), b) for b in fought], folded=True
+        )
         for name, fought in groupby(stage.bouts, lambda bout: bout.fixture.title)
     )
     index = [Section("Every bout, in order", rounds, folded=True)] if stage.bouts else []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
+from tourney.engine.tournament.records import Fixture
 from tourney.spelling import series
 
 # Control characters, and those that reorder or break a line.
@@ -26,12 +27,23 @@ def titled(name: str) -> str:
     return spaced(name)[:1].upper() + spaced(name)[1:]
 
 
+def plural(noun: str) -> str:
+    """A guess, for a name out of a rule file. One that looks plural already is left so."""
+    if re.search("(ss|us|x|z|ch|sh)$", noun):
+        return f"{noun}es"
+    return noun if noun.endswith("s") else re.sub("(?<![aeiou])y$", "ie", noun) + "s"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 NOTHING = 1e-12
 """A chance this small is rounding error."""
+
+
+def certain(chance: float | None) -> bool:
+    return chance is not None and chance > 1 - 1e-9
 
 
 def percent(chance: float) -> str:
@@ -63,6 +75,10 @@ def figure(value: float | None, is_chance: bool) -> str:
 
 def meeting(names: Sequence[str]) -> str:
     return " against ".join(names) if len(names) == 2 else series(names)
+
+
+def round_of(fixture: Fixture) -> str:
+    return f"{titled(fixture.stage)}: {fixture.title}"
 
 
 def undecided(sides: Collection[str]) -> str:

@@ -46,7 +46,7 @@ def test_figures_before_and_after(darts):
 def test_the_largest_change_leads_in_plain_words(darts):
     lines = printed("compare", darts, "--set", "mark=6").splitlines()
     first = lines[lines.index("The largest changes") + 1].strip()
-    assert first == "“Hits the board” happens less often: in 30.6% of bouts, down from 75.0%."
+    assert first == "Hits the board: in 30.6% of bouts, down from 75.0%."
     assert "None of these figures changes." in printed("compare", darts, darts)
 
 

@@ -59,7 +59,7 @@ def test_they_hold_for_that_stage_only(write):
 
 def test_the_heading_says_which_differ(write):
     text = printed("run", write(GAME), "--fill", 4, "--seed", 1)
-    assert "bouts, with prize=5\n" in text
+    assert "bouts, with prize set to 5\n" in text
     assert "Late: knockout, 1 bout\n" in text
 
 
@@ -193,7 +193,7 @@ tournament:
 def test_a_live_game_follows_the_stage(write, tmp_path):
     rules, save = tourney.load(write(DOORS)), tmp_path / "game.save"
     with rules.play([rules.entrant("A", player="Pat"), "B"], seed=1, save=save) as game:
-        assert "with left_pays=9" in game.news().text()
+        assert "with left pays set to 9" in game.news().text()
         hints = [game.enter("hint").text()]
         game.enter("left")
         assert "A wins" in game.enter("odds").text()

@@ -19,7 +19,7 @@ _CHAMPION = (
 
 
 def programme(festival: Festival) -> Handout:
-    contests = tuple(Item(c.name, c.rules.name, _terms(c)) for c in festival.contests)
+    contests = tuple(Item(c.name, c.rules.title, _terms(c)) for c in festival.contests)
     ending = [Item("@champion", "The champion", _CHAMPION)]
     if lasting := [spaced(name) for name in festival.columns.counters]:
         ending.append(Item("@carried", "What lasts", f"You keep {series(lasting)} throughout."))
@@ -27,7 +27,8 @@ def programme(festival: Festival) -> Handout:
         Chapter("The contests", "In this order.", contests),
         Chapter("Overall", "", (*ending,)),
     )
-    return Handout(festival.name, tuple(filter(None, [festival.about, festival.credit])), chapters)
+    name = festival.origin.title or festival.name
+    return Handout(name, tuple(filter(None, [festival.about, festival.credit])), chapters)
 
 
 def _terms(contest: Contest) -> str:

@@ -44,7 +44,7 @@ def handout(rules: Ruleset, original: Ruleset | None = None) -> Handout:
         differs = any(item.mark for section in sections for item in section.items)
         paragraphs += [f"What differs from {original.name} is marked."] if differs else []
     filled = tuple(section for section in sections if section.items)
-    return Handout(rules.name, tuple(filter(None, paragraphs)), filled)
+    return Handout(rules.title, tuple(filter(None, paragraphs)), filled)
 
 
 def _options(rules: Ruleset, original: Ruleset) -> Iterator[Item]:

@@ -85,7 +85,7 @@ def _parts(blocks: Iterable[d.Block], level: int) -> Iterator[_Part]:
                 yield from ((inert(item), 0) for item in items)
             case d.Banner(text, label):
                 yield _bold(f"{label}: {text}" if label else text), None
-            case d.OnPage(_, otherwise):
+            case d.OnPage(_, otherwise) | d.InText(_, otherwise):
                 yield from _parts(otherwise, level)
             case d.Grid(rows, _, headed):
                 yield _table(rows if headed else [[""] * len(rows[0]), *rows], drop_empty=True)

@@ -1,15 +1,17 @@
 """A document as a page: one file, with no script and nothing to fetch."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby, product
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from tourney.engine.executor.sampling import digest
 from tourney.output import document as d
 from tourney.output.words import percent, safe
+from tourney.output.writers.html.directions import Isolator
 from tourney.output.writers.html.plots import Plot
 
 SUFFIXES = (".html", ".htm")
@@ -31,7 +33,7 @@ def styles(layout: str) -> str:
 
 
 def _render(template: str, document: d.Document) -> str:
-    blocks = list(_flat(document.blocks))
+    blocks, isolate = list(_flat(document.blocks)), Isolator(document.names)
     return _TEMPLATES.get_template(template).render(
         title=next((block for block in blocks if isinstance(block, d.Title)), d.Title("tourney")),
         banners=[block for block in blocks if isinstance(block, d.Banner)],
@@ -39,6 +41,9 @@ def _render(template: str, document: d.Document) -> str:
         layout=document.layout,
         appendix=list(document.appendix),
         emblem=_emblems(document.names).get,
+        link_of=document.names.get,
+        words=partial(_inline, isolate),
+        account=partial(_account, isolate),
         styles=Markup(styles(document.layout)),
     )
 
@@ -47,6 +52,8 @@ def _flat(blocks: Iterable[d.Block]) -> Iterator[d.Block]:
     for block in blocks:
         if isinstance(block, d.OnPage):
             yield from _flat(block.blocks)
+        elif isinstance(block, d.InText):
+            yield from _flat(block.otherwise)
         elif not isinstance(block, d.Gap):
             yield block
 
@@ -66,8 +73,8 @@ def _cards(blocks: Iterable[d.Block]) -> list[tuple[bool, list[d.Block]]]:
     return [(are_cards, list(run)) for are_cards, run in runs]
 
 
-def _inline(words: d.Words) -> Markup:
-    parts = ((escape(safe(text)), style) for text, style in d.pieces(words) if text)
+def _inline(isolate: Isolator, words: d.Words) -> Markup:
+    parts = ((isolate(safe(text)), style) for text, style in d.pieces(words) if text)
     return Markup("".join([f'<span class="{s}">{text}</span>' if s else text for text, s in parts]))
 
 
@@ -82,11 +89,12 @@ def _cells(line: d.Figures | d.Sentence | d.Subheading) -> Iterator[list[d.Words
                 yield [d.Piece(who, "name"), *row]
 
 
-def _account(account: d.Account) -> Markup:
+def _account(isolate: Isolator, account: d.Account) -> Markup:
     """Each line is a paragraph that can wrap. A template would be too slow for so many."""
+    inline = partial(_inline, isolate)
     lines = (
         f'<p class="line in{min(line.depth, 4)}">'
-        + " ".join([f"<span>{cell}</span>" for cell in map(_inline, cells) if cell])
+        + " ".join([f"<span>{cell}</span>" for cell in map(inline, cells) if cell])
         + "</p>"
         for line in account.lines
         for cells in _cells(line)
@@ -131,8 +139,6 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters.update(
-    runs=_runs, cards=_cards, inline=_inline, account=_account, percent=percent
-)
+_TEMPLATES.filters.update(runs=_runs, cards=_cards, pieces=d.pieces, percent=percent)
 _TEMPLATES.globals |= {"joins": _joins, "Plot": Plot}
 _TEMPLATES.tests["bar"] = lambda cell: isinstance(cell, d.Bar)

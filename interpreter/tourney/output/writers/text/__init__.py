@@ -51,8 +51,8 @@ def _lines(blocks: Iterable[d.Block], width: int, nested: bool) -> Iterator[Text
             case d.Banner(text, label):
                 yield Text()
                 yield from wrapped(d.Piece(f"{label}: {text}" if label else text, "result"), width)
-            case d.OnPage(_, otherwise):
-                yield from _lines(otherwise, width, nested)
+            case d.OnPage(_, own) | d.InText(own):
+                yield from _lines(own, width, nested)
             case d.Grid():
                 yield from grids.grid(block, width)
             case d.Chart():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from tourney.output.document import Bracket, Slot
+from tourney.output.document import Bracket, Slot, Tie
 from tourney.output.words import safe
 from tourney.output.writers.text.lines import COLOURS
 
@@ -42,7 +42,7 @@ class _Drawing:
         slots = [slot for match in matches for slot in match.slots]
         self.digits = max(len(slot.seed) for slot in slots)
         self.figures = max(max(len(slot.score) for slot in slots) + 2, 3)
-        labels = [title for title, _ in self.rounds] + [safe(match.caption) for match in matches]
+        labels = [title for title, _ in self.rounds] + list(map(_caption, matches))
         frame = len("│   ") + self.digits + len(" ") + self.figures + len(" │")
         wanted = max(
             frame + max(cell_len(safe(slot.name or "")) for slot in slots),
@@ -69,7 +69,7 @@ class _Drawing:
             self.border("┌┴┐", Text(title, "bold"), depth > 0),
             self.side(match.slots[0]),
             self.side(match.slots[1]),
-            self.border("└┬┘", Text(safe(match.caption), "cyan"), depth > 0),
+            self.border("└┬┘", Text(_caption(match), "cyan"), depth > 0),
         ]
         if depth == 0:
             return _Tree(box, 1 + seat)
@@ -109,6 +109,12 @@ class _Drawing:
         label = Text("—", _LINES) if slot.name is None else Text(safe(slot.name), style)
         label.truncate(self.names, overflow="ellipsis", pad=True)
         return Text.assemble((f"{slot.seed:>{self.digits}} ", _LINES), label)
+
+
+def _caption(match: Tie) -> str:
+    """It explains the ✗ that stands beside whoever left."""
+    reasons = ", ".join(dict.fromkeys(slot.out for slot in match.slots if slot.out))
+    return safe(" ".join(filter(None, [reasons and f"✗ {reasons}", match.caption])))
 
 
 def _connect(lines: list[Text], column: int, corner: str, taken: bool) -> None:
