@@ -61,6 +61,7 @@ bout:
         roll: fall_injury(2d6 + bonus(dexterity))
         first:
           lamed:
+            about: Breaks a leg
             when: fall == broken_leg
             set: {lame: yes}
           wounded:
