@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tourney.engine.referee.contest import competitors
 from tourney.output.document import Block, Paragraph, Section
-from tourney.output.stage import StageWriter
-from tourney.output.words import counted, round_of
+from tourney.output.stage import StageWriter, round_of
+from tourney.output.words import counted
 
 
 def name_links(writers: Sequence[StageWriter]) -> dict[str, str]:

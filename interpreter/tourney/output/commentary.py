@@ -9,8 +9,9 @@ from tourney.model.events import RULED, Event
 from tourney.output.account import account
 from tourney.output.document import Block, Section
 from tourney.output.game import closing_blocks, contest_opening, result_line
+from tourney.output.stage import round_of
 from tourney.output.tournament import own_options
-from tourney.output.words import meeting, round_of
+from tourney.output.words import meeting
 from tourney.play import views
 from tourney.play.entries import Entry
 from tourney.play.following import Paused

@@ -15,10 +15,10 @@ from tourney.output.document import (
     reusable,
 )
 from tourney.output.introductions import title, turned_away
-from tourney.output.stage import StageWriter
+from tourney.output.stage import StageWriter, round_of
 from tourney.output.tournament import tournament_document
 from tourney.output.verdicts import result_of
-from tourney.output.words import counted, meeting, round_of, titled
+from tourney.output.words import counted, meeting, titled
 from tourney.play import views
 from tourney.play.forecast import players_bouts
 from tourney.play.position import Position

@@ -9,8 +9,9 @@ from tourney.output.account import account
 from tourney.output.document import Banner, Block, Document, Paragraph, Section
 from tourney.output.game import stage_section
 from tourney.output.introductions import named, title
+from tourney.output.stage import round_of
 from tourney.output.tournament import stories
-from tourney.output.words import meeting, round_of, spaced
+from tourney.output.words import meeting, spaced
 from tourney.play import rulings, views
 from tourney.play.excerpts import Excerpt
 from tourney.play.position import Position, Ruling

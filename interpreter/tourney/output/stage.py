@@ -200,6 +200,10 @@ class StageWriter:
         return [*line, d.Piece(remark and f" ({remark})", "name")]
 
 
+def round_of(fixture: Fixture) -> str:
+    return f"{titled(fixture.stage)}: {fixture.title}"
+
+
 def _only_the_last(what: str) -> d.Block:
     text = f"Only the last {what}"
     return d.InText([d.note(f"{text}; -v shows them all.")], [d.note(f"{text}.")])

@@ -14,9 +14,9 @@ from tourney.output.account import account
 from tourney.output.appendix import careers, name_links
 from tourney.output.document import Banner, Block, Document, Gap, OnPage, Paragraph, Piece, Section
 from tourney.output.introductions import as_set, introduced, named, teams, title, turned_away
-from tourney.output.stage import StageWriter
+from tourney.output.stage import StageWriter, round_of
 from tourney.output.verdicts import tie_verdict, verdict
-from tourney.output.words import counted, meeting, round_of, titled
+from tourney.output.words import counted, meeting, titled
 
 _FINALS_TOLD = 3
 

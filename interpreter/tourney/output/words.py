@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
-from tourney.engine.tournament.records import Fixture
 from tourney.spelling import series
 
 # Control characters, and those that reorder or break a line.
@@ -75,10 +74,6 @@ def figure(value: float | None, is_chance: bool) -> str:
 
 def meeting(names: Sequence[str]) -> str:
     return " against ".join(names) if len(names) == 2 else series(names)
-
-
-def round_of(fixture: Fixture) -> str:
-    return f"{titled(fixture.stage)}: {fixture.title}"
 
 
 def undecided(sides: Collection[str]) -> str:
