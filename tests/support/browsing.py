@@ -75,7 +75,7 @@ class Workbench:
         with server:
             server.terminate()
             complaints = server.communicate()[1].decode()
-        assert (server.returncode, complaints) == (0, "")
+        assert (server.returncode, complaints) == (0, ""), complaints
 
     def request(self, method, path, body=None, **headers):
         connection = HTTPConnection("127.0.0.1", self.port)

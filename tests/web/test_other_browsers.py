@@ -71,7 +71,7 @@ def test_the_main_path(launch, bench):
         find(ratio).send_keys(Keys.CONTROL, "z", Keys.NULL)
         until(lambda: find("#rules").get_property("value") == PLAIN)
         click("#rules-redo")
-        find("#rules-name").clear()
+        find("#rules-name").send_keys(Keys.CONTROL, "a", Keys.NULL)
         find("#rules-name").send_keys(launch.__name__, Keys.ENTER)
         shows("#rules-saved", f"Saved {launch.__name__}.yaml")
         saved = (bench.folder / f"{launch.__name__}.yaml").read_text()

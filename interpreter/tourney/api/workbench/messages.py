@@ -42,6 +42,7 @@ def _reworded(problem: Problem) -> Problem:
     flag = problem.place.file.startswith("--") or problem.place.file in ("command line", "entrants")
     # The grid shows which row it is.
     message = re.sub(r" \([^()]*\brow \d+\)$", "", problem.message)
+    message = re.sub(r"(too many|\d) states\b", r"\1 situations", message)
     place = Place("") if flag else problem.place
     return replace(problem, message=message, hint="\n".join(lines).strip(), place=place)
 

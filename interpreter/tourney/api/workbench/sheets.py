@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tourney import limits
+from tourney.api.entrants import listed_in
 from tourney.api.festivals import Festival
 from tourney.api.rules import Rules
 from tourney.api.workbench import folder
@@ -62,7 +63,7 @@ class Sheet(NamedTuple):
         return roster_in([rows[0]._replace(cells=kept), *rows[1:]], self.name, columns)
 
     def entrants(self, rules: Rules) -> Sequence[Entrant] | None:
-        return self.read(rules._columns).entrants or None
+        return listed_in([self.name], self.read(rules._columns).entrants) or None
 
     def examined(self, rules: Rules, fill: int | None) -> tuple[str, list[Problem], list[str]]:
         """How many would take part, what would keep any from it, and the names on the sheet."""
