@@ -69,6 +69,7 @@ class Workbench:
         self.server = start("serve", self.folder, "--port", self.port, "--no-browser")
         self.address = self.server.stdout.readline().decode().split()[-1]
         self.port = urlsplit(self.address).port
+        assert self.request("GET", "/")[0] == 200
 
     def stop(self):
         server, self.server = self.server, None

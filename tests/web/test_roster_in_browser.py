@@ -115,6 +115,8 @@ def test_contestants_for_the_odds_are_picked_and_keep_their_seats(page):
     expect(page.locator("#glance")).to_have_text(
         f"A wins {exact['A']:.1%}, Ser Betyn wins {exact['B']:.1%}."
     )
+    cell(page, "Name", 3).fill("Ser Betyn the Bold")
+    expect(page.locator("#glance")).to_contain_text(f"the Bold wins {exact['B']:.1%}")
 
 
 def test_an_upload_or_a_full_roster_is_not_dropped_unasked(page, bench):
@@ -136,7 +138,7 @@ def test_an_upload_or_a_full_roster_is_not_dropped_unasked(page, bench):
 
 
 def test_a_name_stays_text(page):
-    names = ["<script>", "<script>alert(1)</script>", "<img src=x onerror=alert(2)>"]
+    names = ["<script>", "<script>alert(1)</script>", "<img src=x onerror=alert(2)>", '"Mad" Jack']
     paste(cell(page, "Name", 2), "\n".join(names))
     page.get_by_role("combobox", name="Contestant 1").first.select_option(names[2])
     expect(page.locator("#odds")).to_contain_text(f"{names[2]} wins")

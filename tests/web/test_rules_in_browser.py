@@ -147,14 +147,16 @@ def test_a_decimal_comma_is_a_point(page):
 
 def test_a_table_is_edited_in_the_form(page, bench):
     page.locator("summary", has_text="Bonus").click()
-    dial(page, "Bonus, row 5").fill("+3")
-    dial(page, "Bonus, heading of a new row").fill("19 or more")
-    page.keyboard.press("Enter")
-    expect(dial(page, "Bonus, row 6")).to_have_value("+3")
     save(page, "Saved")
-    assert re.search(
-        r"18: \+3\n +19 or more: \+3\n", (bench.folder / "joust-house.yaml").read_text()
-    )
+    dial(page, "Bonus, heading of a new row").press_sequentially("19 or more")
+    expect(page.locator("#rules-saved")).to_have_text("Not saved.")
+    page.keyboard.press("Tab")
+    expect(dial(page, "Bonus, row 6")).to_have_value("+2")
+    page.keyboard.type("+4")
+    expect(text(page)).to_have_value(re.compile(r"18: \+2\n +19 or more: \+4\n"))
+    dial(page, "Bonus, row 5").fill("+3")
+    save(page, "Saved")
+    assert "18: +3\n" in (bench.folder / "joust-house.yaml").read_text()
     press(page, "Remove row 6 of Bonus")
     expect(dial(page, "Bonus, row 6")).to_have_count(0)
     dial(page, "Bonus, row 5").fill("+2")
@@ -164,7 +166,7 @@ def test_a_table_is_edited_in_the_form(page, bench):
 
 def test_the_text_offers_keys_and_names(page):
     text(page).press("Control+End")
-    for typed, word in ("opt", "options"), ("\n  unhorse_r", "unhorse_ratio"):
+    for typed, word in ("opt", "options"), ("\nunhorse_r", "unhorse_ratio"):
         page.keyboard.type(typed)
         expect(page.get_by_role("listbox").get_by_role("option").first).to_contain_text(word)
         page.keyboard.press("Tab")

@@ -63,12 +63,21 @@ export class Editor {
   #pressed(event) {
     const offered = this.#offered;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!offered || event.isComposing) return;
+    if (event.isComposing) return;
+    if (event.key === "Enter" && !(offered?.picked >= 0)) return this.#newLine(event);
+    if (!offered) return;
     if (step) this.#offer({ ...offered, picked: Math.min(Math.max(offered.picked + step, 0), offered.offers.length - 1) });
-    else if ((event.key === "Tab" && !event.shiftKey) || (event.key === "Enter" && offered.picked >= 0)) this.#take(Math.max(offered.picked, 0));
+    else if ((event.key === "Tab" && !event.shiftKey) || event.key === "Enter") this.#take(Math.max(offered.picked, 0));
     else if (event.key === "Escape") this.#offer(null);
     else return void (/^(Arrow|Home|End|Page)/.test(event.key) && this.#offer(null));
     event.preventDefault();
+  }
+
+  // It starts under the line above, or further in if that is a heading.
+  #newLine(event) {
+    const line = this.text.value.slice(0, this.text.selectionStart).split("\n").at(-1);
+    const indent = line.trim() ? line.match(/^ */)[0] + (/^[^#]*: *$/.test(line) ? "  " : "") : "";
+    if (indent && document.execCommand("insertText", false, `\n${indent}`)) event.preventDefault();
   }
 
   render(problems, failed) {

@@ -114,6 +114,6 @@ function put(row, at, text) {
 }
 
 function headings(columns) {
-  const each = columns.map(({ title, about }) => make("th", { scope: "col" }, title, about && make("small", {}, about)));
+  const each = columns.map(({ title, about }) => make("th", { scope: "col" }, title, about && make("small", { title: about }, about)));
   return make("tr", {}, make("th", { scope: "col" }, "Row"), ...each, make("td", {}));
 }

@@ -48,8 +48,12 @@ const odds = new Answer("odds", () => (sound() ? ofBout() : null), { patience: 1
 const sheet = new Answer("check-roster", () => (sound() ? { ...ofRules(), ...ofRoster(), fill: view.fill } : null), {
   delay: TYPING_PAUSE,
   accept(reply) {
-    if (reply.columns) known.layout = { ...reply, names: reply.names ?? known.layout?.names };
-    for (const seat of view.seats) if (reply.names && !reply.names.includes(seat.who)) seat.who = "";
+    const [before, { names = null }] = [known.layout?.names ?? [], reply];
+    if (reply.columns) known.layout = { ...reply, names: names ?? before };
+    // A seat follows its entrant through a change of name.
+    for (const seat of view.seats.filter(({ who }) => names && !names.includes(who))) {
+      seat.who = (names.length === before.length && names[before.indexOf(seat.who)]) || "";
+    }
   },
 });
 
@@ -79,7 +83,7 @@ function changed() {
 }
 
 function renderSaving([id, draft]) {
-  const { words, good, bad, conflict } = draft.status;
+  const { words, good, bad, conflict } = draft === rules && form.unfinished ? { words: "Not saved." } : draft.status;
   const idle = draft === roster && !draft.disk && !draft.atRisk && !bad;
   show(byId(`${id}-name`), draft.name);
   write(byId(`${id}-saved`), idle ? "" : words, good ? "good" : bad ? "bad" : "");
@@ -152,7 +156,7 @@ const mayLeave = (draft) => !draft.atRisk || confirm(`The changes to ${draft.fil
 
 function refuse(draft, reply) {
   const faults = (reply.problems ?? []).filter((problem) => problem.severity === "error").slice(0, 3);
-  const words = faults.map(({ message, hint }) => `${message}${hint && `; ${hint}`}.`).join(" ") || reply.refusal;
+  const words = faults.map(({ message, hint }) => `${[message, ...hint.split("\n")].filter(Boolean).join("; ")}.`).join(" ") || reply.refusal;
   draft.say(`That could not be done: ${words}`, { bad: true });
   changed();
 }
@@ -181,7 +185,7 @@ async function addRows(job, more = {}) {
   const sent = ofRoster();
   const reply = await ask(job, { ...ofRules(), ...sent, ...more });
   if (reply.text === undefined) return refuse(roster, reply);
-  if (reply.name) return replaceRoster(reply, more.how === "upload");
+  if (reply.name) return replaceRoster(reply, !reply.version);
   if (sent.roster !== roster.text) return addRows(job, more);
   roster.change({ text: reply.text });
   roster.say(reply.notice);

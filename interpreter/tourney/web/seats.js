@@ -11,7 +11,7 @@ export function renderSeats(seats, seating, names) {
     const title = `Contestant ${number + 1}`;
     const onchange = ({ target }) => (Object.assign(seat, { who: target.value, values: {} }), link.changed());
     const choices = names.map((name) => new Option(name, name));
-    const who = make("select", { onchange, "data-id": title }, new Option("One with the defaults", ""), ...choices);
+    const who = make("select", { onchange, "data-id": title }, new Option("The defaults", ""), ...choices);
     const fields = settings.map((column) => {
       const oninput = ({ target }) => ((seat.values[column.name] = target.value), link.changed());
       const own = { oninput, name: column.name, "data-id": `${title} ${column.name}`, "aria-label": `${column.title} of ${title.toLowerCase()}` };

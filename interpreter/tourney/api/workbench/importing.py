@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -65,6 +66,7 @@ def pasted(sheet: Sheet, text: str, rules: Rules, row: int, column: int) -> Adde
     lines = io.StringIO(text, newline=None).readlines()
     # Commas part cells only in whole rows; elsewhere they are those of a list.
     delimiter = "\t" if "\t" in text or column else delimiter_of(lines, ".csv", headings)
+    lines = io.StringIO(_quoted("".join(lines), delimiter)).readlines()
     rows = list(rows_of(lines, delimiter, "what was pasted"))
     header = header_of(filled := filled_rows(rows), headings)
     if header and (len(header.cells) > 1 or header is filled[0]):
@@ -87,6 +89,16 @@ def pasted(sheet: Sheet, text: str, rules: Rules, row: int, column: int) -> Adde
         for at in range(widest + 1):
             target[shown[at]["at"]] = each.cells[at].text if at in each.cells else ""
     return Added(as_text(cells))
+
+
+def _quoted(text: str, delimiter: str) -> str:
+    """A spreadsheet copies a cell such as  "Mad" Jack  as it stands, which CSV would not."""
+    edge = f"[^{delimiter}\n]"
+    return re.sub(
+        f'(?<!{edge})(?:"(?:[^"]|"")*"(?!{edge})|("{edge}*))',
+        lambda cell: '"{}"'.format(cell[1].replace('"', '""')) if cell[1] else cell[0],
+        text,
+    )
 
 
 def with_characters(sheet: Sheet, listed: Sequence[Listed], columns: Columns) -> Added:

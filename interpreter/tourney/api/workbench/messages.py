@@ -44,7 +44,8 @@ def _reworded(problem: Problem) -> Problem:
     message = re.sub(r" \([^()]*\brow \d+\)$", "", problem.message)
     message = re.sub(r"(too many|\d) states\b", r"\1 situations", message)
     place = Place("") if flag else problem.place
-    return replace(problem, message=message, hint="\n".join(lines).strip(), place=place)
+    hint = re.sub(r"\bat (\S+?):(\d+)(?::\d+)?", r"at line \2 of \1", "\n".join(lines).strip())
+    return replace(problem, message=message, hint=hint, place=place)
 
 
 def whole_number(what: str, text: str, most: int) -> int | None:

@@ -76,7 +76,9 @@ def grids(draft: Draft, problems: Sequence[Problem]) -> Iterator[dict[str, Any]]
                     )
                     cells[-1]["changed"] = bool(usual) and value != _text(dug(usual, path))
                 rows.append(cells)
-            more = json.dumps([section, block.name, len(rows), HEADING]) if free else ""
+            more = [
+                json.dumps([section, block.name, len(rows), c]) for c in (HEADING, *columns) if free
+            ]
             about = " ".join(block.text("about").split())
             if columns:
                 told = {"title": titled(block.name), "about": about, "columns": [*columns.values()]}
