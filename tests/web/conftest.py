@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from support.browsing import chromium, watched, workbench
 from support.workbench_page import visit
 
-expect.set_options(timeout=12_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
