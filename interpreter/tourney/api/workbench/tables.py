@@ -4,6 +4,7 @@ A control is known by its section, its table, its row's number, and its column o
 """
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -113,12 +114,13 @@ def edited(draft: Draft, text: str, control: list[Any], typed: str) -> str:
             text = with_value(text, [*where, each], table[each])
     if column != HEADING:
         path = [key] if column is None else [key, column]
-        listed = isinstance(dug(table, path), list)
-        value = [part.strip() for part in typed.split(",")] if listed else typed
-        value = typed or "0" if section == "menus" and dug(usual, path) is not None else value
-        text = with_value(
-            text, [*where, *path], None if section == "menus" and not value else value
-        )
+        value: str | list[str] | None = typed
+        if isinstance(dug(table, path), list) or re.search(r"[^\d\s] *,", typed):
+            value = [part.strip() for part in typed.split(",") if part.strip()]
+        elif section == "menus" and not typed:
+            # Leaving it out would bring back what is inherited.
+            value = None if dug(usual, path) is None else "0"
+        text = with_value(text, [*where, *path], value)
     elif typed in table and (typed != key or number == len(rows)):
         raise CannotEdit(f"it has a row '{typed}' already")
     elif number == len(rows):
