@@ -102,8 +102,9 @@ def serving(folder: Path, port: int) -> Iterator[tuple[str, Callable[[], None]]]
 
 def _interrupted(lanes: Iterable[Lane], *_: object) -> None:
     """Cancels the requests, which the server would wait for, and ignores any second Ctrl-C."""
-    for number in _STOPPING:
-        signal.signal(number, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A worker that starts now would inherit SIG_IGN, and outlive the request to stop it.
+    signal.signal(signal.SIGTERM, lambda *_: None)
     for lane in lanes:
         lane.refuse()
     raise KeyboardInterrupt
