@@ -30,11 +30,6 @@ def sheet_text(data: bytes, file: str) -> tuple[str, bool]:
     return str(decoded), decoded.encoding == "cp1252" and not tidy(str(decoded)).isascii()
 
 
-def first_accented(text: str) -> str:
-    cells = map(tidy, re.split(r"[,;|\t\r\n]", text))
-    return next(cell[:60] for cell in cells if not cell.isascii())
-
-
 def guessed_accents(sample: str, place: Place) -> Problem:
     message = f"this file is not saved as UTF-8, so its accents may be misread: it has '{sample}'"
     return warning(

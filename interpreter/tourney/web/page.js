@@ -18,7 +18,7 @@ const NO_ROSTER = { name: "roster.csv", text: "[]" };
 const ofRules = () => ({ name: rules.file, text: rules.text, opened: rules.opened, edits: rules.edits });
 const ofRoster = () => ({ roster_name: roster.file, roster: roster.text });
 // The roster bears on a bout only once somebody is picked from it.
-const ofBout = () => ({ ...ofRules(), seats: view.seats, ...(!seating()?.seats || view.seats.some((seat) => seat.who) ? ofRoster() : {}) });
+const ofBout = () => ({ ...ofRules(), seats: view.seats, ...(!known.seating?.seats || view.seats.some((seat) => seat.who) ? ofRoster() : {}) });
 const ofPage = (how) =>
   ({
     tournament: () => ({ ...ofRules(), ...ofRoster(), fill: view.fill, seed: view.seed }),
@@ -32,7 +32,6 @@ const roster = new Draft("save-roster", [".csv", ".tsv", ".txt"], ofRoster);
 const drafts = { rules, roster };
 const view = { seats: [], fill: "", seed: "" };
 const known = { form: null, seating: null, layout: null }; // The last that the rules were sound enough to give.
-const seating = () => known.seating;
 let page = null; // The page that was last asked for: `how`, its `inputs`, and in time the `reply`.
 
 const check = new Answer("check", ofRules, {
@@ -125,7 +124,7 @@ function renderRoster() {
 function renderPage() {
   const { how, inputs, reply, title } = page ?? {};
   const current = page && inputs === JSON.stringify(ofPage(how));
-  for (const button of document.querySelectorAll("[data-one-contest]")) button.hidden = seating()?.seats === 0;
+  for (const button of document.querySelectorAll("[data-one-contest]")) button.hidden = known.seating?.seats === 0;
   write(byId("page-state"), page && !reply ? `${title}: being made…` : "");
   list(byId("page-problems"), current ? reply : null, places);
   byId("page-panel").hidden = !reply?.html;
