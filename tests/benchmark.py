@@ -17,6 +17,7 @@ import tempfile
 import time
 from importlib.util import find_spec
 from pathlib import Path
+from random import Random
 from statistics import median
 from typing import NamedTuple
 
@@ -225,10 +226,15 @@ def playing():
         )
 
 
+def has_a_browser():
+    if not (found := find_spec("playwright") and shutil.which("chromium")):
+        print("playwright or chromium is not installed, so this is skipped")
+    return found
+
+
 def workbench():
     """From a change in the form to the new figures on the page, timed within Chromium."""
-    if not (find_spec("playwright") and shutil.which("chromium")):
-        print("playwright or chromium is not installed, so the workbench is skipped")
+    if not has_a_browser():
         return ()
     from support import browsing
 
@@ -253,6 +259,55 @@ def workbench():
     return ()
 
 
+NOTING = """{
+  // When each piece of news has been drawn.
+  window.drawn = [];
+  const real = fetch;
+  window.fetch = async (address, ...rest) => {
+    const response = await real(address, ...rest), read = response.json.bind(response);
+    response.json = async () => {
+      const reply = await read();
+      if (Object.keys(reply.parts ?? {}).length) setTimeout(() => drawn.push(Date.now()));
+      return reply;
+    };
+    return response;
+  };
+  addEventListener("submit", () => (window.tapped = Date.now()), true);
+}"""
+
+
+def table(taps=150):
+    """From a tap to the last of the screens that it changes: 12 phones, the GM's, the room's."""
+    if not has_a_browser():
+        return ()
+    from support.browsing import chromium
+    from support.tables import LAPTOP, PHONE, TELEVISION, served, tap_an_answer
+
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        roster, random = Path(folder, "knights.csv"), Random(1)
+        roster.write_text("name,player\n" + "".join(f"Ser {n},P{n}\n" for n in range(12)))
+        game = "joust", "--roster", roster, "--fill", 32, "--seed", 1, "--set", "foul_limit=1000"
+        with served(Path(folder, "night.save"), *game) as server:
+            pages, waits = [], {}
+            for name, link in server.links().items():
+                size = {"gm": LAPTOP, "room": TELEVISION}.get(name, PHONE)
+                pages.append(page := browser.new_context(**size).new_page())
+                page.add_init_script(NOTING)
+                page.goto(link)
+                page.wait_for_selector("#screen")
+            while sum(map(len, waits.values())) < taps:
+                if tap_an_answer(phone := random.choice(pages[1:-1]), random):
+                    time.sleep(1)
+                    tapped = phone.evaluate("tapped")
+                    heard = [each.evaluate("drawn.at(-1)") - tapped for each in pages]
+                    everyone = "all 14 screens" if min(heard) > 0 else "only that bout's screens"
+                    waits.setdefault(everyone, []).append(max(heard) / 1000)
+    for changed, own in waits.items():
+        waited = f"median {median(own):.2f} s, slowest {max(own):.2f} s"
+        print(f"{len(own)} taps that change {changed}: {waited}")
+    return ()
+
+
 MEASUREMENTS = {
     function.__name__: function
     for function in (
@@ -268,6 +323,7 @@ MEASUREMENTS = {
         solving,
         playing,
         workbench,
+        table,
     )
 }
 

@@ -23,6 +23,10 @@ ORDERS = 1_000
 POST = 2_000
 SWEEP_VALUES = 100
 REQUEST_BYTES = 8_000_000
+TABLE_REQUEST_BYTES = 200_000
+# For each key at the table, or each address that has none: at once, and then in each second.
+REQUEST_BURST = 200
+REQUEST_RATE = 30
 # How long the workbench waits for each kind of work.
 CHECK_SECONDS = 10
 EXACT_SECONDS = 5

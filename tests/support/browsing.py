@@ -30,7 +30,7 @@ def chromium():
 
 
 @contextmanager
-def watched(profile):
+def watched(profile, *expected):
     """A tab that accepts every question, and fails on any script error, broken policy or alert."""
     page, faults = profile.new_page(), []
     page.asked, page.fetched, page.agrees = [], [], True
@@ -46,7 +46,7 @@ def watched(profile):
     yield page
     page.close()
     # The driver itself sets off the first, in a frame that allows no scripts.
-    harmless = "Blocked script execution", "net::ERR_"
+    harmless = "Blocked script execution", "net::ERR_", *expected
     assert not [fault for fault in faults if not any(each in str(fault) for each in harmless)]
 
 

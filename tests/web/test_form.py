@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from support.commands import ROOT
-from tourney.web import jobs
-from tourney.web.request import Request
+from tourney.web.workbench import jobs
+from tourney.web.workbench.request import Request
 
 PLAIN = "tourney: 1\nextends: joust\n"
 FILES = "rules/joust.yaml", "rules/joust-5e.yaml", "examples/matrix-joust.yaml"

@@ -3,10 +3,10 @@
 import base64
 import io
 import json
-import signal
 import socket
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from openpyxl import Workbook
@@ -14,9 +14,11 @@ from openpyxl import Workbook
 from support.browsing import workbench
 from support.commands import ROOT, ROSTERS, call
 from tourney import limits
-from tourney.web import jobs
-from tourney.web.request import Request
-from tourney.web.server import Lane, application, serving
+from tourney.web.lanes import Lane
+from tourney.web.workbench import jobs
+from tourney.web.workbench.request import Request
+from tourney.web.workbench.server import application
+from tourney.web.workbench.server import workbench as serving
 
 PLAIN = "tourney: 1\nextends: joust\n"
 SECRET = "tourney: 1\nname: Hidden away\nbout: {toss: {roll: d6}}\n"
@@ -54,9 +56,8 @@ def dial(option, value):
 
 def test_it_listens_on_the_loopback_address_alone(tmp_path, monkeypatch):
     bound, create = [], socket.create_server
-    monkeypatch.setattr(signal, "signal", lambda *_: None)
     monkeypatch.setattr(socket, "create_server", lambda at: bound.append(create(at)) or bound[0])
-    with serving(tmp_path, 0):
+    with serving(tmp_path, 0, lan=True):
         assert bound[0].getsockname()[0] == "127.0.0.1"
 
 
@@ -234,10 +235,10 @@ def test_a_worked_example_that_a_change_breaks_is_a_warning(bench):
 
 
 def test_work_is_stopped_at_its_limit_and_the_next_way_is_tried(tmp_path, monkeypatch):
-    lane, (run, _) = Lane(tmp_path, True), jobs.JOBS["page"][1][0]
+    lane, (run, _) = Lane(partial(jobs.move_to, tmp_path)), jobs.JOBS["page"][1][0]
     monkeypatch.setitem(jobs.JOBS, "slow", ("only", [(run, 1)]))
     monkeypatch.setitem(jobs.JOBS, "second", ("only", [(run, 1), *jobs.JOBS["list"][1]]))
-    client = application(tmp_path, 80, {"only": lane}).test_client()
+    client = application(tmp_path, 80, {"only": lane}, None).test_client()
     try:
         assert "was stopped after" in client.post("/private/slow", json=ENDLESS).json["refusal"]
         assert client.post("/private/second", json=ENDLESS).json["rosters"] == []

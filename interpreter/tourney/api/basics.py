@@ -4,7 +4,16 @@ from tourney import limits
 from tourney.loader.shipped import shipped
 from tourney.output.words import safe
 from tourney.output.writers import NAMES as DOCUMENT_FORMATS
-from tourney.problems import WrongCall, error
+from tourney.problems import WrongCall, error, unwritable
 from tourney.spelling import series
 
-__all__ = ["DOCUMENT_FORMATS", "WrongCall", "error", "limits", "safe", "series", "shipped"]
+__all__ = [
+    "DOCUMENT_FORMATS",
+    "WrongCall",
+    "error",
+    "limits",
+    "safe",
+    "series",
+    "shipped",
+    "unwritable",
+]

@@ -106,6 +106,7 @@ class Game(Result):
             lambda: standings(self._position),
         )
         self._replayer, self._journal = replayer_for(saved.setup, saved.file), saved
+        self._pace = [Entry("pause", from_round=0)] if saved.setup.get("pause") else []
         self._position = self._replayed(saved.entries)
         self._read: tuple[Sequence[Entrant], Columns] | None = None
         self._told: dict[Who, Commentary] = {}
@@ -173,8 +174,6 @@ class Game(Result):
                         return self._answer(entry, by)
                     except KeyboardInterrupt:
                         raise Refused("Stopped.") from None
-                if not self._open:
-                    raise Refused("This game is closed, or was opened only to be read.")
                 # Replay and narrate first, so that an entry that fails is never saved.
                 position, told = self._after(entry), copy(self._commentary(by))
                 wanted = position.paused and position.paused.wanted
@@ -184,10 +183,9 @@ class Game(Result):
                 news: list[Block] = [note(said, 1)] if said else []
                 news += reusable(told.news(position, [*self._journal.entries, entry]))
         except (TourneyError, Refused) as fault:
-            raise Refused(_reason(fault, line, shared=by is Viewer.TABLE)) from None
-        self._journal.append(self._tagged(entry))
-        self._position, self._told[by] = position, told
-        self._save()
+            raise Refused(reason_for(fault, line, shared=by is Viewer.TABLE)) from None
+        self._keep(entry, position)
+        self._told[by] = told
         return self._reply(news, by)
 
     def viewer(self, name: str) -> Who:
@@ -262,8 +260,7 @@ class Game(Result):
         return viewer
 
     def _replayed(self, entries: Sequence[Entry]) -> Position:
-        pauses = [Entry("pause", from_round=0)] if self._journal.setup.get("pause") else []
-        return self._replayer.replay(entries, pauses)
+        return self._replayer.replay(entries, self._pace)
 
     def _tagged(self, entry: Entry) -> Entry:
         contest = self._position.contest
@@ -271,6 +268,13 @@ class Game(Result):
 
     def _after(self, entry: Entry) -> Position:
         return self._replayed([*self._journal.entries, self._tagged(entry)])
+
+    def _keep(self, entry: Entry, after: Position) -> None:
+        if not self._open:
+            raise Refused("This game is closed, or was opened only to be read.")
+        self._journal.append(self._tagged(entry))
+        self._position = after
+        self._save()
 
     def _commentary(self, viewer: Who) -> Commentary:
         position = self._position
@@ -292,7 +296,7 @@ class Game(Result):
         return reply
 
 
-def _reason(fault: TourneyError | Refused, line: str, shared: bool) -> str:
+def reason_for(fault: TourneyError | Refused, line: str, shared: bool) -> str:
     reason = str(fault)
     if isinstance(fault, TourneyError):
         # A longer hint is about editing files.

@@ -100,3 +100,20 @@ def picked(
     if paths and not typed:
         raise click.UsageError("name the contestants to take from the roster")
     return loaded.pick(*typed, roster=paths)
+
+
+def served(command: Function) -> Function:
+    """The flags of a command that opens a page."""
+    flags = [
+        click.option("--lan", is_flag=True, help="Let phones on this network reach the table."),
+        click.option(
+            "--port",
+            type=click.IntRange(0, 65535),
+            metavar="N",
+            help="The port to listen on, or 0 for any that is free.",
+        ),
+        click.option("--no-browser", is_flag=True, help="Print the address, and open nothing."),
+    ]
+    for flag in reversed(flags):
+        command = flag(command)
+    return command

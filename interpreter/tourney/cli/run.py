@@ -1,5 +1,6 @@
 """The commands that hold a contest: `run`, `bout`, `play` and `show`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,6 +11,8 @@ from tourney.cli.command import Command
 from tourney.cli.output import Show, aloud_flag, printed
 from tourney.cli.progress import BAR
 
+_FOR_A_TERMINAL = {"viewer", "aloud"}
+_FOR_A_BROWSER = {"web", "lan", "port", "no_browser"}
 _next_roster = click.option(
     "--write-roster",
     metavar="FILE",
@@ -77,6 +80,8 @@ def bout(
 @arguments.settings
 @arguments.bar
 @aloud_flag
+@click.option("--web", is_flag=True, help="Play in a browser, with a screen for each player.")
+@arguments.served
 @click.pass_context
 def play(
     context: click.Context,
@@ -91,30 +96,47 @@ def play(
     settings: dict[str, str],
     barred: tuple[str, ...],
     aloud: bool,
+    web: bool,
+    lan: bool,
+    port: int | None,
+    no_browser: bool,
 ) -> None:
     """Referee a tournament at the table, with real dice.
 
     It stops for each entrant whose roster row names a player. Every entry is saved as it is
-    typed.
+    typed. With --web alone, the game is set up or picked in the browser.
     """
-    from tourney.cli.terminal import converse
+    typed = click.core.ParameterSource.COMMANDLINE
+    given = {name for name in context.params if context.get_parameter_source(name) is typed}
+    if web and given & _FOR_A_TERMINAL:
+        raise click.UsageError("--as and --aloud are for the terminal: leave them out with --web")
+    if not web and given & _FOR_A_BROWSER:
+        raise click.UsageError("--lan, --port and --no-browser need --web")
+    given -= _FOR_A_TERMINAL | _FOR_A_BROWSER
 
-    if resume is not None:
-        sources = map(
-            context.get_parameter_source, context.params.keys() - {"resume", "aloud", "viewer"}
-        )
-        if click.core.ParameterSource.COMMANDLINE in sources:
-            raise click.UsageError(
-                "a saved game holds its own rules and roster: give only --resume"
-            )
-        game = tourney.resume(resume, progress=BAR)
-    elif source is None or save is None:
-        raise click.UsageError("give RULES and --save FILE for a new game, or --resume FILE")
-    else:
+    def opened() -> "tourney.Game":
+        if resume is not None:
+            if given != {"resume"}:
+                message = "a saved game holds its own rules and roster: give only --resume"
+                raise click.UsageError(message)
+            return tourney.resume(resume, progress=BAR)
+        if source is None or save is None:
+            raise click.UsageError("give RULES and --save FILE for a new game, or --resume FILE")
         rules = arguments.load(source, settings, barred)
         field = arguments.listed(rules, roster)
-        game = rules.play(field, fill=fill, seed=seed, save=save, pause=pause, progress=BAR)
-    with game:
+        return rules.play(field, fill=fill, seed=seed, save=save, pause=pause, progress=BAR)
+
+    if web:
+        from tourney.cli.web import open_table, open_workbench
+
+        if given:
+            open_table(opened, port, lan, not no_browser)
+        else:
+            open_workbench(Path.cwd(), port, lan, not no_browser, "#play")
+        return
+    from tourney.cli.terminal import converse
+
+    with opened() as game:
         converse(game, tourney.Viewer(viewer), aloud)
 
 

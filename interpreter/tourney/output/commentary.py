@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tourney.engine.tournament.records import Fixture
-from tourney.model.events import RULED, Event
+from tourney.model.events import Event
 from tourney.output.account import account
 from tourney.output.document import Block, Section
 from tourney.output.game import closing_blocks, contest_opening, result_line
@@ -69,7 +69,7 @@ class Commentary:
             return
         self.confidants = views.confidants(paused, self.viewer)
         known = as_learnt(views.happened(position, now, self.viewer), self.confidants)
-        events = _whole_steps(known, paused)
+        events = views.whole_steps(known, paused)
         if now != before:
             yield from self._round_heading(position.coming[0], position)
             yield Section(_billing(paused, position.referee.rules.per_side > 1), ())
@@ -97,14 +97,6 @@ class Commentary:
 def _unplaced(event: Event) -> Event:
     """What happened, wherever in the account it is told."""
     return event._replace(depth=0, late=False)
-
-
-def _whole_steps(events: list[Event], paused: Paused) -> list[Event]:
-    """Holds back the events of the step that is being asked about, until it is finished."""
-    whole = 0 if paused.waits else len(events)
-    while whole and events[whole - 1].rule in (paused.wanted.step.name, RULED):
-        whole -= 1
-    return [event for at, event in enumerate(events) if at < whole or event.rule == RULED]
 
 
 def _billing(paused: Paused, in_teams: bool) -> str:

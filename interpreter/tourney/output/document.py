@@ -275,15 +275,15 @@ class Document(NamedTuple):
     """The names that get an emblem in HTML, each with the link that it opens, if any."""
 
 
-def reusable(blocks: Iterable[Block]) -> list[Block]:
+def reusable(blocks: Iterable[Block], on_page: bool = False) -> list[Block]:
     """The blocks with their generators run and links removed, to be written more than once."""
     found: list[Block] = []
     for block in blocks:
         match block:
-            case OnPage(_, otherwise):
-                found += reusable(otherwise)
+            case OnPage(page, otherwise):
+                found += reusable(page if on_page else otherwise, on_page)
             case Section():
-                found.append(block._replace(blocks=reusable(block.blocks)))
+                found.append(block._replace(blocks=reusable(block.blocks, on_page)))
             case Standings():
                 found.append(block._replace(beside=()))
             case Banner():

@@ -89,13 +89,15 @@ def result_line(bout: Bout, position: Position) -> Paragraph:
     return Paragraph([Piece(f"{number:>4}  ", "dim"), Piece(told)], hang=6)
 
 
-def stage_section(position: Position, name: str = "", drawn: bool = True) -> Section:
+def stage_section(
+    position: Position, name: str = "", drawn: bool = True, on_page: bool = False
+) -> Section:
     """That stage, or else the latest. Unless it is `drawn`, a bracket is given as a table."""
     stages = position.record.outcome.stages
     stage = next((each for each in stages if each.stage.name == name), stages[-1])
     stage = stage if drawn else stage._replace(bracket=(), listed=())
     writer = StageWriter(position.referee, position.bouts, verbose=False)
-    return Section(titled(stage.stage.name), reusable(writer.blocks(stage)))
+    return Section(titled(stage.stage.name), reusable(writer.blocks(stage), on_page))
 
 
 def overview_blocks(verb: str, who: str, position: Position) -> Iterator[Block]:

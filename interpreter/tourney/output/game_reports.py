@@ -21,7 +21,9 @@ def saved_blocks(part: Excerpt, viewer: views.Who) -> Iterator[Block]:
     """The GM's rulings, the bouts under way and to come, and what is for this viewer alone."""
     position = part.position
     if part.rulings:
-        yield Section("The GM's rulings", [Paragraph(_ruling(each), 1) for each in part.rulings])
+        yield Section(
+            "The GM's rulings", [Paragraph(ruling_line(each), 1) for each in part.rulings]
+        )
     begun = {
         f: paused for f, paused in position.open.items() if f in part.coming and not paused.waits
     }
@@ -30,11 +32,11 @@ def saved_blocks(part: Excerpt, viewer: views.Who) -> Iterator[Block]:
         yield Section("Under way", [account(events)], _billing(fixture))
     if waiting := [fixture for fixture in part.coming if fixture not in begun]:
         yield Section("To come", [Paragraph(_billing(fixture), 1) for fixture in waiting])
-    if part.coming and (own := list(_own(position, viewer))):
+    if part.coming and (own := list(own_secrets(position, viewer))):
         yield Section("For the GM alone" if views.sees_all(viewer) else "Your orders", own)
 
 
-def _own(position: Position, viewer: views.Who) -> Iterator[Block]:
+def own_secrets(position: Position, viewer: views.Who) -> Iterator[Block]:
     orders, everything = views.orders(position, viewer), views.sees_all(viewer)
     if everything:
         yield Paragraph(f"The seed is {views.seed(position, viewer)}.")
@@ -50,7 +52,7 @@ def _billing(fixture: Fixture) -> str:
     return f"{fixture.title}, {meeting(fixture.contestants)}"
 
 
-def _ruling(ruling: Ruling) -> str:
+def ruling_line(ruling: Ruling) -> str:
     entry, fixture, stands = ruling
     aside = (fixture and _billing(fixture)) if stands else "no longer applies"
     return "In secret: " * entry.secret + rulings.describe(entry) + (f" ({aside})" if aside else "")

@@ -67,7 +67,7 @@ def question_blocks(asked: Asking) -> Iterator[Block]:
         yield Paragraph(asked.question, 1)
     for name, choice in asked.peeked:
         yield Paragraph(Piece(f"{name} has chosen {spaced(choice)}.", "notice"), 1)
-    if asked.rolled:
+    if asked.rolled and not asked.typed:
         yield Paragraph(f"{asked.who} rolls {' '.join(map(str, asked.rolled))}.", 1)
     if asked.options and asked.form == "number":
         yield Paragraph(f"Choose {_numbers([option.text for option in asked.options])}", 1)

@@ -17,7 +17,7 @@ _ASKED = {
 
 def receipt(entry: Entry, before: Position, viewer: views.Who) -> str:
     if entry.kind == "undo" and before.latest:
-        return f"Undone: {_in_brief(before.latest, viewer)}"
+        return f"Undone: {in_brief(before.latest, viewer)}"
     if entry.kind == "orders":
         return orders_told(entry.who, entry.orders, viewer)
     if entry.kind == "ask":
@@ -49,7 +49,7 @@ def orders_told(who: str, orders: tuple[str, ...], viewer: views.Who) -> str:
     return f"{who} has {counted(len(orders), 'order')}{listed}."
 
 
-def _in_brief(entry: Entry, viewer: views.Who) -> str:
+def in_brief(entry: Entry, viewer: views.Who) -> str:
     if not views.knows(entry, viewer):
         return f"{entry.who}'s orders." if entry.kind == "orders" else "a secret ruling."
     if entry.kind in ANSWERS:

@@ -71,7 +71,7 @@ def tournament_blocks(record: TournamentRecord, writer: StageWriter) -> Iterator
         yield Section(name, _stage(stage, writer), detail)
     if (closing := account(record.ceremony)).lines:
         yield Section("Ceremony", [closing])
-    yield from _reports(referee, "After the tournament" if outcome.finished else "So far")
+    yield from reports(referee, "After the tournament" if outcome.finished else "So far")
     if rules.credit:
         yield OnPage([Paragraph(Piece(" ".join(rules.credit.split()), "dim"))])
     if outcome.champion:
@@ -88,7 +88,7 @@ def bout_document(record: BoutRecord) -> Document:
     referee, rules = record.referee, record.referee.rules
     result = verdict(referee.arena.seats(legs_of(record.bout)[0]), rules)
     opening = [title(rules, f"seed {referee.seed}"), *introduced(referee.entrants, rules)]
-    closing = [*_reports(referee, "After the bout"), Gap(), Paragraph(Piece(str(result), "result"))]
+    closing = [*reports(referee, "After the bout"), Gap(), Paragraph(Piece(str(result), "result"))]
     names = dict.fromkeys((entrant.name for entrant in referee.entrants), "")
     return Document([*opening, Gap(), account(record.events), *closing], names=names)
 
@@ -146,6 +146,6 @@ def stories(
         yield bout, told
 
 
-def _reports(referee: Referee, when: str) -> Iterator[Block]:
-    if reports := referee.arena.reports():
-        yield Section(when, [named(name, "; ".join(notes)) for name, notes in reports.items()])
+def reports(referee: Referee, when: str) -> Iterator[Block]:
+    if found := referee.arena.reports():
+        yield Section(when, [named(name, "; ".join(notes)) for name, notes in found.items()])

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -35,6 +35,9 @@ class NeedsEntry(Exception):
     refusal: str = ""
     """Why the entry already in the journal is invalid, if there is one."""
     dice: str = ""
+    faces: range = range(0)
+    count: int = 0
+    """What each of those dice can show, and how many may be typed at once."""
     question: Question | None = None
     options: Sequence[Option] = ()
     usual: str = ""
@@ -43,6 +46,10 @@ class NeedsEntry(Exception):
     """Whether they rolled this step's dice themselves, and so need not be told them."""
     last: str = ""
     """Their latest choice at this step of this bout, as an order."""
+
+
+def _stop(wanted: NeedsEntry) -> None:
+    raise wanted
 
 
 @dataclass
@@ -61,6 +68,8 @@ class Answers:
         self, bout: str, seating: Seating, entries: Sequence[Entry], asks: bool, best: int | None
     ) -> None:
         self.bout, self.seating, self.asks, self.best = bout, seating, asks, best
+        self.missing: Callable[[NeedsEntry], None] = _stop
+        """If this returns, the dice are rolled and the tactic chooses."""
         self.skipping: dict[str, str] = {}
         """Who is not asked for now, each with the order that they keep to, if any."""
         self.unseen: Collection[int] = ()
@@ -130,14 +139,15 @@ class Answers:
             blank = replace(blank, number=hand.entries)
             since = max(self._rerolls[blank.spot, blank.who], default=0)
             entry, refusal = self._entry(blank, since), ""
+            # With advantage or disadvantage, both throws may be typed on one line.
+            twice = _has_more(throw, batch, seat, number)
             if entry:
                 hand.faces = [int(face) for face in re.findall(r"-?[0-9]{1,9}", entry.value)]
-                # With advantage or disadvantage, both throws may be typed on one line.
-                twice = _has_more(throw, batch, seat, number)
                 refusal = _refusal(throw, hand.faces, count, sides, twice)
             if self.will_ask(seat, rolls=True) and (refusal or not entry):
                 dice = _described(throw, batch, seat, count, sides, number)
-                raise NeedsEntry(blank, throw.step, seat, batch, refusal, dice)
+                shown = range(1 + throw.shift, 1 + throw.shift + sides), count * (1 + twice)
+                self.missing(NeedsEntry(blank, throw.step, seat, batch, refusal, dice, *shown))
             hand.entries += 1
             hand.automatic = bool(refusal) or not hand.faces
         faces, hand.faces = hand.faces[:count], hand.faces[count:]
@@ -171,7 +181,7 @@ class Answers:
             wanted = NeedsEntry(blank, step, seat, batch, question=question, usual=usual)
             wanted.options, wanted.typed = options, bool(hand.entries) and not hand.automatic
             wanted.last = as_order(last, step) if (last := self._last.get((step, seat))) else ""
-            raise wanted
+            self.missing(wanted)
 
     def _by_tactic(self, batch: Batch, question: Question, blank: Entry) -> Column:
         kept, unsolved = {}, {}

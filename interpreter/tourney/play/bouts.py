@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import proxy
 
 import numpy as np
@@ -61,6 +61,8 @@ class LiveMachine(SteppedMachine):
         carried = (name for name, counter in rules.counters.items() if counter.carry)
         self._inputs = KEY, ENTRANT, PENDING, *carried
         self._ends: dict[object, _Ended] = {}
+        self._stopped: dict[int, tuple[object, Paused, Sequence[Entry]]] = {}
+        """By its key, where each bout last waited. A pause is large, so only that one is kept."""
 
     def run(
         self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None = None
@@ -86,30 +88,63 @@ class LiveMachine(SteppedMachine):
         driver: Driver,
         watch: Watcher | None,
     ) -> _Ended:
-        known = scripts, *(batch.full(batch.columns[name]).tobytes() for name in self._inputs)
+        known = self._causes(batch, scripts)
         if not watch and known in self._ends:
             return self._ends[known]
         if not any(scripts):
             ended: _Ended = super().run(self.program, batch, driver, watch), ()
         elif len(scripts) == 1 and scripts[0]:
-            follower = Follower(self, batch, scripts[0], watch)
-            try:
-                ended = follower.run(), follower.answers.solved
-            except Paused:
-                self.state.solved += follower.answers.solved
-                raise
+            ended = self._followed(batch, scripts[0], watch, known)
         else:
-            plain = [row for row, script in enumerate(scripts) if not script]
-            ends, solved = [], list[Entry]()
-            for rows in filter(None, (plain, *([r] for r, each in enumerate(scripts) if each))):
-                own = tuple(scripts[row] for row in rows)
-                end, more = self._recalled(batch.take(np.array(rows)), own, driver, watch)
-                ends.append(end.copy())
-                ends[-1].columns[ROW], solved = np.array([rows]), [*solved, *more]
-            done = join(ends)
-            ended = done.take(done.columns[ROW][0].argsort()), solved
+            ended = self._one_by_one(batch, scripts, driver, watch)
         self._ends[known] = ended
         return ended
+
+    def _causes(self, batch: Batch, scripts: tuple[BoutEntries | None, ...]) -> object:
+        return scripts, *(batch.full(batch.columns[name]).tobytes() for name in self._inputs)
+
+    def _followed(
+        self, batch: Batch, script: BoutEntries, watch: Watcher | None, known: object
+    ) -> _Ended:
+        key = batch.columns[KEY].item()
+        if watch or key not in self._stopped or self._stopped[key][0] != known:
+            follower = Follower(self, batch, script, watch)
+            try:
+                end = follower.run()
+            except Paused as paused:
+                # A copy has no traceback, which would keep this whole replay alive.
+                self._stopped[key] = known, replace(paused), follower.answers.solved
+            else:
+                self._stopped.pop(key, None)
+                return end, follower.answers.solved
+        _, waiting, solved = self._stopped[key]
+        self.state.solved += solved
+        raise replace(waiting)
+
+    def _one_by_one(
+        self,
+        batch: Batch,
+        scripts: tuple[BoutEntries | None, ...],
+        driver: Driver,
+        watch: Watcher | None,
+    ) -> _Ended:
+        plain = [row for row, script in enumerate(scripts) if not script]
+        ends, solved, waiting = [], list[Entry](), list[Paused]()
+        for rows in filter(None, (plain, *([r] for r, each in enumerate(scripts) if each))):
+            own = tuple(scripts[row] for row in rows)
+            if waiting and not (self.state.stops.side_by_side or (own[0] and own[0].entries)):
+                continue
+            try:
+                end, more = self._recalled(batch.take(np.array(rows)), own, driver, watch)
+            except Paused as paused:
+                waiting.append(replace(paused))
+                continue
+            ends.append(end.copy())
+            ends[-1].columns[ROW], solved = np.array([rows]), [*solved, *more]
+        if waiting:
+            raise replace(waiting[0], beside=waiting[1:])
+        done = join(ends)
+        return done.take(done.columns[ROW][0].argsort()), solved
 
     def _script(self, bout: str, seating: list[int]) -> BoutEntries | None:
         state = self.state
@@ -136,11 +171,25 @@ class LiveMachine(SteppedMachine):
             )
         return state.scripts[bout]
 
-    def _follower(self, bout: str, watch: Watcher | None = None) -> Follower:
+    def start_of(self, bout: str) -> tuple["LiveMachine", Batch, BoutEntries]:
+        """What is needed to fight it again by itself."""
         batch, row = self.state.starts[bout]
         start, script = batch.take(np.array([row])), self.state.scripts[bout] or BoutEntries()
         start.columns[ROW] = np.zeros((1, 1), np.int64)
-        return Follower(self.state.machines[bout], start, script, watch)
+        return self.state.machines[bout], start, script
+
+    def causes_of(self, bout: str) -> object:
+        """While this stays the same, so does the bout."""
+        _, start, script = self.start_of(bout)
+        return self._causes(start, (script,))
+
+    def legs_with(self, bout: str) -> list[str]:
+        """A bout that waits, with the other pairs of its teams if they fight in pairs."""
+        batch, _ = self.state.starts[bout]
+        return [name_of(key) for key in batch.full(batch.columns[KEY])[0].tolist()]
+
+    def _follower(self, bout: str, watch: Watcher | None = None) -> Follower:
+        return Follower(*self.start_of(bout), watch)
 
     def events(self, bout: str) -> tuple[Event, ...]:
         """As far as it has come, secrets and all."""

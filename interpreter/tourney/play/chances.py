@@ -13,7 +13,7 @@ from tourney.analysis.odds.forecast import Matchup
 from tourney.analysis.odds.simulation import sampled_odds
 from tourney.analysis.odds.tournaments import collector_paused, seed_of, side_by_side
 from tourney.engine.executor.batch import KEY, ROW, Batch, join
-from tourney.engine.executor.instruction import Driver, Fire, Reveal
+from tourney.engine.executor.instruction import Driver
 from tourney.engine.executor.machine import ENTRANT, Machine, Watcher
 from tourney.engine.executor.orders import PENDING
 from tourney.engine.executor.program import Program
@@ -25,13 +25,13 @@ from tourney.engine.tournament.runner import Playing, StageRunner
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import TACTIC, given
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Step
 from tourney.model.values import Kind, Number, Value
 from tourney.play import derived, rulings
 from tourney.play.draws import draw_by
 from tourney.play.entries import Entry
 from tourney.play.following import Paused
 from tourney.play.position import Position
+from tourney.play.secrecy import last_in_the_open
 from tourney.problems import TourneyError, error
 
 _BOUTS = 20_000
@@ -164,16 +164,7 @@ class Bookmaker:
 
     def _in_the_open(self, paused: Paused) -> tuple[int, Batch]:
         """The last point of the bout at which nothing was secret."""
-        instructions, found, hidden = self.machine.program.instructions, 0, set[str]()
-        for number, (at, batch) in enumerate(paused.trail):
-            instruction, rule = instructions[at], instructions[at].rule
-            if isinstance(instruction, Reveal) and rule:
-                hidden.discard(rule.name)
-            elif isinstance(instruction, Fire) and isinstance(rule, Step):
-                # Rulings come in just before this instruction, and the odds must count them.
-                found = found if hidden else number
-                if rule.secret_until and batch.columns[instruction.mask].any():
-                    hidden.add(rule.name)
+        found = last_in_the_open(paused.trail, self.machine.program)
         at, batch = paused.trail[found]
         return at, self.known(paused, batch, found)
 

@@ -55,6 +55,8 @@ class Paused(Exception):
     """Where a ruling that is given now comes in."""
     begun: bool
     """Whether anything had been rolled or chosen before that."""
+    beside: Sequence["Paused"] = ()
+    """Where teams fight in pairs, the later pairs that have begun and are waiting too."""
 
     @property
     def bout(self) -> str:
@@ -135,10 +137,12 @@ class Follower:
                     asked = True
                 at = self._advance(at)
         except NeedsEntry as wanted:
-            wanted.__traceback__ = None
-            place = self.trail, self.spot, self.begun
-            raise Paused(wanted, self.start, self.seating, self.answers.rolls, *place) from None
+            raise self._paused(wanted.with_traceback(None)) from None
         return self.batch
+
+    def _paused(self, wanted: NeedsEntry) -> Paused:
+        place = [*self.trail], self.spot, self.begun
+        return Paused(wanted, self.start, self.seating, dict(self.answers.rolls), *place)
 
     def _spot(self, instruction: Instruction) -> Spot | None:
         """Where a ruling can come in: as a step with a roll or a choice begins, or at the end."""

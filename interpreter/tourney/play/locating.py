@@ -59,7 +59,7 @@ class Locator:
         return picked(text, self.paused.seating.names, "in this bout")
 
     def open_bout(self, who: str) -> Paused | None:
-        return next((p for p in self.position.open.values() if who in p.seating.names), None)
+        return next((p for _, p in self.position.pauses if who in p.seating.names), None)
 
     def here(self, entry: Entry) -> Entry:
         """At the point that their bout has come to. With no name, it is for the one being asked."""

@@ -8,6 +8,8 @@ from tourney.model.expressions import PLAYER
 from tourney.play.entries import Entry
 
 EVERYTHING, CHOICES, NOTHING = "everything", "choices", "nothing"
+SIDE_BY_SIDE = Entry("side by side")
+"""Begins all the bouts of a round together. It changes no result, and is never saved."""
 
 
 class Stops:
@@ -17,6 +19,7 @@ class Stops:
         self._bouts: dict[str, tuple[int, bool]] = {}
         """Each of these goes by its place among the entries, so that the latest word holds."""
         self.pauses: list[Entry] = []
+        self.side_by_side = False
         for at, entry in enumerate(entries, 1):
             if entry.kind == "auto all":
                 self._all = at
@@ -26,6 +29,8 @@ class Stops:
                 self._bouts[entry.bout] = at, entry.kind != "auto"
             elif entry.kind == "pause":
                 self.pauses = [] if entry.value == "off" else [*self.pauses, entry]
+            elif entry is SIDE_BY_SIDE:
+                self.side_by_side = True
 
     def asks(self, bout: str, round: int) -> bool:
         """Whether that bout may stop at all."""

@@ -1,6 +1,7 @@
 """Where a game stands, and the rulings that brought it there."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -59,6 +60,19 @@ class Position:
         return self.open[self.coming[0]] if self.coming else None
 
     @property
+    def pauses(self) -> list[tuple[Fixture, Paused]]:
+        """Every bout that waits, each pair of a team's among them."""
+        return [(f, each) for f, first in self.open.items() for each in (first, *first.beside)]
+
+    def at(self, fixture: Fixture, paused: Paused) -> "Position":
+        """The same game, with that as the bout and the question that are up now."""
+        there, others = copy(self), (p for f, p in self.pauses if f == fixture)
+        beside = [other for other in others if other.bout != paused.bout]
+        there.coming = [fixture, *(other for other in self.coming if other != fixture)]
+        there.open = self.open | {fixture: replace(paused, beside=beside)}
+        return there
+
+    @property
     def latest(self) -> Entry | None:
         """The entry that an undo would take back."""
         return next((p.entries[-1] for p in (self, *self.earlier[::-1]) if p.entries), None)
@@ -77,7 +91,7 @@ class Position:
 
     def fixtures_by_leg(self) -> dict[str, Fixture]:
         found = {name: bout.fixture for bout in self.bouts for name in bouts_in(bout)}
-        return found | {paused.bout: f for f, paused in self.open.items()}
+        return found | {paused.bout: f for f, paused in self.pauses}
 
     def entrants(self, secrets: bool, columns: bool = True) -> list[Entrant]:
         """The field with each one's player, tactic and `columns` as the GM has last set them."""

@@ -104,7 +104,8 @@ class Replayer:
         called = {f: n for n, who in enumerate(calls, 1) for f in order if who in f.contestants}
 
         def fight(group: list[Fixture]) -> bool:
-            state.looking_ahead = bool(position.open) and group[0] not in called
+            in_turn = not state.stops.side_by_side and group[0] not in called
+            state.looking_ahead = in_turn and bool(position.open)
             try:
                 with position.referee.arena.all_or_nothing():
                     results.update(zip(group, position.referee.fight(group), strict=True))

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from tourney.engine.executor.instruction import Fire, Reveal
+from tourney.engine.executor.program import Program
 from tourney.engine.referee.arena import Leg
 from tourney.engine.referee.bouts import Referee
 from tourney.engine.tournament.records import Bout
 from tourney.model.events import Event
+from tourney.model.steps import Step
 from tourney.model.values import Number, Value
-from tourney.play.derived import setting
+from tourney.play.derived import Trail, setting
 
 
 def as_learnt(
@@ -70,6 +73,21 @@ def learnt(
         yield from (
             (held, Event("reveal", "", None, depth=happened[held].depth)) for held in waiting
         )
+
+
+def last_in_the_open(trail: Trail, program: Program) -> int:
+    """The last place in the trail at which nothing was secret."""
+    found, hidden = 0, set[str]()
+    for number, (at, batch) in enumerate(trail):
+        instruction, rule = program.instructions[at], program.instructions[at].rule
+        if isinstance(instruction, Reveal) and rule:
+            hidden.discard(rule.name)
+        elif isinstance(instruction, Fire) and isinstance(rule, Step):
+            # Rulings come in just before this instruction, and must be counted.
+            found = found if hidden else number
+            if rule.secret_until and batch.columns[instruction.mask].any():
+                hidden.add(rule.name)
+    return found
 
 
 def discreet(events: Iterable[Event]) -> tuple[Event, ...]:

@@ -9,10 +9,18 @@ from tourney.play import rulings
 from tourney.play.entries import GO, Entry
 from tourney.play.locating import Locator, picked
 from tourney.play.pace import CHOICES, EVERYTHING, NOTHING
+from tourney.play.position import Position
 from tourney.problems import Refused
 from tourney.spelling import fold
 
 _AGAIN = ("again", "same")
+
+
+def can_repeat(position: Position) -> bool:
+    """Whether `again` would be taken."""
+    with suppress(Refused):
+        return bool(StagingReader(position, lambda _: position).again())
+    return False
 
 
 class StagingReader(Locator):

@@ -11,7 +11,7 @@ from tourney.engine.executor.recorder import Reader
 from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.referee.festivals import FestivalRecord
 from tourney.model.entrants import Entrant
-from tourney.model.events import Event
+from tourney.model.events import RULED, Event
 from tourney.model.expressions import PEEKING
 from tourney.model.steps import Decision, Placing
 from tourney.model.values import Kind, show
@@ -19,7 +19,8 @@ from tourney.play.derived import sways
 from tourney.play.entries import GO, Entry
 from tourney.play.following import Paused
 from tourney.play.position import Position, Ruling, recast, rulings_made
-from tourney.play.secrecy import discreet, learnt
+from tourney.play.secrecy import as_learnt, discreet, learnt
+from tourney.play.snapshots import Snapshot
 
 
 class Viewer(Enum):
@@ -55,7 +56,9 @@ class Asking:
     peeked: tuple[tuple[str, str], ...] = ()
     """Each opponent whose choice this contestant may peek at, with that choice."""
     rolled: tuple[int, ...] = ()
-    """Dice that were rolled for them, and that they are to place."""
+    """Dice that they are to place."""
+    typed: bool = False
+    """Whether they gave those dice themselves, and so need not be told them."""
     options: Sequence[Option] = ()
     default: str = ""
     stop: str = ""
@@ -82,7 +85,7 @@ def own_entrant(position: Position, viewer: Who) -> str:
     return own[0] if len(own) == 1 else ""
 
 
-def _asked_player(paused: Paused) -> str:
+def asked_player(paused: Paused) -> str:
     """Empty where the GM must answer."""
     question = paused.wanted.question
     by_gm = paused.wanted.blank.kind == GO or (question and question.decision.by_gm)
@@ -90,11 +93,11 @@ def _asked_player(paused: Paused) -> str:
 
 
 def may_answer(paused: Paused, viewer: Who) -> bool:
-    return runs_the_game(viewer) or _asked_player(paused) == viewer
+    return runs_the_game(viewer) or asked_player(paused) == viewer
 
 
 def waiting_for(paused: Paused) -> str:
-    return paused.wanted.blank.who if _asked_player(paused) else "the GM"
+    return paused.wanted.blank.who if asked_player(paused) else "the GM"
 
 
 def seed(position: Position, viewer: Who) -> int | None:
@@ -114,7 +117,7 @@ def rulings(position: Position, viewer: Who) -> list[Ruling]:
 def orders(position: Position, viewer: Who) -> dict[str, tuple[str, ...]]:
     """Those that are still to be used, for each entrant whose orders the viewer may see."""
     left = position.referee.arena.orders()
-    for paused in position.open.values():
+    for _, paused in position.pauses:
         batch, words = paused.wanted.batch, position.machine.lexicon.words
         codes = batch.full(batch.columns[PENDING])[:, 0]
         left |= {name: tuple(words[c]) for name, c in zip(paused.seating.names, codes, strict=True)}
@@ -198,6 +201,46 @@ def events(position: Position, paused: Paused, viewer: Who) -> list[Event]:
     return [so_far[at] for at in sorted(at for at, _ in learnt(so_far, confidants(paused, viewer)))]
 
 
+def whole_steps(events: Sequence[Event], paused: Paused) -> list[Event]:
+    """Holds back the events of the step that is being asked about, until it is finished."""
+    whole = 0 if paused.waits else _step_begins(events, paused)
+    return [event for at, event in enumerate(events) if at < whole or event.rule == RULED]
+
+
+def _step_begins(events: Sequence[Event], paused: Paused) -> int:
+    at = len(events)
+    while at and events[at - 1].rule in (paused.wanted.step.name, RULED):
+        at -= 1
+    return at
+
+
+def _own(bout: Snapshot, viewer: Who) -> frozenset[str] | None:
+    return (
+        None if sees_all(viewer) else frozenset(e.name for e in bout.seated if e.player == viewer)
+    )
+
+
+def story(bout: Snapshot, viewer: Who) -> list[Event]:
+    """A bout's whole steps, for one who has a screen to themselves."""
+    known = bout.events if sees_all(viewer) else discreet(bout.events)
+    known = as_learnt(known, _own(bout, viewer), over=not bout.pauses)
+    return whole_steps(known, bout.pauses[0]) if bout.pauses else known
+
+
+def settled(bout: Snapshot, viewer: Who) -> list[Event]:
+    """What the viewer's own have rolled and chosen in the step that still waits for others."""
+    if not bout.pauses or (first := bout.pauses[0]).wanted.step.shared:
+        return []
+    own, known = _own(bout, viewer), bout.ahead if sees_all(viewer) else discreet(bout.ahead)
+    done = {*(first.seating.names if own is None else own)}
+    done -= {paused.seating.names[paused.wanted.seat] for paused in bout.pauses}
+    return [
+        event._replace(depth=0, quiet=event.quiet and event.kind == "roll")
+        for event in known[_step_begins(known, first) :]
+        if event.kind in ("roll", "choice") and event.who in done
+    ]
+
+
 def form_of(decision: Decision) -> str:
     if isinstance(decision.offer, Placing) and len(decision.names) > 1:
         return "placing"
@@ -222,7 +265,8 @@ def asking(position: Position, viewer: Who) -> Asking | None:
         for other in read.spots(~batch.columns[PEEKING] & ~batch.missing(decision.names[0])):
             chosen = (read.decode(batch.columns[name], kind, other) for name in decision.names)
             peeked.append((read.name(other), " ".join(map(show, chosen))))
-    form, dice = form_of(decision), () if wanted.typed else hand(wanted.step)
+    form = form_of(decision)
+    dice = () if wanted.typed and asked.private else hand(wanted.step)
     # The options can give away dice that were typed unseen, and so can the default.
     telling = asked.private and (form == "placing" or decision.allow)
     unknown = (e for e in (*position.inherited, *position.entries) if not knows(e, viewer))
@@ -239,6 +283,7 @@ def asking(position: Position, viewer: Who) -> Asking | None:
         question=dict(read.narrate(decision.ask, question.mask))[spot] if decision.ask else "",
         peeked=tuple(peeked),
         rolled=tuple(read.cell(batch.columns[die], spot) for die in dice),
+        typed=wanted.typed,
         options=() if telling else wanted.options,
         default="" if asked.private or swayed else wanted.usual,
     )

@@ -1,1 +1,1 @@
-"""`tourney serve`: the library behind a page. Its routes are private."""
+"""The library behind a page: the workbench, and the table. Their routes are private."""

@@ -30,7 +30,7 @@ export function rebuild(element, shape, children) {
   const again = used && [...element.querySelectorAll("[data-id]")].find((each) => each.dataset.id === used.dataset.id);
   if (!again) return;
   again.focus({ preventScroll: true });
-  if (selectionStart == null || again.type !== used.type) return;
+  if (selectionStart == null || again.readOnly || again.type !== used.type) return;
   again.value = value;
   again.setSelectionRange(selectionStart, selectionEnd);
 }
@@ -69,5 +69,30 @@ export function list(element, reply, places = () => null, summary = "") {
     });
     if (reply?.refusal) items.push(make("li", { className: "error" }, reply.refusal));
     return summary ? [make("li", { className: reply?.failed ? "" : "good" }, summary), ...items] : items;
+  });
+}
+
+// `html` must come from the library, which makes users' text safe.
+export const markup = (html) => document.createRange().createContextualFragment(html);
+
+export function fill(element, html = "") {
+  if (shapes.get(element) === JSON.stringify(html)) return;
+  const folds = () => [...element.querySelectorAll("summary")];
+  const opened = folds().filter((each) => each.parentElement.open).map((each) => each.textContent);
+  const used = folds().find((each) => each === document.activeElement)?.textContent;
+  rebuild(element, html, () => [markup(html)]);
+  for (const each of folds()) {
+    each.parentElement.open = opened.includes(each.textContent);
+    if (each.textContent === used) each.focus({ preventScroll: true });
+  }
+}
+
+// Gives `element` a child for each key. Those that it has already stay as they are.
+export function keyed(element, keys, create) {
+  for (const child of [...element.children]) if (!keys.includes(child.key)) child.remove();
+  return keys.map((key, at) => {
+    const child = [...element.children].find((each) => each.key === key) ?? Object.assign(create(key, at), { key });
+    if (element.children[at] !== child) element.insertBefore(child, element.children[at] ?? null);
+    return child;
   });
 }

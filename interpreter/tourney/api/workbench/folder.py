@@ -18,6 +18,7 @@ HERE = Path()
 FENCE = Fence(HERE)
 RULES = (".yaml", ".yml")
 ROSTERS = (".csv", ".tsv", ".txt", ".json", *RULES)
+SAVES = (".save",)
 _MOST_FILES = 5_000
 
 
@@ -39,6 +40,19 @@ def listing() -> tuple[list[str], list[str]]:
     rules = [path for path in found if is_rules(path)]
     rosters = (p for p in found if p not in rules and not p.name.endswith(".schema.json"))
     return [path.as_posix() for path in rules], [path.as_posix() for path in rosters]
+
+
+def saves() -> list[str]:
+    """The saved games, the latest first."""
+    found = (path for path in islice(files_in("."), _MOST_FILES) if path.suffix.lower() in SAVES)
+    own = [path for path in found if is_inside(path, HERE) and path.is_file()]
+    return [path.as_posix() for path in sorted(own, key=os.path.getmtime, reverse=True)]
+
+
+def save_file(name: str) -> str:
+    """The suffix is added if it was left off."""
+    name = name.strip()
+    return located(name if name.lower().endswith(SAVES) else name + SAVES[0], SAVES).as_posix()
 
 
 def located(name: str, suffixes: tuple[str, ...]) -> Path:

@@ -33,6 +33,10 @@ def left_at_end(stage: Stage, last: bool) -> int:
     return 1 if last or stage.third_place else stage.advance or 1
 
 
+def round_title(slots: int, left: int, number: int) -> str:
+    return _TITLES.get(slots, f"Round of {slots}") if left == 1 else f"Round {number}"
+
+
 def seeded(field: Sequence[str]) -> Slots:
     return [None if seed is None else field[seed - 1] for seed in seeding(len(field))]
 
@@ -44,8 +48,7 @@ def play(runner: StageRunner, field: Sequence[str]) -> Playing[StageRecord]:
     third: list[BracketRound] = []
     beaten: Slots = []
     while min(len(field), len(slots)) > left and not runner.stopped:
-        title = _TITLES.get(len(slots), f"Round of {len(slots)}")
-        title = title if left == 1 else f"Round {brackets.next_round}"
+        title = round_title(len(slots), left, brackets.next_round)
         draws = [RoundDraw(title, slots, runner.last and len(slots) - slots.count(None) == 2)]
         if runner.stage.third_place and len(beaten) == 2 and len(field) > 3:
             draws.insert(0, RoundDraw("Third place", beaten))

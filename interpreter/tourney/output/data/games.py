@@ -100,7 +100,7 @@ def prompt_data(asked: views.Asking) -> Data:
         "by_gm": asked.by_gm,
         "question": asked.question,
         "peeked": dict(asked.peeked),
-        "rolled": list(asked.rolled),
+        "rolled": [] if asked.typed else list(asked.rolled),
         "options": [option.text for option in asked.options],
         "default": asked.default or None,
     }

@@ -24,7 +24,7 @@ def in_use(rules: Ruleset, taken: Collection[Rule]) -> Iterator[Item]:
     ]
     idle -= _looked_up(elsewhere)
     yield from (_table(table) for name, table in rules.tables.items() if name not in idle)
-    yield from map(_menu, rules.menus.values())
+    yield from map(menu_item, rules.menus.values())
 
 
 def _looked_up(expressions: Iterable[Expr]) -> set[str]:
@@ -43,7 +43,7 @@ def _table(table: Table) -> Item:
     return Item(table.name, heading(table.name, table.about), "", rows=tuple(rows))
 
 
-def _menu(menu: Menu) -> Item:
+def menu_item(menu: Menu) -> Item:
     columns = [("", [spaced(entry.label) for entry in menu.entries])]
     columns += [("also called", [", ".join(entry.also) for entry in menu.entries])]
     columns += [(spaced(name), _signed(data.cells)) for name, data in menu.data.items()]

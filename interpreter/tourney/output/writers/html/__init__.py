@@ -27,6 +27,12 @@ def fragment(document: d.Document) -> str:
     return _render("main.html", document)
 
 
+def lines(account: d.Account) -> list[str]:
+    """Each line of an account, to go inside another page."""
+    isolate = Isolator(account.names)
+    return [str(_account(isolate, account._replace(lines=[line]))) for line in account.lines]
+
+
 def styles(layout: str) -> str:
     sheets = (Path(__file__).with_name(f"{name}.css") for name in ("base", layout, "charts"))
     return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
@@ -40,7 +46,7 @@ def _render(template: str, document: d.Document) -> str:
         blocks=blocks,
         layout=document.layout,
         appendix=list(document.appendix),
-        emblem=_emblems(document.names).get,
+        emblem=emblems(document.names).get,
         link_of=document.names.get,
         words=partial(_inline, isolate),
         account=partial(_account, isolate),
@@ -115,7 +121,7 @@ def _joins(earlier: Sequence[d.Tie], later: Sequence[d.Tie]) -> str:
     return ""
 
 
-def _emblems(names: Iterable[str]) -> dict[str, str]:
+def emblems(names: Iterable[str]) -> dict[str, str]:
     """The CSS classes of each name's emblem: the same on every page, unless two would clash."""
     free, found = list[tuple[int, ...]](), {}
     for name in dict.fromkeys(names):

@@ -1,6 +1,6 @@
 // The rule file's text, with its problems marked at their lines, and words offered as one types.
 
-import { byId, make, rebuild, told } from "./dom.js";
+import { byId, make, rebuild, told } from "../dom.js";
 import { ask } from "./server.js";
 
 const RUN_PAUSE = 1000;

@@ -1,10 +1,11 @@
 // The page's one state, what is asked of the server about it, and how it is shown.
 // Every change goes to the state and then through `changed`. Nothing is worked out here.
 
-import { byId, list, rebuild, show, write } from "./dom.js";
+import { byId, fill, list, show, write } from "../dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { Form } from "./form.js";
+import { showGames } from "./games.js";
 import { Grid } from "./grid.js";
 import { pick } from "./picker.js";
 import { renderSeats } from "./seats.js";
@@ -108,7 +109,7 @@ function renderOdds() {
   const state = broken ? "Waiting for the rule file to be mended" : odds.fresh ? "" : "Being worked out…";
   write(byId("odds-state"), state);
   list(byId("odds-problems"), odds.fresh ? reply : null, places);
-  rebuild(byId("odds"), reply?.html ?? "", () => [document.createRange().createContextualFragment(reply?.html ?? "")]);
+  fill(byId("odds"), reply?.html);
   byId("odds").classList.toggle("stale", !odds.fresh);
   write(byId("glance"), trouble ?? (state || reply?.headline || ""), trouble ? "error" : "");
   byId("glance").href = broken ? "#rules-problems" : "#odds-title";
@@ -225,6 +226,11 @@ for (const [id, draft] of Object.entries(drafts)) {
 for (const id of ["fill", "seed"]) byId(id).oninput = ({ target }) => ((view[id] = target.value), changed());
 for (const button of document.querySelectorAll(".pages button")) button.onclick = () => makePage(button);
 byId("make-up").onclick = () => addRows("make-up");
+byId("play").onclick = () => {
+  form.release();
+  const field = `It takes ${rules.file}, the roster, “Fill up to” and the seed, as they stand on the page.`;
+  showGames(() => ofPage("tournament"), `${field} It stops for each entrant whose row names a player.`);
+};
 byId("close-picker").onclick = () => byId("picker").close();
 
 byId("open-rules").onclick = async () => {
@@ -304,6 +310,7 @@ if (state) {
 link.changed = changed;
 document.body.inert = false;
 changed();
+if (location.hash === "#play") byId("play").click();
 for (;;) {
   await watchDisk();
   await pause(DISK_PAUSE);

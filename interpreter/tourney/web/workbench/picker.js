@@ -1,6 +1,6 @@
 // A dialog of things to open. It is filled as it opens, so it is never out of date.
 
-import { byId, make } from "./dom.js";
+import { byId, make } from "../dom.js";
 
 // `groups` are pairs of a heading and its choices, each with a `label`. Gives the choice, or null.
 export function pick(title, groups) {

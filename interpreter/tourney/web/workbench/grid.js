@@ -1,6 +1,6 @@
 // The roster as a grid. Its draft's text is its rows of cells, as JSON; the server lays out the columns.
 
-import { byId, controlFor, make, rebuild, show, told, write } from "./dom.js";
+import { byId, controlFor, make, rebuild, show, told, write } from "../dom.js";
 import { link } from "./server.js";
 
 const PAGE = 100;

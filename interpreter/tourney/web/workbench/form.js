@@ -1,6 +1,6 @@
 // The dials and the tables. Each control shows what the text says, and changes it by an edit.
 
-import { byId, make, rebuild, show, write } from "./dom.js";
+import { byId, make, rebuild, show, write } from "../dom.js";
 import { link } from "./server.js";
 
 export class Form {

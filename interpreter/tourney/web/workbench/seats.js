@@ -1,6 +1,6 @@
 // Who the odds are for: in each seat, somebody from the roster or the defaults, with any changes.
 
-import { byId, controlFor, make, rebuild, show, write } from "./dom.js";
+import { byId, controlFor, make, rebuild, show, write } from "../dom.js";
 import { link } from "./server.js";
 
 export function renderSeats(seats, seating, names) {

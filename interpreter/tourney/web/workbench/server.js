@@ -9,6 +9,7 @@ export async function ask(job, request = {}) {
   try {
     const response = await fetch(`private/${job}`, {
       method: "POST",
+      referrerPolicy: "same-origin", // With no referrer at all, some browsers send no Origin either.
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify({ tab: link.tab, ...request }),
     });

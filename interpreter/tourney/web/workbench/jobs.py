@@ -5,15 +5,14 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from tourney import Result, TourneyError
 from tourney.api.basics import limits
 from tourney.api.workbench import completion, folder, form, importing, odds, opening
 from tourney.api.workbench.messages import problems_data, whole_number
-from tourney.web.request import Request
+from tourney.web.lanes import Reply
+from tourney.web.workbench.request import Request
 
-Reply = dict[str, Any]
 Job = Callable[[Request], Reply]
 
 
@@ -31,6 +30,23 @@ def attempt(job: Job, request: Request) -> Reply:
 
 def listing(_: Request) -> Reply:
     return {"rules": list(opening.choices().items()), "rosters": folder.listing()[1]}
+
+
+def list_games(_: Request) -> Reply:
+    return {"games": folder.saves(), "name": folder.unused("night", folder.SAVES[0])}
+
+
+def new_game(request: Request) -> Reply:
+    """The server opens a table for the `save` in this reply, and in the next."""
+    rules, seed = request.draft.rules, whole_number("the seed", request.seed, limits.SEED)
+    entrants, save = request.sheet.entrants(rules), folder.save_file(request.file)
+    pause = request.how == "pause"
+    rules.play(entrants, fill=_fill(request), seed=seed, save=save, pause=pause).close()
+    return {"save": save}
+
+
+def resume_game(request: Request) -> Reply:
+    return {"save": folder.save_file(request.file)}
 
 
 def versions(request: Request) -> Reply:
@@ -115,6 +131,8 @@ def page(request: Request) -> Reply:
 
 _QUICK: dict[str, Job] = {
     "list": listing,
+    "list-games": list_games,
+    "resume-game": resume_game,
     "versions": versions,
     "open": open_rules,
     "check": check_rules,
@@ -132,6 +150,7 @@ JOBS: dict[str, tuple[str, list[tuple[Job, int]]]] = {
         "odds",
         [(charts, limits.EXACT_SECONDS), (partial(charts, exact=False), limits.WORK_SECONDS)],
     ),
+    "new-game": ("files", [(new_game, limits.WORK_SECONDS)]),
     "page": ("pages", [(page, limits.WORK_SECONDS)]),
 }
 """By route: the worker, and each function with its time limit. On a timeout the next is tried."""

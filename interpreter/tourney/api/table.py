@@ -1,0 +1,167 @@
+"""A live game on several screens at once. It knows nothing of the network between them."""
+
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from tourney.api.game import Game, reason_for
+from tourney.api.game_queries import pace
+from tourney.output.document import Block, Document, Paragraph, Title
+from tourney.output.receipts import receipt
+from tourney.output.screens import forms, results
+from tourney.output.screens.screens import Screens, emblems_of
+from tourney.output.words import safe
+from tourney.output.writers import html
+from tourney.play import rulings, views
+from tourney.play.commands import Query, read_line
+from tourney.play.entries import Entry
+from tourney.play.floor import Floor, fingerprint
+from tourney.play.journal import Journal
+from tourney.play.locating import NAME_A_BOUT
+from tourney.play.pace import SIDE_BY_SIDE
+from tourney.play.position import Position
+from tourney.play.setup import rules_of
+from tourney.play.snapshots import Snapshots
+from tourney.play.views import Viewer, Who
+from tourney.problems import Refused, TourneyError, WrongCall
+
+Data = dict[str, Any]
+STYLES = html.styles("page")
+_STALE = "That was entered already, or the game has moved on. Nothing more was entered."
+
+
+@dataclass(frozen=True)
+class Action:
+    """What a control sends: a `line` as typed, a `form` with its `values`, or a `report`."""
+
+    ticket: str = ""
+    line: str = ""
+    form: str = ""
+    values: Mapping[str, str] = field(default_factory=dict)
+    report: str = ""
+    """`page`, `length`, or a bout's number."""
+
+
+class Table:
+    """It takes the game over, and has all the bouts of a round go on side by side."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self._snapshots, self._screens = game, Snapshots(), Screens()
+        self._drawn: dict[tuple[Who, bool], Data] = {}
+        game._pace = [*game._pace, SIDE_BY_SIDE]
+        self._follow(game._journal.entries)
+        game._save()
+        self._floor = Floor(game._position, game._journal.entries, self._snapshots)
+
+    @property
+    def identity(self) -> str:
+        """Tells this game from another that is later saved under its name. It is for the GM."""
+        return fingerprint(self.game._journal.setup)
+
+    def screen(self, viewer: Who, hints: bool = False) -> Data:
+        """All that the viewer may see and do, by part. `hints` lets a player ask for one."""
+        if (viewer, hints) not in self._drawn:
+            self._drawn[viewer, hints] = self._screens.of(self._floor, viewer, hints)
+        return self._drawn[viewer, hints]
+
+    def act(self, action: Action, by: Who, hints: bool = False) -> Data | Callable[[], Data]:
+        """An entry is saved before this returns. A question may be slow, and so is not answered:
+        it gives a function that can be sent to another process."""
+        game = self.game
+        try:
+            if by is Viewer.AUDIENCE or (action.report and not views.sees_all(by)):
+                raise Refused("That cannot be done from this screen.")
+            if action.report or isinstance(entry := self._read(action, by)[0], Query):
+                if not views.sees_all(by) and not (hints and entry == Query("hint")):
+                    raise Refused("Ask the GM for that.")
+                saved = game._journal
+                return partial(
+                    _consult, json.dumps(saved.setup), saved.file, [*saved.entries], action, by
+                )
+            return self._enter(entry, by)
+        except (Refused, TourneyError) as fault:
+            return _refusal(fault)
+
+    def _read(self, action: Action, by: Who) -> tuple[Entry | Query, Position]:
+        if not (there := self._floor.redeem(action.ticket, by)):
+            raise Refused(_STALE)
+        line = forms.line_of(action.form, action.values, there, by) if action.form else action.line
+        return read_line(line, by, there, self.game._after), there
+
+    def _enter(self, entry: Entry, by: Who) -> Data:
+        game, before = self.game, self.game._position
+        after = game._after(entry)
+        # Replay and narrate first, so that an entry that fails is never saved.
+        floor = Floor(after, game._journal.entries, self._snapshots)
+        for wanted in (p.wanted for each in floor.open for p in each.snapshot.pauses):
+            if wanted.refusal and wanted.blank == replace(entry, value=""):
+                raise Refused(wanted.refusal)
+        try:
+            game._keep(entry, after)
+        finally:
+            self._floor = Floor(game._position, game._journal.entries, self._snapshots)
+            self._drawn = {}
+        # What follows a semicolon there is advice on what to type.
+        said = receipt(entry, before, by).partition("; '")[0]
+        if not said and entry.kind in rulings.RECORDED:
+            said = f"Recorded{', in secret' * entry.secret}: {rulings.describe(entry)}"
+        return {"said": safe(said)}
+
+    def _follow(self, entries: Sequence[Entry]) -> None:
+        self.game._journal.entries = list(entries)
+        self.game._position = self.game._replayed(entries)
+
+    def _answer(self, action: Action, by: Who) -> Data:
+        game, position = self.game, self.game._position
+        self._floor = Floor(position, game._journal.entries, self._snapshots)
+        blocks: Iterable[Block]
+        if action.report == "page":
+            name = Path(game._journal.file).with_suffix(".html").name
+            return {"download": game.report().render("html"), "file": name}
+        if action.report == "length":
+            found = pace(position, partial(rules_of, game._journal.setup, game._journal.file))
+            blocks = [next(found, Paragraph("No player is asked for anything."))]
+        elif action.report:
+            number = (
+                int(action.report) if action.report.isdecimal() and len(action.report) < 10 else 0
+            )
+            told = game.report(by, bout=number)._content(False)
+            assert isinstance(told, Document)
+            blocks = [block for block in told.blocks if not isinstance(block, Title)]
+        else:
+            query, there = self._read(action, by)
+            assert isinstance(query, Query)
+            blocks = game._queries.answer(query, there, by)
+        return {"html": results.fragment(blocks, emblems_of(position))}
+
+
+def changes(screen: Data, have: Collection[str]) -> Data:
+    """Each part's digest, and the parts whose digests the page does not `have`."""
+    digests = {name: fingerprint(name, part) for name, part in screen.items()}
+    parts = {name: screen[name] for name, digest in digests.items() if digest not in have}
+    return {"digests": digests, "parts": parts}
+
+
+def _refusal(fault: Exception) -> Data:
+    if isinstance(fault, TourneyError) and fault.problems[0].code == "cannot-write":
+        # Its place and hint name the GM's files.
+        return {"refusal": f"This could not be entered: {fault.problems[0].message}."}
+    reason = reason_for(fault, "", False) if isinstance(fault, TourneyError) else str(fault)
+    return {"refusal": safe(reason.replace(NAME_A_BOUT, "Rule on a bout that is over instead."))}
+
+
+@lru_cache(1)
+def _copy_of(setup: str, file: str) -> Table:
+    """It is kept, with the duels that it has solved for hints. It has no save."""
+    return Table(Game(Journal(file, json.loads(setup))))
+
+
+def _consult(setup: str, file: str, entries: Sequence[Entry], action: Action, by: Who) -> Data:
+    try:
+        (table := _copy_of(setup, file))._follow(entries)
+        return table._answer(action, by)
+    except (Refused, TourneyError, WrongCall) as fault:
+        return _refusal(fault)

@@ -1,0 +1,60 @@
+"""A process for slow work, which can be stopped at a time limit."""
+
+import multiprocessing
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, Future
+from typing import Any
+
+import pebble
+
+Reply = dict[str, Any]
+Attempt = tuple[Callable[[], Reply], int]
+"""Some work, and how many seconds it may take."""
+
+
+class Lane:
+    def __init__(self, prepare: Callable[[], None]) -> None:
+        context: Any = multiprocessing.get_context("spawn")
+        self._pool: Any = pebble.ProcessPool(1, initializer=prepare, context=context)
+        # This starts the process, so that it is ready by the time that the browser is.
+        self._pool.schedule(os.getpid)
+        self._waiting: dict[Future[Reply], object] = {}
+        self._lock, self._stopped = threading.Lock(), False
+
+    def run(self, attempts: Sequence[Attempt], asker: object = None) -> Reply:
+        """On a timeout the next is tried. An `asker`'s new request cancels their earlier ones."""
+        for work, seconds in attempts:
+            try:
+                return self._scheduled(work, seconds, asker).result()
+            except TimeoutError:
+                continue
+            except CancelledError:
+                return {"refusal": "This gave way to a newer request.", "retry": True}
+            except pebble.ProcessExpired:
+                return {"refusal": "This was stopped, most likely for want of memory."}
+        return {"refusal": f"This was stopped after {seconds} seconds. Try it with less."}
+
+    def _scheduled(self, work: Callable[[], Reply], seconds: int, asker: object) -> Future[Reply]:
+        with self._lock:
+            if self._stopped:
+                raise CancelledError
+            for earlier, whose in self._waiting.items():
+                if asker is not None and whose == asker:
+                    earlier.cancel()
+            future: Future[Reply] = self._pool.schedule(work, timeout=seconds)
+            self._waiting = {f: whose for f, whose in self._waiting.items() if not f.done()}
+            self._waiting[future] = asker
+        return future
+
+    def refuse(self) -> None:
+        """Cancels every request, now and from now on."""
+        with self._lock:
+            self._stopped = True
+            for future in self._waiting:
+                future.cancel()
+
+    def stop(self) -> None:
+        self._pool.stop()
+        self._pool.join()

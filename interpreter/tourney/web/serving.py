@@ -1,0 +1,109 @@
+"""What both servers do: listen, refuse another Host or Origin, and stop when asked."""
+
+import errno
+import logging
+import signal
+import socket
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import flask
+from waitress import wasyncore
+from waitress.server import create_server
+
+from tourney import Place
+from tourney.api.basics import error, safe
+
+LOOPBACK = "127.0.0.1"
+_WEB = Path(__file__).parent
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; "
+        "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+def listening(port: int, lan: bool = False) -> socket.socket:
+    try:
+        return socket.create_server(("" if lan else LOOPBACK, port))
+    except OSError as fault:
+        why = "another program has it" if fault.errno == errno.EADDRINUSE else "it is not allowed"
+        hint = "if another tourney is open, stop it; or give  --port 0  for any free port"
+        raise error(
+            "bad-value", f"port {port} cannot be used: {why}", Place("--port"), hint
+        ) from None
+
+
+def application(
+    name: str, port: int, addresses: Callable[[], Iterable[str]] = tuple, **page: object
+) -> flask.Flask:
+    """Serves the page and scripts in the folder `name`, under loopback or one of `addresses`."""
+    app = flask.Flask(__name__, static_folder=None, template_folder=_WEB)
+    app.jinja_env.filters["printable"] = safe
+
+    def among(host: str | None, names: Iterable[str]) -> bool:
+        return any(host == f"{each}:{port}".removesuffix(":80") for each in names)
+
+    @app.before_request
+    def only_its_own_page() -> tuple[str, int] | None:
+        """Guards against cross-site requests and DNS rebinding."""
+        host, origin = (flask.request.headers.get(header) for header in ("Host", "Origin"))
+        known = among(host, (LOOPBACK, "localhost")) or among(host, addresses())
+        if not known or origin not in (None, f"http://{host}"):
+            return f"The {name} answers only its own page, at http://{LOOPBACK}:{port}/", 403
+        return None
+
+    @app.after_request
+    def guarded(response: flask.Response) -> flask.Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.get("/")
+    def index() -> str:
+        return flask.render_template(f"{name}/page.html", **page)
+
+    @app.get("/<script>.js", defaults={"folder": ""})
+    @app.get(f"/{name}/<script>.js", defaults={"folder": name})
+    def script(folder: str, script: str) -> flask.Response:
+        return flask.send_from_directory(_WEB / folder, f"{script}.js", mimetype="text/javascript")
+
+    return app
+
+
+@contextmanager
+def in_the_background(app: flask.Flask, listener: socket.socket, **limits: Any) -> Iterator[None]:
+    """On leaving, it waits a little for the requests that it has begun to answer."""
+    logging.getLogger("waitress").setLevel(logging.ERROR)
+    channels: dict[int, Any] = {}
+    server: Any = create_server(app, channels, sockets=[listener], **limits)
+    (loop := threading.Thread(target=server.run, daemon=True)).start()
+    try:
+        yield
+    finally:
+        server.task_dispatcher.shutdown()
+        # The loop may close the trigger before this has pulled it.
+        with suppress(OSError):
+            server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+        loop.join()
+
+
+class Stop(threading.Event):
+    """Set by the program, or by Ctrl-C or a request to end, which then raise nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # A handler must take no lock, so it cannot set the event itself.
+        self._signals: list[int] = []
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda number, _: self._signals.append(number))
+
+    def block(self) -> None:
+        while not (self._signals or self.wait(0.1)):
+            pass

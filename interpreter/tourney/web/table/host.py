@@ -1,0 +1,136 @@
+"""One game, shared among the threads that serve its screens. One entry is made at a time."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Collection
+from functools import lru_cache
+from pathlib import Path
+
+import segno
+
+from tourney import Viewer
+from tourney.api.basics import limits, safe
+from tourney.api.table import Action, Table, changes
+from tourney.web.lanes import Lane, Reply
+from tourney.web.serving import LOOPBACK
+from tourney.web.table.keys import Keys, Who, label
+
+WAITING = 80
+"""How many requests may wait for a change. Any more are answered at once, and soon ask again."""
+_WAITING_EACH = 4
+_WAIT_SECONDS = 10
+_ABSENT_SECONDS = 25
+_NAMES = {Viewer.GM: "The GM’s screen", Viewer.AUDIENCE: "The room’s screen"}
+
+
+class UnknownKey(Exception):
+    pass
+
+
+class Host:
+    def __init__(
+        self, table: Table, keys: Keys, lane: Lane, addresses: Callable[[], list[str]]
+    ) -> None:
+        self._table, self._keys, self._lane, self._addresses = table, keys, lane, addresses
+        self._changed, self._closed = threading.Condition(), False
+        self._waiting, self._seen = Counter[Who](), dict[Who, float]()
+        self._viewers: list[Who] = []
+        self._note_change()
+
+    @property
+    def save(self) -> str:
+        return str(self._table.game.file)
+
+    def link(self, viewer: Who, address: str = LOOPBACK) -> str:
+        """A browser sends what follows the # to no server, so it is in no log or referrer."""
+        return f"http://{address}:{self._keys.port}/#{self._keys.of(viewer)}"
+
+    def holder(self, key: str) -> Who | None:
+        return self._keys.holder(key, self._viewers)
+
+    def _viewer(self, key: str) -> Who:
+        if (viewer := self.holder(key)) is None:
+            raise UnknownKey
+        return viewer
+
+    def watch(self, key: str, have: Collection[str]) -> Reply:
+        """Waits until the viewer's own screen differs, so that a secret's timing is kept too."""
+        with self._changed:
+            viewer, until = self._viewer(key), time.monotonic() + _WAIT_SECONDS
+            arrived, self._seen[viewer] = not self._is_here(viewer), time.monotonic()
+            if arrived:
+                self._changed.notify_all()
+            may_wait = self._waiting[viewer] < _WAITING_EACH and self._waiting.total() < WAITING
+            self._waiting[viewer] += 1
+            try:
+                while True:
+                    reply = self._news(self._viewer(key), have)
+                    same = {*reply["digests"].values()} == {*have}
+                    if not (same and may_wait) or self._closed or time.monotonic() >= until:
+                        return reply
+                    self._changed.wait(until - time.monotonic())
+            finally:
+                self._waiting[viewer] -= 1
+
+    def act(self, key: str, action: Action) -> Reply:
+        with self._changed:
+            reply = self._table.act(action, viewer := self._viewer(key), self._keys.hints)
+            if not callable(reply):
+                self._note_change()
+                return reply
+        return self._lane.run([(reply, limits.WORK_SECONDS)], viewer)
+
+    def arrange(self, key: str, hints: bool | None, replaced: str | None) -> Reply:
+        """The GM allows hints, or replaces the key of the viewer with that label."""
+        with self._changed:
+            if self._viewer(key) is not Viewer.GM:
+                return {"refusal": "Only the GM can do that."}
+            self._keys.hints = self._keys.hints if hints is None else hints
+            for viewer in (each for each in self._viewers if label(each) == replaced):
+                self._keys.replace(viewer)
+                self._seen.pop(viewer, None)
+            self._note_change()
+            return {"key": self._keys.of(Viewer.GM)}
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def _note_change(self) -> None:
+        viewers: list[Who] = [Viewer.GM, Viewer.AUDIENCE, *self._table.game.players]
+        for viewer in viewers:
+            self._keys.of(viewer)
+        self._viewers = viewers
+        with self._changed:
+            self._changed.notify_all()
+        self._keys.write(self.save)
+
+    def _is_here(self, viewer: Who) -> bool:
+        return viewer in self._seen and time.monotonic() - self._seen[viewer] < _ABSENT_SECONDS
+
+    def _news(self, viewer: Who, have: Collection[str]) -> Reply:
+        screen = self._table.screen(viewer, self._keys.hints) | {"closed": self._closed}
+        return changes(screen | self._for_the_gm() if viewer is Viewer.GM else screen, have)
+
+    def _for_the_gm(self) -> Reply:
+        addresses, guests = self._addresses(), self._viewers[1:]
+        links = [
+            {
+                "id": label(viewer),
+                "name": safe(viewer) if isinstance(viewer, str) else _NAMES[viewer],
+                "here": self._is_here(viewer),
+                "links": [_scannable(self.link(viewer, address)) for address in addresses],
+                "local": self.link(viewer),
+            }
+            for viewer in (*guests, Viewer.GM)
+        ]
+        save = safe(Path(self.save).name)
+        return {"links": links, "host": {"hints": self._keys.hints, "save": save}}
+
+
+@lru_cache(200)
+def _scannable(link: str) -> Reply:
+    code = segno.make_qr(link, error="m")
+    return {"link": link, "code": code.svg_data_uri(light="white", omitsize=True)}

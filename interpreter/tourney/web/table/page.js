@@ -1,0 +1,29 @@
+// Draws whichever screen this link's key is for.
+
+import { byId, write } from "../dom.js";
+import { drawGM } from "./gm.js";
+import { drawPlayer } from "./player.js";
+import { drawRoom } from "./room.js";
+import { game, watch } from "./server.js";
+
+const SCREENS = { gm: drawGM, player: drawPlayer, room: drawRoom };
+
+game.changed = () => {
+  const { parts, down, refusal } = game;
+  const closed = `The table is closed, and the game is saved${parts?.host ? ` in ${parts.host.save}` : ""}. This screen will go on when it is resumed.`;
+  write(byId("trouble"), refusal || (parts?.closed ? closed : down ? "The table does not answer. This screen will go on as soon as it does." : ""));
+  byId("screen").hidden = !parts;
+  if (!parts) return document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+  document.body.className = parts.viewer.role;
+  document.title = parts.head.title;
+  write(byId("title"), parts.head.title);
+  if (parts.viewer.role !== "room") write(byId("round"), parts.head.round);
+  SCREENS[parts.viewer.role]();
+};
+
+for (const button of document.querySelectorAll("[data-closes]")) button.onclick = () => button.closest("dialog").close();
+// A key that is held down must not answer one question after another.
+addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+// A new link that is scanned into the same tab differs only after the #.
+onhashchange = () => location.reload();
+watch();

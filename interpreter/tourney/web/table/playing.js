@@ -1,0 +1,100 @@
+// What the GM's screen and a player's share: the list of bouts, and one of them with its questions.
+
+import { byId, fill, keyed, make, rebuild, write } from "../dom.js";
+import { blankCard, drawCard, drawChampion } from "./cards.js";
+import { drawShortcuts, questionFor } from "./questions.js";
+import { buttonFor, hold } from "./sending.js";
+import { game } from "./server.js";
+
+const LINGER = 10000;
+let chosen = null; // The bout on show: its `id`, whether it was `over`, and whether it was `picked` by hand.
+let lingering;
+
+export const shownBout = () => game.parts[chosen?.id];
+
+function choose(card, picked = false) {
+  clearTimeout(lingering);
+  chosen = card && { id: card.id, over: card.over, picked };
+}
+
+// A bout that ends stays on show for a while. Then the first that has a question takes its place.
+function follow(cards) {
+  const open = cards.filter((card) => !card.over);
+  const next = open.find((card) => card.questions.length) ?? open[0];
+  const now = shownBout();
+  if (now?.over && !chosen.over && !game.returned) {
+    chosen = { id: now.id, over: true, ending: true };
+    lingering = setTimeout(() => ((chosen.ending = false), game.changed()), LINGER);
+  } else if (!now || (now.over && !(chosen.over && (chosen.picked || chosen.ending)))) choose(next ?? now ?? cards.at(-1));
+  else if (!now.over) choose(now);
+  return next;
+}
+
+function drawList(cards, always) {
+  const [over, open] = [cards.filter((card) => card.over).reverse(), cards.filter((card) => !card.over)];
+  const item = (card) => {
+    const note = card.verdict || (card.questions?.length && !always ? "Your turn" : card.waiting);
+    const settings = { "data-id": card.id, "aria-current": card.id === chosen.id, className: card.over ? "over" : "" };
+    return make("button", { ...settings, onclick: () => (choose(card, true), game.changed()) }, make("b", {}, `${card.number}. ${card.billing}`), make("small", {}, note));
+  };
+  const group = (title, own) => own.length && make("div", {}, make("h2", {}, title), ...own.map(item));
+  byId("bouts").hidden = cards.length < (always ? 1 : 2);
+  const shape = cards.map((card) => [card.id, card.number, card.verdict, card.waiting, card.questions?.length]);
+  rebuild(byId("bouts"), [shape, chosen?.id], () => [group("Under way", open), group("Lately", over)].filter(Boolean));
+}
+
+function newCard() {
+  const aloud = make("details", { className: "aloud" }, make("summary", {}, "To read aloud, with no secrets"), make("div", {}));
+  return blankCard(...["settled", "questions", "tools"].map((className) => make("div", { className })), aloud);
+}
+
+function drawBout(element, card, next, moreTools) {
+  const [settled, questions, tools, aloud] = [...element.children].slice(-4);
+  const asked = card.questions ?? [];
+  drawCard(element, card);
+  fill(settled, card.settled);
+  const idle = asked.every(({ ticket }) => ![...questions.children].some((each) => each.key === ticket));
+  const drawn = keyed(questions, asked.map((each) => each.ticket), (_, at) => (hold(), questionFor(asked[at])));
+  drawn.forEach((each, at) => drawShortcuts(each, asked[at]));
+  if (idle && drawn.length && game.parts.viewer.role === "player" && element.getBoundingClientRect().top < 0) element.scrollIntoView();
+  const onward = card.over && next;
+  rebuild(tools, [card.tools, onward && next.id], () =>
+    onward
+      ? [make("button", { className: "main", onclick: () => (choose(next), game.changed()) }, `On to ${next.billing}`)]
+      : [...(card.tools ?? []).map((tool) => buttonFor(tool, () => game.parts[card.id].ticket)), ...(card.over ? [] : moreTools())],
+  );
+  aloud.hidden = !card.aloud;
+  fill(aloud.lastChild, card.aloud);
+}
+
+// Keeps the keyboard's place, when the control that had it has gone.
+let used = null;
+document.addEventListener("focusin", ({ target }) => (used = target));
+
+function refocus() {
+  if (!used || used.isConnected || document.activeElement !== document.body) return;
+  const typing = matchMedia("(pointer: fine)").matches ? ".roll input" : null;
+  const found = [typing, ".question :is(button:enabled, [type=radio])", ".tools .main"].map((each) => each && byId("cards").querySelector(each));
+  const question = byId("cards").querySelector(".question");
+  found.find((control) => control && (!question || question.contains(control)))?.focus({ preventScroll: true });
+}
+
+export function drawPlaying({ listed = false, moreTools = () => [], idle }) {
+  const { parts } = game;
+  const cards = parts.bouts.map((id) => parts[id]);
+  const next = follow(cards);
+  drawList(cards, listed);
+  drawChampion(byId("champion"), parts.head);
+  write(byId("idle"), next || parts.head.finished ? "" : idle);
+  for (const element of keyed(byId("cards"), chosen ? [chosen.id] : [], newCard)) drawBout(element, shownBout(), next, moreTools);
+  for (const name of ["stage", "festival", "story", "own"]) fill(byId(name), parts[name]);
+  refocus();
+}
+
+export function drawResults(line) {
+  const { results } = game.parts;
+  const list = byId("results").querySelector("ul") ?? make("ul", { className: "results" });
+  if (!list.isConnected) byId("results").append(make("details", { open: true }, make("summary", {}, "Latest results"), list));
+  byId("results").hidden = !results.length;
+  rebuild(list, results, () => results.map(([number, text]) => make("li", {}, line(number), make("span", {}, text))));
+}

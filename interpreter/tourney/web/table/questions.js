@@ -1,0 +1,97 @@
+// The controls for a roll or a choice. Each makes a line such as could be typed, and sends it.
+
+import { make, rebuild } from "../dom.js";
+import { buttonFor, send, sender } from "./sending.js";
+
+export const emblem = (classes) => classes && make("i", { className: classes });
+const plain = (label, onclick, settings = {}) => make("button", { type: "button", onclick, ...settings }, label);
+const row = (className, ...children) => make("div", { className }, ...children);
+const spoken = (word) => word.replaceAll("_", " ");
+
+// Each kind gives its `controls`, and the `line` that they stand for, which is null until there is one.
+const KINDS = {
+  roll({ dice, faces, count }, button) {
+    const box = make("input", { autocomplete: "off", placeholder: count > 1 ? "Faces, with spaces" : "Face" });
+    const typed = () => box.value.split(/[\s,]+/).filter(Boolean);
+    const show = () => (button.textContent = typed().length ? `Enter ${typed().join(" ")}` : "Roll for me");
+    const set = (all) => ((box.value = all.join(" ")), show());
+    const pad = faces.map((face) => plain(String(face).replace("-", "−"), () => set([...(typed().length < count ? typed() : []), face]), { className: "die" }));
+    box.oninput = show;
+    show();
+    const entry = row("entry", make("label", {}, "Or tap in real dice", box), plain("⌫", () => set(typed().slice(0, -1)), { "aria-label": "Take back the last face" }));
+    const ask = make("p", { className: "asked" }, "Roll ", make("b", {}, dice));
+    return { controls: [ask, button, entry, pad.length && row("pad", ...pad)], line: () => typed().join(" ") };
+  },
+
+  place({ places, things, ways }, button) {
+    let placed = places.map(() => null); // For each place, the number of the thing that is in it.
+    const fits = (trial) => ways.some((way) => trial.every((n, at) => n === null || way[at] === things[n]));
+    const withNext = (n) => placed.map((each, at) => (at === placed.indexOf(null) ? n : each));
+    const open = () => things.map((_, n) => n).filter((n) => placed.includes(null) && !placed.includes(n) && fits(withNext(n)));
+    const dice = things.map((thing, n) =>
+      plain(spoken(thing), () => {
+        placed = withNext(n);
+        while (new Set(open().map((each) => things[each])).size === 1 && placed.filter((each) => each === null).length === 1) placed = withNext(open()[0]);
+        show();
+        (dice.find((die) => !die.disabled) ?? button).focus({ preventScroll: true });
+      }, { className: "die" }),
+    );
+    // Taking one back from a full set frees two, or there would be nothing else to put in its place.
+    const emptied = (at) => placed.map((n, each) => (each === at || (!placed.includes(null) && each > Math.min(at, places.length - 2) - 1) ? null : n));
+    const slots = places.map((_, at) => plain("", () => ((placed = emptied(at)), show()), { className: "place" }));
+    const ask = make("p", { className: "asked", "aria-live": "polite" });
+    function show() {
+      const next = placed.indexOf(null);
+      ask.textContent = next < 0 ? "Tap a place to change it" : `Which goes to ${places[next]}?`;
+      dice.forEach((die, n) => (die.disabled = !open().includes(n)));
+      slots.forEach((slot, at) => {
+        slot.replaceChildren(make("small", {}, places[at]), " ", make("b", {}, spoken(things[placed[at]] ?? "–")));
+        slot.classList.toggle("next", at === next);
+      });
+      button.disabled = next >= 0;
+    }
+    button.textContent = "Place them";
+    show();
+    return { controls: [ask, row("hand", ...dice), row("places", ...slots), button], line: () => placed.map((n) => things[n]).join(" ") };
+  },
+
+  pick({ cards, kind, ticket }, button) {
+    let chosen = null;
+    const card = (each) => {
+      const onchange = () => ((chosen = each.line), Object.assign(button, { disabled: false, textContent: `Choose ${each.label}` }));
+      return make(
+        "label",
+        { className: "option" },
+        make("input", { type: "radio", name: ticket, onchange }),
+        make("b", {}, emblem(each.emblem), make("bdi", {}, each.label)),
+        each.facts.length && make("span", {}, each.facts.join(", ")),
+        each.about && make("span", {}, each.about),
+        each.also && make("small", {}, `Also: ${each.also}`),
+      );
+    };
+    Object.assign(button, { disabled: true, textContent: "Choose" });
+    return { controls: [row(`options ${kind}`, ...cards.map(card)), button], line: () => chosen };
+  },
+
+  number: (...given) => KINDS.pick(...given),
+};
+
+export function questionFor(question) {
+  const { kind, ticket, who, title, about, peeked, label } = question;
+  if (kind === "go") return row("question", buttonFor({ label, line: "" }, () => ticket, "main"));
+  const { controls, line } = KINDS[kind](question, sender("", { className: "main" }));
+  const onsubmit = (event) => (event.preventDefault(), line() !== null && send({ line: line(), ticket }));
+  const parts = [
+    make("legend", {}, make("bdi", {}, who), `: ${title}`),
+    ...about.map((text) => make("p", { className: "about" }, text)),
+    ...peeked.map((text) => make("p", { className: "peeked" }, text)),
+    ...controls,
+    row("tools"),
+  ];
+  return make("form", { className: `question ${kind}`, onsubmit }, make("fieldset", {}, ...parts));
+}
+
+// These alone can change while a question stands, as when the GM allows hints.
+export function drawShortcuts(element, { shortcuts, ticket }) {
+  if (shortcuts) rebuild(element.querySelector(".tools"), shortcuts, () => shortcuts.map((each) => buttonFor(each, () => ticket)));
+}

@@ -1,0 +1,1 @@
+"""`tourney serve`: house rules and rosters in a browser, for this machine alone."""

@@ -1,0 +1,64 @@
+"""Hands each of the workbench's requests to a process that can be stopped."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+import flask
+from werkzeug.exceptions import BadRequest
+
+from tourney.api.basics import limits
+from tourney.api.workbench.odds import STYLES
+from tourney.web import serving
+from tourney.web.lanes import Lane, Reply
+from tourney.web.table.server import Tables
+from tourney.web.workbench import jobs
+from tourney.web.workbench.request import Request
+
+PORT = 8750
+
+
+@contextmanager
+def workbench(folder: Path, port: int, lan: bool = False) -> Iterator[str]:
+    """Gives the page's address. `lan` is for the tables that are opened from it, and not itself."""
+    with ExitStack() as stack:
+        listener = stack.enter_context(serving.listening(port))
+        port = listener.getsockname()[1]
+        lanes = {name: Lane(partial(jobs.move_to, folder)) for name in ("files", "odds", "pages")}
+        for lane in lanes.values():
+            stack.callback(lane.stop)
+        stack.callback((tables := Tables(folder, lan)).close)
+        stack.enter_context(
+            serving.in_the_background(
+                application(folder, port, lanes, tables),
+                listener,
+                threads=16,
+                max_request_body_size=limits.REQUEST_BYTES,
+                channel_timeout=limits.WORK_SECONDS,
+            )
+        )
+        for lane in lanes.values():
+            stack.callback(lane.refuse)
+        yield f"http://{serving.LOOPBACK}:{port}/"
+
+
+def application(folder: Path, port: int, lanes: dict[str, Lane], tables: Tables) -> flask.Flask:
+    app = serving.application("workbench", port, folder=folder, styles=STYLES)
+
+    @app.post("/private/<name>")
+    def work(name: str) -> Reply:
+        if name not in jobs.JOBS:
+            flask.abort(404)
+        lane, attempts = jobs.JOBS[name]
+        try:
+            request = Request.of(flask.request.get_json())
+        except ValueError as fault:
+            raise BadRequest(str(fault)) from None
+        work = [(partial(jobs.attempt, job, request), seconds) for job, seconds in attempts]
+        reply = lanes[lane].run(work, None if lane == "files" else request.tab)
+        if save := reply.get("save"):
+            return jobs.attempt(lambda _: {"link": tables.open(save)}, request)
+        return reply
+
+    return app
