@@ -260,14 +260,14 @@ def workbench():
 
 
 NOTING = """{
-  // When each piece of news has been drawn.
-  window.drawn = [];
+  // When the latest news arrived, and when it had been drawn.
   const real = fetch;
   window.fetch = async (address, ...rest) => {
     const response = await real(address, ...rest), read = response.json.bind(response);
     response.json = async () => {
       const reply = await read();
-      if (Object.keys(reply.parts ?? {}).length) setTimeout(() => drawn.push(Date.now()));
+      const arrived = Date.now(), note = () => (window.news = [arrived, Date.now()]);
+      if (Object.keys(reply.parts ?? {}).length) setTimeout(note);
       return reply;
     };
     return response;
@@ -276,7 +276,7 @@ NOTING = """{
 }"""
 
 
-def table(taps=150):
+def table(taps=100):
     """From a tap to the last of the screens that it changes: 12 phones, the GM's, the room's."""
     if not has_a_browser():
         return ()
@@ -299,12 +299,15 @@ def table(taps=150):
                 if tap_an_answer(phone := random.choice(pages[1:-1]), random):
                     time.sleep(1)
                     tapped = phone.evaluate("tapped")
-                    heard = [each.evaluate("drawn.at(-1)") - tapped for each in pages]
-                    everyone = "all 14 screens" if min(heard) > 0 else "only that bout's screens"
-                    waits.setdefault(everyone, []).append(max(heard) / 1000)
+                    arrived, drawn = zip(*(each.evaluate("news") for each in pages), strict=True)
+                    changed = "all 14 screens" if min(arrived) > tapped else "one bout's screens"
+                    waits.setdefault(changed, []).append(
+                        (max(arrived) - tapped, max(drawn) - tapped)
+                    )
     for changed, own in waits.items():
-        waited = f"median {median(own):.2f} s, slowest {max(own):.2f} s"
-        print(f"{len(own)} taps that change {changed}: {waited}")
+        for what, times in zip(("arrived", "drawn"), zip(*own, strict=True), strict=True):
+            waited = f"median {median(times) / 1000:.2f} s, slowest {max(times) / 1000:.2f} s"
+            print(f"{len(own)} taps that change {changed}, {what}: {waited}")
     return ()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from tourney.engine.referee.bouts import legs_of
@@ -90,12 +91,19 @@ class Position:
         }
 
     def fixtures_by_leg(self) -> dict[str, Fixture]:
-        found = {name: bout.fixture for bout in self.bouts for name in bouts_in(bout)}
-        return found | {paused.bout: f for f, paused in self.pauses}
+        return self._fought | {paused.bout: f for f, paused in self.pauses}
+
+    @cached_property
+    def _fought(self) -> dict[str, Fixture]:
+        return {name: bout.fixture for bout in self.bouts for name in bouts_in(bout)}
+
+    @cached_property
+    def _settings(self) -> list[Entry]:
+        return [entry for entry in (*self.inherited, *self.entries) if entry.kind == "set"]
 
     def entrants(self, secrets: bool, columns: bool = True) -> list[Entrant]:
         """The field with each one's player, tactic and `columns` as the GM has last set them."""
-        known = (e for e in (*self.inherited, *self.entries) if secrets or not e.secret)
+        known = (e for e in self._settings if secrets or not e.secret)
         return recast(self.game.field, known, self.game.rules.columns.by_key if columns else {})
 
     def waiting(self, secrets: bool) -> Mapping[str, Sequence[Entry]]:
@@ -147,7 +155,9 @@ class Ruling(NamedTuple):
 def rulings_made(position: Position) -> list[Ruling]:
     """Secret ones too."""
     made = [entry for entry in position.entries if entry.kind in rulings.RECORDED]
-    fixtures = position.fixtures_by_leg() if made else {}
+    if not made:
+        return []
+    fixtures = position.fixtures_by_leg()
     kept = {id(entry) for entries in by_bout(position.entries).values() for entry in entries}
     return [
         Ruling(e, fixtures.get(e.bout), id(e) in kept and (not e.bout or e.bout in fixtures))

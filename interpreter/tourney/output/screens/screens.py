@@ -30,6 +30,7 @@ class Screens:
     def __init__(self) -> None:
         self._told = WeakKeyDictionary[Snapshot, dict[Who, Data]]()
         self._public: tuple[object, Data] = None, {}
+        self._position: Position | None = None
         self._private: dict[Who, tuple[list[Block], str]] = {}
         self._emblems: dict[str, str] = {}
 
@@ -56,7 +57,9 @@ class Screens:
         return _without(screen, "latest")
 
     def _common(self, position: Position) -> Data:
-        field = position.game, position.contest
+        if position is self._position:
+            return self._public[1]
+        self._position, field = position, (position.game, position.contest)
         key = field, results_of(position), position.fixtures, position.referee.arena.lasting()
         if key != self._public[0]:
             self._emblems = emblems_of(position)

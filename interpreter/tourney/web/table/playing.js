@@ -87,8 +87,17 @@ export function drawPlaying({ listed = false, moreTools = () => [], idle }) {
   drawChampion(byId("champion"), parts.head);
   write(byId("idle"), next || parts.head.finished ? "" : idle);
   for (const element of keyed(byId("cards"), chosen ? [chosen.id] : [], newCard)) drawBout(element, shownBout(), next, moreTools);
-  for (const name of ["stage", "festival", "story", "own"]) fill(byId(name), parts[name]);
   refocus();
+  drawTables();
+}
+
+// On a phone they are mostly out of sight, and are the slowest part to draw.
+let tablesInSight = true;
+new IntersectionObserver((seen) => ((tablesInSight = seen.at(-1).isIntersecting), drawTables())).observe(byId("tables"));
+
+function drawTables() {
+  if (!game.parts?.stage || (!tablesInSight && byId("stage").firstChild)) return;
+  for (const name of ["stage", "festival", "story", "own"]) fill(byId(name), game.parts[name]);
 }
 
 export function drawResults(line) {

@@ -8,7 +8,7 @@ import { game } from "./server.js";
 const [SLOWEST, QUICKEST, CATCH_UP] = [1300, 250, 9000];
 const LINGER = 5000;
 const MOST_CARDS = 12;
-const SMALLEST = 0.55;
+const [SMALLEST_TABLE, SMALLEST_BRACKET, LARGEST] = [0.8, 0.45, 1.3]; // A long table is cut short instead.
 const tellings = new Map(); // By bout: the beats that have been `told`, its `sides` as drawn, and when the next is `due`.
 let tables = null;
 let timer;
@@ -61,12 +61,17 @@ function redraw(element, html) {
   }
 }
 
+// As large as fits. Names wrap less at a smaller size, so the first guess is tried and bettered.
 function fit() {
-  const [room, fitted] = [byId("frame"), byId("fitted")];
-  const overflows = (box) => box.scrollWidth > box.clientWidth + 1;
-  for (let zoom = 1.3; zoom >= SMALLEST; zoom -= 0.05) {
+  const [frame, fitted] = [byId("frame"), byId("fitted")];
+  const smallest = fitted.querySelector(".bracket") ? SMALLEST_BRACKET : SMALLEST_TABLE;
+  for (let [zoom, tries] = [Number(fitted.style.zoom) || 1, 3]; tries--; ) {
     fitted.style.zoom = zoom;
-    if (fitted.getBoundingClientRect().height <= room.clientHeight && ![...fitted.querySelectorAll(".scroll")].some(overflows)) return;
+    const across = [...fitted.querySelectorAll(".scroll")].map((box) => box.clientWidth / box.scrollWidth).filter((share) => share < 0.995);
+    const room = Math.min(frame.clientHeight / fitted.getBoundingClientRect().height, ...across);
+    const next = Math.max(smallest, Math.min(LARGEST, zoom * room * 0.98));
+    if (next === zoom || (room >= 1 && (room < 1.15 || tries < 2))) return;
+    fitted.style.zoom = zoom = next;
   }
 }
 
