@@ -1,4 +1,4 @@
-"""The workbench's main path in Firefox and WebKit, which Selenium drives."""
+"""The main paths of the workbench and the table in Firefox and WebKit, which Selenium drives."""
 
 import os
 import shutil
@@ -12,6 +12,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from support.browsing import NEEDED
 from support.commands import ROSTERS
+from support.tables import served
 from support.workbench_page import PLAIN
 
 # Selenium's own WebKit driver sets off that warning.
@@ -44,47 +45,75 @@ def webkit():
     return webdriver.WebKitGTK(options, service)
 
 
-@pytest.mark.parametrize("launch", [firefox, webkit])
-def test_the_main_path(launch, bench):
-    with launch() as driver:
+@pytest.fixture(params=[firefox, webkit])
+def driver(request):
+    with request.param() as running:
+        yield running
 
-        def find(selector):
-            return until(lambda: driver.find_element("css selector", selector))
 
-        def until(condition):
-            waiting = WebDriverWait(driver, 30, 0.1, [WebDriverException])
-            return waiting.until(lambda _: condition())
+def helpers(driver):
+    def find(selector):
+        return until(lambda: driver.find_element("css selector", selector))
 
-        def shows(selector, words):
-            until(lambda: words in find(selector).get_property("textContent"))
+    def until(condition):
+        waiting = WebDriverWait(driver, 30, 0.1, [WebDriverException])
+        return waiting.until(lambda _: condition())
 
-        def click(selector):
-            driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", find(selector))
-            find(selector).click()
+    def shows(selector, words):
+        until(lambda: words in find(selector).get_property("textContent"))
 
-        driver.set_window_size(1280, 900)
-        driver.get(bench.address)
-        shows("#odds:not(.stale)", "28.3%")
-        ratio = '[data-id*="unhorse_ratio"]'
-        find(ratio).send_keys(Keys.ARROW_DOWN)
-        shows("#odds:not(.stale)", "40.1%")
-        find(ratio).send_keys(Keys.CONTROL, "z", Keys.NULL)
-        until(lambda: find("#rules").get_property("value") == PLAIN)
-        click("#rules-redo")
-        find("#rules-name").send_keys(Keys.CONTROL, "a", Keys.NULL)
-        find("#rules-name").send_keys(launch.__name__, Keys.ENTER)
-        shows("#rules-saved", f"Saved {launch.__name__}.yaml")
-        saved = (bench.folder / f"{launch.__name__}.yaml").read_text()
-        assert saved == f"{PLAIN}options:\n  unhorse_ratio: 2.5\n"
-        shutil.copy(ROSTERS / "knights.csv", bench.folder)
-        click("#open-roster")
-        click("#choices button")
-        find('[data-id="13 0"]').send_keys("Ser Kay")
-        shows("#roster-problems", "12 entrants will take part")
-        driver.execute_script("onbeforeunload = null")
-        driver.refresh()
-        shows("#roster-problems", "12 entrants will take part")
-        assert find(ratio).get_property("value") == "2.5"
-        click('[value="tournament"]')
-        driver.switch_to.frame(find("#page[srcdoc]"))
-        shows(".standings", "Ser Kay")
+    def click(selector):
+        driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", find(selector))
+        find(selector).click()
+
+    return find, until, shows, click
+
+
+def test_the_workbench(driver, bench):
+    find, until, shows, click = helpers(driver)
+    driver.set_window_size(1280, 900)
+    driver.get(bench.address)
+    shows("#odds:not(.stale)", "28.3%")
+    ratio = '[data-id*="unhorse_ratio"]'
+    find(ratio).send_keys(Keys.ARROW_DOWN)
+    shows("#odds:not(.stale)", "40.1%")
+    find(ratio).send_keys(Keys.CONTROL, "z", Keys.NULL)
+    until(lambda: find("#rules").get_property("value") == PLAIN)
+    click("#rules-redo")
+    find("#rules-name").send_keys(Keys.CONTROL, "a", Keys.NULL)
+    find("#rules-name").send_keys(driver.name, Keys.ENTER)
+    shows("#rules-saved", f"Saved {driver.name}.yaml")
+    saved = (bench.folder / f"{driver.name}.yaml").read_text()
+    assert saved == f"{PLAIN}options:\n  unhorse_ratio: 2.5\n"
+    shutil.copy(ROSTERS / "knights.csv", bench.folder)
+    click("#open-roster")
+    click("#choices button")
+    find('[data-id="13 0"]').send_keys("Ser Kay")
+    shows("#roster-problems", "12 entrants will take part")
+    driver.execute_script("onbeforeunload = null")
+    driver.refresh()
+    shows("#roster-problems", "12 entrants will take part")
+    assert find(ratio).get_property("value") == "2.5"
+    click('[value="tournament"]')
+    driver.switch_to.frame(find("#page[srcdoc]"))
+    shows(".standings", "Ser Kay")
+
+
+def test_a_phone_the_room_and_the_gm(driver, tmp_path):
+    _, _, shows, click = helpers(driver)
+    (roster := tmp_path / "knights.csv").write_text("name,player\nSer Job,Maya\n")
+    with served(tmp_path / "night.save", "joust", "--roster", roster, "--fill", 2) as table:
+        links, ready = table.links(), ".question .main:enabled[aria-disabled=false]"
+        driver.get(links["Maya"])
+        for face in (9, 2, 5):
+            click(f".pad :nth-child({face})")
+        click(ready)
+        for _ in range(2):
+            click(".hand button:enabled")
+        click(ready)
+        shows(".beats", "Accuracy 9 Force 5 Horsemanship 2")
+        driver.get(links["room"])
+        shows(".room .status", "Waiting for Maya")
+        driver.get(links["gm"])
+        click(".undo[aria-disabled=false]")
+        shows(".hand", "952")
