@@ -19,7 +19,7 @@ def visit(page, bench):
 
 def settled(page):
     """Waits until all that is shown has been worked out from the text as it stands."""
-    expect(page.locator("body:not([inert])")).to_be_attached()
+    expect(page.locator("main:not([inert])")).to_be_attached()
     expect(page.locator(".stale, #trouble:not(:empty)")).to_have_count(0)
     expect(page.get_by_text("Saving…")).to_have_count(0)
 

@@ -96,3 +96,10 @@ export function keyed(element, keys, create) {
     return child;
   });
 }
+
+// A chosen file's bytes, in base 64.
+export async function encoded(file) {
+  const reader = new FileReader();
+  await new Promise((read) => ((reader.onloadend = read), reader.readAsDataURL(file)));
+  return reader.result?.split(",")[1] ?? "";
+}

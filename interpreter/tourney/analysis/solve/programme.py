@@ -1,5 +1,6 @@
 """One phase as a sequence-form linear programme. Its answers are the chances of each sequence."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import highspy
@@ -158,7 +159,16 @@ def _renumbered(kinds: Column, is_open: Column) -> tuple[Column, Column]:
 
 
 def _run(solver: highspy.Highs) -> None:
-    """HiGHS works in a thread of its own, so that this one can see Ctrl-C and show progress."""
+    if sys.platform == "emscripten":
+        solver.run()
+    else:
+        _run_in_a_thread(solver)
+    if (status := solver.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
+        raise SolverFailed(solver.modelStatusToString(status))
+
+
+def _run_in_a_thread(solver: highspy.Highs) -> None:
+    """So that this one can see Ctrl-C and show progress. A browser's Python has no threads."""
     with ThreadPoolExecutor(1) as thread:
         try:
             running = thread.submit(solver.run)
@@ -168,5 +178,3 @@ def _run(solver: highspy.Highs) -> None:
             solver.cancelSolve()  # type: ignore[no-untyped-call]
             raise
     running.result()
-    if (status := solver.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
-        raise SolverFailed(solver.modelStatusToString(status))

@@ -90,7 +90,7 @@ def _example(file: str) -> Opened:
     if not (path := _examples().get(file)):
         raise error("missing-file", "there is no such example", Place(file))
     copied = []
-    for needed in dict.fromkeys(_needs(read_source(str(path)))):
+    for needed in dict.fromkeys(needs(read_source(str(path)))):
         name = Path(needed).resolve().relative_to(path.resolve().parent)
         try:
             with suppress(FileExistsError):
@@ -104,8 +104,9 @@ def _example(file: str) -> Opened:
     return Opened(folder.unused(path.stem, ".yaml"), path.read_text("utf-8"), notice=notice)
 
 
-def _needs(source: Source) -> Iterator[str]:
+def needs(source: Source) -> Iterator[str]:
+    """The other files that it builds on, less the shipped contests."""
     within = Path(source.file).parent
     named = [read_source(block.text("rules"), within) for block in contest_blocks(source)]
     for each in filter(None, (*named, source.parent)):
-        yield from () if each.file in shipped() else (each.file, *_needs(each))
+        yield from () if each.file in shipped() else (each.file, *needs(each))

@@ -1,5 +1,7 @@
 // Talking to the table: keeping this screen's parts up to date, and sending what is entered.
 
+import { post } from "../transport.js";
+
 const BREATH = 300;
 const RETRY = 1000;
 const PATIENCE = 15000; // The server answers a watch sooner than this, even with no news.
@@ -12,13 +14,7 @@ let watching = new AbortController();
 
 export async function ask(job, request = {}, signal = null) {
   try {
-    const response = await fetch(`private/${job}`, {
-      method: "POST",
-      referrerPolicy: "same-origin", // With no referrer at all, some browsers send no Origin either.
-      headers: { "Content-Type": "application/json", Authorization: `Bearer ${encodeURIComponent(location.hash.slice(1))}` },
-      body: JSON.stringify(request),
-      signal,
-    });
+    const response = await post(job, request, { key: location.hash.slice(1), signal });
     const failed = { refusal: response.status === 413 ? "That is too long." : "The table has failed at this." };
     const reply = response.headers.get("Content-Type") === "application/json" ? await response.json() : failed;
     return { ...reply, barred: response.status === 403 };

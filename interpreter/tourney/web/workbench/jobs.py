@@ -5,14 +5,15 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from tourney import Result, TourneyError
 from tourney.api.basics import limits
 from tourney.api.workbench import completion, folder, form, importing, odds, opening
 from tourney.api.workbench.messages import problems_data, whole_number
-from tourney.web.lanes import Reply
 from tourney.web.workbench.request import Request
 
+Reply = dict[str, Any]
 Job = Callable[[Request], Reply]
 
 

@@ -1,7 +1,7 @@
 // The page's one state, what is asked of the server about it, and how it is shown.
 // Every change goes to the state and then through `changed`. Nothing is worked out here.
 
-import { byId, fill, list, show, write } from "../dom.js";
+import { byId, encoded, fill, list, show, write } from "../dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { Form } from "./form.js";
@@ -27,6 +27,8 @@ const ofPage = (how) =>
     comparison: () => ({ ...ofBout(), ...ofRoster() }),
     "best-play": ofBout,
   })[how]?.() ?? ofRules();
+
+export const setup = () => (form.release(), ofPage("tournament"));
 
 const rules = new Draft("save", [".yaml", ".yml"], ofRules);
 const roster = new Draft("save-roster", [".csv", ".tsv", ".txt"], ofRoster);
@@ -227,9 +229,8 @@ for (const id of ["fill", "seed"]) byId(id).oninput = ({ target }) => ((view[id]
 for (const button of document.querySelectorAll(".pages button")) button.onclick = () => makePage(button);
 byId("make-up").onclick = () => addRows("make-up");
 byId("play").onclick = () => {
-  form.release();
   const field = `It takes ${rules.file}, the roster, “Fill up to” and the seed, as they stand on the page.`;
-  showGames(() => ofPage("tournament"), `${field} It stops for each entrant whose row names a player.`);
+  showGames(setup, `${field} It stops for each entrant whose row names a player.`);
 };
 byId("close-picker").onclick = () => byId("picker").close();
 
@@ -252,11 +253,7 @@ byId("open-roster").onclick = async () => {
 byId("upload").onchange = async ({ target }) => {
   const files = [...target.files];
   target.value = "";
-  for (const file of files) {
-    const reader = new FileReader();
-    await new Promise((read) => ((reader.onloadend = read), reader.readAsDataURL(file)));
-    await addRows("open-roster", { how: "upload", file: file.name, upload: reader.result?.split(",")[1] ?? "" });
-  }
+  for (const file of files) await addRows("open-roster", { how: "upload", file: file.name, upload: await encoded(file) });
 };
 
 // Boxes that are in no draft's history, such as a file's name, keep the browser's own undo.
@@ -290,13 +287,7 @@ onbeforeunload = (event) => {
   if (rules.atRisk || roster.atRisk) event.preventDefault();
 };
 
-const { key, state, latest } = await claim();
-link.tab = key;
-if (state) {
-  rules.restore(state.rules);
-  roster.restore(state.roster);
-  Object.assign(view, state.view);
-} else {
+async function openFirst(latest) {
   const starts = [{ how: "file", file: latest?.rules.disk?.name ?? "" }, { how: "house rule", file: document.body.dataset.start }];
   while (!rules.name) {
     for (const start of starts) {
@@ -307,11 +298,27 @@ if (state) {
   }
   roster.open(NO_ROSTER);
 }
-link.changed = changed;
-document.body.inert = false;
-changed();
-if (location.hash === "#play") byId("play").click();
-for (;;) {
-  await watchDisk();
-  await pause(DISK_PAUSE);
+
+async function keepWatching() {
+  for (;;) {
+    await watchDisk();
+    await pause(DISK_PAUSE);
+  }
+}
+
+// With `shared` drafts and a view, it begins on those, and leaves any earlier work for another tab.
+export async function begin(shared) {
+  const { key, state, latest } = await claim(Boolean(shared));
+  link.tab = key;
+  for (const [id, draft] of Object.entries(drafts)) {
+    if (shared) draft.open(shared[id]);
+    else if (state) draft.restore(state[id]);
+  }
+  if (shared || state) Object.assign(view, (shared || state).view);
+  else await openFirst(latest);
+  link.changed = changed;
+  for (const part of document.querySelectorAll("[inert]")) part.inert = false;
+  changed();
+  if (location.hash === "#play") byId("play").click();
+  keepWatching();
 }

@@ -1,5 +1,7 @@
 // Asking the server, and keeping each answer up to date with the state that it was asked about.
 
+import { post } from "../transport.js";
+
 const RETRY = 1000;
 export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 export const link = { tab: "", down: false, changed: () => {} };
@@ -7,12 +9,7 @@ export const link = { tab: "", down: false, changed: () => {} };
 export async function ask(job, request = {}) {
   let reply;
   try {
-    const response = await fetch(`private/${job}`, {
-      method: "POST",
-      referrerPolicy: "same-origin", // With no referrer at all, some browsers send no Origin either.
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ tab: link.tab, ...request }),
-    });
+    const response = await post(job, { tab: link.tab, ...request });
     const refusal = response.status === 413 ? "That is too large for the workbench." : "The workbench has failed at this.";
     reply = response.ok ? await response.json() : { refusal };
   } catch {

@@ -1,6 +1,6 @@
 // Keeps each tab's work in the browser. A new tab takes over what a closed one left.
 
-const PREFIX = `tourney ${document.body.dataset.folder} `;
+const PREFIX = `tourney ${document.body.dataset.folder || location.pathname.replace(/[^/]*$/, "")} `;
 
 // True once this tab holds the lock, which it then keeps until it closes.
 function hold(key, options) {
@@ -17,10 +17,10 @@ function stored() {
 }
 
 // Gives this tab's `key`, the `state` that it takes over, and the `latest` of any tab.
-export async function claim() {
+export async function claim(afresh) {
   const fresh = { key: PREFIX + crypto.randomUUID() };
   try {
-    const [own, entries] = [sessionStorage[PREFIX], stored()];
+    const [own, entries] = afresh ? [null, []] : [sessionStorage[PREFIX], stored()];
     // After a reload, the page that has gone may take a moment to let go.
     let key = own && (await hold(own, { signal: AbortSignal.timeout(500) })) && own;
     const { held } = await navigator.locks.query();

@@ -1,0 +1,91 @@
+// A worker and its queue. The only way to stop Python in one is to end it, and start another.
+
+export class Lane {
+  ready = false;
+  running = null; // The request that it has been given, and since when it has `begun`.
+  #queue = [];
+  #worker = null;
+  #timer;
+
+  // No worker is started before `loaded`.
+  constructor(writes, loaded, changed) {
+    Object.assign(this, { writes, loaded, changed });
+  }
+
+  get starting() {
+    return Boolean(this.#worker) && !this.ready;
+  }
+
+  async start() {
+    await this.loaded;
+    if (this.#worker) return;
+    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    this.#worker.onmessage = ({ data }) => this.#hear(data);
+    this.#worker.onerror = () => this.#hear({ fault: "the worker did not load" });
+    this.changed();
+  }
+
+  // `seconds` has a time limit for each way that is to be tried.
+  run(job, request, seconds) {
+    if (!this.writes) {
+      for (const older of this.#queue.filter((each) => each.job === job)) older.done({ refusal: "This gave way to a newer request.", retry: true });
+      this.#queue = this.#queue.filter((each) => each.job !== job);
+    }
+    return new Promise((done) => {
+      this.#queue.push({ job, text: JSON.stringify(request), seconds, attempt: 0, done });
+      this.#next();
+    });
+  }
+
+  stop(refusal = "This was stopped.") {
+    this.#discard();
+    this.#finish({ refusal });
+  }
+
+  #discard() {
+    this.#worker?.terminate();
+    [this.#worker, this.ready] = [null, false];
+  }
+
+  #next() {
+    if (this.#queue.length) this.start();
+    if (this.ready && !this.running && this.#queue.length) {
+      const { job, attempt, text } = (this.running = this.#queue.shift());
+      this.#worker.postMessage({ job, attempt, text, writes: this.writes });
+    }
+    this.changed();
+  }
+
+  #hear({ ready, begun, reply, fault }) {
+    if (fault) {
+      console.error(fault);
+      if (this.ready) return this.stop("This failed, most likely for want of memory or of room in the browser.");
+      this.#discard();
+      this.broken = true;
+      for (const each of this.#queue.splice(0)) each.done({ refusal: "Python could not be started in this browser." });
+    }
+    if (reply) return this.#finish(reply);
+    if (ready) Object.assign(this, { ready, broken: false });
+    if (begun) {
+      this.running.begun = Date.now();
+      this.#timer = setTimeout(() => this.#overrun(), 1000 * this.running.seconds[this.running.attempt]);
+    }
+    this.#next();
+  }
+
+  #overrun() {
+    const { seconds, attempt } = this.running;
+    if (attempt + 1 === seconds.length) return this.stop(`This was stopped after ${seconds[attempt]} seconds. Try it with less.`);
+    this.#queue.unshift({ ...this.running, attempt: attempt + 1, begun: 0 });
+    this.running = null;
+    this.#discard();
+    this.#next();
+  }
+
+  #finish(reply) {
+    clearTimeout(this.#timer);
+    this.running?.done(reply);
+    this.running = null;
+    this.#next();
+  }
+}

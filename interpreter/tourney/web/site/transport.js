@@ -1,0 +1,83 @@
+// The site's stand-in for a server: two workers, and a bar that says what they are doing.
+
+import { byId, write } from "../dom.js";
+import built from "./built.js";
+import { Lane } from "./lanes.js";
+
+const SLOW = 1500;
+const WATCH = 10000;
+const ROOT = new URL("..", import.meta.url).href;
+const VISITED = `tourney visited ${ROOT}`;
+let downloaded = null; // The share of the site that has been stored, while that is under way.
+
+// Resolves once the site is stored for use offline, or it is plain that this browser will not store it.
+async function store() {
+  const { active, installing } = await navigator.serviceWorker.register(`${ROOT}offline.js`);
+  if (active || !installing) return;
+  downloaded = 0;
+  new BroadcastChannel(ROOT).onmessage = ({ data }) => downloaded !== null && ((downloaded = data), draw());
+  await new Promise((done) => (installing.onstatechange = () => ["activated", "redundant"].includes(installing.state) && done()));
+  downloaded = null;
+}
+
+const loaded = navigator.serviceWorker?.controller ? null : store().catch(() => {});
+const [files, heavy] = [true, false].map((writes) => new Lane(writes, loaded, draw));
+const slow = () => [files, heavy].filter((lane) => lane.running?.begun && Date.now() - lane.running.begun > SLOW);
+
+function draw() {
+  const waiting = downloaded !== null || files.starting || heavy.starting;
+  const doing = downloaded !== null ? "Fetching tourney, for this first visit only…" : waiting ? "Starting…" : slow().length ? "Working…" : "";
+  const broken = !isSecureContext ? "This site works only at an https address." : files.broken && "tourney could not start. Try a newer browser, or load the page again.";
+  write(byId("site-state"), broken || doing, broken ? "bad" : "");
+  byId("site-progress").hidden = !doing;
+  if (downloaded === null) byId("site-progress").removeAttribute("value");
+  else byId("site-progress").value = downloaded;
+  byId("site-stop").hidden = !slow().length;
+}
+
+setInterval(draw, 500);
+byId("site-stop").onclick = () => slow().forEach((lane) => lane.stop());
+export const warmUp = () => [files, heavy].forEach((lane) => lane.start());
+
+export function run(job, request = {}) {
+  const { lane, seconds } = built.jobs[job];
+  return (lane === "files" ? files : heavy).run(job, request, seconds);
+}
+
+// A request without its empty parts, so that two which mean the same are equal.
+function essence(value) {
+  if (typeof value !== "object") return value;
+  const parts = Object.entries(value).map(([key, part]) => [key, essence(part)]).filter(([key, part]) => part && key !== "tab");
+  return parts.length ? JSON.stringify(parts.sort()) : "";
+}
+
+// They hold only while the browser has no files, which is sure only on a first visit.
+const opening = localStorage[VISITED] ? [] : built.opening;
+localStorage[VISITED] = true;
+const known = (job, request) => !heavy.ready && opening.find(([own, asked]) => own === job && essence(asked) === essence(request))?.[2];
+
+// True if this tab has the game to itself, as it then does until it closes.
+let claimed;
+const claim = (save) =>
+  (claimed ??= new Promise((held) => {
+    const keep = () => (held(true), new Promise(() => {}));
+    navigator.locks.request(`${ROOT} ${decodeURIComponent(save)}`, { signal: AbortSignal.timeout(1000) }, keep).catch(() => ((claimed = null), held(false)));
+  }));
+
+let acted = () => {};
+
+async function atTheTable(job, request) {
+  if (!(await claim(request.save))) return Response.json({ refusal: "This game is open in another tab. Close that one, and this will go on." }, { status: 403 });
+  const entered = job === "watch" && new Promise((done) => ((acted = done), setTimeout(done, WATCH)));
+  let reply = await run(job, request);
+  if (job === "act") acted();
+  if (reply.work) reply = await run("consult", reply);
+  if (reply.parts && !Object.keys(reply.parts).length) reply = await entered.then(() => run(job, request));
+  return Response.json(reply, { status: job === "watch" && reply.refusal ? 403 : 200 });
+}
+
+export async function post(job, request, { key } = {}) {
+  if (["watch", "act"].includes(job)) return atTheTable(job, { ...request, save: key });
+  if (JSON.stringify(request).length > built.mostBytes) return new Response(null, { status: 413 });
+  return Response.json(known(job, request) || (await run(job, request)));
+}

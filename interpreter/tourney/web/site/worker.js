@@ -1,0 +1,48 @@
+// Starts Python, and gives it one request at a time, with the browser's files as its current folder.
+
+import loadHighs from "../runtime/highs.mjs";
+import { loadPyodide } from "../runtime/pyodide.mjs";
+
+const RUNTIME = new URL("../runtime/", import.meta.url).href;
+// The folder's name is also that of the database, which other sites on this host must not share.
+const FOLDER = `/files${new URL("..", import.meta.url).pathname.replaceAll("/", "-")}`;
+const fetched = async (name) => new Uint8Array(await (await fetch(RUNTIME + name)).arrayBuffer());
+
+async function start() {
+  const [python, highs, unpacked, zipped] = await Promise.all([loadPyodide({ indexURL: RUNTIME }), loadHighs(), fetched("unpacked.zip"), fetched("zipped.zip")]);
+  const { FS } = python;
+  python.unpackArchive(unpacked, "zip", { extractDir: "/packages" });
+  FS.writeFile("/packages.zip", zipped);
+  FS.mkdir(FOLDER);
+  FS.mount(FS.filesystems.IDBFS, {}, FOLDER);
+  FS.chdir(FOLDER);
+  // The current folder is taken off the path, so that no file of the user's can be imported.
+  python.runPython("import sys; sys.path[:] = [*filter(None, sys.path), '/packages', '/packages.zip']");
+  python.pyimport("tourney.web.site.highs").install(highs);
+  const sync = (load) => new Promise((done, fail) => FS.syncfs(load, (fault) => (fault ? fail(fault) : done())));
+  return { handle: python.pyimport("tourney.web.site.worker").handle, sync };
+}
+
+const started = start();
+started.then(
+  () => postMessage({ ready: true }),
+  (fault) => postMessage({ fault: String(fault) }),
+);
+
+// One that `writes` has the files to itself, in every tab, and is answered only once they are stored.
+onmessage = async ({ data: { job, attempt, text, writes } }) => {
+  try {
+    const { handle, sync } = await started;
+    const work = () => (postMessage({ begun: true }), handle(job, attempt, text));
+    const stored = await navigator.locks.request(FOLDER, async () => {
+      await sync(true);
+      if (!writes) return null;
+      const reply = work();
+      await sync(false);
+      return reply;
+    });
+    postMessage({ reply: JSON.parse(stored ?? work()) });
+  } catch (fault) {
+    postMessage({ fault: String(fault) });
+  }
+};
