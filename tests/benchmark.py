@@ -311,6 +311,36 @@ def table(taps=100):
     return ()
 
 
+def site():
+    """Until the odds for a changed dial are drawn, since those that it opens with are built in."""
+    if not has_a_browser() or "TOURNEY_SITE" not in os.environ:
+        print("the site needs TOURNEY_SITE: a folder that .ci/site has built")
+        return ()
+    from support.browsing import chromium
+    from support.site import file_server
+
+    def visit(profile, ratio, odds):
+        page, began = profile.new_page(), time.perf_counter()
+        page.goto(server.address)
+        page.get_by_label("Unhorse ratio").fill(ratio)
+        usable = time.perf_counter() - began
+        page.wait_for_selector(f"#odds:not(.stale):has-text('{odds}')", timeout=60_000)
+        waits = usable, time.perf_counter() - began, sum(server.sent) / 1e6
+        server.sent.clear()
+        page.close()
+        return waits
+
+    with file_server() as server, chromium() as browser:
+        profiles = (browser.new_context() for _ in range(3))
+        runs = [
+            (visit(each, "2.5", "40.1%"), visit(each, "3", "Every figure")) for each in profiles
+        ]
+    for which, visits in zip(("first", "later"), zip(*runs, strict=True), strict=True):
+        usable, odds, size = map(median, zip(*visits, strict=True))
+        print(f"a {which} visit: a dial in {usable:.1f} s, its odds in {odds:.1f} s, {size:.1f} MB")
+    return ()
+
+
 MEASUREMENTS = {
     function.__name__: function
     for function in (
@@ -327,6 +357,7 @@ MEASUREMENTS = {
         playing,
         workbench,
         table,
+        site,
     )
 }
 
