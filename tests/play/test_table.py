@@ -443,3 +443,56 @@ def test_an_entry_that_cannot_be_saved_is_not_made(start, monkeypatch):
     assert "no space left" in reply["refusal"]
     assert ".save" not in reply["refusal"]
     assert (table.screen("Maya"), journal(table.game)) == (before, [])
+
+
+AUCTION = """name: Auction
+counters: {points: 0, purse: 9, debt: 0, stash: 0}
+bout:
+  bid: {secret: until last, choose: 1 to 3, add: {stash: bid}}
+  owe: {quiet: yes, add: {debt: bid}}
+  fee: {add: {purse: -9}}
+  luck: {roll: d1000}
+  last: {roll: d6, ask: "for ${1 / (luck + foe.luck - 2000)}"}
+winner: highest stash
+"""
+
+
+def test_a_card_has_the_counters_that_all_may_know(start):
+    table = Table(start(AUCTION, DUEL))
+    for player in DUEL.values():
+        answer(table, player, "2")
+    assert bout_of(table, "Ser Job", ROOM)["sides"][0]["seats"][0]["notes"] == ["Purse 0"]
+    rule(table, "auto all")
+    notes = bout_of(table, "Ser Job", ROOM)["sides"][0]["seats"][0]["notes"]
+    assert notes == ["Purse 0", "Debt 2", "Stash 2"]
+
+
+def test_an_entry_that_leads_to_a_question_with_a_fault_is_refused(start):
+    typed, table = start(AUCTION, DUEL), Table(start(AUCTION, DUEL))
+    for line in ("2", "2", "1000"):
+        typed.enter(line)
+        do(table, GM, ticket=questions(table.screen(GM))[0]["ticket"], line=line)
+    with pytest.raises(tourney.Refused, match="divides by zero"):
+        typed.enter("1000")
+    reply = do(table, GM, ticket=asked(table, GM)["ticket"], line="1000")
+    assert "divides by zero" in reply["refusal"]
+    assert journal(typed) == journal(table.game)
+
+
+def test_a_form_is_answered_in_its_own_terms(start):
+    table = Table(start())
+    who = table.screen(GM)[table.screen(GM)["bouts"][-1]]["sides"][0]["seats"][0]["name"]
+    said = rule(table, "column", who=who, what="strength", value="15")["said"]
+    assert said == f"Recorded: {who}'s strength is set to 15"
+    refusals = [
+        rule(table, "modifier", within=who, who=who, what="force", amount="banana"),
+        rule(table, "reroll", within=who, who=who),
+        rule(table, "overturn", who=who, bout="9"),
+        rule(table, "player", who=who, value="Nina: the new"),
+    ]
+    assert [reply["refusal"] for reply in refusals] == [
+        "That could not be read. See the examples.",
+        f"{who} has made no roll in that bout.",
+        "No finished bout has the number 9.",
+        "Leave any colon or quotation mark out of “Player”.",
+    ]

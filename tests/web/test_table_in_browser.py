@@ -184,9 +184,9 @@ def test_a_double_tap_makes_one_entry(browser, tmp_path):
         phone, gm = pages["Maya"], pages["gm"]
         # The second tap comes just after the next question has put the same button in that place.
         twice = """([selector]) => new Promise((done) => {
-            const first = document.querySelector(selector);
+            const first = document.querySelector(selector), words = first.textContent;
             new MutationObserver((_, self) => {
-              if (first.isConnected) return;
+              if (first.isConnected && first.textContent === words) return;
               self.disconnect();
               document.querySelector(selector).click();
               setTimeout(done, 700);
@@ -245,6 +245,16 @@ def test_dice_half_placed_stay_while_the_other_side_answers(browser, tmp_path):
             press(phone, name)
         expect(pages["Tom"].locator(".beats")).to_contain_text("Accuracy 2 Force 5 Horsemanship 9")
         assert entries(table)[-1].value == "2 5 9"
+
+
+def test_a_player_with_two_entrants_is_told_that_the_other_is_asked(browser, tmp_path):
+    both = {"Ser Job": "Maya", "Ser Betyn": "Maya"}
+    with evening(browser, tmp_path, "joust-5e", both, ["--fill", 8], ["Maya"]) as (_, pages):
+        legend = (phone := pages["Maya"]).locator("legend")
+        first = legend.inner_text()
+        expect(also := phone.get_by_role("button", name="Your turn too")).to_be_in_viewport()
+        also.click()
+        expect(legend).not_to_have_text(first)
 
 
 def test_links_hints_and_a_replaced_key(browser, tmp_path):

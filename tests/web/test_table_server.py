@@ -237,6 +237,7 @@ def test_the_workbench_starts_and_resumes_games_within_its_folder(bench):
     for file in ("friday", "../outside", ".hidden"):
         assert bench.ask("new-game", **setup, file=file)["failed"]
     assert bench.ask("resume-game", file="missing.save")["failed"]
+    assert "over at once" in str(bench.ask("new-game", **setup | {"roster": "[]"}, file="idle"))
     bench.stop()
     bench.start()
     assert bench.ask("resume-game", file="friday.save") == {"link": link}

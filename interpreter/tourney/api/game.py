@@ -179,6 +179,7 @@ class Game(Result):
                 wanted = position.paused and position.paused.wanted
                 if wanted and wanted.refusal and wanted.blank == replace(entry, value=""):
                     raise Refused(wanted.refusal)
+                views.asking(position, Viewer.GM)
                 said = receipt(entry, self._position, by)
                 news: list[Block] = [note(said, 1)] if said else []
                 news += reusable(told.news(position, [*self._journal.entries, entry]))

@@ -1,6 +1,7 @@
 """A live game on several screens at once. It knows nothing of the network between them."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
@@ -30,6 +31,8 @@ from tourney.problems import Refused, TourneyError, WrongCall
 
 Data = dict[str, Any]
 STYLES = html.styles("page")
+_ON_TYPING = re.compile(r"(Type it as|For another|Try): .*|; 'bouts' lists them| 'pause' stops.*")
+"""Advice that is no use to one who has filled in a form."""
 _STALE = "That was entered already, or the game has moved on. Nothing more was entered."
 
 
@@ -83,7 +86,7 @@ class Table:
                 )
             return self._enter(entry, by)
         except (Refused, TourneyError) as fault:
-            return _refusal(fault)
+            return _refusal(fault, action)
 
     def _read(self, action: Action, by: Who) -> tuple[Entry | Query, Position]:
         if not (there := self._floor.redeem(action.ticket, by)):
@@ -96,9 +99,10 @@ class Table:
         after = game._after(entry)
         # Replay and narrate first, so that an entry that fails is never saved.
         floor = Floor(after, game._journal.entries, self._snapshots)
-        for wanted in (p.wanted for each in floor.open for p in each.snapshot.pauses):
-            if wanted.refusal and wanted.blank == replace(entry, value=""):
-                raise Refused(wanted.refusal)
+        for staged, paused in ((each, p) for each in floor.open for p in each.snapshot.pauses):
+            if paused.wanted.refusal and paused.wanted.blank == replace(entry, value=""):
+                raise Refused(paused.wanted.refusal)
+            views.asking(after.at(staged.fixture, paused), Viewer.GM)
         try:
             game._keep(entry, after)
         finally:
@@ -145,12 +149,15 @@ def changes(screen: Data, have: Collection[str]) -> Data:
     return {"digests": digests, "parts": parts}
 
 
-def _refusal(fault: Exception) -> Data:
+def _refusal(fault: Exception, action: Action) -> Data:
     if isinstance(fault, TourneyError) and fault.problems[0].code == "cannot-write":
         # Its place and hint name the GM's files.
         return {"refusal": f"This could not be entered: {fault.problems[0].message}."}
     reason = reason_for(fault, "", False) if isinstance(fault, TourneyError) else str(fault)
-    return {"refusal": safe(reason.replace(NAME_A_BOUT, "Rule on a bout that is over instead."))}
+    if action.form:
+        reason = reason.replace(NAME_A_BOUT, "The forms for a bout that is over can name one.")
+        reason = _ON_TYPING.sub("", reason).strip() or "That could not be read. See the examples."
+    return {"refusal": safe(reason)}
 
 
 @lru_cache(1)
@@ -164,4 +171,4 @@ def _consult(setup: str, file: str, entries: Sequence[Entry], action: Action, by
         (table := _copy_of(setup, file))._follow(entries)
         return table._answer(action, by)
     except (Refused, TourneyError, WrongCall) as fault:
-        return _refusal(fault)
+        return _refusal(fault, action)

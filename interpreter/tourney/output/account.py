@@ -151,5 +151,6 @@ def _gain(event: Event, sentence: str) -> list[Piece]:
     whose = f"{event.to or event.who}'s " if event.to or (unnamed and event.who) else ""
     what = "" if event.what == POINTS and not whose else f"{whose}{spaced(event.what)} "
     note = _now(event) if event.capped or event.working or event.what != POINTS else ""
-    gain = Piece(what + _signed(event.value), "good" if event.what == POINTS else "notice")
+    amount = _signed(event.value)
+    gain = Piece(what + amount, "good" if event.what == POINTS and amount[0] == "+" else "notice")
     return [gain, Piece(note and f" ({note})", "dim")]

@@ -13,6 +13,16 @@ _ASKED = {
     CHOICES: "{}'s dice are rolled for them from now on; 'ask' turns that off.",
     NOTHING: "{} is played by their tactic from now on; 'ask' turns that off.",
 }
+_PACING = {
+    "auto": "playing out a bout.",
+    "auto round": "playing out the round.",
+    "auto all": "playing out everything.",
+    "ask": "the change in what {} is asked for.",
+    "pause": "the change in which bouts wait.",
+    "next": "taking {}'s bout next.",
+    "skip": "{}'s skip.",
+    "watch": "going a step at a time.",
+}
 
 
 def receipt(entry: Entry, before: Position, viewer: views.Who) -> str:
@@ -36,7 +46,7 @@ def receipt(entry: Entry, before: Position, viewer: views.Who) -> str:
     told_at_once = entry.bout == now and entry.kind not in ("modifier", *rulings.EDGES, "reroll")
     if entry.kind not in rulings.RECORDED or told_at_once:
         return ""
-    seated = before.paused and entry.who in before.paused.seating.names
+    seated = any(entry.who in paused.seating.names for _, paused in before.pauses)
     later = ", as of their next bout" if entry.from_round >= 0 and not seated else ""
     return f"Recorded{', in secret' * entry.secret}{later}: {rulings.describe(entry)}"
 
@@ -56,7 +66,11 @@ def in_brief(entry: Entry, viewer: views.Who) -> str:
         return f"{entry.who}'s {entry.kind} at {spaced(entry.step)}."
     if entry.kind == GO:
         return "going on from here."
-    return rulings.describe(entry) if entry.kind in rulings.RECORDED else entry.kind
+    return rulings.describe(entry) if entry.kind in rulings.RECORDED else _paced(entry)
+
+
+def _paced(entry: Entry) -> str:
+    return _PACING[entry.kind].format(entry.who or "everyone")
 
 
 def _arrival(entry: Entry, before: Position) -> str:

@@ -306,5 +306,6 @@ class RulingReader(Locator):
             if FORMATS[stage.format].seeded:
                 return Entry("meet", who=one, what=stage.name, value=other)
         raise Refused(
-            "No draw is left to set: it is made as a stage begins, and a round robin has none."
+            "No draw is left to set: it is fixed once a player has fought in the stage, "
+            "and a round robin has none."
         )

@@ -15,7 +15,7 @@ from tourney.play.answers import NeedsEntry
 from tourney.play.bouts import LiveMachine
 from tourney.play.entries import Entry
 from tourney.play.following import BoutEntries, Follower, Paused, SteppedMachine
-from tourney.play.secrecy import last_in_the_open
+from tourney.play.secrecy import last_in_the_open, learnt
 from tourney.problems import TourneyError
 
 
@@ -31,7 +31,7 @@ class Snapshot:
     """With the rest of this step's rolls and choices. Those still to be asked for are made up."""
     counters: Sequence[Mapping[str, Value]]
     left: Sequence[bool]
-    """Both are by seat, as of the last point at which nothing was secret."""
+    """Both are by seat, as everyone may know them."""
 
 
 class Snapshots:
@@ -70,20 +70,31 @@ class _Lookahead(Follower):
             # The real answers may never lead to a fault that the made-up ones do.
             if not self.pauses:
                 raise
-        pauses, events, batch = [*self.pauses.values()], self.recorder.events(0), self.batch
-        if pauses:
-            trail = pauses[0].trail
-            _, batch = trail[last_in_the_open(trail, self.machine.program)]
+        pauses, events = [*self.pauses.values()], self.recorder.events(0)
+        so_far, batch = (self.so_far, self._public(pauses[0])) if pauses else (events, self.batch)
         read, spots = Reader(self.machine, batch), [(n, 0) for n in range(len(self.seating.names))]
         kinds = {name: counter.type.kind for name, counter in self.machine.rules.counters.items()}
         return Snapshot(
             self.seating.seated,
-            self.so_far if pauses else events,
+            so_far,
             [replace(paused, rolls=self._real_rolls()) for paused in pauses],
             events,
             [{n: read.decode(batch.columns[n], kinds[n], spot) for n in kinds} for spot in spots],
             [bool(read.cell(batch.columns[LEFT], spot)) for spot in spots],
         )
+
+    def _public(self, paused: Paused) -> Batch:
+        """While there is a secret, whatever has changed untold is as it was before the secret."""
+        events, now = self.so_far, paused.wanted.batch.copy()
+        known = {at for at, _ in learnt(events, frozenset())}
+        hidden = [at for at, e in enumerate(events) if at not in known and e.kind != "reveal"]
+        _, then = paused.trail[last_in_the_open(paused.trail, self.machine.program)]
+        for at in range(min(hidden, default=len(events)), len(events)):
+            if (event := events[at]).quiet or at not in known:
+                name = LEFT if event.kind in ("win", "lose", "out") else event.what
+                if name == LEFT or event.owner is not None:
+                    now.columns[name] = then.columns[name]
+        return now
 
     def _real_rolls(self) -> dict[str, Entry]:
         """Each contestant's latest, leaving out those that were made up."""

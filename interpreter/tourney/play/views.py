@@ -251,6 +251,11 @@ def asking(position: Position, viewer: Who) -> Asking | None:
     """None unless the game is waiting for something that the viewer may answer."""
     if not (paused := position.paused) or not may_answer(paused, viewer):
         return None
+    with position.machine.blaming(paused.wanted.step.name, paused.wanted.batch):
+        return _asking(position, paused, viewer)
+
+
+def _asking(position: Position, paused: Paused, viewer: Who) -> Asking:
     wanted, question = paused.wanted, paused.wanted.question
     asked = Asking(wanted.blank.who, wanted.step.name, is_private(paused, viewer), wanted.dice)
     batch, spot, roll = wanted.batch, (wanted.seat, 0), wanted.step.roll

@@ -86,9 +86,11 @@ def card(staged: Staged, emblems: Mapping[str, str]) -> Data:
 
 
 def _figures(counters: Mapping[str, Value], rules: Ruleset, shared: bool) -> list[str]:
-    """The counters that hold anything, besides the points."""
+    """The counters besides the points, but for those that are still at a start of nothing."""
+    counts = rules.counters
     return [
         safe(titled(name) + ("" if value is True else f" {printed(value)}"))
         for name, value in counters.items()
-        if value and name != POINTS and (rules.counters[name].shared == "bout") == shared
+        if value or (value is not False and getattr(counts[name].start, "value", True))
+        if name != POINTS and (counts[name].shared == "bout") == shared
     ]

@@ -1,5 +1,6 @@
 """Each command of a live game as a form to fill in, and the typed line that it stands for."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -87,7 +88,10 @@ _OF_AN_ENTRANT = {
         (_WHO, Blank("value", "Player")),
     ),
     "tactic": Form(
-        "Change a tactic", "", "set {who} tactic {what}", (_WHO, Blank("what", "Tactic", "tactics"))
+        "Change a tactic",
+        "Unless it is kept from them, the players are told which it is.",
+        "set {who} tactic {what}",
+        (_WHO, Blank("what", "Tactic", "tactics")),
     ),
     "disqualify": Form(
         "Disqualify", "They are out, and lose their bout of this round.", "disqualify {who}", [_WHO]
@@ -121,7 +125,7 @@ _CORRECTIONS = {
     "late disqualify": Form("Disqualify in it", _REOPENS, "disqualify {who} {bout}", (_BOUT, _WHO)),
     "redo": Form(
         "Fight it again",
-        "Its dice and choices are asked for afresh.",
+        "Its dice and choices are asked for afresh. Later rounds are put aside until it is over.",
         "redo {bout}",
         [_BOUT._replace(before="")],
     ),
@@ -246,6 +250,8 @@ def line_of(name: str, values: Mapping[str, str], position: Position, viewer: vi
     for blank in form.blanks:
         if not (text := values.get(blank.name, "").strip()) and not blank.optional:
             raise Refused(f"Fill in “{blank.label}”.")
+        if not blank.among and blank is not _NOTE and re.search('[:"“”]', text):
+            raise Refused(f"Leave any colon or quotation mark out of “{blank.label}”.")
         text = text and one_word(names.get(text, text)) if blank.among in _PEOPLE else text
         words[blank.name] = text and blank.before + text
     return "/" + "secretly " * bool(values.get("secretly")) + form.line.format_map(words)

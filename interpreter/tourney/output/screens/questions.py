@@ -8,6 +8,7 @@ from operator import or_
 from tourney.engine.executor.orders import Option
 from tourney.model.steps import Step
 from tourney.model.tables import Menu
+from tourney.model.values import Kind
 from tourney.output.data.bouts import Data
 from tourney.output.handout.tables import menu_item
 from tourney.output.words import safe, spaced, titled
@@ -32,6 +33,7 @@ def question(there: Position, viewer: views.Who, hints: bool, emblems: Mapping[s
     whose = f"The GM’s choice{asked.who and ' for '}" * asked.by_gm + asked.who
     found = {
         "who": safe(whose),
+        "step": asked.step,
         "title": titled(asked.step),
         "about": [safe(" ".join(text.split())) for text in about if text],
         "peeked": [safe(f"{name} has chosen {spaced(what)}.") for name, what in asked.peeked],
@@ -54,7 +56,10 @@ def question(there: Position, viewer: views.Who, hints: bool, emblems: Mapping[s
 def _shortcuts(there: Position, asked: views.Asking, hints: bool) -> Iterator[Data]:
     if not asked.dice:
         usual = f": {spaced(asked.default)}" if asked.default else ""
-        yield {"label": safe(f"By tactic{usual}"), "line": ""}
+        yield {
+            "label": safe(("Leave it to the rules" if asked.by_gm else "By tactic") + usual),
+            "line": "",
+        }
         if can_repeat(there):
             yield {"label": "Same as last time", "line": "/again"}
     if not asked.by_gm:
@@ -69,7 +74,7 @@ def _cards(step: Step, options: Sequence[Option], emblems: Mapping[str, str]) ->
     for option in options:
         cells = dict(zip(headings[1:], rows[option.number][1:], strict=True)) if rows else {}
         about, also = cells.pop("about", ""), cells.pop("also called", "")
-        named = not rows and option.text in emblems
+        named = bool(step.decision and step.decision.type.kind is Kind.CONTESTANT)
         yield {
             "line": option.text,
             "label": safe(option.text if named else titled(option.text)),

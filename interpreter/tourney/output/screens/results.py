@@ -47,6 +47,8 @@ def public(position: Position, emblems: Mapping[str, str]) -> Data:
     champion = "" if position.paused else (record or outcome).champion or ""
     whole = festivals.title(record.festival, "") if record else title(position.game.rules, "")
     latest = position.coming[0] if position.coming else None
+    if latest and len({fixture.title for fixture in position.fixtures}) > 1:
+        latest = latest._replace(title=f"Round {latest.round}")
     doing = [position.game.rules.title] * bool(record) + [round_of(latest)] if latest else []
     doing += [own_options(position.game.rules, latest.stage)] if latest else []
     return {

@@ -15,7 +15,8 @@ function controlFor({ name, label, among, example, optional }, lists) {
 }
 
 export function openMenu(menu, title = menu) {
-  const bout = shownBout()?.ticket && shownBout();
+  const picked = shownBout();
+  const bout = picked?.ticket && picked;
   const forms = game.parts.forms.filter((form) => form.menu === menu && (bout || !form.inBout));
   const seated = bout?.sides?.flatMap((side) => side.seats.map(({ name }) => [name, name]));
   // The tickets are renewed only by a reply, so sending again after a lost one enters nothing twice.
@@ -33,6 +34,11 @@ export function openMenu(menu, title = menu) {
     const hidden = make("label", { className: "tick" }, make("input", { type: "checkbox", name: "secretly" }), "Keep it from the players");
     const where = inBout ? `In bout ${bout.number}, ${bout.billing}. ` : "";
     blanks.replaceChildren(make("p", { className: "about" }, where + about), ...listed.map((blank) => controlFor(blank, lists)), secret ? hidden : "");
+    const suggested = { what: bout?.questions?.[0]?.step, bout: picked?.over && picked.number, other: lists.sides?.[1]?.[0] };
+    for (const [name, value] of Object.entries(suggested)) {
+      const control = form.elements[name];
+      if (control && value && (!control.options || [...control.options].some((option) => option.value === value))) control.value = value;
+    }
     [submit.textContent, refusal.textContent] = [label, ""];
   };
   const form = make("form", {}, make("label", {}, "What to do", kind), blanks, refusal, submit);
@@ -40,7 +46,7 @@ export function openMenu(menu, title = menu) {
     event.preventDefault();
     const { name, label, inBout, asks } = chosen();
     const values = Object.fromEntries(new FormData(form));
-    const reply = await send({ form: name, values, ticket: asks ? game.parts.ticket : tickets[inBout ? "bout" : "game"] }, asks ? label : "");
+    const reply = await send(form, { form: name, values, ticket: asks ? game.parts.ticket : tickets[inBout ? "bout" : "game"] }, asks ? label : "");
     if (!reply) return;
     if (!reply.down) tickets = current();
     refusal.textContent = reply.refusal ?? "";

@@ -1,10 +1,10 @@
 // The GM's screen: everything, and every control.
 
-import { byId, make, rebuild } from "../dom.js";
+import { byId, make, rebuild, write } from "../dom.js";
 import { openMenu } from "./forms.js";
 import { drawLinks, openLinks } from "./links.js";
 import { drawPlaying, drawResults, shownBout } from "./playing.js";
-import { buttonFor, say, send, sender } from "./sending.js";
+import { buttonFor, hold, say, send, sender } from "./sending.js";
 import { ask, game } from "./server.js";
 
 const opener = (label, onclick) => make("button", { "data-id": label, onclick }, label);
@@ -18,10 +18,9 @@ async function stop() {
 }
 
 function menus() {
-  const { undo, links } = game.parts;
+  const { links } = game.parts;
   const undoing = buttonFor({ label: "Undo", line: "/undo" }, () => game.parts.strict, "undo");
-  undoing.append(make("small", {}, undo ?? "nothing yet"));
-  undoing.disabled = !undo;
+  undoing.append(make("small", {}));
   return [
     undoing,
     ...["Rulings", "Pace", "Look up"].map((menu) => opener(`${menu}…`, () => openMenu(menu))),
@@ -34,7 +33,7 @@ function more() {
   const box = make("input", { autocomplete: "off", autocapitalize: "off", placeholder: "help", required: true });
   const onsubmit = async (event) => {
     event.preventDefault();
-    const reply = await send({ line: box.value, ticket: shownBout()?.strict ?? game.parts.strict });
+    const reply = await send(box, { line: box.value, ticket: shownBout()?.strict ?? game.parts.strict });
     if (reply && !reply.refusal) box.value = "";
   };
   const reports = [
@@ -47,8 +46,15 @@ function more() {
   ];
 }
 
+function drawUndo(button, { undo, strict }) {
+  if (button.ticket !== strict) hold(button);
+  Object.assign(button, { ticket: strict, disabled: !undo });
+  write(button.lastChild, undo ?? "nothing yet");
+}
+
 export function drawGM() {
-  rebuild(byId("menus"), [game.parts.undo], menus);
+  rebuild(byId("menus"), "gm", menus);
+  drawUndo(byId("menus").firstChild, game.parts);
   rebuild(byId("more"), "gm", more);
   drawPlaying({ listed: true, moreTools: () => [opener("Ruling…", () => openMenu("Rulings"))], idle: "" });
   drawResults((number) => buttonFor({ label: `Bout ${number}`, report: String(number), asks: true }, () => ""));

@@ -30,17 +30,20 @@ function follow(cards) {
   return next;
 }
 
+// Its buttons are changed in place, or a click would be lost whenever somebody answered during it.
 function drawList(cards, always) {
-  const [over, open] = [cards.filter((card) => card.over).reverse(), cards.filter((card) => !card.over)];
-  const item = (card) => {
-    const note = card.verdict || (card.questions?.length && !always ? "Your turn" : card.waiting);
-    const settings = { "data-id": card.id, "aria-current": card.id === chosen.id, className: card.over ? "over" : "" };
-    return make("button", { ...settings, onclick: () => (choose(card, true), game.changed()) }, make("b", {}, `${card.number}. ${card.billing}`), make("small", {}, note));
-  };
-  const group = (title, own) => own.length && make("div", {}, make("h2", {}, title), ...own.map(item));
+  const groups = { "Under way": cards.filter((card) => !card.over), Lately: cards.filter((card) => card.over).reverse() };
+  const keys = Object.entries(groups).flatMap(([title, own]) => (own.length ? [title, ...own.map((card) => card.id)] : []));
+  const item = (id) => make("button", { onclick: () => (choose(game.parts[id], true), game.changed()) }, make("b", {}), make("small", {}));
   byId("bouts").hidden = cards.length < (always ? 1 : 2);
-  const shape = cards.map((card) => [card.id, card.number, card.verdict, card.waiting, card.questions?.length]);
-  rebuild(byId("bouts"), [shape, chosen?.id], () => [group("Under way", open), group("Lately", over)].filter(Boolean));
+  for (const button of keyed(byId("bouts"), keys, (key) => (key in groups ? make("h2", {}, key) : item(key)))) {
+    const card = game.parts[button.key];
+    if (!card) continue;
+    button.className = card.over ? "over" : "";
+    button.setAttribute("aria-current", card.id === chosen.id);
+    write(button.firstChild, `${card.number}. ${card.billing}`);
+    write(button.lastChild, card.verdict || (card.questions?.length && !always ? "Your turn" : card.waiting));
+  }
 }
 
 function newCard() {
@@ -54,7 +57,7 @@ function drawBout(element, card, next, moreTools) {
   drawCard(element, card);
   fill(settled, card.settled);
   const idle = asked.every(({ ticket }) => ![...questions.children].some((each) => each.key === ticket));
-  const drawn = keyed(questions, asked.map((each) => each.ticket), (_, at) => (hold(), questionFor(asked[at])));
+  const drawn = keyed(questions, asked.map((each) => each.ticket), (_, at) => (hold(element), questionFor(asked[at])));
   drawn.forEach((each, at) => drawShortcuts(each, asked[at]));
   if (idle && drawn.length && game.parts.viewer.role === "player" && element.getBoundingClientRect().top < 0) element.scrollIntoView();
   const onward = card.over && next;
@@ -87,6 +90,9 @@ export function drawPlaying({ listed = false, moreTools = () => [], idle }) {
   drawChampion(byId("champion"), parts.head);
   write(byId("idle"), next || parts.head.finished ? "" : idle);
   for (const element of keyed(byId("cards"), chosen ? [chosen.id] : [], newCard)) drawBout(element, shownBout(), next, moreTools);
+  const others = listed ? [] : cards.filter((card) => card.questions?.length && card.id !== chosen.id && !shownBout().over);
+  const other = (card) => make("button", { onclick: () => (choose(card), game.changed()) }, `Your turn too: ${card.billing}`);
+  rebuild(byId("also"), others.map((card) => card.id), () => others.map(other));
   refocus();
   drawTables();
 }

@@ -15,7 +15,7 @@ const KINDS = {
     const typed = () => box.value.split(/[\s,]+/).filter(Boolean);
     const show = () => (button.textContent = typed().length ? `Enter ${typed().join(" ")}` : "Roll for me");
     const set = (all) => ((box.value = all.join(" ")), show());
-    const pad = faces.map((face) => plain(String(face).replace("-", "−"), () => set([...(typed().length < count ? typed() : []), face]), { className: "die" }));
+    const pad = faces.map((face) => plain(faces[0] < 0 ? "−0+"[face + 1] : String(face), () => set([...(typed().length < count ? typed() : []), face]), { className: "die" }));
     box.oninput = show;
     show();
     const entry = row("entry", make("label", {}, "Or tap in real dice", box), plain("⌫", () => set(typed().slice(0, -1)), { "aria-label": "Take back the last face" }));
@@ -80,7 +80,7 @@ export function questionFor(question) {
   const { kind, ticket, who, title, about, peeked, label } = question;
   if (kind === "go") return row("question", buttonFor({ label, line: "" }, () => ticket, "main"));
   const { controls, line } = KINDS[kind](question, sender("", { className: "main" }));
-  const onsubmit = (event) => (event.preventDefault(), line() !== null && send({ line: line(), ticket }));
+  const onsubmit = (event) => (event.preventDefault(), line() !== null && send(event.target, { line: line(), ticket }));
   const parts = [
     make("legend", {}, make("bdi", {}, who), `: ${title}`),
     ...about.map((text) => make("p", { className: "about" }, text)),

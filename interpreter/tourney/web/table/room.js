@@ -23,7 +23,9 @@ function tellingOf(card, last) {
   if (!tellings.has(card.id)) tellings.set(card.id, { told: [], sides: blanked(card.sides), due: 0, done: !last });
   const telling = tellings.get(card.id);
   const differs = telling.told.findIndex((beat, at) => beat.html !== card.beats[at]?.html);
-  if (differs >= 0) telling.told = telling.told.slice(0, differs);
+  if (differs >= 0) Object.assign(telling, { told: telling.told.slice(0, differs), stood: [] });
+  // How the sides stood at each length that the account has had.
+  (telling.stood ??= [])[card.beats.length] = card.sides;
   if (!card.over) Object.assign(telling, { done: false, ended: 0 });
   return telling;
 }
@@ -32,9 +34,11 @@ function advance(card, telling, now) {
   const left = card.beats.length - telling.told.length;
   if (now < telling.due) return;
   if (left) {
-    const beat = card.beats[telling.told.length];
-    telling.told = [...telling.told, beat];
-    telling.sides = scored(telling.sides, beat.points);
+    // One that is far behind tells several at a time.
+    for (const beat of card.beats.slice(telling.told.length).slice(0, Math.ceil((left * QUICKEST) / CATCH_UP))) {
+      telling.told = [...telling.told, beat];
+      telling.sides = scored(telling.stood[telling.told.length] ?? telling.sides, beat.points);
+    }
     telling.pace = Math.min(telling.pace ?? SLOWEST, Math.max(QUICKEST, CATCH_UP / left));
     telling.due = now + telling.pace;
   }

@@ -5,16 +5,18 @@ import { act } from "./server.js";
 
 const DOUBLE_TAP = 450;
 const SAID_FOR = 8000;
-let holds = 0;
 let fading;
 
-// While this holds, nothing is sent: a second tap must not land on whatever took the first one's place.
-export async function hold(work) {
-  const mark = () => document.querySelectorAll("[data-sends]").forEach((button) => button.setAttribute("aria-disabled", holds > 0));
-  holds += 1;
+const isHeld = (control) => Boolean(control.closest("[data-holds]:not([data-holds='0'])"));
+const mark = () => document.querySelectorAll("[data-sends]").forEach((button) => button.setAttribute("aria-disabled", isHeld(button)));
+
+// For a moment, and until `work` is done, nothing in `part` of the page is sent.
+// A tap that was meant for one control must not land on whatever has just taken its place.
+export function hold(part, work = null) {
+  const count = (more) => (part.dataset.holds = Number(part.dataset.holds ?? 0) + more);
+  count(1);
   queueMicrotask(mark);
-  Promise.all([work, new Promise((done) => setTimeout(done, DOUBLE_TAP))]).then(() => ((holds -= 1), mark()));
-  return work;
+  Promise.all([work, new Promise((done) => setTimeout(done, DOUBLE_TAP))]).then(() => (count(-1), mark()));
 }
 
 export function say(words = "", bad = false) {
@@ -30,11 +32,11 @@ export function openDialog(name, title) {
 }
 
 // Gives the reply, or null if it was held back. With a `title`, the reply is shown under it in a dialog.
-export async function send(action, title = "") {
-  if (holds) return null;
+export async function send(control, action, title = "") {
+  if (isHeld(control)) return null;
   if (title) fill(openDialog("answer", title), "<p role='status'>Working it out…</p>");
   const asked = act(action);
-  hold(title ? null : asked);
+  hold(document.body, title ? null : asked);
   const reply = await asked;
   if (title && !reply.html) byId("answer").close();
   if (reply.html && (!title || byId("answer").open)) fill(openDialog("answer", title || "The answer"), reply.html);
@@ -46,10 +48,13 @@ export async function send(action, title = "") {
   return reply;
 }
 
-export const sender = (label, settings) => make("button", { "data-sends": "", "aria-disabled": holds > 0, ...settings }, label);
+export function sender(label, settings) {
+  queueMicrotask(mark);
+  return make("button", { "data-sends": "", ...settings }, label);
+}
 
 // For a control as the server describes it. `ticket` is called at the moment of the tap.
 export function buttonFor({ label, line, report, asks, sure }, ticket, className = "") {
-  const onclick = () => !holds && (!sure || confirm(sure)) && send({ line, report, ticket: ticket() }, asks ? label : "");
+  const onclick = ({ target }) => !isHeld(target) && (!sure || confirm(sure)) && send(target, { line, report, ticket: ticket() }, asks ? label : "");
   return sender(label, { type: "button", className, "data-id": line ?? report, onclick });
 }

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tourney import Result, TourneyError
-from tourney.api.basics import limits
+from tourney import Place, Result, TourneyError
+from tourney.api.basics import error, limits
 from tourney.api.workbench import completion, folder, form, importing, odds, opening
 from tourney.api.workbench.messages import problems_data, whole_number
 from tourney.web.workbench.request import Request
@@ -41,7 +41,9 @@ def new_game(request: Request) -> Reply:
     """The server opens a table for the `save` in this reply, and in the next."""
     rules, seed = request.draft.rules, whole_number("the seed", request.seed, limits.SEED)
     entrants, save = request.sheet.entrants(rules), folder.save_file(request.file)
-    pause = request.how == "pause"
+    if not ((pause := request.how == "pause") or any(each.player for each in entrants or ())):
+        stop = "name a player in the roster, or tick 'Stop before every bout'"
+        raise error("missing", "nobody has a player, so it would be over at once", Place(""), stop)
     rules.play(entrants, fill=_fill(request), seed=seed, save=save, pause=pause).close()
     return {"save": save}
 

@@ -230,7 +230,7 @@ for (const button of document.querySelectorAll(".pages button")) button.onclick 
 byId("make-up").onclick = () => addRows("make-up");
 byId("play").onclick = () => {
   const field = `It takes ${rules.file}, the roster, “Fill up to” and the seed, as they stand on the page.`;
-  showGames(setup, `${field} It stops for each entrant whose row names a player.`);
+  showGames(setup, `${field} ${sheet.fresh ? (sheet.reply.summary ?? "") : ""}`);
 };
 byId("close-picker").onclick = () => byId("picker").close();
 
