@@ -196,6 +196,10 @@ def in_the_browser(browser, site):
 
         def evaluated(rules, expression):
             source = rules if isinstance(rules, str) else f"/packages/tourney/examples/{rules.name}"
+            if source != rules and not rules.is_relative_to(ROOT / "examples"):
+                page.evaluate(
+                    "code => run(code)", f"n = open({source!r}, 'w').write({rules.read_text()!r})"
+                )
             code = (
                 f"import tourney\nrules = tourney.load({source!r})\n({expression}).render('json')"
             )
@@ -239,3 +243,21 @@ def test_odds_and_best_play_are_the_same_with_32_bit_indices(in_the_browser, rul
     assert figures(in_the_browser(rules, expression)) == pytest.approx(
         figures(json.loads(here)), abs=1e-6
     )
+
+
+LARGE = """tourney: 1
+name: Large numbers
+contestant: {purse: 2000000000}
+counters: {points: 0}
+bout:
+  stake: {roll: 2d6}
+  grow: {add: {points: purse + purse * stake + seat * 100000 * 100000}}
+winner: highest points
+"""
+
+
+@pytest.mark.parametrize("expression", ["rules.odds()", "rules.run(seed=1)"])
+def test_numbers_past_32_bits_do_not_wrap(in_the_browser, tmp_path, expression):
+    (rules := tmp_path / "large.yaml").write_text(LARGE)
+    here = json.loads(eval(expression, {"rules": tourney.load(rules)}).render("json"))
+    assert figures(in_the_browser(rules, expression)) == pytest.approx(figures(here), abs=1e-3)

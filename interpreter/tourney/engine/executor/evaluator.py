@@ -76,7 +76,7 @@ class Evaluator:
     die: Column = field(default_factory=lambda: ZERO)
 
     def __call__(self, expr: Expr, mask: Column) -> Column:
-        value = self._value(expr, mask)
+        value = numbers.full_width(self._value(expr, mask))
         if self.trace is not None:
             self.trace[expr] = value
         return value

@@ -6,7 +6,7 @@ import numpy as np
 
 from tourney import limits
 from tourney.engine.executor.batch import ZERO
-from tourney.engine.executor.numbers import Column, fraction, shortened
+from tourney.engine.executor.numbers import Column, fraction, full_width, shortened
 from tourney.engine.executor.pools import Pools
 from tourney.model.dice import Dice, Term
 from tourney.model.expressions import Const
@@ -87,6 +87,7 @@ class Lexicon:
 
     def fitted(self, column: Column, kind: Kind = Kind.NUMBER) -> Column:
         """Every short column starts here. Dice are packed into more bits than one has."""
+        column = full_width(column)
         return shortened(column) if self._short and kind is not Kind.DICE else column
 
     def decode(self, cell: float, kind: Kind) -> Value:

@@ -50,6 +50,11 @@ def is_whole(column: Column) -> bool:
     return column.dtype.kind != "f"
 
 
+def full_width(column: Column) -> Column:
+    """In a browser, NumPy makes integers of 32 bits unless it is told otherwise."""
+    return column.astype(np.int64) if column.dtype == np.int32 else column
+
+
 def shortened(column: Column) -> Column:
     fits = column.dtype == np.int64 and column.size and size(column) < _SHORT_LIMIT
     return column.astype(SHORT) if fits else column
