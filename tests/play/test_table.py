@@ -496,3 +496,8 @@ def test_a_form_is_answered_in_its_own_terms(start):
         "No finished bout has the number 9.",
         "Leave any colon or quotation mark out of “Player”.",
     ]
+
+
+def test_a_player_who_is_spelt_in_two_ways_has_one_phone(start):
+    table = Table(start(players={"Ser Job": "Maya", "Ser Betyn": "maya"}))
+    assert (table.game.players, len(questions(table.screen("Maya")))) == (["Maya"], 2)

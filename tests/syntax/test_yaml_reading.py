@@ -10,11 +10,12 @@ from tourney import limits
 from tourney.limits import FILE_BYTES
 from tourney.problems import Place, TourneyError
 from tourney.syntax.yaml import builder
+from tourney.syntax.yaml.loaders import PythonLoader
 from tourney.syntax.yaml.reader import file_bytes, read_bytes
 from tourney.syntax.yaml.tree import Scalar, Sequence
 
 
-@pytest.fixture(autouse=True, params=[builder.LOADER, yaml.BaseLoader], ids=["fastest", "python"])
+@pytest.fixture(autouse=True, params=[builder.LOADER, PythonLoader], ids=["fastest", "python"])
 def _either_parser(request, monkeypatch):
     monkeypatch.setattr(builder, "LOADER", request.param)
 
@@ -318,3 +319,18 @@ def test_any_bytes_give_a_tree_or_a_located_error(data):
         assert place.file == "house.yaml"
         assert place.line >= 1
         assert 1 <= place.column <= len(place.quote) + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        (
+            "a: {ask: Who goes? Say ? now, b: [why?]}",
+            {"a": {"ask": "Who goes? Say ? now", "b": ["why?"]}},
+        ),
+        ('{\n\t"a": [\n\t\t"b\tc"\n\t]\n}', {"a": ["b\tc"]}),
+        ("a:\tb\tc\t# why\nd: 1\t\n", {"a": "b\tc", "d": "1"}),
+    ],
+)
+def test_both_parsers_take_tabs_between_words_and_questions_in_brackets(text, meant):
+    assert bare(read_bytes(text.encode(), "a.yaml").root) == meant

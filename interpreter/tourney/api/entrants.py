@@ -116,3 +116,9 @@ def admitted(rules: Ruleset, entrants: Sequence[Entrant], place: Place) -> list[
 def warn(problems: Iterable[Problem]) -> None:
     for problem in problems:
         warnings.warn(TourneyWarning(problem), stacklevel=4)
+
+
+def with_one_spelling(entrants: Sequence[Entrant]) -> list[Entrant]:
+    """`Maya` and `maya` are one player, who goes by the first of them."""
+    first = {fold(entrant.player): entrant.player for entrant in reversed(entrants)}
+    return [replace(entrant, player=first[fold(entrant.player)]) for entrant in entrants]

@@ -236,7 +236,7 @@ class Rules:
         # A short seed could be guessed from the first few dice.
         seed = checked_seed(secrets.randbelow(limits.SEED + 1) if seed is None else seed)
         named = given.as_list(entrants)
-        listed = self._field(named, fill, seed)
+        listed = given.with_one_spelling(self._field(named, fill, seed))
         setup, read = self._setup(listed, seed), (listed[: len(named or ())], self._columns)
         with reporting(progress, "Starting the game"):
             setup |= {"pause": True} if pause else {}

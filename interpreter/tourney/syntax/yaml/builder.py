@@ -10,12 +10,12 @@ import yaml
 from tourney import limits
 from tourney.problems import Place, Problem, TourneyError, error, warning
 from tourney.syntax.yaml import errors, slips
+from tourney.syntax.yaml.loaders import LOADER
 from tourney.syntax.yaml.quoting import needs_quotes
 from tourney.syntax.yaml.text import FileText
 from tourney.syntax.yaml.tree import KeyValue, Mapping, Node, Scalar, Sequence
 
 # The C loader is safe on deep nesting here: only its composer recurses, and this reads its events.
-LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 _ANCHOR = re.compile(r"&[\w-]+(?:\s|#.*)*")
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from tourney.syntax.yaml.builder import LOADER
+from tourney.syntax.yaml.loaders import LOADER
 
 KeyPath = Sequence[str | int]
 """Keys from the top of the file down. The last may be a place in a list."""
