@@ -60,7 +60,18 @@ def serious_faults(page):
     return [(each["id"], [node["html"][:200] for node in each["nodes"][:3]]) for each in serious]
 
 
-class Workbench:
+class Server:
+    def request(self, method, path, body=None, **headers):
+        connection = HTTPConnection("127.0.0.1", self.port)
+        try:
+            connection.request(method, path, body, {"Content-Type": "application/json"} | headers)
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+        finally:
+            connection.close()
+
+
+class Workbench(Server):
     def __init__(self, folder):
         self.folder, self.port, self.server = folder, 0, None
 
@@ -77,15 +88,6 @@ class Workbench:
             server.terminate()
             complaints = server.communicate()[1].decode()
         assert (server.returncode, complaints) == (0, ""), complaints
-
-    def request(self, method, path, body=None, **headers):
-        connection = HTTPConnection("127.0.0.1", self.port)
-        try:
-            connection.request(method, path, body, {"Content-Type": "application/json"} | headers)
-            response = connection.getresponse()
-            return response.status, response.read().decode()
-        finally:
-            connection.close()
 
     def ask(self, job, **typed):
         status, body = self.request("POST", f"/private/{job}", json.dumps(typed))

@@ -7,6 +7,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
+from support.browsing import NEEDED
+
+BUILT = NEEDED or "TOURNEY_SITE" in os.environ
+
 
 class Handler(SimpleHTTPRequestHandler):
     def copyfile(self, source, outputfile):

@@ -3,9 +3,9 @@
 import json
 from contextlib import contextmanager
 from dataclasses import replace
-from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+from support.browsing import Server
 from support.commands import start
 from tourney import Viewer
 from tourney.play.journal import read_journal
@@ -15,7 +15,7 @@ LAPTOP = {"viewport": {"width": 1366, "height": 800}}
 TELEVISION = {"viewport": {"width": 1600, "height": 900}}
 
 
-class Served:
+class Served(Server):
     def __init__(self, save):
         self.save, self.server = save, None
 
@@ -41,15 +41,6 @@ class Served:
         with self.server:
             self.server.kill()
         self.server = None
-
-    def request(self, method, path, body=None, **headers):
-        connection = HTTPConnection("127.0.0.1", self.port)
-        try:
-            connection.request(method, path, body, {"Content-Type": "application/json"} | headers)
-            response = connection.getresponse()
-            return response.status, response.read().decode()
-        finally:
-            connection.close()
 
     def post(self, job, key, **sent):
         bearer = {"Authorization": f"Bearer {key}"}

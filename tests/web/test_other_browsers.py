@@ -1,4 +1,4 @@
-"""The main paths of the workbench and the table in Firefox and WebKit, which Selenium drives."""
+"""The main paths of the workbench, the table and the site, in Firefox and WebKit."""
 
 import os
 import shutil
@@ -12,6 +12,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from support.browsing import NEEDED
 from support.commands import ROSTERS
+from support.site import BUILT, file_server
 from support.tables import served
 from support.workbench_page import PLAIN
 
@@ -51,12 +52,12 @@ def driver(request):
         yield running
 
 
-def helpers(driver):
+def helpers(driver, seconds=30):
     def find(selector):
         return until(lambda: driver.find_element("css selector", selector))
 
     def until(condition):
-        waiting = WebDriverWait(driver, 30, 0.1, [WebDriverException])
+        waiting = WebDriverWait(driver, seconds, 0.1, [WebDriverException])
         return waiting.until(lambda _: condition())
 
     def shows(selector, words):
@@ -117,3 +118,15 @@ def test_a_phone_the_room_and_the_gm(driver, tmp_path):
         driver.get(links["gm"])
         click(".undo[aria-disabled=false]")
         shows(".hand", "952")
+
+
+@pytest.mark.skipif(not BUILT, reason="TOURNEY_SITE is not set")
+def test_the_site(driver):
+    find, _, shows, click = helpers(driver, seconds=180)
+    with file_server() as site:
+        driver.get(site.address)
+        shows("#odds:not(.stale)", "28.3%")
+        find('[data-id*="unhorse_ratio"]').send_keys(Keys.ARROW_DOWN)
+        shows("#odds:not(.stale)", "40.1%")
+        click("#rules-saving .main")
+        shows("#rules-saved", "Saved joust-house.yaml")

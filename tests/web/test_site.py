@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 import zlib
 from contextlib import contextmanager
 from random import Random
@@ -11,12 +10,11 @@ import pytest
 from playwright.sync_api import expect
 
 import tourney
-from support.browsing import IN_A_BROWSER, NEEDED, serious_faults, watched
+from support.browsing import IN_A_BROWSER, serious_faults, watched
 from support.commands import EXAMPLE_CONTESTS, ROOT, ROSTERS, data
-from support.site import file_server
+from support.site import BUILT, file_server
 from support.tables import tap_an_answer
 
-BUILT = NEEDED or "TOURNEY_SITE" in os.environ
 pytestmark = [*IN_A_BROWSER, pytest.mark.skipif(not BUILT, reason="TOURNEY_SITE is not set")]
 LONG = 120_000
 
