@@ -2,6 +2,8 @@
 
 import difflib
 import re
+import shlex
+import sys
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -42,3 +44,14 @@ def series(words: Iterable[str], conjunction: str = "and") -> str:
     """`a, b and c`."""
     *rest, last = [*words] or [""]
     return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+def quoted(argument: object) -> str:
+    """As it is typed in a command. Double quotes are the ones that every shell understands."""
+    text = str(argument)
+    if re.fullmatch(r"[\w./:+=-]+", text):
+        return text
+    # A POSIX shell acts on these even between double quotes.
+    if sys.platform != "win32" and re.search(r'["$`!\\]', text):
+        return shlex.quote(text)
+    return f'"{text}"'

@@ -220,6 +220,13 @@ def test_an_existing_file_is_never_overwritten(folder):
     assert "--resume g.save" in result.stderr
 
 
+def test_a_name_with_a_space_is_quoted_in_the_command_to_resume():
+    command = 'tourney play --resume "our night.save"'
+    arguments = "joust", "--roster", "roster.csv", "--save", "our night.save"
+    assert command in play(*arguments).stdout
+    assert command in " ".join(play(*arguments).stderr.split())
+
+
 def test_nothing_is_written_for_a_game_that_cannot_begin(folder):
     assert play("joust", "--fill", "1", "--save", "g.save").exit_code == 1
     assert not (folder / "g.save").exists()

@@ -5,13 +5,14 @@ from tourney.loader.shipped import shipped
 from tourney.output.words import safe
 from tourney.output.writers import NAMES as DOCUMENT_FORMATS
 from tourney.problems import WrongCall, error, unwritable
-from tourney.spelling import series
+from tourney.spelling import quoted, series
 
 __all__ = [
     "DOCUMENT_FORMATS",
     "WrongCall",
     "error",
     "limits",
+    "quoted",
     "safe",
     "series",
     "shipped",

@@ -8,8 +8,9 @@ from tourney.api.results import write_new_file
 from tourney.api.rules import Rules
 from tourney.output import starters
 from tourney.output.starters import SCHEMA, SCHEMA_LINE
+from tourney.spelling import quoted
 
-__all__ = ["DELIMITERS", "SCHEMA", "SCHEMA_LINE", "house_rule", "quoted", "write_new"]
+__all__ = ["DELIMITERS", "SCHEMA", "SCHEMA_LINE", "house_rule", "write_new"]
 
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
@@ -31,8 +32,3 @@ def write_new(rules: Rules | None, path: Path) -> None:
     else:
         data = house_rule(rules, path).encode(errors="replace")
     write_new_file(path, data)
-
-
-def quoted(path: object) -> str:
-    """Double quotes are the ones that every shell understands."""
-    return f'"{path}"' if " " in str(path) else str(path)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import tourney
-from tourney.api.basics import safe
+from tourney.api.basics import quoted, safe
 from tourney.cli import arguments
 from tourney.cli.command import Command
 from tourney.cli.output import Show, print_text, printed
@@ -26,7 +26,7 @@ def new(source: str, file: str | None) -> None:
     A FILE called rules.schema.json becomes a copy of the schema, which gives an editor completion
     and help. House rules that are started beside it then point to it.
     """
-    from tourney.api.starters import DELIMITERS, SCHEMA, SCHEMA_LINE, house_rule, quoted, write_new
+    from tourney.api.starters import DELIMITERS, SCHEMA, SCHEMA_LINE, house_rule, write_new
 
     path = Path(file or "house.yaml")
     if path.name == SCHEMA:

@@ -2,14 +2,13 @@
 
 import getpass
 import io
-import shlex
 import shutil
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 
 from tourney import Game, Refused, Viewer
-from tourney.api.basics import safe
+from tourney.api.basics import quoted, safe
 from tourney.api.game import SECRETLY, is_secret, refusal_result
 from tourney.cli import output
 from tourney.cli.progress import BAR
@@ -35,7 +34,7 @@ def converse(game: Game, viewer: Viewer = Viewer.TABLE, aloud: bool = False) -> 
         output.print_text("\n")
     game.close()
     then = "see it: tourney show" if game.finished else "go on: tourney play --resume"
-    print(safe(f"Saved. To {then} {shlex.quote(str(game.file))}"))
+    print(safe(f"Saved. To {then} {quoted(game.file)}"))
 
 
 class Terminal:

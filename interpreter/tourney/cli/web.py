@@ -1,13 +1,12 @@
 """Runs the workbench or the table until it is stopped."""
 
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from tourney import Game, Viewer
-from tourney.api.basics import safe
+from tourney.api.basics import quoted, safe
 from tourney.web import serving
 from tourney.web.table import network
 from tourney.web.table.server import table
@@ -42,6 +41,4 @@ def open_table(opened: Callable[[], Game], port: int | None, lan: bool, browser:
             click.launch(host.link(Viewer.GM))
         stop.block()
     flags = " --lan" * lan
-    click.echo(
-        safe(f"Saved. To go on: tourney play --resume {shlex.quote(host.save)} --web{flags}")
-    )
+    click.echo(safe(f"Saved. To go on: tourney play --resume {quoted(host.save)} --web{flags}"))

@@ -10,6 +10,7 @@ from pathlib import Path
 import portalocker
 
 from tourney.problems import Place, TourneyError, TourneyWarning, error, warning
+from tourney.spelling import quoted
 
 _TRIES = 5
 
@@ -36,7 +37,7 @@ class SaveFile:
                     return
             raise OSError(0, "another program keeps replacing the file")
         except OSError as fault:
-            hint = f"all before it is safe: make room, then run  tourney play --resume {self.name}"
+            hint = f"all before it is safe: make room, then run  {_resuming(self.name)}"
             what = "that entry was not saved" if more else "the game could not be saved again"
             raise _unwritable(self.name, fault, what, hint * bool(self.saved and more)) from None
 
@@ -103,7 +104,7 @@ def _locked(path: Path, name: str, mode: str) -> FileIO:
         stream = FileIO(path, mode)
     except FileExistsError:
         message = "this file exists already, and has been left as it is"
-        hint = f"to go on with that game, run  tourney play --resume {name}"
+        hint = f"to go on with that game, run  {_resuming(name)}"
         raise error("cannot-write", message, Place(name), hint) from None
     except OSError as fault:
         raise _unwritable(name, fault, "the game cannot be saved here") from None
@@ -114,6 +115,10 @@ def _locked(path: Path, name: str, mode: str) -> FileIO:
         message, hint = "another tourney is playing this game", "quit that one first"
         raise error("cannot-write", message, Place(name), hint) from None
     return stream
+
+
+def _resuming(name: str) -> str:
+    return f"tourney play --resume {quoted(name)}"
 
 
 def _unwritable(name: str, fault: OSError, what: str, hint: str = "") -> TourneyError:
