@@ -1,14 +1,17 @@
 """A saved game holds everything, and nothing that was acknowledged is ever lost."""
 
+import errno
 import json
 import os
 import random
 import re
-import resource
 import shutil
 import subprocess
+import sys
 import time
+from types import SimpleNamespace
 
+import portalocker
 import pytest
 from click.testing import CliRunner
 from jsonschema import Draft7Validator
@@ -151,6 +154,7 @@ def test_a_record_torn_anywhere_is_dropped_with_a_notice(folder):
 
 
 def test_a_full_disk_is_a_clear_error_and_loses_only_that_entry(folder):
+    resource = pytest.importorskip("resource", reason="needs a limit on the size of files")
     begin("9 5 2\n")
     before = (folder / "g.save").read_bytes()
 
@@ -241,6 +245,41 @@ def test_a_second_process_is_refused_but_may_look():
         assert call("show", "g.save").exit_code == 0
         running.communicate()
     assert play("--resume", "g.save").exit_code == 0
+
+
+def test_where_a_lock_bars_reading_the_save_itself_is_not_locked(folder, monkeypatch):
+    monkeypatch.setattr("tourney.play.save_file._LOCKS_BAR_READING", True)
+    begin()
+    (folder / "g.save.lock").touch()  # as a crash leaves it
+    with tourney.resume("g.save"), open("g.save", "r+b") as save:
+        portalocker.lock(save, portalocker.LOCK_EX | portalocker.LOCK_NB)
+        portalocker.unlock(save)
+        assert "another tourney" in play("--resume", "g.save").stderr
+    assert sorted(os.listdir()) == ["g.save", "roster.csv"]
+
+
+def test_a_disk_without_locks_is_not_taken_for_another_game(folder, monkeypatch):
+    def refuse(*_):
+        raise portalocker.LockException(OSError(errno.ENOLCK, "No locks available"))
+
+    monkeypatch.setattr(portalocker, "lock", refuse)
+    assert "warning: this disk cannot lock the save" in begin("9 5 2\n").stderr
+    assert len(entries(folder)) == 1
+
+
+def test_macos_is_asked_to_empty_the_drives_cache_and_may_refuse(folder, monkeypatch):
+    flushed = []
+
+    def control(handle, request):
+        flushed.append((request, os.fstat(handle).st_size))
+        raise OSError(errno.ENOTSUP, "Operation not supported")
+
+    begin()
+    with tourney.resume("g.save") as game, monkeypatch.context() as patch:
+        patch.setattr("tourney.play.save_file.sys", SimpleNamespace(platform="darwin"))
+        patch.setitem(sys.modules, "fcntl", SimpleNamespace(fcntl=control, F_FULLFSYNC="full"))
+        game.enter("9 5 2")
+    assert flushed == [("full", (folder / "g.save").stat().st_size)]
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
 """Keeps a save's bytes on the disk, even if another program replaces or deletes the file."""
 
 import os
+import sys
 import warnings
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from io import FileIO
 from itertools import count
 from pathlib import Path
@@ -13,6 +14,7 @@ from tourney.problems import Place, TourneyError, TourneyWarning, error, warning
 from tourney.spelling import quoted
 
 _TRIES = 5
+_LOCKS_BAR_READING = sys.platform == "win32"
 
 
 class SaveFile:
@@ -20,7 +22,7 @@ class SaveFile:
 
     def __init__(self, name: str, new: bool) -> None:
         self.name, self._path = name, Path(name).absolute()
-        self._stream = _locked(self._path, name, "x+" if new else "r+")
+        self._stream, self._held = _locked(self._path, name, "x+" if new else "r+")
         self.found = self._stream.readall()
         """What the file held when it was last read or written."""
         self.saved = b""
@@ -42,7 +44,7 @@ class SaveFile:
             raise _unwritable(self.name, fault, what, hint * bool(self.saved and more)) from None
 
     def close(self) -> None:
-        self._stream.close()
+        self._held.close()
 
     def _replaced(self) -> bool:
         with suppress(FileNotFoundError):
@@ -75,9 +77,9 @@ class SaveFile:
         warnings.warn(TourneyWarning(moved), stacklevel=1)
 
     def _reopen(self, name: str, mode: str) -> None:
-        stream = _locked(path := self._path.with_name(Path(name).name), name, mode)
-        self._stream.close()
-        self._stream, self._path, self.name = stream, path, name
+        stream, held = _locked(path := self._path.with_name(Path(name).name), name, mode)
+        self.close()
+        self._stream, self._held, self._path, self.name = stream, held, path, name
 
     def _write(self, whole: bytes, start: int) -> None:
         try:
@@ -86,7 +88,7 @@ class SaveFile:
             rest = memoryview(whole)[start:]
             while rest:
                 rest = rest[self._stream.write(rest) or 0 :]
-            os.fsync(self._stream.fileno())
+            _flush(self._stream.fileno())
         except OSError:
             with suppress(OSError):
                 self._stream.truncate(start)
@@ -99,22 +101,47 @@ class SaveFile:
                 os.close(folder)
 
 
-def _locked(path: Path, name: str, mode: str) -> FileIO:
-    try:
-        stream = FileIO(path, mode)
-    except FileExistsError:
-        message = "this file exists already, and has been left as it is"
-        hint = f"to go on with that game, run  {_resuming(name)}"
-        raise error("cannot-write", message, Place(name), hint) from None
-    except OSError as fault:
-        raise _unwritable(name, fault, "the game cannot be saved here") from None
-    try:
-        portalocker.lock(stream, portalocker.LOCK_EX | portalocker.LOCK_NB)
-    except portalocker.LockException:
-        stream.close()
-        message, hint = "another tourney is playing this game", "quit that one first"
-        raise error("cannot-write", message, Place(name), hint) from None
-    return stream
+def _flush(handle: int) -> None:
+    os.fsync(handle)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync leaves the bytes in the drive's cache. Not every kind of disk can do more.
+        with suppress(OSError):
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+
+
+def _locked(path: Path, name: str, mode: str) -> tuple[FileIO, ExitStack]:
+    """The open file, and what closes and unlocks it."""
+    with ExitStack() as held:
+        try:
+            stream = guard = held.enter_context(FileIO(path, mode))
+            if _LOCKS_BAR_READING:
+                # So that the save can be shown during the game, a file beside it takes the lock.
+                beside = f"{path.resolve()}.lock"
+                held.callback(_discard, beside)
+                guard = held.enter_context(FileIO(beside, "a"))
+            portalocker.lock(guard, portalocker.LOCK_EX | portalocker.LOCK_NB)
+        except FileExistsError:
+            message = "this file exists already, and has been left as it is"
+            hint = f"to go on with that game, run  {_resuming(name)}"
+            raise error("cannot-write", message, Place(name), hint) from None
+        except OSError as fault:
+            raise _unwritable(name, fault, "the game cannot be saved here") from None
+        except portalocker.AlreadyLocked:
+            message, hint = "another tourney is playing this game", "quit that one first"
+            raise error("cannot-write", message, Place(name), hint) from None
+        except portalocker.LockException:
+            message, hint = "this disk cannot lock the save", "play it in only one place at a time"
+            unlocked = warning("cannot-write", message, Place(name), hint)
+            warnings.warn(TourneyWarning(unlocked), stacklevel=1)
+        return stream, held.pop_all()
+
+
+def _discard(lock: str) -> None:
+    # Windows refuses while another game has it open, so a lock that is in use stays.
+    with suppress(OSError):
+        os.remove(lock)
 
 
 def _resuming(name: str) -> str:
