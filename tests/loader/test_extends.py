@@ -1,5 +1,6 @@
 """A house rule states only what differs, and a slip in it is never taken for an addition."""
 
+import sys
 from pathlib import Path
 from textwrap import dedent
 
@@ -301,3 +302,16 @@ def test_a_list_of_names_can_be_removed_from_any_section(tmp_path):
         [rules.entrant(n, equipment="full plate, ecranche shield") for n in "AB"]
     ).data()["refused"]
     assert "marshal" not in [step.name for step in rules._ruleset.every_step()]
+
+
+def test_a_backslash_parts_folders_on_every_system():
+    save("house/middle.yaml", "options: {rounds: 5}", r"..\base.yaml")
+    assert tourney.load(save("top.yaml", "", r"house\middle.yaml"))._ruleset.settings["rounds"] == 5
+    save("fair.yaml", r"contests: {first: {rules: house\middle.yaml}}")
+    assert call("run", "fair.yaml").exit_code == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no name there can hold a backslash")
+def test_a_file_with_a_backslash_in_its_name_is_still_found():
+    save(r"odd\name.yaml", "options: {rounds: 5}", "base.yaml")
+    assert tourney.load(save("top.yaml", "", r"odd\name.yaml"))._ruleset.settings["rounds"] == 5

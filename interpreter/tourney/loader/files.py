@@ -128,6 +128,9 @@ def _located(rules: str, within: Path) -> tuple[Path, str]:
     """A file, and what messages call it."""
     if path := shipped().get(rules):
         return path, rules
+    # A backslash parts folders on every system, unless a file has one in its very name.
+    if not os.path.lexists(within / rules):
+        rules = rules.replace("\\", "/")
     return within / rules, rules if within == Path() else os.path.normpath(within / rules)
 
 
