@@ -2,9 +2,12 @@
 
 import contextlib
 import csv
+import errno
 import json
 import os
 import re
+import sys
+from unittest.mock import Mock
 
 import pytest
 from rich.cells import cell_len
@@ -182,6 +185,28 @@ def test_a_closed_pipe_ends_the_run_quietly():
     with start("bout", "joust") as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.fixture
+def console(monkeypatch):
+    """The command takes the system for Windows. This stands for colorama."""
+    printed("bout", "joust")  # Nothing must be imported under the false name.
+    monkeypatch.setitem(sys.modules, "colorama", colorama := Mock())
+    monkeypatch.setattr(sys, "platform", "win32")
+    return colorama
+
+
+def test_the_windows_console_is_asked_to_obey_escapes(console):
+    printed("bout", "joust")
+    console.just_fix_windows_console.assert_called_once_with()
+
+
+@pytest.mark.usefixtures("console")
+@pytest.mark.parametrize(("file", "status"), [(None, 0), ("what?.txt", 1)])
+def test_windows_calls_a_closed_pipe_an_invalid_argument(monkeypatch, file, status):
+    failure = OSError(errno.EINVAL, "Invalid argument", file)
+    monkeypatch.setattr("tourney.cli.output.print_text", Mock(side_effect=failure))
+    assert call("bout", "joust").exit_code == status
 
 
 @pytest.mark.parametrize(

@@ -64,8 +64,8 @@ class Terminal:
     def screen(self):
         """What can still be read, once the wiping is done."""
         text = ""
-        for part in re.split(r"(\x1b\[\d+F\x1b\[J)", self.received.decode().replace("\r", "")):
-            if up := re.fullmatch(r"\x1b\[(\d+)F\x1b\[J", part):
+        for part in re.split(r"(\x1b\[\d+A\x1b\[J)", self.received.decode().replace("\r", "")):
+            if up := re.fullmatch(r"\x1b\[(\d+)A\x1b\[J", part):
                 text = "".join(f"{line}\n" for line in text.split("\n")[: -int(up[1]) - 1])
             else:
                 text += _CONTROL.sub("", part)

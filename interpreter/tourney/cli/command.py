@@ -1,5 +1,6 @@
 """What happens around every command: its streams, its warnings, its faults and Ctrl-C."""
 
+import errno
 import gc
 import io
 import os
@@ -25,6 +26,11 @@ class Command(click.Command):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        if sys.platform == "win32":
+            import colorama
+
+            # Until asked, the classic console prints the escapes that colour text and wipe secrets.
+            colorama.just_fix_windows_console()
         # A large tournament makes millions of objects and frees few, so collect garbage rarely.
         gc.set_threshold(100_000)
         # NumPy's import turns KeyboardInterrupt into another error, so import before handling it.
@@ -50,9 +56,15 @@ class Command(click.Command):
             if sys.stdout is sys.__stdout__:
                 # Otherwise Python tries to write the rest at exit, and complains.
                 os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            if isinstance(failure, BrokenPipeError):
+            if _is_closed_pipe(failure):
                 ctx.exit(0)
             raise click.ClickException(str(failure)) from None
+
+
+def _is_closed_pipe(failure: OSError) -> bool:
+    # Windows calls writing to one an invalid argument, as it does a file's impossible name.
+    invalid = failure.errno == errno.EINVAL and failure.filename is None
+    return isinstance(failure, BrokenPipeError) or (sys.platform == "win32" and invalid)
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:

@@ -97,4 +97,4 @@ def _read(above: str, text: str, private: bool, wipes: Callable[[str], bool]) ->
 
 def _wipe(rows: int, text: str) -> None:
     if sys.stdout.isatty():
-        print(f"\x1b[{rows}F\x1b[J{text}", flush=True)
+        print(f"\x1b[{rows}A\r\x1b[J{text}", flush=True)
