@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tourney
-from support.commands import EXAMPLE_CONTESTS, ROOT, call, printed
+from support.commands import EXAMPLE_CONTESTS, ROOT, call, linked, printed
 from support.loading import as_rules
 from tourney.loader.files import read_source
 from tourney.loader.reading import read
@@ -92,7 +92,7 @@ def test_a_file_with_a_shipped_name_is_not_taken_for_the_shipped_rules():
 
 def test_a_house_rule_in_a_linked_folder_finds_its_parent():
     Path("house rules/deep").mkdir()
-    Path("link").symlink_to("house rules/deep")
+    linked(Path("link"), Path("house rules/deep"))
     printed("new", "awkward.yaml", "link/house.yaml")
     printed("check", "link/house.yaml")
 

@@ -10,12 +10,12 @@ START = "from tourney.__main__ import start\nstart()"
 
 
 def python(code, *arguments):
+    # A test run in the background inherits an ignored Ctrl-C.
+    opening = "import signal, sys\nsignal.signal(signal.SIGINT, signal.default_int_handler)"
     return subprocess.run(
-        [sys.executable, "-c", f"import sys\n{code}", *arguments],
+        [sys.executable, "-c", f"{opening}\n{code}", *arguments],
         capture_output=True,
-        text=True,
-        # A test run in the background inherits an ignored Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        encoding="utf-8",
     )
 
 
@@ -37,10 +37,10 @@ def test_what_is_not_needed_is_not_imported(command, spared):
 @pytest.mark.parametrize("module", ["click", "numpy", "numpy._core._methods", "lark", "rich.text"])
 def test_ctrl_c_during_an_import_is_quiet(module):
     interrupt = (
-        "import signal\n"
         f"sys.addaudithook(lambda event, given: event == 'import' and given[0] == {module!r}"
         " and signal.raise_signal(signal.SIGINT))"
     )
     done = python(f"{interrupt}\n{START}", "run", "joust")
-    assert done.returncode in (130, -signal.SIGINT)
+    # On Windows, a signal that nothing handles ends the process with 3.
+    assert done.returncode in (130, 3 if sys.platform == "win32" else -signal.SIGINT)
     assert done.stdout + done.stderr == ""

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import portalocker
@@ -188,6 +189,8 @@ MISHAPS = {
 @pytest.mark.parametrize("more", [0, 2], ids=["just before leaving", "between entries"])
 @pytest.mark.parametrize("mishap", MISHAPS)
 def test_a_save_that_a_sync_folder_replaces_loses_nothing(mishap, more, folder):
+    if sys.platform == "win32" and "in place" not in mishap:
+        pytest.skip("Windows lets nothing replace, rename or delete an open save")
     begin(rules="foot")
     with tourney.resume("g.save") as game:
         game.enter("")
@@ -209,10 +212,10 @@ def test_a_save_that_went_another_way_elsewhere_is_kept_beside_this_one(folder):
     theirs = (folder / "g.save").read_bytes() + b'\n{"kind": "auto all"}'
     with process("--resume", "g.save") as running:
         await_prompt(running)
-        replace_with(folder / "g.save", theirs)
+        (Path.write_bytes if sys.platform == "win32" else replace_with)(folder / "g.save", theirs)
         said, warned = running.communicate(b"9 5 2\n")
     assert b"now saved in g-2.save" in warned
-    assert said.endswith(b"--resume g-2.save\n")
+    assert said.rstrip().endswith(b"--resume g-2.save")
     assert (folder / "g.save").read_bytes() == theirs
     assert len((folder / "g-2.save").read_text().splitlines()) == 3
 

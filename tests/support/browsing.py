@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
-from support.commands import start
+from support.commands import start_server
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 NEEDED = "TOURNEY_NEEDS_BROWSER" in os.environ
@@ -77,7 +77,7 @@ class Workbench(Server):
 
     def start(self):
         """On the same port as before, if it has run."""
-        self.server = start("serve", self.folder, "--port", self.port, "--no-browser")
+        self.server = start_server("serve", self.folder, "--port", self.port, "--no-browser")
         self.address = self.server.stdout.readline().decode().split()[-1]
         self.port = urlsplit(self.address).port
         assert self.request("GET", "/")[0] == 200

@@ -4,8 +4,12 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 from jsonschema import Draft7Validator
 from rich.cells import cell_len
@@ -20,6 +24,16 @@ EXAMPLE_CONTESTS = sorted(
 """The examples that are one contest each."""
 COMMAND = [sys.executable, "-m", "tourney"]
 _TERMINAL_SETTINGS = ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE", "COLUMNS", "PYTHONUNBUFFERED")
+_UNTIL_REMOVED = """
+import os, signal, sys, threading, time
+from tourney.__main__ import start
+def watch(folder):
+    while os.path.exists(folder):
+        time.sleep(0.05)
+    signal.raise_signal(signal.SIGTERM)
+threading.Thread(target=watch, args=[sys.argv.pop(1)], daemon=True).start()
+start()
+"""
 
 
 def call(*arguments):
@@ -37,14 +51,32 @@ def data(*arguments):
     return json.loads(printed(*arguments, "--format", "json"))
 
 
-def start(*arguments, stdout=subprocess.PIPE, **environment):
+def start(*arguments, stdout=subprocess.PIPE, command=COMMAND, **environment):
     inherited = {key: value for key, value in os.environ.items() if key not in _TERMINAL_SETTINGS}
     return subprocess.Popen(
-        [*COMMAND, *map(str, arguments)],
+        [*command, *map(str, arguments)],
         stdout=stdout,
         stderr=subprocess.PIPE,
         env=inherited | environment,
     )
+
+
+def start_server(*arguments):
+    """`terminate` asks it to end. Windows would kill it, so there it sends itself the signal."""
+    if sys.platform != "win32":
+        return start(*arguments)
+    watched = tempfile.mkdtemp()
+    server = start(*arguments, command=[sys.executable, "-c", _UNTIL_REMOVED, watched])
+    server.terminate = partial(os.rmdir, watched)
+    return server
+
+
+def linked(link, target):
+    """Skips the test where symbolic links cannot be made."""
+    with suppress(OSError):
+        link.symlink_to(target)
+    if not link.is_symlink():
+        pytest.skip("symbolic links cannot be made here")
 
 
 def widest(text):

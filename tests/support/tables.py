@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from support.browsing import Server
-from support.commands import start
+from support.commands import start_server
 from tourney import Viewer
 from tourney.play.journal import read_journal
 
@@ -23,7 +23,7 @@ class Served(Server):
         """With no arguments, it resumes."""
         game = (*arguments, "--save", self.save) if arguments else ("--resume", self.save)
         port = ("--port", 0) if arguments else ()
-        self.server = start("play", *game, "--web", "--no-browser", *port)
+        self.server = start_server("play", *game, "--web", "--no-browser", *port)
         line = self.server.stdout.readline().decode()
         assert line, self.server.communicate()[1].decode()
         self.link = line.split()[-1]

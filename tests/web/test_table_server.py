@@ -13,6 +13,7 @@ import tourney
 from support.commands import call, printed
 from support.tables import Served, questions, served
 from tourney import limits
+from tourney.spelling import quoted
 from tourney.web.table import network
 from tourney.web.table.keys import Keys
 from tourney.web.table.server import table as serving
@@ -158,7 +159,7 @@ def test_links_settings_and_tickets_outlast_a_kill_and_a_replaced_key_does_not(t
     assert "Hint" in str(questions(table.screen(keys["Maya"])))
     assert table.post("stop", table.key) == (200, {})
     assert table.server.wait(30) == 0
-    assert table.stop().endswith("night.save --web\n")
+    assert table.stop().rstrip().endswith(f"--resume {quoted(table.save)} --web")
     assert "Under way" in printed("show", table.save)
 
 

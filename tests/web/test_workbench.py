@@ -4,8 +4,8 @@ import base64
 import io
 import json
 import socket
-import stat
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -36,9 +36,11 @@ def bench(tmp_path_factory):
     (folder := outer / "campaign").mkdir()
     (outer / "secret.yaml").write_text(SECRET)
     (outer / "secret.csv").write_text("name\nHidden away\n")
-    for name, target in ("link.yaml", "secret.yaml"), ("link.csv", "secret.csv"), ("door", ""):
-        (folder / name).symlink_to(outer / target)
-    (folder / "loop.yaml").symlink_to("loop.yaml")
+    # Windows lets only some users make links.
+    with suppress(OSError):
+        for name, target in ("link.yaml", "secret.yaml"), ("link.csv", "secret.csv"), ("door", ""):
+            (folder / name).symlink_to(outer / target)
+        (folder / "loop.yaml").symlink_to("loop.yaml")
     (folder / "child.yaml").write_text("tourney: 1\nextends: ../secret.yaml\n")
     (folder / "deep").mkdir()
     (folder / "deep" / "base.yaml").write_text(f"{PLAIN}options:\n  tilts: 3\n")
@@ -107,6 +109,8 @@ def test_only_files_within_the_folder_are_listed(bench):
 
 @pytest.mark.parametrize("path", ["../secret", "OUTER/secret", "link", "door/secret", "../secrets"])
 def test_nothing_outside_the_folder_is_read_or_written(bench, path):
+    if path in ("link", "door/secret") and not (bench.folder / "door").is_symlink():
+        pytest.skip("symbolic links cannot be made here")
     outer = bench.folder.parent
     rules, roster = (path.replace("OUTER", str(outer)) + end for end in (".yaml", ".csv"))
     for reply in (
@@ -148,11 +152,13 @@ def test_a_save_replaces_only_the_version_that_was_opened(bench):
     first = bench.ask("save", name="kept.yaml", text=PLAIN)["version"]
     path.chmod(0o640)
     assert bench.ask("save", name="kept.yaml", text=changed)["conflict"] == first
-    with path.open() as reader:
-        assert "version" in bench.ask("save", name="kept.yaml", text=changed, version=first)
-        assert reader.read() == PLAIN
+    mode, before = path.stat().st_mode, bench.folder / "before"
+    # A second name for the old file shows that it was replaced whole, and not written into.
+    before.hardlink_to(path)
+    assert "version" in bench.ask("save", name="kept.yaml", text=changed, version=first)
+    assert before.read_text() == PLAIN
     assert "conflict" in bench.ask("save", name="kept.yaml", text=PLAIN, version=first)
-    assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == (changed, 0o640)
+    assert (path.read_text(), path.stat().st_mode) == (changed, mode)
     assert not list(bench.folder.glob(".*"))
 
 
