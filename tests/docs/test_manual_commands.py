@@ -24,6 +24,7 @@ MARKS = re.compile(
     re.M | re.S,
 )
 PLACEHOLDER = re.compile(r"[A-Z]{3}")
+SERVER = re.compile(r"^serve|--web")
 HEAVY = re.compile(r"^(solve|compare|simulate)|tactic=best|^odds.*--roster")
 
 
@@ -126,12 +127,12 @@ def follow(step, makers):
 
 
 def runnable():
-    """Console blocks are replayed elsewhere, test_fairness.py runs its page, and `serve` stays."""
+    """Console blocks are replayed elsewhere, test_fairness.py runs its page, and a server stays."""
     seen = {command.line for command, _ in commands(PAGES["is-it-fair.md"])}
     for page, text in PAGES.items():
         for command, makers in commands(text):
             line = command.line
-            if command.in_console or line.startswith("serve") or PLACEHOLDER.search(line):
+            if command.in_console or SERVER.search(line) or PLACEHOLDER.search(line):
                 continue
             if " " in line and line not in seen:
                 if command.reads <= CLONE:
