@@ -21,7 +21,7 @@ tournament:
 def rules(tmp_path):
     def write(tie_break, counter="points"):
         text = GAME.format(tie_break=tie_break, counters=f"{counter}: 0", adds=f"{counter}: 7")
-        (path := tmp_path / "rules.yaml").write_text(text)
+        (path := tmp_path / "rules.yaml").write_text(text, encoding="utf-8")
         return path
 
     return write
