@@ -150,6 +150,9 @@ def test_a_game_goes_from_the_program_to_the_site_through_a_closed_tab_and_back(
         press(gm, "Odds")
         expect(gm.locator("#answer")).to_contain_text("wins", timeout=LONG)
         press(gm, "Close")
+        for name in ("Files…", "Delete our night.save"):
+            press(gm, name)
+        expect(gm.locator("#files-problems")).to_contain_text("is being played")
         undo = gm.locator(".undo").inner_text()
         (second := page.context.new_page()).goto(gm.url)
         expect(second.locator("#trouble")).to_contain_text("another tab")

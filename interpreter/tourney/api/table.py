@@ -138,6 +138,8 @@ class Table:
         else:
             query, there = self._read(action, by)
             assert isinstance(query, Query)
+            if query.verb == "quit":
+                return {"said": "Every entry is saved already, so you can leave at any time."}
             blocks = game._queries.answer(query, there, by)
         return {"html": results.fragment(blocks, emblems_of(position))}
 

@@ -56,7 +56,7 @@ seed = click.option(
     "--seed",
     type=whole_number,
     metavar="N",
-    help="Repeat an earlier run exactly. Without it, a seed is drawn and printed.",
+    help="Repeat an earlier run exactly. Without it, a seed is drawn, and told with the result.",
 )
 settings = click.option(
     "--set",

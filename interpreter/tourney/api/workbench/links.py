@@ -20,6 +20,7 @@ from tourney.spelling import series
 _START = "share1."
 """What follows is JSON, compressed by zlib, in the base 64 of URLs with no padding."""
 _MOST_UNPACKED = 3 * limits.FILE_BYTES
+_INSTEAD = "save them, download them from Files…, and send those"
 _TEXT = {"type": "string"}
 _PARTS: dict[str, Any] = dict.fromkeys(("name", "rules", "roster_name", "fill", "seed"), _TEXT)
 _PARTS["roster"] = {"type": "array", "items": {"type": "array", "items": _TEXT}}
@@ -29,13 +30,13 @@ _SHAPE = Draft7Validator({"type": "object", "properties": _PARTS, "required": li
 def fragment(draft: Draft, sheet: Sheet, fill: str, seed: str) -> str:
     if others := list(dict.fromkeys(needs(draft.source))):
         message = f"a link holds one rule file, and this one needs {series(others)} too"
-        raise error("limit", message, Place(""), "download the files, and send those")
+        raise error("limit", message, Place(""), _INSTEAD)
     parts = {"name": draft.name, "rules": draft.text, "fill": fill, "seed": seed}
     whole = json.dumps(parts | {"roster_name": sheet.name, "roster": sheet.cells}).encode()
     text = _START + base64.urlsafe_b64encode(zlib.compress(whole, 9)).decode().rstrip("=")
     if len(text) > limits.LINK_CHARACTERS or len(whole) > _MOST_UNPACKED:
         message = f"this is too much for a link, which may be {limits.LINK_CHARACTERS:,} characters"
-        raise error("limit", message, Place(""), "download the files, and send those")
+        raise error("limit", message, Place(""), _INSTEAD)
     return text
 
 

@@ -2,7 +2,7 @@
 
 import { byId, encoded, list, make } from "../dom.js";
 import built from "./built.js";
-import { run } from "./transport.js";
+import { isInPlay, run } from "./transport.js";
 
 async function download(file) {
   const reply = await run("get-file", { file });
@@ -12,7 +12,9 @@ async function download(file) {
 }
 
 async function remove(file) {
-  if (confirm(`Delete ${file} from this browser, for good?`)) show(await run("remove-file", { file }));
+  if (await isInPlay(file)) return show({ refusal: `${file} is being played. Close its tab first, and delete it from the workbench.` });
+  if (!confirm(`Delete ${file} from this browser, for good? Any file that builds on it will stop working.`)) return;
+  show(await run("remove-file", { file }));
 }
 
 async function show(reply, summary = "") {
@@ -24,6 +26,8 @@ async function show(reply, summary = "") {
 }
 
 byId("site-files").onclick = () => (byId("files").showModal(), show());
+// The workbench checks its rules again whenever the files beneath them may have changed.
+byId("files").onclose = () => document.dispatchEvent(new Event("visibilitychange"));
 byId("files-close").onclick = () => byId("files").close();
 byId("files-add").onchange = async ({ target }) => {
   const [chosen, replies] = [[...target.files], []];

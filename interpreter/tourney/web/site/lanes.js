@@ -2,7 +2,7 @@
 
 export class Lane {
   ready = false;
-  running = null; // The request that it has been given, and since when it has `begun`.
+  running = null; // The request that it has been given, which may wait for the files before it has `begun`.
   #queue = [];
   #worker = null;
   #timer;
@@ -32,7 +32,7 @@ export class Lane {
       this.#queue = this.#queue.filter((each) => each.job !== job);
     }
     return new Promise((done) => {
-      this.#queue.push({ job, text: JSON.stringify(request), seconds, attempt: 0, done });
+      this.#queue.push({ job, text: JSON.stringify(request), seconds, attempt: 0, asked: Date.now(), done });
       this.#next();
     });
   }
@@ -67,7 +67,7 @@ export class Lane {
     if (reply) return this.#finish(reply);
     if (ready) Object.assign(this, { ready, broken: false });
     if (begun) {
-      this.running.begun = Date.now();
+      this.running.begun = true;
       this.#timer = setTimeout(() => this.#overrun(), 1000 * this.running.seconds[this.running.attempt]);
     }
     this.#next();
@@ -76,7 +76,7 @@ export class Lane {
   #overrun() {
     const { seconds, attempt } = this.running;
     if (attempt + 1 === seconds.length) return this.stop(`This was stopped after ${seconds[attempt]} seconds. Try it with less.`);
-    this.#queue.unshift({ ...this.running, attempt: attempt + 1, begun: 0 });
+    this.#queue.unshift({ ...this.running, attempt: attempt + 1, begun: false });
     this.running = null;
     this.#discard();
     this.#next();

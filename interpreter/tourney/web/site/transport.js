@@ -21,12 +21,16 @@ async function store() {
 }
 
 const loaded = navigator.serviceWorker?.controller ? null : store().catch(() => {});
-const [files, heavy] = [true, false].map((writes) => new Lane(writes, loaded, draw));
-const slow = () => [files, heavy].filter((lane) => lane.running?.begun && Date.now() - lane.running.begun > SLOW);
+// One worker after the other is quicker than both at once, which can also hang WebKit.
+let firstIsReady;
+const files = new Lane(true, loaded, () => ((files.ready || files.broken) && firstIsReady(), draw()));
+const heavy = new Lane(false, new Promise((ready) => (firstIsReady = ready)), draw);
+const isLate = ({ running }) => running && Date.now() - running.asked > SLOW;
+const slow = () => [files, heavy].filter((lane) => isLate(lane) && lane.running.begun);
 
 function draw() {
   const waiting = downloaded !== null || files.starting || heavy.starting;
-  const doing = downloaded !== null ? "Fetching tourney, for this first visit only…" : waiting ? "Starting…" : slow().length ? "Working…" : "";
+  const doing = downloaded !== null ? "Fetching tourney, for this first visit only…" : waiting ? "Starting…" : [files, heavy].some(isLate) ? "Working…" : "";
   const broken = !isSecureContext ? "This site works only at an https address." : files.broken && "tourney could not start. Try a newer browser, or load the page again.";
   write(byId("site-state"), broken || doing, broken ? "bad" : "");
   byId("site-progress").hidden = !doing;
@@ -56,12 +60,15 @@ const opening = localStorage[VISITED] ? [] : built.opening;
 localStorage[VISITED] = true;
 const known = (job, request) => !heavy.ready && opening.find(([own, asked]) => own === job && essence(asked) === essence(request))?.[2];
 
+const lockFor = (save) => `${ROOT} ${save}`;
+export const isInPlay = async (save) => (await navigator.locks.query()).held.some(({ name }) => name === lockFor(save));
+
 // True if this tab has the game to itself, as it then does until it closes.
 let claimed;
 const claim = (save) =>
   (claimed ??= new Promise((held) => {
     const keep = () => (held(true), new Promise(() => {}));
-    navigator.locks.request(`${ROOT} ${decodeURIComponent(save)}`, { signal: AbortSignal.timeout(1000) }, keep).catch(() => ((claimed = null), held(false)));
+    navigator.locks.request(lockFor(decodeURIComponent(save)), { signal: AbortSignal.timeout(1000) }, keep).catch(() => ((claimed = null), held(false)));
   }));
 
 let acted = () => {};

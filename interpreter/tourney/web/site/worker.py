@@ -33,7 +33,7 @@ def add_file(request: Request) -> Reply:
     """It never replaces one."""
     path = Path(request.file)
     if path.suffix.lower() not in _KINDS:
-        message = f"{path.name} is not a rule file, a roster or a saved game"
+        message = f"'{path.name}' is not a rule file, a roster or a saved game"
         raise error("bad-value", message, Place(""))
     name = folder.unused(path.stem, path.suffix)
     folder.write(folder.located(name, _KINDS), base64.b64decode(request.upload), "")

@@ -41,7 +41,7 @@ function more() {
     { label: "Download a page for the players", report: "page" },
   ];
   return [
-    make("form", { className: "entry", onsubmit }, make("label", {}, "Or type a command, as in the terminal", box), sender("Send")),
+    make("form", { className: "entry", onsubmit }, make("label", {}, "Or type a command", box), sender("Send")),
     make("div", { className: "tools" }, ...reports.map((each) => buttonFor(each, () => ""))),
   ];
 }
