@@ -71,8 +71,10 @@ class Table:
         return self._drawn[viewer, hints]
 
     def act(self, action: Action, by: Who, hints: bool = False) -> Data | Callable[[], Data]:
-        """An entry is saved before this returns. A question may be slow, and so is not answered:
-        it gives a function that can be sent to another process."""
+        """An entry is saved before this returns.
+
+        A query may be slow, so for one this gives a function that another process can call.
+        """
         game = self.game
         try:
             if by is Viewer.AUDIENCE or (action.report and not views.sees_all(by)):

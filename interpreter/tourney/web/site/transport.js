@@ -55,10 +55,11 @@ function essence(value) {
   return parts.length ? JSON.stringify(parts.sort()) : "";
 }
 
-// They hold only while the browser has no files, which is sure only on a first visit.
+// They hold only while the browser has no files, which is sure only as a first visit begins.
 const opening = localStorage[VISITED] ? [] : built.opening;
 localStorage[VISITED] = true;
-const known = (job, request) => !heavy.ready && opening.find(([own, asked]) => own === job && essence(asked) === essence(request))?.[2];
+heavy.loaded.then(() => (opening.length = 0));
+const known = (job, request) => opening.find(([own, asked]) => own === job && essence(asked) === essence(request))?.[2];
 
 const lockFor = (save) => `${ROOT} ${save}`;
 export const isInPlay = async (save) => (await navigator.locks.query()).held.some(({ name }) => name === lockFor(save));
