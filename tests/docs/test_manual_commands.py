@@ -17,7 +17,12 @@ PAGES = {
     if page.name != "problems.md"
 }
 SHIPPED = {path.stem for path in (ROOT / "rules").glob("*.yaml")}
-CLONE = {path.relative_to(ROOT) for path in (ROOT / "examples").rglob("*")} | {Path("examples")}
+FOLDERS = ["examples", "rules"]
+CLONE = {
+    path.relative_to(ROOT)
+    for folder in FOLDERS
+    for path in [ROOT / folder, *(ROOT / folder).rglob("*")]
+}
 FENCE = re.compile(r"^```(?P<language>\w*)\n(?P<block>.*?)^```", re.M | re.S)
 MARKS = re.compile(
     FENCE.pattern + r"|[Ss]ave\s+(?:\w+\s+){1,3}as\s+`(?P<saved>\w[^`]*)`|`(?P<inline>[^`]+)`",
@@ -144,7 +149,8 @@ def runnable():
 @pytest.fixture
 def clone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "examples", "examples")
+    for folder in FOLDERS:
+        shutil.copytree(ROOT / folder, folder)
 
 
 @pytest.mark.parametrize(("command", "makers"), list(runnable()))
