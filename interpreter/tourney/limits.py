@@ -24,6 +24,7 @@ POST = 2_000
 SWEEP_VALUES = 100
 REQUEST_BYTES = 8_000_000
 LINK_CHARACTERS = 30_000
+LINK_FILES = 20
 TABLE_REQUEST_BYTES = 200_000
 # For each key at the table, or each address that has none: at once, and then in each second.
 REQUEST_BURST = 200

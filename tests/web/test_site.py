@@ -110,6 +110,23 @@ def test_a_link_opens_in_a_fresh_profile_and_replaces_nothing(browser, site, tmp
         expect(other.get_by_label("Tilts", exact=True)).to_have_value("6", timeout=LONG)
 
 
+def test_a_house_rule_on_a_contest_of_ones_own_goes_in_a_link(browser, site):
+    with visitor(browser, site) as page:
+        add_files(page, ROOT / "examples" / "bones.yaml")
+        press(page, "Open… rule file")
+        press(page.get_by_role("group", name="A new house rule for"), "bones.yaml")
+        expect(page.locator("#rules-name")).to_have_value("bones-house.yaml", timeout=LONG)
+        press(page, "Share a link…")
+        expect(page.locator("#share-link")).to_be_visible(timeout=LONG)
+        link = page.locator("#share-link").input_value()
+    with visitor(browser, site, link.removeprefix(site.address)) as page:
+        expect(page.locator("#rules-saved")).to_contain_text("came with bones.yaml", timeout=LONG)
+        page.reload()
+        odds_show(page, "%")
+        expect(page.locator("#rules-name")).to_have_value("bones-house/bones-house.yaml")
+        expect(page.locator("#rules-problems")).to_have_text("No problems.")
+
+
 def test_a_link_that_unpacks_to_too_much_is_refused(browser, site):
     parts = dict.fromkeys(("name", "roster_name", "fill", "seed"), "") | {"roster": []}
     packed = zlib.compress(json.dumps(parts | {"rules": "#" * 10**7}).encode())
@@ -130,6 +147,23 @@ def test_heavy_work_can_be_stopped_and_holds_up_no_check(browser, site):
         page.get_by_label("Unhorse ratio").fill("2.5")
         press(page, "Stop")
         odds_show(page, "40.1%")
+
+
+def test_slow_odds_at_the_table_can_be_stopped_and_the_game_goes_on(browser, site, tmp_path):
+    rules = tourney.load("joust")
+    field = rules.roster(ROSTERS / "knights.csv")
+    rules.play(field, fill=64, seed=3, save=(save := tmp_path / "long.save")).close()
+    with visitor(browser, site) as page:
+        add_files(page, save)
+        page.goto(f"{site.address}table.html#long.save")
+        expect(page.locator(".question").first).to_be_visible(timeout=LONG)
+        page.get_by_label("Or type a command").fill("odds title")
+        press(page, "Send")
+        press(page, "Stop")
+        expect(page.get_by_text("This was stopped.")).to_be_visible()
+        assert tap_an_answer(page, Random(1))
+        back = download(page, "long.save", tmp_path / "back")
+    assert len(back.read_bytes().splitlines()) == len(save.read_bytes().splitlines()) + 1
 
 
 def test_a_game_goes_from_the_program_to_the_site_through_a_closed_tab_and_back(
