@@ -125,10 +125,10 @@ def test_an_upload_or_a_full_roster_is_not_dropped_unasked(page, bench):
     expect(cell(page, "Name", 2)).to_have_value("Ser Job")
     page.agrees = False
     with page.expect_event("dialog"):
-        pick(page, "In this folder", "few.csv", "roster")
+        pick(page, "Your files", "few.csv", "roster")
     expect(cell(page, "Name", 2)).to_have_value("Ser Job")
     page.agrees = True
-    pick(page, "In this folder", "few.csv", "roster")
+    pick(page, "Your files", "few.csv", "roster")
     expect(cell(page, "Name", 2)).to_have_value("Ser Kay")
     press(page, "Remove row 2")
     page.agrees = False

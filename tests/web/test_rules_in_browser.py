@@ -184,7 +184,7 @@ def test_the_odds_of_other_rules_do_not_linger(page):
 def test_renaming_an_option_that_another_file_sets_is_told(page, bench):
     (bench.folder / "tug.yaml").write_text(TUG)
     (bench.folder / "long.yaml").write_text("tourney: 1\nextends: tug.yaml\noptions: {heaves: 5}\n")
-    pick(page, "In this folder", "tug.yaml")
+    pick(page, "Your files", "tug.yaml")
     expect(text(page)).to_have_value(TUG)
     text(page).fill(TUG.replace("heaves", "pulls"))
     expect(page.locator("#rules-problems")).to_contain_text("long.yaml will no longer work")

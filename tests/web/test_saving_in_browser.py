@@ -65,20 +65,20 @@ def test_a_name_with_a_slash_says_what_is_wrong(page):
 def test_a_file_keeps_its_comments_and_a_change_on_disk_is_not_lost(page, bench):
     path, typed = bench.folder / "ours.yaml", f"# Ours\n{PLAIN}options:\n  tilts: 3  # long\n"
     path.write_text(typed)
-    pick(page, "In this folder", "ours.yaml")
+    pick(page, "Your files", "ours.yaml")
     expect(dial(page, "Tilts")).to_have_value("3")
     path.write_text(typed.replace("3", "5"))
     expect(dial(page, "Tilts")).to_have_value("5")
     dial(page, "Tilts").fill("4")
     path.write_text(typed)
-    expect(label(page)).to_contain_text("has changed on disk")
+    expect(label(page)).to_contain_text("has been changed elsewhere")
     save(page, "Give another name")
     assert path.read_text() == typed
     press(page, "Replace it")
     expect(label(page)).to_have_text("Saved ours.yaml.")
     assert path.read_text() == typed.replace("3", "4")
     path.unlink()
-    expect(label(page)).to_contain_text("gone from the disk")
+    expect(label(page)).to_contain_text("moved or deleted")
 
 
 def test_unsaved_work_survives_a_reload_and_a_closed_tab(page, bench):
@@ -98,7 +98,7 @@ def test_unsaved_work_survives_a_reload_and_a_closed_tab(page, bench):
 
 def test_it_reopens_where_it_was_and_asks_before_dropping_work(page, bench):
     (bench.folder / "ours.yaml").write_text(LONGER)
-    pick(page, "In this folder", "ours.yaml")
+    pick(page, "Your files", "ours.yaml")
     expect(label(page)).to_have_text("Saved ours.yaml.")
     page.reload()
     expect(label(page)).to_have_text("Saved ours.yaml.")

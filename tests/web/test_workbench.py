@@ -102,7 +102,7 @@ def test_a_plain_form_and_a_large_request_are_refused(bench):
 
 def test_only_files_within_the_folder_are_listed(bench):
     found = bench.ask("list")
-    rules = [choice["file"] for choice in dict(found["rules"])["In this folder"]]
+    rules = [choice["file"] for choice in dict(found["rules"])["Your files"]]
     assert {"child.yaml", "deep/base.yaml"} <= set(rules)
     assert not [name for name in rules + found["rosters"] if "link" in name or "/s" in name]
 

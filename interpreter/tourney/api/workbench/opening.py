@@ -60,7 +60,7 @@ def choices() -> dict[str, list[dict[str, str]]]:
 
     own = {name: name for name in folder.listing()[0]}
     return {
-        "In this folder": listed("file", own),
+        "Your files": listed("file", own),
         "A new house rule for": listed("house rule", titles(shipped()) | own),
         "From nothing": listed("new", {"contest": "A new contest", "festival": "A new festival"}),
         "A copy of an example": listed("example", titles(_examples())),
@@ -100,7 +100,7 @@ def _example(file: str) -> Opened:
         if not name.exists():
             folder.write(folder.located(str(name), folder.RULES), Path(needed).read_bytes(), "")
             copied.append(name.as_posix())
-    notice = f"It needs {series(copied)}, now copied into the folder." if copied else ""
+    notice = f"It needs {series(copied)}, now copied to your files." if copied else ""
     return Opened(folder.unused(path.stem, ".yaml"), path.read_text("utf-8"), notice=notice)
 
 

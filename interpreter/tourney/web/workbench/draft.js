@@ -101,7 +101,7 @@ export class Draft {
     if (this.#saving) return { words: "Saving…" };
     if (said.bad) return said;
     if (here && this.disk.seen !== this.disk.version) {
-      return { words: `Not saved: ${this.file} has ${this.disk.seen ? "changed on" : "gone from the"} disk.`, bad: true };
+      return { words: `Not saved: ${this.file} has been ${this.disk.seen ? "changed elsewhere" : "moved or deleted"}.`, bad: true };
     }
     const saved = here && !this.atRisk;
     return { words: `${saved ? `Saved ${this.file}.` : "Not saved."} ${said.words ?? ""}`.trim(), good: saved };
@@ -132,7 +132,7 @@ export class Draft {
       return void (this.#said = null);
     }
     const fault = reply.problems?.find((problem) => problem.severity === "error")?.message ?? reply.refusal;
-    const taken = `${name} ${known ? "has changed on disk" : "exists already"}. Give another name, or replace it.`;
+    const taken = `${name} ${known ? "has been changed elsewhere" : "exists already"}. Give another name, or replace it.`;
     this.say(`Not saved: ${reply.conflict ? taken : fault}`, { bad: true, conflict: reply.conflict });
   }
 }

@@ -245,7 +245,7 @@ byId("open-roster").onclick = async () => {
   const found = await ask("list");
   if (!found.rosters) return refuse(roster, found);
   const files = found.rosters.map((file) => ({ label: file, file }));
-  const choice = await pick("Open a roster", [["In this folder", files], ["From nothing", [{ label: "An empty roster" }]]]);
+  const choice = await pick("Open a roster", [["Your files", files], ["From nothing", [{ label: "An empty roster" }]]]);
   if (choice?.file) addRows("open-roster", { file: choice.file });
   else if (choice) replaceRoster(NO_ROSTER);
 };
