@@ -26,11 +26,14 @@ pytestmark = pytest.mark.skipif(
     ids=lambda command: command[0],
 )
 def test_one_core_gives_the_same_figures(command):
+    """From 3.12, Python warns if a process that has other threads forks. That would differ too."""
     cores = os.sched_getaffinity(0)
     one, many = (
         subprocess.check_output(
             [*COMMAND, *command, "--format", "json"],
             preexec_fn=partial(os.sched_setaffinity, 0, some),
+            stderr=subprocess.STDOUT,
+            env=os.environ | {"PYTHONWARNINGS": "always:This process"},
         )
         for some in ({min(cores)}, cores)
     )
