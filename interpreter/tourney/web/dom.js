@@ -103,3 +103,7 @@ export async function encoded(file) {
   await new Promise((read) => ((reader.onloadend = read), reader.readAsDataURL(file)));
   return reader.result?.split(",")[1] ?? "";
 }
+
+export function download(name, blob) {
+  make("a", { href: URL.createObjectURL(blob), download: name }).click();
+}

@@ -1,14 +1,13 @@
 // The dialog of the files that this browser keeps: to and from the disk, and away.
 
-import { byId, encoded, list, make } from "../dom.js";
+import { byId, download, encoded, list, make } from "../dom.js";
 import built from "./built.js";
 import { isInPlay, run } from "./transport.js";
 
-async function download(file) {
+async function toDisk(file) {
   const reply = await run("get-file", { file });
   if (reply.data === undefined) return show(reply);
-  const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(reply.data), (letter) => letter.charCodeAt(0))]));
-  make("a", { href, download: file.split("/").at(-1) }).click();
+  download(file.split("/").at(-1), new Blob([Uint8Array.from(atob(reply.data), (letter) => letter.charCodeAt(0))]));
 }
 
 async function remove(file) {
@@ -21,7 +20,7 @@ async function show(reply, summary = "") {
   list(byId("files-problems"), reply, undefined, summary);
   const { files = [] } = await run("list-files");
   const button = (label, file, act) => make("button", { "aria-label": `${label} ${file}`, onclick: () => act(file) }, label);
-  const item = (file) => make("li", {}, make("span", {}, file), button("Download", file, download), button("Delete", file, remove));
+  const item = (file) => make("li", {}, make("span", {}, file), button("Download", file, toDisk), button("Delete", file, remove));
   byId("files-list").replaceChildren(...(files.length ? files.map(item) : [make("li", {}, "Nothing has been saved yet.")]));
 }
 

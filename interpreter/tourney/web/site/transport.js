@@ -1,6 +1,7 @@
 // The site's stand-in for a server: two workers, and a bar that says what they are doing.
 
 import { byId, write } from "../dom.js";
+import { hold } from "../locks.js";
 import built from "./built.js";
 import { Lane } from "./lanes.js";
 
@@ -66,11 +67,11 @@ export const isInPlay = async (save) => (await navigator.locks.query()).held.som
 
 // True if this tab has the game to itself, as it then does until it closes.
 let claimed;
-const claim = (save) =>
-  (claimed ??= new Promise((held) => {
-    const keep = () => (held(true), new Promise(() => {}));
-    navigator.locks.request(lockFor(decodeURIComponent(save)), { signal: AbortSignal.timeout(1000) }, keep).catch(() => ((claimed = null), held(false)));
-  }));
+async function claim(save) {
+  const held = await (claimed ??= hold(lockFor(decodeURIComponent(save)), { signal: AbortSignal.timeout(1000) }));
+  if (!held) claimed = null;
+  return held;
+}
 
 let acted = () => {};
 

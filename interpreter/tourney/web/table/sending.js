@@ -1,6 +1,6 @@
 // Buttons that enter something, and what is said of it afterwards.
 
-import { byId, fill, make, write } from "../dom.js";
+import { byId, download, fill, make, write } from "../dom.js";
 import { act } from "./server.js";
 
 const DOUBLE_TAP = 450;
@@ -40,10 +40,7 @@ export async function send(control, action, title = "") {
   const reply = await asked;
   if (title && !reply.html) byId("answer").close();
   if (reply.html && (!title || byId("answer").open)) fill(openDialog("answer", title || "The answer"), reply.html);
-  if (reply.download) {
-    const href = URL.createObjectURL(new Blob([reply.download], { type: "text/html;charset=utf-8" }));
-    make("a", { href, download: reply.file }).click();
-  }
+  if (reply.download) download(reply.file, new Blob([reply.download], { type: "text/html;charset=utf-8" }));
   say(reply.refusal ?? reply.said, Boolean(reply.refusal));
   return reply;
 }

@@ -1,14 +1,8 @@
 // Keeps each tab's work in the browser. A new tab takes over what a closed one left.
 
-const PREFIX = `tourney ${document.body.dataset.folder || location.pathname.replace(/[^/]*$/, "")} `;
+import { hold } from "../locks.js";
 
-// True once this tab holds the lock, which it then keeps until it closes.
-function hold(key, options) {
-  return new Promise((held) => {
-    const keep = (lock) => (held(Boolean(lock)), lock && new Promise(() => {}));
-    navigator.locks.request(key, options, keep).catch(() => held(false));
-  });
-}
+const PREFIX = `tourney ${document.body.dataset.folder || location.pathname.replace(/[^/]*$/, "")} `;
 
 function stored() {
   const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
