@@ -176,10 +176,7 @@ class Game(Result):
                         raise Refused("Stopped.") from None
                 # Replay and narrate first, so that an entry that fails is never saved.
                 position, told = self._after(entry), copy(self._commentary(by))
-                wanted = position.paused and position.paused.wanted
-                if wanted and wanted.refusal and wanted.blank == replace(entry, value=""):
-                    raise Refused(wanted.refusal)
-                views.asking(position, Viewer.GM)
+                vet(entry, position)
                 said = receipt(entry, self._position, by)
                 news: list[Block] = [note(said, 1)] if said else []
                 news += reusable(told.news(position, [*self._journal.entries, entry]))
@@ -295,6 +292,14 @@ class Game(Result):
         reply = self._reply(self._queries.answer(query, self._position, by), by)
         reply.aside, reply.quit = query.verb == "hint", query.verb == "quit"
         return reply
+
+
+def vet(entry: Entry, after: Position) -> None:
+    """Raises if the entry was not taken as an answer, or the next question cannot be worded."""
+    wanted = after.paused and after.paused.wanted
+    if wanted and wanted.refusal and wanted.blank == replace(entry, value=""):
+        raise Refused(wanted.refusal)
+    views.asking(after, Viewer.GM)
 
 
 def reason_for(fault: TourneyError | Refused, line: str, shared: bool) -> str:

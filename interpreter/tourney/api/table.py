@@ -3,12 +3,12 @@
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from tourney.api.game import Game, reason_for
+from tourney.api.game import Game, reason_for, vet
 from tourney.api.game_queries import pace
 from tourney.output.document import Block, Document, Paragraph, Title
 from tourney.output.receipts import receipt
@@ -101,10 +101,9 @@ class Table:
         after = game._after(entry)
         # Replay and narrate first, so that an entry that fails is never saved.
         floor = Floor(after, game._journal.entries, self._snapshots)
-        for staged, paused in ((each, p) for each in floor.open for p in each.snapshot.pauses):
-            if paused.wanted.refusal and paused.wanted.blank == replace(entry, value=""):
-                raise Refused(paused.wanted.refusal)
-            views.asking(after.at(staged.fixture, paused), Viewer.GM)
+        for staged in floor.open:
+            for paused in staged.snapshot.pauses:
+                vet(entry, after.at(staged.fixture, paused))
         try:
             game._keep(entry, after)
         finally:
