@@ -66,10 +66,8 @@ def in_brief(entry: Entry, viewer: views.Who) -> str:
         return f"{entry.who}'s {entry.kind} at {spaced(entry.step)}."
     if entry.kind == GO:
         return "going on from here."
-    return rulings.describe(entry) if entry.kind in rulings.RECORDED else _paced(entry)
-
-
-def _paced(entry: Entry) -> str:
+    if entry.kind in rulings.RECORDED:
+        return rulings.describe(entry)
     return _PACING[entry.kind].format(entry.who or "everyone")
 
 

@@ -6,6 +6,7 @@ from operator import itemgetter
 
 from tourney.engine.referee.bouts import legs_of
 from tourney.model.events import Event
+from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.values import Value
 from tourney.output.account import account
@@ -91,6 +92,10 @@ def _figures(counters: Mapping[str, Value], rules: Ruleset, shared: bool) -> lis
     return [
         safe(titled(name) + ("" if value is True else f" {printed(value)}"))
         for name, value in counters.items()
-        if value or (value is not False and getattr(counts[name].start, "value", True))
+        if value or (value is not False and not _is_nothing(counts[name].start))
         if name != POINTS and (counts[name].shared == "bout") == shared
     ]
+
+
+def _is_nothing(start: Expr) -> bool:
+    return isinstance(start, Const) and not start.value

@@ -71,10 +71,10 @@ def _shortcuts(there: Position, asked: views.Asking, hints: bool) -> Iterator[Da
 def _cards(step: Step, options: Sequence[Option], emblems: Mapping[str, str]) -> Iterator[Data]:
     offer = step.decision and step.decision.offer
     headings, *rows = menu_item(offer).rows if isinstance(offer, Menu) else [()]
+    named = bool(step.decision and step.decision.type.kind is Kind.CONTESTANT)
     for option in options:
         cells = dict(zip(headings[1:], rows[option.number][1:], strict=True)) if rows else {}
         about, also = cells.pop("about", ""), cells.pop("also called", "")
-        named = bool(step.decision and step.decision.type.kind is Kind.CONTESTANT)
         yield {
             "line": option.text,
             "label": safe(option.text if named else titled(option.text)),

@@ -15,8 +15,6 @@ from tourney.syntax.yaml.quoting import needs_quotes
 from tourney.syntax.yaml.text import FileText
 from tourney.syntax.yaml.tree import KeyValue, Mapping, Node, Scalar, Sequence
 
-# The C loader is safe on deep nesting here: only its composer recurses, and this reads its events.
-
 _ANCHOR = re.compile(r"&[\w-]+(?:\s|#.*)*")
 
 
@@ -50,6 +48,7 @@ class _Builder:
     def __init__(self, source: FileText, limit: int) -> None:
         self.source = source
         self.limit = limit
+        # Reading events is safe on deep nesting: only the C loader's composer recurses.
         self.events: Iterator[Any] = yaml.parse(source.text, LOADER)
         self.open: list[errors.Opening] = []
         self.last = range(0)
