@@ -467,6 +467,50 @@ def test_a_card_has_the_counters_that_all_may_know(start):
     assert notes == ["Purse 0", "Debt 2", "Stash 2"]
 
 
+FEAST = """name: Feast
+counters:
+  points: 0
+  drugged: no
+  debt: {start: 0, carry: yes}
+  noise: {start: 0, shared: yes}
+bout:
+  toast: {roll: d6, add: {points: toast}}
+winner: highest points
+tournament: {lists: {format: round robin}}
+"""
+
+
+def notes_seen(table, by):
+    screen = table.screen(by)
+    cards = [screen[id] for id in screen["bouts"]]
+    seats = (seat for card in cards for side in card["sides"] for seat in side["seats"])
+    return {note for each in (*cards, *seats) for note in each["notes"]}
+
+
+@pytest.mark.parametrize(
+    ("form", "values", "note"),
+    [
+        ("set", {"what": "drugged", "value": "yes"}, "Drugged"),
+        ("add", {"what": "debt", "amount": "7"}, "Debt 7"),
+        ("carried", {"what": "debt", "value": "7"}, "Debt 7"),
+        ("add", {"what": "noise", "amount": "3"}, "Noise 3"),
+    ],
+)
+@pytest.mark.parametrize("secretly", ["on", ""])
+def test_a_counter_that_was_changed_in_secret_is_on_the_gms_cards_alone(
+    start, form, values, note, secretly
+):
+    table = Table(start(FEAST))
+    assert "said" in rule(table, form, within="Ser Job", who="Ser Job", secretly=secretly, **values)
+    seen = {by: set() for by in (GM, ROOM, *PLAYERS.values())}
+    while waiting := questions(table.screen(GM)):
+        for by, notes in seen.items():
+            notes |= notes_seen(table, by)
+        do(table, GM, ticket=waiting[0]["ticket"], line="")
+    assert seen.pop(GM) == {note}
+    assert set().union(*seen.values()) == (set() if secretly else {note})
+
+
 def test_an_entry_that_leads_to_a_question_with_a_fault_is_refused(start):
     typed, table = start(AUCTION, DUEL), Table(start(AUCTION, DUEL))
     for line in ("2", "2", "1000"):

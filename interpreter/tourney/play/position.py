@@ -101,6 +101,12 @@ class Position:
     def _settings(self) -> list[Entry]:
         return [entry for entry in (*self.inherited, *self.entries) if entry.kind == "set"]
 
+    @cached_property
+    def counter_rulings(self) -> list[Entry]:
+        """Those of a festival's earlier contests come first."""
+        made = (entry for position in (*self.earlier, self) for entry in position.entries)
+        return [e for e in made if e.kind in ("set", "add") and e.what in self.game.rules.counters]
+
     def entrants(self, secrets: bool, columns: bool = True) -> list[Entrant]:
         """The field with each one's player, tactic and `columns` as the GM has last set them."""
         known = (e for e in self._settings if secrets or not e.secret)

@@ -10,6 +10,7 @@ from tourney.engine.executor.questions import hand
 from tourney.engine.executor.recorder import Reader
 from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.referee.festivals import FestivalRecord
+from tourney.engine.tournament.records import Fixture
 from tourney.model.entrants import Entrant
 from tourney.model.events import RULED, Event
 from tourney.model.expressions import PEEKING
@@ -112,6 +113,21 @@ def knows(entry: Entry, viewer: Who) -> bool:
 
 def rulings(position: Position, viewer: Who) -> list[Ruling]:
     return [ruling for ruling in rulings_made(position) if knows(ruling.entry, viewer)]
+
+
+def hidden_counters(position: Position, fixture: Fixture, who: str, viewer: Who) -> set[str]:
+    """Those that a secret ruling has changed for `who` in that bout, and no open one set since."""
+    hidden, sides = set[str](), position.game.sides
+    for entry in position.counter_rulings:
+        counter = position.game.rules.counters[entry.what]
+        allied = counter.shared == "team" and sides.get(entry.who) == sides[who]
+        theirs = entry.who == who or allied or counter.shared == "bout"
+        if theirs and (counter.carry or position.fixtures_by_leg().get(entry.bout) == fixture):
+            if not knows(entry, viewer):
+                hidden.add(entry.what)
+            elif entry.kind == "set":
+                hidden.discard(entry.what)
+    return hidden
 
 
 def orders(position: Position, viewer: Who) -> dict[str, tuple[str, ...]]:

@@ -49,9 +49,9 @@ def _beats(events: Sequence[Event]) -> Iterator[Data]:
         yield from ({"html": line, "points": points} for line in lines[-1:])
 
 
-def card(staged: Staged, emblems: Mapping[str, str]) -> Data:
-    """What every viewer may know of it."""
+def card(staged: Staged, emblems: Mapping[str, str], viewer: views.Who) -> Data:
     position, bout, rules = staged.position, staged.snapshot, staged.position.game.rules
+    hidden = [views.hidden_counters(position, staged.fixture, e.name, viewer) for e in bout.seated]
     ended = position.referee.arena.seats(legs_of(staged.bout)[staged.leg]) if staged.bout else []
     won = {seat.entrant.name for seat in ended if seat.won}
     asked = set(map(views.waiting_for, bout.pauses))
@@ -62,11 +62,13 @@ def card(staged: Staged, emblems: Mapping[str, str]) -> Data:
             "emblem": emblems[entrant.name],
             "player": safe(entrant.player),
             "points": printed(counters.get(POINTS)),
-            "notes": _figures(counters, rules, shared=False),
+            "notes": _figures(counters, unseen, rules, shared=False),
             "state": "won" if entrant.name in won else "out" if left else "",
             "asked": entrant.name in asked,
         }
-        for entrant, counters, left in zip(bout.seated, bout.counters, bout.left, strict=True)
+        for entrant, counters, unseen, left in zip(
+            bout.seated, bout.counters, hidden, bout.left, strict=True
+        )
     ]
     keys = [e.team if rules.teams else e.name for e in bout.seated]
     teams = groupby(zip(keys, seats, strict=True), itemgetter(0))
@@ -78,7 +80,7 @@ def card(staged: Staged, emblems: Mapping[str, str]) -> Data:
         "round": safe(round_of(staged.fixture)),
         "billing": safe(meeting(names)),
         "sides": sides,
-        "notes": _figures(bout.counters[0], rules, shared=True),
+        "notes": _figures(bout.counters[0], hidden[0], rules, shared=True),
         "over": not bout.pauses,
         "begun": not (bout.pauses and bout.pauses[0].waits),
         "waiting": safe(f"Waiting for {series(people)}") if people else "",
@@ -86,14 +88,16 @@ def card(staged: Staged, emblems: Mapping[str, str]) -> Data:
     }
 
 
-def _figures(counters: Mapping[str, Value], rules: Ruleset, shared: bool) -> list[str]:
+def _figures(
+    counters: Mapping[str, Value], hidden: set[str], rules: Ruleset, shared: bool
+) -> list[str]:
     """The counters besides the points, but for those that are still at a start of nothing."""
     counts = rules.counters
     return [
         safe(titled(name) + ("" if value is True else f" {printed(value)}"))
         for name, value in counters.items()
         if value or (value is not False and not _is_nothing(counts[name].start))
-        if name != POINTS and (counts[name].shared == "bout") == shared
+        if name not in (POINTS, *hidden) and (counts[name].shared == "bout") == shared
     ]
 
 

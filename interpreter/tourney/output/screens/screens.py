@@ -73,7 +73,7 @@ class Screens:
         emblems = (
             self._emblems if staged.position is floor.position else emblems_of(staged.position)
         )
-        card = bouts.card(staged, emblems) | told[viewer]
+        card = bouts.card(staged, emblems, viewer) | told[viewer]
         if viewer is Viewer.AUDIENCE or not bout.pauses:
             return card
         may_hint = hints or views.sees_all(viewer)
