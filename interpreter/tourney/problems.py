@@ -50,6 +50,11 @@ class TourneyError(Exception):
 class Refused(Exception):
     """Says why a live game will not take a line. Nothing has changed."""
 
+    def __init__(self, reason: str = "", advice: str = "") -> None:
+        """`advice` is on what to type, so a form shows the `reason` alone."""
+        super().__init__(f"{reason} {advice}".strip())
+        self.reason = reason
+
 
 class WrongCall(ValueError):
     """A call that is wrong whatever the rules say."""

@@ -542,6 +542,16 @@ def test_a_form_is_answered_in_its_own_terms(start):
     ]
 
 
+def test_a_receipt_is_whole_and_has_no_advice_on_typing(start):
+    table, note = Table(start()), "he cheats; 'twas seen"
+    said = rule(
+        table, "modifier", within="Ser Job", who="Ser Job", what="force", amount="1", note=note
+    )["said"]
+    assert said.endswith(note)
+    said = rule(table, "ask", "Maya", who="Ser Job", how="auto dice")["said"]
+    assert said == "Ser Job's dice are rolled for them from now on."
+
+
 def test_a_player_who_is_spelt_in_two_ways_has_one_phone(start):
     table = Table(start(players={"Ser Job": "Maya", "Ser Betyn": "maya"}))
     assert (table.game.players, len(questions(table.screen("Maya")))) == (["Maya"], 2)

@@ -1,7 +1,6 @@
 """A live game on several screens at once. It knows nothing of the network between them."""
 
 import json
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -21,7 +20,6 @@ from tourney.play.commands import Query, read_line
 from tourney.play.entries import Entry
 from tourney.play.floor import Floor, fingerprint
 from tourney.play.journal import Journal
-from tourney.play.locating import NAME_A_BOUT
 from tourney.play.pace import SIDE_BY_SIDE
 from tourney.play.position import Position
 from tourney.play.setup import rules_of
@@ -31,8 +29,6 @@ from tourney.problems import Refused, TourneyError, WrongCall
 
 Data = dict[str, Any]
 STYLES = html.styles("page")
-_ON_TYPING = re.compile(r"(Type it as|For another|Try): .*|; 'bouts' lists them| 'pause' stops.*")
-"""Advice that is no use to one who has filled in a form."""
 _STALE = "That was entered already, or the game has moved on. Nothing more was entered."
 
 
@@ -109,8 +105,7 @@ class Table:
         finally:
             self._floor = Floor(game._position, game._journal.entries, self._snapshots)
             self._drawn = {}
-        # What follows a semicolon there is advice on what to type.
-        said = receipt(entry, before, by).partition("; '")[0]
+        said = receipt(entry, before, by, advice=False)
         if not said and entry.kind in rulings.RECORDED:
             said = f"Recorded{', in secret' * entry.secret}: {rulings.describe(entry)}"
         return {"said": safe(said)}
@@ -157,9 +152,8 @@ def _refusal(fault: Exception, action: Action) -> Data:
         # Its place and hint name the GM's files.
         return {"refusal": f"This could not be entered: {fault.problems[0].message}."}
     reason = reason_for(fault, "", False) if isinstance(fault, TourneyError) else str(fault)
-    if action.form:
-        reason = reason.replace(NAME_A_BOUT, "The forms for a bout that is over can name one.")
-        reason = _ON_TYPING.sub("", reason).strip() or "That could not be read. See the examples."
+    if action.form and isinstance(fault, Refused):
+        reason = fault.reason or "That could not be read. See the examples."
     return {"refusal": safe(reason)}
 
 

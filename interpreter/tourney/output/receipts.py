@@ -9,9 +9,9 @@ from tourney.play.pace import CHOICES, EVERYTHING, NOTHING
 from tourney.play.position import Position
 
 _ASKED = {
-    EVERYTHING: "{}'s dice and choices are asked for from now on.",
-    CHOICES: "{}'s dice are rolled for them from now on; 'ask' turns that off.",
-    NOTHING: "{} is played by their tactic from now on; 'ask' turns that off.",
+    EVERYTHING: "{}'s dice and choices are asked for from now on",
+    CHOICES: "{}'s dice are rolled for them from now on",
+    NOTHING: "{} is played by their tactic from now on",
 }
 _PACING = {
     "auto": "playing out a bout.",
@@ -25,19 +25,22 @@ _PACING = {
 }
 
 
-def receipt(entry: Entry, before: Position, viewer: views.Who) -> str:
+def receipt(entry: Entry, before: Position, viewer: views.Who, advice: bool = True) -> str:
+    """With `advice`, a lasting change is followed by what to type to end it."""
     if entry.kind == "undo" and before.latest:
         return f"Undone: {in_brief(before.latest, viewer)}"
     if entry.kind == "orders":
         return orders_told(entry.who, entry.orders, viewer)
     if entry.kind == "ask":
-        everyone = "Everyone's dice are rolled for them from now on; 'ask NAME' turns that off."
-        return _ASKED[entry.value].format(entry.who) if entry.who else everyone
+        ending = f"; '{'ask' if entry.who else 'ask NAME'}' turns that off"
+        asked = _ASKED[entry.value].format(entry.who or "Everyone")
+        return f"{asked}{ending if advice and entry.value != EVERYTHING else ''}."
     if entry.kind == "pause" and entry.value == "off":
         return "Bouts no longer wait for the GM."
     if entry.kind == "pause":
         whose = f"each of {entry.who}'s bouts" if entry.who else "every bout"
-        return f"From the next round, {whose} waits for the GM; 'pause off' ends that."
+        ending = "; 'pause off' ends that" if advice else ""
+        return f"From the next round, {whose} waits for the GM{ending}."
     if not views.knows(entry, viewer):
         return "Recorded, in secret."
     if entry.kind == "enter":

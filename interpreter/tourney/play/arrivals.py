@@ -23,7 +23,7 @@ _QUOTED = r"""\s*(?:["“”]([^"“”]*)["“”]|'(.*?)'(?=\s*(?:$|['"]|: )))
 def arrival(line: str, locator: Locator) -> Entry:
     position, (texts, note) = locator.position, _split(line)
     if not texts:
-        raise Refused('Type it as: enter "NAME:COLUMN=VALUE,...": a note')
+        raise Refused(advice='Type it as: enter "NAME:COLUMN=VALUE,...": a note')
     if not position.paused:
         raise Refused("Every bout is over, so it is too late to enter.")
     whole = position.festival.festival if position.festival else position.game.rules

@@ -136,7 +136,9 @@ def _odds(rest: str, locator: Locator) -> Query:
     drawn = (f.contestants for f in coming if set(sides) <= set(f.contestants))
     sides = next((each for each in drawn if len(sides) in (1, len(each))), sides)
     if not sides[1:] and game.rules.seats.low != 1:
-        raise Refused(f"{sides[0]} has no bout to come in this round. Try: odds NAME against NAME")
+        raise Refused(
+            f"{sides[0]} has no bout to come in this round.", "Try: odds NAME against NAME"
+        )
     return Query("odds", sides)
 
 

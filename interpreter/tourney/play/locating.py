@@ -71,7 +71,7 @@ class Locator:
         for bout in self.position.bouts:
             if self.position.numbers[bout.fixture] == int(number):
                 return bout
-        raise Refused(f"No finished bout has the number {number}; 'bouts' lists them.")
+        raise Refused(f"No finished bout has the number {number}.", "'bouts' lists them.")
 
     def to_come(self, text: str) -> Fixture | None:
         """The bout with that number, or None if the text is no number."""
@@ -102,7 +102,7 @@ class Locator:
         if self.open_bout(entry.who):
             return self.here(entry)
         if needs_bout or not self.position.paused:
-            raise Refused(f"{entry.who} is not in a bout now. {NAME_A_BOUT}")
+            raise Refused(f"{entry.who} is not in a bout now.", NAME_A_BOUT)
         if (bout := self.latest(entry.who)) and bout.fixture in self.position.fixtures:
             return self.at_the_end(entry, bout)
         return replace(entry, from_round=self.position.round)

@@ -51,7 +51,7 @@ class RulingReader(Locator):
         if number and "[in BOUT]" not in USAGE.get(verb, ""):
             raise Refused(f"'{verb}' takes no bout number.")
         if (ruling := self._ruling(verb, rest, number)) is None:
-            raise Refused(f"Type it as: {USAGE[verb]}: a note")
+            raise Refused(advice=f"Type it as: {USAGE[verb]}: a note")
         if verb == "withdraw" and self._leaves_nobody(ruling):
             ruling = replace(ruling, value=rulings.LAST)
         return replace(ruling, note=note, secret=secret, format=FORMAT)
@@ -136,7 +136,7 @@ class RulingReader(Locator):
         own = latest if latest and latest.fixture.stage == stage.name else None
         beaten = format.defeats == 1 and own and own.winner not in (side, None)
         if side not in field or (beaten and not drawn):
-            raise Refused(f"{who} has no bouts left. {NAME_A_BOUT}")
+            raise Refused(f"{who} has no bouts left.", NAME_A_BOUT)
         if cut := self._before_the_draw(entry):
             return cut
         if self.open_bout(who):
@@ -227,7 +227,7 @@ class RulingReader(Locator):
             for end in range(min(len(words), 9), 0, -1):
                 if fold(name := " ".join(words[:end])) in map(fold, self.position.game.sides):
                     raise Refused(
-                        f"{self.entrant(name)} is not in this bout. 'pause' stops before each."
+                        f"{self.entrant(name)} is not in this bout.", "'pause' stops before each."
                     )
         return self._asked(), " ".join(words)
 
@@ -273,9 +273,11 @@ class RulingReader(Locator):
         elif paused := self.open_bout(who):
             rolls = paused.rolls
         else:
-            raise Refused(f"{who} is not in a bout now. {NAME_A_BOUT}")
+            raise Refused(f"{who} is not in a bout now.", NAME_A_BOUT)
         if who not in rolls:
-            raise Refused(f"{who} has made no roll in that bout. For another: reroll NAME in BOUT")
+            raise Refused(
+                f"{who} has made no roll in that bout.", "For another: reroll NAME in BOUT"
+            )
         return rolls[who]
 
     def _redo(self, number: str) -> Entry:

@@ -36,7 +36,7 @@ class StagingReader(Locator):
     def next(self, rest: str) -> Entry:
         position = self.position
         if not rest:
-            raise Refused("Type it as: next NAME, or next and a number from 'bouts'.")
+            raise Refused(advice="Type it as: next NAME, or next and a number from 'bouts'.")
         if rest not in position.game.names and (numbered := self.to_come(rest)):
             side = numbered.contestants[0]
         elif (side := self.side(rest)) not in (n for f in position.coming for n in f.contestants):
@@ -68,7 +68,7 @@ class StagingReader(Locator):
 
     def ask(self, rest: str, own: str) -> Entry:
         if not (rest or own):
-            raise Refused("Type it as: ask NAME")
+            raise Refused(advice="Type it as: ask NAME")
         return self._asking(self.entrant(rest) if rest else own, EVERYTHING)
 
     def _asking(self, who: str, wanted: str) -> Entry:
