@@ -281,13 +281,48 @@ def test_links_hints_and_a_replaced_key(browser, tmp_path):
         assert table.post("watch", table.key)[0] == 403
 
 
+def tab_to(page, control):
+    expect(control).to_be_enabled()
+    for _ in range(80):
+        if control.evaluate("control => control === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab does not reach {control}")
+
+
+def test_a_card_a_ruling_and_an_undo_by_keyboard_alone(browser, tmp_path):
+    with evening(browser, tmp_path, "joust-5e", {"Ser Job": "Maya"}, ["--fill", 2]) as (
+        table,
+        pages,
+    ):
+        phone, gm = pages["Maya"], pages["gm"]
+        second = phone.locator(".option b").nth(1).inner_text()
+        tab_to(phone, phone.get_by_role("radio").first)
+        phone.keyboard.press("ArrowDown")
+        tab_to(phone, phone.get_by_role("button", name=f"Choose {second}"))
+        phone.keyboard.press("Enter")
+        expect(phone.get_by_role("button", name="Roll for me")).to_be_focused()
+
+        tab_to(gm, rulings := gm.get_by_role("button", name="Rulings…"))
+        gm.keyboard.press("Enter")
+        gm.keyboard.type("Add to a counter")
+        tab_to(gm, gm.get_by_label("Amount"))
+        gm.keyboard.type("2\n")
+        expect(gm.locator(".undo")).to_contain_text("+2")
+        expect(rulings).to_be_focused()
+        tab_to(gm, gm.locator(".undo"))
+        gm.keyboard.press("Enter")
+        expect(gm.locator("#said")).to_contain_text("Undone")
+        assert [entry.kind for entry in entries(table)] == ["choice", "add", "undo"]
+        assert entries(table)[0].value == second.lower().replace(" ", "_")
+
+
 def test_a_bout_by_keyboard_alone(browser, tmp_path):
     with evening(
         browser, tmp_path, players={"Ser Job": "Maya"}, flags=["--fill", 2], only=["gm"]
     ) as (table, pages):
         gm = pages["gm"]
-        while not gm.evaluate("document.activeElement.matches('.roll input')"):
-            gm.keyboard.press("Tab")
+        tab_to(gm, gm.locator(".roll input"))
         for _ in range(2):
             expect(gm.locator(".roll input")).to_be_focused()
             expect(gm.locator(".question .main")).to_be_enabled()
