@@ -122,7 +122,7 @@ def test_a_phone_the_room_and_the_gm(driver, tmp_path):
 
 @pytest.mark.skipif(not BUILT, reason="TOURNEY_SITE is not set")
 def test_the_site(driver):
-    find, _, shows, click = helpers(driver, seconds=180)
+    find, _, shows, click = helpers(driver, seconds=300)
     with file_server() as site:
         driver.get(site.address)
         shows("#odds:not(.stale)", "28.3%")

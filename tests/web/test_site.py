@@ -149,6 +149,39 @@ def test_heavy_work_can_be_stopped_and_holds_up_no_check(browser, site):
         odds_show(page, "40.1%")
 
 
+SLOW_DEVICE = """async ([starting, working]) => {
+  const { Lane } = await import("./site/lanes.js");
+  window.Worker = class {
+    constructor() { this.after(starting, { ready: true }); }
+    after(seconds, data) { setTimeout(() => this.onmessage({ data }), 1000 * seconds); }
+    postMessage() {
+      this.after(0, { begun: true });
+      this.after(working, { reply: { html: "odds" } });
+    }
+    terminate() { this.onmessage = () => {}; }
+  };
+  window.reply = null;
+  new Lane(false, null, () => {}).run("odds", {}, [10]).then((given) => (reply = given));
+}"""
+
+
+@pytest.mark.parametrize(
+    ("starting", "reply"),
+    [
+        (40, {"html": "odds"}),
+        (3, {"refusal": "This was stopped after 13 seconds. Try it with less."}),
+    ],
+)
+def test_a_device_that_is_slow_to_start_is_given_longer(browser, site, starting, reply):
+    with browser.new_context() as profile:
+        (page := profile.new_page()).goto(f"{site.address}licences.txt")
+        page.clock.install(time=0)
+        page.clock.pause_at(1000)
+        page.evaluate(SLOW_DEVICE, [starting, 20])
+        page.clock.run_for(100_000)
+        assert page.evaluate("reply") == reply
+
+
 def test_slow_odds_at_the_table_can_be_stopped_and_the_game_goes_on(browser, site, tmp_path):
     rules = tourney.load("joust")
     field = rules.roster(ROSTERS / "knights.csv")

@@ -6,6 +6,8 @@ export class Lane {
   #queue = [];
   #worker = null;
   #timer;
+  #started = 0;
+  #grace = 0; // Seconds that the worker took to start. They are added to each time limit, since a slow device is slow at both.
 
   // No worker is started before `loaded`.
   constructor(writes, loaded, changed) {
@@ -19,6 +21,7 @@ export class Lane {
   async start() {
     await this.loaded;
     if (this.#worker) return;
+    this.#started = performance.now();
     this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     this.#worker.onmessage = ({ data }) => this.#hear(data);
     this.#worker.onerror = () => this.#hear({ fault: "the worker did not load" });
@@ -65,17 +68,21 @@ export class Lane {
       for (const each of this.#queue.splice(0)) each.done({ refusal: "Python could not be started in this browser." });
     }
     if (reply) return this.#finish(reply);
-    if (ready) Object.assign(this, { ready, broken: false });
+    if (ready) {
+      Object.assign(this, { ready, broken: false });
+      this.#grace = Math.round((performance.now() - this.#started) / 1000);
+    }
     if (begun) {
       this.running.begun = true;
-      this.#timer = setTimeout(() => this.#overrun(), 1000 * this.running.seconds[this.running.attempt]);
+      const limit = this.running.seconds[this.running.attempt] + this.#grace;
+      this.#timer = setTimeout(() => this.#overrun(limit), 1000 * limit);
     }
     this.#next();
   }
 
-  #overrun() {
+  #overrun(limit) {
     const { seconds, attempt } = this.running;
-    if (attempt + 1 === seconds.length) return this.stop(`This was stopped after ${seconds[attempt]} seconds. Try it with less.`);
+    if (attempt + 1 === seconds.length) return this.stop(`This was stopped after ${limit} seconds. Try it with less.`);
     this.#queue.unshift({ ...this.running, attempt: attempt + 1, begun: false });
     this.running = null;
     this.#discard();
