@@ -79,7 +79,7 @@ def _checked(text: str, edited: str, wanted: Any) -> str:
 
 
 def _comments(text: str) -> Counter[str]:
-    scalars = [token for token in yaml.scan(text, LOADER) if isinstance(token, yaml.ScalarToken)]
+    scalars: list[Any] = [t for t in yaml.scan(text, LOADER) if isinstance(t, yaml.ScalarToken)]
     ends = [0, *(mark.index for s in scalars for mark in (s.start_mark, s.end_mark)), len(text)]
     between = (text[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True))
     return Counter(found.strip() for part in between for found in re.findall("#.*", part))
