@@ -15,7 +15,7 @@ from tourney.output.screens import forms, results
 from tourney.output.screens.screens import Screens, emblems_of
 from tourney.output.words import safe
 from tourney.output.writers import html
-from tourney.play import rulings, views
+from tourney.play import views
 from tourney.play.commands import Query, read_line
 from tourney.play.entries import Entry
 from tourney.play.floor import Floor, fingerprint
@@ -105,10 +105,7 @@ class Table:
         finally:
             self._floor = Floor(game._position, game._journal.entries, self._snapshots)
             self._drawn = {}
-        said = receipt(entry, before, by, advice=False)
-        if not said and entry.kind in rulings.RECORDED:
-            said = f"Recorded{', in secret' * entry.secret}: {rulings.describe(entry)}"
-        return {"said": safe(said)}
+        return {"said": safe(receipt(entry, before, by, typed=False))}
 
     def _follow(self, entries: Sequence[Entry]) -> None:
         self.game._journal.entries = list(entries)

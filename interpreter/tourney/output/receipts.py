@@ -25,21 +25,21 @@ _PACING = {
 }
 
 
-def receipt(entry: Entry, before: Position, viewer: views.Who, advice: bool = True) -> str:
-    """With `advice`, a lasting change is followed by what to type to end it."""
+def receipt(entry: Entry, before: Position, viewer: views.Who, typed: bool = True) -> str:
+    """At a screen, where it was not `typed`, every ruling has one, and none says what to type."""
     if entry.kind == "undo" and before.latest:
         return f"Undone: {in_brief(before.latest, viewer)}"
     if entry.kind == "orders":
         return orders_told(entry.who, entry.orders, viewer)
     if entry.kind == "ask":
-        ending = f"; '{'ask' if entry.who else 'ask NAME'}' turns that off"
-        asked = _ASKED[entry.value].format(entry.who or "Everyone")
-        return f"{asked}{ending if advice and entry.value != EVERYTHING else ''}."
+        command = "ask" if entry.who else "ask NAME"
+        ending = f"; '{command}' turns that off" if typed and entry.value != EVERYTHING else ""
+        return f"{_ASKED[entry.value].format(entry.who or 'Everyone')}{ending}."
     if entry.kind == "pause" and entry.value == "off":
         return "Bouts no longer wait for the GM."
     if entry.kind == "pause":
         whose = f"each of {entry.who}'s bouts" if entry.who else "every bout"
-        ending = "; 'pause off' ends that" if advice else ""
+        ending = "; 'pause off' ends that" if typed else ""
         return f"From the next round, {whose} waits for the GM{ending}."
     if not views.knows(entry, viewer):
         return "Recorded, in secret."
@@ -47,7 +47,7 @@ def receipt(entry: Entry, before: Position, viewer: views.Who, advice: bool = Tr
         return _arrival(entry, before)
     now = before.paused and before.paused.bout
     told_at_once = entry.bout == now and entry.kind not in ("modifier", *rulings.EDGES, "reroll")
-    if entry.kind not in rulings.RECORDED or told_at_once:
+    if entry.kind not in rulings.RECORDED or (typed and told_at_once):
         return ""
     seated = any(entry.who in paused.seating.names for _, paused in before.pauses)
     later = ", as of their next bout" if entry.from_round >= 0 and not seated else ""
