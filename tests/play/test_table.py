@@ -480,11 +480,17 @@ tournament: {lists: {format: round robin}}
 """
 
 
-def notes_seen(table, by):
-    screen = table.screen(by)
-    cards = [screen[id] for id in screen["bouts"]]
-    seats = (seat for card in cards for side in card["sides"] for seat in side["seats"])
-    return {note for each in (*cards, *seats) for note in each["notes"]}
+def notes_to_the_end(table):
+    """What each viewer finds on the cards, with the name that it stands under."""
+    seen = {by: set() for by in (GM, ROOM, *table.game.players)}
+    while waiting := questions(table.screen(GM)):
+        for by, notes in seen.items():
+            screen = table.screen(by)
+            for card in map(screen.get, screen["bouts"]):
+                seats = (seat for side in card["sides"] for seat in side["seats"])
+                notes |= {(e.get("name"), note) for e in (card, *seats) for note in e["notes"]}
+        assert "said" in do(table, GM, ticket=waiting[0]["ticket"], line="")
+    return seen
 
 
 @pytest.mark.parametrize(
@@ -502,13 +508,48 @@ def test_a_counter_that_was_changed_in_secret_is_on_the_gms_cards_alone(
 ):
     table = Table(start(FEAST))
     assert "said" in rule(table, form, within="Ser Job", who="Ser Job", secretly=secretly, **values)
-    seen = {by: set() for by in (GM, ROOM, *PLAYERS.values())}
-    while waiting := questions(table.screen(GM)):
-        for by, notes in seen.items():
-            notes |= notes_seen(table, by)
-        do(table, GM, ticket=waiting[0]["ticket"], line="")
-    assert seen.pop(GM) == {note}
-    assert set().union(*seen.values()) == (set() if secretly else {note})
+    seen = notes_to_the_end(table)
+    assert seen.pop(GM) == (shown := {(None if values["what"] == "noise" else "Ser Job", note)})
+    assert set().union(*seen.values()) == (set() if secretly else shown)
+
+
+@pytest.mark.parametrize("secretly", ["on", ""])
+def test_a_teams_counter_that_was_changed_in_secret_is_off_every_members_card(start, secretly):
+    teams = FEAST.replace("shared: yes", "shared: team") + "teams: {size: 2, fight: together}\n"
+    table = Table(start(teams))
+    sides = bout_of(table, "Ser Job")["sides"]
+    ours, theirs = sorted(
+        ([seat["name"] for seat in side["seats"]] for side in sides),
+        key=lambda names: "Ser Job" not in names,
+    )
+    noise = {"within": "Ser Job", "what": "noise"}
+    assert "said" in rule(table, "add", who="Ser Job", amount="3", secretly=secretly, **noise)
+    assert "said" in rule(table, "add", who=theirs[0], amount="1", **noise)
+    seen = notes_to_the_end(table)
+    hidden, known = {(n, "Noise 3") for n in ours}, {(n, "Noise 1") for n in theirs}
+    assert seen.pop(GM) == hidden | known
+    assert set().union(*seen.values()) == (known if secretly else hidden | known)
+
+
+@pytest.mark.parametrize("secretly", ["on", ""])
+def test_a_counter_that_was_changed_in_secret_stays_hidden_in_later_contests(
+    start, tmp_path, secretly
+):
+    (tmp_path / "feast.yaml").write_text(f"tourney: 1\n{FEAST}", "utf-8")
+    table = Table(start("name: Fair\ncontests: {noon: feast.yaml, night: feast.yaml}\n", DUEL))
+    job = {"within": "Ser Job", "who": "Ser Job"}
+    assert "said" in rule(table, "add", what="debt", amount="7", secretly=secretly, **job)
+    assert "said" in rule(table, "auto round")
+
+    def notes(by):
+        card = bout_of(table, "Ser Job", by)
+        assert not card["over"]
+        return [note for side in card["sides"] for seat in side["seats"] for note in seat["notes"]]
+
+    assert notes(GM) == ["Debt 7"]
+    assert notes(ROOM) == notes("Maya") == ([] if secretly else ["Debt 7"])
+    assert "said" in rule(table, "set", what="debt", value="5", **job)
+    assert notes(ROOM) == ["Debt 5"]
 
 
 def test_an_entry_that_leads_to_a_question_with_a_fault_is_refused(start):

@@ -102,10 +102,12 @@ class Position:
         return [entry for entry in (*self.inherited, *self.entries) if entry.kind == "set"]
 
     @cached_property
-    def counter_rulings(self) -> list[Entry]:
-        """Those of a festival's earlier contests come first."""
+    def counter_rulings(self) -> list[tuple[Entry, Fixture | None]]:
+        """Each with its bout, if that is of this contest. Those of earlier contests come first."""
+        fixtures, counters = self.fixtures_by_leg(), self.game.rules.counters
         made = (entry for position in (*self.earlier, self) for entry in position.entries)
-        return [e for e in made if e.kind in ("set", "add") and e.what in self.game.rules.counters]
+        changes = (e for e in made if e.kind in ("set", "add") and e.what in counters)
+        return [(entry, fixtures.get(entry.bout)) for entry in changes]
 
     def entrants(self, secrets: bool, columns: bool = True) -> list[Entrant]:
         """The field with each one's player, tactic and `columns` as the GM has last set them."""

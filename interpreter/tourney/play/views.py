@@ -118,11 +118,11 @@ def rulings(position: Position, viewer: Who) -> list[Ruling]:
 def hidden_counters(position: Position, fixture: Fixture, who: str, viewer: Who) -> set[str]:
     """Those that a secret ruling has changed for `who` in that bout, and no open one set since."""
     hidden, sides = set[str](), position.game.sides
-    for entry in position.counter_rulings:
+    for entry, made_in in position.counter_rulings:
         counter = position.game.rules.counters[entry.what]
         allied = counter.shared == "team" and sides.get(entry.who) == sides[who]
         theirs = entry.who == who or allied or counter.shared == "bout"
-        if theirs and (counter.carry or position.fixtures_by_leg().get(entry.bout) == fixture):
+        if theirs and (counter.carry or made_in == fixture):
             if not knows(entry, viewer):
                 hidden.add(entry.what)
             elif entry.kind == "set":
