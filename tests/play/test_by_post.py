@@ -139,7 +139,7 @@ def test_one_bout_or_one_round_is_told_in_full(save):
     assert "To come" in printed("show", save, "--round", 3)
     report = data("show", save, "--round", 2)
     assert [bout["round"] for bout in report["stages"][0]["bouts"]] == [2, 2]
-    assert (report["seed"], data("show", save)["seed"]) == (None, 1)
+    assert (report["seed"], data("show", save, "--as", "gm")["seed"]) == (None, 1)
     validate(report, json.loads((ROOT / "schemas" / "run.schema.json").read_text("utf-8")))
 
 

@@ -288,7 +288,7 @@ def test_macos_is_asked_to_empty_the_drives_cache_and_may_refuse(folder, monkeyp
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ('"tourney_save": 3', '"tourney_save": 4', "saved in format 4"),
+        ('"tourney_save": 4', '"tourney_save": 5', "saved in format 5"),
         ('{"tourney_save"', '{"tourney"', "not a saved game"),
         (
             '"kind": "roll"',
@@ -325,6 +325,10 @@ def test_a_wrong_call_exits_with_2(arguments):
     assert play(*arguments).exit_code == 2
 
 
+UNSEEN = {"staged-3": {3: 9, 2: 2}}
+"""The dice of a secret disadvantage, which the players' record left out: where, and what."""
+
+
 def facts(report):
     """All but the wording, which may change."""
     return [
@@ -342,6 +346,9 @@ def facts(report):
 def test_a_game_saved_in_any_format_replays_as_it_was_played(name):
     """These files stand for games that people have kept. Never write them afresh."""
     kept = json.loads((KEPT / f"{name}.json").read_text(encoding="utf-8"))
-    shown = data("show", KEPT / f"{name}.save")
-    assert facts(shown) == kept["bouts"]
+    shown = data("show", KEPT / f"{name}.save", "--as", "gm")
+    bouts = facts(shown)
+    for at, hidden in UNSEEN.get(name, {}).items():
+        assert bouts[0]["dice"].pop(at) == hidden
+    assert bouts == kept["bouts"]
     assert (shown["champion"], shown["finished"]) == (kept["champion"], kept["finished"])

@@ -109,9 +109,8 @@ def test_nothing_secret_reaches_a_player_or_the_audience(rules, lines, pause):
                 == []
             )
         assert leaks([text for v in (Viewer.AUDIENCE, "Bo") for text in told(game, v)], game) == []
-    shown = [game.render(format, verbose=True) for format in game.formats if format != "json"]
+    shown = [game.render(format, verbose=True) for format in game.formats]
     assert leaks([*shown, *reported(game, Viewer.AUDIENCE), *reported(game, "Bo")], game) == []
-    assert leaks([game.render("json")], game) in ([], [str(SEED)])
 
 
 def test_the_gm_sees_all_that_the_property_looks_for(rules):
@@ -168,15 +167,144 @@ def test_only_the_gm_rules_in_secret():
         evening.game.enter("secretly modifier force +9", "Ann")
 
 
-def test_a_secret_column_shows_in_no_bonus_and_no_default():
+def test_the_seed_and_the_tactics_are_the_gms_alone_in_every_format(tmp_path):
+    save, roster = tmp_path / "game", "name,player,tactic\nJob,Ann,\nBetyn,,reckless\n"
+    piped("", *arguments(tmp_path, "joust", roster, "--seed", SEED), "--save", save)
+    with tourney.resume(save, read_only=True) as game:
+        public = [game.data(), data("show", save), data("show", save, "--as", "Ann")]
+    for report in public:
+        assert (report["seed"], [e["tactic"] for e in report["entrants"]]) == (None, [None, None])
+    candid = data("show", save, "--as", "gm")
+    assert (candid["seed"], candid["entrants"][1]["tactic"]) == (SEED, "reckless")
+
+
+def test_a_festival_keeps_the_tactics_of_a_finished_contest_until_its_own_end():
+    roster = "name,player,tactic\nJob,Ann,\nBetyn,,reckless\n"
+    evening = Evening("name: Fair\ncontests: {noon: joust, night: joust}\n", roster)
+    evening.until(lambda: evening.position.earlier, "auto")
+    game = evening.game
+    assert not any("reckless" in game.render(each, verbose=True) for each in game.formats)
+    evening.type("auto all")
+    assert "reckless" in game.render("html")
+
+
+def test_a_secret_column_is_not_in_the_bonus_that_the_players_are_shown():
     evening = Evening("joust")
     evening.type("secretly set betyn strength 18", "9 2 5", "")
     assert re.search(r"Betyn rolls [\d ]+Accuracy \d+ Force \d+ Horsemanship", evening.shown)
-    assert not [
-        e for e in evening.game.view("Ann")["under_way"]["events"] if e["rule"] == "bonuses"
-    ]
+    events = evening.game.view("Ann")["under_way"]["events"]
+    assert {event["value"] for event in events if event["rule"] == "bonuses"} == {0}
     assert "+2)" in evening.game.report(Viewer.GM).text()
-    assert Evening("joust-5e").type("secretly set betyn strength 30").endswith("[by tactic] >")
+
+
+def test_enter_takes_the_default_that_was_shown_though_a_secret_would_sway_the_tactic():
+    roster = "name,player,strength\nJob,Ann,14\nBetyn,,10\n"
+    evening = Evening("joust-5e", roster)
+    assert evening.type("secretly set betyn strength 30").endswith("[aggressive] >")
+    assert evening.game.prompt(Viewer.GM).line.endswith("[braced]")
+    evening.type("")
+    assert evening.chosen("Job") == ["aggressive"]
+
+
+THREE = "name,player\nJob,Ann\nBetyn,\nCai,\n"
+
+
+def words(result):
+    return " ".join(result.text(verbose=True).split())
+
+
+def fouls(game, viewer):
+    lines = game.report(viewer).data()["stages"][0]["standings"]
+    return next(line["figures"]["fouls"] for line in lines if line["name"] == "Job")
+
+
+def test_a_secret_foul_is_in_no_total_and_no_later_sum():
+    evening = Evening("joust", THREE, "--set", "foul_limit=5")
+    evening.type("secretly add job fouls 1", "9 9 9", "9 9 9")
+    game = evening.game
+    assert [fouls(game, viewer) for viewer in (Viewer.AUDIENCE, "Ann", Viewer.GM)] == [0, 0, 1]
+    evening.type("1 1 1")
+    assert "(now 2)" not in evening.shown + words(game.report("Ann"))
+    assert "fouls +1 (now 2)" in words(game.report(Viewer.GM))
+
+
+def test_what_a_secret_brings_about_is_told_with_no_reason():
+    evening = Evening("joust", THREE)
+    assert "from the lists" in evening.type("secretly add job fouls 1", "1 1 1")
+    assert "≥ 2" not in evening.shown + words(evening.game)
+    assert "from the lists (2 ≥ 2)" in words(evening.game.report(Viewer.GM))
+
+
+def test_what_an_entrant_carries_is_reported_as_the_players_know_it():
+    evening = Evening("joust-5e", THREE + "Dag,\n")
+    evening.type("secretly set job damage taken 700", "auto")
+    assert not re.search(r"took 7\d\d", evening.shown + evening.game.render("html"))
+    assert re.search(r"took 7\d\d damage", words(evening.game.report(Viewer.GM)))
+
+
+SCORED = """counters: {points: 0, luck: {carry: yes, report: has $luck luck}}
+bout: {toss: {roll: d6}, score: {add: {points: toss}}}
+ceremony:
+  lucky: {when: luck > 50, say: $name is blessed, add: {luck: 1}}
+tournament: {all: {format: round robin, advance: 2}, final: {format: knockout}}
+"""
+
+
+def test_a_table_that_a_secret_has_decided_has_the_true_order_and_the_players_figures():
+    evening = Evening(SCORED, THREE)
+    evening.type("secretly add job points 800", "secretly set job luck 600", "1", "1", "auto all")
+    public, candid = (evening.game.report(v).data() for v in (Viewer.AUDIENCE, Viewer.GM))
+    tables = [report["stages"][0]["standings"] for report in (public, candid)]
+    assert [line["name"] for line in tables[0]] == [line["name"] for line in tables[1]]
+    assert [table[0]["points"] for table in tables] == [2, 802]
+    assert public["champion"] == candid["champion"]
+    assert "Job is blessed" in words(evening.game)
+    everything = " ".join(evening.game.render(f, verbose=True) for f in ("text", "csv", "json"))
+    assert not re.search(r"\b(80\d|60[01])\b", everything)
+
+
+def test_a_requirement_that_a_secret_makes_somebody_fail_does_not_quote_it(tmp_path):
+    rested = "requirements: {rested: {need: luck < 50, otherwise: has $luck luck}}\n"
+    (tmp_path / "day.yaml").write_text(f"tourney: 1\n{SCORED}")
+    (tmp_path / "night.yaml").write_text(f"tourney: 1\n{SCORED}{rested}")
+    (tmp_path / "fair.yaml").write_text("tourney: 1\ncontests: {day: day.yaml, night: night.yaml}")
+    rules = tourney.load(tmp_path / "fair.yaml")
+    game = rules.play([rules.entrant("Job", player="Ann"), "Betyn", "Cai"], seed=1)
+    for line in ("secretly set job luck 600", "auto all"):
+        game.enter(line)
+    assert "Job has 601 luck" in words(game.report(Viewer.GM))
+    assert "Job is not let in" in words(game)
+    assert not re.search(r"\b60\d\b", game.text(verbose=True) + game.render("json"))
+
+
+@pytest.mark.parametrize("line", ["odds", "odds title"])
+def test_the_gm_is_given_the_players_odds_and_the_true_ones_marked_as_secret(line):
+    evening = Evening("joust", THREE)
+    usual = words(evening.game.enter(line))
+    assert "ecret" not in usual
+    evening.type("secretly set job strength 18")
+    known, _, true = words(evening.game.enter(line)).partition("Secret")
+    shares = [re.findall(r"[\d.]+%", text) for text in (usual, known, true)]
+    assert shares[0] == shares[1] != shares[2]
+    assert "not to be read out" in true
+    assert words(evening.game.enter(line, Viewer.TABLE)) == usual
+
+
+def test_a_player_is_asked_for_the_dice_that_they_expect():
+    evening = Evening("bout:\n  toss: {roll: d20, advantage: yes}\n  last: {roll: d6}\n")
+    assert evening.type("secretly disadvantage").endswith("d20 twice, for advantage >")
+    evening.type("4 17")
+    assert evening.rolls("Job", "toss") == [(4,)]
+
+
+def test_a_fault_in_the_rules_does_not_quote_a_secret_to_the_table():
+    rules = "contestant: {skill: 1}\ntables: {worth: {1 to 9: 1}}\n"
+    evening = Evening(rules + "bout: {toss: {roll: d6}, rate: {set: {rating: worth(skill)}}}\n")
+    evening.type("secretly set job skill 707")
+    assert "run into a fault" in evening.refusal("3")
+    assert "707" not in evening.shown
+    with pytest.raises(Refused, match="707"):
+        evening.game.enter("3")
 
 
 def test_a_shared_screen_is_not_told_the_figures_of_a_secret_that_is_refused():

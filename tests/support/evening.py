@@ -14,9 +14,8 @@ import tourney
 from tourney.api.game import Game
 from tourney.cli import main
 from tourney.cli.terminal import Terminal
-from tourney.play import views
-from tourney.play.entries import Entry
 from tourney.play.journal import Journal, read_journal
+from tourney.play.migrations import entry_from
 
 ONE = "name,player\nJob,Ann\nBetyn,\n"
 TWO = "name,player\nJob,Ann\nBetyn,Bo\n"
@@ -47,7 +46,7 @@ def _setup(*given):
 
 class _Unwritten(Journal):
     def append(self, *entries):
-        self.entries += (Entry.of(json.loads(json.dumps(entry.data()))) for entry in entries)
+        self.entries += (entry_from(json.loads(json.dumps(entry.data()))) for entry in entries)
 
 
 class Evening:
@@ -133,5 +132,5 @@ class Evening:
         paused = self.position.paused
         bouts = [(b.fixture, b.result._replace(account=None)) for b in self.position.bouts]
         lasting = self.position.referee.arena.lasting()
-        orders = views.orders(self.position, tourney.Viewer.GM)
+        orders = self.game._view(tourney.Viewer.GM).orders
         return bouts, lasting, paused and paused.wanted.blank, self.events(), orders

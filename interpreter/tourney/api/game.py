@@ -22,13 +22,15 @@ from tourney.output.data.games import prompt_data, view_data
 from tourney.output.document import Block, Paragraph, Piece, note, reusable
 from tourney.output.receipts import receipt
 from tourney.output.sheets import as_read
-from tourney.play import excerpts, journal, views
+from tourney.play import excerpts, journal
 from tourney.play.commands import SECRETLY, Query, is_secret, read_line
 from tourney.play.entries import Entry
 from tourney.play.locating import picked, sentences
-from tourney.play.position import Position, results
+from tourney.play.position import Position
 from tourney.play.setup import replayer_for, rules_of
-from tourney.play.views import Viewer, Who
+from tourney.play.visibility.prompts import prompt_view
+from tourney.play.visibility.view import View, Views
+from tourney.play.visibility.viewers import Viewer, Who, runs_the_game, sees_all
 from tourney.problems import Place, Refused, TourneyError, WrongCall, error
 from tourney.progress import Listener, reporting
 
@@ -94,24 +96,25 @@ def resumed(file: str, read_only: bool) -> "Game":
 
 
 class Game(Result):
-    """As a result, it is the game so far, without the secrets that are still kept."""
+    """As a result, it is the game so far, as the audience knows it."""
 
     def __init__(self, saved: journal.Journal) -> None:
-        def whole() -> Result:
-            return report(self._position, Viewer.AUDIENCE, seeded=True)
-
         super().__init__(
-            lambda verbose: whole()._content(verbose),
-            lambda: whole().data(),
-            lambda: standings(self._position),
+            lambda verbose: self.report()._content(verbose),
+            lambda: self.report().data(),
+            lambda: standings(self._views.of(Viewer.AUDIENCE)),
         )
         self._replayer, self._journal = replayer_for(saved.setup, saved.file), saved
         self._pace = [Entry("pause", from_round=0)] if saved.setup.get("pause") else []
-        self._position = self._replayed(saved.entries)
+        self._views = self._seen(saved.entries)
         self._read: tuple[Sequence[Entrant], Columns] | None = None
         self._told: dict[Who, Commentary] = {}
         self._queries, self._files, self._open = Queries(), ExitStack(), True
         weakref.finalize(self, self._files.close)
+
+    @property
+    def _position(self) -> Position:
+        return self._views.truth
 
     @property
     def players(self) -> list[str]:
@@ -134,15 +137,15 @@ class Game(Result):
 
     @property
     def champion(self) -> str | None:
-        return (self._position.festival or self._position.record.outcome).champion
+        return self._view(Viewer.GM).champion
 
     def view(self, viewer: Who = Viewer.GM) -> dict[str, Any]:
         """How the game stands, as far as the viewer may see it."""
-        return view_data(self._position, self._known(viewer))
+        return view_data(self._view(viewer))
 
     def prompt(self, viewer: Who = Viewer.GM) -> Prompt | None:
         """What the game is waiting for, if the viewer may answer it."""
-        if not (asked := views.asking(self._position, self._known(viewer))):
+        if not (asked := self._view(viewer).prompt):
             return None
         prompt = Prompt(lambda _: prompts.question_blocks(asked), lambda: prompt_data(asked))
         prompt.line, prompt.private = prompts.prompt_line(asked), asked.private
@@ -150,16 +153,13 @@ class Game(Result):
 
     def news(self, viewer: Who = Viewer.GM) -> Reply:
         """What has happened since the viewer was last told anything."""
-        position, opening = self._position, list[Block]()
-        if self._known(viewer) not in self._told:
-            read = self._read if views.runs_the_game(viewer) else None
+        view, opening = self._view(viewer), list[Block]()
+        if viewer not in self._told:
+            read = self._read if runs_the_game(viewer) else None
             sheets = as_read(*read, shared=viewer is Viewer.TABLE) if read else ()
-            estimate = pace(position, partial(rules_of, self._journal.setup, self._journal.file))
-            opening += blocks.opening_blocks(
-                position, views.seed(position, viewer), sheets, estimate
-            )
+            opening += blocks.opening_blocks(view, sheets, self._estimate(viewer))
         self._told[viewer] = told = self._commentary(viewer)
-        return self._reply([*opening, *told.news(position, self._journal.entries)], viewer)
+        return self._reply([*opening, *told.news(view, self._views.rewinds(viewer))], viewer)
 
     def enter(self, line: str, by: Who = Viewer.GM, *, progress: Listener | None = None) -> Reply:
         """Takes a line as typed at the table. An entry is saved before this returns.
@@ -168,21 +168,20 @@ class Game(Result):
         """
         try:
             with reporting(progress, "Working it out"):
-                entry = read_line(line, self._known(by), self._position, self._after)
+                entry = read_line(line, self._known(by), self._views, self._after)
                 if isinstance(entry, Query):
                     try:
                         return self._answer(entry, by)
                     except KeyboardInterrupt:
                         raise Refused("Stopped.") from None
                 # Replay and narrate first, so that an entry that fails is never saved.
-                position, told = self._after(entry), copy(self._commentary(by))
-                vet(entry, position)
-                said = receipt(entry, self._position, by)
+                after, told = self._tried(entry, by), copy(self._commentary(by))
+                said = receipt(entry, self._view(by), self._position.latest)
                 news: list[Block] = [note(said, 1)] if said else []
-                news += reusable(told.news(position, [*self._journal.entries, entry]))
+                news += reusable(told.news(after.of(by), after.rewinds(by)))
         except (TourneyError, Refused) as fault:
             raise Refused(reason_for(fault, line, shared=by is Viewer.TABLE)) from None
-        self._keep(entry, position)
+        self._keep(entry, after)
         self._told[by] = told
         return self._reply(news, by)
 
@@ -203,16 +202,14 @@ class Game(Result):
         """The game so far, or one part of it. In no format has it more than the viewer may see."""
         if bout is not None and round is not None:
             raise WrongCall("give a bout or a round, and not both")
-        self._known(viewer)
+        view = self._view(viewer)
         with _as_a_call():
-            position = excerpts.in_contest(self._position, contest)
+            part = excerpts.in_contest(view, contest)
             if bout is not None:
-                return report(self._position, viewer, [excerpts.one_bout(position, bout, viewer)])
+                return report(view, [excerpts.one_bout(part, bout)])
             if round is not None:
-                return report(self._position, viewer, [excerpts.one_round(position, round, viewer)])
-        return report(
-            self._position, viewer, [excerpts.whole(position, viewer)] if contest else None
-        )
+                return report(view, [excerpts.one_round(part, round)])
+        return report(view, [excerpts.whole(part)] if contest else None)
 
     @contextmanager
     def unseen(self, viewer: Who = Viewer.AUDIENCE) -> Iterator[Result]:
@@ -220,9 +217,11 @@ class Game(Result):
         if not self.file:
             raise WrongCall("only a game that is saved can remember what has been shown")
         marks, entries = Bookmarks(self.file), list(self._journal.entries)
-        mark = marks.get(self._known(viewer))
-        then = None if mark is None or mark > len(entries) else self._replayed(entries[:mark])
-        yield report(self._position, viewer, excerpts.since(self._position, then, viewer))
+        view, mark = self._view(viewer), marks.get(viewer)
+        then = (
+            None if mark is None or mark > len(entries) else self._seen(entries[:mark]).of(viewer)
+        )
+        yield report(view, excerpts.since(view, then))
         marks.set(viewer, len(entries))
 
     def write_roster(self, path: File) -> None:
@@ -235,9 +234,9 @@ class Game(Result):
         usual = with_defaults("", position.game.rules.columns).defaults
         roster = [
             replace(e, defaults={n: v for n, v in usual.items() if n != "tactic" or v == e.tactic})
-            for e in views.roster(position, secrets=True)
+            for e in position.roster()
         ]
-        write_roster(path, views.festival(position, Viewer.GM) or position.record, roster)
+        write_roster(path, self._view(Viewer.GM).festival or position.record, roster)
 
     def close(self) -> None:
         """Puts the save right, if something has replaced it since the last entry."""
@@ -257,27 +256,55 @@ class Game(Result):
             raise WrongCall(f"{viewer!r} is neither a Viewer nor one of the players {self.players}")
         return viewer
 
-    def _replayed(self, entries: Sequence[Entry]) -> Position:
-        return self._replayer.replay(entries, self._pace)
+    def _view(self, viewer: Who) -> View:
+        return self._views.of(self._known(viewer))
+
+    def _seen(self, entries: Sequence[Entry]) -> Views:
+        return Views(self._replayer.replay(entries, self._pace), entries)
+
+    def _estimate(self, viewer: Who) -> Iterator[Block]:
+        return pace(self._views, viewer, partial(rules_of, self._journal.setup, self._journal.file))
 
     def _tagged(self, entry: Entry) -> Entry:
         contest = self._position.contest
         return replace(entry, contest=contest.name if contest else "")
 
     def _after(self, entry: Entry) -> Position:
-        return self._replayed([*self._journal.entries, self._tagged(entry)])
+        return self._replayer.replay([*self._journal.entries, self._tagged(entry)], self._pace)
 
-    def _keep(self, entry: Entry, after: Position) -> None:
+    def _tried(self, entry: Entry, by: Who) -> Views:
+        """The game after an entry, which is not kept yet. Raises if the game cannot take it."""
+        with self._discreetly(entry, by):
+            after = self._seen([*self._journal.entries, self._tagged(entry)])
+            vet(entry, after.truth)
+        return after
+
+    @contextmanager
+    def _discreetly(self, entry: Entry, by: Who) -> Iterator[None]:
+        """A fault in the rules quotes the figures that led to it, and those may be secret."""
+        try:
+            yield
+        except TourneyError:
+            if sees_all(by) or entry.secret or not self._views.has_secret_rulings:
+                raise
+            reason = "The rules run into a fault after that, so it was not entered."
+            raise Refused(
+                reason, "The GM is told which, on a screen that sees everything."
+            ) from None
+
+    def _keep(self, entry: Entry, after: Views) -> None:
         if not self._open:
             raise Refused("This game is closed, or was opened only to be read.")
         self._journal.append(self._tagged(entry))
-        self._position = after
+        self._views = after
         self._save()
 
     def _commentary(self, viewer: Who) -> Commentary:
-        position = self._position
-        heard = (results(position), len(position.earlier)) if position.latest else ({}, 0)
-        return self._told.get(viewer) or Commentary(viewer, len(self._journal.entries), *heard)
+        if viewer in self._told:
+            return self._told[viewer]
+        view = self._view(viewer)
+        heard = (view.results, len(view.earlier)) if view.latest else ({}, 0)
+        return Commentary(self._views.rewinds(viewer), *heard)
 
     def _save(self) -> None:
         """Journals the choices of `best`, since another solver may break ties differently."""
@@ -285,11 +312,11 @@ class Game(Result):
             self._journal.append(*self._position.solved)
 
     def _reply(self, said: Iterable[Block], viewer: Who) -> Reply:
-        position, kept = self._position, reusable(said)
-        return Reply(lambda _: kept, lambda: view_data(position, viewer))
+        view, kept = self._view(viewer), reusable(said)
+        return Reply(lambda _: kept, lambda: view_data(view))
 
     def _answer(self, query: Query, by: Who) -> Reply:
-        reply = self._reply(self._queries.answer(query, self._position, by), by)
+        reply = self._reply(self._queries.answer(query, self._views, by), by)
         reply.aside, reply.quit = query.verb == "hint", query.verb == "quit"
         return reply
 
@@ -299,7 +326,8 @@ def vet(entry: Entry, after: Position) -> None:
     wanted = after.paused and after.paused.wanted
     if wanted and wanted.refusal and wanted.blank == replace(entry, value=""):
         raise Refused(wanted.refusal)
-    views.asking(after, Viewer.GM)
+    if after.paused:
+        prompt_view(after.machine, after.paused, Viewer.GM)
 
 
 def reason_for(fault: TourneyError | Refused, line: str, shared: bool) -> str:

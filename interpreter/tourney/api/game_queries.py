@@ -1,19 +1,22 @@
 """Answers to the lines that change nothing, and the estimate that a game opens with."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from tourney.model.ruleset import Ruleset
 from tourney.output import estimates, prompts
 from tourney.output import game as blocks
-from tourney.output.document import Block, note
+from tourney.output.document import Block, note, reusable
 from tourney.output.receipts import orders_told
-from tourney.play import forecast, views
+from tourney.play import forecast
 from tourney.play.chances import Bookmaker
 from tourney.play.commands import Query
 from tourney.play.position import Position
+from tourney.play.visibility.view import View, Views
+from tourney.play.visibility.viewers import Viewer, Who, runs_the_game
 from tourney.problems import Refused, TourneyError
 
 if TYPE_CHECKING:
@@ -24,47 +27,63 @@ class Queries:
     def __init__(self) -> None:
         self._hints: dict[object, Hints] = {}
 
-    def answer(self, query: Query, position: Position, by: views.Who) -> Iterable[Block]:
-        verb, who = query.verb, "".join(query.names[:1])
+    def answer(self, query: Query, views: Views, by: Who) -> Iterable[Block]:
+        verb, view = query.verb, views.of(by)
         if verb == "help":
             return prompts.help_blocks()
         if verb in ("standings", "bracket", "bouts"):
-            return blocks.overview_blocks(verb, who, position)
+            return blocks.overview_blocks(verb, "".join(query.names[:1]), view)
         if verb == "orders":
-            left = views.orders(position, views.Viewer.GM)
-            lines = [orders_told(name, left.get(name, ()), by) for name in query.names]
+            counts = view.order_counts()
+            lines = [orders_told(n, counts.get(n, 0), view.orders.get(n, ())) for n in query.names]
             return [note(line, 1) for line in lines or ["There are no orders."]]
         if verb == "quit":
             return ()
-        bookmaker = Bookmaker(position, views.sees_all(by))
-        if verb == "hint":
-            return self._hint(bookmaker)
-        if verb == "odds title":
-            return estimates.title_blocks(bookmaker.title(), position)
-        fixtures = position.coming[: None if verb == "odds round" else 1]
-        bouts = [query.names] if query.names else [fixture.contestants for fixture in fixtures]
-        return estimates.chance_blocks(list(map(bookmaker.bout, bouts)))
+        known = self._chances(query, views.known_to(Viewer.AUDIENCE), view)
+        if not (view.sees_all and views.has_secret_rulings):
+            return known
+        true = self._chances(query, views.truth, view)
+        return known if true == known else estimates.with_secret(known, true)
 
-    def _hint(self, bookmaker: Bookmaker) -> list[Block]:
+    def _chances(self, query: Query, position: Position, view: View) -> Sequence[Block]:
+        """Odds, or a hint."""
+        if query.verb == "hint":
+            return self._hint(position)
+        bookmaker = Bookmaker(position)
+        if query.verb == "odds title":
+            return list(estimates.title_blocks(bookmaker.title(), view))
+        fixtures = position.coming[: None if query.verb == "odds round" else 1]
+        bouts = [query.names] if query.names else [fixture.contestants for fixture in fixtures]
+        return list(estimates.chance_blocks(list(map(bookmaker.bout, bouts))))
+
+    def _hint(self, position: Position) -> Sequence[Block]:
         from tourney.output.solutions import advice_section
         from tourney.play.hints import Hints
 
-        machine, paused = bookmaker.machine, bookmaker.position.paused
+        machine, paused = position.machine, position.paused
         assert paused is not None
         hints = self._hints.setdefault((machine.rules, machine.lexicon), Hints(machine))
-        batch = bookmaker.known(paused, paused.wanted.batch)
-        if not (advice := hints.hint(paused, bookmaker.field, batch)):
+        if not (advice := hints.hint(paused, position.entrants())):
             raise Refused("Best play has nothing to say about this choice, so there is no hint.")
-        return [advice_section(advice, paused.wanted.blank.who)]
+        told = list(reusable([advice_section(advice, paused.wanted.blank.who)]))
+        if paused.held.in_force(paused.wanted.batch):
+            told.append(note("Best play takes no account of the GM's modifiers or advantage.", 1))
+        return told
 
 
 def pace(
-    position: Position, rules_of: Callable[[str, Mapping[str, str]], Ruleset]
+    views: Views, viewer: Who, rules_of: Callable[[str, Mapping[str, str]], Ruleset]
 ) -> Iterator[Block]:
     """`rules_of` gives a contest's rules with some options changed."""
+    position = views.known_to(viewer)
     contests = {"": (position.game.rules, position.game.roster)}
     if festival := position.festival:
         contests = {c.name: (c.rules, festival.entering(c)) for c in festival.festival.contests}
+    if not runs_the_game(viewer):
+        contests = {
+            name: (rules, [e if e.player == viewer else replace(e, orders=()) for e in entrants])
+            for name, (rules, entrants) in contests.items()
+        }
     lengths = dict[str, forecast.Length]()
     for name, (rules, entrants) in contests.items():
         # A fault that these other dice run into may never come up in the game itself.

@@ -15,40 +15,30 @@ from tourney.output.festivals import festival_document
 from tourney.output.game_reports import excerpt_document, saved_blocks
 from tourney.output.recipes import with_recipe
 from tourney.output.tournament import tournament_document
-from tourney.play import views
 from tourney.play.excerpts import Excerpt, whole
-from tourney.play.position import Position
+from tourney.play.visibility.view import View
+from tourney.play.visibility.viewers import Who
 from tourney.problems import unwritable
 
 
-def report(
-    now: Position, viewer: views.Who, parts: Sequence[Excerpt] | None = None, seeded: bool = False
-) -> Result:
-    """With no `parts`, it is the whole game. If it is `seeded`, its JSON has the seed."""
-    told = [whole(p, viewer) for p in (*now.earlier, now)] if parts is None else parts
+def report(view: View, parts: Sequence[Excerpt] | None = None) -> Result:
+    """With no `parts`, it is the whole game."""
+    told = list(map(whole, view.reached)) if parts is None else parts
 
     def document(verbose: bool) -> Document:
         if parts is not None:
-            return excerpt_document(parts, now, viewer)
-        more = {p.position.contest: saved_blocks(p, viewer) for p in told}
-        if festival := views.festival(now, viewer):
-            seed = festival.seed if festival.finished else None
-            page = festival_document(festival, verbose, more)
-            return with_recipe(page, festival.festival, seed)
-        record = views.record(now, viewer)
-        seed = record.referee.seed if record.outcome.finished else None
-        page = tournament_document(record, verbose, more[None])
-        return with_recipe(page, now.game.rules, seed)
+            return excerpt_document(parts, view)
+        more = {part.view.contest: saved_blocks(part) for part in told}
+        seed = view.seed if view.finished else None
+        if festival := view.festival:
+            return with_recipe(festival_document(festival, verbose, more), festival.festival, seed)
+        return with_recipe(tournament_document(view.record, verbose, more[None]), view.rules, seed)
 
-    return Result(
-        document,
-        lambda: report_data(told, now, viewer, seeded),
-        lambda: standings(now),
-    )
+    return Result(document, lambda: report_data(told, view), lambda: standings(view))
 
 
-def standings(now: Position) -> Rows:
-    return ranking_rows(now.festival) if now.festival else standings_rows(now.record)
+def standings(view: View) -> Rows:
+    return ranking_rows(view.festival) if view.festival else standings_rows(view.record)
 
 
 class Bookmarks:
@@ -59,10 +49,10 @@ class Bookmarks:
         with suppress(OSError, ValueError, TypeError):
             self._marks = dict(json.loads(self.path.read_bytes()))
 
-    def get(self, viewer: views.Who) -> int | None:
+    def get(self, viewer: Who) -> int | None:
         return mark if isinstance(mark := self._marks.get(str(viewer)), int) else None
 
-    def set(self, viewer: views.Who, mark: int) -> None:
+    def set(self, viewer: Who, mark: int) -> None:
         try:
             self.path.write_text(json.dumps(self._marks | {str(viewer): mark}), encoding="utf-8")
         except OSError as fault:

@@ -8,23 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from tourney.api.game import Game, reason_for, vet
-from tourney.api.game_queries import pace
 from tourney.output.document import Block, Document, Paragraph, Title
 from tourney.output.receipts import receipt
 from tourney.output.screens import forms, results
 from tourney.output.screens.screens import Screens, emblems_of
 from tourney.output.words import safe
 from tourney.output.writers import html
-from tourney.play import views
 from tourney.play.commands import Query, read_line
 from tourney.play.entries import Entry
-from tourney.play.floor import Floor, fingerprint
+from tourney.play.floor import fingerprint
 from tourney.play.journal import Journal
 from tourney.play.pace import SIDE_BY_SIDE
-from tourney.play.position import Position
-from tourney.play.setup import rules_of
 from tourney.play.snapshots import Snapshots
-from tourney.play.views import Viewer, Who
+from tourney.play.visibility.screen_view import ScreenViews
+from tourney.play.visibility.view import Views
+from tourney.play.visibility.viewers import Viewer, Who, sees_all
 from tourney.problems import Refused, TourneyError, WrongCall
 
 Data = dict[str, Any]
@@ -52,8 +50,6 @@ class Table:
         self._drawn: dict[tuple[Who, bool], Data] = {}
         game._pace = [*game._pace, SIDE_BY_SIDE]
         self._follow(game._journal.entries)
-        game._save()
-        self._floor = Floor(game._position, game._journal.entries, self._snapshots)
 
     @property
     def identity(self) -> str:
@@ -63,7 +59,7 @@ class Table:
     def screen(self, viewer: Who, hints: bool = False) -> Data:
         """All that the viewer may see and do, by part. `hints` lets a player ask for one."""
         if (viewer, hints) not in self._drawn:
-            self._drawn[viewer, hints] = self._screens.of(self._floor, viewer, hints)
+            self._drawn[viewer, hints] = self._screens.of(self._shown.of(viewer), hints)
         return self._drawn[viewer, hints]
 
     def act(self, action: Action, by: Who, hints: bool = False) -> Data | Callable[[], Data]:
@@ -73,10 +69,10 @@ class Table:
         """
         game = self.game
         try:
-            if by is Viewer.AUDIENCE or (action.report and not views.sees_all(by)):
+            if by is Viewer.AUDIENCE or (action.report and not sees_all(by)):
                 raise Refused("That cannot be done from this screen.")
             if action.report or isinstance(entry := self._read(action, by)[0], Query):
-                if not views.sees_all(by) and not (hints and entry == Query("hint")):
+                if not sees_all(by) and not (hints and entry == Query("hint")):
                     raise Refused("Ask the GM for that.")
                 saved = game._journal
                 return partial(
@@ -86,41 +82,48 @@ class Table:
         except (Refused, TourneyError) as fault:
             return _refusal(fault, action)
 
-    def _read(self, action: Action, by: Who) -> tuple[Entry | Query, Position]:
-        if not (there := self._floor.redeem(action.ticket, by)):
+    def _read(self, action: Action, by: Who) -> tuple[Entry | Query, Views]:
+        if not (there := self._shown.redeem(action.ticket, by)):
             raise Refused(_STALE)
-        line = forms.line_of(action.form, action.values, there, by) if action.form else action.line
+        line = (
+            forms.line_of(action.form, action.values, there.of(by)) if action.form else action.line
+        )
         return read_line(line, by, there, self.game._after), there
 
     def _enter(self, entry: Entry, by: Who) -> Data:
-        game, before = self.game, self.game._position
-        after = game._after(entry)
+        game = self.game
+        said = receipt(entry, game._view(by), game._position.latest, typed=False)
         # Replay and narrate first, so that an entry that fails is never saved.
-        floor = Floor(after, game._journal.entries, self._snapshots)
-        for staged in floor.open:
-            for paused in staged.snapshot.pauses:
-                vet(entry, after.at(staged.fixture, paused))
+        after = game._tried(entry, by)
+        with game._discreetly(entry, by):
+            floor = ScreenViews(after, game._journal.entries, self._snapshots).floor(Viewer.GM)
+            for staged in floor.open:
+                for paused in staged.snapshot.pauses:
+                    vet(entry, after.truth.at(staged.fixture, paused))
         try:
             game._keep(entry, after)
         finally:
-            self._floor = Floor(game._position, game._journal.entries, self._snapshots)
-            self._drawn = {}
-        return {"said": safe(receipt(entry, before, by, typed=False))}
+            self._redraw()
+        return {"said": safe(said)}
 
     def _follow(self, entries: Sequence[Entry]) -> None:
-        self.game._journal.entries = list(entries)
-        self.game._position = self.game._replayed(entries)
+        game = self.game
+        game._journal.entries, game._views = list(entries), game._seen(entries)
+        game._save()
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._shown = ScreenViews(self.game._views, self.game._journal.entries, self._snapshots)
+        self._drawn = {}
 
     def _answer(self, action: Action, by: Who) -> Data:
-        game, position = self.game, self.game._position
-        self._floor = Floor(position, game._journal.entries, self._snapshots)
+        game = self.game
         blocks: Iterable[Block]
         if action.report == "page":
             name = Path(game._journal.file).with_suffix(".html").name
             return {"download": game.report().render("html"), "file": name}
         if action.report == "length":
-            found = pace(position, partial(rules_of, game._journal.setup, game._journal.file))
-            blocks = [next(found, Paragraph("No player is asked for anything."))]
+            blocks = [next(game._estimate(by), Paragraph("No player is asked for anything."))]
         elif action.report:
             number = (
                 int(action.report) if action.report.isdecimal() and len(action.report) < 10 else 0
@@ -134,7 +137,7 @@ class Table:
             if query.verb == "quit":
                 return {"said": "Every entry is saved already, so you can leave at any time."}
             blocks = game._queries.answer(query, there, by)
-        return {"html": results.fragment(blocks, emblems_of(position))}
+        return {"html": results.fragment(blocks, emblems_of(game._view(by)))}
 
 
 def changes(screen: Data, have: Collection[str]) -> Data:

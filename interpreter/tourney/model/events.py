@@ -67,10 +67,6 @@ class Event(NamedTuple):
     """A choice that had only one option."""
     late: bool = False
     """A secret that is told where it is revealed, and not where it happened."""
-    covert: bool = False
-    """It comes of a secret ruling, and is for the GM alone. So is the arithmetic of its `what`."""
-    hides: frozenset[str] = frozenset()
-    """Steps whose arithmetic, and values whose setting, would give that ruling away from now on."""
 
     @property
     def holder(self) -> str | None:

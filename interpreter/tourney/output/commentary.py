@@ -1,7 +1,7 @@
-"""Tells a live game to one viewer as it goes: at each position, only what is new since the last."""
+"""Tells a live game to one viewer as it goes: at each moment, only what is new since the last."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from tourney.engine.tournament.records import Fixture
@@ -12,76 +12,67 @@ from tourney.output.game import closing_blocks, contest_opening, result_line
 from tourney.output.stage import round_of
 from tourney.output.tournament import own_options
 from tourney.output.words import meeting
-from tourney.play import views
-from tourney.play.entries import Entry
-from tourney.play.following import Paused
-from tourney.play.position import Position, results
-from tourney.play.secrecy import as_learnt
+from tourney.play.visibility.view import BoutView, View
 from tourney.spelling import series
 
 
 @dataclass
 class Commentary:
-    """No field is changed in place, so a copy can be tried on a position and thrown away."""
+    """No field is changed in place, so a copy can be tried on a view and thrown away."""
 
-    viewer: views.Who
-    heard: int
-    """How much of the journal has been told."""
+    rewinds: int
+    """How often the game had gone back, when the viewer was last told anything."""
     announced: Mapping[Fixture, object]
     contest: int = 0
     """In a festival, how many contests came before the one that is being told."""
-    watching: str = ""
+    watching: BoutView | None = None
     """The bout whose account has been begun."""
     told: Counter[Event] = field(default_factory=Counter)
     round: str = ""
-    confidants: frozenset[str] | None = None
-    """Whose secrets the viewer sees in that bout."""
 
-    def news(self, position: Position, journal: Sequence[Entry]) -> Iterator[Block]:
-        reached = [*position.earlier, position]
+    def news(self, view: View, rewinds: int) -> Iterator[Block]:
+        reached = view.reached
         if self.contest >= len(reached):
-            self._turn_to(len(reached) - 1, results(position))
-            yield from contest_opening(position, going_on=True)
+            self._turn_to(len(reached) - 1, view.results)
+            yield from contest_opening(view, going_on=True)
         for number in range(self.contest, len(reached)):
             if number > self.contest:
                 self._turn_to(number, {})
                 yield from contest_opening(reached[number])
-            yield from self._news(reached[number], journal)
+            rewound, self.rewinds = rewinds > self.rewinds, rewinds
+            yield from self._news(reached[number], rewound)
 
     def _turn_to(self, contest: int, announced: Mapping[Fixture, object]) -> None:
-        self.contest, self.announced, self.watching, self.round = contest, announced, "", ""
+        self.contest, self.announced, self.watching, self.round = contest, announced, None, ""
 
-    def _news(self, position: Position, journal: Sequence[Entry]) -> Iterator[Block]:
+    def _news(self, view: View, rewound: bool) -> Iterator[Block]:
         """After an undo, reroll or redo, the bout is told again from its latest heading."""
-        rewound = any(entry.kind in ("undo", "reroll", "redo") for entry in journal[self.heard :])
-        paused, machine, self.heard = position.paused, position.machine, len(journal)
-        now, over = paused.bout if paused else "", results(position)
-        if self.watching != now and not rewound and machine.is_over(self.watching):
-            happened = views.happened(position, self.watching, self.viewer)
-            yield self._account(as_learnt(happened, self.confidants, over=True))
-        for bout in position.bouts:
+        before, over = self.watching, view.results
+        now = self.watching = None if view.finished else view.under_way(view.coming[0])
+        moved_on = not (before and now and before.key == now.key)
+        if before and moved_on and not rewound and (story := view.to_its_end(before)) is not None:
+            yield self._account(story)
+        for bout in view.bouts:
             if self.announced.get(bout.fixture) != over[bout.fixture]:
-                yield from self._round_heading(bout.fixture, position)
-                yield result_line(bout, position)
-        self.announced, before, self.watching = over, self.watching, now
-        if not paused:
-            yield from closing_blocks(position, self.viewer)
+                yield from self._round_heading(bout.fixture, view)
+                yield result_line(bout, view)
+        self.announced = over
+        if not now:
+            yield from closing_blocks(view)
             return
-        self.confidants = views.confidants(paused, self.viewer)
-        known = as_learnt(views.happened(position, now, self.viewer), self.confidants)
-        events = views.whole_steps(known, paused)
-        if now != before:
-            yield from self._round_heading(position.coming[0], position)
-            yield Section(_billing(paused, position.referee.rules.per_side > 1), ())
-        if now != before or rewound:
-            turns = (n for n, e in enumerate(events) if e.kind == "turn" and not e.depth)
-            self.told = Counter(map(_unplaced, events[: max(turns, default=0)] if rewound else ()))
-        yield self._account(events)
+        if moved_on:
+            yield from self._round_heading(view.coming[0], view)
+            yield Section(_billing(now, view.rules.per_side > 1), ())
+        if moved_on or rewound:
+            turns = (n for n, e in enumerate(now.story) if e.kind == "turn" and not e.depth)
+            kept = now.story[: max(turns, default=0)] if rewound else ()
+            self.told = Counter(map(_unplaced, kept))
+        yield self._account(now.story)
 
-    def _round_heading(self, fixture: Fixture, position: Position) -> Iterator[Block]:
+    def _round_heading(self, fixture: Fixture, view: View) -> Iterator[Block]:
         if self.round != round_of(fixture):
             self.round = round_of(fixture)
-            yield Section(self.round, (), own_options(position.referee.rules, fixture.stage))
+            yield Section(self.round, (), own_options(view.rules, fixture.stage))
 
     def _account(self, events: Iterable[Event]) -> Block:
         """The account of the events that have not been told yet."""
@@ -99,9 +90,9 @@ def _unplaced(event: Event) -> Event:
     return event._replace(depth=0, late=False)
 
 
-def _billing(paused: Paused, in_teams: bool) -> str:
+def _billing(bout: BoutView, in_teams: bool) -> str:
     sides: dict[str, list[str]] = {}
-    for e in paused.seated:
+    for e in bout.seated:
         side = sides.setdefault(e.team if in_teams else "", [])
         side.append(f"{e.name} ({e.player})" if e.player else e.name)
     names = sides.get("") or [f"{team}: {series(own)}," for team, own in sides.items()]

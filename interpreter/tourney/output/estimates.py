@@ -7,7 +7,7 @@ from tourney.output.odds import MARGIN, margin
 from tourney.output.words import betting, counted, percent, undecided
 from tourney.play.chances import Quote
 from tourney.play.forecast import Length
-from tourney.play.position import Position
+from tourney.play.visibility.view import View
 
 _SECONDS = 10
 _LONG = 60
@@ -60,10 +60,10 @@ def chance_blocks(bouts: Sequence[Quote]) -> Iterator[Block]:
     yield note(f"If all follow their tactics, {how}{f', in {trials:,} trials' * bool(trials)}.", 1)
 
 
-def title_blocks(chances: Quote, position: Position) -> Iterator[Block]:
+def title_blocks(chances: Quote, view: View) -> Iterator[Block]:
     ranked = sorted(chances.wins.items(), key=lambda pair: -pair[1])
     shares = {name: p for name, p in ranked if p} | {"Nobody": 1 - sum(chances.wins.values())}
-    what = f"To win {position.game.rules.title}" if position.contest else "For the title"
+    what = f"To win {view.rules.title}" if view.contest else "For the title"
     yield Section(
         what, [_shares({name: p for name, p in shares.items() if p > 1e-9}, chances.runs)]
     )
@@ -72,6 +72,12 @@ def title_blocks(chances: Quote, position: Position) -> Iterator[Block]:
         note(f"The rest was played out {chances.runs:,} times, by tactics.{rest}", 1),
         MARGIN,
     )
+
+
+def with_secret(known: Iterable[Block], true: Iterable[Block]) -> Iterator[Block]:
+    """For the GM, where secret rulings make the true figures differ from those the players know."""
+    yield Section("As the players know it", known)
+    yield Section("Secret: with your secret rulings", true, "not to be read out")
 
 
 def _shares(shares: Mapping[str, float], runs: int | None) -> Grid:

@@ -6,7 +6,7 @@ from tourney.model.values import show
 from tourney.output.document import Block, Grid, Options, Paragraph, Piece
 from tourney.output.words import safe, spaced
 from tourney.play.ruling_reader import USAGE
-from tourney.play.views import Asking
+from tourney.play.visibility.prompts import PromptView
 from tourney.spelling import series
 
 _FOR_PLAYERS = {
@@ -34,8 +34,8 @@ _FOR_THE_GM = {
 }
 _RULINGS = {
     "modifier": "Add a number or dice to a roll, once",
-    "advantage": "Throw a roll twice, and keep the higher",
-    "disadvantage": "Throw a roll twice, and keep the lower",
+    "advantage": "Throw twice, and keep the better",
+    "disadvantage": "Throw twice, and keep the worse",
     "reroll": "Make their last roll again",
     "set": "Change a counter, a column, player or tactic",
     "add": "Add to points or a counter",
@@ -61,7 +61,7 @@ def help_blocks() -> Iterator[Block]:
     yield Grid([[USAGE[verb], text] for verb, text in _RULINGS.items()], "<<")
 
 
-def question_blocks(asked: Asking) -> Iterator[Block]:
+def question_blocks(asked: PromptView) -> Iterator[Block]:
     """What comes before the prompt itself."""
     if asked.question and not asked.dice:
         yield Paragraph(asked.question, 1)
@@ -78,14 +78,14 @@ def question_blocks(asked: Asking) -> Iterator[Block]:
         yield Options([f"{number}) {label}" for number, label in enumerate(labels, 1)])
 
 
-def prompt_line(asked: Asking) -> str:
+def prompt_line(asked: PromptView) -> str:
     if asked.stop == "bout":
         return "GM, Enter begins it (or odds, watch, next NAME)"
     if asked.stop:
-        return safe(f"GM, Enter goes on to {spaced(asked.step)}")
+        return safe(f"GM, Enter goes on to {spaced(asked.step.name)}")
     who = asked.who if not asked.by_gm else f"GM, for {asked.who}" if asked.who else "GM"
     what = (
-        f"{asked.question or asked.step}: roll {asked.dice}"
+        f"{asked.question or asked.step.name}: roll {asked.dice}"
         if asked.dice
         else ", ".join(asked.names)
     )

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tourney.engine.executor.batch import Batch
+from tourney.engine.executor.batch import NO, Batch
 from tourney.engine.executor.dice import Handful, Throw, cannot_show, score
 from tourney.engine.executor.numbers import Column
 from tourney.engine.executor.orders import Option, legal_options, obeyed, ordered, spelt
@@ -46,6 +46,8 @@ class NeedsEntry(Exception):
     """Whether they rolled this step's dice themselves, and so need not be told them."""
     last: str = ""
     """Their latest choice at this step of this bout, as an order."""
+    on_enter: str = ""
+    """What Enter stands for, where the tactic would really choose something other than `usual`."""
 
 
 def _stop(wanted: NeedsEntry) -> None:
@@ -72,8 +74,11 @@ class Answers:
         """If this returns, the dice are rolled and the tactic chooses."""
         self.skipping: dict[str, str] = {}
         """Who is not asked for now, each with the order that they keep to, if any."""
-        self.unseen: Collection[int] = ()
-        """The seats that must not learn that this throw has advantage or disadvantage."""
+        self.favouring_low: Column = NO
+        """The seats for which keeping the lower of this roll's two throws is called advantage."""
+        self.repeating = False
+        """Whether this throw was asked for already, and takes the same faces without asking."""
+        self._faces: dict[tuple[object, ...], list[int]] = {}
         self._last: dict[tuple[Step, int], str] = {}
         self.solved: list[Entry] = []
         """Choices of the tactic `best` that were not in the journal."""
@@ -114,12 +119,12 @@ class Answers:
                 self._void = max([self._void, *again])
                 drawn = Sampler().draw(batch, throw, number + _REROLLED * len(again), mask)
                 faces[:, seat] = batch.full(drawn)[:, seat]
-                # An odd number belongs to the second throw.
-                if seat in self.unseen and number % 2:
-                    continue
                 blank = Entry("roll", self.bout, *spot, who)
-                told = replace(throw, edge=None) if seat in self.unseen else throw
-                if typed := self._typed(blank, batch, told, seat, count, number):
+                handful = spot, seat, throw.index, number
+                if not self.repeating:
+                    called = as_called(throw, self.favouring_low)
+                    self._faces[handful] = self._typed(blank, batch, called, seat, count, number)
+                if typed := self._faces.get(handful):
                     faces[wanted[:, seat, 0], seat, 0] = np.array(typed) - throw.shift
                 if self.seating.asks(seat):
                     self.rolls[who] = replace(blank, kind="reroll")
@@ -200,6 +205,13 @@ class Answers:
         for seat, entry in unsolved.items():
             self.solved.append(replace(entry, value=spelt(question, seat)[picks[seat, 0]]))
         return picks
+
+
+def as_called(throw: Throw, favouring_low: Column) -> Throw:
+    """For putting into words: its `edge` is then 1 for advantage, whichever throw that keeps."""
+    if throw.edge is None:
+        return throw
+    return replace(throw, edge=np.where(favouring_low, -throw.edge, throw.edge))
 
 
 def _edge(throw: Throw, batch: Batch, seat: int) -> int:

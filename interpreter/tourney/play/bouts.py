@@ -18,7 +18,7 @@ from tourney.model.events import Event
 from tourney.model.expressions import RANK
 from tourney.model.ruleset import Ruleset
 from tourney.play import rulings
-from tourney.play.entries import PLAYED, Entry
+from tourney.play.entries import PLAYED, Entry, Quirk
 from tourney.play.following import BoutEntries, Follower, Paused, SteppedMachine, name_of
 from tourney.play.pace import Seating, Stops
 
@@ -50,6 +50,8 @@ class ReplayState:
     """The one that fought each bout. It is held weakly, because it holds this state in turn."""
     solved: list[Entry] = field(default_factory=list)
     """Choices of the tactic `best` that are not in the journal yet."""
+    ceremony: Batch | None = None
+    """The entrants as they came to the ceremony, if it was held."""
 
 
 class LiveMachine(SteppedMachine):
@@ -61,17 +63,18 @@ class LiveMachine(SteppedMachine):
         carried = (name for name, counter in rules.counters.items() if counter.carry)
         self._inputs = KEY, ENTRANT, PENDING, *carried
         self._ends: dict[object, _Ended] = {}
-        self._stopped: dict[int, tuple[object, Paused, Sequence[Entry]]] = {}
-        """By its key, where each bout last waited. A pause is large, so only that one is kept."""
+        self._stopped: dict[object, tuple[object, Paused, Sequence[Entry]]] = {}
+        """Where each bout last waited. A pause is large, so only that one is kept."""
 
     def run(
         self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None = None
     ) -> Batch:
         if RANK in batch.columns:
-            return super().run(program, batch, driver, watch)
-        state, seating = self.state, batch.full(batch.columns[ENTRANT]).T.tolist()
+            self.state.ceremony = batch
+            return self.ceremony(program, batch, driver, watch)
+        state = self.state
         names = [name_of(key) for key in batch.full(batch.columns[KEY])[0].tolist()]
-        scripts = tuple(map(self._script, names, seating))
+        scripts = tuple(self.script_for(name, batch, row) for row, name in enumerate(names))
         unbegun = not watch and state.by_bout.keys().isdisjoint(names)
         if state.looking_ahead and unbegun and not state.attended.isdisjoint(names):
             raise NotBegun
@@ -80,6 +83,11 @@ class LiveMachine(SteppedMachine):
         end, solved = self._recalled(batch, scripts, driver, watch)
         state.solved += solved
         return end
+
+    def ceremony(
+        self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None
+    ) -> Batch:
+        return super().run(program, batch, driver, watch)
 
     def _recalled(
         self,
@@ -106,9 +114,9 @@ class LiveMachine(SteppedMachine):
     def _followed(
         self, batch: Batch, script: BoutEntries, watch: Watcher | None, known: object
     ) -> _Ended:
-        key = batch.columns[KEY].item()
+        key = batch.columns[KEY].item(), type(script)
         if watch or key not in self._stopped or self._stopped[key][0] != known:
-            follower = Follower(self, batch, script, watch)
+            follower = script.follower(self, batch, watch)
             try:
                 end = follower.run()
             except Paused as paused:
@@ -146,9 +154,11 @@ class LiveMachine(SteppedMachine):
         done = join(ends)
         return done.take(done.columns[ROW][0].argsort()), solved
 
-    def _script(self, bout: str, seating: list[int]) -> BoutEntries | None:
+    def script_for(self, bout: str, batch: Batch, row: int) -> BoutEntries | None:
+        """What bears on the bout in that row. None if nothing does."""
         state = self.state
         if bout not in state.scripts:
+            seating = batch.full(batch.columns[ENTRANT])[:, row].tolist()
             seated = [self.entrants[number] for number in seating]
             names, entries = {entrant.name for entrant in seated}, state.by_bout.get(bout, [])
             due = (e for e in state.waiting if e.from_round <= state.round)
@@ -161,7 +171,8 @@ class LiveMachine(SteppedMachine):
             played = ruled or any(entrant.player for entrant in seated)
             attended = waits or (asks and played and Seating(seated, opening).attended)
             # A forfeit need not wait its turn.
-            if attended and not any(e.kind in rulings.LEAVING and e.format for e in opening):
+            leaving = (e for e in opening if e.kind in rulings.LEAVING)
+            if attended and all(Quirk.FORFEIT_WAITS in e.quirks for e in leaving):
                 state.attended.add(bout)
             needed = entries or ruled or attended or names & self.perfect
             # Once it has begun, a pause makes no difference to it.
@@ -188,23 +199,24 @@ class LiveMachine(SteppedMachine):
         batch, _ = self.state.starts[bout]
         return [name_of(key) for key in batch.full(batch.columns[KEY])[0].tolist()]
 
-    def _follower(self, bout: str, watch: Watcher | None = None) -> Follower:
-        return Follower(*self.start_of(bout), watch)
+    def follower(self, bout: str, watch: Watcher | None = None) -> Follower:
+        machine, start, script = self.start_of(bout)
+        return script.follower(machine, start, watch)
 
     def events(self, bout: str) -> tuple[Event, ...]:
         """As far as it has come, secrets and all."""
         recorder = Recorder(self.state.machines[bout], 1)
         with suppress(Paused):
-            self._follower(bout, recorder).run()
+            self.follower(bout, recorder).run()
         return recorder.events(0)
 
     def is_over(self, bout: str) -> bool:
         """False too for one that a ruling has put off or cancelled."""
         with suppress(Paused):
-            return bout in self.state.starts and bool(self._follower(bout).run())
+            return bout in self.state.starts and bool(self.follower(bout).run())
         return False
 
     def last_rolls(self, bout: str) -> Mapping[str, Entry]:
         """Each contestant's last roll in a finished bout, as a `reroll` entry."""
-        (follower := self._follower(bout)).run()
+        (follower := self.follower(bout)).run()
         return follower.answers.rolls

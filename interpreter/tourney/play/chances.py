@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,26 +13,24 @@ from tourney.analysis.odds.exact import chances_from
 from tourney.analysis.odds.forecast import Matchup
 from tourney.analysis.odds.simulation import sampled_odds
 from tourney.analysis.odds.tournaments import collector_paused, seed_of, side_by_side
-from tourney.engine.executor.batch import KEY, ROW, Batch, join
+from tourney.engine.executor.batch import KEY, Batch
 from tourney.engine.executor.instruction import Driver
-from tourney.engine.executor.machine import ENTRANT, Machine, Watcher
-from tourney.engine.executor.orders import PENDING
+from tourney.engine.executor.machine import ENTRANT, Watcher
 from tourney.engine.executor.program import Program
-from tourney.engine.executor.sampling import Sampler
+from tourney.engine.executor.sampling import Sampler, keys
 from tourney.engine.referee.bouts import Referee
 from tourney.engine.tournament.conduct import conduct, count_bouts
 from tourney.engine.tournament.records import Fixture, Outcome, Result
 from tourney.engine.tournament.runner import Playing, StageRunner
 from tourney.model.entrants import Entrant
-from tourney.model.expressions import TACTIC, given
-from tourney.model.ruleset import Ruleset
-from tourney.model.values import Kind, Number, Value
-from tourney.play import derived, rulings
+from tourney.model.expressions import VICTOR
+from tourney.model.values import Number, Value
+from tourney.play import rulings
 from tourney.play.draws import draw_by
 from tourney.play.entries import Entry
-from tourney.play.following import Paused
+from tourney.play.following import Paused, SteppedMachine
 from tourney.play.position import Position
-from tourney.play.secrecy import last_in_the_open
+from tourney.play.trials import Midway, TrialMachine, open_midway
 from tourney.problems import TourneyError, error
 
 _BOUTS = 20_000
@@ -47,12 +46,11 @@ class Quote(NamedTuple):
 
 
 class Bookmaker:
-    """Without the GM's `secrets`, it knows only what secret rulings have visibly done."""
-
-    def __init__(self, position: Position, secrets: bool) -> None:
-        self.position, self.secrets, self.machine = position, secrets, position.machine
-        self.field = [replace(entrant, orders=()) for entrant in position.entrants(secrets)]
-        self.waiting = [entry for own in position.waiting(secrets).values() for entry in own]
+    def __init__(self, position: Position) -> None:
+        """`position` is the game as it is known to whoever asks."""
+        self.position, self.machine = position, position.machine
+        self.field = [replace(entrant, orders=()) for entrant in position.entrants()]
+        self.waiting = [entry for own in position.waiting.values() for entry in own]
 
     def bout(self, sides: Sequence[str]) -> Quote:
         """Of a bout under way, from where it stands; of any other, as if it were next."""
@@ -71,14 +69,25 @@ class Bookmaker:
         lasting = [name for name, counter in rules.counters.items() if counter.carry]
         seated = [replace(sheets[n], counters={c: carried[n][c] for c in lasting}) for n in names]
         matchup = Matchup(rules, seated)
+        if paused:
+            return self._under_way(paused, matchup)
         try:
-            if paused:
-                at, batch = self._in_the_open(paused)
-                return Quote(chances_from(self.machine, matchup, at, batch), midway=paused.begun)
             start = matchup.start(np.zeros(1, np.uint64))
             return Quote(chances_from(matchup.machine, matchup, 0, start))
         except TourneyError:
             return Quote(dict(deque(sampled_odds(matchup, _BOUTS, 0), maxlen=1)[0].win), _BOUTS)
+
+    def _under_way(self, paused: Paused, matchup: Matchup) -> Quote:
+        midway = open_midway(paused, self.machine)
+        if not midway.held.in_force(midway.batch):
+            with suppress(TourneyError):
+                exact = chances_from(self.machine, matchup, midway.at, midway.batch)
+                return Quote(exact, midway=paused.begun)
+        dice = keys(np.arange(_BOUTS), "odds of a bout under way")
+        end = TrialMachine(self.machine, self.field).from_midway(midway, dice, Sampler())
+        sides = (e.team if self.machine.rules.per_side > 1 else e.name for e in paused.seated)
+        wins = end.full(end.columns[VICTOR]).mean(axis=1).tolist()
+        return Quote(dict(zip(sides, wins, strict=True)), _BOUTS, paused.begun)
 
     def title(self) -> Quote:
         """The rest of the tournament, played out many times with other dice."""
@@ -88,15 +97,14 @@ class Bookmaker:
         seeds = [seed_of(0, run) for run in range(runs)]
         leaving = [entry for entry in self.waiting if entry.kind in rulings.LEAVING]
         machines = {
-            rules: _Resuming(rules, self.field, live, leaving)
-            for rules, live in game.machines.items()
+            rules: _Resuming(live, self.field, leaving) for rules, live in game.machines.items()
         }
         referee = _Continuing(game.rules, self.field, *seeds, machine_for=machines.__getitem__)
         referee.arena.bring([self._carried()] * runs)
         referee.gone = [set(position.referee.gone[0]) for _ in seeds]
-        referee.known = {bout.fixture: bout.result for bout in position.bouts}
+        referee.known = position.deciding
         if not game.rules.teams or game.rules.teams.together:
-            referee.midway = {f: self._in_the_open(paused) for f, paused in position.open.items()}
+            referee.midway = {f: open_midway(p, self.machine) for f, p in position.open.items()}
         referee.machine, titles = machines[self.machine.rules], Counter[str | None]()
         with collector_paused():
             for _, outcome in side_by_side(referee, list(map(self._conducted, seeds))):
@@ -139,44 +147,15 @@ class Bookmaker:
                 own[entry.what] = value
         return carried
 
-    def known(self, paused: Paused, batch: Batch, upto: int | None = None) -> Batch:
-        """`batch` with no orders in it, and with each column as `field` has it."""
-        batch, machine = batch.without({PENDING}), self.machine
-        sheets = {entrant.name: entrant for entrant in self.field}
-        seated, rules = [sheets[name] for name in paused.seating.names], machine.rules
-        entries: Sequence[Entry] = (*self.position.inherited, *self.position.entries)
-        for name in (
-            () if self.secrets else {e.what for e in entries if e.secret and e.kind == "set"}
-        ):
-            if name == TACTIC:
-                batch.columns[name] = machine.lexicon.encode(
-                    [e.tactic for e in seated], Kind.LABEL
-                )[:, None]
-            elif column := rules.columns.by_key.get(name):
-                values = [e.attributes.get(column.name, column.default) for e in seated]
-                batch.columns[name] = machine.lexicon.encode(values, column.kind)[:, None]
-                batch.columns[given(name)] = np.array(
-                    [[column.name in e.attributes] for e in seated]
-                )
-                context = machine.context(Sampler())
-                derived.rework(batch, name, paused.trail[:upto], machine.program, rules, context)
-        return batch
 
-    def _in_the_open(self, paused: Paused) -> tuple[int, Batch]:
-        """The last point of the bout at which nothing was secret."""
-        found = last_in_the_open(paused.trail, self.machine.program)
-        at, batch = paused.trail[found]
-        return at, self.known(paused, batch, found)
-
-
-class _Resuming(Machine):
-    midway: tuple[int, Batch] | None = None
+class _Resuming(TrialMachine):
+    midway: Midway | None = None
     """If it is set, every bout goes on from there."""
 
     def __init__(
-        self, rules: Ruleset, entrants: Sequence[Entrant], live: Machine, leaving: Sequence[Entry]
+        self, live: SteppedMachine, entrants: Sequence[Entrant], leaving: Sequence[Entry]
     ) -> None:
-        super().__init__(rules, entrants, lexicon=live.lexicon)
+        super().__init__(live, entrants)
         numbers = {entrant.name: number for number, entrant in enumerate(entrants)}
         self.leaving = {numbers[entry.who]: entry for entry in leaving}
 
@@ -184,14 +163,7 @@ class _Resuming(Machine):
         self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None = None
     ) -> Batch:
         if self.midway:
-            at, one = self.midway
-            many = replace(
-                one,
-                size=batch.size,
-                columns=one.columns | {n: batch.columns[n] for n in (KEY, ROW)},
-            )
-            done = join(self.drain(program, {at: [many]}, driver, None)[len(program.instructions)])
-            return done.take(done.columns[ROW][0].argsort())
+            return self.from_midway(self.midway, batch.columns[KEY][0], driver)
         batch, context = batch.copy(), self.context(driver)
         for number, entry in self.leaving.items():
             ruled = batch.columns[ENTRANT] == number
@@ -203,8 +175,8 @@ class _Resuming(Machine):
 class _Continuing(Referee):
     """Gives the results that are known, and fights only the rest."""
 
-    known: dict[Fixture, Result]
-    midway: Mapping[Fixture, tuple[int, Batch]] = {}
+    known: Mapping[Fixture, Result]
+    midway: Mapping[Fixture, Midway] = {}
     machine: _Resuming
 
     def fight(self, fixtures: Sequence[Fixture], worlds: Sequence[int] = ()) -> list[Result]:

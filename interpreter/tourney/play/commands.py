@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 from tourney.model.dice import read_faces
 from tourney.model.values import as_number, show
-from tourney.play import views
 from tourney.play.answers import NeedsEntry
 from tourney.play.entries import GO, Entry
 from tourney.play.locating import AGAINST, Locator, picked
 from tourney.play.position import Position
 from tourney.play.ruling_reader import USAGE, RulingReader
 from tourney.play.staging import StagingReader
+from tourney.play.visibility import viewers
+from tourney.play.visibility.prompts import form_of
+from tourney.play.visibility.view import Views
+from tourney.play.visibility.viewers import Who
 from tourney.problems import Refused
 from tourney.spelling import closest, fold, series
 
@@ -43,15 +46,17 @@ def _verb(line: str) -> tuple[str, str]:
 
 
 def read_line(
-    line: str, by: views.Who, position: Position, after: Callable[[Entry], Position]
+    line: str, by: Who, views: Views, after: Callable[[Entry], Position]
 ) -> Entry | Query:
+    # A ruling has to fit the game as it is. A player's line is read by what the player knows.
+    position = views.truth if viewers.runs_the_game(by) else views.known_to(by)
     paused, line = position.paused, line.strip()
     rulings, staging = RulingReader(position, after), StagingReader(position, after)
-    theirs = bool(paused and views.may_answer(paused, by))
+    theirs = bool(paused and viewers.may_answer(paused, by))
     verb, rest = _verb(line.removeprefix("/"))
     if paused and theirs and line[:1] != "/" and _names_an_option(line, paused.wanted):
         verb = ""
-    if verb in _FOR_THE_GM and not views.runs_the_game(by):
+    if verb in _FOR_THE_GM and not viewers.runs_the_game(by):
         raise Refused(f"Only the GM can use '{verb}'.")
     if secret := verb == SECRETLY:
         verb, rest = _verb(rest.lstrip(":, "))
@@ -60,7 +65,7 @@ def read_line(
     as_column = verb == "set" and position.game.rules.columns.takes_orders
     if found := as_column and _SET_ORDERS.fullmatch(rest):
         verb, rest = "orders", f"{found[1]}: {found[2]}"
-    own = views.own_entrant(position, by)
+    own = _own_entrant(position, by)
     match verb, rest.lower():
         case ("quit" | "exit", ""):
             return Query("quit")
@@ -71,10 +76,7 @@ def read_line(
         case ("odds", _):
             return _odds(rest, rulings)
         case ("orders", "" | "all"):
-            return Query(
-                verb,
-                tuple(views.orders(position, views.Viewer.GM if views.runs_the_game(by) else by)),
-            )
+            return Query(verb, tuple(views.of(by).order_counts()))
         case ("orders", _):
             who, entry = staging.orders(rest)
             _check_theirs(who, by, position, "give or see orders")
@@ -94,7 +96,7 @@ def read_line(
         case ("watch", ""):
             return staging.watch()
         case _ if paused and not theirs:
-            raise Refused(f"The game is waiting for {views.waiting_for(paused)}.")
+            raise Refused(f"The game is waiting for {viewers.waiting_for(paused)}.")
         case ("hint", ""):
             if not rulings.paused.wanted.question:
                 raise Refused("There is nothing to choose just now.")
@@ -109,7 +111,7 @@ def read_line(
             return staging.skip(rest)
         case _ if paused:
             try:
-                return _answer(line, paused.wanted)
+                return _answer(line or _on_enter(views, by), paused.wanted)
             except Refused as refusal:
                 if len(verb) < 4 or not (meant := closest(verb, _VERBS, likeness=0.8)):
                     raise
@@ -119,8 +121,22 @@ def read_line(
     return Query("quit")
 
 
-def _check_theirs(who: str, by: views.Who, position: Position, deed: str) -> None:
-    if not views.runs_the_game(by) and who not in views.played_by(position, by):
+def _own_entrant(position: Position, by: Who) -> str:
+    """Who is meant by a line that names nobody, if that is plain."""
+    asked = position.paused.wanted.blank.who if position.paused else ""
+    if viewers.runs_the_game(by) or asked in (own := position.played_by(by)):
+        return asked
+    return own[0] if len(own) == 1 else ""
+
+
+def _on_enter(views: Views, by: Who) -> str:
+    """Enter takes the choice that was offered, even if a secret would sway the tactic."""
+    shown = views.known_to(by).paused
+    return shown.wanted.on_enter if shown and not viewers.is_private(shown, by) else ""
+
+
+def _check_theirs(who: str, by: Who, position: Position, deed: str) -> None:
+    if not viewers.runs_the_game(by) and who not in position.played_by(by):
         raise Refused(f"A player can {deed} only for their own contestant.")
 
 
@@ -164,7 +180,7 @@ def _answer(line: str, wanted: NeedsEntry) -> Entry:
         return wanted.blank
     decision, options = wanted.question.decision, wanted.options
     spellings = {word: option.text for option in options for word in (option.text, *option.also)}
-    form = views.form_of(decision)
+    form = form_of(decision)
     several = form == "placing"
     if form == "number":
         if (number := as_number(line)) is None or show(number) not in spellings:

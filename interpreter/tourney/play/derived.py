@@ -8,7 +8,6 @@ from tourney.engine.executor.instruction import Context
 from tourney.engine.executor.program import Program
 from tourney.model.expressions import Expr, Read, given, natural, pool_of
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Decision, Step, walk
 
 Trail = Sequence[tuple[int, Batch]]
 """The bout as it stood before each instruction so far."""
@@ -34,35 +33,6 @@ def derived(rules: Ruleset, column: str) -> set[str]:
     counters = set(rules.counters)
     history = _spreading(rules, rolled, counters) | counters
     return _spreading(rules, {column, given(column)}, history)
-
-
-def telling(rules: Ruleset, column: str) -> frozenset[str]:
-    """The values whose setting, and the steps whose arithmetic, would give the column away."""
-    names = derived(rules, column)
-    families = ([r for r in walk([step]) if isinstance(r, Step)] for step in rules.every_step())
-    steps = (
-        rule.name
-        for family in families
-        if _reads((e for rule in family for e in _in_the_account(rule)), names)
-        for rule in family
-    )
-    return frozenset((*steps, *map(setting, names)))
-
-
-def sways(rules: Ruleset, column: str, decision: Decision) -> bool:
-    """Whether any tactic's choice there may depend on the column."""
-    plans = (plan for plans in decision.plans.values() for plan in plans)
-    return _reads((expr for plan in plans for expr in plan.expressions()), derived(rules, column))
-
-
-def setting(name: str) -> str:
-    """Tells a value apart from a step of the same name."""
-    return f"set {name}"
-
-
-def _in_the_account(rule: Step) -> list[Expr]:
-    found = [rule.when, rule.roll and rule.roll.total, *(c.value for c in rule.sets + rule.adds)]
-    return [expr for expr in found if expr]
 
 
 def rework(

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Any
 
-FORMAT = 3
-"""Of a save. Earlier formats are read too, and replay by the meanings that they had."""
+FORMAT = 4
+"""Of a save. `migrations` reads the earlier ones."""
 ANSWERS = ("roll", "choice")
 GO = "go"
 """Leave to go on, where the game had stopped only to be watched."""
@@ -17,10 +18,33 @@ END = "@end"
 """In place of a step: once the bout's steps are over, and before it is judged."""
 CUT = "@cut"
 """In place of a step: between the last bout of the stage `what`, and the next stage."""
+HIGHER, LOWER = "higher", "lower"
+"""Which of two throws an advantage or a disadvantage keeps."""
+_RULINGS = (
+    *("winner", "yield", "disqualify", "withdraw", "reinstate", "set", "add", "modifier"),
+    *("advantage", "disadvantage", "reroll", "redo", "meet", "enter"),
+)
 
 Spot = tuple[str, tuple[int, ...]]
 """A step, and the iteration of each loop around it."""
 SheetRow = tuple[tuple[str, str], ...]
+
+
+class Quirk(Enum):
+    """A way in which a ruling in an older save worked differently, and so still does."""
+
+    COLUMN_ALONE = auto()
+    """A changed column leaves alone the values that were worked out from it."""
+    FORFEIT_WAITS = auto()
+    """A player's bout waits its turn, even if somebody in it has left."""
+    LOST_ON_REROLL = auto()
+    """What was added to a roll, or its advantage, is lost if the rules reroll it."""
+    SPENT_ON_OTHERWISE = auto()
+    """A modifier is used up by a step's `otherwise`, even for one who takes the step."""
+    OWN_THROW_ONLY = auto()
+    """It does not reach a shared roll that another contestant throws."""
+    ASKS_ONE_THROW = auto()
+    """With a secret advantage, a player types one throw even if the rules ask for two."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +69,16 @@ class Entry:
     secret: bool = False
     rows: tuple[SheetRow, ...] = ()
     """Those who enter late."""
-    format: int = 0
-    """For a ruling, the format by whose meaning it was given. Before format 3 it is 0."""
+    quirks: frozenset[Quirk] = frozenset()
+
+    @property
+    def is_ruling(self) -> bool:
+        return self.kind in _RULINGS
+
+    @property
+    def favours_low(self) -> bool:
+        """Whether it is an advantage or a disadvantage on a roll where low is good."""
+        return (self.kind, self.value) in (("advantage", LOWER), ("disadvantage", HIGHER))
 
     @property
     def spot(self) -> Spot:
@@ -59,12 +91,14 @@ class Entry:
     def data(self) -> dict[str, Any]:
         blank = vars(Entry(""))
         given = {key: value for key, value in vars(self).items() if value != blank[key]}
+        given |= {"format": FORMAT} if self.is_ruling else {}
         return given | ({"rows": list(map(dict, self.rows))} if self.rows else {})
 
     @classmethod
     def of(cls, data: dict[str, Any]) -> "Entry":
         rows = tuple(tuple(row.items()) for row in data.get("rows", ()))
-        return replace(cls(**data), counts=tuple(data.get("counts", ())), rows=rows)
+        known = {key: value for key, value in data.items() if key != "format"}
+        return replace(cls(**known), counts=tuple(data.get("counts", ())), rows=rows)
 
 
 def standing(entries: Iterable[Entry]) -> list[Entry]:

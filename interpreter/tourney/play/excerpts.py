@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from tourney.engine.tournament.records import Bout, Fixture
 from tourney.model.events import Event
-from tourney.play import views
 from tourney.play.entries import Entry
 from tourney.play.locating import picked
-from tourney.play.position import Position, Ruling, results
+from tourney.play.position import Ruling
+from tourney.play.visibility.view import View
 from tourney.problems import Refused
 from tourney.spelling import fold
 
@@ -18,7 +18,7 @@ from tourney.spelling import fold
 class Excerpt(NamedTuple):
     """Of one contest."""
 
-    position: Position
+    view: View
     bouts: Sequence[Bout]
     coming: Sequence[Fixture]
     rulings: Sequence[Ruling]
@@ -38,45 +38,43 @@ class Excerpt(NamedTuple):
         return events[max(turns, default=0) :]
 
 
-def whole(position: Position, viewer: views.Who) -> Excerpt:
-    return Excerpt(position, position.bouts, position.coming, views.rulings(position, viewer))
+def whole(view: View) -> Excerpt:
+    return Excerpt(view, view.bouts, view.coming, view.rulings)
 
 
-def in_contest(position: Position, name: str | None) -> Position:
+def in_contest(view: View, name: str | None) -> View:
     if name is None:
-        return position
-    if not position.festival:
+        return view
+    if not view.festival:
         raise Refused("this game is one contest, and not a festival of several")
-    begun = [(p.contest, p) for p in (*position.earlier, position) if p.contest]
-    reached = {c.rules.name: p for c, p in begun} | {c.name: p for c, p in begun}
+    begun = [(each.contest, each) for each in view.reached if each.contest]
+    reached = {c.rules.name: each for c, each in begun} | {c.name: each for c, each in begun}
     return reached[picked(name, reached, "a contest that has begun")]
 
 
-def _among(position: Position, fixtures: set[Fixture], viewer: views.Who) -> Excerpt:
+def _among(view: View, fixtures: set[Fixture]) -> Excerpt:
     return Excerpt(
-        position,
-        [bout for bout in position.bouts if bout.fixture in fixtures],
-        [fixture for fixture in position.coming if fixture in fixtures],
-        [ruling for ruling in views.rulings(position, viewer) if ruling.fixture in fixtures],
+        view,
+        [bout for bout in view.bouts if bout.fixture in fixtures],
+        [fixture for fixture in view.coming if fixture in fixtures],
+        [ruling for ruling in view.rulings if ruling.fixture in fixtures],
     )
 
 
-def one_bout(position: Position, number: int, viewer: views.Who) -> Excerpt:
-    fixtures = {fixture for fixture, own in position.numbers.items() if own == number}
+def one_bout(view: View, number: int) -> Excerpt:
+    fixtures = {fixture for fixture, own in view.numbers.items() if own == number}
     if not fixtures:
-        raise Refused(
-            f"there is no bout {number}: so far they run from 1 to {len(position.numbers)}"
-        )
-    return _among(position, fixtures, viewer)._replace(table=False)
+        raise Refused(f"there is no bout {number}: so far they run from 1 to {len(view.numbers)}")
+    return _among(view, fixtures)._replace(table=False)
 
 
-def one_round(position: Position, round: int | str, viewer: views.Who) -> Excerpt:
+def one_round(view: View, round: int | str) -> Excerpt:
     """By its number in the whole contest, by its title, or `last` for the latest that is over."""
     rounds: dict[tuple[str, int], set[Fixture]] = {}
-    for fixture in position.numbers:
+    for fixture in view.numbers:
         rounds.setdefault((fixture.stage, fixture.round), set()).add(fixture)
     listed = list(rounds.values())
-    over = [each for each in listed if each.isdisjoint(position.coming)]
+    over = [each for each in listed if each.isdisjoint(view.coming)]
     named = {fold(f.title): each for each in listed for f in each} | {"last": (over or listed)[-1]}
     named |= {str(number): each for number, each in enumerate(listed, 1)}
     key = fold(str(round))
@@ -85,23 +83,19 @@ def one_round(position: Position, round: int | str, viewer: views.Who) -> Excerp
         titles = f"a number up to {len(listed)}, a title such as '{min(listed[-1]).title}', or last"
         raise Refused(f"there is no round '{round}' so far: give {titles}")
     # The table is that of now, and would be out of place under an older round.
-    return _among(position, fixtures, viewer)._replace(table=fixtures in (*over[-1:], listed[-1]))
+    return _among(view, fixtures)._replace(table=fixtures in (*over[-1:], listed[-1]))
 
 
-def since(position: Position, then: Position | None, viewer: views.Who) -> list[Excerpt]:
+def since(view: View, then: View | None) -> list[Excerpt]:
     """For each contest in which the viewer can see any change."""
-    before = {p.contest: p for p in (*then.earlier, then)} if then else {}
+    before = {each.contest: each for each in then.reached} if then else {}
     found = []
-    for now in (*position.earlier, position):
+    for now in view.reached:
         if not (old := before.get(now.contest)):
-            found.append(whole(now, viewer))
+            found.append(whole(now))
             continue
-        had, have = results(old), results(now)
-        told, telling = (
-            {f: views.events(p, paused, viewer) for f, paused in p.open.items() if not paused.waits}
-            for p in (old, now)
-        )
-        known, rulings = views.rulings(old, viewer), views.rulings(now, viewer)
+        had, have, told, telling = old.results, now.results, _begun(old), _begun(now)
+        known, rulings = old.rulings, now.rulings
         pairs = zip(known, rulings, strict=False)
         same = sum(takewhile(bool, (was.entry == ruling.entry for was, ruling in pairs)))
         undone: list[Fixture | Entry] = [fixture for fixture in had if fixture not in have]
@@ -113,3 +107,8 @@ def since(position: Position, then: Position | None, viewer: views.Who) -> list[
                 Excerpt(now, bouts, now.coming, rulings[same:], changed, told, had, undone)
             )
     return found
+
+
+def _begun(view: View) -> dict[Fixture, Sequence[Event]]:
+    under_way = {fixture: view.under_way(fixture) for fixture in view.open_fixtures}
+    return {fixture: bout.events for fixture, bout in under_way.items() if not bout.waits}

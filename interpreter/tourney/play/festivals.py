@@ -76,9 +76,7 @@ def _holding(earlier: Sequence[Position], contest: Contest) -> Iterator[Entry]:
             kept = replace(entry, bout="", step="", counts=(), from_round=0)
             if entry.kind in ("ask", "pause"):
                 yield kept
-            elif entry.format and all(
-                rulings.lasts(entry, r) for r in (position.game.rules, contest.rules)
-            ):
+            elif all(rulings.lasts(entry, r) for r in (position.game.rules, contest.rules)):
                 with suppress(TourneyError):
                     if field := rulings.holder(contest.rules, entry.what):
                         field.read(entry.value, rulings.PLACE)

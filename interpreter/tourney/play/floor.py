@@ -11,11 +11,13 @@ from functools import cached_property
 from hashlib import blake2b
 
 from tourney.engine.tournament.records import Bout, Fixture
-from tourney.play import views
 from tourney.play.entries import ANSWERS, BEST, GO, Entry
 from tourney.play.following import Paused
 from tourney.play.position import Position, bouts_in
 from tourney.play.snapshots import Snapshot, Snapshots
+from tourney.play.visibility.prompts import prompt_view
+from tourney.play.visibility.secret_steps import as_learnt, whole_steps
+from tourney.play.visibility.viewers import Viewer, Who, may_answer, sees_all
 
 _RECENT = 8
 """How many of the latest bouts stay on show, besides each player's last."""
@@ -59,31 +61,40 @@ class Floor:
             for leg, name in enumerate(bouts_in(bout))
         ]
         """The latest come last."""
-        cache.keep([each.snapshot for each in (*self.open, *self.over)])
         self._answered = Counter((e.bout, e.who) for e in journal if e.kind in (*ANSWERS, GO))
         self._others = [e for e in journal if e.kind not in (*ANSWERS, GO, BEST)]
 
-    def questions(self, staged: Staged, viewer: views.Who) -> Iterator[tuple[str, Position]]:
+    @property
+    def snapshots(self) -> list[Snapshot]:
+        return [each.snapshot for each in (*self.open, *self.over)]
+
+    def at(self, wanted: Entry) -> Position:
+        """The game with the question up that `wanted` would answer."""
+        asked = ((each, paused) for each in self.open for paused in each.snapshot.pauses)
+        found = (self.position.at(each.fixture, p) for each, p in asked if p.wanted.blank == wanted)
+        return next(found, self.position)
+
+    def questions(self, staged: Staged, viewer: Who) -> Iterator[tuple[str, Position]]:
         """Each that the viewer may answer in a bout: its ticket, and the game with that one up."""
         for paused in staged.snapshot.pauses:
-            if views.may_answer(paused, viewer):
+            if may_answer(paused, viewer):
                 there = self.position.at(staged.fixture, paused)
                 yield self._question_ticket(staged, paused, there), there
 
     def _question_ticket(self, staged: Staged, paused: Paused, there: Position) -> str:
-        blank, asked = paused.wanted.blank, views.asking(there, views.Viewer.GM)
-        assert asked is not None
+        blank, asked = paused.wanted.blank, prompt_view(there.machine, paused, Viewer.GM)
+        known_to_all = as_learnt(staged.snapshot.events, frozenset())
         return fingerprint(
             (staged.id, blank.spot, blank.who, blank.number, self._answered[blank.bout, blank.who]),
             (asked.dice, asked.options, asked.rolled, asked.peeked, asked.stop),
-            views.story(staged.snapshot, views.Viewer.AUDIENCE),
+            whole_steps(known_to_all, staged.snapshot.pauses[0]),
         )
 
-    def ticket(self, viewer: views.Who, staged: Staged | None = None) -> str:
+    def ticket(self, viewer: Who, staged: Staged | None = None) -> str:
         """For a ruling or the like, in that bout or the whole game. Answers leave it as it is."""
         made = self._others
-        if not views.sees_all(viewer):
-            own = views.played_by(self.position, viewer)
+        if not sees_all(viewer):
+            own = self.position.played_by(viewer)
             made = [e for e in made if e.who in own and (e.kind == "orders" or not e.secret)]
         return fingerprint(len(made), staged and staged.id)
 
@@ -91,18 +102,18 @@ class Floor:
         """Any entry at all ends it. It is for an undo, and for whatever the GM types."""
         return fingerprint("strict", len(self.journal), staged and staged.id)
 
-    def redeem(self, ticket: str, viewer: views.Who) -> Position | None:
+    def redeem(self, ticket: str, viewer: Who) -> Position | None:
         """The game with the ticket's bout or question up, if the ticket is still good."""
         return next((there for good, there in self._tickets(viewer) if good == ticket), None)
 
-    def _tickets(self, viewer: views.Who) -> Iterator[tuple[str, Position]]:
+    def _tickets(self, viewer: Who) -> Iterator[tuple[str, Position]]:
         for staged in (None, *(each for each in self.open if each.snapshot.pauses)):
             there = self.position
             if staged:
                 yield from self.questions(staged, viewer)
                 there = there.at(staged.fixture, staged.snapshot.pauses[0])
             yield self.ticket(viewer, staged), there
-            if views.sees_all(viewer):
+            if sees_all(viewer):
                 yield self.strict_ticket(staged), there
 
 

@@ -23,9 +23,10 @@ class Hints:
     def _value(self, batch: Batch, name: str, kind: Kind, seat: int) -> Value:
         return self.lexicon.decode(batch.full(batch.columns[name])[seat, 0].item(), kind)
 
-    def hint(self, paused: Paused, field: Sequence[Entrant], batch: Batch) -> advice.Advice | None:
-        """`field` and `batch` are as the viewer knows them. It may raise a TourneyError."""
+    def hint(self, paused: Paused, field: Sequence[Entrant]) -> advice.Advice | None:
+        """Both are as the viewer knows them. It may raise a TourneyError."""
         rules, wanted, seat = self.rules, paused.wanted, paused.wanted.seat
+        batch = wanted.batch
         sheets = {entrant.name: replace(entrant, orders=()) for entrant in field}
         assert rules.best is not None
         order = [seat, *(other for other in range(len(paused.seated)) if other != seat)]

@@ -14,6 +14,7 @@ from jsonschema import Draft7Validator
 from jsonschema.exceptions import best_match
 
 from tourney.play.entries import FORMAT, Entry
+from tourney.play.migrations import entry_from
 from tourney.play.save_file import SaveFile
 from tourney.problems import Place, Problem, TourneyError, error, warning
 from tourney.syntax.yaml.reader import file_bytes
@@ -93,7 +94,7 @@ def _parsed(data: bytes, file: str) -> tuple[Journal, int]:
             )
             break
         if line.strip():
-            journal.entries.append(Entry.of(_checked(record, "entry", Place(file, number))))
+            journal.entries.append(entry_from(_checked(record, "entry", Place(file, number))))
         size += 1 + len(line)
     return journal, size
 

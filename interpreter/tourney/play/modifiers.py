@@ -3,19 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tourney.engine.executor.changes import Add
 from tourney.engine.executor.instruction import Instruction
 from tourney.engine.executor.rolls import ThrowDice, Total
 from tourney.model.dice import Dice, as_dice
 from tourney.model.events import RULED
 from tourney.model.expressions import Arithmetic, Const, Expr, Logic, Read, Thrown
-from tourney.model.steps import Roll, Step
+from tourney.model.steps import Change, Roll, Step
 from tourney.model.tables import NUMBER, YES_NO
-from tourney.play.rulings import EDGES, PLACE
+from tourney.play.entries import HIGHER, LOWER
+from tourney.play.rulings import PLACE
 from tourney.syntax.expression.ast import Span
 from tourney.syntax.yaml.tree import Scalar
 
 NUMBERED = "@modifier"
 """Which of the bout's modifiers is being rolled, so that each has dice of its own."""
+KEEPING = {HIGHER: "@keeps the higher", LOWER: "@keeps the lower"}
+"""The columns that mark who throws twice by the GM's ruling."""
 _SPAN = Span.of(Scalar("ruling", PLACE))
 
 
@@ -24,20 +28,20 @@ def signed_dice(text: str) -> Dice | None:
     return as_dice(("0" if text[:1] in "+-−–" else "0+") + text, PLACE)
 
 
-def marking(edge: str) -> str:
-    """The column of those to whom the GM has given that edge."""
-    return f"@{edge}"
-
-
 def with_edges(throw: ThrowDice) -> ThrowDice:
-    """The GM's advantage counts as one more reason for it, so it cancels and does not stack."""
+    """The GM's ruling is one more reason to throw twice, so it cancels and does not stack."""
 
-    def either(edge: str) -> Expr:
-        given, usual = Read(YES_NO, _SPAN, marking(edge)), getattr(throw.roll, edge)
+    def either(kept: str, usual: Expr | None) -> Expr:
+        given = Read(YES_NO, _SPAN, KEEPING[kept])
         return Logic(YES_NO, _SPAN, ("or",), (given, usual)) if usual else given
 
-    up, down = map(either, EDGES)
+    up, down = either(HIGHER, throw.roll.advantage), either(LOWER, throw.roll.disadvantage)
     return replace(throw, roll=replace(throw.roll, advantage=up, disadvantage=down))
+
+
+def adding(name: str, amount: str) -> Add:
+    """Adds the column `amount` to a value of whoever is being ruled on."""
+    return Add(Step("ruling", PLACE), RULED, Change(name, Read(NUMBER, _SPAN, amount)))
 
 
 def rolling(name: str, dice: Dice) -> Iterator[Instruction]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from tourney.engine.referee.bouts import legs_of
+from tourney.engine.referee.bouts import Referee, legs_of
 from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.referee.festivals import FestivalRecord
-from tourney.engine.tournament.records import Bout, Fixture
+from tourney.engine.tournament.records import Bout, Fixture, Result
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import PLAYER, TACTIC
 from tourney.model.festivals import Contest
@@ -20,13 +20,12 @@ from tourney.play.bouts import LiveMachine
 from tourney.play.entrants import Entered
 from tourney.play.entries import PLAYED, Entry, by_bout
 from tourney.play.following import Paused, name_of
-from tourney.play.secrecy import DiscreetReferee
 
 
 @dataclass
 class Position:
     game: Entered
-    referee: DiscreetReferee
+    referee: Referee
     machine: LiveMachine
     """That of the latest stage to begin."""
     entries: list[Entry]
@@ -82,9 +81,7 @@ class Position:
         """The bouts that the table has a stake in: all but the GM's own that fought themselves."""
         begun = {entry.bout for entry in self.entries if entry.kind in PLAYED}
         rounds = {entry.from_round for entry in self.entries if entry.kind == "auto round"}
-        players = self.game.players | {
-            self.game.sides[e.name] for e in self.entrants(True) if e.player
-        }
+        players = self.game.players | {self.game.sides[e.name] for e in self.entrants() if e.player}
         over = (bout.fixture for bout in self.bouts)
         return {f for f in over if self.rounds[f] in rounds or players & {*f.contestants}} | {
             fixture for name, fixture in self.fixtures_by_leg().items() if name in begun
@@ -98,30 +95,41 @@ class Position:
         return {name: bout.fixture for bout in self.bouts for name in bouts_in(bout)}
 
     @cached_property
-    def _settings(self) -> list[Entry]:
-        return [entry for entry in (*self.inherited, *self.entries) if entry.kind == "set"]
+    def deciding(self) -> Mapping[Fixture, Result]:
+        """Results from which the formats would make this same draw again."""
+        return {bout.fixture: bout.result for bout in self.bouts}
 
     @cached_property
-    def counter_rulings(self) -> list[tuple[Entry, Fixture | None]]:
-        """Each with its bout, if that is of this contest. Those of earlier contests come first."""
-        fixtures, counters = self.fixtures_by_leg(), self.game.rules.counters
-        made = (entry for position in (*self.earlier, self) for entry in position.entries)
-        changes = (e for e in made if e.kind in ("set", "add") and e.what in counters)
-        return [(entry, fixtures.get(entry.bout)) for entry in changes]
+    def standing(self) -> object:
+        """All that the tables of results are drawn up from."""
+        earlier = [each.standing for each in self.earlier]
+        carried = self.referee.arena.lasting()
+        ruled = [entry for entry in self.entries if entry.is_ruling]
+        return earlier, self.contest, self.game.field, results(self), self.fixtures, carried, ruled
 
-    def entrants(self, secrets: bool, columns: bool = True) -> list[Entrant]:
+    def entrants(self, columns: bool = True) -> list[Entrant]:
         """The field with each one's player, tactic and `columns` as the GM has last set them."""
-        known = (e for e in self._settings if secrets or not e.secret)
-        return recast(self.game.field, known, self.game.rules.columns.by_key if columns else {})
+        changed = self.game.rules.columns.by_key if columns else {}
+        return recast(self.game.field, (*self.inherited, *self.entries), changed)
 
-    def waiting(self, secrets: bool) -> Mapping[str, Sequence[Entry]]:
+    def roster(self) -> list[Entrant]:
+        """Everyone who was entered, with each one's player and tactic as they are now."""
+        everyone = self.festival.roster if self.festival else self.game.roster
+        return recast(everyone, (e for p in (*self.earlier, self) for e in p.entries), {})
+
+    def played_by(self, player: object) -> list[str]:
+        return [e.name for e in self.entrants(columns=False) if e.player == player]
+
+    @cached_property
+    def waiting(self) -> Mapping[str, Sequence[Entry]]:
         """By entrant, the rulings that are to be carried out once, in a bout still to come."""
         state, found = self.machine.state, dict[str, list[Entry]]()
-        fought = self.fixtures_by_leg()
-        unfought = (s for name, s in state.scripts.items() if s and name not in fought)
-        for e in (*(e for script in unfought for e in script.opening), *state.waiting):
-            if not rulings.lasts(e, self.game.rules) and (secrets or not e.secret):
-                found.setdefault(e.who, []).append(e)
+        opened = {name: s.opening for name, s in state.scripts.items() if s and s.opening}
+        fought = self.fixtures_by_leg() if opened else {}
+        unfought = (e for name, opening in opened.items() if name not in fought for e in opening)
+        for entry in (*unfought, *state.waiting):
+            if not rulings.lasts(entry, self.game.rules):
+                found.setdefault(entry.who, []).append(entry)
         return found
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 
+from tourney.engine.referee.bouts import Referee
 from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.tournament.conduct import conduct
 from tourney.engine.tournament.formats import FORMATS
@@ -20,7 +21,6 @@ from tourney.play.following import Paused
 from tourney.play.pace import Stops
 from tourney.play.position import Position, bouts_in
 from tourney.play.rows import entrants_of
-from tourney.play.secrecy import DiscreetReferee
 
 Arrivals = Callable[[Entry], Sequence[Entrant]]
 """Reads the entrants of an `enter`."""
@@ -49,7 +49,7 @@ class Replayer:
         for machine in machines.values():
             machine.state = state
         rules = game.rules
-        referee = DiscreetReferee(rules, game.field, game.seed, machine_for=machines.__getitem__)
+        referee = Referee(rules, game.field, game.seed, machine_for=machines.__getitem__)
         position = Position(game, referee, machines[rules], entries, inherited)
 
         def begin(runner: StageRunner, field: Sequence[str]) -> Sequence[str]:

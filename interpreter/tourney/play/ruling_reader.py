@@ -4,18 +4,20 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from tourney.engine.executor.batch import Batch
-from tourney.engine.executor.instruction import Fire
+from tourney.engine.executor.changes import Otherwise
 from tourney.engine.executor.rolls import Total
+from tourney.engine.executor.usage import Usage
 from tourney.engine.tournament.formats import FORMATS
-from tourney.model.expressions import PLAYER, TACTIC
+from tourney.model.expressions import PLAYER, TACTIC, pool_of
 from tourney.model.values import Kind, as_number, typed
 from tourney.play import modifiers, rulings
 from tourney.play.arrivals import arrival
 from tourney.play.derived import derived
-from tourney.play.entries import CUT, END, FORMAT, PLAYED, Entry
+from tourney.play.entries import CUT, END, HIGHER, LOWER, PLAYED, Entry
 from tourney.play.locating import AGAINST, NAME_A_BOUT, Locator, picked, sentences
+from tourney.play.next_roll import ahead, next_roll, step_start
 from tourney.play.position import bouts_in
+from tourney.play.roll_direction import better_throw
 from tourney.problems import Refused
 from tourney.roster.headings import Headings
 from tourney.roster.records import names_no_player, tidy
@@ -23,8 +25,8 @@ from tourney.spelling import fold, suggest
 
 USAGE = {
     "modifier": "modifier [NAME] [VALUE] +2",
-    "advantage": "advantage [NAME] [ROLL]",
-    "disadvantage": "disadvantage [NAME] [ROLL]",
+    "advantage": "advantage [NAME] [ROLL] [keep lower]",
+    "disadvantage": "disadvantage [NAME] [ROLL] [keep higher]",
     "reroll": "reroll [NAME] [in BOUT]",
     "set": "set NAME THING VALUE [in BOUT]",
     "add": "add NAME THING +2 [in BOUT]",
@@ -36,6 +38,8 @@ USAGE = {
     "redo": "redo BOUT",
     "meet": "meet NAME against NAME",
 }
+_THROWS = {"high": HIGHER, "higher": HIGHER, "highest": HIGHER}
+_THROWS |= {"low": LOWER, "lower": LOWER, "lowest": LOWER}
 _BUILT_IN = {"player": PLAYER, "tactic": TACTIC}
 
 
@@ -44,7 +48,7 @@ class RulingReader(Locator):
         """`verb` is `yield`, or in `USAGE`."""
         if verb == "enter":
             entry = arrival(line, self)
-            return replace(entry, secret=secret, format=FORMAT)
+            return replace(entry, secret=secret)
         rest, _, note = (part.strip() for part in line.partition(": " if ": " in line else ":"))
         found = re.fullmatch(r"(.*?)\s+in\s+(?:bout\s+)?#?([0-9]{1,9})", rest, re.IGNORECASE)
         rest, number = found.groups() if found else (rest, "")
@@ -54,7 +58,7 @@ class RulingReader(Locator):
             raise Refused(advice=f"Type it as: {USAGE[verb]}: a note")
         if verb == "withdraw" and self._leaves_nobody(ruling):
             ruling = replace(ruling, value=rulings.LAST)
-        return replace(ruling, note=note, secret=secret, format=FORMAT)
+        return replace(ruling, note=note, secret=secret)
 
     def _ruling(self, verb: str, rest: str, number: str) -> Entry | None:
         if verb == "modifier":
@@ -98,7 +102,7 @@ class RulingReader(Locator):
         return staying == [entry.who] and bool(bout.fixture.final or FORMATS[stage.format].defeats)
 
     def _about_to_leave(self, who: str) -> Entry | None:
-        waiting = self.position.waiting(secrets=True).get(who, ())
+        waiting = self.position.waiting.get(who, ())
         own = [entry for entry in waiting if entry.kind in (*rulings.LEAVING, "reinstate")]
         return own[-1] if own and own[-1].kind in rulings.LEAVING else None
 
@@ -192,25 +196,13 @@ class RulingReader(Locator):
 
     def _player(self, name: str) -> str:
         """In the spelling that they already have, if they are playing."""
-        known = {fold(e.player): e.player for e in self.position.entrants(secrets=True)}
+        known = {fold(e.player): e.player for e in self.position.entrants()}
         return "" if names_no_player(name) else known.get(fold(name), tidy(name).strip('"“”'))
 
-    def _step_start(self, who: str = "") -> tuple[int, Batch]:
-        """The instruction and the batch with which the step that is being asked about began."""
-        instructions = self.position.machine.program.instructions
-        trail = (self.open_bout(who) or self.paused).trail
-        return next(each for each in reversed(trail) if isinstance(instructions[each[0]], Fire))
-
     def _holds(self, who: str, what: str) -> bool:
-        seat = (self.open_bout(who) or self.paused).seating.names.index(who)
-        _, batch = self._step_start(who)
-        return not batch.full(batch.missing(what))[seat, 0]
-
-    def _to_come(self) -> range:
-        """The instructions that the bout may yet carry out."""
-        program, (at, _) = self.position.machine.program, self._step_start()
-        at = min([at, *(head for foot, head in program.targets.items() if head <= at <= foot)])
-        return range(at, len(program.instructions))
+        paused = self.open_bout(who) or self.paused
+        _, batch = step_start(paused, self.position.machine.program)
+        return not batch.full(batch.missing(what))[paused.seating.names.index(who), 0]
 
     def _asked(self) -> str:
         if not self.paused.wanted.blank.who:
@@ -239,13 +231,13 @@ class RulingReader(Locator):
         dice = modifiers.signed_dice(words[-1]) if words else None
         if number is None and not dice:
             return None
-        rules, gives = self.position.game.rules, self.position.machine.liveness.gives
+        rules, machine = self.position.game.rules, self.position.machine
         kinds = {name: type.kind for name, type in rules.value_types().items()}
-        made = (name for at in self._to_come() for name in gives(at) if name not in rules.counters)
-        numbers, step = (
-            [name for name in made if kinds.get(name) is Kind.NUMBER],
-            self.paused.wanted.step,
-        )
+        to_come = ahead(self.paused, machine.program)
+        making = (at for at, instruction, _ in to_come if not isinstance(instruction, Otherwise))
+        made = (name for at in making for name in machine.liveness.gives(at))
+        numbers = [n for n in made if kinds.get(n) is Kind.NUMBER and n not in rules.counters]
+        step = self.paused.wanted.step
         who, named = self._whose(words[:-1], numbers)
         if not named and step.rolled not in numbers:
             example = next((n for n in (*step.makes(), *numbers) if n in numbers), "VALUE")
@@ -254,16 +246,38 @@ class RulingReader(Locator):
         if number is not None and (field := rulings.holder(rules, what)):
             # Validate the amount now: the modifier is applied later, when it cannot be refused.
             field.read(str(number), rulings.PLACE)
-        return self.here(Entry("modifier", who=who, what=what, value=str(dice or number)))
+        usage = Usage(rules)
+        if usage.is_read(pool_of(what)) and not usage.is_read(what):
+            reason = f"The rules look at the dice of {what} one by one, and never at their total."
+            raise Refused(reason, "Give 'advantage' or a 'reroll' instead.")
+        return self._to_come(Entry("modifier", who=who, what=what, value=str(dice or number)))
+
+    def _to_come(self, entry: Entry) -> Entry:
+        if not next_roll(entry, self.paused, self.position.machine):
+            raise Refused(f"{entry.who} has no {entry.what or 'roll'} still to come in this bout.")
+        return self.here(entry)
 
     def _edge(self, verb: str, words: list[str]) -> Entry:
-        coming = (self.position.machine.program.instructions[at] for at in self._to_come())
-        rolls = [each.rule.name for each in coming if isinstance(each, Total)]
-        if not rolls:
+        machine = self.position.machine
+        coming = (each.instruction for each in ahead(self.paused, machine.program))
+        steps = [each.rule for each in coming if isinstance(each, Total)]
+        if not (rolls := [name for step in steps for name in (step.name, step.rolled)]):
             raise Refused("No roll is still to come in this bout.")
+        words, kept = _with_throw(words, [*rolls, *self.paused.seating.names])
         who, named = self._whose(words, rolls)
         what = named and picked(named, rolls, "a roll that is still to come")
-        return self.here(Entry(verb, who=who, what=what))
+        entry = self._to_come(Entry(verb, who=who, what=what, value=kept))
+        if kept:
+            return entry
+        better = better_throw(entry, self.paused, machine)
+        usual, other = (HIGHER, LOWER) if verb == "advantage" else (LOWER, HIGHER)
+        if better == HIGHER:
+            return replace(entry, value=usual)
+        favour = "favour a low roll" if better else "do not plainly favour a high roll"
+        raise Refused(
+            f"The rules {favour} here, so which of the two throws is kept?",
+            f"Type it again with 'keep {other}' or 'keep {usual}' at the end.",
+        )
 
     def _reroll(self, name: str, number: str) -> Entry:
         who = self.entrant(name) if name else self._asked()
@@ -311,3 +325,15 @@ class RulingReader(Locator):
             "No draw is left to set: it is fixed once a player has fought in the stage, "
             "and a round robin has none."
         )
+
+
+def _with_throw(words: list[str], names: list[str]) -> tuple[list[str], str]:
+    """The words before a closing `keep lower`, and the throw that it keeps, if there is one."""
+    if not words or not (kept := _THROWS.get(words[-1].lower())):
+        return words, ""
+    before = [word.rstrip(",") for word in words[:-1]]
+    lead = re.search(r"(?i)(?:^| )keep(?:ing)?(?: the)?$", " ".join(before))
+    if lead:
+        return lead.string[: lead.start()].split(), kept
+    ends_a_name = any(fold(name).rpartition("_")[2] == fold(words[-1]) for name in names)
+    return (words, "") if ends_a_name else (before, kept)

@@ -57,6 +57,11 @@ def lasts(entry: Entry, rules: Ruleset) -> bool:
     return entry.kind == "ask" or (entry.kind == "set" and of_sheet)
 
 
+def changes_a_figure(entry: Entry) -> bool:
+    """Whether it only changes a number, a column or a tactic, and settles no result by itself."""
+    return entry.kind in ("set", "add", "modifier", *EDGES) and entry.what != PLAYER
+
+
 def reason(entry: Entry) -> str:
     """Why one who leaves by this ruling is said to have left."""
     return _ENDINGS[entry.kind].detail
@@ -83,6 +88,7 @@ def describe(entry: Entry) -> str:
         "redo": f"{what} is fought again",
         "meet": f"{entry.who} is drawn against {value} in {what}",
     }[entry.kind]
+    told += f", keeping the {value}" if entry.favours_low else ""
     told = f"{entry.who} is played by {value or 'the GM'}" if entry.what == PLAYER else told
     return f"{told}: {entry.note}" if entry.note else told
 

@@ -179,6 +179,15 @@ class Recorder:
         self._entries[batch.columns[ROW].item()].append((self._beat + 1, 0, event))
         self._beat += 2
 
+    def restate_roll(self, batch: Batch, seat: int, change: Callable[[Event], Event]) -> None:
+        """Changes the account of a seat's latest roll, in a batch of one bout."""
+        entries = self._entries[batch.columns[ROW].item()]
+        for at in reversed(range(len(entries))):
+            beat, whose, event = entries[at]
+            if whose == seat and event.kind == "roll":
+                entries[at] = beat, whose, change(event)
+                return
+
     def __call__(self, instruction: Instruction, before: Batch, after: Batch) -> None:
         self._beat += isinstance(instruction, Begin | Turn | Reveal)
         if isinstance(instruction, Begin | Fire | ThrowDice):
@@ -288,7 +297,16 @@ class Recorder:
         if not (test := rule.when or self._failed.get(rule)) or self._usage.betrays(test, step):
             return None
         read, answer = self._conditions[rule], test is rule.when
-        return read.once(test, lambda at: read.working(at, self._usage, step).because(test, answer))
+        if test not in read.trace:
+            return None
+
+        def reasons(spot: Spot) -> list[Reason]:
+            # The figures that players know may not bear out what a secret ruling brought about.
+            if read.value(test, spot) != answer:
+                return []
+            return read.working(spot, self._usage, step).because(test, answer)
+
+        return read.once(test, reasons)
 
     def _idle(self, name: str, value: Value) -> bool:
         """Whether it came to nothing, and is not set against another value."""

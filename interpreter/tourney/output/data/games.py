@@ -6,31 +6,32 @@ from dataclasses import replace
 from tourney.engine.tournament.records import Fixture
 from tourney.output.data.bouts import Data, event_data, points_data, standings_data, tournament_data
 from tourney.output.data.festivals import festival_data, ranking_data
-from tourney.play import rulings, views
+from tourney.play import rulings
 from tourney.play.excerpts import Excerpt, whole
-from tourney.play.position import Position
+from tourney.play.visibility.prompts import PromptView
+from tourney.play.visibility.view import View
 
 
-def report_data(parts: Sequence[Excerpt], now: Position, viewer: views.Who, seeded: bool) -> Data:
-    """As for `run`, with only the bouts of `parts`. `seeded` gives anyone the seed."""
-    picked = {part.position.contest: part for part in parts}
-    reached = [picked.get(p.contest, Excerpt(p, (), (), ())) for p in (*now.earlier, now)]
-    festival = views.festival(now, viewer)
-    report = festival_data(festival) if festival else tournament_data(views.record(now, viewer))
-    for part, own in zip(reached, report["contests"] if festival else [report], strict=True):
-        own |= _saved(part, viewer)
+def report_data(parts: Sequence[Excerpt], now: View) -> Data:
+    """As for `run`, with only the bouts of `parts`."""
+    picked = {part.view.contest: part for part in parts}
+    reached = [picked.get(view.contest, Excerpt(view, (), (), ())) for view in now.reached]
+    report = festival_data(now.festival) if now.festival else tournament_data(now.record)
+    for part, own in zip(reached, report["contests"] if now.festival else [report], strict=True):
+        own |= _saved(part)
         wanted = {bout.fixture for bout in part.bouts}
-        for stage, told in zip(part.position.record.outcome.stages, own["stages"], strict=True):
+        for stage, told in zip(part.view.record.outcome.stages, own["stages"], strict=True):
             pairs = zip(stage.bouts, told["bouts"], strict=True)
             told["bouts"] = [data for bout, data in pairs if bout.fixture in wanted]
-        if not seeded and views.seed(now, viewer) is None:
+        if now.seed is None:
+            # The view has blanks for these, and JSON has a word for a blank.
             report["seed"] = own["seed"] = None
             own["entrants"] = [entrant | {"tactic": None} for entrant in own["entrants"]]
     return report
 
 
-def _saved(part: Excerpt, viewer: views.Who) -> Data:
-    position, under_way = part.position, None
+def _saved(part: Excerpt) -> Data:
+    view, under_way = part.view, None
     made = [
         {
             "kind": e.kind,
@@ -43,52 +44,41 @@ def _saved(part: Excerpt, viewer: views.Who) -> Data:
         | ({"secret": True} if e.secret else {})
         for e, fixture, stands in part.rulings
     ]
-    for fixture in [fixture for fixture in part.coming if fixture in position.open][:1]:
-        events = views.events(position, position.open[fixture], viewer)
+    if fixture := next((each for each in part.coming if each in view.open_fixtures), None):
+        events = view.under_way(fixture).events
         under_way = _fixture(fixture) | {"events": list(map(event_data, events))}
-    orders = {who: list(left) for who, left in views.orders(position, viewer).items()}
+    orders = {who: list(left) for who, left in view.orders.items()}
     return {"rulings": made, "under_way": under_way} | ({"orders": orders} if orders else {})
 
 
-def view_data(position: Position, viewer: views.Who) -> Data:
-    outcome, asked = position.record.outcome, views.asking(position, viewer)
+def view_data(view: View) -> Data:
+    outcome, asked = view.record.outcome, view.prompt
 
     def numbered(fixture: Fixture) -> Data:
-        return _fixture(fixture) | {"number": position.numbers[fixture]}
+        return _fixture(fixture) | {"number": view.numbers[fixture]}
 
     bouts = [
         numbered(bout.fixture) | {"winner": bout.winner, "points": points_data(bout)}
-        for bout in position.bouts
+        for bout in view.bouts
     ]
-    return (
-        _saved(whole(position, viewer), viewer)
-        | {
-            "rules": position.referee.rules.name,
-            "seed": views.seed(position, viewer),
-            "finished": outcome.finished,
-            "champion": outcome.champion,
-            "bouts": bouts,
-            "coming": list(map(numbered, position.coming[1:])),
-            "standings": standings_data(outcome.stages[-1]),
-            "waiting_for": position.paused and views.waiting_for(position.paused),
-            "prompt": asked and prompt_data(asked),
-        }
-        | _overall(position)
-    )
-
-
-def _overall(position: Position) -> Data:
-    if not (position.contest and (record := position.festival)):
-        return {}
-    return {
-        "contest": position.contest.name,
-        "champion": record.champion,
-        "ranking": ranking_data(record),
+    standing = {
+        "rules": view.rules.name,
+        "seed": view.seed,
+        "finished": outcome.finished,
+        "champion": view.champion,
+        "bouts": bouts,
+        "coming": list(map(numbered, view.coming[1:])),
+        "standings": standings_data(outcome.stages[-1]),
+        "waiting_for": view.waiting_for,
+        "prompt": asked and prompt_data(asked),
     }
+    if view.contest and view.festival:
+        standing |= {"contest": view.contest.name, "ranking": ranking_data(view.festival)}
+    return _saved(whole(view)) | standing
 
 
-def prompt_data(asked: views.Asking) -> Data:
-    known = {"who": asked.who or None, "step": asked.step, "private": asked.private}
+def prompt_data(asked: PromptView) -> Data:
+    known = {"who": asked.who or None, "step": asked.step.name, "private": asked.private}
     if asked.stop:
         return known | {"kind": "go", "before": asked.stop}
     if asked.dice:

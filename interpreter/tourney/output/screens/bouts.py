@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from operator import itemgetter
 
-from tourney.engine.referee.bouts import legs_of
 from tourney.model.events import Event
 from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import POINTS, Ruleset
@@ -18,24 +17,21 @@ from tourney.output.telling import printed
 from tourney.output.verdicts import verdict
 from tourney.output.words import meeting, safe, titled
 from tourney.output.writers import html
-from tourney.play import views
-from tourney.play.floor import Staged
-from tourney.play.snapshots import Snapshot
+from tourney.play.visibility.screen_view import CardView, StoryView
 from tourney.spelling import series
 
 
-def told(bout: Snapshot, viewer: views.Who) -> Data:
-    """It depends on nothing else, so it can be kept for as long as the snapshot is."""
-    found = {
-        "beats": list(_beats(views.story(bout, viewer))),
-        "settled": "".join(html.lines(account(views.settled(bout, viewer)))),
+def told(story: StoryView) -> Data:
+    return {
+        "beats": list(_beats(story.events)),
+        "settled": "".join(html.lines(account(story.settled))),
     }
-    if views.sees_all(viewer):
-        public = Document([account(views.story(bout, views.Viewer.AUDIENCE))])
-        (aloud,) = read_aloud(public).blocks
-        assert isinstance(aloud, Account)
-        found["aloud"] = "".join(html.lines(aloud))
-    return found
+
+
+def aloud(story: StoryView) -> str:
+    (retold,) = read_aloud(Document([account(story.events)])).blocks
+    assert isinstance(retold, Account)
+    return "".join(html.lines(retold))
 
 
 def _beats(events: Sequence[Event]) -> Iterator[Data]:
@@ -49,55 +45,47 @@ def _beats(events: Sequence[Event]) -> Iterator[Data]:
         yield from ({"html": line, "points": points} for line in lines[-1:])
 
 
-def card(staged: Staged, emblems: Mapping[str, str], viewer: views.Who) -> Data:
-    position, bout, rules = staged.position, staged.snapshot, staged.position.game.rules
-    hidden = [views.hidden_counters(position, staged.fixture, e.name, viewer) for e in bout.seated]
-    ended = position.referee.arena.seats(legs_of(staged.bout)[staged.leg]) if staged.bout else []
-    won = {seat.entrant.name for seat in ended if seat.won}
-    asked = set(map(views.waiting_for, bout.pauses))
-    people = list(dict.fromkeys(views.asked_player(each) or "the GM" for each in bout.pauses))
+def card(bout: CardView, emblems: Mapping[str, str]) -> Data:
+    rules, won = bout.contest.rules, {seat.entrant.name for seat in bout.ended if seat.won}
     seats: list[Data] = [
         {
-            "name": safe(entrant.name),
-            "emblem": emblems[entrant.name],
-            "player": safe(entrant.player),
-            "points": printed(counters.get(POINTS)),
-            "notes": _figures(counters, unseen, rules, shared=False),
-            "state": "won" if entrant.name in won else "out" if left else "",
-            "asked": entrant.name in asked,
+            "name": safe(seat.name),
+            "emblem": emblems[seat.name],
+            "player": safe(seat.player),
+            "points": printed(seat.counters.get(POINTS)),
+            "notes": _figures(seat.counters, rules, shared=False),
+            "state": "won" if seat.name in won else "out" if seat.left else "",
+            "asked": seat.asked,
         }
-        for entrant, counters, unseen, left in zip(
-            bout.seated, bout.counters, hidden, bout.left, strict=True
-        )
+        for seat in bout.seats
     ]
-    keys = [e.team if rules.teams else e.name for e in bout.seated]
+    keys = [seat.team if rules.teams else seat.name for seat in bout.seats]
     teams = groupby(zip(keys, seats, strict=True), itemgetter(0))
     sides = [{"name": safe(name), "seats": [seat for _, seat in own]} for name, own in teams]
-    names = [e.name for e in bout.seated] if rules.per_side == 1 else staged.fixture.contestants
+    names = [seat.name for seat in bout.seats] if rules.per_side == 1 else bout.fixture.contestants
+    people = [player or "the GM" for player in bout.waiting_for]
     return {
-        "id": staged.id,
-        "number": position.numbers[staged.fixture],
-        "round": safe(round_of(staged.fixture)),
+        "id": bout.id,
+        "number": bout.contest.numbers[bout.fixture],
+        "round": safe(round_of(bout.fixture)),
         "billing": safe(meeting(names)),
         "sides": sides,
-        "notes": _figures(bout.counters[0], hidden[0], rules, shared=True),
-        "over": not bout.pauses,
-        "begun": not (bout.pauses and bout.pauses[0].waits),
+        "notes": _figures(bout.seats[0].counters, rules, shared=True),
+        "over": not people,
+        "begun": bout.begun,
         "waiting": safe(f"Waiting for {series(people)}") if people else "",
-        "verdict": safe(str(verdict(ended, rules))) if ended else "",
+        "verdict": safe(str(verdict(bout.ended, rules))) if bout.ended else "",
     }
 
 
-def _figures(
-    counters: Mapping[str, Value], hidden: set[str], rules: Ruleset, shared: bool
-) -> list[str]:
+def _figures(counters: Mapping[str, Value], rules: Ruleset, shared: bool) -> list[str]:
     """The counters besides the points, but for those that are still at a start of nothing."""
     counts = rules.counters
     return [
         safe(titled(name) + ("" if value is True else f" {printed(value)}"))
         for name, value in counters.items()
         if value or (value is not False and not _is_nothing(counts[name].start))
-        if name not in (POINTS, *hidden) and (counts[name].shared == "bout") == shared
+        if name != POINTS and (counts[name].shared == "bout") == shared
     ]
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tourney.model.values import Kind
 from tourney.output.data.bouts import Data
 from tourney.output.words import safe, spaced
-from tourney.play import views
-from tourney.play.position import Position
+from tourney.play.entries import HIGHER, LOWER
+from tourney.play.visibility.view import View
 from tourney.problems import Refused
 from tourney.spelling import fold
 
@@ -42,6 +42,7 @@ _BOUT = Blank("bout", "Number of the bout", before="in ")
 _ROLL = Blank("what", "On which roll", "rolls", "The next", optional=True)
 _PAIR = Blank("who", "One side", "sides"), Blank("other", "The other", "sides")
 _NOTE = Blank("note", "Why", optional=True, before=": ")
+_KEEP = Blank("keep", "Keep", "throws", "Go by the rules", optional=True, before="keep ")
 _TWICE = "Its first dice are thrown twice, and the {} total counts."
 
 IN_A_BOUT = {
@@ -52,10 +53,16 @@ IN_A_BOUT = {
         (_SEATED, Blank("what", "Added to", "numbers"), _AMOUNT._replace(example="+2, or -d4")),
     ),
     "advantage": Form(
-        "Give advantage", _TWICE.format("higher"), "advantage {who} {what}", (_SEATED, _ROLL)
+        "Give advantage",
+        _TWICE.format("better"),
+        "advantage {who} {what} {keep}",
+        (_SEATED, _ROLL, _KEEP),
     ),
     "disadvantage": Form(
-        "Give disadvantage", _TWICE.format("lower"), "disadvantage {who} {what}", (_SEATED, _ROLL)
+        "Give disadvantage",
+        _TWICE.format("worse"),
+        "disadvantage {who} {what} {keep}",
+        (_SEATED, _ROLL, _KEEP),
     ),
     "reroll": Form(
         "Reroll",
@@ -169,8 +176,8 @@ _QUERIES = {
 RULINGS, PACE, QUERIES = "Rulings", "Pace", "Look up"
 
 
-def _latecomer(position: Position) -> Form:
-    teams, columns = position.game.rules.teams, position.game.rules.columns.attributes
+def _latecomer(view: View) -> Form:
+    teams, columns = view.rules.teams, view.rules.columns.attributes
     example = ", ".join(f"{n}={c.default}" for n, c in columns.items() if c.kind is Kind.NUMBER)
     blanks, line = [Blank("team", "Team", before=",team=")] * bool(teams), "enter"
     for n in range(teams.size if teams else 1):
@@ -184,16 +191,16 @@ def _latecomer(position: Position) -> Form:
     return Form("Enter a latecomer", "You are told where they join.", line, blanks)
 
 
-def _offered(position: Position, viewer: views.Who) -> Iterator[tuple[str, str, str, Form]]:
+def _offered(view: View) -> Iterator[tuple[str, str, str, Form]]:
     """Each form's menu, its group in that menu, its name, and itself."""
     own = dict(_FOR_PLAYERS_TOO)
-    if not position.game.rules.columns.decisions:
+    if not view.rules.columns.decisions:
         del own["orders"]
     groups = [(PACE, "", own)]
-    if views.sees_all(viewer):
+    if view.sees_all:
         groups = [
             (RULINGS, "In this bout", IN_A_BOUT),
-            (RULINGS, "An entrant", _OF_AN_ENTRANT | {"enter": _latecomer(position)}),
+            (RULINGS, "An entrant", _OF_AN_ENTRANT | {"enter": _latecomer(view)}),
             (RULINGS, "A bout that is over", _CORRECTIONS),
             (PACE, "", own | _PACE),
             (QUERIES, "", _QUERIES),
@@ -204,24 +211,24 @@ def _offered(position: Position, viewer: views.Who) -> Iterator[tuple[str, str, 
             yield menu, group, name, noted if menu == RULINGS else form
 
 
-def forms_data(position: Position, viewer: views.Who) -> Data:
+def forms_data(view: View) -> Data:
     """A form is left out if it has nothing to choose from. A bout's card lists who is `seated`."""
-    lists = _lists(position, viewer)
+    lists = _lists(view)
     forms = [
         {"menu": menu, "group": group, "name": name, "label": form.label, "about": form.about}
         | {"blanks": [blank._asdict() for blank in form.blanks], "inBout": name in IN_A_BOUT}
         | {"secret": menu == RULINGS, "asks": menu == QUERIES}
-        for menu, group, name, form in _offered(position, viewer)
+        for menu, group, name, form in _offered(view)
         if all(lists.get(blank.among, True) for blank in form.blanks)
     ]
     return {"forms": forms, "lists": lists}
 
 
-def _lists(position: Position, viewer: views.Who) -> dict[str, list[tuple[str, str]]]:
+def _lists(view: View) -> dict[str, list[tuple[str, str]]]:
     """Each choice is its value and its label."""
-    game, rules, everything = position.game, position.machine.rules, views.sees_all(viewer)
-    people = {"entrants": game.sides if everything else views.played_by(position, viewer)}
-    people |= {"sides": game.names} if everything else {}
+    rules, everything = view.stage_rules, view.sees_all
+    people = {"entrants": view.sides if everything else view.own}
+    people |= {"sides": view.names} if everything else {}
     asking = [("ask", "Dice and choices"), ("auto dice", "Choices only"), ("auto", "Nothing")]
     found = {name: [(safe(who), safe(who)) for who in each] for name, each in people.items()}
     if not everything:
@@ -231,6 +238,7 @@ def _lists(position: Position, viewer: views.Who) -> dict[str, list[tuple[str, s
     words = {
         "numbers": [name for name in made if name in types and types[name].kind is Kind.NUMBER],
         "rolls": [step.name for step in steps if step.roll],
+        "throws": [HIGHER, LOWER],
         "counters": list(rules.counters),
         "carried": [name for name, counter in rules.counters.items() if counter.carry],
         "columns": list(rules.columns.attributes),
@@ -242,11 +250,11 @@ def _lists(position: Position, viewer: views.Who) -> dict[str, list[tuple[str, s
     return found | {"asking": asking}
 
 
-def line_of(name: str, values: Mapping[str, str], position: Position, viewer: views.Who) -> str:
-    form = next((form for _, _, own, form in _offered(position, viewer) if own == name), None)
+def line_of(name: str, values: Mapping[str, str], view: View) -> str:
+    form = next((form for _, _, own, form in _offered(view) if own == name), None)
     if form is None:
         raise Refused("That cannot be done from this screen.")
-    names, words = {safe(n): n for n in (*position.game.names, *position.game.sides)}, {}
+    names, words = {safe(n): n for n in (*view.names, *view.sides)}, {}
     for blank in form.blanks:
         if not (text := values.get(blank.name, "").strip()) and not blank.optional:
             raise Refused(f"Fill in “{blank.label}”.")

@@ -12,36 +12,31 @@ from tourney.model.values import Kind
 from tourney.output.data.bouts import Data
 from tourney.output.handout.tables import menu_item
 from tourney.output.words import safe, spaced, titled
-from tourney.play import views
-from tourney.play.position import Position
-from tourney.play.staging import can_repeat
+from tourney.play.visibility.screen_view import QuestionView
 
 _MOST_FACES = 20
 """A larger die has no button for each face."""
 
 
-def question(there: Position, viewer: views.Who, hints: bool, emblems: Mapping[str, str]) -> Data:
-    """The one that is up in that position. Each `line` in it is what a control sends."""
-    asked, paused = views.asking(there, viewer), there.paused
-    assert asked
-    assert paused
-    step, wanted = paused.wanted.step, paused.wanted
+def question(shown: QuestionView, hints: bool, emblems: Mapping[str, str]) -> Data:
+    """Each `line` in it is what a control sends."""
+    asked, step = shown.prompt, shown.prompt.step
     if asked.stop:
-        label = "Begin the bout" if asked.stop == "bout" else f"Go on to {spaced(asked.step)}"
+        label = "Begin the bout" if asked.stop == "bout" else f"Go on to {spaced(step.name)}"
         return {"kind": "go", "label": label}
     about = [step.explain or step.about, asked.question]
     whose = f"The GM’s choice{asked.who and ' for '}" * asked.by_gm + asked.who
     found = {
         "who": safe(whose),
-        "step": asked.step,
-        "title": titled(asked.step),
+        "step": step.name,
+        "title": titled(step.name),
         "about": [safe(" ".join(text.split())) for text in about if text],
         "peeked": [safe(f"{name} has chosen {spaced(what)}.") for name, what in asked.peeked],
-        "shortcuts": list(_shortcuts(there, asked, hints)),
+        "shortcuts": list(_shortcuts(shown, hints)),
     }
     if asked.dice:
-        faces = list(wanted.faces) if len(wanted.faces) <= _MOST_FACES else []
-        return found | {"kind": "roll", "dice": asked.dice, "faces": faces, "count": wanted.count}
+        faces = list(asked.faces) if len(asked.faces) <= _MOST_FACES else []
+        return found | {"kind": "roll", "dice": asked.dice, "faces": faces, "count": asked.count}
     ways = [option.text.split(" ") for option in asked.options]
     if asked.form == "placing" and all(len(way) == len(asked.names) for way in ways):
         things = (
@@ -53,14 +48,15 @@ def question(there: Position, viewer: views.Who, hints: bool, emblems: Mapping[s
     return found | {"kind": "number" if asked.form == "number" else "pick", "cards": cards}
 
 
-def _shortcuts(there: Position, asked: views.Asking, hints: bool) -> Iterator[Data]:
+def _shortcuts(shown: QuestionView, hints: bool) -> Iterator[Data]:
+    asked = shown.prompt
     if not asked.dice:
         usual = f": {spaced(asked.default)}" if asked.default else ""
         yield {
             "label": safe(("Leave it to the rules" if asked.by_gm else "By tactic") + usual),
             "line": "",
         }
-        if can_repeat(there):
+        if shown.can_repeat:
             yield {"label": "Same as last time", "line": "/again"}
     if not asked.by_gm:
         yield {"label": "Skip until something happens", "line": "/skip"}

@@ -24,8 +24,7 @@ from tourney.output.tournament import own_options, reports
 from tourney.output.verdicts import result_of
 from tourney.output.words import safe
 from tourney.output.writers import html
-from tourney.play import views
-from tourney.play.position import Position
+from tourney.play.visibility.view import View
 
 _RESULTS = 20
 _TALLEST = 8
@@ -36,36 +35,36 @@ def fragment(blocks: Iterable[Block], emblems: Mapping[str, str]) -> str:
     return html.fragment(Document(reusable(blocks, on_page=True), names=dict.fromkeys(emblems, "")))
 
 
-def public(position: Position, emblems: Mapping[str, str]) -> Data:
+def public(view: View, emblems: Mapping[str, str]) -> Data:
     """The same for every viewer, until a bout ends."""
-    record, outcome = position.festival, position.record.outcome
-    stage = stage_section(position, on_page=True)
-    if (now := outcome.stages[-1]).bracket and position.paused:
+    record, outcome = view.festival, view.record.outcome
+    stage = stage_section(view, on_page=True)
+    if (now := outcome.stages[-1]).bracket and not view.finished:
         drawn, *rest = stage.blocks
         assert isinstance(drawn, Bracket)
         stage = stage._replace(blocks=[_to_the_end(drawn, left_at_end(now.stage, now.last)), *rest])
-    champion = "" if position.paused else (record or outcome).champion or ""
-    whole = festivals.title(record.festival, "") if record else title(position.game.rules, "")
-    latest = position.coming[0] if position.coming else None
-    if latest and len({fixture.title for fixture in position.fixtures}) > 1:
+    champion = view.champion or ""
+    whole = festivals.title(record.festival, "") if record else title(view.rules, "")
+    latest = view.coming[0] if view.coming else None
+    if latest and len({fixture.title for fixture in view.fixtures}) > 1:
         latest = latest._replace(title=f"Round {latest.round}")
-    doing = [position.game.rules.title] * bool(record) + [round_of(latest)] if latest else []
-    doing += [own_options(position.game.rules, latest.stage)] if latest else []
+    doing = [view.rules.title] * bool(record) + [round_of(latest)] if latest else []
+    doing += [own_options(view.rules, latest.stage)] if latest else []
     return {
         "head": {
             "title": safe(whole.text),
             "round": safe(" · ".join(filter(None, doing))),
-            "finished": not position.paused,
+            "finished": view.finished,
             "champion": {"name": safe(champion), "emblem": emblems.get(champion, "")},
         },
         "stage": fragment([stage], emblems),
         "latest": fragment([_latest_rounds(stage)], emblems),
         "festival": fragment(festivals.table(record), emblems).strip() if record else "",
         "results": [
-            (position.numbers[bout.fixture], safe(result_of(bout, position.referee)))
-            for bout in position.bouts[: -_RESULTS - 1 : -1]
+            (view.numbers[bout.fixture], safe(result_of(bout, view.record.referee)))
+            for bout in view.bouts[: -_RESULTS - 1 : -1]
         ],
-        "story": fragment(_story(position), emblems).strip(),
+        "story": fragment(_story(view), emblems).strip(),
     }
 
 
@@ -94,36 +93,33 @@ def _latest_rounds(block: Block) -> Block:
     return block
 
 
-def _story(now: Position) -> Iterator[Block]:
+def _story(now: View) -> Iterator[Block]:
     """All that is settled: ceremonies, what entrants carry, and earlier stages and contests."""
-    for position in (now, *now.earlier[::-1]):
-        name, stages = position.game.rules.title, position.record.outcome.stages
+    for view in (now, *now.earlier[::-1]):
+        name, stages = view.rules.title, view.record.outcome.stages
         blocks: list[Block] = []
-        if (ceremony := account(position.record.ceremony)).lines:
+        if (ceremony := account(view.record.ceremony)).lines:
             blocks.append(Section("Ceremony", [ceremony]))
-        blocks += reports(position.referee, "So far" if position.paused else "After the tournament")
-        for stage in stages[-1 - (position is now) :: -1] if stages[position is now :] else ():
-            blocks.append(
-                stage_section(position, stage.stage.name, on_page=True)._replace(folded=True)
-            )
-        yield from blocks if position is now else [Section(name, blocks, folded=True)]
+        blocks += reports(
+            view.record.referee, "After the tournament" if view.finished else "So far"
+        )
+        for stage in stages[-1 - (view is now) :: -1] if stages[view is now :] else ():
+            blocks.append(stage_section(view, stage.stage.name, on_page=True)._replace(folded=True))
+        yield from blocks if view is now else [Section(name, blocks, folded=True)]
 
 
-def private(position: Position, viewer: views.Who) -> list[Block]:
+def private(view: View) -> list[Block]:
     """The rulings, sheets and orders that are the GM's to see, or one player's."""
-    game, everything = position.game, views.sees_all(viewer)
-    own = game.sides if everything else views.played_by(position, viewer)
-    sheets = [entrant for entrant in position.entrants(everything) if entrant.name in own]
-    made = [Paragraph(ruling_line(each), 1) for each in views.rulings(position, viewer)]
+    everything = view.sees_all
+    sheets = [entrant for entrant in view.entrants if everything or entrant.name in view.own]
+    made = [Paragraph(ruling_line(each), 1) for each in view.rulings]
     sections: dict[str, Sequence[Block]] = {
         "Rulings": made[::-1],
-        "Entrants" if everything else "Your sheet": list(introduced(sheets, game.rules, False)),
-        "Seed, tactics and orders" if everything else "Your orders": list(
-            own_secrets(position, viewer)
-        ),
-        "Changes to the rules": list(title(game.rules, "").notes),
+        "Entrants" if everything else "Your sheet": list(introduced(sheets, view.rules, False)),
+        "Seed, tactics and orders" if everything else "Your orders": list(own_secrets(view)),
+        "Changes to the rules": list(title(view.rules, "").notes),
     }
     found: list[Block] = [
         Section(name, blocks, folded=True) for name, blocks in sections.items() if blocks
     ]
-    return [*turned_away(game.refused if everything else ()), *found]
+    return [*turned_away(view.refused if everything else ()), *found]

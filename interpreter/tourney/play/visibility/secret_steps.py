@@ -1,16 +1,14 @@
-"""A bout's events with contestants' secrets held back, and the GM's taken out."""
+"""A bout with what its contestants do in secret steps held back, until the rules reveal it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+from tourney.engine.executor.batch import LEFT, Batch
 from tourney.engine.executor.instruction import Fire, Reveal
+from tourney.engine.executor.orders import PENDING
 from tourney.engine.executor.program import Program
-from tourney.engine.referee.arena import Leg
-from tourney.engine.referee.bouts import Referee
-from tourney.engine.tournament.records import Bout
-from tourney.model.events import Event
+from tourney.model.events import RULED, Event
 from tourney.model.steps import Step
-from tourney.model.values import Number, Value
-from tourney.play.derived import Trail, setting
+from tourney.play.following import Paused
 
 
 def as_learnt(
@@ -75,10 +73,24 @@ def learnt(
         )
 
 
-def last_in_the_open(trail: Trail, program: Program) -> int:
-    """The last place in the trail at which nothing was secret."""
+def whole_steps(events: Sequence[Event], paused: Paused) -> list[Event]:
+    """Holds back the events of the step that is being asked about, until it is finished."""
+    whole = 0 if paused.waits else step_begins(events, paused)
+    return [event for at, event in enumerate(events) if at < whole or event.rule == RULED]
+
+
+def step_begins(events: Sequence[Event], paused: Paused) -> int:
+    """Where the events of the step that is being asked about begin."""
+    at = len(events)
+    while at and events[at - 1].rule in (paused.wanted.step.name, RULED):
+        at -= 1
+    return at
+
+
+def last_in_the_open(paused: Paused, program: Program) -> tuple[int, int, Batch]:
+    """The last place in its trail at which nothing was secret, that instruction, and the bout."""
     found, hidden = 0, set[str]()
-    for number, (at, batch) in enumerate(trail):
+    for number, (at, batch) in enumerate(paused.trail):
         instruction, rule = program.instructions[at], program.instructions[at].rule
         if isinstance(instruction, Reveal) and rule:
             hidden.discard(rule.name)
@@ -87,50 +99,18 @@ def last_in_the_open(trail: Trail, program: Program) -> int:
             found = found if hidden else number
             if rule.secret_until and batch.columns[instruction.mask].any():
                 hidden.add(rule.name)
-    return found
+    at, batch = paused.trail[found]
+    return found, at, batch.without({PENDING})
 
 
-def discreet(events: Iterable[Event]) -> tuple[Event, ...]:
-    """A figure that a secret ruling changed is given as it ended up, with no arithmetic."""
-    told, hidden = list[Event](), set[str]()
-    for event in events:
-        hidden |= event.hides
-        bonus = event.kind == "add" and event.owner is None and not event.to
-        if event.covert or (bonus and event.rule in hidden):
-            _fold(event, told)
-        elif not (event.kind == "set" and setting(event.what) in hidden):
-            told.append(_bare(event) if event.rule in hidden else event)
-    return tuple(told)
-
-
-def _fold(event: Event, told: list[Event]) -> None:
-    """Puts what the event adds into the figure that it adds to."""
-    for at in reversed(range(len(told))) if event.what else ():
-        if ((earlier := told[at]).who, earlier.what) != (event.who, event.what):
-            continue
-        if earlier.kind == "add":
-            told[at] = earlier._replace(total=_plus(earlier.total, event.value))
-            continue
-        value = _plus(earlier.value, event.value)
-        bare = earlier._replace(working=None, dice=(), pool=(), summed=True)
-        told[at] = bare._replace(value=value, quiet=earlier.quiet or value is None)
-        return
-
-
-def _bare(event: Event) -> Event:
-    """Dice that are placed, or looked at again, are figures in themselves."""
-    shown = event.kind == "roll" and (event.value is None or not event.summed)
-    return event if shown else event._replace(working=None, dice=(), pool=())
-
-
-def _plus(figure: Value | None, more: Value | None) -> Value | None:
-    return figure + more if isinstance(figure, Number) and isinstance(more, Number) else figure
-
-
-class DiscreetReferee(Referee):
-    candid = False
-    """Whether it tells secret rulings after all."""
-
-    def tell(self, bouts: Sequence[Bout]) -> dict[Leg, tuple[Event, ...]]:
-        told = super().tell(bouts)
-        return told if self.candid else {leg: discreet(events) for leg, events in told.items()}
+def open_counters(events: Sequence[Event], paused: Paused, program: Program) -> Batch:
+    """The bout, with each counter that has changed untold as it was before the secret began."""
+    now, (*_, then) = paused.wanted.batch.copy(), last_in_the_open(paused, program)
+    known = {at for at, _ in learnt(events, frozenset())}
+    hidden = [at for at, e in enumerate(events) if at not in known and e.kind != "reveal"]
+    for at in range(min(hidden, default=len(events)), len(events)):
+        if (event := events[at]).quiet or at not in known:
+            name = LEFT if event.kind in ("win", "lose", "out") else event.what
+            if name == LEFT or event.owner is not None:
+                now.columns[name] = then.columns[name]
+    return now

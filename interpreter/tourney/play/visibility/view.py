@@ -1,0 +1,271 @@
+"""One game as one viewer knows it. Accounts, standings, reports and screens read nothing else.
+
+Two things are held back. Secret rulings were never in the position that a view is made from: see
+`open_game`. What belongs to single contestants is left out here: dice and choices that are not
+yet revealed, orders, and, until the game is over, tactics and the seed.
+"""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tourney.engine.executor.orders import PENDING
+from tourney.engine.referee.contest import TournamentRecord
+from tourney.engine.referee.festivals import FestivalRecord
+from tourney.engine.tournament.records import Fixture
+from tourney.model.entrants import Entrant
+from tourney.model.events import Event
+from tourney.play.entries import BEST, Entry
+from tourney.play.following import Paused
+from tourney.play.forecast import players_bouts
+from tourney.play.next_roll import NextRoll, next_roll
+from tourney.play.position import Position, Ruling, results, rulings_made
+from tourney.play.rulings import changes_a_figure
+from tourney.play.visibility import viewers
+from tourney.play.visibility.open_game import has_secret_rulings, open_position
+from tourney.play.visibility.prompts import PromptView, prompt_view
+from tourney.play.visibility.secret_steps import as_learnt, learnt, whole_steps
+from tourney.play.visibility.viewers import Who
+
+_NO_SEED = 0
+"""Stands in a record for a seed that the viewer may not see."""
+
+
+@dataclass(frozen=True)
+class BoutView:
+    """A bout that is under way."""
+
+    key: str
+    """Tells it from other bouts. Its dice are drawn from this, so it is never shown."""
+    seated: Sequence[Entrant]
+    waits: bool
+    """Whether it is only waiting for the GM to let it begin."""
+    confidants: frozenset[str] | None
+    """Whose secrets the viewer sees in it, or None for everyone's."""
+    events: Sequence[Event]
+    """Those that the viewer knows of, in the order in which they happened."""
+    story: Sequence[Event]
+    """Its whole steps, in the order in which the viewer learnt of them."""
+
+
+class View:
+    """In a festival, it is of one contest, and `earlier` has a view of each before that."""
+
+    def __init__(self, position: Position, viewer: Who, whole_game: "View | None" = None) -> None:
+        self._position, self.viewer, self._whole_game = position, viewer, whole_game or self
+        self.sees_all = viewers.sees_all(viewer)
+        game = position.game
+        self.rules, self.names, self.sides = game.rules, game.names, game.sides
+        self.starters, self.refused = game.starters, game.refused
+        self.played_sides = game.players
+        """The sides that entered with a player."""
+        self.stage_rules = position.machine.rules
+        self.contest, self.bouts, self.numbers = position.contest, position.bouts, position.numbers
+        self.fixtures, self.coming = position.fixtures, position.coming
+        self.finished = not position.coming
+        self.stops_before_bouts = bool(position.machine.state.stops.pauses)
+
+    @cached_property
+    def earlier(self) -> list["View"]:
+        return [View(each, self.viewer, self._whole_game) for each in self._position.earlier]
+
+    @property
+    def reached(self) -> list["View"]:
+        """Every contest that has begun, this one last."""
+        return [*self.earlier, self]
+
+    @property
+    def latest(self) -> Entry | None:
+        """The last entry that the viewer knows of."""
+        return self._position.latest
+
+    @property
+    def seed(self) -> int | None:
+        """Hidden from players until the end, since it gives away the dice that are to come."""
+        position = self._whole_game._position
+        return None if self._sealed else (position.festival or position.referee).seed
+
+    @property
+    def _sealed(self) -> bool:
+        return not (self.sees_all or self._whole_game.finished)
+
+    def _shown(self, entrants: Sequence[Entrant]) -> list[Entrant]:
+        """A tactic gives away the secret choices that are to come."""
+        if self._sealed:
+            return [replace(entrant, tactic="", orders=()) for entrant in entrants]
+        return [entrant if self.sees_all else replace(entrant, orders=()) for entrant in entrants]
+
+    @cached_property
+    def entrants(self) -> list[Entrant]:
+        """With each column, player and tactic as last set."""
+        return self._shown(self._position.entrants())
+
+    @cached_property
+    def own(self) -> list[str]:
+        """The entrants whom the viewer plays."""
+        return self._position.played_by(self.viewer)
+
+    @cached_property
+    def record(self) -> TournamentRecord:
+        """The contest so far. Its entrants have their columns as they began."""
+        position, referee = self._position, copy(self._position.referee)
+        referee.entrants = self._shown(position.entrants(columns=False))
+        referee.seed = _NO_SEED if self._sealed else referee.seed
+        return replace(position.record, referee=referee)
+
+    @cached_property
+    def festival(self) -> FestivalRecord | None:
+        if not (whole := self._position.festival):
+            return None
+        return replace(
+            whole,
+            records={each.contest: each.record for each in self.reached if each.contest},
+            roster=self._shown(self._position.roster()),
+            seed=_NO_SEED if self._sealed else whole.seed,
+        )
+
+    @property
+    def champion(self) -> str | None:
+        return (self._position.festival or self._position.record.outcome).champion
+
+    @property
+    def results(self) -> dict[Fixture, object]:
+        """Each finished bout's, in a form that can be compared with another view's."""
+        return results(self._position)
+
+    @property
+    def standing(self) -> object:
+        """While this stays equal, so do the contests' tables and all that entrants carry."""
+        return self._position.standing
+
+    @cached_property
+    def rulings(self) -> list[Ruling]:
+        return [r for r in rulings_made(self._position) if viewers.knows(r.entry, self.viewer)]
+
+    @cached_property
+    def orders(self) -> dict[str, tuple[str, ...]]:
+        """Those that are still to be used, for each entrant whose orders the viewer may see."""
+        return {
+            who: left for who, left in self._orders().items() if self.sees_all or who in self.own
+        }
+
+    def order_counts(self) -> dict[str, int]:
+        """A shared screen may know how many everyone has."""
+        known = self._orders() if viewers.runs_the_game(self.viewer) else self.orders
+        return {who: len(left) for who, left in known.items()}
+
+    def _orders(self) -> dict[str, tuple[str, ...]]:
+        position = self._position
+        left = position.referee.arena.orders()
+        for _, paused in position.pauses:
+            batch, words = paused.wanted.batch, position.machine.lexicon.words
+            codes = batch.full(batch.columns[PENDING])[:, 0]
+            left |= {n: tuple(words[c]) for n, c in zip(paused.seating.names, codes, strict=True)}
+        for who, entries in position.waiting.items():
+            for entry in (entry for entry in entries if entry.kind == "orders"):
+                left[who] = entry.orders
+        return {who: orders for who, orders in left.items() if orders}
+
+    def players_bouts(self) -> tuple[int, int]:
+        """The fewest and the most bouts that will involve a player."""
+        return players_bouts(self._position.game)
+
+    @property
+    def open_fixtures(self) -> list[Fixture]:
+        """Those of the bouts to come that have been taken as far as they can go."""
+        return list(self._position.open)
+
+    def under_way(self, fixture: Fixture) -> BoutView:
+        paused = self._position.open[fixture]
+        happened = self._position.machine.events(paused.bout)
+        confidants = viewers.confidants(paused, self.viewer)
+        return BoutView(
+            paused.bout,
+            self._shown(paused.seated),
+            paused.waits,
+            confidants,
+            [happened[at] for at in sorted(at for at, _ in learnt(happened, confidants))],
+            whole_steps(as_learnt(happened, confidants), paused),
+        )
+
+    def to_its_end(self, bout: BoutView) -> list[Event] | None:
+        """The whole story of a bout that was under way, if it is over now."""
+        if not self._position.machine.is_over(bout.key):
+            return None
+        return as_learnt(self._position.machine.events(bout.key), bout.confidants, over=True)
+
+    @property
+    def waiting_for(self) -> str | None:
+        paused = self._position.paused
+        return viewers.waiting_for(paused) if paused else None
+
+    @property
+    def prompt(self) -> PromptView | None:
+        """None unless the game is waiting for something that the viewer may answer."""
+        paused = self._position.paused
+        if not (paused and viewers.may_answer(paused, self.viewer)):
+            return None
+        return prompt_view(self._position.machine, paused, self.viewer)
+
+    def is_up(self, bout: str) -> bool:
+        """Whether that is the key of the bout that is being asked about."""
+        return bool(self._position.paused and self._position.paused.bout == bout)
+
+    def is_seated(self, who: str) -> bool:
+        return self._paused_for(who) is not None
+
+    def next_roll(self, entry: Entry) -> NextRoll | None:
+        """Where a modifier or an advantage that is given now will go."""
+        paused = self._paused_for(entry.who)
+        return next_roll(entry, paused, self._position.machine) if paused else None
+
+    def _paused_for(self, who: str) -> Paused | None:
+        return next((p for _, p in self._position.pauses if who in p.seating.names), None)
+
+
+class Views:
+    """Gives each viewer their view of one moment of a game."""
+
+    def __init__(
+        self, truth: Position, journal: Sequence[Entry], known: Position | None = None
+    ) -> None:
+        """`known` is the same moment as the players know it, if that has been worked out."""
+        self.truth, self._journal, self._known = truth, tuple(journal), known
+        self._views: dict[Who, View] = {}
+
+    def at(self, truth: Position, known: Position) -> "Views":
+        """The same moment, with another bout or question up."""
+        return Views(truth, self._journal, known)
+
+    def of(self, viewer: Who) -> View:
+        if viewer not in self._views:
+            self._views[viewer] = View(self.known_to(viewer), viewer)
+        return self._views[viewer]
+
+    def known_to(self, viewer: Who) -> Position:
+        """For working out odds and hints, and for reading what they type."""
+        if viewers.sees_all(viewer):
+            return self.truth
+        self._known = self._known or open_position(self.truth)
+        return self._known
+
+    @property
+    def has_secret_rulings(self) -> bool:
+        return has_secret_rulings(self.truth)
+
+    def rewinds(self, viewer: Who) -> int:
+        """How often the viewer has seen the game go back, by an undo, a reroll or a redo."""
+
+        def is_seen(entry: Entry) -> bool:
+            unseen = entry.kind == "orders" or (entry.secret and changes_a_figure(entry))
+            return viewers.sees_all(viewer) or not unseen
+
+        standing, count = list[Entry](), 0
+        for entry in self._journal:
+            if entry.kind == "undo":
+                count += bool(standing) and is_seen(standing.pop())
+            elif entry.kind != BEST:
+                count += entry.kind in ("reroll", "redo")
+                standing.append(entry)
+        return count

@@ -1,0 +1,152 @@
+"""Games that differ only in a secret look the same to a player, until an open result differs."""
+
+import ast
+from random import Random
+
+import pytest
+
+import tourney
+from support.source import TREES
+from support.twins import Twins
+from tourney import Viewer
+
+DUEL = """tourney: 1
+contestant: {skill: 0, guard: 7}
+counters:
+  points: 0
+  nerve: {start: skill, max: 9}
+  debt: {carry: yes, report: owes $debt}
+  weary: {carry: yes, report: is weary by $weary}
+  noise: {shared: yes}
+bout:
+  round:
+    repeat: 2
+    steps:
+      stance:
+        secret: yes
+        choose: [high, low]
+        default: high if debt > 1 else low
+      ward: {set: {cover: guard + floor(skill / 4)}}
+      swing: {roll: d12 + floor(skill / 3)}
+      again: {when: swing < 3, reroll: swing}
+      blow:
+        first:
+          hit:
+            when: swing >= foe.cover
+            add: {points: 1, foe.debt: 1, noise: 1}
+            say: $name hits $foe, who has $foe.nerve nerve and owes $foe.debt
+          miss: {add: {nerve: 1}}
+      tire: {quiet: yes, when: debt > 2, add: {weary: 1}}
+winner: [highest points, lowest debt]
+ceremony:
+  toast: {roll: d4, add: {debt: toast}, say: $name drinks to a debt of $debt}
+tactics: {plain: {}, proud: {stance: high}}
+"""
+STAGES = {
+    "league": "{all: {format: round robin, tie_breaks: [wins among tied, fewest debt], "
+    "advance: 2}, final: {format: knockout}}",
+    "swiss": "{all: {format: swiss, rounds: 2, rank_by: fewest debt}}",
+    "pools": "{first: {format: pools, size: 2, advance: 1}, last: {format: double elimination}}",
+}
+FILES = {name: f"{DUEL}tournament: {stages}\n" for name, stages in STAGES.items()}
+FILES["pairs"] = f"{DUEL}teams: {{size: 2, fight: in pairs}}\n"
+FILES["festival"] = "tourney: 1\ncontests: {noon: swiss.yaml, night: league.yaml}\n"
+OWN = [
+    *("add {} debt 1", "set {} debt 3", "add {} points 1", "set {} nerve 5", "add {} noise 4"),
+    *("set {} skill 1", "set {} skill 2", "set {} guard 8", "set {} tactic proud"),
+    *("modifier {} cover +1", "modifier {} swing +0", "advantage {} swing", "add {} debt 2 in 1"),
+]
+SECRETS = {
+    **dict.fromkeys(FILES, OWN),
+    "joust": ["add {} fouls 1", "add {} points 1", "set {} strength 13", "modifier {} force +1"],
+    "joust-5e": [
+        *("set {} damage taken 9", "set {} ac 19", "set {} strength 11", "advantage {} attack"),
+        *("set {} left eye lost yes", "add {} lances broken 2", "disadvantage {} brace"),
+    ],
+}
+NAMES = ("Job", "Ivo", "Cai", "Dag")
+LINES = ["", "", "", "", "auto", "auto", "modifier swing +1", "add job points 1", "skip"]
+
+
+@pytest.fixture(scope="module")
+def twins(tmp_path_factory):
+    folder, loaded = tmp_path_factory.mktemp("twins"), {}
+    for name, text in FILES.items():
+        (folder / f"{name}.yaml").write_text(text)
+
+    def made(name, seed, screens=False):
+        if name not in loaded:
+            loaded[name] = tourney.load(folder / f"{name}.yaml" if name in FILES else name)
+        rules = loaded[name]
+        field = [rules.entrant("Job", player="Ann"), rules.entrant("Ivo", player="Bo"), *NAMES[2:]]
+        return Twins(lambda: rules.play(field, seed=seed), (Viewer.AUDIENCE, "Ann"), screens)
+
+    return made
+
+
+def play(pair, name, seed, turns):
+    random = Random(seed)
+    for turn in range(turns):
+        secret = not turn or random.random() < 0.3
+        if not secret:
+            line = random.choice(LINES)
+        elif random.random() < 0.1:
+            line = f"orders {random.choice(NAMES[2:])} random"
+        else:
+            line = "secretly " + random.choice(SECRETS[name]).format(random.choice(NAMES))
+        if not pair.enter(line, secret):
+            break
+        pair.assert_alike()
+    return pair.compared
+
+
+@pytest.mark.parametrize("name", SECRETS)
+def test_a_secret_leaves_no_trace_until_an_open_result_differs(twins, name):
+    assert sum(play(twins(name, seed, screens=bool(seed)), name, seed, 7) for seed in range(2)) > 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SECRETS)
+def test_the_same_over_many_whole_games(twins, name):
+    games = (play(twins(name, seed, screens=seed % 2), name, seed, 24) for seed in range(2, 8))
+    assert sum(games) > 20
+
+
+@pytest.mark.parametrize("name", ["league", "festival", "pairs"])
+def test_a_secret_that_decides_nothing_leaves_no_trace_to_the_very_end(twins, name):
+    pair = twins(name, 3)
+    assert pair.enter("secretly add job weary 7", secret=True)
+    assert pair.enter("auto all")
+    pair.assert_alike()
+    assert pair.compared == 1
+
+
+def test_odds_and_hints_do_not_move(twins):
+    pair = twins("joust-5e", 1)
+    for ruling in ("set job strength 20", "modifier job attack +9", "set job left eye lost yes"):
+        assert pair.enter(f"secretly {ruling}", secret=True)
+    pair.viewers = ("Ann",)
+    pair.assert_alike(asking=("odds", "odds round", "odds title", "odds ivo against cai", "hint"))
+    assert pair.compared == 1
+
+
+def test_taking_a_secret_back_is_not_news(twins):
+    pair = twins("league", 1)
+    assert pair.enter("auto")
+    pair.assert_alike()
+    assert all(pair.enter(line, secret=True) for line in ("secretly add job debt 1", "undo"))
+    pair.assert_alike()
+
+
+def test_what_is_shown_of_a_game_is_read_from_a_view():
+    """These are the ways to the game as it truly is."""
+    behind = {"Position", "Paused", "Snapshot", "Floor", "Views", "LiveMachine"}
+    found = [
+        (str(path), name)
+        for path, tree in TREES.items()
+        if path.parts[0] == "output"
+        for node in ast.walk(tree)
+        for name in [getattr(node, "name", None) or getattr(node, "attr", None)]
+        if name in behind or name == "_position"
+    ]
+    assert found == []

@@ -1,0 +1,114 @@
+"""Two games that differ only in a secret, and all that a player can be shown of each."""
+
+import json
+from contextlib import suppress
+from os.path import commonprefix
+
+from tourney import Refused, Viewer
+from tourney.api.table import Table
+
+PARTS = ({}, {"bout": 1}, {"round": "last"})
+
+
+def open_results(game):
+    """What the room sees happen, picked from the GM's own record by the manual's definition.
+
+    That is what each roll came to, each choice, who took each step that is not quiet, the
+    winners, the draw, the places in a finished stage, and what is being asked.
+    """
+    report, view = game.report(Viewer.GM).data(), game.view(Viewer.GM)
+    quiet = {
+        step.name
+        for each in (*game._position.earlier, game._position)
+        for step in each.game.rules.every_step()
+        if step.quiet and not (step.roll or step.decision or step.ending)
+    }
+
+    def seen(events):
+        return [
+            (e["kind"], e["rule"], e["who"], _outcome(e))
+            for e in events
+            if e["kind"] != "ruling" and e["rule"] not in quiet
+            if e["kind"] != "add" or "working" in e or not _is_modifier(e, events)
+        ]
+
+    found = [view["coming"], {**(view["prompt"] or {}), "default": None}]
+    for contest in report.get("contests", [report]):
+        stages, under_way = contest["stages"], contest["under_way"]
+        for stage in stages:
+            found += [(b["contestants"], b["places"], b["out"]) for b in stage["bouts"]]
+            found += [seen(bout["events"]) for bout in stage["bouts"]]
+            if contest["finished"] or stage is not stages[-1]:
+                found.append([(line["name"], line["rank"]) for line in stage["standings"]])
+        found += [seen(contest["ceremony"]), under_way and seen(under_way["events"])]
+        found.append([refusal["name"] for refusal in contest["refused"]])
+    return found
+
+
+def _outcome(event):
+    if event["kind"] == "roll":
+        return event.get("value", sorted(event.get("dice", ())))
+    return event["value"] if event["kind"] == "choice" else None
+
+
+def _is_modifier(event, events):
+    after = events[events.index(event) + 1 :][:1]
+    return any(each["kind"] == "ruling" for each in after)
+
+
+def shown(game, viewer, asking=("standings", "bouts", "bracket")):
+    """Every report, in every format, and the answer to each question."""
+    found, results = {"view": json.dumps(game.view(viewer))}, {"prompt": game.prompt(viewer)}
+    for part in PARTS:
+        with suppress(ValueError):
+            results[f"report {part}"] = game.report(viewer, **part)
+    for line in asking:
+        try:
+            results[line] = game.enter(line, viewer)
+        except Refused as refusal:
+            found[line] = str(refusal)
+    for name, result in results.items():
+        for format in result.formats if result else ():
+            if format in ("text", "json") or name == "report {}":
+                found[name, format] = result.render(format, verbose=True)
+    return found | {"aloud": results["report {}"].text(verbose=True, aloud=True)}
+
+
+def _assert_same(one, other, *what):
+    at = max(0, len(commonprefix([one, other])) - 200)
+    assert one == other, (*what, one[at : at + 400], other[at : at + 400])
+
+
+class Twins:
+    """The second game is given the secrets. Both are given every other line."""
+
+    def __init__(self, new_game, viewers, screens=False):
+        self.games, self.viewers = (new_game(), new_game()), viewers
+        self.tables = [Table(game) for game in self.games] if screens else []
+        self.compared = 0
+        """How often they were compared while the GM could tell them apart."""
+
+    def enter(self, line, secret=False):
+        """False if the games have come apart in the open."""
+        taken = [self._enter(game, line) for game in self.games[secret:]]
+        for table in self.tables:
+            table._redraw()
+        return len(set(taken)) == 1 and open_results(self.games[0]) == open_results(self.games[1])
+
+    @staticmethod
+    def _enter(game, line):
+        try:
+            return bool(game.enter(line, Viewer.TABLE))
+        except Refused:
+            return False
+
+    def assert_alike(self, **asking):
+        one, other = self.games
+        for viewer in self.viewers:
+            _assert_same(one.news(viewer).text(), other.news(viewer).text(), viewer)
+            expected, found = (shown(game, viewer, **asking) for game in self.games)
+            for name in expected | found:
+                _assert_same(expected.get(name, ""), found.get(name, ""), viewer, name)
+            if self.tables:
+                _assert_same(*(json.dumps(t.screen(viewer)) for t in self.tables), viewer)
+        self.compared += one.report(Viewer.GM).data() != other.report(Viewer.GM).data()
