@@ -37,15 +37,19 @@ def command(line):
     return facts
 
 
-def game(save):
+def game(save, viewer="gm"):
     """The facts of a saved game and, if it is unfinished, of a copy that is played out."""
     with TemporaryDirectory() as folder, chdir(folder):
         shutil.copyfile(save, "game.save")
-        facts = {"shown": command("show game.save --format json")}
+        facts = {"shown": _shown(viewer)}
         if not facts["shown"].get("json", {}).get("finished"):
             facts["resumed"] = call(["play", "--resume", "game.save"], "auto all\n").exit_code
-            facts["played out"] = command("show game.save --format json")
+            facts["played out"] = _shown(viewer)
     return facts
+
+
+def _shown(viewer):
+    return command("show game.save --format json" + (f" --as {viewer}" if viewer else ""))
 
 
 def differences(old, new, tolerance=1e-9, path=""):
@@ -80,7 +84,8 @@ def checksums(folder):
 
 def _report(report, name):
     if name == "show":
-        _by_fixture(report)
+        for contest in report.get("contests", [report]):
+            _by_fixture(contest)
     if name == "bout":
         report["dice and choices"] = _throws(report["events"])
         keys = {f"{event['kind']}.{key}" for event in report["events"] for key in event}

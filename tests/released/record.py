@@ -1,10 +1,11 @@
 """Freezes a release. It must be run with that released version installed, and only once:
 
-    PYTHONPATH=tests python -m released.record tests/released/v2
+    PYTHONPATH=tests python -m released.record tests/released/v3
 
-The folder holds its inputs first, laid out as in v1: rule files and rosters, `commands.txt`,
+The folder holds its inputs first, laid out as in v2: rule files and rosters, `commands.txt`,
 `program.py`, and in `typed/` a file for each game, with a `play` command and then its entries.
-This adds the saves, `expected/` and `SHA256SUMS`. The tests find the folder by themselves.
+What the release's pages kept or shared goes in `browser/`. This adds the saves,
+`expected/` and `SHA256SUMS`. The tests find the folder by themselves.
 """
 
 import json

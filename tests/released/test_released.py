@@ -12,6 +12,9 @@ from pathlib import Path
 import pytest
 
 from released import facts
+from support.browsing import chromium, workbench
+from support.workbench_page import cell, text, visit
+from tourney.web.site.worker import handle
 
 RELEASES = sorted(Path(__file__).resolve().parent.glob("v[0-9]*"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
@@ -48,6 +51,10 @@ def cases(*, saves):
     ]
 
 
+def kept_by_browsers(name):
+    return [path for release in RELEASES for path in release.glob(f"browser/{name}")]
+
+
 @pytest.fixture(scope="module")
 def copies(tmp_path_factory):
     """Some commands write files, so all of them run in a copy."""
@@ -70,7 +77,8 @@ def test_a_command_gives_what_it_gave(release, line, expected, copies, monkeypat
 
 @pytest.mark.parametrize(("release", "name", "expected"), cases(saves=True))
 def test_a_save_replays_as_it_was_played(release, name, expected):
-    found = facts.differences(expected, facts.game(release / "saves" / name))
+    viewer = None if release.name == "v1" else "gm"  # The first release had no --as.
+    found = facts.differences(expected, facts.game(release / "saves" / name, viewer))
     assert list(found) == CORRECTED.get((release.name, name), [])
 
 
@@ -89,6 +97,31 @@ def test_the_saves_hold_every_kind_of_entry(release):
 def test_a_program_that_uses_the_whole_api_still_runs(release, monkeypatch):
     monkeypatch.chdir(release)
     runpy.run_path("program.py")
+
+
+@pytest.mark.parametrize(
+    "posted",
+    [link for path in kept_by_browsers("links.json") for link in json.loads(path.read_bytes())],
+    ids=lambda posted: posted["opens"]["rules"]["name"],
+)
+def test_a_posted_link_opens_with_all_its_files(posted, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    opened = json.loads(handle("open-link", 0, json.dumps({"value": posted["link"]})))
+    assert list(facts.differences(posted["opens"], opened)) == []
+    written = {path.as_posix(): path.read_text("utf-8") for path in Path().rglob("*.yaml")}
+    assert written == posted["files"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", kept_by_browsers("unsaved.json"), ids=lambda path: path.parts[-3])
+def test_unsaved_work_in_a_browser_is_still_there(path, tmp_path):
+    stored = path.read_text("utf-8")
+    with chromium() as browser, workbench(tmp_path) as bench, browser.new_context() as profile:
+        key = f"tourney {bench.folder} a-closed-tab"
+        profile.add_init_script(f"localStorage[{json.dumps(key)}] = {json.dumps(stored)}")
+        page = visit(profile.new_page(), bench)
+        assert text(page).input_value() == json.loads(stored)["state"]["rules"]["text"]
+        assert cell(page, "Name", 2).input_value() == "Ser Job"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,4 @@
+character_format: Stat blocks, all in military saddles
+extends: stat-block
+columns:
+  military_saddle: 'true'
