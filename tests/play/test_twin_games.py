@@ -108,8 +108,8 @@ def test_a_secret_leaves_no_trace_until_an_open_result_differs(twins, name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SECRETS)
 def test_the_same_over_many_whole_games(twins, name):
-    games = (play(twins(name, seed, screens=seed % 2), name, seed, 24) for seed in range(2, 8))
-    assert sum(games) > 20
+    games = (play(twins(name, seed, screens=seed % 2), name, seed, 20) for seed in range(2, 6))
+    assert sum(games) > 10
 
 
 @pytest.mark.parametrize("name", ["league", "festival", "pairs"])

@@ -6,6 +6,7 @@ from os.path import commonprefix
 
 from tourney import Refused, Viewer
 from tourney.api.table import Table
+from tourney.output.data.bouts import event_data
 
 PARTS = ({}, {"bout": 1}, {"round": "last"})
 
@@ -33,14 +34,18 @@ def open_results(game):
         ]
 
     found = [view["coming"], {**(view["prompt"] or {}), "default": None}]
+    machine = game._position.machine
+    for paused in game._position.open.values():
+        legs = machine.legs_with(paused.bout)
+        found += [seen(list(map(event_data, machine.events(leg)))) for leg in legs]
     for contest in report.get("contests", [report]):
-        stages, under_way = contest["stages"], contest["under_way"]
+        stages = contest["stages"]
         for stage in stages:
             found += [(b["contestants"], b["places"], b["out"]) for b in stage["bouts"]]
             found += [seen(bout["events"]) for bout in stage["bouts"]]
             if contest["finished"] or stage is not stages[-1]:
                 found.append([(line["name"], line["rank"]) for line in stage["standings"]])
-        found += [seen(contest["ceremony"]), under_way and seen(under_way["events"])]
+        found.append(seen(contest["ceremony"]))
         found.append([refusal["name"] for refusal in contest["refused"]])
     return found
 
