@@ -149,14 +149,16 @@ bout:
                     say: $foe disarms $name
                     lose: disarmed
               overwhelming:       # nothing to do: the foe takes the case above
-                explain: If the foe's Effort is less than half yours, the foe is beaten and you win.
+                explain: >
+                  If the foe's Effort is less than half yours, the exchange is settled by the case
+                  that the foe takes.
                 when: foe.effort < effort / 2
               telling_blow:
                 about: Lands a telling blow
                 explain: >
                   If your Effort is the higher, you land a telling blow. Add one to your Blows.
-                  ${'You hold a bonus die for your next Effort only, even in a new round.'
-                  if bonus_die_on == next_exchange else 'You have struck this round.'}
+                  ${'You now hold a bonus die.' if bonus_die_on == next_exchange
+                  else 'You have struck this round.'}
                 when: effort > foe.effort
                 set:
                   struck_this_round: yes
@@ -181,8 +183,8 @@ bout:
                 lose: yielded
       rest:
         explain: >
-          The round is over. Blows carry over to the next.
-          ${'If you struck in this round, you hold a bonus die all through the next; if not, none.'
+          The round is over, which takes away no Blows.
+          ${'If you struck in this round, you now hold a bonus die; if not, you hold none.'
           if bonus_die_on == next_round else 'Keep any bonus die that you hold.'}
         quiet: yes
         set:                      # worked out from top to bottom
@@ -231,7 +233,10 @@ tactics:
       prefer: [highest speed_die, highest muscle_die]
     trait: muscle
   patient:
-    about: The d8 on Speed; places the d12 and names the trait as Steady does
+    about: >
+      The d8 on Speed, and the d12 on Muscle unless its Bonus for Dexterity is the higher. It names
+      the trait in which its average roll, Bonus included, does better against the foe's, or Muscle
+      if they are level
     stance:
       first:
         stronger:

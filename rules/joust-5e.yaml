@@ -106,7 +106,7 @@ bout:
       bonus, for Animal Handling. If the roster gives your Animal Handling total, your Handling bonus
       is instead that total less your Wisdom modifier.
       ${'Work out your Wisdom modifier and Insight bonus in the same ways.' if reading
-      else 'Work out your Wisdom modifier as for Strength. Insight is not used.'}
+      else 'Work out your Wisdom modifier as for Strength.'}
       Your shielded AC is your Armor class, plus 2 if you are proficient with a shield.
     quiet: yes
     formulas:       # unlike "set", these are worked out afresh wherever they are read
@@ -126,8 +126,8 @@ bout:
     steps:
       sight:
         explain: >
-          If you have lost both eyes, you are blind for this pass. One lost eye is for the story
-          only.
+          If you have lost both eyes, you are blind for this pass. One lost eye does not blind
+          you.
           ${"A player's character who is not blind may read a jouster of the GM's."
           if reading else ""}
         quiet: yes
@@ -159,8 +159,9 @@ bout:
         say: $name reads $foe's intent
       maneuver:
         explain: >
-          In secret, pick one of the Maneuvers. ${'If you have read the foe, see their pick first.'
-          if reading else ''}
+          In secret, pick one of the Maneuvers.
+          ${"If your Insight roll beat the roll Against it, see the foe's pick first."
+          if reading else ""}
         secret: yes
         choose: maneuvers
         peek: may_read and insight > against    # chooses after seeing the other's choice
@@ -178,14 +179,14 @@ bout:
       strike:
         first:
           fumble:
-            about: Misses with a natural 1
+            about: Fumbles the attack
             explain: A natural 1 on your Attack misses.
             when: natural(attack) == 1          # the die alone, without its bonuses
             set: {hit: no}
             say: $name misses with a natural 1
           critical:
-            about: Hits with a natural 20
-            explain: A natural 20 on your Attack hits, with an extra d12 of Damage (2d12 in all).
+            about: Scores a critical hit
+            explain: A natural 20 on your Attack hits.
             when: natural(attack) == 20
             set: {hit: yes}
             say: $name hits with a natural 20, and the lance bursts
@@ -213,9 +214,6 @@ bout:
         explain: >
           If you hit, your lance breaks. Add one to your Lances broken, and your Damage to the foe's
           Damage taken.
-          ${('' if lance_limit > 0 else 'Lances broken are for the story only.') if fall_at_zero_hp
-          else 'Damage taken is for the story only.' if lance_limit > 0
-          else 'Both are for the story only.'}
         quiet: yes
         when: hit
         add:
@@ -229,9 +227,7 @@ bout:
         roll: d20 + strength_modifier + handling_bonus + maneuver.brace
         advantage: military_saddle
       splinters:
-        explain: >
-          If you are hit with eyes fixed, roll a d20. An 11 to 20, or an eye already lost, does
-          nothing. Scars are for the story only.
+        explain: If you are hit with eyes fixed, roll a d20, which does only what is listed here.
         when: foe.hit and maneuver == eyes_fixed
         roll: d20
         first:

@@ -66,6 +66,7 @@ contestant:
 
 # Whoever fails a requirement is turned away. In a sentence, $ fills in a value. "explain" is
 # a rule's wording in the players' handout; leave it out, and the rule is worded for you.
+# The words speak of their own rule alone, so that they stay true when a house rule changes another.
 requirements:
   birth:
     explain: Be noble, or a knight of $realm.
@@ -136,7 +137,6 @@ bout:
         set:
           hit: location(accuracy)
       strike:
-        explain: You score at most $points_cap in the whole bout, and any excess is lost.
         first:                    # only the first case that holds
           fouled:
             about: Strikes foul
@@ -153,8 +153,8 @@ bout:
             about: Unhorses the foe
             explain: >
               If your Force is more than $unhorse_ratio times the foe's Horsemanship, you unhorse
-              the foe. Score $unhorse_points. The foe's own strike still counts, and they remount
-              for any tilt that is left.
+              the foe. Score $unhorse_points. That does not itself stop the foe's own strike, or end
+              the bout.
             when: force > unhorse_ratio * foe.horsemanship
             add: {points: unhorse_points}
             say: $name unhorses $foe

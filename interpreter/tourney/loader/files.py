@@ -45,6 +45,8 @@ class Source:
     """Whether it comes from a save of version 1, which must replay as it was played."""
     origin: Origin | None = None
     """For a saved game, which does not keep the files that its rules extend."""
+    own: "Source | None" = None
+    """A house rule as it was written, before it was laid over its `parent`."""
 
     @property
     def file(self) -> str:
@@ -87,7 +89,7 @@ def source_of(
         message = f"a chain of 'extends' is limited to {limits.EXTENDS_FILES} files"
         raise error("limit", message, extends.place)
     try:
-        return _laid_over(read_source(name, folder, chain, fence), own)
+        return laid_over(read_source(name, folder, chain, fence), own)
     except TourneyError as refusal:
         raise TourneyError(*own.problems, *refusal.problems) from None
 
@@ -152,7 +154,7 @@ def _alone(data: bytes, file: str) -> Source:
     return Source(top, tuple(findings.problems), frozenset(findings.doubtful))
 
 
-def _laid_over(parent: Source, own: Source) -> Source:
+def laid_over(parent: Source, own: Source) -> Source:
     findings = Findings([*parent.problems, *own.problems], set(parent.doubtful | own.doubtful))
     # Examples vouch for the file that they are in: a house rule may well change their results.
     base = {key: entry for key, entry in parent.top.entries.items() if key != "examples"}
@@ -162,7 +164,7 @@ def _laid_over(parent: Source, own: Source) -> Source:
     top = Block(own.top.key, merger.merged(own.top))
     newcomers = (*parent.newcomers, *merger.newcomers)
     problems, doubtful = tuple(findings.problems), frozenset(findings.doubtful)
-    return Source(top, problems, doubtful, parent, newcomers, merger.touched)
+    return Source(top, problems, doubtful, parent, newcomers, merger.touched, own=own)
 
 
 def _rule_file(root: tree.Node) -> tree.Mapping:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tourney.loader.blocks import Block
+from tourney.loader.descriptions import without_stale_descriptions
 from tourney.loader.fields import field_kind
 from tourney.loader.findings import Findings
 from tourney.loader.own_words import without_stale_words
@@ -93,7 +94,9 @@ class Merger:
     """Each name that the house rule changes or takes away, and where it does so."""
 
     def merged(self, house: Block) -> Entries:
-        return without_stale_words(self.base, self._thing("file", self.base, house), self.findings)
+        entries = self._thing("file", self.base, house)
+        entries = without_stale_words(self.base, entries, self.findings)
+        return without_stale_descriptions(self.base, entries)
 
     def _without(self, old: Entries, new: Block) -> Entries:
         entries = dict(old)
@@ -117,6 +120,9 @@ class Merger:
                 entries = {
                     k: entry for k, entry in entries.items() if k in given or k not in rivals
                 }
+        if kind in ("step", "case") and _drops_its_roll(old, entries | given):
+            # What the table was to be asked for was that roll.
+            entries.pop("ask", None)
         if kind in _LINES:
             about = {key: given.pop(key) for key in ("about", "columns") if key in given}
             return self._named(_LINES[kind], entries, given, new.name) | about
@@ -217,6 +223,10 @@ def _moved(entries: Entries, name: str, side: str, anchor: Scalar, kind: str) ->
         raise error("unknown-name", message, anchor.place, suggest(anchor.text, order))
     order.insert(order.index(anchor.text) + (side == "after"), name)
     return {other: entries[other] for other in order}
+
+
+def _drops_its_roll(old: Entries, new: Entries) -> bool:
+    return "roll" in old and new.keys().isdisjoint(("roll", "reroll", "choose", "assign"))
 
 
 def _as_values(old: Entries, new: Block) -> Entries:

@@ -9,6 +9,7 @@ from tourney.loader.blocks import Block
 from tourney.loader.findings import Findings
 from tourney.loader.phrases import narration
 from tourney.loader.scope import Scope
+from tourney.loader.shipped import is_shipped
 from tourney.model.expressions import Expr
 from tourney.model.values import Kind, show
 from tourney.problems import Place, Problem, error, warning
@@ -20,7 +21,7 @@ from tourney.syntax.yaml.tree import KeyValue, Scalar
 _SECTIONS = ("requirements", "formulas", "bout", "afterwards", "ceremony")
 _INNER = ("steps", "first")
 """These have lines of their own in the handout, so a rule's words do not cover them."""
-_PRESENTATION = ("explain", "about", "say", "ask", "quiet", "default")
+PRESENTATION = ("explain", "about", "say", "ask", "quiet", "default")
 _MEND = "give it an 'explain' of your own\nto have it worded for you, add  remove: explain"
 
 Entries = dict[str, KeyValue]
@@ -39,7 +40,7 @@ def read_words(block: Block, scope: Scope, top: Place) -> str:
     # A save keeps no places, and has been checked already.
     if scalar.place.file == top.file and scalar.place != top:
         scope.findings.problems += findings.problems
-    elif findings.failed:
+    elif findings.failed and not is_shipped(scalar.place.file):
         fault = next(problem for problem in findings.problems if problem.severity == "error")
         message = f"the words for '{block.name}' cannot be filled in: {fault.message}"
         stale = warning("stale-words", message, fault.place, _MEND)
@@ -98,7 +99,9 @@ def _sifted(
                 continue
             parts = _sifted(was, _lines(rule), _INNER, tables, found)
             if stale := _staleness(rule.key, was, parts, key == "requirements", tables):
-                found.append(stale)
+                # A GM cannot mend the words in a shipped file, and need not know of them.
+                if not is_shipped(parts["explain"].key.place.file):
+                    found.append(stale)
                 del parts["explain"]
             rules[name] = KeyValue(rule.key, tree.Mapping(parts, rule.value.place))
         entries[key] = KeyValue(new[key].key, tree.Mapping(rules, new[key].value.place))
@@ -111,10 +114,10 @@ def _staleness(
     words = Block(name, new).scalar("explain")
     if not words or words is not Block(name, old).scalar("explain"):
         return None
-    aside = (*_INNER, *_PRESENTATION, *(["otherwise"] if requirement else []))
+    aside = (*_INNER, *PRESENTATION, *(["otherwise"] if requirement else []))
     hint = f"they are at {words.place.file}:{words.place.line}, and are left out of the handout"
     for key in (key for key in new | old if key not in aside):
-        if _spelling(old.get(key)) != _spelling(new.get(key)):
+        if spelling(old.get(key)) != spelling(new.get(key)):
             message = (
                 f"this changes the '{key}' of '{name.text}', but not the words that explain it"
             )
@@ -129,7 +132,7 @@ def _staleness(
     return None
 
 
-def _spelling(entry: KeyValue | None) -> str:
+def spelling(entry: KeyValue | None) -> str:
     return "".join(str(as_plain(entry.value)).replace("\\n", "").split()) if entry else ""
 
 

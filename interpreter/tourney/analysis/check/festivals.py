@@ -52,12 +52,13 @@ def check_festival(
             settable.extend(prefix + name for name in known.values())
             options |= {spellings[fold(n)]: v for n, v in overrides.items() if fold(n) in spellings}
         try:
-            rules = check(own, options).rules
+            checked = check(own, options)
         except TourneyError as refusal:
             raise TourneyError(*_placed(refusal.problems, block, overrides)) from None
-        rules = replace(rules, warnings=tuple(_placed(rules.warnings, block, overrides)))
+        warnings = tuple(_placed(checked.rules.warnings, block, overrides))
+        rules = replace(checked.rules, warnings=warnings)
         offered = [word for word in barred if fold(word) in map(fold, rules.labels)]
-        loaded[block.name] = Loaded(own, options, offered)
+        loaded[block.name] = Loaded(checked.source, options, offered)
         return with_best(rules, offered)
 
     festival = read_festival(source, rules_for, overrides)

@@ -6,6 +6,7 @@ from functools import partial
 
 from tourney.analysis.check.blame import blamed
 from tourney.analysis.check.endings import survivor_wins
+from tourney.analysis.check.fitting import fitted
 from tourney.analysis.check.read_examples import Example, read_examples
 from tourney.analysis.check.sound_parts import sound_parts
 from tourney.analysis.check.stages import in_every_stage
@@ -16,11 +17,13 @@ from tourney.loader.findings import Findings
 from tourney.loader.reading import read
 from tourney.model.ruleset import Ruleset
 from tourney.problems import Place, Problem, TourneyError
+from tourney.spelling import fold
 
 
 @dataclass(frozen=True)
 class CheckedRules:
     source: Source
+    """What the rules were read from, which lacks any extras that a house rule had no room for."""
     rules: Ruleset
     """Its `warnings` are those of every check."""
     examples: tuple[Example, ...]
@@ -37,6 +40,34 @@ def check(rules: str | Source, overrides: Mapping[str, str] | None = None) -> Ch
 
 
 def _examine(
+    source: Source, overrides: Mapping[str, str]
+) -> tuple[CheckedRules | None, list[Problem]]:
+    checked, problems = _as_it_is(source, overrides)
+    if not source.parent or not _errors(problems):
+        return checked, problems
+    errors = _errors_of(source) if overrides else _errors(problems)
+    if not errors or not (smaller := fitted(source, errors, _errors_of)):
+        return checked, problems
+    lost = _options(source) - _options(smaller)
+    if lost.intersection(map(fold, overrides)):
+        # It is asked for, so the GM is told why it does not fit.
+        return checked, problems
+    return _as_it_is(smaller, overrides)
+
+
+def _errors(problems: Sequence[Problem]) -> list[Problem]:
+    return [problem for problem in problems if problem.severity == "error"]
+
+
+def _errors_of(source: Source) -> list[Problem]:
+    return _errors(_as_it_is(source, {})[1])
+
+
+def _options(source: Source) -> set[str]:
+    return {fold(line.key.text) for line in source.top.lines("options")}
+
+
+def _as_it_is(
     source: Source, overrides: Mapping[str, str]
 ) -> tuple[CheckedRules | None, list[Problem]]:
     try:

@@ -49,7 +49,7 @@ class Draft:
     def rules(self) -> Rules:
         if is_festival(self.source):
             return Festival(self.source, {}, (), folder.FENCE)
-        return Rules(self.source, {}, (), self._checked.rules)
+        return Rules(self._checked.source, {}, (), self._checked.rules)
 
     @cached_property
     def unchanged(self) -> Source | None:

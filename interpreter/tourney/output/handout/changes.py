@@ -25,7 +25,8 @@ def _compared(item: Item, old: Item | None, moved: bool) -> Item:
     if old is None:
         return replace(item, mark="new")
     same_rule = (old.gist or old.text) == (item.gist or item.text)
-    if same_rule and (old.own, old.rows) == (item.own, item.rows):
+    lost_its_words = old.own and not item.own and old.plain == item.plain
+    if lost_its_words or (same_rule and (old.own, old.rows) == (item.own, item.rows)):
         return replace(item, mark="moved" if moved or old.depth != item.depth else "")
     if old.text == item.text and item.plain and not same_rule:
         # The GM's words do not show what has changed, and may no longer be right.

@@ -1,0 +1,95 @@
+"""Leaves out those extras of a shipped contest that a house rule has no room for.
+
+Say that a house rule removes the counter `damage_taken`. The 5e joust has a step that reads it,
+which is switched off unless `fall_at_zero_hp` is set. That option and its step are left out.
+So it is with an extra whose name the house rule wants for something of its own.
+
+Nothing is left out of rules that work as they are, nor unless that mends every error.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from tourney.loader.blocks import Block, scalars
+from tourney.loader.extras import Extra, extras, without
+from tourney.loader.files import Source, laid_over
+from tourney.loader.shipped import is_shipped
+from tourney.problems import Place, Problem
+from tourney.spelling import fold
+from tourney.syntax.yaml.tree import KeyValue, Mapping
+
+
+def fitted(
+    source: Source, errors: Sequence[Problem], errors_of: Callable[[Source], Sequence[Problem]]
+) -> Source | None:
+    """`source`, less the extras that caused its `errors`. None if they have another cause."""
+    contest, houses = _layers(source)
+    if not houses or not is_shipped(contest.file):
+        return None
+    untried = list(extras(contest.top))
+    while errors:
+        extra = next(_suspects(untried, contest, houses, errors), None)
+        if extra is None:
+            return None
+        untried.remove(extra)
+        smaller = attempt = replace(contest, top=without(contest.top, extra))
+        for house in houses:
+            attempt = laid_over(attempt, house)
+        left = errors_of(attempt)
+        if _faults(errors) - _faults(left):
+            # With its true parent, so that results name what was left out among the changes.
+            contest, errors, source = smaller, left, replace(attempt, parent=source.parent)
+    return source
+
+
+def _layers(source: Source) -> tuple[Source, list[Source]]:
+    """The whole contest, and each house rule over it as it was written, the lowest first."""
+    houses: list[Source] = []
+    while source.parent and source.own:
+        houses.insert(0, source.own)
+        source = source.parent
+    return source, houses
+
+
+def _faults(errors: Sequence[Problem]) -> set[tuple[Place, str]]:
+    return {(error.place, error.message) for error in errors}
+
+
+def _suspects(
+    untried: list[Extra], contest: Source, houses: list[Source], errors: Sequence[Problem]
+) -> Iterator[Extra]:
+    """Each try costs a whole check, so only those with some link to the errors are tried."""
+    whole = list(_lines(contest.top))
+    smaller = {extra: list(_lines(without(contest.top, extra))) for extra in untried}
+    faulty = {error.place.line for error in errors if error.place.file == contest.file}
+    for extra in untried:
+        if faulty & (_line_numbers(whole) - _line_numbers(smaller[extra])):
+            yield extra
+    written = _names(line for house in houses for line in _lines(house.top))
+    hinted = {fold(word) for error in errors for word in re.findall(r"\w+", error.hint)}
+    for extra in untried:
+        if (written | hinted) & (_names(whole) - _names(smaller[extra])):
+            yield extra
+
+
+def _lines(block: Block) -> Iterator[KeyValue]:
+    """At every depth, but not the worked examples, which a house rule does not inherit."""
+    for key, line in block.entries.items():
+        if key != "examples":
+            yield line
+            yield from _lines(Block.of(line)) if isinstance(line.value, Mapping) else ()
+
+
+def _names(lines: Iterable[KeyValue]) -> set[str]:
+    return {fold(line.key.text) for line in lines}
+
+
+def _line_numbers(lines: Iterable[KeyValue]) -> set[int]:
+    numbers = set()
+    for key, value in lines:
+        numbers.add(key.place.line)
+        for text in scalars(value):
+            end = text.place_of(len(text.text.rstrip()) - 1, len(text.text.rstrip()))
+            numbers.update(range(text.place.line, end.line + 1))
+    return numbers
