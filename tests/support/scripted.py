@@ -19,7 +19,7 @@ def _stage(name, kind, deciders, settings):
         "advance": None,
         "deciders": deciders,
         "leavers_count": False,
-        "walkover_points": 0,
+        "walkover": {"points": settings.pop("walkover_points", 0)},
     }
     return Stage(name, kind, PLACE, **defaults | settings)
 

@@ -64,6 +64,10 @@ def lone_ranking(
     return (*ended, *tests) or (Measure(POINTS),)
 
 
+def number_counters(scope: Scope) -> list[str]:
+    return [n for n, s in scope.symbols.items() if s.role is Role.COUNTER and s.type == NUMBER]
+
+
 def _measure(
     scalar: Scalar, format: Format, scope: Scope, alone: tuple[Measure, ...], ties: bool = True
 ) -> Measure:
@@ -71,7 +75,7 @@ def _measure(
     name, among_tied = scalar.text[start:].strip(), False
     if ties and (found := re.fullmatch(r"(.*?)\s+among (?:those )?tied", name)):
         name, among_tied = found[1], True
-    counters = [n for n, s in scope.symbols.items() if s.role is Role.COUNTER and s.type == NUMBER]
+    counters = number_counters(scope)
     known = [POINTS, "wins", *counters, *(measure.of for measure in alone if format.solo)]
     if name in known:
         scope.used.add(name)

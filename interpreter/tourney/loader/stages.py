@@ -9,6 +9,7 @@ from tourney.loader.binder import settled
 from tourney.loader.blocks import Block
 from tourney.loader.measures import read_measures
 from tourney.loader.scope import Scope
+from tourney.loader.walkovers import read_walkover
 from tourney.model.fields import Field
 from tourney.model.stages import Measure, Stage
 from tourney.model.tables import NUMBER, YES_NO
@@ -25,17 +26,17 @@ def read_stages(
     top: Block, scope: Scope, seats: Range, alone: tuple[Measure, ...]
 ) -> tuple[Stage, ...]:
     """`alone` is what ranks those who play alone, if a stage does not say."""
-    blocks = top.blocks("tournament")
+    blocks, teams = top.blocks("tournament"), "teams" in top
     if not blocks:
         format = _usual_format(seats)
         place = top.at("seats") if not format.duels and "seats" in top else top.place
-        return (_stage(Block(Scalar(format.name, place), {}), format, scope, seats, alone),)
+        return (_stage(Block(Scalar(format.name, place), {}), format, scope, seats, alone, teams),)
     stages = []
     for block in blocks:
         with scope.findings.noting():
             format = FORMATS[_word(block, "format", tuple(FORMATS))]
             _check_fit(block, format, seats)
-            stages.append(_stage(block, format, scope, seats, alone))
+            stages.append(_stage(block, format, scope, seats, alone, teams))
     return tuple(stages)
 
 
@@ -65,7 +66,12 @@ def _check_fit(block: Block, format: Format, seats: Range) -> None:
 
 
 def _stage(
-    block: Block, format: Format, scope: Scope, seats: Range, alone: tuple[Measure, ...]
+    block: Block,
+    format: Format,
+    scope: Scope,
+    seats: Range,
+    alone: tuple[Measure, ...],
+    teams: bool,
 ) -> Stage:
     def number(key: str, allowed: Range, whole: bool = True) -> Number | None:
         if not (scalar := block.scalar(key)):
@@ -87,6 +93,10 @@ def _stage(
     deciders = count("deciders", Range(0, MOST_DECIDERS))
     rank_by, *tie_breaks = read_measures(block, format, scope, alone)
     stand = "leavers" in block and _word(block, "leavers", _LEAVERS) == _LEAVERS[1]
+    walkover = {}
+    if "walkover_points" in format.settings:
+        amount = number("walkover_points", Range(None, None), whole=False)
+        walkover = read_walkover(block, amount, (rank_by, *tie_breaks), scope, teams)
     return Stage(
         block.name,
         format.name,
@@ -96,7 +106,7 @@ def _stage(
         count("advance", Range(1, None)) or usual.get("advance"),
         (3 if format.tabled else 10) if deciders is None else deciders,
         stand or usual.get("leavers_count", False),
-        number("walkover_points", Range(None, None), whole=False) or 0,
+        walkover,
         count("size", Range(2, None) if format.duels else Range(fewest_in_heat, seats.high))
         or usual.get("size")
         or int(seats.high or 2),

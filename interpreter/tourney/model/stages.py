@@ -15,6 +15,9 @@ OUTRIGHT_WINS = "outright wins"
 FINISHED = "bouts finished"
 """With `OUTRIGHT_WINS`, how the bouts of those who play alone have ended."""
 
+Worth = Number | None
+"""What a walkover adds to a figure. None is what the table's middle win has added to it."""
+
 
 def score_name(test: str, counters: Container[str]) -> str:
     """The measure for a test of `winner`, kept apart from a table's own `wins` and `points`."""
@@ -51,7 +54,8 @@ class Stage:
     """How often a play-off or a drawn bout is fought before lots are drawn."""
     leavers_count: bool
     """Whether a leaver's results stand, their later opponents walking over."""
-    walkover_points: Number
+    walkover: Mapping[str, Worth] = field(hash=False)
+    """What a bye or a walkover is worth besides the win, by the figure that it goes into."""
     size: int = 2
     """The most that a pool or a heat holds."""
     fewest: int = 2
@@ -63,3 +67,7 @@ class Stage:
     """Whether a double elimination has a second final, if the unbeaten finalist loses the first."""
     options: Mapping[str, Value] = field(default_factory=dict, hash=False)
     """The options that the stage sets for its own bouts, less any that `--set` has overruled."""
+
+    @property
+    def walkover_points(self) -> Number:
+        return self.walkover.get("points") or 0

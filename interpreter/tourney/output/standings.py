@@ -44,7 +44,7 @@ def _columns(record: StageRecord, scored: bool) -> list[list[str]]:
     shown = {"points": scored or as_wins, "wins": format.duels}
 
     def heading(measure: Measure) -> str:
-        fought = measure.of == "points" and not scored and not stage.walkover_points
+        fought = measure.of == "points" and not scored and stage.walkover.get("points", 0) == 0
         return _heading(replace(measure, of="bouts won") if fought else measure)
 
     if not shown.get(ranked := stage.rank_by.of):

@@ -67,17 +67,40 @@ class Ranking:
         if of == LAST_HOLDER:
             return dict.fromkeys(self._names, 0) | self.held
         gains: dict[str, list[Score]] = {name: [] for name in self._names}
-        if of == "points":
-            column = [gain for bout in self._bouts for gain in bout.result.points]
-            for name in self._walkovers:
-                gains[name].append(self._stage.walkover_points)
-        elif of == OPPONENTS_WINS:
-            column = [self._wins[foe] for b in self._bouts for foe in b.fixture.contestants[::-1]]
-        else:
-            column = [gain for bout in self._bouts for gain in bout.result.tallies[of]]
-        for name, gain in zip(self._seats, column, strict=True):
+        bouts, seats, unopposed = self._bouts, self._seats, []
+        if of in self._stage.walkover:
+            unopposed = list(self._walkovers)
+            if forfeits := [bout for bout in bouts if bout.result.forfeited]:
+                unopposed += [bout.winner for bout in forfeits if bout.winner]
+                bouts = [bout for bout in bouts if not bout.result.forfeited]
+                seats = [name for bout in bouts for name in bout.fixture.contestants]
+        for name, gain in zip(seats, self._gains(of, bouts), strict=True):
             gains[name].append(gain)
+        worth = self.walkover_worth(of) if unopposed else 0
+        for name in unopposed:
+            gains[name].append(worth)
         return {name: total(each) for name, each in gains.items()}
+
+    def _gains(self, of: str, bouts: Sequence[Bout]) -> list[Score]:
+        """One for each seat of each bout."""
+        if of == "points":
+            return [gain for bout in bouts for gain in bout.result.points]
+        if of == OPPONENTS_WINS:
+            return [self._wins[foe] for bout in bouts for foe in bout.fixture.contestants[::-1]]
+        return [gain for bout in bouts for gain in bout.result.tallies[of]]
+
+    def walkover_worth(self, of: str) -> Score:
+        """Where wins have added 2, 3, 3, 4 and 9, the middle one has added 3."""
+        if (stated := self._stage.walkover[of]) is not None:
+            return stated
+        fought = [bout for bout in self._bouts if not bout.result.forfeited]
+        by_winners = [
+            self._gains(of, [bout])[bout.result.winner]
+            for bout in fought
+            if bout.result.winner is not None
+        ]
+        gains = sorted(by_winners or self._gains(of, fought) or [0])
+        return gains[(len(gains) - 1) // 2]
 
     def rank(self, names: Sequence[str]) -> list[list[str]]:
         """`names` best first, in alphabetical groups that are level on every measure."""

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tourney.engine.tournament import wording
-from tourney.engine.tournament.ranking import Ranking, ranked
+from tourney.engine.tournament.ranking import Ranking, ranked, total
 from tourney.engine.tournament.records import Bout, Decided, Fixture, StageRecord
 from tourney.engine.tournament.runner import Format, Playing, StageRunner
 from tourney.engine.tournament.ties import across_cut, play_off_or_lots, prize
-from tourney.engine.tournament.wording import ordinal, several, worth
+from tourney.engine.tournament.wording import ordinal, several
 from tourney.model.stages import Stage
 
 
@@ -28,7 +28,7 @@ def describe(stage: Stage, last: bool) -> str:
     )
 
 
-TABLE_SETTINGS = ("rank_by", "tie_breaks", "walkover_points")
+TABLE_SETTINGS = ("rank_by", "tie_breaks", "walkover_points", "walkover_adds_to")
 _LATE = "meets everyone in extra bouts, one after each round and the rest at the end"
 FORMAT = Format(
     "round robin", plan, play, describe, (*TABLE_SETTINGS, "leavers"), _LATE, seeded=False
@@ -188,5 +188,10 @@ class RoundRobin:
     def walkover_notes(self, series: Series, where: str) -> list[str]:
         if not series.walkovers:
             return []
-        given, points = several(sorted(set(series.walkovers))), self.stage.walkover_points
-        return [f"Walkovers{where}, each a win{worth(points)}, go to {given}."]
+        given = several(sorted(set(series.walkovers)))
+        return [f"Walkovers{where}, each {self.walkover_words(series)}, go to {given}."]
+
+    def walkover_words(self, series: Series) -> str:
+        table = self.tabulate(series)
+        worth = {of: total([table.walkover_worth(of)]) for of in self.stage.walkover}
+        return wording.walkover(self.stage, worth)

@@ -10,9 +10,8 @@ from tourney.engine.tournament.matching import Pair, pair_off
 from tourney.engine.tournament.records import Fixture, StageRecord
 from tourney.engine.tournament.round_robin import TABLE_SETTINGS, RoundRobin, Series, pairings
 from tourney.engine.tournament.runner import Format, Playing, StageRunner
-from tourney.engine.tournament.wording import several, worth
+from tourney.engine.tournament.wording import several
 from tourney.model.stages import Measure, Stage
-from tourney.model.values import show
 from tourney.problems import error
 
 
@@ -49,7 +48,7 @@ def describe(stage: Stage, last: bool) -> str:
         f"a Swiss of {rounds if stage.rounds else 'enough rounds to leave one unbeaten'}. "
         "Everyone meets an opponent with a like record, a new one if that can be done, "
         f"and is ranked by {wording.ranked_by(stage)}. {wording.play_offs(stage, last)} "
-        f"A bye is a win, worth {show(stage.walkover_points)} in points. "
+        f"A bye is {wording.walkover(stage, stage.walkover)}. "
         f"If someone leaves, their results stand. {wording.going_on(stage, last)}"
     )
 
@@ -127,4 +126,4 @@ class _Swiss(RoundRobin):
         if not main.walkovers:
             return []
         given = several(list(dict.fromkeys(main.walkovers)))
-        return [f"Byes, each a win{worth(self.stage.walkover_points)}, go to {given}."]
+        return [f"Byes, each {self.walkover_words(main)}, go to {given}."]

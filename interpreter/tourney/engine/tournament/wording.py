@@ -1,9 +1,10 @@
 """Phrases for titles, notes and the handout."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from tourney.model.stages import FINISHED, LAST_HOLDER, OUTRIGHT_WINS, Measure, Stage
-from tourney.model.values import Number, show
+from tourney.engine.tournament.records import Score
+from tourney.model.stages import DRAWS, FINISHED, LAST_HOLDER, OUTRIGHT_WINS, Measure, Stage
+from tourney.model.values import show
 from tourney.spelling import series
 
 BRACKET = (
@@ -21,8 +22,17 @@ def times(number: int) -> str:
     return {1: "once", 2: "twice"}.get(number, f"{number} times")
 
 
-def worth(points: Number) -> str:
-    return f" worth {show(points)} point{'' if points == 1 else 's'}" if points else ""
+def walkover(stage: Stage, worth: Mapping[str, Score | None]) -> str:
+    """`a win worth 3 in league`. The figure that ranks the table is named even if it gets 0."""
+    parts = []
+    for of, amount in ({stage.rank_by.of: 0} | dict(worth)).items():
+        if amount is None:
+            parts.append(f"as much in {spoken(of)} as the middle one of the wins that are fought")
+        elif of == "points" and (amount or of == stage.rank_by.of):
+            parts.append(f"{show(amount)} point{'' if amount == 1 else 's'}")
+        elif amount or (of == stage.rank_by.of and of not in ("wins", DRAWS)):
+            parts.append(f"{show(amount)} in {spoken(of)}")
+    return f"a win worth {series(parts)}" if parts else "a win"
 
 
 def several(names: Sequence[str]) -> str:
@@ -65,8 +75,8 @@ def rematches(stage: Stage) -> str:
 def leavers(stage: Stage) -> str:
     if not stage.leavers_count:
         return "If someone leaves, their bouts count for nobody."
-    points = show(stage.walkover_points)
-    return f"If someone leaves, their results stand, and a walkover is worth {points}."
+    worth = walkover(stage, stage.walkover)
+    return f"If someone leaves, their results stand, and a walkover is {worth}."
 
 
 def best_go_on(stage: Stage, of: str = "") -> str:
