@@ -30,7 +30,7 @@ afterwards:
   ransom:
     after: victory
     explain: The loser pays the winner a ransom of $ransom_due crowns, or all that they have.
-    when: won and foe.purse > 0
+    when: won and min(ransom_due, foe.purse) > 0
     set:
       paid: min(ransom_due, foe.purse)
     add: {purse: paid, foe.purse: -paid}

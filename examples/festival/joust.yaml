@@ -7,6 +7,7 @@ options:
   ransom_due: {default: 5, range: 0 or more}
 
 counters:
+  falls: 0
   wounds:
     max: 2
     carry: yes
@@ -24,11 +25,18 @@ bout:
         after: bonuses
         explain: Take your Wounds from your Force.
         add: {force: -wounds}
+      strike:
+        first:
+          unhorsed:               # count the fall itself: the points do not tell who has fallen
+            explain: >
+              If your Force is more than $unhorse_ratio times the foe's Horsemanship, you unhorse
+              the foe. Score $unhorse_points, and add one to the foe's Falls.
+            add: {foe.falls: 1}
 
 afterwards:
   fall:
-    explain: If you were unhorsed, roll a d6. On a 1 you take a wound.
-    when: foe.points >= unhorse_points
+    explain: If you have any Falls, roll a d6. On a 1 you take a wound.
+    when: falls > 0
     roll: d6
     first:
       wounded:
@@ -37,7 +45,7 @@ afterwards:
         say: $name is hurt in the fall
   ransom:
     explain: The loser pays the winner a ransom of $ransom_due crowns, or all that they have.
-    when: won and foe.purse > 0
+    when: won and min(ransom_due, foe.purse) > 0
     set:
       paid: min(ransom_due, foe.purse)
     add: {purse: paid, foe.purse: -paid}
@@ -57,3 +65,11 @@ examples:
     expect:
       Job: {force: 0, won: yes, purse: 155, prize: yes}
       Betyn: {wounded: yes, wounds: 1, purse: 95}
+  points_without_a_fall_wound_nobody:
+    options: {unhorse_points: 3}
+    given:
+      Job: {charge: [9 3 5, 9 3 5]}
+      Betyn: {charge: [4 1 2, 4 1 2]}
+    expect:
+      Job: {points: 6}
+      Betyn: {falls: 0, wounds: 0}

@@ -58,3 +58,30 @@ def test_the_lash_is_a_real_choice(rival):
     rules = shipped(str(EXAMPLES / "race.yaml"))
     matchup = Matchup(rules, entrants(rules, {}, {"tactic": rival}))
     assert exact_odds(matchup).score() > 0.55
+
+
+def festival_bouts(*settings):
+    flags = [part for setting in settings for part in ("--set", setting)]
+    report = data("run", EXAMPLES / "festival.yaml", "--seed", 1, *flags)
+    return [bout for held in report["contests"] for s in held["stages"] for bout in s["bouts"]]
+
+
+@pytest.mark.parametrize(
+    "dial", ["unhorse_points=5", "unhorse_points=0", "unhorse_points=12", "points_cap=4", "tilts=4"]
+)
+def test_the_unhorsed_and_nobody_else_roll_for_a_wound(dial):
+    falls = 0
+    for bout in festival_bouts(f"joust.{dial}"):
+        throwers = {
+            e["who"] for e in bout["events"] if e["rule"] == "unhorsed" and e["kind"] == "say"
+        }
+        thrown = {name for name in bout["contestants"] if throwers - {name}}
+        assert {e["who"] for e in bout["events"] if e["rule"] == "fall"} == thrown
+        falls += len(thrown)
+    assert falls > 5
+
+
+@pytest.mark.parametrize("due", [0, 5])
+def test_a_ransom_is_told_only_if_one_is_paid(due):
+    rules = {e["rule"] for bout in festival_bouts(f"ransom_due={due}") for e in bout["events"]}
+    assert ("ransom" in rules) == (due > 0)
