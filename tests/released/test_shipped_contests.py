@@ -1,0 +1,83 @@
+"""The shipped contests gain no name and change no meaning: house rules are built on both.
+
+Each is compared, line by line, with the copy in the latest release. Only wording may differ.
+"""
+
+from pathlib import Path
+
+import pytest
+
+from tourney.loader.files import source_of
+from tourney.loader.shipped import shipped
+from tourney.syntax.yaml import tree
+from tourney.syntax.yaml.schema import as_plain
+
+FROZEN = Path(__file__).parent / "v2" / "rules"
+FREE = ("about", "explain", "examples")
+"""These may come and go."""
+REWORDED = ("say", "ask", "report", "credit")
+"""These must stay, since a house rule may remove them, but may be put in other words."""
+
+
+def lines(node, path=""):
+    """Every name and setting in order, as in `/bout/tilt/repeat: tilts`."""
+    for key, (_, value) in node.entries.items():
+        here = f"{path}/{key}"
+        if key in FREE:
+            continue
+        if isinstance(value, tree.Mapping):
+            yield here
+            yield from lines(value, here)
+        elif key in REWORDED or (key == "otherwise" and path.startswith("/requirements")):
+            yield here
+        else:
+            yield f"{here}: {' '.join(str(as_plain(value)).split())}"
+
+
+def departures(name, text):
+    old, new = (
+        list(lines(source_of(each.encode(), name).top))
+        for each in ((FROZEN / f"{name}.yaml").read_text("utf-8"), text)
+    )
+    found = [f"gained {line}" for line in new if line not in old]
+    found += [f"lost {line}" for line in old if line not in new]
+    return found or (["the order has changed"] if old != new else [])
+
+
+def today(name):
+    return shipped()[name].read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in FROZEN.glob("*.yaml")))
+def test_a_shipped_contest_is_as_it_was_released(name):
+    assert departures(name, today(name)) == []
+
+
+def test_no_contest_takes_a_name_from_a_users_file():
+    """`extends: melee` means the user's own file called that, for as long as none is shipped."""
+    assert sorted(shipped()) == sorted(path.stem for path in FROZEN.glob("*.yaml"))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "first"),
+    [
+        ("joust", "\noptions:\n", "\noptions:\n  mud: no\n", "gained /options/mud"),
+        ("joust", "  points: {max", "  falls: 0\n  points: {max", "gained /counters/falls"),
+        ("joust", "[str]", "[str, might]", "gained /contestant/strength/also"),
+        ("joust", "force > foe.h", "force >= foe.h", "gained /bout/tilt/steps/strike/first/"),
+        ("joust", "    18: +2", "    18: +3", "gained /tables/bonus/18: +3"),
+        ("joust", "say: $name misses", "", "lost /bout/tilt/steps/strike/first/missed/say"),
+        ("foot", "  quick:\n", "  sly: {trait: skill}\n  quick:\n", "gained /tactics/sly"),
+        ("foot", "      rest:\n", "      breather:\n", "gained /bout/round/steps/breather"),
+        ("foot", "  points: 0\n  blows: 0\n", "  blows: 0\n  points: 0\n", "the order"),
+        ("joust-5e", "    formulas: ", "    set: ", "gained /bout/character_sheet/set"),
+    ],
+)
+def test_a_new_name_or_meaning_is_caught(name, old, new, first):
+    assert departures(name, today(name).replace(old, new))[0].startswith(first)
+
+
+@pytest.mark.parametrize("old", ["say: $name misses", "explain: On a miss", "about: Misses"])
+def test_new_wording_is_let_through(old):
+    assert old in today("joust")
+    assert departures("joust", today("joust").replace(old, f"{old} by far")) == []
