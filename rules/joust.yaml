@@ -66,7 +66,6 @@ contestant:
 
 # Whoever fails a requirement is turned away. In a sentence, $ fills in a value. "explain" is
 # a rule's wording in the players' handout; leave it out, and the rule is worded for you.
-# The words speak of their own rule alone, so that they stay true when a house rule changes another.
 requirements:
   birth:
     explain: Be noble, or a knight of $realm.
@@ -137,6 +136,7 @@ bout:
         set:
           hit: location(accuracy)
       strike:
+        # Each "explain" speaks of its own rule alone, so it stays true when another is changed.
         first:                    # only the first case that holds
           fouled:
             about: Strikes foul

@@ -23,6 +23,7 @@ CODES = sorted({path.stem for path in FOLDER.iterdir()})
 INPUTS = {"rules": ("rules.yaml", "yaml"), "csv": ("roster.csv", "csv")}
 INPUTS["save"] = "game.save", "json"
 INPUTS |= {"json": ("hero.json", "json"), "txt": ("hero.txt", "text")}
+INPUTS = {"base": ("base.yaml", "yaml"), **INPUTS}
 INPUTS["format"] = "format.yaml", "yaml"
 ENTRY = re.compile(r"^### (\S+)\n(.*?)^```.*?(?=\n^##+ |\Z)", re.MULTILINE | re.DOTALL)
 

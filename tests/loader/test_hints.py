@@ -221,3 +221,14 @@ def test_the_step_that_is_offered_for_a_start_is_accepted(start):
     (problem,) = problems_of(rules % (start, "a: {add: {c: 1}}"))
     step = problem.hint.rpartition("  ")[2]
     assert problems_of(rules % (0, f"{step}\n  a: {{add: {{c: 1}}}}")) == ()
+
+
+def test_an_accent_that_was_saved_apart_from_its_letter_is_named_as_the_cause():
+    text = "tourney: 1\ncontestant: {épée: 2}\nbout: {cut: {roll: d6 + épée}}\n"
+    load_bytes(text.encode(), "rules.yaml")
+    with pytest.raises(tourney.TourneyError) as refusal:
+        load_bytes(text.replace("é", "e\N{COMBINING ACUTE ACCENT}").encode(), "rules.yaml")
+    assert [problem.place.line for problem in refusal.value.problems] == [2, 3]
+    for problem in refusal.value.problems:
+        assert "apart from its letter" in problem.message
+        assert problem.hint.endswith("épée")

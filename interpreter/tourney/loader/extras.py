@@ -36,7 +36,9 @@ class Extra:
 
 def extras(top: Block) -> Iterator[Extra]:
     """An option or a column is no extra if some rule would still read it once it was gone."""
-    off = [b.name for b in top.blocks("options", "default") if as_yes_no(b.text("default")) is False]
+    off = [
+        b.name for b in top.blocks("options", "default") if as_yes_no(b.text("default")) is False
+    ]
     optional = [b.name for b in top.blocks("contestant", "default") if b.flag("optional")]
     for section, names in (("options", off), ("contestant", optional)):
         for name in names:

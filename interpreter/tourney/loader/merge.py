@@ -101,6 +101,9 @@ class Merger:
     def _without(self, old: Entries, new: Block) -> Entries:
         entries = dict(old)
         for word in new.words("remove"):
+            if word.text in ("about", "explain") and word.text not in entries:
+                # Such words go by themselves when they are stale, so they may be gone already.
+                continue
             with self.findings.noting():
                 if word.text in entries or (as_yes_no(word.text) is None and word.text):
                     self._drop(entries, word.text, word.place, f"'{new.name}' has no")

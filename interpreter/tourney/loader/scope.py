@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
+from unicodedata import normalize
 
 from tourney.loader.findings import AlreadyReported, Findings
 from tourney.model import expressions as builtin
@@ -192,11 +193,18 @@ def check_name(key: Scalar) -> None:
     if _is_taken(name):
         message = f"'{name}' means something else in an expression, so it cannot be a name"
         raise error("bad-name", message, key.place, f"add a word to it, as in my_{name}")
-    if not re.fullmatch(r"[^\W\d]\w*", name):
+    if not _is_word(name) and _is_word(joined := normalize("NFC", name)):
+        message = f"'{joined}' was saved with an accent apart from its letter"
+        raise error("bad-name", message, key.place, f"type it afresh wherever it stands: {joined}")
+    if not _is_word(name):
         mended = re.sub(r"^(?=\d)", "n", re.sub(r"\W+", "_", name).strip("_"))
         message = f"'{name}' cannot be a name: use letters, digits and _, starting with a letter"
         mended = f"my_{mended}" if _is_taken(mended) else mended
         raise error("bad-name", message, key.place, f"write {mended}" if mended else "")
+
+
+def _is_word(name: str) -> bool:
+    return bool(re.fullmatch(r"[^\W\d]\w*", name))
 
 
 def _is_taken(name: str) -> bool:

@@ -66,7 +66,8 @@ def _suspects(
     for extra in untried:
         if faulty & (_line_numbers(whole) - _line_numbers(smaller[extra])):
             yield extra
-    written = _names(line for house in houses for line in _lines(house.top))
+    own = [line for house in houses for line in _lines(house.top)]
+    written = _names(own) | {fold(word.text) for line in own for word in scalars(line.value)}
     hinted = {fold(word) for error in errors for word in re.findall(r"\w+", error.hint)}
     for extra in untried:
         if (written | hinted) & (_names(whole) - _names(smaller[extra])):

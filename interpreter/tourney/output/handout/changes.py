@@ -24,6 +24,9 @@ def marked(section: Chapter, original: Chapter) -> Chapter:
 def _compared(item: Item, old: Item | None, moved: bool) -> Item:
     if old is None:
         return replace(item, mark="new")
+    if old.rows and item.rows and old.rows[0][-1] == "about" != item.rows[0][-1]:
+        # A menu's descriptions have gone, which changes no rule.
+        old = replace(old, rows=tuple(row[:-1] for row in old.rows))
     same_rule = (old.gist or old.text) == (item.gist or item.text)
     lost_its_words = old.own and not item.own and old.plain == item.plain
     if lost_its_words or (same_rule and (old.own, old.rows) == (item.own, item.rows)):

@@ -1,6 +1,7 @@
 """Say why an expression could not be read, in the spelling that was probably meant."""
 
 import re
+import unicodedata
 
 from tourney.problems import TourneyError, error
 from tourney.syntax.expression.ast import Span
@@ -46,6 +47,11 @@ def explain(whole: Span, text: str, at: int, length: int, stop: Stop | None) -> 
         first = whole.start + min(start, len(text.rstrip()) - 1)
         return error("bad-expression", message, whole.source.place_of(first, first + size), hint)
 
+    if unicodedata.combining(text[at : at + 1] or " "):
+        joined = unicodedata.normalize("NFC", whole.text)
+        if joined != whole.text:
+            message = "this accent was saved apart from its letter, which a name cannot hold"
+            return fault(message, f"type the name afresh wherever it stands, as in {joined}")
     if dice := next((m for m in _NOT_EQUAL.finditer(text) if m.end(1) + 1 == at), None):
         hint = f"to explode on {dice[2]}, write {dice[1]}!{dice[2]}"
         if not re.match(r"[\w!]", text[dice.end() :]):
