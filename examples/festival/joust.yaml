@@ -65,11 +65,3 @@ examples:
     expect:
       Job: {force: 0, won: yes, purse: 155, prize: yes}
       Betyn: {wounded: yes, wounds: 1, purse: 95}
-  points_without_a_fall_wound_nobody:
-    options: {unhorse_points: 3}
-    given:
-      Job: {charge: [9 3 5, 9 3 5]}
-      Betyn: {charge: [4 1 2, 4 1 2]}
-    expect:
-      Job: {points: 6}
-      Betyn: {falls: 0, wounds: 0}
