@@ -10,6 +10,8 @@ Nothing is left out of rules that work as they are, nor unless that mends every 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from tourney.loader.blocks import Block, scalars
 from tourney.loader.extras import Extra, extras, without
@@ -27,12 +29,12 @@ def fitted(
     contest, houses = _layers(source)
     if not houses or not is_shipped(contest.file):
         return None
-    untried = list(extras(contest.top))
+    untried = dict(_footprints(contest))
     while errors:
-        extra = next(_suspects(untried, contest, houses, errors), None)
+        extra = next(_suspects(untried, contest.file, houses, errors), None)
         if extra is None:
             return None
-        untried.remove(extra)
+        del untried[extra]
         smaller = attempt = replace(contest, top=without(contest.top, extra))
         for house in houses:
             attempt = laid_over(attempt, house)
@@ -56,22 +58,33 @@ def _faults(errors: Sequence[Problem]) -> set[tuple[Place, str]]:
     return {(error.place, error.message) for error in errors}
 
 
+class _Footprint(NamedTuple):
+    """What goes from the contest with an extra."""
+
+    line_numbers: set[int]
+    names: set[str]
+
+
+@lru_cache(maxsize=8)
+def _footprints(contest: Source) -> dict[Extra, _Footprint]:
+    whole = list(_lines(contest.top))
+    numbers, names, found = _line_numbers(whole), _names(whole), {}
+    for extra in extras(contest.top):
+        left = list(_lines(without(contest.top, extra)))
+        found[extra] = _Footprint(numbers - _line_numbers(left), names - _names(left))
+    return found
+
+
 def _suspects(
-    untried: list[Extra], contest: Source, houses: list[Source], errors: Sequence[Problem]
+    untried: dict[Extra, _Footprint], file: str, houses: list[Source], errors: Sequence[Problem]
 ) -> Iterator[Extra]:
     """Each try costs a whole check, so only those with some link to the errors are tried."""
-    whole = list(_lines(contest.top))
-    smaller = {extra: list(_lines(without(contest.top, extra))) for extra in untried}
-    faulty = {error.place.line for error in errors if error.place.file == contest.file}
-    for extra in untried:
-        if faulty & (_line_numbers(whole) - _line_numbers(smaller[extra])):
-            yield extra
+    faulty = {error.place.line for error in errors if error.place.file == file}
+    yield from (extra for extra, lost in untried.items() if faulty & lost.line_numbers)
     own = [line for house in houses for line in _lines(house.top)]
     written = _names(own) | {fold(word.text) for line in own for word in scalars(line.value)}
     hinted = {fold(word) for error in errors for word in re.findall(r"\w+", error.hint)}
-    for extra in untried:
-        if (written | hinted) & (_names(whole) - _names(smaller[extra])):
-            yield extra
+    yield from (extra for extra, lost in untried.items() if (written | hinted) & lost.names)
 
 
 def _lines(block: Block) -> Iterator[KeyValue]:
