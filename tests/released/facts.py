@@ -49,7 +49,14 @@ def game(save, viewer="gm"):
 
 
 def _shown(viewer):
-    return command("show game.save --format json" + (f" --as {viewer}" if viewer else ""))
+    """With no viewer, it is the first release's: the audience's, with the seed and tactics."""
+    candid = command("show game.save --format json --as gm")
+    if viewer == "gm":
+        return candid
+    facts = command("show game.save --format json")
+    if "json" in facts:
+        facts["json"] |= {key: candid["json"][key] for key in ("seed", "entrants")}
+    return facts
 
 
 def differences(old, new, tolerance=1e-9, path=""):

@@ -2,7 +2,8 @@
 
 import json
 from contextlib import suppress
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from tourney import Refused, Viewer
 from tourney.api.table import Table
@@ -26,11 +27,12 @@ def open_results(game):
     }
 
     def seen(events):
+        rolled = {event["what"] for event in events if event["kind"] == "roll"}
         return [
             (e["kind"], e["rule"], e["who"], _outcome(e))
             for e in events
             if e["kind"] != "ruling" and e["rule"] not in quiet
-            if e["kind"] != "add" or "working" in e or not _is_modifier(e, events)
+            if not _is_modifier(e, events) or (e["value"] and e["what"] in rolled)
         ]
 
     found = [view["coming"], {**(view["prompt"] or {}), "default": None}]
@@ -58,7 +60,8 @@ def _outcome(event):
 
 def _is_modifier(event, events):
     after = events[events.index(event) + 1 :][:1]
-    return any(each["kind"] == "ruling" for each in after)
+    is_counter = event.get("what") != event["rule"] and "working" in event
+    return event["kind"] == "add" and not is_counter and any(e["kind"] == "ruling" for e in after)
 
 
 def shown(game, viewer, asking=("standings", "bouts", "bracket")):
@@ -80,7 +83,8 @@ def shown(game, viewer, asking=("standings", "bouts", "bracket")):
 
 
 def _assert_same(one, other, *what):
-    at = max(0, len(commonprefix([one, other])) - 200)
+    alike = sum(takewhile(bool, map(eq, one, other)))
+    at = max(0, alike - 200)
     assert one == other, (*what, one[at : at + 400], other[at : at + 400])
 
 

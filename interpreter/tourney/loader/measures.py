@@ -52,6 +52,16 @@ def read_measures(
     return first, *rest
 
 
+def finishers_first(
+    measures: tuple[Measure, ...], alone: tuple[Measure, ...]
+) -> tuple[Measure, ...]:
+    """One who falls stops short, and so would have the lowest time or the fewest strokes."""
+    finished = Measure(FINISHED)
+    if not (measures[0].fewest and finished in alone) or measures[0].of == FINISHED:
+        return measures
+    return finished, *(measure for measure in measures if measure != finished)
+
+
 def lone_ranking(
     bout: tuple[Rule, ...], winner: Iterable[Preference | None], counters: Container[str]
 ) -> tuple[Measure, ...]:

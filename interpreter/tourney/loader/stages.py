@@ -7,7 +7,7 @@ from tourney.engine.tournament.formats import FORMATS
 from tourney.engine.tournament.runner import Format
 from tourney.loader.binder import settled
 from tourney.loader.blocks import Block
-from tourney.loader.measures import read_measures
+from tourney.loader.measures import finishers_first, read_measures
 from tourney.loader.scope import Scope
 from tourney.loader.walkovers import read_walkover
 from tourney.model.fields import Field
@@ -91,7 +91,10 @@ def _stage(
 
     usual, fewest_in_heat = format.defaults, max(seats.low or 2, 2)
     deciders = count("deciders", Range(0, MOST_DECIDERS))
-    rank_by, *tie_breaks = read_measures(block, format, scope, alone)
+    measures = read_measures(block, format, scope, alone)
+    if flag("finishers_first", True) and format.solo:
+        measures = finishers_first(measures, alone)
+    rank_by, *tie_breaks = measures
     stand = "leavers" in block and _word(block, "leavers", _LEAVERS) == _LEAVERS[1]
     walkover = {}
     if "walkover_points" in format.settings:

@@ -48,7 +48,9 @@ def in_contest(view: View, name: str | None) -> View:
     if not view.festival:
         raise Refused("this game is one contest, and not a festival of several")
     begun = [(each.contest, each) for each in view.reached if each.contest]
-    reached = {c.rules.name: each for c, each in begun} | {c.name: each for c, each in begun}
+    names = {fold(contest.name) for contest, _ in begun}
+    titled = {c.rules.name: each for c, each in begun if fold(c.rules.name) not in names}
+    reached = titled | {contest.name: each for contest, each in begun}
     return reached[picked(name, reached, "a contest that has begun")]
 
 

@@ -14,7 +14,7 @@ from jsonschema import Draft7Validator
 from jsonschema.exceptions import best_match
 
 from tourney.play.entries import FORMAT, Entry
-from tourney.play.migrations import entry_from
+from tourney.play.migrations import entry_from, setup_from
 from tourney.play.save_file import SaveFile
 from tourney.problems import Place, Problem, TourneyError, error, warning
 from tourney.syntax.yaml.reader import file_bytes
@@ -84,7 +84,10 @@ def _parsed(data: bytes, file: str) -> tuple[Journal, int]:
     if version > FORMAT:
         message = f"this game is saved in format {version}, and this tourney reads format {FORMAT}"
         raise error("version", message, Place(file, 1), "install a newer tourney")
-    journal, size = Journal(file, _checked(setup, "setup", Place(file, 1))), len(lines[0])
+    journal, size = (
+        Journal(file, setup_from(_checked(setup, "setup", Place(file, 1)))),
+        len(lines[0]),
+    )
     for number, line in enumerate(lines[1:], 2):
         record = _record(line)
         if record is None and number == len(lines):

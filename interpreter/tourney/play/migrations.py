@@ -1,4 +1,4 @@
-"""Turns the entries of an older save into today's, with what they meant spelt out.
+"""Turns an older save into today's form as it is opened, with what it meant spelt out.
 
 A game may go on under a later release, so each ruling records the format that it was given under.
 Here that number becomes a set of quirks, and nothing else knows it. For example, the line
@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from tourney.play.entries import HIGHER, LOWER, Entry, Quirk
+from tourney.spelling import fold
 
 _MENDED_IN = {
     Quirk.COLUMN_ALONE: 3,
@@ -24,6 +25,34 @@ _MENDED_IN = {
 """The first format whose rulings are without each quirk."""
 _KEPT = {"advantage": HIGHER, "disadvantage": LOWER}
 """Before format 4, these did not say which throw they kept."""
+_BYE_IN_POINTS = {"walkover_points": "0", "walkover_adds_to": "points"}
+_STAGES_BEFORE_4 = {
+    **dict.fromkeys(("swiss", "roundrobin", "pools"), _BYE_IN_POINTS),
+    "solo": {"finishers_first": "no"},
+}
+"""By a stage's format, the settings whose defaults have changed since."""
+
+
+def setup_from(saved: dict[str, Any]) -> dict[str, Any]:
+    """The file is left as it is."""
+    if saved["tourney_save"] >= 4:
+        return saved
+    if "contests" not in saved:
+        return _with_stages_spelt_out(saved)
+    contests = {name: _with_stages_spelt_out(kept) for name, kept in saved["contests"].items()}
+    return saved | {"contests": contests}
+
+
+def _with_stages_spelt_out(kept: dict[str, Any]) -> dict[str, Any]:
+    stages = kept["rules"].get("tournament")
+    if not isinstance(stages, dict):
+        return kept
+    spelt_out = dict(stages)
+    for name, stage in stages.items():
+        if isinstance(stage, dict):
+            format = fold(str(stage.get("format", ""))).replace("_", "")
+            spelt_out[name] = _STAGES_BEFORE_4.get(format, {}) | stage
+    return kept | {"rules": kept["rules"] | {"tournament": spelt_out}}
 
 
 def entry_from(saved: dict[str, Any]) -> Entry:

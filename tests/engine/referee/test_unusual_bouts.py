@@ -272,3 +272,32 @@ def test_a_generated_entrant_is_rolled_for_the_team_that_it_joins(requirement):
             pulls = [(e["team"], e["attributes"]["pull"]) for e in made]
             assert pulls[:2] == [("Them", 2), ("Us", 5)]
             assert set(pulls[2:]) <= {("Team Red", 2)}
+
+
+DITCH = """tourney: 1
+seats: 1
+contestant: {pace: 5, clumsy: no}
+bout:
+  ditch: {when: clumsy, lose: fell}
+  run: {set: {time: pace}}
+winner: lowest time
+tournament:
+  race: {format: solo, rank_by: lowest time%s}
+"""
+
+
+@pytest.mark.parametrize(("setting", "champion"), [("", "Ann"), (", finishers_first: no", "Cy")])
+def test_it_does_not_pay_to_fall_in_a_race_for_the_lowest_time(tmp_path, setting, champion):
+    (path := tmp_path / "race.yaml").write_text(DITCH % setting)
+    rules = tourney.load(path)
+    field = [rules.entrant("Ann", pace=3), "Bo", rules.entrant("Cy", clumsy=True)]
+    assert rules.run(field, seed=1).champion == champion
+
+
+def test_a_saved_race_keeps_the_order_that_it_was_run_in(tmp_path):
+    (path := tmp_path / "race.yaml").write_text(DITCH % "")
+    rules, save = tourney.load(path), tmp_path / "game"
+    rules.play(["Ann", rules.entrant("Cy", clumsy=True)], seed=1, save=save).close()
+    assert tourney.resume(save, read_only=True).champion == "Ann"
+    save.write_text(save.read_text().replace('"tourney_save": 4', '"tourney_save": 3'))
+    assert tourney.resume(save, read_only=True).champion == "Cy"

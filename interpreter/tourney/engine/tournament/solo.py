@@ -31,7 +31,7 @@ FORMAT = Format(
     plan,
     play,
     describe,
-    ("rank_by", "tie_breaks", "rounds"),
+    ("rank_by", "tie_breaks", "rounds", "finishers_first"),
     "plays in every round to come, and makes up the others at the end",
     {"leavers_count": True},
     seeded=False,
