@@ -96,14 +96,15 @@ class Table:
         # Replay and narrate first, so that an entry that fails is never saved.
         after = game._tried(entry, by)
         with game._discreetly(entry, by):
-            floor = ScreenViews(after, game._journal.entries, self._snapshots).floor(Viewer.GM)
-            for staged in floor.open:
+            shown = ScreenViews(after, self._snapshots)
+            for staged in shown.floor(Viewer.GM).open:
                 for paused in staged.snapshot.pauses:
                     vet(entry, after.truth.at(staged.fixture, paused))
         try:
             game._keep(entry, after)
         finally:
-            self._redraw()
+            if game._views is after:
+                self._shown, self._drawn = shown, {}
         return {"said": safe(said)}
 
     def _follow(self, entries: Sequence[Entry]) -> None:
@@ -113,7 +114,7 @@ class Table:
         self._redraw()
 
     def _redraw(self) -> None:
-        self._shown = ScreenViews(self.game._views, self.game._journal.entries, self._snapshots)
+        self._shown = ScreenViews(self.game._views, self._snapshots)
         self._drawn = {}
 
     def _answer(self, action: Action, by: Who) -> Data:

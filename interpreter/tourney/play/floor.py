@@ -48,7 +48,7 @@ class Staged:
 
 class Floor:
     def __init__(self, position: Position, journal: Sequence[Entry], cache: Snapshots) -> None:
-        self.position, self.journal = position, tuple(journal)
+        self.position, self._typed = position, sum(entry.kind != BEST for entry in journal)
         machine = position.machine
         self.open = [
             Staged(position, fixture, leg, cache.of(machine, name))
@@ -100,7 +100,7 @@ class Floor:
 
     def strict_ticket(self, staged: Staged | None = None) -> str:
         """Any entry at all ends it. It is for an undo, and for whatever the GM types."""
-        return fingerprint("strict", len(self.journal), staged and staged.id)
+        return fingerprint("strict", self._typed, staged and staged.id)
 
     def redeem(self, ticket: str, viewer: Who) -> Position | None:
         """The game with the ticket's bout or question up, if the ticket is still good."""

@@ -9,7 +9,6 @@ from tourney.engine.referee.bouts import legs_of
 from tourney.engine.tournament.records import Fixture
 from tourney.model.events import Event
 from tourney.model.values import Value
-from tourney.play.entries import Entry
 from tourney.play.floor import Floor, Staged
 from tourney.play.snapshots import Snapshot, Snapshots
 from tourney.play.staging import can_repeat
@@ -76,8 +75,8 @@ class ScreenView(NamedTuple):
 class ScreenViews:
     """One moment of a game at the table. Like `Views`, it has the GM's floor and the players'."""
 
-    def __init__(self, views: Views, journal: Sequence[Entry], cache: Snapshots) -> None:
-        self.views = views
+    def __init__(self, views: Views, cache: Snapshots) -> None:
+        self.views, journal = views, views.journal
         self._true = self._known = Floor(views.truth, journal, cache)
         if (known := views.known_to(Viewer.AUDIENCE)) is not views.truth:
             self._known = Floor(known, journal, cache)

@@ -231,12 +231,12 @@ class Views:
         self, truth: Position, journal: Sequence[Entry], known: Position | None = None
     ) -> None:
         """`known` is the same moment as the players know it, if that has been worked out."""
-        self.truth, self._journal, self._known = truth, tuple(journal), known
+        self.truth, self.journal, self._known = truth, tuple(journal), known
         self._views: dict[Who, View] = {}
 
     def at(self, truth: Position, known: Position) -> "Views":
         """The same moment, with another bout or question up."""
-        return Views(truth, self._journal, known)
+        return Views(truth, self.journal, known)
 
     def of(self, viewer: Who) -> View:
         if viewer not in self._views:
@@ -262,7 +262,7 @@ class Views:
             return viewers.sees_all(viewer) or not unseen
 
         standing, count = list[Entry](), 0
-        for entry in self._journal:
+        for entry in self.journal:
             if entry.kind == "undo":
                 count += bool(standing) and is_seen(standing.pop())
             elif entry.kind != BEST:
