@@ -232,12 +232,12 @@ def test_a_modifier_that_could_change_nothing_is_refused():
     ("lines", "which"),
     [
         (["modifier attack +d4"], "Job's next attack, in pass 1 at the earliest:"),
-        (["normal", "modifier attack +d4"], "the attack of pass 1:"),
+        (["normal", "modifier attack +d4"], "Job's attack in pass 1:"),
         (
             ["normal", "20", "modifier attack +d4"],
             "Job's next attack, in pass 2 at the earliest (that of pass 1 is over):",
         ),
-        (["normal", "20", "advantage"], "the damage of pass 1:"),
+        (["normal", "20", "advantage"], "Job's damage in pass 1:"),
         (["advantage"], "Job's next attack, in pass 1 at the earliest:"),
         (["normal", "20", "advantage betyn"], "whichever roll Betyn makes next in this bout:"),
     ],

@@ -79,7 +79,8 @@ def twins(tmp_path_factory):
             loaded[name] = tourney.load(folder / f"{name}.yaml" if name in FILES else name)
         rules = loaded[name]
         field = [rules.entrant("Job", player="Ann"), rules.entrant("Ivo", player="Bo"), *NAMES[2:]]
-        return Twins(lambda: rules.play(field, seed=seed), (Viewer.AUDIENCE, "Ann"), screens)
+        games = [rules.play(field, seed=seed) for _ in range(2)]
+        return Twins(games, (Viewer.AUDIENCE, "Ann"), screens)
 
     return made
 
@@ -127,6 +128,35 @@ def test_odds_and_hints_do_not_move(twins):
         assert pair.enter(f"secretly {ruling}", secret=True)
     pair.viewers = ("Ann",)
     pair.assert_alike(asking=("odds", "odds round", "odds title", "odds ivo against cai", "hint"))
+    assert pair.compared == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "one", "other"),
+    [
+        ("joust", [], ["9 2 5", "2 9 5"], ["1 10 7", "10 7 1"]),
+        ("joust-5e", ["normal", "normal", "2", "2"], ["braced"], ["eyes fixed"]),
+    ],
+)
+def test_nor_do_another_players_dice_or_choice_or_the_seed(name, first, one, other):
+    rules = tourney.load(name)
+    field = [rules.entrant("Job", player="Bo"), rules.entrant("Ivo", player="Ann")]
+    pair = Twins([rules.play(field, seed=seed) for seed in (1, 2)], (Viewer.AUDIENCE,), True)
+    for game, lines in zip(pair.games, (one, other), strict=True):
+        for line in (*first, *lines):
+            game.enter(line)
+    pair.redraw()
+    pair.assert_alike(asking=("standings", "odds", "odds title"))
+    assert pair.compared == 1
+
+
+def test_nor_do_a_rivals_tactic_and_orders():
+    rules = tourney.load("joust-5e")
+    rivals = [rules.entrant("Ivo", tactic=tactic) for tactic in ("braced", "aggressive")]
+    games = [rules.play([rules.entrant("Job", player="Ann"), each], seed=1) for each in rivals]
+    pair = Twins(games, (Viewer.AUDIENCE, "Ann"), screens=True)
+    pair.enter("orders ivo king, king", secret=True)
+    pair.assert_alike(asking=("standings", "orders", "hint"))
     assert pair.compared == 1
 
 

@@ -91,8 +91,8 @@ def _assert_same(one, other, *what):
 class Twins:
     """The second game is given the secrets. Both are given every other line."""
 
-    def __init__(self, new_game, viewers, screens=False):
-        self.games, self.viewers = (new_game(), new_game()), viewers
+    def __init__(self, games, viewers, screens=False):
+        self.games, self.viewers = games, viewers
         self.tables = [Table(game) for game in self.games] if screens else []
         self.compared = 0
         """How often they were compared while the GM could tell them apart."""
@@ -100,9 +100,12 @@ class Twins:
     def enter(self, line, secret=False):
         """False if the games have come apart in the open."""
         taken = [self._enter(game, line) for game in self.games[secret:]]
+        self.redraw()
+        return len(set(taken)) == 1 and open_results(self.games[0]) == open_results(self.games[1])
+
+    def redraw(self):
         for table in self.tables:
             table._redraw()
-        return len(set(taken)) == 1 and open_results(self.games[0]) == open_results(self.games[1])
 
     @staticmethod
     def _enter(game, line):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,7 @@ from tourney.play import forecast
 from tourney.play.chances import Bookmaker
 from tourney.play.commands import Query
 from tourney.play.position import Position
-from tourney.play.visibility.view import View, Views
+from tourney.play.visibility.view import View, Views, with_usual_play
 from tourney.play.visibility.viewers import Viewer, Who, runs_the_game
 from tourney.problems import Refused, TourneyError
 
@@ -81,7 +80,7 @@ def pace(
         contests = {c.name: (c.rules, festival.entering(c)) for c in festival.festival.contests}
     if not runs_the_game(viewer):
         contests = {
-            name: (rules, [e if e.player == viewer else replace(e, orders=()) for e in entrants])
+            name: (rules, [with_usual_play(entrant, rules) for entrant in entrants])
             for name, (rules, entrants) in contests.items()
         }
     lengths = dict[str, forecast.Length]()

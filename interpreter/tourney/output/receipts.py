@@ -69,7 +69,7 @@ def _which(roll: NextRoll, who: str) -> str:
         return f"whichever roll {who} makes next in this bout"
     name, loop = spaced(roll.name), spaced(roll.loop)
     if roll.under_way:
-        return f"the {name} of {loop} {roll.time}" if loop else f"the {name} that is under way"
+        return f"{who}'s {name} in {loop} {roll.time}" if loop else f"{who}'s {name}, now under way"
     if not loop:
         return f"{who}'s next {name} in this bout"
     missed = f" (that of {loop} {roll.time - 1} is over)" if roll.just_missed else ""

@@ -16,6 +16,7 @@ from tourney.engine.referee.festivals import FestivalRecord
 from tourney.engine.tournament.records import Fixture
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
+from tourney.model.ruleset import Ruleset
 from tourney.play.entries import BEST, Entry
 from tourney.play.following import Paused
 from tourney.play.forecast import players_bouts
@@ -222,6 +223,11 @@ class View:
 
     def _paused_for(self, who: str) -> Paused | None:
         return next((p for _, p in self._position.pauses if who in p.seating.names), None)
+
+
+def with_usual_play(entrant: Entrant, rules: Ruleset) -> Entrant:
+    """For an estimate that must not give away their tactic or orders."""
+    return replace(entrant, tactic=str(rules.columns.tactic.default), orders=())
 
 
 class Views:
