@@ -18,7 +18,7 @@ PARTS = [
     *("play", "output", "api", "web", "cli"),
 ]
 LAYERS = [
-    *("limits", "spelling", "problems", "progress", "parallel", *PARTS[:3]),
+    *("limits", "spelling", "problems", "progress", "parallel", "json_input", "disk", *PARTS[:3]),
     *("engine.executor", "engine.tournament", "engine.referee", *PARTS[3:6]),
     *("analysis.odds", "analysis.solve", "analysis.check", *PARTS[6:], "__main__"),
 ]

@@ -1,10 +1,11 @@
 """What a front end needs before it has loaded anything. It is quick to import."""
 
 from tourney import limits
+from tourney.json_input import parse_json
 from tourney.loader.shipped import shipped
 from tourney.output.words import safe
 from tourney.output.writers import NAMES as DOCUMENT_FORMATS
-from tourney.problems import WrongCall, error, unwritable
+from tourney.problems import WrongCall, error
 from tourney.spelling import quoted, series
 
 __all__ = [
@@ -12,9 +13,9 @@ __all__ = [
     "WrongCall",
     "error",
     "limits",
+    "parse_json",
     "quoted",
     "safe",
     "series",
     "shipped",
-    "unwritable",
 ]

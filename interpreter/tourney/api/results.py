@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tourney.disk.protection import check_replaceable
+from tourney.disk.writing import check_writable, write_file
 from tourney.output import writers
 from tourney.output.aloud import read_aloud
 from tourney.output.data.sheets import Rows, csv_text
 from tourney.output.document import Block, Document, Verbatim
 from tourney.output.problems import problem_lines
-from tourney.problems import Place, Problem, WrongCall, error, unwritable
+from tourney.problems import Problem, WrongCall
 from tourney.spelling import series
 
 if TYPE_CHECKING:
@@ -83,17 +85,18 @@ class Result:
         verbose: bool = False,
         aloud: bool = False,
     ) -> None:
-        """Replaces any file that is there. Without a `format`, the file's suffix picks one."""
+        """Without a `format`, the file's suffix picks one.
+
+        It replaces an earlier result, but no file that was read, rule file, roster or save.
+        """
         format = format or format_for(path, self.formats)
+        check_replaceable(path)
         # Excel reads UTF-8 only after a byte-order mark.
         encoding = "utf-8-sig" if format == "csv" else "utf-8"
         data = self.render(format, verbose=verbose, aloud=aloud).encode(
             encoding, "backslashreplace"
         )
-        try:
-            Path(path).write_bytes(data)
-        except OSError as fault:
-            raise unwritable(os.fspath(path), fault) from None
+        write_file(path, data)
 
 
 class Tournament(Result):
@@ -135,20 +138,15 @@ def write_roster(
 ) -> None:
     from tourney.output.data.rosters import next_roster
 
+    check_new_roster(path)
+    text = csv_text(next_roster(record, roster))
+    write_file(path, text.encode("utf-8-sig", "replace"), new=True)
+
+
+def check_new_roster(path: File) -> None:
     if Path(path).suffix.lower() != ".csv":
         raise WrongCall("end the new roster's name in .csv")
-    write_new_file(path, csv_text(next_roster(record, roster)).encode("utf-8-sig", "replace"))
-
-
-def write_new_file(path: File, data: bytes) -> None:
-    try:
-        with open(path, "xb") as stream:
-            stream.write(data)
-    except FileExistsError:
-        message = "this file exists already, and has been left as it is"
-        raise error("cannot-write", message, Place(os.fspath(path)), "give another name") from None
-    except OSError as fault:
-        raise unwritable(os.fspath(path), fault) from None
+    check_writable(path, new=True)
 
 
 def format_for(path: str | os.PathLike[str], formats: Sequence[str]) -> str:

@@ -4,8 +4,8 @@ import os
 from importlib.resources import files
 from pathlib import Path
 
-from tourney.api.results import write_new_file
 from tourney.api.rules import Rules
+from tourney.disk.writing import write_file
 from tourney.output import starters
 from tourney.output.starters import SCHEMA, SCHEMA_LINE
 from tourney.spelling import quoted
@@ -31,4 +31,4 @@ def write_new(rules: Rules | None, path: Path) -> None:
         data = starters.roster(rules._ruleset, delimiter).encode("utf-8-sig")
     else:
         data = house_rule(rules, path).encode(errors="replace")
-    write_new_file(path, data)
+    write_file(path, data, new=True)

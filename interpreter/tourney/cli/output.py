@@ -4,9 +4,9 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NoReturn, TextIO
 
 import click
 
@@ -75,8 +75,10 @@ def printed(
             aloud: bool = False,
             **given: Any,
         ) -> None:
+            from tourney.api.files import own_inputs
+
             path = None if output is None or output == "-" else Path(output)
-            chosen = _format_of(path, format, formats, given) if path else format or "text"
+            chosen = _format_of(path, format, formats) if path else format or "text"
             if aloud:
                 from tourney.api.results import check_aloud
 
@@ -88,7 +90,8 @@ def printed(
                 else:
                     print_text(rendered(result, chosen, verbose, aloud))
 
-            command(show, **given)
+            with own_inputs(partial(_refuse_if_same, path) if path else None):
+                command(show, **given)
 
         flag = click.option("-v", "--verbose", is_flag=True, help=verbose)
         made = aloud_flag(run) if aloud else run
@@ -97,16 +100,26 @@ def printed(
     return decorate
 
 
-def _format_of(path: Path, format: str | None, formats: list[str], given: dict[str, Any]) -> str:
+def _format_of(path: Path, format: str | None, formats: list[str]) -> str:
     """Checks the output path now, so that a bad one fails before any long work."""
+    from tourney.api.files import check_writable, protected_as
     from tourney.api.results import format_for
 
-    values = (
-        v for value in given.values() for v in (value if isinstance(value, tuple) else [value])
-    )
-    read = [value for value in values if isinstance(value, str) and os.path.isfile(value)]
-    if os.path.isfile(path) and any(map(path.samefile, read)):
-        raise click.BadParameter("the command reads that file: give another", param_hint="--output")
     if not os.path.isdir(path.parent):
         raise click.BadParameter(f"there is no folder {str(path.parent)!r}", param_hint="--output")
+    if kind := protected_as(path):
+        _refuse(kind)
+    check_writable(path)
     return format or format_for(path, formats)
+
+
+def _refuse_if_same(output: Path, just_read: str) -> None:
+    from tourney.api.files import INPUT, same_file
+
+    if same_file(output, just_read):
+        _refuse(INPUT)
+
+
+def _refuse(kind: str) -> NoReturn:
+    message = f"tourney reads that file as {kind}, and will not replace it: give another name"
+    raise click.BadParameter(message, param_hint="--output")

@@ -1,5 +1,7 @@
 """The commands that hold a contest: `run`, `bout`, `play` and `show`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,33 @@ _next_roster = click.option(
 )
 
 
+def _check_next_roster(path: str | None) -> None:
+    from tourney.api.files import same_file
+    from tourney.api.results import check_new_roster
+
+    if path is None:
+        return
+    output = click.get_current_context().params["output"]
+    if output is not None and same_file(output, path):
+        raise click.UsageError("--output and --write-roster name one file: give each its own")
+    check_new_roster(path)
+
+
+@contextmanager
+def _with_next_roster(
+    held: "tourney.Tournament | tourney.Game", path: str | None
+) -> Iterator[None]:
+    """The roster comes first, since it can be taken back if the result cannot be written."""
+    if path is not None:
+        held.write_roster(path)
+    try:
+        yield
+    except tourney.TourneyError:
+        if path is not None:
+            Path(path).unlink()
+        raise
+
+
 @arguments.rules_command
 @_next_roster
 @arguments.roster
@@ -37,10 +66,11 @@ def run(
     **rule_file: Any,
 ) -> None:
     """Run a whole tournament, or a festival."""
+    _check_next_roster(write_roster)
     rules = arguments.load(**rule_file)
-    show(held := rules.run(arguments.listed(rules, roster), fill=fill, seed=seed, progress=BAR))
-    if write_roster is not None:
-        held.write_roster(write_roster)
+    held = rules.run(arguments.listed(rules, roster), fill=fill, seed=seed, progress=BAR)
+    with _with_next_roster(held, write_roster):
+        show(held)
 
 
 @arguments.rules_command
@@ -166,12 +196,12 @@ def show(
     """
     if new and set(part.values()) != {None}:
         raise click.UsageError("--new picks its own bouts: leave out --bout, --round and --contest")
+    _check_next_roster(write_roster)
     game = tourney.resume(file, read_only=True, progress=BAR)
     viewer = tourney.Viewer.AUDIENCE if name is None else game.viewer(name)
-    if new:
-        with game.unseen(viewer) as news:
-            print_result(news)
-    else:
-        print_result(game if {name, *part.values()} == {None} else game.report(viewer, **part))
-    if write_roster is not None:
-        game.write_roster(write_roster)
+    with _with_next_roster(game, write_roster):
+        if new:
+            with game.unseen(viewer) as news:
+                print_result(news)
+        else:
+            print_result(game if {name, *part.values()} == {None} else game.report(viewer, **part))

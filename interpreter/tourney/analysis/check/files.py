@@ -1,6 +1,6 @@
 """Checks several rule files, each with a roster if there is one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from signal import SIG_IGN, SIGINT, signal
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from tourney import progress
 from tourney.analysis.check.festivals import check_festival
 from tourney.analysis.check.rule_file import check
 from tourney.analysis.solve.best import with_best
+from tourney.disk.inputs import all_inputs, note_input
 from tourney.engine.referee.contest import eligible
 from tourney.engine.referee.festivals import begun, starts_out_of_bounds
 from tourney.engine.referee.field import Refusal, out_of_bounds
@@ -18,6 +19,7 @@ from tourney.loader.findings import Findings
 from tourney.model.entrants import Columns, Entrant
 from tourney.problems import Place, Problem
 from tourney.roster.files import read_roster
+from tourney.roster.picking import file_and_names
 
 _FILES_A_PROCESS = 20
 """Starting a process takes about as long as checking half so many."""
@@ -39,14 +41,28 @@ class CheckedFile(NamedTuple):
 def check_files(
     files: Sequence[str], options: Mapping[str, str], roster: Sequence[str], processes: int
 ) -> list[CheckedFile]:
+    # A roster goes unread if the rules have an error, and is an input all the same.
+    for typed in roster:
+        note_input(file_and_names(typed)[0])
     examine = partial(_examine, options, roster)
     if (workers := min(len(files) // _FILES_A_PROCESS, processes, _MOST_PROCESSES)) < 2:
         return list(map(examine, progress.each(files)))
     from multiprocessing import get_context
 
+    checked = []
     with get_context("spawn").Pool(workers, signal, (SIGINT, SIG_IGN)) as pool:
-        found = pool.imap(examine, files, chunksize=2)
-        return [next(found) for _ in progress.each(files)]
+        found = pool.imap(partial(_with_inputs, examine), files, chunksize=2)
+        for _ in progress.each(files):
+            one, inputs = next(found)
+            checked.append(one)
+            for path in set(inputs).difference(all_inputs()):
+                note_input(path)
+    return checked
+
+
+def _with_inputs(examine: Callable[[str], CheckedFile], file: str) -> tuple[CheckedFile, list[str]]:
+    """What a worker process has read is known only there, so it is sent back too."""
+    return examine(file), all_inputs()
 
 
 def _examine(options: Mapping[str, str], roster: Sequence[str], file: str) -> CheckedFile:

@@ -2,16 +2,17 @@
 
 import hashlib
 import os
-import shutil
 from contextlib import suppress
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from tourney import limits
+from tourney.disk.protection import SAVE, kind_of, refusal
+from tourney.disk.writing import write_file
 from tourney.loader.files import Fence, confine, is_inside
 from tourney.loader.folders import files_in, is_rules
-from tourney.problems import Place, TourneyError, error, unwritable
+from tourney.problems import Place, TourneyError, error
 from tourney.syntax.yaml.reader import file_bytes
 
 HERE = Path()
@@ -88,26 +89,13 @@ def read(path: Path, limit: int) -> tuple[bytes, str]:
 
 
 def write(path: Path, data: bytes, version: str) -> dict[str, str]:
-    """Writes atomically. Gives the new `version`, or `conflict` if the file has another."""
-    target = Path(os.path.realpath(path))
-    spare = target.with_name(f".tourney-{os.urandom(8).hex()}.part")
-    try:
-        with spare.open("xb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists():
-            if (found := read(path, limits.ROSTER_BYTES)[1]) not in (version, _version(data)):
-                return {"conflict": found}
-            # A rename would replace even a read-only file, so check write permission first.
-            target.open("r+b").close()
-            shutil.copymode(target, spare)
-        spare.replace(target)
-    except OSError as fault:
-        raise unwritable(path.as_posix(), fault) from None
-    finally:
-        with suppress(OSError):
-            spare.unlink()
+    """Gives the new `version`, or `conflict` if the file has another."""
+    if exists := os.path.exists(path):
+        if kind_of(path) == SAVE:
+            raise refusal(path.as_posix(), SAVE)
+        if (found := read(path, limits.ROSTER_BYTES)[1]) not in (version, _version(data)):
+            return {"conflict": found}
+    write_file(path.as_posix(), data, new=not exists)
     return {"version": _version(data)}
 
 

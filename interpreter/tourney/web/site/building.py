@@ -2,11 +2,11 @@
 
 import gzip
 import hashlib
+import io
 import json
 import marshal
 import os
 import re
-import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -17,6 +17,7 @@ import jinja2
 
 from tourney.api import table
 from tourney.api.basics import limits, safe
+from tourney.api.files import write_file
 from tourney.api.workbench import odds
 from tourney.web.site import worker
 
@@ -32,9 +33,9 @@ def build(packages: str, modules: str, site: str) -> None:
     target, pyodide, highs = Path(site), Path(modules, "pyodide"), Path(modules, "highs")
     (runtime := target / "runtime").mkdir()
     for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"):
-        shutil.copyfile(pyodide / name, runtime / name)
+        write_file(runtime / name, (pyodide / name).read_bytes())
     for name in ("highs.mjs", "highs.wasm"):
-        shutil.copyfile(highs / "build" / name, runtime / name)
+        write_file(runtime / name, (highs / "build" / name).read_bytes())
     with zipfile.ZipFile(pyodide / "python_stdlib.zip") as stdlib:
         _archive(runtime / "python_stdlib.zip", ((n, stdlib.read(n)) for n in stdlib.namelist()))
     files = dict(_files_in(Path(packages)))
@@ -56,12 +57,14 @@ def _files_in(packages: Path) -> Iterator[tuple[str, bytes]]:
 
 def _archive(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
     """With bytecode in place of source, which takes seconds off each start."""
-    with zipfile.ZipFile(target, "w") as archive:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
         for name, data in files:
             if name.endswith(".py"):
                 code = compile(data, name, "exec", dont_inherit=True)
                 name, data = f"{name}c", MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 9)
+    write_file(target, packed.getvalue())
 
 
 def _licences(target: Path, packages: Path, highs: Path) -> None:
@@ -70,14 +73,14 @@ def _licences(target: Path, packages: Path, highs: Path) -> None:
     parts = ["Pyodide is under the Mozilla Public License 2.0, and CPython under the PSF License."]
     for name, path in (found | {"highs/LICENSE": highs / "LICENSE"}).items():
         parts += [f"==== {name}", path.read_text("utf-8", "replace")] if path.is_file() else []
-    target.write_text("\n\n".join(parts), "utf-8")
+    write_file(target, "\n\n".join(parts).encode())
 
 
 def _pages(target: Path) -> None:
     for script in _WEB.rglob("*.js"):
         (copy := target / script.relative_to(_WEB)).parent.mkdir(exist_ok=True)
-        shutil.copyfile(script, copy)
-    (target / "transport.js").write_text('export { post } from "./site/transport.js";\n')
+        write_file(copy, script.read_bytes())
+    write_file(target / "transport.js", b'export { post } from "./site/transport.js";\n')
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(_WEB), autoescape=True)
     templates.filters["printable"] = safe
     for name, page, styles in (
@@ -85,7 +88,7 @@ def _pages(target: Path) -> None:
         ("table", "table", table.STYLES),
     ):
         html = templates.get_template(f"{page}/page.html").render(site=page, styles=styles)
-        (target / f"{name}.html").write_text(html, "utf-8")
+        write_file(target / f"{name}.html", html.encode())
     jobs = {name: (lane, [s for _, s in tries]) for name, (lane, tries) in worker.JOBS.items()}
     jobs |= {name: (lane, [limits.WORK_SECONDS]) for name, (lane, _) in worker.TABLE_JOBS.items()}
     built = {
@@ -96,7 +99,7 @@ def _pages(target: Path) -> None:
         "opening": list(_opening()),
         "mostBytes": limits.REQUEST_BYTES,
     }
-    (target / "site" / "built.js").write_text(f"export default {json.dumps(built)};\n")
+    write_file(target / "site" / "built.js", f"export default {json.dumps(built)};\n".encode())
 
 
 def _opening() -> Iterator[tuple[str, object, object]]:
@@ -124,7 +127,7 @@ def _service_worker(target: Path) -> None:
         version.update(path.read_bytes())
     sizes = {p.relative_to(target).as_posix(): p.stat().st_size for p in paths if p != own}
     head = f'const VERSION = "{version.hexdigest()[:16]}";\nconst SIZES = {json.dumps(sizes)};\n\n'
-    (target / "offline.js").write_text(head + own.read_text("utf-8"), "utf-8")
+    write_file(target / "offline.js", head.encode() + own.read_bytes())
     own.unlink()
     for path in (each for each in paths if each.parent.name == "runtime" and each.suffix != ".zip"):
-        Path(f"{path}.gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
+        write_file(f"{path}.gz", gzip.compress(path.read_bytes(), mtime=0))

@@ -1,15 +1,14 @@
 """Each viewer's key, and the table's settings. They are kept beside the save, and never in it."""
 
 import json
-import os
 import secrets
-import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from tourney import Viewer
-from tourney.api.basics import unwritable
+from tourney.api.basics import parse_json
+from tourney.api.files import write_beside_save
 
 Who = Viewer | str
 _OTHERS = {"gm": Viewer.GM, "room": Viewer.AUDIENCE}
@@ -27,7 +26,7 @@ class Keys:
         self._keys: dict[str, str] = {}
         self.port, self.hints = 0, False
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            if (kept := json.loads(Path(f"{save}.keys").read_bytes()))["game"] == game:
+            if (kept := parse_json(Path(f"{save}.keys").read_bytes()))["game"] == game:
                 sound = (pair for pair in kept["keys"].items() if isinstance(pair[1], str))
                 self._keys = {name: key for name, key in sound if len(key) >= 22}
                 self.port, self.hints = int(kept["port"]) % 65536, kept["hints"] is True
@@ -52,13 +51,5 @@ class Keys:
         if (wanted := (f"{save}.keys", json.dumps(kept))) == self._written:
             return
         target, text = wanted
-        try:
-            handle, spare = tempfile.mkstemp(".part", ".tourney-", Path(target).parent)
-            with open(handle, "w", encoding="utf-8") as stream:
-                stream.write(text)
-                stream.flush()
-                os.fsync(handle)
-            os.replace(spare, target)
-        except OSError as fault:
-            raise unwritable(target, fault) from None
+        write_beside_save(target, text.encode())
         self._written = wanted

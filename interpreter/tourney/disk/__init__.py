@@ -1,0 +1,1 @@
+"""How files are written, and which are never written over."""
