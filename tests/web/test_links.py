@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 import tourney
+from support.malformed import MALFORMED
 from tourney import limits
 from tourney.web.site.worker import handle
 
@@ -120,6 +121,17 @@ def test_a_link_with_odd_paths_is_refused_and_leaves_nothing(tmp_path, monkeypat
         link = packed(parts | {"name": name, "needs": dict.fromkeys(others, "")})
         assert ask("open-link", value=link)["failed"]
     assert list(tmp_path.rglob("*")) == [here]
+
+
+@pytest.mark.parametrize("kind", MALFORMED)
+def test_a_link_of_malformed_json_is_refused(kind):
+    link = "share1." + base64.urlsafe_b64encode(zlib.compress(MALFORMED[kind])).decode()
+    assert "cut short" in ask("open-link", value=link)["problems"][0]["message"]
+
+
+def test_a_file_that_has_gone_and_rules_with_no_name_are_told_so():
+    assert ask("get-file", file="gone.csv")["failed"]
+    assert ask("share", text=RULES["text"])["failed"]
 
 
 def test_files_go_in_and_out_whole_and_replace_nothing():

@@ -11,6 +11,7 @@ import pytest
 
 import tourney
 from support.commands import call, printed
+from support.malformed import MALFORMED
 from support.tables import Served, questions, served
 from tourney import limits
 from tourney.spelling import quoted
@@ -97,19 +98,37 @@ def test_it_has_no_way_to_the_workbench_or_the_files(shared, path):
     assert shared.request("POST" if "private" in path else "GET", path, None, **bearer)[0] == 404
 
 
+UNREADABLE = {
+    **MALFORMED,
+    "a number for text": '{"action": {"line": 1}}',
+    "an unknown key": '{"action": {"by": "gm"}}',
+    "half a character": '{"action": {"line": "add job points 1: \\ud800"}}',
+    "half a character in a key": '{"action": {"values": {"\\udfff": ""}}}',
+    "half a character as bytes": b'{"have": "\xed\xa0\x80"}',
+}
+
+
+@pytest.mark.parametrize("kind", UNREADABLE)
+def test_a_request_that_the_page_would_not_send(shared, kind):
+    bearer = {"Authorization": f"Bearer {shared.keys()['Maya']}"}
+    for job in ("watch", "act", "arrange", "stop"):
+        status, reply = shared.request("POST", f"/private/{job}", UNREADABLE[kind], **bearer)
+        assert (status, "refusal" in json.loads(reply)) == (400, True)
+    assert entries(shared) == 0
+
+
+def test_brackets_in_a_line_are_only_text(shared):
+    status, reply = shared.post("act", shared.key, action={"line": '\\"[' * 1000})
+    assert (status, "refusal" in reply) == (200, True)
+
+
 @pytest.mark.parametrize(
-    ("body", "status"),
-    [
-        ("[", 400),
-        ("[]", 400),
-        ('{"action": {"line": 1}}', 400),
-        ('{"action": {"by": "gm"}}', 400),
-        ('{"action": {"line": "\\ud800"}}', 200),
-    ],
+    "text", [b"[" * 90_000, b'{"game": "", "keys": {}, "port": 1e999}'], ids=range(2)
 )
-def test_a_request_that_the_page_would_not_send(shared, body, status):
-    bearer = {"Authorization": f"Bearer {shared.key}"}
-    assert shared.request("POST", "/private/act", body, **bearer)[0] == status
+def test_a_damaged_file_of_keys_gives_new_ones(tmp_path, text):
+    (tmp_path / "g.keys").write_bytes(text)
+    keys = Keys(str(tmp_path / "g"), "")
+    assert (keys.port, len(keys.of("Maya"))) == (0, 22)
 
 
 def test_a_request_past_the_limit_is_refused_unread(shared):

@@ -13,6 +13,7 @@ from openpyxl import Workbook
 
 from support.browsing import workbench
 from support.commands import ROOT, ROSTERS, call
+from support.malformed import MALFORMED
 from tourney import limits
 from tourney.web.lanes import Lane
 from tourney.web.workbench import jobs
@@ -87,11 +88,36 @@ def test_it_answers_only_its_own_page(bench, headers, status):
     assert bench.request("POST", "/private/list", "{}", **headers)[0] == status
 
 
-@pytest.mark.parametrize(
-    "body", ["", "[]", '{"text": 1}', '{"other": ""}', '{"roster": "[1]"}', '{"edits": [{}]}']
-)
-def test_a_malformed_request_is_refused(bench, body):
-    assert bench.request("POST", "/private/check", body)[0] == 400
+def edit_of(id):
+    return json.dumps(TYPED | {"edits": [{"id": id, "value": "1", "text": ""}]})
+
+
+UNREADABLE = {
+    **MALFORMED,
+    "a number for text": '{"text": 1}',
+    "an unknown key": '{"other": ""}',
+    "a row that is no list": '{"roster": "[1]"}',
+    "a deep roster": json.dumps({"roster": "[" * 90_000}),
+    "a row with a fraction": '{"row": 1.0}',
+    "an empty edit": '{"edits": [{}]}',
+    "a deep edit": edit_of("[" * 90_000),
+    "an edit of nothing": edit_of("[]"),
+    "an edit of no row": edit_of('["tables", "strike_points", "first", 0]'),
+    "an upload that is no base 64": '{"how": "upload", "file": "a.csv", "upload": "a"}',
+    "an upload with no name": '{"how": "upload"}',
+}
+
+
+@pytest.mark.parametrize("kind", UNREADABLE)
+def test_a_malformed_request_is_refused(bench, kind):
+    for job in ("check", "open-roster"):
+        assert bench.request("POST", f"/private/{job}", UNREADABLE[kind])[0] == 400
+
+
+@pytest.mark.parametrize("column", [2, -7, 10**30])
+def test_an_edit_to_a_cell_that_is_not_there_is_told_so(bench, column):
+    edits = json.loads(edit_of(json.dumps(["tables", "strike_points", 0, column])))
+    assert "no such cell" in messages(bench.ask("check", **edits))
 
 
 def test_a_plain_form_and_a_large_request_are_refused(bench):

@@ -15,7 +15,7 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from tourney import Place
-from tourney.api.basics import error, safe
+from tourney.api.basics import error, parse_json, safe
 
 LOOPBACK = "127.0.0.1"
 _WEB = Path(__file__).parent
@@ -75,6 +75,14 @@ def application(
         return flask.send_from_directory(_WEB / folder, f"{script}.js", mimetype="text/javascript")
 
     return app
+
+
+def sent_json() -> Any:
+    """The body of the request. Raises ValueError."""
+    if not flask.request.is_json:
+        # A form on another site can post any other type without asking first.
+        flask.abort(415)
+    return parse_json(flask.request.get_data())
 
 
 @contextmanager

@@ -16,6 +16,8 @@ from tourney.api.workbench import folder
 from tourney.api.workbench.drafts import Draft
 from tourney.api.workbench.opening import needs
 from tourney.api.workbench.sheets import Sheet
+from tourney.disk.writing import write_whole
+from tourney.json_input import parse_json
 from tourney.problems import Place, error, unwritable
 from tourney.spelling import series
 from tourney.syntax.yaml.reader import decode
@@ -46,6 +48,7 @@ _SHAPE = Draft7Validator(
 
 
 def fragment(draft: Draft, sheet: Sheet, fill: str, seed: str) -> str:
+    folder.located(draft.name, folder.RULES)
     parts: dict[str, Any] = {"name": _plain(draft.name), "rules": draft.text}
     parts |= {"roster_name": sheet.name, "roster": sheet.cells, "fill": fill, "seed": seed}
     if others := {_plain(file): _text_of(file) for file in needs(draft.source)}:
@@ -93,7 +96,7 @@ def _in_a_new_folder(name: str, others: dict[str, str]) -> dict[str, str]:
         for file in (name, *others):
             (home / file).parent.mkdir(parents=True, exist_ok=True)
         for file, text in others.items():
-            (home / file).write_bytes(text.encode(errors="replace"))
+            write_whole(home / file, text.encode(errors="replace"))
     except OSError as fault:
         shutil.rmtree(home, ignore_errors=True)
         raise unwritable(home.as_posix(), fault) from None
@@ -102,11 +105,11 @@ def _in_a_new_folder(name: str, others: dict[str, str]) -> dict[str, str]:
 
 
 def _unpacked(text: str) -> Any:
-    with suppress(ValueError, RecursionError, zlib.error):
+    with suppress(ValueError, zlib.error):
         if len(text) <= limits.LINK_CHARACTERS:
             stream = zlib.decompressobj()
             whole = stream.decompress(base64.urlsafe_b64decode(text + "=="), _MOST_UNPACKED + 1)
-            return json.loads(whole) if stream.eof else None
+            return parse_json(whole) if stream.eof else None
     return None
 
 

@@ -109,6 +109,9 @@ def edited(draft: Draft, text: str, control: list[Any], typed: str) -> str:
     if not rows or number >= len(rows) + (column == HEADING):
         raise CannotEdit("it is no longer there")
     key, whole = rows[min(number, len(rows) - 1)], section == "tables" and _by_number(table)
+    cells = table[key] if isinstance(table[key], list) else []
+    if isinstance(column, int) and column != HEADING and column not in range(len(cells)):
+        raise CannotEdit("its row has no such cell")
     for each in [k for k in table if k != "about"] if whole else [key] * (section == "tables"):
         if value_at(text, [*where, each]) is None:
             text = with_value(text, [*where, each], table[each])

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import pickle
 from collections.abc import Callable
 from functools import cache
@@ -25,7 +26,10 @@ def list_files(_: Request) -> Reply:
 
 
 def get_file(request: Request) -> Reply:
-    data = folder.located(request.file, _KINDS).read_bytes()
+    path = folder.located(request.file, _KINDS)
+    if not os.path.isfile(path):
+        raise error("missing-file", f"'{path.name}' is no longer here", Place(""))
+    data = path.read_bytes()
     return {"data": base64.b64encode(data).decode()}
 
 
@@ -41,7 +45,8 @@ def add_file(request: Request) -> Reply:
 
 
 def remove_file(request: Request) -> Reply:
-    folder.located(request.file, _KINDS).unlink(missing_ok=True)
+    if os.path.isfile(path := folder.located(request.file, _KINDS)):
+        path.unlink()
     return {}
 
 

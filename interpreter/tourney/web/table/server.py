@@ -1,5 +1,6 @@
 """The table's own server. It has no route to the workbench, or to any file of the GM's."""
 
+import json
 import socket
 import threading
 from collections.abc import Callable, Iterator
@@ -80,6 +81,16 @@ def _usual(port: int, lan: bool) -> socket.socket:
     return serving.listening(0, lan)
 
 
+def _request() -> Any:
+    """Raises ValueError for anything that the page would not send."""
+    sent = serving.sent_json()
+    if not _REQUEST.is_valid(sent):
+        raise ValueError("this is not a request of the table's")
+    # JSON can hold half a character, which must not get into the save. This will not encode it.
+    json.dumps(sent, ensure_ascii=False).encode()
+    return sent
+
+
 def application(
     host: Host, port: int, addresses: Callable[[], list[str]], stop: Callable[[], None]
 ) -> flask.Flask:
@@ -103,12 +114,13 @@ def application(
         return {"refusal": f"The links could not be saved: {fault.problems[0].message}."}
 
     @app.post("/private/<any(watch, act, arrange, stop):name>")
-    def work(name: str) -> Reply:
+    def work(name: str) -> Reply | tuple[Reply, int]:
         if (viewer := host.holder(key())) is None:
             raise UnknownKey
-        sent: Any = flask.request.get_json()
-        if not _REQUEST.is_valid(sent):
-            flask.abort(400, "this is not a request of the table's")
+        try:
+            sent = _request()
+        except ValueError:
+            return {"refusal": "The table cannot read that. Type it afresh."}, 400
         if name == "watch":
             return host.watch(key(), set(sent.get("have", "").split()))
         if name == "act":

@@ -1,11 +1,14 @@
 """What the page sends: all that a job needs, so that the server need keep nothing."""
 
+import base64
 import json
 from dataclasses import dataclass, field, fields
+from pathlib import PurePath
 from typing import Any
 
 from jsonschema import Draft7Validator
 
+from tourney.api.basics import parse_json
 from tourney.api.workbench.drafts import Draft
 from tourney.api.workbench.form import Edit, edited
 from tourney.api.workbench.odds import Seat
@@ -70,11 +73,16 @@ class Request:
         if not Draft7Validator(shape).is_valid(data):
             raise ValueError("this is not a request of the workbench's")
         request = cls(**_whole(data))
-        rows = json.loads(request.roster)
-        if not isinstance(rows, list) or not all(
-            isinstance(row, list) and all(isinstance(cell, str) for cell in row) for row in rows
-        ):
+        if not isinstance(request.row, int) or not isinstance(request.column, int):
+            raise ValueError("a row or a column is a whole number")
+        rows = parse_json(request.roster)
+        if not isinstance(rows, list) or not all(map(_is_list_of_text, rows)):
             raise ValueError("a roster is rows of text")
+        if not all(_is_a_control(parse_json(edit["id"])) for edit in request.edits):
+            raise ValueError("an edit names an option, or a cell of a table")
+        base64.b64decode(request.upload)
+        if request.how == "upload" and not PurePath(request.file).name:
+            raise ValueError("an upload has a name")
         return request
 
     @property
@@ -96,6 +104,19 @@ class Request:
     @property
     def seated(self) -> list[Seat]:
         return [Seat(**seat) for seat in self.seats]
+
+
+def _is_list_of_text(data: Any) -> bool:
+    return isinstance(data, list) and all(isinstance(item, str) for item in data)
+
+
+def _is_a_control(path: Any) -> bool:
+    match path:
+        case ["options", str()] | ["contests", str(), "options", str()]:
+            return True
+        case ["tables" | "menus", str(), int(row), str() | int() | None]:
+            return row >= 0
+    return False
 
 
 def _whole(data: Any) -> Any:

@@ -52,7 +52,7 @@ def application(folder: Path, port: int, lanes: dict[str, Lane], tables: Tables)
             flask.abort(404)
         lane, attempts = jobs.JOBS[name]
         try:
-            request = Request.of(flask.request.get_json())
+            request = Request.of(serving.sent_json())
         except ValueError as fault:
             raise BadRequest(str(fault)) from None
         work = [(partial(jobs.attempt, job, request), seconds) for job, seconds in attempts]
