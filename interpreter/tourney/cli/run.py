@@ -191,8 +191,8 @@ def show(
 ) -> None:
     """Report on a saved game, finished or not.
 
-    It leaves out secrets, and is safe to hand round. Only the JSON of the whole game, without
-    --as, holds the seed before the end.
+    The report leaves out secrets, and is safe to hand round, unless it is --as gm. The roster
+    from --write-roster is for the GM.
     """
     if new and set(part.values()) != {None}:
         raise click.UsageError("--new picks its own bouts: leave out --bout, --round and --contest")
