@@ -118,9 +118,10 @@ def test_a_rule_file_that_was_not_read_is_kept_however_it_is_written(folder):
 
 def test_a_spreadsheet_of_entrants_that_was_not_read_is_kept(folder):
     (folder / "titled.csv").write_text("Our knights;\n\nPlayer;Name\nPia;Ada\n", "utf-16")
+    (folder / "league.csv").write_text("Rank,Name,Points\n1,Ada,9\n")
     Workbook().save("field.xlsx")
     printed(*RUN, "--write-roster", "next.csv")
-    for name in ("field.csv", "titled.csv", "field.xlsx", "next.csv"):
+    for name in ("field.csv", "titled.csv", "league.csv", "field.xlsx", "next.csv"):
         assert "a roster" in refused(*RUN, output=name), name
 
 

@@ -14,6 +14,7 @@ import tourney
 from support.commands import COMMAND, call, linked, printed
 from support.folders import contents, with_room_for
 from support.source import TREES
+from tourney.api.workbench import folder as workbench_folder
 from tourney.disk.writing import write_file
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs permissions, pipes and devices")
@@ -119,6 +120,17 @@ def test_an_interruption_midway_changes_nothing(fault, name, monkeypatch):
     monkeypatch.setattr(os, "fsync", interrupt)
     with pytest.raises(fault):
         write_file(name, b"other")
+    assert contents() == before
+
+
+def test_the_workbench_keeps_a_file_whole_on_a_full_disk(monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before, version = contents(), workbench_folder.version_of("duel.yaml")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(tourney.TourneyError, match="no space left"):
+        workbench_folder.write(Path("duel.yaml"), b"other", version)
     assert contents() == before
 
 

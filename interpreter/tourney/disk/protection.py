@@ -98,7 +98,7 @@ def _is_rules(text: str) -> bool:
 
 
 def _has_roster_headings(text: str) -> bool:
-    lines = text.lower().split("\n")[:_LINES_ABOVE_HEADINGS]
+    lines = text.split("\n")[:_LINES_ABOVE_HEADINGS]
     rows = [{cell.strip('" ') for cell in re.split("[,;\t]", line)} for line in lines]
     is_result = any(headings <= rows[0] for headings in _RESULT_HEADINGS)
-    return not is_result and any(row & _NAME_HEADINGS for row in rows)
+    return not is_result and any(cell.lower() in _NAME_HEADINGS for row in rows for cell in row)
