@@ -78,7 +78,8 @@ class Workbench(Server):
     def start(self):
         """On the same port as before, if it has run."""
         self.server = start_server("serve", self.folder, "--port", self.port, "--no-browser")
-        self.address = self.server.stdout.readline().decode().split()[-1]
+        self.link = self.server.stdout.readline().decode().split()[-1]
+        self.address, _, self.key = self.link.partition("?key=")
         self.port = urlsplit(self.address).port
         assert self.request("GET", "/")[0] == 200
 
@@ -88,6 +89,10 @@ class Workbench(Server):
             server.terminate()
             complaints = server.communicate()[1].decode()
         assert (server.returncode, complaints) == (0, ""), complaints
+
+    def request(self, method, path, body=None, **headers):
+        headers = {"Authorization": f"Bearer {self.key}"} | headers
+        return super().request(method, path, body, **headers)
 
     def ask(self, job, **typed):
         status, body = self.request("POST", f"/private/{job}", json.dumps(typed))

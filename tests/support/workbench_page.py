@@ -12,9 +12,17 @@ _PASTE = """(target, text) => {
 
 
 def visit(page, bench):
-    page.goto(bench.address)
+    page.goto(bench.link)
     settled(page)
     return page
+
+
+def restart(page, bench):
+    """Starts a stopped workbench, and opens its link in another tab, as the command would."""
+    bench.start()
+    with page.context.new_page() as other:
+        other.goto(bench.link)
+        other.wait_for_url(bench.address)
 
 
 def settled(page):

@@ -18,7 +18,7 @@ def browser():
 @pytest.fixture
 def tab(browser):
     """In a profile of its own."""
-    with browser.new_context() as profile, watched(profile) as page:
+    with browser.new_context() as profile, watched(profile, "status of 403") as page:
         yield page
 
 

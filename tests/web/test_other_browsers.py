@@ -73,7 +73,7 @@ def helpers(driver, seconds=30):
 def test_the_workbench(driver, bench):
     find, until, shows, click = helpers(driver)
     driver.set_window_size(1280, 900)
-    driver.get(bench.address)
+    driver.get(bench.link)
     shows("#odds:not(.stale)", "28.3%")
     ratio = '[data-id*="unhorse_ratio"]'
     find(ratio).send_keys(Keys.ARROW_DOWN)

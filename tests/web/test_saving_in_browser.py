@@ -16,6 +16,7 @@ from support.workbench_page import (
     figure,
     pick,
     press,
+    restart,
     save,
     settled,
     text,
@@ -36,7 +37,7 @@ def test_a_dial_turned_while_the_server_is_stopped_is_saved(page, bench):
     expect(page.get_by_role("alert")).to_contain_text("has stopped")
     save(page, "Not saved")
     assert page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
-    bench.start()
+    restart(page, bench)
     save(page, "Saved joust-house.yaml")
     assert (bench.folder / "joust-house.yaml").read_text() == LONGER
 
@@ -94,6 +95,14 @@ def test_unsaved_work_survives_a_reload_and_a_closed_tab(page, bench):
         text(later).fill(LONGER)
         expect(cell(later, "Name", 2)).to_have_value("Ser Job")
         expect(label(later)).to_have_text("Not saved.")
+
+
+def test_a_page_without_the_key_says_what_to_open_and_then_goes_on(tab, bench):
+    tab.goto(bench.address)
+    expect(tab.get_by_role("alert")).to_contain_text("Open the address that tourney printed")
+    with tab.context.new_page() as other:
+        other.goto(bench.link)
+        settled(tab)
 
 
 def test_it_reopens_where_it_was_and_asks_before_dropping_work(page, bench):
@@ -164,7 +173,7 @@ class Walk:
     def restart(self):
         self.bench.stop()
         self.dice.choice([self.turn, self.save, self.comment])()
-        self.bench.start()
+        restart(self.page, self.bench)
 
     def reload(self):
         self.page.reload()

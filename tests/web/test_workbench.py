@@ -5,8 +5,11 @@ import io
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
+from http.client import HTTPConnection
+from unittest.mock import Mock
+from urllib.parse import urlsplit
 
 import pytest
 from openpyxl import Workbook
@@ -86,6 +89,34 @@ def test_it_answers_only_its_own_page(bench, headers, status):
     headers = {name: value.replace("PORT", str(bench.port)) for name, value in headers.items()}
     assert bench.request("GET", "/", **headers)[0] == status
     assert bench.request("POST", "/private/list", "{}", **headers)[0] == status
+
+
+@pytest.mark.parametrize("job", jobs.JOBS)
+def test_another_account_can_do_nothing_without_the_key(bench, job):
+    for key in ("", bench.key[:-1], "é"):
+        bearer = {"Authorization": f"Bearer {key}"}
+        assert bench.request("POST", f"/private/{job}", json.dumps(TYPED), **bearer)[0] == 403
+    assert bench.key not in bench.request("GET", "/")[1]
+
+
+@pytest.mark.parametrize("command", ["serve", "play joust --pause --save g.save --web"])
+def test_a_browser_is_started_with_an_address_that_works_once(command, tmp_path, monkeypatch):
+    launched, answers = [], []
+
+    def follow(address):
+        launched.append(address)
+        for _ in range(2):
+            with closing(HTTPConnection(urlsplit(address).netloc)) as connection:
+                connection.request("GET", urlsplit(address).path)
+                response = connection.getresponse()
+                answers.append((response.status, response.getheader("Location")))
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("click.launch", follow)
+    monkeypatch.setattr("tourney.web.serving.Stop", Mock)
+    link = call(*command.split(), "--port", 0).stdout.splitlines()[0].split()[-1]
+    assert answers == [(302, link), (403, None)]
+    assert link[-22:] not in launched[0]
 
 
 def edit_of(id):
@@ -270,7 +301,8 @@ def test_work_is_stopped_at_its_limit_and_the_next_way_is_tried(tmp_path, monkey
     lane, (run, _) = Lane(partial(jobs.move_to, tmp_path)), jobs.JOBS["page"][1][0]
     monkeypatch.setitem(jobs.JOBS, "slow", ("only", [(run, 1)]))
     monkeypatch.setitem(jobs.JOBS, "second", ("only", [(run, 1), *jobs.JOBS["list"][1]]))
-    client = application(tmp_path, 80, {"only": lane}, None).test_client()
+    client = application(tmp_path, 80, "key", {"only": lane}, None).test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = "Bearer key"
     try:
         assert "was stopped after" in client.post("/private/slow", json=ENDLESS).json["refusal"]
         assert client.post("/private/second", json=ENDLESS).json["rosters"] == []

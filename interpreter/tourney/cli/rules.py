@@ -112,8 +112,8 @@ def explain(show: Show, source: str, settings: dict[str, str]) -> None:
 def serve(folder: str, lan: bool, port: int | None, no_browser: bool) -> None:
     """Open the workbench for house rules in a browser.
 
-    It reads and writes only within FOLDER, which is the current one if left out. Only this
-    machine can reach it: --lan is for the games that are started from it.
+    It reads and writes only within FOLDER, which is the current one if left out. Only you,
+    on this machine, can use it: --lan is for the games that are started from it.
     """
     from tourney.cli.web import open_workbench
 

@@ -21,7 +21,7 @@ def open_workbench(
         click.echo(safe(f"The workbench for {folder} is at {address}{part}"))
         click.echo("Press Ctrl-C to stop it.")
         if browser:
-            click.launch(address + part)
+            click.launch(serving.for_one_use(address + part))
         stop.block()
 
 
@@ -38,7 +38,7 @@ def open_table(opened: Callable[[], Game], port: int | None, lan: bool, browser:
             click.echo("This machine is on no network, so phones cannot reach it yet.")
         click.echo("Press Ctrl-C to stop it.")
         if browser:
-            click.launch(host.link(Viewer.GM))
+            click.launch(serving.for_one_use(host.link(Viewer.GM)))
         stop.block()
     flags = " --lan" * lan
     click.echo(safe(f"Saved. To go on: tourney play --resume {quoted(host.save)} --web{flags}"))

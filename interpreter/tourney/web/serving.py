@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import secrets
 import signal
 import socket
 import threading
@@ -9,10 +10,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 import flask
 from waitress import wasyncore
 from waitress.server import create_server
+from werkzeug import Response
 
 from tourney import Place
 from tourney.api.basics import error, parse_json, safe
@@ -28,6 +31,18 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
 }
+_unused_tickets: dict[str, str] = {}
+
+
+def for_one_use(link: str) -> str:
+    """An address that leads to `link` once, since every account can see how a browser was run."""
+    ticket = secrets.token_urlsafe(16)
+    _unused_tickets[ticket] = link
+    return urljoin(link, f"/open/{ticket}")
+
+
+def sent_key() -> str:
+    return flask.request.headers.get("Authorization", "").removeprefix("Bearer ")
 
 
 def listening(port: int, lan: bool = False) -> socket.socket:
@@ -68,6 +83,12 @@ def application(
     @app.get("/")
     def index() -> str:
         return flask.render_template(f"{name}/page.html", **page)
+
+    @app.get("/open/<ticket>")
+    def open_once(ticket: str) -> Response | tuple[str, int]:
+        if link := _unused_tickets.pop(ticket, None):
+            return flask.redirect(link)
+        return "This address works only once. Open the one that tourney printed.", 403
 
     @app.get("/<script>.js", defaults={"folder": ""})
     @app.get(f"/{name}/<script>.js", defaults={"folder": name})

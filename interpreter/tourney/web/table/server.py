@@ -96,12 +96,9 @@ def application(
 ) -> flask.Flask:
     app, rate = serving.application("table", port, addresses, styles=STYLES), network.RateLimit()
 
-    def key() -> str:
-        return flask.request.headers.get("Authorization", "").removeprefix("Bearer ")
-
     @app.before_request
     def not_too_often() -> tuple[Reply, int, dict[str, str]] | None:
-        if rate.allows((host.holder(key()), flask.request.remote_addr)):
+        if rate.allows((host.holder(serving.sent_key()), flask.request.remote_addr)):
             return None
         return {"refusal": "That is too much at once. Wait a moment."}, 429, {"Retry-After": "1"}
 
@@ -115,18 +112,18 @@ def application(
 
     @app.post("/private/<any(watch, act, arrange, stop):name>")
     def work(name: str) -> Reply | tuple[Reply, int]:
-        if (viewer := host.holder(key())) is None:
+        if (viewer := host.holder(serving.sent_key())) is None:
             raise UnknownKey
         try:
             sent = _request()
         except ValueError:
             return {"refusal": "The table cannot read that. Type it afresh."}, 400
         if name == "watch":
-            return host.watch(key(), set(sent.get("have", "").split()))
+            return host.watch(serving.sent_key(), set(sent.get("have", "").split()))
         if name == "act":
-            return host.act(key(), Action(**sent.get("action", {})))
+            return host.act(serving.sent_key(), Action(**sent.get("action", {})))
         if name == "arrange":
-            return host.arrange(key(), sent.get("hints"), sent.get("replace"))
+            return host.arrange(serving.sent_key(), sent.get("hints"), sent.get("replace"))
         if viewer is not Viewer.GM:
             return {"refusal": "Only the GM can do that."}
         host.close()

@@ -69,11 +69,14 @@ function places(problem) {
   return problem.file === roster.file ? { label: `Row ${problem.line}`, go: () => grid.goTo(problem) } : null;
 }
 
+const BARRED = "Open the address that tourney printed when it started, and this page will go on.";
+
 function changed() {
   renderSeats(view.seats, known.seating, known.layout?.names ?? []);
   const state = { rules: rules.kept, roster: roster.kept, view };
   const kept = keep(link.tab, state, rules.atRisk || roster.atRisk);
-  const down = `The workbench has stopped. Start it again, and this page will go on.${kept ? " Your work is kept in this browser." : ""}`;
+  const advice = link.barred ? BARRED : "The workbench has stopped. Start it again, and this page will go on.";
+  const down = `${advice}${kept ? " Your work is kept in this browser." : ""}`;
   write(byId("trouble"), link.down ? down : kept ? "" : "This browser cannot keep unsaved work, so save often.");
   for (const id of ["fill", "seed"]) show(byId(id), view[id]);
   Object.entries(drafts).forEach(renderSaving);
@@ -294,6 +297,7 @@ async function openFirst(latest) {
       const reply = rules.name ? {} : await ask("open", start);
       if (reply.text !== undefined) rules.open(reply);
     }
+    write(byId("trouble"), link.barred ? BARRED : "");
     if (!rules.name) await pause(DISK_PAUSE);
   }
   roster.open(NO_ROSTER);

@@ -4,19 +4,39 @@ import { post } from "../transport.js";
 
 const RETRY = 1000;
 export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
-export const link = { tab: "", down: false, changed: () => {} };
+export const link = { tab: "", down: false, barred: false, changed: () => {} };
+
+// The printed link has this run's key. It is stored, so that older tabs and a bookmark have it too.
+const KEY = "tourney-key";
+const given = new URLSearchParams(location.search).get("key");
+try {
+  if (given) {
+    localStorage[KEY] = given;
+    history.replaceState(null, "", location.pathname + location.hash);
+  }
+} catch {} // With no storage, it stays in the address.
+
+function key() {
+  try {
+    return new URLSearchParams(location.search).get("key") ?? localStorage[KEY];
+  } catch {
+    return "";
+  }
+}
 
 export async function ask(job, request = {}) {
   let reply;
   try {
-    const response = await post(job, { tab: link.tab, ...request });
+    const response = await post(job, { tab: link.tab, ...request }, { key: key() });
     const refusal = response.status === 413 ? "That is too large for the workbench." : "The workbench has failed at this.";
     reply = response.ok ? await response.json() : { refusal };
+    if (response.status === 403) reply = { refusal: "This page lacks the workbench’s key.", retry: true, down: true, barred: true };
   } catch {
     reply = { refusal: "The workbench does not answer.", retry: true, down: true };
   }
-  if (link.down !== Boolean(reply.down)) {
-    link.down = !link.down;
+  const [down, barred] = [Boolean(reply.down), Boolean(reply.barred)];
+  if (link.down !== down || link.barred !== barred) {
+    Object.assign(link, { down, barred });
     link.changed();
   }
   return reply;

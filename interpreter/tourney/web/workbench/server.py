@@ -1,5 +1,6 @@
 """Hands each of the workbench's requests to a process that can be stopped."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -21,7 +22,11 @@ PORT = 8750
 
 @contextmanager
 def workbench(folder: Path, port: int, lan: bool = False) -> Iterator[str]:
-    """Gives the page's address. `lan` is for the tables that are opened from it, and not itself."""
+    """Gives the page's link. `lan` is for the tables that are opened from it, and not itself.
+
+    The link holds a key, since every account on this machine can reach the port.
+    """
+    key = secrets.token_urlsafe(16)
     with ExitStack() as stack:
         listener = stack.enter_context(serving.listening(port))
         port = listener.getsockname()[1]
@@ -31,7 +36,7 @@ def workbench(folder: Path, port: int, lan: bool = False) -> Iterator[str]:
         stack.callback((tables := Tables(folder, lan)).close)
         stack.enter_context(
             serving.in_the_background(
-                application(folder, port, lanes, tables),
+                application(folder, port, key, lanes, tables),
                 listener,
                 threads=16,
                 max_request_body_size=limits.REQUEST_BYTES,
@@ -40,10 +45,12 @@ def workbench(folder: Path, port: int, lan: bool = False) -> Iterator[str]:
         )
         for lane in lanes.values():
             stack.callback(lane.refuse)
-        yield f"http://{serving.LOOPBACK}:{port}/"
+        yield f"http://{serving.LOOPBACK}:{port}/?key={key}"
 
 
-def application(folder: Path, port: int, lanes: dict[str, Lane], tables: Tables) -> flask.Flask:
+def application(
+    folder: Path, port: int, key: str, lanes: dict[str, Lane], tables: Tables
+) -> flask.Flask:
     app = serving.application("workbench", port, folder=folder, styles=STYLES)
 
     @app.post("/private/<name>")
@@ -55,6 +62,8 @@ def application(folder: Path, port: int, lanes: dict[str, Lane], tables: Tables)
             request = Request.of(serving.sent_json())
         except ValueError as fault:
             raise BadRequest(str(fault)) from None
+        if not secrets.compare_digest(serving.sent_key().encode(), key.encode()):
+            flask.abort(403)
         work = [(partial(jobs.attempt, job, request), seconds) for job, seconds in attempts]
         reply = lanes[lane].run(work, None if lane == "files" else request.tab)
         if save := reply.get("save"):
