@@ -5,14 +5,18 @@ import io
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
+from http.client import HTTPConnection
+from unittest.mock import Mock
+from urllib.parse import urlsplit
 
 import pytest
 from openpyxl import Workbook
 
 from support.browsing import workbench
 from support.commands import ROOT, ROSTERS, call
+from support.malformed import MALFORMED
 from tourney import limits
 from tourney.web.lanes import Lane
 from tourney.web.workbench import jobs
@@ -87,11 +91,64 @@ def test_it_answers_only_its_own_page(bench, headers, status):
     assert bench.request("POST", "/private/list", "{}", **headers)[0] == status
 
 
-@pytest.mark.parametrize(
-    "body", ["", "[]", '{"text": 1}', '{"other": ""}', '{"roster": "[1]"}', '{"edits": [{}]}']
-)
-def test_a_malformed_request_is_refused(bench, body):
-    assert bench.request("POST", "/private/check", body)[0] == 400
+@pytest.mark.parametrize("job", jobs.JOBS)
+def test_another_account_can_do_nothing_without_the_key(bench, job):
+    for key in ("", bench.key[:-1], "é"):
+        bearer = {"Authorization": f"Bearer {key}"}
+        assert bench.request("POST", f"/private/{job}", json.dumps(TYPED), **bearer)[0] == 403
+    assert bench.key not in bench.request("GET", "/")[1]
+
+
+@pytest.mark.parametrize("command", ["serve", "play joust --pause --save g.save --web"])
+def test_a_browser_is_started_with_an_address_that_works_once(command, tmp_path, monkeypatch):
+    launched, answers = [], []
+
+    def follow(address):
+        launched.append(address)
+        for _ in range(2):
+            with closing(HTTPConnection(urlsplit(address).netloc)) as connection:
+                connection.request("GET", urlsplit(address).path)
+                response = connection.getresponse()
+                answers.append((response.status, response.getheader("Location")))
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("click.launch", follow)
+    monkeypatch.setattr("tourney.web.serving.Stop", Mock)
+    link = call(*command.split(), "--port", 0).stdout.splitlines()[0].split()[-1]
+    assert answers == [(302, link), (403, None)]
+    assert link[-22:] not in launched[0]
+
+
+def edit_of(id):
+    return json.dumps(TYPED | {"edits": [{"id": id, "value": "1", "text": ""}]})
+
+
+UNREADABLE = {
+    **MALFORMED,
+    "a number for text": '{"text": 1}',
+    "an unknown key": '{"other": ""}',
+    "a row that is no list": '{"roster": "[1]"}',
+    "a deep roster": json.dumps({"roster": "[" * 90_000}),
+    "a row with a fraction": '{"row": 1.0}',
+    "an empty edit": '{"edits": [{}]}',
+    "a deep edit": edit_of("[" * 90_000),
+    "an edit of nothing": edit_of("[]"),
+    "an edit of no row": edit_of('["tables", "strike_points", "first", 0]'),
+    "an upload that is no base 64": '{"how": "upload", "file": "a.csv", "upload": "a"}',
+    "an upload with no name": '{"how": "upload"}',
+}
+
+
+@pytest.mark.parametrize("kind", UNREADABLE)
+def test_a_malformed_request_is_refused(bench, kind):
+    for job in ("check", "open-roster"):
+        assert bench.request("POST", f"/private/{job}", UNREADABLE[kind])[0] == 400
+
+
+@pytest.mark.parametrize("column", [2, -7, 10**30])
+def test_an_edit_to_a_cell_that_is_not_there_is_told_so(bench, column):
+    edits = json.loads(edit_of(json.dumps(["tables", "strike_points", 0, column])))
+    assert "no such cell" in messages(bench.ask("check", **edits))
 
 
 def test_a_plain_form_and_a_large_request_are_refused(bench):
@@ -244,7 +301,8 @@ def test_work_is_stopped_at_its_limit_and_the_next_way_is_tried(tmp_path, monkey
     lane, (run, _) = Lane(partial(jobs.move_to, tmp_path)), jobs.JOBS["page"][1][0]
     monkeypatch.setitem(jobs.JOBS, "slow", ("only", [(run, 1)]))
     monkeypatch.setitem(jobs.JOBS, "second", ("only", [(run, 1), *jobs.JOBS["list"][1]]))
-    client = application(tmp_path, 80, {"only": lane}, None).test_client()
+    client = application(tmp_path, 80, "key", {"only": lane}, None).test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = "Bearer key"
     try:
         assert "was stopped after" in client.post("/private/slow", json=ENDLESS).json["refusal"]
         assert client.post("/private/second", json=ENDLESS).json["rosters"] == []

@@ -1,5 +1,6 @@
 """The table's own server. It has no route to the workbench, or to any file of the GM's."""
 
+import json
 import socket
 import threading
 from collections.abc import Callable, Iterator
@@ -80,17 +81,24 @@ def _usual(port: int, lan: bool) -> socket.socket:
     return serving.listening(0, lan)
 
 
+def _request() -> Any:
+    """Raises ValueError for anything that the page would not send."""
+    sent = serving.sent_json()
+    if not _REQUEST.is_valid(sent):
+        raise ValueError("this is not a request of the table's")
+    # JSON can hold half a character, which must not get into the save. This will not encode it.
+    json.dumps(sent, ensure_ascii=False).encode()
+    return sent
+
+
 def application(
     host: Host, port: int, addresses: Callable[[], list[str]], stop: Callable[[], None]
 ) -> flask.Flask:
     app, rate = serving.application("table", port, addresses, styles=STYLES), network.RateLimit()
 
-    def key() -> str:
-        return flask.request.headers.get("Authorization", "").removeprefix("Bearer ")
-
     @app.before_request
     def not_too_often() -> tuple[Reply, int, dict[str, str]] | None:
-        if rate.allows((host.holder(key()), flask.request.remote_addr)):
+        if rate.allows((host.holder(serving.sent_key()), flask.request.remote_addr)):
             return None
         return {"refusal": "That is too much at once. Wait a moment."}, 429, {"Retry-After": "1"}
 
@@ -103,18 +111,19 @@ def application(
         return {"refusal": f"The links could not be saved: {fault.problems[0].message}."}
 
     @app.post("/private/<any(watch, act, arrange, stop):name>")
-    def work(name: str) -> Reply:
-        if (viewer := host.holder(key())) is None:
+    def work(name: str) -> Reply | tuple[Reply, int]:
+        if (viewer := host.holder(serving.sent_key())) is None:
             raise UnknownKey
-        sent: Any = flask.request.get_json()
-        if not _REQUEST.is_valid(sent):
-            flask.abort(400, "this is not a request of the table's")
+        try:
+            sent = _request()
+        except ValueError:
+            return {"refusal": "The table cannot read that. Type it afresh."}, 400
         if name == "watch":
-            return host.watch(key(), set(sent.get("have", "").split()))
+            return host.watch(serving.sent_key(), set(sent.get("have", "").split()))
         if name == "act":
-            return host.act(key(), Action(**sent.get("action", {})))
+            return host.act(serving.sent_key(), Action(**sent.get("action", {})))
         if name == "arrange":
-            return host.arrange(key(), sent.get("hints"), sent.get("replace"))
+            return host.arrange(serving.sent_key(), sent.get("hints"), sent.get("replace"))
         if viewer is not Viewer.GM:
             return {"refusal": "Only the GM can do that."}
         host.close()
