@@ -251,7 +251,7 @@ def workbench():
         browsing.chromium() as browser,
     ):
         page = browser.new_page()
-        page.goto(bench.address)
+        page.goto(bench.link)
         page.wait_for_selector("#odds:not(.stale) figure")
         box = page.get_by_label("Unhorse ratio")
         waits = [box.evaluate(turn, tenths / 10) / 1000 for tenths in range(21, 30)]

@@ -204,6 +204,7 @@ def test_in_a_festival_a_latecomer_and_a_new_player_go_on_to_the_later_contests(
     assert min(max(b.result.points) for b in evening.position.bouts) > 5000
     evening.game.write_roster(tmp_path / "next.csv")
     assert "Ser Late,Lou" in (tmp_path / "next.csv").read_text("utf-8-sig")
+    assert "Job,Ann,,,5000" in (tmp_path / "next.csv").read_text("utf-8-sig")
 
 
 @pytest.mark.parametrize("format", ["knockout", "swiss, rounds: 2", "heats, size: 2"])
@@ -225,9 +226,10 @@ def test_one_who_is_about_to_leave_can_be_reinstated_and_cannot_leave_twice():
 
 def test_the_next_roster_has_the_new_players_and_leaves_defaults_blank(tmp_path):
     evening = Evening(RULES, "name,player,skill\nJob,Ann,3\nBetyn,,\n")
-    evening.type("set betyn player Bo", "set job tactic humble", "set job skill 9", "auto all")
+    evening.type("set betyn player Bo", "set job tactic humble", "set job skill 9")
+    evening.type("secretly set betyn skill 7", "auto all")
     evening.game.write_roster(tmp_path / "next.csv")
     assert (tmp_path / "next.csv").read_text("utf-8-sig").split()[1:] == [
-        "Job,Ann,,humble,3",
+        "Job,Ann,,humble,9",
         "Betyn,Bo,,,",
     ]

@@ -27,6 +27,7 @@ from tourney.play.commands import SECRETLY, Query, is_secret, read_line
 from tourney.play.entries import Entry
 from tourney.play.locating import picked, sentences
 from tourney.play.position import Position
+from tourney.play.save_file import check_unused
 from tourney.play.setup import replayer_for, rules_of
 from tourney.play.visibility.prompts import prompt_view
 from tourney.play.visibility.view import View, Views
@@ -72,6 +73,8 @@ def started(
     setup: dict[str, Any], file: str | None, read: tuple[Sequence[Entrant], Columns]
 ) -> "Game":
     """`read` is the entrants who were not generated, and the columns that they were read for."""
+    if file is not None:
+        check_unused(file)
     # Nothing is written for a game that cannot begin.
     game = Game(journal.Journal(file or "game", setup))
     game._read = read
@@ -88,7 +91,12 @@ def resumed(file: str, read_only: bool) -> "Game":
         else:
             saved = files.enter_context(journal.resumed(file))
         warn(saved.notices)
-        game = Game(saved)
+        try:
+            game = Game(saved)
+        except (LookupError, ValueError) as fault:
+            message = "an entry in this saved game does not fit the game"
+            hint = "restore a copy of the file; if nobody has edited it, the fault is tourney's own"
+            raise error("bad-save", message, Place(file), hint) from fault
         game._save()
         game._open = not read_only
         game._files.push(files.pop_all())
@@ -236,7 +244,11 @@ class Game(Result):
             replace(e, defaults={n: v for n, v in usual.items() if n != "tactic" or v == e.tactic})
             for e in position.roster()
         ]
-        write_roster(path, self._view(Viewer.GM).festival or position.record, roster)
+        # The next game opens by reading out its roster, so a secret change of column stays out.
+        roster = self._views.known_to(Viewer.AUDIENCE).with_columns_set(roster)
+        if festival := position.festival:
+            festival = replace(festival, roster=_with_attributes(position.roster(), roster))
+        write_roster(path, festival or position.record, roster)
 
     def close(self) -> None:
         """Puts the save right, if something has replaced it since the last entry."""
@@ -319,6 +331,11 @@ class Game(Result):
         reply = self._reply(self._queries.answer(query, self._views, by), by)
         reply.aside, reply.quit = query.verb == "hint", query.verb == "quit"
         return reply
+
+
+def _with_attributes(entrants: Sequence[Entrant], changed: Sequence[Entrant]) -> list[Entrant]:
+    pairs = zip(entrants, changed, strict=True)
+    return [replace(entrant, attributes=new.attributes) for entrant, new in pairs]
 
 
 def vet(entry: Entry, after: Position) -> None:

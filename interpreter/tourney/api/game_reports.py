@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from tourney.api.results import Result
+from tourney.disk.protection import write_beside_save
+from tourney.json_input import parse_json
 from tourney.output.data.bouts import standings_rows
 from tourney.output.data.festivals import ranking_rows
 from tourney.output.data.games import report_data
@@ -18,7 +20,6 @@ from tourney.output.tournament import tournament_document
 from tourney.play.excerpts import Excerpt, whole
 from tourney.play.visibility.view import View
 from tourney.play.visibility.viewers import Who
-from tourney.problems import unwritable
 
 
 def report(view: View, parts: Sequence[Excerpt] | None = None) -> Result:
@@ -47,13 +48,10 @@ class Bookmarks:
     def __init__(self, save: str) -> None:
         self.path, self._marks = Path(f"{save}.shown"), dict[str, object]()
         with suppress(OSError, ValueError, TypeError):
-            self._marks = dict(json.loads(self.path.read_bytes()))
+            self._marks = dict(parse_json(self.path.read_bytes()))
 
     def get(self, viewer: Who) -> int | None:
         return mark if isinstance(mark := self._marks.get(str(viewer)), int) else None
 
     def set(self, viewer: Who, mark: int) -> None:
-        try:
-            self.path.write_text(json.dumps(self._marks | {str(viewer): mark}), encoding="utf-8")
-        except OSError as fault:
-            raise unwritable(str(self.path), fault) from None
+        write_beside_save(self.path, json.dumps(self._marks | {str(viewer): mark}).encode())

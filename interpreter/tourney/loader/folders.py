@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tourney import limits
+from tourney.disk.inputs import note_input
 from tourney.loader.shipped import shipped
 from tourney.problems import Place, error
 
@@ -44,6 +45,7 @@ def files_in(folder: str) -> Iterator[Path]:
 def is_rules(path: Path) -> bool:
     if path.suffix.lower() not in (".yaml", ".yml"):
         return False
+    note_input(path)
     with suppress(OSError), path.open("rb") as stream:
         text = stream.read(limits.FILE_BYTES).replace(b"\0", b"").replace(b"\r", b"\n")
         return bool(_RULE_FILE.search(text))

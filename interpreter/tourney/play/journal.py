@@ -1,7 +1,6 @@
 """The saved game: a line of JSON for its set-up, then one for each entry, never rewritten."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -13,10 +12,11 @@ from typing import Any
 from jsonschema import Draft7Validator
 from jsonschema.exceptions import best_match
 
+from tourney.json_input import parse_json
 from tourney.play.entries import FORMAT, Entry
 from tourney.play.migrations import entry_from, setup_from
 from tourney.play.save_file import SaveFile
-from tourney.problems import Place, Problem, TourneyError, error, warning
+from tourney.problems import Place, Problem, error, warning
 from tourney.syntax.yaml.reader import file_bytes
 
 _MOST_BYTES = 100_000_000
@@ -41,24 +41,19 @@ class Journal:
 
 @contextmanager
 def started(file: str, setup: dict[str, Any]) -> Iterator[Journal]:
-    with closing(SaveFile(file, new=True)) as disk:
-        journal = Journal(file, {"tourney_save": FORMAT, **setup}, disk=disk)
-        try:
-            disk.append(json.dumps(journal.setup).encode())
-        except TourneyError:
-            disk.close()
-            os.remove(file)
-            raise
-        yield journal
+    setup = {"tourney_save": FORMAT, **setup}
+    with closing(SaveFile.created(file, json.dumps(setup).encode())) as disk:
+        yield Journal(disk.name, setup, disk=disk)
 
 
 @contextmanager
 def resumed(file: str) -> Iterator[Journal]:
     # Read once before locking, for the usual errors about a missing or oversized file.
     file_bytes(Path(file), file, _MOST_BYTES)
-    with closing(SaveFile(file, new=False)) as disk:
+    with closing(SaveFile(file)) as disk:
         journal, size = _parsed(disk.found, file)
-        journal.disk, disk.saved = disk, disk.found[:size]
+        journal.disk = disk
+        disk.keep(disk.found[:size])
         yield journal
 
 
@@ -103,8 +98,8 @@ def _parsed(data: bytes, file: str) -> tuple[Journal, int]:
 
 
 def _record(line: bytes) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(line)
+    with suppress(ValueError):
+        return parse_json(line)
     return None
 
 

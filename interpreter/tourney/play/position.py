@@ -117,6 +117,13 @@ class Position:
         everyone = self.festival.roster if self.festival else self.game.roster
         return recast(everyone, (e for p in (*self.earlier, self) for e in p.entries), {})
 
+    def with_columns_set(self, entrants: Sequence[Entrant]) -> Sequence[Entrant]:
+        """With every change of a roster column, in this contest or an earlier one."""
+        for each in (*self.earlier, self):
+            columns = each.game.rules.columns.by_key
+            entrants = recast(entrants, (e for e in each.entries if e.what in columns), columns)
+        return entrants
+
     def played_by(self, player: object) -> list[str]:
         return [e.name for e in self.entrants(columns=False) if e.player == player]
 

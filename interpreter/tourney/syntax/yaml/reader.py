@@ -8,6 +8,7 @@ from pathlib import Path
 from yaml.reader import Reader
 
 from tourney import limits
+from tourney.disk.inputs import note_input
 from tourney.problems import Place, TourneyError, error
 from tourney.spelling import closest
 from tourney.syntax.yaml.builder import YamlFile, build
@@ -48,6 +49,7 @@ def file_bytes(path: Path, file: str, limit: int, hint: str = _CHECK_NAME) -> by
         message = f"this file cannot be read: {(fault.strerror or 'no reason given').lower()}"
         hint = "check that you may open it, and close any program that has it open"
         raise error("unreadable-file", message, Place(file), hint) from None
+    note_input(path)
     check_size(data, file, limit)
     return data
 
