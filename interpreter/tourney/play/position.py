@@ -117,7 +117,7 @@ class Position:
         everyone = self.festival.roster if self.festival else self.game.roster
         return recast(everyone, (e for p in (*self.earlier, self) for e in p.entries), {})
 
-    def with_columns_set(self, entrants: Sequence[Entrant]) -> Sequence[Entrant]:
+    def with_columns_set(self, entrants: list[Entrant]) -> list[Entrant]:
         """With every change of a roster column, in this contest or an earlier one."""
         for each in (*self.earlier, self):
             columns = each.game.rules.columns.by_key
