@@ -1,4 +1,4 @@
-"""An Excel workbook as rows."""
+"""An Excel or OpenDocument workbook as rows."""
 
 import io
 import re
@@ -11,6 +11,7 @@ from tourney import limits
 from tourney.problems import Place, Problem, TourneyError, error, warning
 from tourney.roster.grid import Row, address, filled_rows, header_of
 from tourney.roster.headings import Headings
+from tourney.roster.open_document import open_document_sheets
 from tourney.roster.records import Cell, tidy
 from tourney.spelling import series
 
@@ -26,8 +27,9 @@ def workbook_rows(data: bytes, file: str, headings: Headings) -> tuple[list[Row]
     except TourneyError:
         raise
     except Exception:
-        # openpyxl lets through whatever its zip, XML and number parsers raise.
-        message = "this is not an .xlsx workbook: it is of another kind, damaged or has a password"
+        # The libraries let through whatever their zip, XML and number parsers raise.
+        message = "this is not an .xlsx or .ods workbook: "
+        message += "it is of another kind, damaged or has a password"
         hint = "open it in your spreadsheet and choose Save As, then Excel Workbook (.xlsx) or CSV"
         raise error("unreadable-file", message, Place(file), hint) from None
     rosters = [title for title, rows in sheets.items() if header_of(rows, headings)]
@@ -47,7 +49,11 @@ def _sheets(data: bytes, file: str) -> dict[str, list[Row]]:
         if sum(part.file_size for part in archive.infolist()) > most:
             message = f"unpacked, this workbook is past the limit of {most // 10**6} MB"
             raise error("limit", message, Place(file), "copy the roster into a workbook of its own")
+        is_open_document = "content.xml" in archive.namelist()
+    return open_document_sheets(data, file) if is_open_document else _excel_sheets(data, file)
 
+
+def _excel_sheets(data: bytes, file: str) -> dict[str, list[Row]]:
     import openpyxl
 
     # openpyxl warns of each feature that it would drop on saving, and nothing is saved here.

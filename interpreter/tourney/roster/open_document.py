@@ -1,0 +1,50 @@
+"""An OpenDocument spreadsheet (.ods), as LibreOffice saves one, as rows."""
+
+import io
+from collections.abc import Iterable, Iterator
+
+from tourney.problems import Place
+from tourney.roster.grid import Row, address, filled_rows
+from tourney.roster.records import Cell, tidy
+
+
+def open_document_sheets(data: bytes, file: str) -> dict[str, list[Row]]:
+    """The visible sheets, by their titles."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    workbook, sheets = CalamineWorkbook.from_filelike(io.BytesIO(data)), {}
+    for each in workbook.sheets_metadata:
+        sheet = workbook.get_sheet_by_name(each.name, load_merged_cells=False)
+        if each.visible == SheetVisibleEnum.Visible and sheet.start:
+            # The library starts at the first row, but only at the first column that is in use.
+            values = sheet.iter_rows(empty_as_none=True)
+            sheets[each.name] = filled_rows(_rows(values, sheet.start[1], file))
+    return sheets
+
+
+def _rows(values: Iterable[Iterable[object]], first_column: int, file: str) -> Iterator[Row]:
+    for number, row in enumerate(values, 1):
+        cells = {}
+        for column, value in enumerate(row, first_column):
+            text, fault = _content(value)
+            if fault or tidy(text):
+                place = Place(file, number, column + 1)
+                cells[column] = Cell(text, place, address(number, column), fault)
+        yield Row(number, cells)
+
+
+def _content(value: object) -> tuple[str, tuple[str, str] | None]:
+    match value:
+        case None:
+            return "", None
+        # An error is saved as empty text. A formula that gives empty text is saved as no value.
+        case "":
+            return "", ("shows an error", "mend the formula, or type the value itself")
+        case str(text):
+            return text, None
+        case bool(ticked):
+            return str(ticked).upper(), None
+        case int(number) | float(number):
+            return f"{number:.15g}", None
+    hint = "format the cell as Text or Number, and type it again"
+    return str(value), (f"was turned into a date or time, {value}", hint)
