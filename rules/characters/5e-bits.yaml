@@ -12,14 +12,18 @@ let:
       ?? $listed_in(skills, $skill)
     }
   skill: function($skill) { $listed($skill) ?? $modifier($score($lookup($ability_for, $skill))) }
-  trained: function($skill) { $exists($listed($skill)) }
+  trained: function($skill) { $above_modifier($listed($skill), $score($lookup($ability_for, $skill))) }
+  proficiency_bonus: function() { proficiency_bonus ?? $bonus_at($figure(challenge_rating)) }
   # Any later entry is for a spell, a condition or other equipment.
   usual: armor_class[0]
   worn: $join([$usual.armor.name, $usual.desc, gear], ", ")
 
 columns:
   name: name
-  proficiency, proficiency_bonus: proficiency_bonus ?? $bonus_at(challenge_rating)
-  armor_class, ac: $less_shield($usual.value ?? $usual, $worn)
+  proficiency, proficiency_bonus: $proficiency_bonus()
+  # The oldest lists give a bare number.
+  armor_class, ac: |
+    $type($usual) = "number" and $not($worn) ? $undescribed($usual, dexterity, type)
+    : $less_shield($usual.value ?? $usual, $worn)
   hit_points, hp: hit_points
   shield_proficient: '$shield_in($worn & ", " & $join([armor_class.armor.name], ", ")) ? true : null'

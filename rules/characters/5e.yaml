@@ -1,6 +1,7 @@
 # What the other formats here share. It reads no file by itself: each of them extends it, and
-# supplies $score, $skill and $trained, and the remaining columns. See docs/characters.md.
+# supplies $score, $skill, $trained and $proficiency_bonus, and the remaining columns.
 character_format: fifth edition
+extends: shields
 
 let:
   modifier: function($score) { $floor(($score - 10) / 2) }
@@ -15,7 +16,6 @@ let:
         $parts ? $number($replace($parts[0], " ", "")) / ($parts[1] ? $number($parts[1]) : 1)
       )
     }
-  total: function($numbers) { $sum($append([0], $numbers)) }
   ability_for: |
     {
       "athletics": "strength",
@@ -30,34 +30,33 @@ let:
   # A skill's total, from text such as "Insight +4, Persuasion +5".
   listed_in: |
     function($text, $skill) {
-      $match($text, /([a-z][a-z\s]{0,30}):?\s{0,3}([+-] ?\d+)/i)
-        [$replace($lowercase($trim(groups[0])), " ", "_") = $skill].$figure(groups[1])
+      $match($text, /([a-z][a-z\s]{0,30})(?:\(\w{3}\))?:?\s{0,3}\(?([+-] ?\d+)( ?(?:plus|\+|d\d))?/i)
+        [$replace($lowercase($trim(groups[0])), " ", "_") = $skill][0]
+        .(groups[2] ? $error("it is a formula") : $figure(groups[1]))
     }
-  # A total would overrule the GM's word on who is proficient, and is stale under another Wisdom.
+  # Of a creature, whose file gives totals: a skill may be listed though it has no training in it.
+  above_modifier: |
+    function($listed, $score) { $exists($listed) and $not($listed = $modifier($score)) }
+  # The file's total no longer stands once the GM gives what went into it. A contest for which the
+  # total is optional can do without it, unless it held more than a modifier and proficiency.
   standing: |
-    function($name, $given, $skill, $trained) {
-      $name & "_proficient" in $given ? null
-      : $not("wisdom" in $given) ? $skill($name)
-      : $trained($name) ? $error("the file's total may not fit the Wisdom that was given")
-      : null
+    function($name, $given, $skill, $trained, $score, $proficiency_bonus) {
+      $name & "_proficient" in $given
+        ? ($name in $optional ? null : $error("the file's total may not fit the proficiency that was given"))
+      : (
+        $overruled := "wisdom" in $given and $exists($score("wisdom")) ? "Wisdom"
+          : "proficiency" in $given and $trained($name) and $exists($proficiency_bonus()) ? "proficiency bonus";
+        $not($exists($overruled)) ? $skill($name) ?? ("wisdom" in $given and $name in $optional ? null)
+        : $name in $optional and $skill($name) = $modifier($score("wisdom")) + ($trained($name) ? $proficiency_bonus() : 0) ? null
+        : $error("the file's total may not fit the " & $overruled & " that was given")
+      )
     }
-
-  # These two read a note such as "chain mail, shield", or a list of gear.
-  shield_in: |
-    function($note) {
-      $match($note & "", /(?:^|[,;\(&+]|\band)\s*(?:\+(\d) )?(?:an? |wooden |steel )?shield(?:,? \(?\+(\d)\)?)?\s*(?=$|[,;\)]|and\b)/i)[0]
-        .(2 + $total(groups[$].$number($)))
+  # Some lists give an armor class and nothing about what goes into it.
+  undescribed: |
+    function($class, $dexterity, $kind) {
+      $class < 12 + $modifier($dexterity) or $contains($string($kind) & "", /beast|dragon|ooze|swarm/i) ? $class
+      : {"value": $class, "warning": "the file does not say whether it includes a shield; if it does, give 2 less"}
     }
-  less_shield: |
-    function($class, $note) {(
-      $shield := $shield_in($note);
-      $without := $match($note & "", /(\d+) without (?:an? |the |its )?shield/i).groups[0];
-      $without ? $number($without)
-      : $shield ? $class - $shield
-      : $contains($replace($note & "", /\d+ with [^,;\)]{0,40}/i, ""), /shield/i)
-        ? $error("it is not clear how much of it is a shield")
-      : $class
-    )}
 
 columns:
   strength, str: $score("strength")
@@ -67,8 +66,8 @@ columns:
   wisdom, wis: $score("wisdom")
   charisma, cha: $score("charisma")
 
-  animal_handling: $standing("animal_handling", $given, $skill, $trained)
-  insight: $standing("insight", $given, $skill, $trained)
+  animal_handling: $standing("animal_handling", $given, $skill, $trained, $score, $proficiency_bonus)
+  insight: $standing("insight", $given, $skill, $trained, $score, $proficiency_bonus)
   animal_handling_proficient: $trained("animal_handling")
   insight_proficient: $trained("insight")
 

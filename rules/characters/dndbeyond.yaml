@@ -1,5 +1,6 @@
 # A character from D&D Beyond's character service. It stores base scores and lists of modifiers,
-# and no totals. A modifier with a condition on it leaves the figure to the GM.
+# and no totals. A figure is known only if each modifier that names it is of a kind that its query
+# reads, and has no condition on it.
 character_format: D&D Beyond characters
 extends: 5e
 contains: '"baseHitPoints"\s*:'
@@ -8,40 +9,57 @@ characters: $.(data ?? character ?? $)[$exists(baseHitPoints) and $exists(stats)
 let:
   level: $sum(classes.level)
   proficiency: $bonus_at($level)
+  # Some things, such as a tattoo, are attuned to and cannot be equipped.
   active: |
-    [inventory[equipped and $not(definition.isConsumable = true) and (isAttuned or $not(definition.canAttune = true))]]
+    [inventory[$not(definition.isConsumable = true) and (equipped or definition.canEquip = false)]]
+  granted: |
+    function($item) {(
+      $id := $item.definition.id;
+      $waits := $item.definition.canAttune = true and $not($item.isAttuned = true);
+      ($item.definition.grantedModifiers ?? $$.modifiers.item[componentId = $id])
+        [$not($waits) or (requiresAttunement = false and $item.equipped = true)]
+        .$merge([$, {
+          "from": "item",
+          "shield": $item.definition.armorTypeId = 4,
+          "suit": $item.definition.armorTypeId in [1, 2, 3],
+          "restriction": $item.equipped or $item.isAttuned ? restriction : "if its item is in use"
+        }])
+    )}
   # The file also lists the modifiers of features not yet reached, of a second class's starting
   # proficiencies, of items that are not in use, and of a species whose scores a background replaces.
   modifiers: |
     (
       $later := classes.($reached := level; classFeatures.definition[requiredLevel > $reached].id);
+      $later := [$later, optionalClassFeatures.affectedClassFeatureId];
       $later := [$later, options.class[componentId in $later].definition.id];
       $second := classes[isStartingClass = false].classFeatures.definition.id;
       $replaced := $exists(background.definition.grantedFeats[$contains(name, "Ability Score")]);
-      $marked := function($item, $granted) {
-        $granted.$merge([$, {"shield": $item.definition.armorTypeId = 4}])
-      };
+      $others := $keys(modifiers)[$not($ in ["race", "class", "background", "feat", "condition", "item"])];
       [
-        modifiers.race[$not($replaced and $contains(subType, /-score$/))],
+        modifiers.race[$not($replaced and $contains(subType, /-score$/))].$merge([$, {"from": "race"}]),
         modifiers.class[$not(componentId in $later or (availableToMulticlass = false and componentId in $second))],
         modifiers.background, modifiers.feat, modifiers.condition,
-        $exists(inventory.definition.grantedModifiers) ? $active.$marked($, definition.grantedModifiers)
-        : $exists(inventory.definition.id)
-          ? $active.($id := definition.id; $marked($, $$.modifiers.item[componentId = $id]))
-        : modifiers.item.$merge([$, {"restriction": "if its item is in use"}])
+        $exists(inventory.definition.grantedModifiers) or $exists(inventory.definition.id) ? $active.$granted($)
+        : modifiers.item.$merge([$, {"restriction": "if its item is in use"}]),
+        $others.$lookup($$.modifiers, $).$merge([$, {"restriction": "if it is in force"}])
       ]
     )
+  # These kinds change how a die is rolled or what a blow does, and no figure.
+  bearing: |
+    [$modifiers[subType and $not(type in ["advantage", "disadvantage", "resistance", "immunity", "vulnerability", "damage", "language", "stealth-disadvantage"])]]
   unclear: |
     function($found) {
       $error("it depends on the modifier '" & $found.subType & "'" & ($found.restriction ? " (" & $found.restriction & ")"))
     }
   matching: |
     function($type, $subtypes) {
-      $modifiers[type = $type and subType in $subtypes].(
-        restriction and $not($contains(subType, /-score$/) and $contains(restriction, /maximum|already|do not have/i))
+      $bearing[type = $type and subType in $subtypes].(
+        $trim(restriction) and $not($contains(subType, /-score$/) and $contains(restriction, /maximum|already|do not have/i))
         ? $unclear($) : $
       )
     }
+  # Raises for any of these modifiers whose kind is not among those that are read.
+  understood: function($found, $kinds) { $found[$not(type in $kinds)].$unclear($) }
   # What the player has typed over, by its kind and, for a skill, the skill's number.
   custom: |
     function($kinds, $number) {
@@ -52,26 +70,37 @@ let:
     function($ability) {(
       $id := $lookup($numbers, $ability);
       $bonuses := $matching("bonus", $ability & "-score");
-      $raised := $modifiers[subType = "ability-score-maximum"];
+      $raised := $bearing[subType = "ability-score-maximum"];
       $cap := 20 + $total($raised[statId = $id].value);
       $sum := stats[id = $id].value + $total($bonuses.(value ?? fixedValue ?? $unclear($)));
       overrideStats[id = $id].value ?: (
-        $modifiers[type = "stacking-bonus" and subType = $ability & "-score"].$unclear($);
+        $understood($bearing[subType = $ability & "-score"], ["bonus", "set"]);
+        $understood($bearing[statId = $id and $contains(subType, /score$/) and subType != $ability & "-score"], []);
         $sum > $cap ? [$bonuses[restriction], $raised[$not($exists(statId))]].$unclear($);
-        $exists($sum) ? $max([
+        $not($exists($sum)) ? $error("the file does not give it");
+        $max([
           $min([$sum, $max([$cap, stats[id = $id].value])]) + $total(bonusStats[id = $id].value),
-          $matching("set", $ability & "-score").value
+          $matching("set", $ability & "-score").(value ?? fixedValue ?? $unclear($))
         ])
       )
     )}
   ability_numbered: function($id) { $keys($numbers)[$id - 1] }
+  proficiency_bonus: |
+    function() {(
+      $understood($bearing[subType = "proficiency-bonus"], ["bonus"]);
+      $proficiency + $total($matching("bonus", "proficiency-bonus").(value ?? fixedValue ?? $unclear($)))
+    )}
+  # A number, an ability's modifier, the proficiency bonus (of type 1), or their sum.
   worth: |
     function($found) {(
-      $fixed := $found.(value ?? fixedValue);
-      $found.statId ? $modifier($score($ability_numbered($found.statId))) + $total($fixed)
-      : $fixed ?? $unclear($found)
+      $parts := [
+        $found.(value ?? fixedValue),
+        $found.statId ? $modifier($score($ability_numbered($found.statId))),
+        $found.bonusTypes.($ = 1 ? $proficiency_bonus() : $unclear($found))
+      ];
+      $found.dice.diceCount or $count($parts) = 0 ? $unclear($found) : $sum($parts)
     )}
-  bonus: function($subtypes) { $total($matching("bonus", $subtypes)[$not(shield = true)].$worth($)) }
+  bonus: function($subtypes) { $total($matching("bonus", $subtypes).$worth($)) }
 
   skill_numbers: |
     {
@@ -84,6 +113,7 @@ let:
   rank: |
     function($skill) {(
       $name := $replace($skill, "_", "-");
+      $understood($bearing[subType = $name], ["bonus", "proficiency", "expertise", "half-proficiency", "half-proficiency-round-up"]);
       $custom([26], $lookup($skill_numbers, $skill))[0]
       ?? ($matching("expertise", $name) ? 4 : $matching("proficiency", $name) ? 3)
     )}
@@ -93,13 +123,14 @@ let:
       $number := $lookup($skill_numbers, $skill);
       $other := $custom([27], $number)[0];
       $ability := $other ? $ability_numbered($other) : $lookup($ability_for, $skill);
-      $names := [$replace($skill, "_", "-"), "ability-checks", $ability & "-ability-checks"];
+      $names := [$replace($skill, "_", "-"), "ability-checks", "skill-checks", $ability & "-ability-checks"];
       $custom([23], $number)[0] ?? (
         $has := $rank($skill);
+        $understood($bearing[subType in $names and subType != $names[0]], ["bonus", "half-proficiency", "half-proficiency-round-up"]);
         $modifier($score($ability)) + $bonus($names) + $total($custom([24, 25], $number)) + (
-          $has ? $floor($proficiency * [0, 0.5, 1, 2][$has - 1])
-          : $matching("half-proficiency-round-up", $names) ? $ceil($proficiency / 2)
-          : $matching("half-proficiency", $names) ? $floor($proficiency / 2)
+          $has ? $floor($proficiency_bonus() * [0, 0.5, 1, 2][$has - 1])
+          : $matching("half-proficiency-round-up", $names) ? $ceil($proficiency_bonus() / 2)
+          : $matching("half-proficiency", $names) ? $floor($proficiency_bonus() / 2)
           : 0
         )
       )
@@ -112,40 +143,84 @@ let:
       : false
     }
 
+  # What a suit of armor or a shield gives, with its own magic.
+  protection: |
+    function($item) {
+      $item.definition.armorClass + $total(
+        $granted($item)[type = "bonus" and subType = "armor-class"].($trim(restriction) ? $unclear($) : $worth($))
+      )
+    }
+  # The other modifiers of the feature that $found comes from.
+  beside: |
+    function($found, $subtypes) {
+      $bearing[subType in $subtypes and componentId & "" = $found.componentId & "" and from & "" = $found.from & ""]
+    }
+  # The armor class that a feature such as Unarmored Defense or a shell gives.
+  unarmored: |
+    function($found, $dex) {
+      $found.subType = "minimum-base-armor" ? ($found.from = "race" ? $worth($found) : $unclear($found))
+      : 10 + $worth($found) + (
+        $beside($found, "unarmored-dex-ac-bonus") ? 0
+        : $min([$dex, $beside($found, ["ac-max-dex-modifier", "ac-max-dex-unarmored-modifier"]).value])
+      )
+    }
+
 columns:
   name: name
-  proficiency, proficiency_bonus: $proficiency + $bonus("proficiency-bonus")
+  proficiency, proficiency_bonus: $proficiency_bonus()
+  # The best of: each suit that is worn, no armor, and each feature that stands in for armor. Of
+  # those, only a species' natural armor counts under a suit.
   armor_class, ac: |
     (
-      $worn := inventory[equipped].definition[armorTypeId in [1, 2, 3]];
-      $shield := $max(inventory[equipped].definition[armorTypeId = 4].armorClass)
-        + $total($modifiers[shield and subType = "armor-class"].value);
-      ($custom([1], 0)[0] - ($shield ?? 0)) ?? (
+      $suits := inventory[equipped and definition.armorTypeId in [1, 2, 3]];
+      $shields := inventory[equipped and definition.armorTypeId = 4];
+      $typed := $custom([1], 0)[0];
+      $exists($typed) ? $typed - $max([0, $shields.$protection($)]) : (
         $dex := $modifier($score("dexterity"));
+        $features := $matching("set", ["unarmored-armor-class", "minimum-base-armor"]);
+        $limits := ["unarmored-dex-ac-bonus", "unarmored-while-armored", "ac-max-dex-modifier", "ac-max-dex-unarmored-modifier"];
         $known := [
           "bonus armor-class", "bonus armored-armor-class", "bonus unarmored-armor-class",
-          "set unarmored-armor-class", "set ac-max-dex-armored-modifier",
+          "set unarmored-armor-class", "set minimum-base-armor", "set ac-max-dex-armored-modifier",
           $not($exists(characterValues[typeId = 18 and value])) ? "bonus dual-wield-armor-class"
         ];
-        $modifiers[$contains(subType, /armor-class|^ac-|-ac-|base-armor/) and $not(type & " " & subType in $known)]
-          .$unclear($);
+        $bearing[$contains(subType, /armor-class|(?:^|-)ac(?:-|$)|base-armor|natural-armor|while-armored/)].(
+          $found := $;
+          type & " " & subType in $known or (subType in $limits and $features[$found in $beside($, $limits)]) ? [] : $unclear($)
+        );
         $exists($custom([4], 0)) ? $error("its base was typed over");
-        $count($worn) > 1 ? $error("more than one suit of armor is worn");
-        $bonus("armor-class") + $total($custom([2, 3], 0)) + (
-          $worn
-          ? $worn.armorClass + $bonus("armored-armor-class") + (
-            $worn.armorTypeId = 1 ? $dex
-            : $worn.armorTypeId = 2 ? $min([$dex, $max([2, $matching("set", "ac-max-dex-armored-modifier").value])])
-            : 0
-          )
-          : 10 + $dex + $bonus("unarmored-armor-class")
-            + $max([0, $matching("set", "unarmored-armor-class").$worth($)])
+        inventory[equipped and definition.armorClass and $not(definition.armorTypeId in [1, 2, 3, 4])]
+          .$error("it is not clear what kind of armor '" & definition.name & "' is");
+        characterValues[valueId & "" in $suits[$exists(id)].$string(id) and $exists(value) and $not(typeId in [8, 9, 19, 20, 21, 22])]
+          .$error("its armor was changed by hand");
+        $most_dex := $max([2, $matching("set", "ac-max-dex-armored-modifier").value]);
+        $ways := $suits ? [
+          $suits.(
+            $protection($) + $bonus("armored-armor-class")
+            + (definition.armorTypeId = 1 ? $dex : definition.armorTypeId = 2 ? $min([$dex, $most_dex]) : 0)
+            ?? $error("the file does not give it")
+          ),
+          $features[from = "race" and $not($exists($beside($, "unarmored-while-armored")))].$unarmored($, $dex)
+        ] : [10 + $dex, $features.$unarmored($, $dex)].($ + $bonus("unarmored-armor-class"));
+        $max($ways) + $total($custom([2, 3], 0)) + $total(
+          $bearing[type = "bonus" and subType = "armor-class" and $not(shield = true or suit = true)]
+            .($trim(restriction) ? $unclear($) : $worth($))
         )
       )
     )
+  # With fixed hit points (of type 1), the stored base is an old roll, and the hit dice count.
   hit_points, hp: |
     overrideHitPoints ?: (
-      baseHitPoints + $total(bonusHitPoints) + $level * $modifier($score("constitution"))
+      $understood($bearing[$contains(subType, /hit-point/) and $not($contains(subType, /^(?:temporary-)?hit-points(?:-per-level)?$/))], []);
+      $understood($bearing[subType in ["hit-points", "hit-points-per-level"]], ["bonus"]);
+      conditions[id = 4 and level >= 4] ? $error("it may be halved by exhaustion");
+      $base := preferences.hitPointType = 1 ? $sum(classes.(
+        $die := definition.hitDice ?? $error("a class has no hit die");
+        level * ($die / 2 + 1) + (isStartingClass ? $die / 2 - 1 : 0)
+      )) : baseHitPoints;
+      $base + $total(bonusHitPoints) + $level * $modifier($score("constitution"))
+      /* A bonus with dice is healing. */
+      + $total($bearing[subType = "hit-points" and (dice.diceCount ?? 0) = 0].($trim(restriction) ? $unclear($) : $worth($)))
       + $total($matching("bonus", "hit-points-per-level").(
         $id := componentId;
         $worth($) * ($$.classes[$id in classFeatures.definition.id][0].level ?? $level)

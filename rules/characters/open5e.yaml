@@ -11,22 +11,40 @@ let:
     function($ability) {
       $lookup(ability_scores, $ability) ?? $lookup($, "ability_score_" & $ability) ?? $lookup($, $ability)
     }
+  proficiency_bonus: |
+    function() { proficiency_bonus ?? $bonus_at($figure(challenge_rating_decimal ?? challenge_rating ?? cr)) }
   # Version 1 spells a skill with a space or an underscore, and its fixtures hold JSON as text.
   skills: |
     $join([$match(skills_json ?? $string(skill_bonuses ?? skills), /"([a-z_ ]+)":\s*"?\+?(-?\d+)/i)
       .($replace(groups[0], "_", " ") & ($contains(groups[1], "-") ? " " : " +") & groups[1])], ", ")
+  stored: function($skill) { $lookup($, "skill_bonus_" & $skill) ?? $listed_in($skills, $skill) }
+  # Some creatures have 0 for every skill that they lack.
+  padded: $count($keys($)[$contains($, "skill_bonus_") and $lookup($$, $) = 0]) + $count($match($skills & "", /\+0/)) > 5
+  # Version 1 also has a field for a skill by itself. Black Flag's books put a passive score in it.
+  beside: |
+    function($skill) {(
+      $value := $figure($lookup($, $skill));
+      $exists($value) ? (
+        $plain := [0, 1, 2].($modifier($score($lookup($ability_for, $skill))) + $ * $proficiency_bonus());
+        $contains($string(document ?? document__slug) & "", /black.?flag/) ? $value - 10
+        : $value < 10 + $plain[0] ? $value
+        : $value - 10 in $plain and $not($value in $plain) ? $value - 10
+        : $error("it is not clear whether " & $value & " is a bonus or a passive score")
+      )
+    )}
   listed: |
-    function($skill) {
-      $lookup($, "skill_bonus_" & $skill) ?? $listed_in($skills, $skill) ?? $lookup($, $skill)
-    }
+    function($skill) {(
+      $value := $stored($skill) ?? $beside($skill);
+      $not($padded and $value = 0) ? $value
+    )}
   skill: function($skill) { $listed($skill) ?? $modifier($score($lookup($ability_for, $skill))) }
-  trained: function($skill) { $exists($listed($skill)) }
+  trained: function($skill) { $above_modifier($listed($skill), $score($lookup($ability_for, $skill))) }
   worn: armor_detail ?? armor_desc
 
 columns:
   name: name
-  proficiency, proficiency_bonus: |
-    proficiency_bonus ?? $bonus_at($figure(challenge_rating_decimal ?? challenge_rating ?? cr))
-  armor_class, ac: $less_shield(armor_class, $worn)
+  proficiency, proficiency_bonus: $proficiency_bonus()
+  armor_class, ac: |
+    $worn ? $less_shield(armor_class, $worn) : $undescribed(armor_class, $score("dexterity"), type)
   hit_points, hp: hit_points
   shield_proficient: '$shield_in($worn) ? true : null'

@@ -3,80 +3,127 @@ character_format: 5e stat blocks
 extends: 5e
 reads: text
 contains: '(?im)^[^\w\n]{0,12}(?:<\w+>|_){0,3}(?:Armou?r Class|AC)(?:</\w+>|[\W_]){1,40}\d'
+# Each block is cut from the line that names it to the line that names the next.
 characters: |
   (
-    /* Markup goes, but for the # of a heading. */
+    /* Markup goes, but for the # of a heading. What Homebrewery sets beside a name gets a line. */
     $text := $
-      ~> $replace(/<[^<>\n]{1,200}>|\]\([^()\n]{0,300}\)|[*_|>\[\]\\`{}•]|[^\S\n]/, " ")
+      ~> $replace(/\{\{[\w,:#"-]+ ([^{}\n]{0,80})\}\}/, "\nBeside: $1\n")
+      ~> $replace(/\{\{[^\s{}]*|<[^<>\n]{1,200}>|\]\([^()\n]{0,300}\)|[*_|>\[\]\\`{}•]|[^\S\n]/, " ")
       ~> $replace(/[−–]/, "-")
+      ~> $replace(/ · (?=\s*(?:Tiny|Small|Medium|Large|Huge|Gargantuan|CR)\b)/, "\n")
       ~> $replace(/ +/, " ")
       ~> $replace(/^[-: =]+| $/m, "")
       ~> $replace(/\n+/, "\n");
-    /* Each block is cut at its Armor Class, so that its name ends the piece before. */
-    $pieces := $split("\n" & $text, /\n(?=(?:Armou?r Class|AC)[ :.]*\s\d(?:.{0,200}\n(?!Armou?r Class|AC\b)){0,4}?.{0,80}\b(?:Hit Points|HP|Speed|Str)[ :.]*\s(?:\d|Dex))/i);
-    $contains($text, /\b(?:S ?tr|Strength)[ :]*\s(?:\d|Dex)/i)
-    ? $map($zip($append([""], $pieces), $pieces), function($pair, $at) {
-      $at > 0 ? {
-        "above": $split($substring($pair[0], -400), "\n"),
-        "block": $substring($pair[1], 0, 3000) & "\n",
-        "first": $at = 1
+    $pieces := $split("\n" & $text, /\n(?=(?:Armou?r Class|AC)[ :.]*\s\d(?:.{0,200}\n(?!Armou?r Class|AC\b)){0,4}?.{0,80}\b(?:Hit Points?|HP|Speed|Str)(?: Max\w*)?[ :.]*\s(?:\d|Dex))/i);
+
+    $markup := /^(?:#+ )?(?:Stat ?block$|Stat Value$|(?:Type|Alignment|Initiative|Source|Legacy|Beside)\b)/i;
+    $section := /^#+ (?:(?:Character|Core|Combat|Basic|Game|Quick|Your|My) )?(?:Sheet|Stat\w*(?: ?block)?|Combat|Defen[cs]es?|Attributes|Abilities|Ability Scores|Basics|Details|Info\w*|Overview|Summary|Vitals|Skills|Saving Throws|Description|Appearance|Background|Backstory|Personality):?$/i;
+    $labelled := /^(?:[\w ]{1,25}:|(?:Species|Race|Class|Level|Background|XP|Proficiency|Inspiration|Player|Challenge|CR|Str)\b|[\d+])/i;
+    /* Which of the lines above an Armor Class is the name: the one above the creature's size, one
+       labelled as such, the nearest heading that is not a section's, or else a bare line. */
+    $naming := function($above, $first) {(
+      $lines := $map($above, function($line, $at) { {"text": $line, "at": $at} })[text and $not($contains(text, $markup))];
+      $near := [$lines[[-6..-1]]];
+      $size := $near[$contains(text, /^(?:Size:? )?(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b(?:$|.*(?:,|\b(?:or|aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead|swarm)\b))/i)][-1];
+      $heading := $lines[$contains(text, /^#/) and $not($contains(text, $section))][-1];
+      $bare := [$lines[$not($contains(text, $labelled) or $contains(text, /^#/))]];
+      $given := $lines[$contains(text, /^(?:Character )?Name:/i)][-1];
+      $given and $given.at > ($heading.at ?? -1) ? $given.at
+      : $size ? $lines[at < $size.at and $not($contains(text, $section) or $contains(text, /^[\w ]{1,25}:/) and $heading)][-1].at
+      : $heading and ($first or $heading in $near or $count($bare[at > $heading.at]) < 4) ? $heading.at
+      : $first and $count($bare) < 4 ? $bare[0].at
+      : $bare[-1].at
+    )};
+    $starts := $map($pieces, function($piece, $at) {(
+      $above := $split($substring($piece, -2000), "\n")[[-60..-1]][];
+      $line := $at < $count($pieces) - 1 ? $naming($above, $at = 0);
+      {
+        "above": $above,
+        "name": $exists($line) ? $replace($above[$line], /^#+ ?| #+$|^(?:Character )?Name: ?/i, ""),
+        "head": $exists($line) ? $join($above[[$line..$count($above)]], "\n") : $at = 0 ? $join($above, "\n") : ""
       }
+    )});
+    $contains($text, /\b(?:S ?tr|Strength)[ :]*\s(?:\d|Dex|Con)/i)
+    ? $map($pieces, function($piece, $at) {
+      $at > 0 ? $merge([$starts[$at - 1], {
+        "block": $substring($piece, 0, $min([6000, $length($piece) - ($at < $count($pieces) - 1 ? $length($starts[$at].head) : 0)])) & "\n",
+        "first": $at = 1
+      }])
     })
   )
 
 let:
+  # A player's sheet may have any of its figures above the Armor Class. The name is left out.
+  sheet: $substringAfter(head & "\n", "\n") & block
   # What follows a label, up to the next one.
-  entry: |
-    function($label) {
-      $match(block, /^(Skills|Gear|Equipment)\b[ :.]*([\s\S]{0,400}?)(?=\n(?:#|Gear|Equipment|Skills|Saving|Damage|Condition|Vulnerabilit|Resistance|Immunit|Senses|Languages|Challenge|CR\b|Proficiency|Traits|Actions|Ability|Str\b)|\n?\Z)/im)
-        [$contains(groups[0], $label)][0].$trim(groups[1])
-    }
+  entries: |
+    [$match($sheet, /^(?:#+ )?(Skills?(?: Proficiencies)?|Proficiencies|Gear|Equipment)\b[ :.]*([\s\S]{0,600}?)(?=\n(?:#|Gear|Equipment|Skills|Saving|Damage|Condition|Vulnerabilit|Resistance|Immunit|Senses|Languages|Challenge|CR\b|Proficienc|Traits|Actions|Ability|Str\b|Armou?r Class|AC\b)|\n?\Z)/im)]
+  entry: function($label) { $entries[$contains(groups[0], $label)][0].$trim(groups[1]) }
   # The scores stand in a row under all six headings, or each after its own.
   row: |
-    $match(block, /\bStr\w*\s+Dex\w*\s+Con\w*\s+Int\w*\s+Wis\w*\s+Cha\w*\s+(?:Scores?\s+)?((?:\d+(?:\s?\([^()]{1,12}\)|\s?[+-]\d+){0,2}\s+){6})/i)[0]
+    $match($sheet, /\bStr\w*\s+Dex\w*\s+Con\w*\s+Int\w*\s+Wis\w*\s+Cha\w*\s+(?:Scores?\s+)?((?:\d+(?:\s?\([^()]{1,12}\)|\s?[+-]\d+){0,2}\s+){6})/i)[0]
       .groups[0].$match($, /(?<![-+\(\d])(?<!\( )\d+/).$number(match)
   labelled: |
-    $match(block, /\b(S ?tr(?:ength)?|D ?ex(?:terity)?|C ?on(?:stitution)?|I ?nt(?:elligence)?|W ?is(?:dom)?|C ?ha(?:risma)?)[ :]*\s(\d+)\b/i)
+    $row ? [] : $match($sheet, /\b(S ?tr(?:ength)?|D ?ex(?:terity)?|C ?on(?:stitution)?|I ?nt(?:elligence)?|W ?is(?:dom)?|C ?ha(?:risma)?)[ :]*\s(\d+)\b/i)
       .{$substring($lowercase($replace(groups[0], " ", "")), 0, 3): groups[1]}
   score: |
     function($ability) {(
       $short := $substring($ability, 0, 3);
       $row ? $row[$lookup({"str": 0, "dex": 1, "con": 2, "int": 3, "wis": 4, "cha": 5}, $short)]
-      : $contains(block, /\bStr\w*\s+Dex/i) ? $error("its table of scores cannot be read")
+      : $contains($sheet, /(?:\b(?:Str|Dex|Con|Int|Wis|Cha)(?:ength|terity|stitution|elligence|dom|risma)?\s+){3}/i)
+        ? $error("its table of scores cannot be read")
       : $number($lookup($labelled, $short)[0])
     )}
-  skills: $entry(/skills/i)
-  trained: |
-    function($skill) { $contains($lowercase($skills & ""), $replace($skill, "_", " ")) }
-  skill: |
-    function($skill) {
-      $trained($skill) ? $listed_in($skills, $skill) : $modifier($score($lookup($ability_for, $skill)))
+  # The bonus as it is written; or from the challenge rating, or a player's levels.
+  proficiency_bonus: |
+    function() {
+      $match($sheet, /\b(?:PB|Prof(?:iciency|\.)?(?: Bonus)?)(?: \(PB\))?[ :]*\s\+?(\d+)/i)[0].$number(groups[0])
+      ?? $bonus_at($match(head & "\n" & block, /\b(?:Challenge(?: Rating)?|CR)\b[ :]*\s(\d+(?:\/\d)?)?/i)[0].$figure(groups[0] & ""))
+      ?? $bonus_at($match($sheet, /^(?:Character )?Level[ :]*\s(\d+)/im)[0].$number(groups[0]))
+      ?? $bonus_at($sum($match($sheet, /^Class(?:es)?\b(.*)/im)[0].$match(groups[0], /\b\d\d?\b/).$number(match)))
     }
+  skills: |
+    $join([$entries[$contains(groups[0], /skill|proficiencies/i)].$replace($trim($replace(groups[1], /(?<=\d)\s*\n/, ", ")), /\s+/, " ")], ", ")
+  # Its total, if the block has one. A skill that is only named has the usual bonus.
+  listed: |
+    function($skill) {(
+      $words := $replace($skill, "_", " ");
+      $named := $contains($lowercase($skills & ""), $words);
+      $elsewhere := $named ? [] : $match($sheet, /^\W{0,3}([a-z][a-z ]{3,16}?)(?: \(\w{3}\)| (?:Str|Dex|Con|Int|Wis|Cha))?[ :]+([+-] ?\d+)$/im)
+        [$lowercase(groups[0]) = $words][0].$figure(groups[1]);
+      $not($named) ? $elsewhere[0]
+      : $listed_in($skills, $skill) ?? (
+        $contains($skills, /\d|expert/i) or $contains($sheet, /expertise/i) ? $error("its total cannot be read")
+        : $modifier($score($lookup($ability_for, $skill))) + $proficiency_bonus()
+          ?? $error("the file does not give it")
+      )
+    )}
+  trained: function($skill) { $above_modifier($listed($skill), $score($lookup($ability_for, $skill))) }
+  skill: function($skill) { $listed($skill) ?? $modifier($score($lookup($ability_for, $skill))) }
   armor: $match(block, /(\d+)(.*(?:\n[^()\n]*\))?)/)[0].groups
-  worn: |
-    $trim($replace($armor[1], /\b(?:Initiative|Hit Points|HP)\b[\s\S]*/i, "")) & ", " & $entry(/gear|equipment/i)
+  note: $trim($replace($armor[1], /\b(?:Initiative|Hit Points|HP)\b[\s\S]*/i, ""))
+  gear: $entry(/gear|equipment/i) & ""
+  worn: $note & ", " & $gear
 
 columns:
-  # The line above the creature's size; failing that a heading, or the top of the file.
-  name: |
-    (
-      $lines := above[$ and $not($contains($, /^(?:#+ )?(?:Stat ?block$|Stat Value$|monster,|(?:Type|Alignment|Initiative|Source|Legacy)\b)/i))][[-6..-1]];
-      $sized := $lines#$at[$contains($, /^(?:Size:? )?(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b/i)].$at;
-      $line := $exists($sized) and ($sized[-1] > 0 or $contains($lines[0], /,|^Size/))
-        ? ($sized[-1] > 0 ? $lines[$sized[-1] - 1])
-        : $lines[$contains($, /^#/)][-1] ?? (first and $count($lines) < 4 ? $lines[0] : $lines[-1]);
-      $replace($line, /^#+ ?| #+$|^Name: /i, "")
-    )
-  proficiency, proficiency_bonus: |
-    $match(block, /\b(?:PB|Proficiency(?: Bonus)?)(?: \(PB\))?[ :]*\s\+?(\d+)/i)[0].$number(groups[0])
-    ?? $bonus_at($match(block, /\b(?:Challenge(?: Rating)?|CR)[ :]*\s(\d+(?:\/\d)?)/i)[0].$figure(groups[0]))
+  name: name
+  proficiency, proficiency_bonus: $proficiency_bonus()
+  # The Armor Class's own note says what is in it. Without one, the gear does.
   armor_class, ac: |
-    $contains($armor[1], /^ ?(?:\+|plus)/) ? $error("it is a formula") : $less_shield($number($armor[0]), $worn)
+    $contains($armor[1], /^ ?(?:\+|plus)/) ? $error("it is a formula")
+    : $contains($armor[1], /^ ?(?:\/|or\b|-) ?\d/) ? $error("there is more than one")
+    : $names_shield($note) ? $less_shield($number($armor[0]), $note)
+    : $contains($note, /[a-z]/i) and $names_shield($gear) ? $error("it is not clear whether it includes the shield that is listed")
+    : $less_shield($number($armor[0]), $gear)
   hit_points, hp: |
     (
-      $found := $match(block, /\b(?:Hit Points|HP)[ :.]*\s(\d+)(d\d| ?\+| plus| ?\/ ?\d+)?/i)[0].groups;
-      $contains($found[1] & "", "/") ? $number($trim($substringAfter($found[1], "/")))
-      : $found[1] ? $error("it is a formula")
-      : $number($found[0])
+      $all := $match($sheet, /\b((?:(?:Max|Current|Temp)\w*\.? )?(?:Hit Points?|HP)(?: \(?(?:Max|Current)\w*\)?)?)[ :.]*\s(\d+)(d\d| ?[+×x] ?\w| plus| times| per\b|,\d\d\d| ?\/ ?\d+|)/i)
+        .{"label": groups[0], "figure": groups[1], "after": groups[2]};
+      $found := $all[$contains(label, /^Max|[ \(]Max/)][0] ?? $all[$not($contains(label, /current|temp/i)) or $contains(after, "/")][0];
+      $contains($found.after & "", "/") ? $number($trim($substringAfter($found.after, "/")))
+      : $contains($found.after & "", ",") ? $number($found.figure & $substring($found.after, 1))
+      : $found.after ? $error("it is a formula")
+      : $number($found.figure)
     )
-  shield_proficient: '$shield_in($worn) ? true : null'
+  shield_proficient: '$shield_in($note) or $shield_in($gear) ? true : null'

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.commands import ROSTERS
+from support.open_document import DATE, ERROR, open_document
 from tourney import limits
 from tourney.engine.referee.names import invent_names
 from tourney.model.entrants import Columns, Entrant
@@ -282,6 +283,31 @@ def test_a_workbook_is_read_as_it_is_shown(read):
     book = edited(book, b'<c r="D2">', b'<c r="D2" t="str">')
     book = edited(book, b'ref="A1:D3"', b'ref="A1"')
     assert read(book, "xlsx").entrants == (entrant("007", noble=False, strength=13), entrant("12"))
+
+
+@pytest.mark.parametrize("suffix", ["ods", "xlsx"])
+def test_an_open_document_is_read_whatever_it_is_called(read, suffix):
+    rows = [[], [None, "Our knights"], [None, "name", "str"], [None, "Zoë", 13], [], [None, "Bo"]]
+    roster = read(open_document(hidden=[["name"], ["Al"]], blank=[], knights=rows), suffix)
+    assert (roster.entrants, roster.warnings) == (PAIR, ())
+
+
+def test_an_error_or_a_date_in_an_open_document_is_located(read):
+    rows = [[], [None, "name", "str"], [None, "Zoë", ERROR], [None, "Bo", DATE]]
+    assert [problem.message for problem in faults(read, open_document(knights=rows), "ods")] == [
+        "strength shows an error (Zoë, row 3, column C)",
+        "strength was turned into a date or time, 2020-03-04 (Bo, row 4, column C)",
+    ]
+    (problem,) = faults(read, open_document(knights=rows)[:-30], "ods")
+    assert problem.code == "unreadable-file"
+
+
+def test_notes_beside_the_table_are_passed_over(read):
+    rows = [["name", "str"], ["Zoë", 13, None, "Purse", 40], ["Bo"], [None, None, "Fees: 5, 10"]]
+    saved = 'name,str,,,\nZoë,13,,Purse,40\nBo,,,,\n,,"Fees: 5, 10",,\n'
+    for roster in (read(workbook(rows), "xlsx"), read(open_document(a=rows), "ods"), read(saved)):
+        assert roster.entrants == PAIR
+        assert [problem.code for problem in roster.warnings] == ["unknown-column"]
 
 
 def test_a_second_sheet_of_entrants_is_mentioned(read):

@@ -64,6 +64,50 @@ def test_of_two_headings_for_a_column_the_plainer_is_read():
     assert codes == ["unknown-column"]
 
 
+@pytest.mark.parametrize("headings", ["Max HP,Current HP", "HP (max),HP (current)", "Max HP,HP"])
+def test_an_empty_cell_gives_way_to_the_columns_next_heading(headings):
+    entrants, problems = checked(f"name,{headings}\nWren,30,\nOdo,20,7\nKit,9,-\nAl,,\n")
+    assert [each["attributes"].get("hit_points") for each in entrants] == [30, 7, 9, None]
+    assert problems == []
+
+
+def test_the_same_holds_in_yaml_but_not_for_a_heading_with_another_meaning():
+    text = "- {name: Wren, current hp: , max hp: 30, str: , str (bonus): 3}\n- Odo\n"
+    wren = checked(text, file="roster.yaml")[0][0]["attributes"]
+    assert (wren["hit_points"], wren["strength"]) == (30, 10)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "value"),
+    [
+        ("AC", "17 (scale mail, shield)", 15),
+        ("AC", "19 [plate & +1 shield]", 16),
+        ("AC", "17 (with shield)", 15),
+        ("AC", "15 (17 with shield)", 15),
+        ("AC", "15 (no shield)", 15),
+        ("AC (without shield)", "15", 15),
+        ("AC (w/o shield)", "15 (scale)", 15),
+        ("AC (incl. shield)", "17", 15),
+        ("AC (with shield)", "17 (scale, shield)", 15),
+        ("AC", "17 (shield of faith)", None),
+        ("AC", "15 (+2 shield)", None),
+        ("AC (shield or not)", "17", None),
+    ],
+)
+def test_a_shield_that_a_note_includes_is_not_added_twice(heading, cell, value):
+    entrants, problems = checked(f'name,{heading}\nWren,"{cell}"\nOdo,\n')
+    if value:
+        assert (entrants[0]["attributes"]["armor_class"], problems) == (value, [])
+    else:
+        assert "it is not clear how much of it is a shield (Wren, row 2" in problems[0]["message"]
+
+
+def test_a_contest_that_adds_no_shield_takes_the_figure_whole():
+    rules = "tourney: 1\nname: Brawl\ncontestant: {ac: 10}\nbout:\n  a: {roll: d6 + ac}\n"
+    rules = write("brawl.yaml", rules + "winner: highest a\n")
+    assert first('name,AC\nWren,"17 (scale, shield)"\nOdo,\n', rules) == ({"ac": 17}, [])
+
+
 @pytest.mark.parametrize(
     ("cell", "value"),
     [("18 (plate, gilt)", 18), ("18 [plate]", 18), ("52 (8d8 + 16)", 52), ("1.3E+01", 13),

@@ -23,14 +23,12 @@ def reader(folder):
         roster = read_roster(folder / name, columns)
         allowed = {"missing-value", *["bad-encoding"] * (encoding == "cp1252")}
         assert {problem.code for problem in roster.warnings} <= allowed
+        doubts = [each.message for each in roster.warnings if each.code == "missing-value"]
         return [
             {"name": each.name}
             | {c: value for c, value in each.attributes.items() if c not in each.defaults}
-            | {
-                problem.message.split()[0]: "?" + problem.message.partition(": ")[2]
-                for problem in roster.warnings
-                if each.name in problem.message
-            }
+            | {column: f"?{why.reason}" for column, why in each.unknown.items()}
+            | ({"warning": doubts[0]} if doubts else {})
             for each in roster.entrants
         ]
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from support.browsing import IN_A_BROWSER
 from support.commands import ROOT, ROSTERS, data, printed
+from support.open_document import open_document
 from support.workbench_page import cell, made, paste, pick, press, save, settled
 
 pytestmark = IN_A_BROWSER
@@ -52,6 +53,16 @@ def test_rows_pasted_under_a_roster_with_commas_are_as_meant(page, rows):
     expect(problems(page)).to_contain_text("Warning: Tam the Tinker")
     page.keyboard.press("Control+z")
     expect(cell(page, "Name", 14)).to_have_value("")
+
+
+def test_an_open_document_is_uploaded(page, tmp_path):
+    path = tmp_path / "party.ods"
+    path.write_bytes(open_document(party=[["name", "str"], ["Ser Job", 13], ["Ser Kay", "?"]]))
+    upload(page, path)
+    expect(cell(page, "Strength", 2)).to_have_value("13")
+    expect(page.locator("#grid td.error")).to_contain_text("Strength is not known for Ser Kay")
+    cell(page, "Strength", 3).fill("9")
+    expect(problems(page)).to_contain_text("2 entrants will take part.")
 
 
 def test_a_workbook_keeps_its_row_numbers_and_its_text(page, bench, tmp_path):

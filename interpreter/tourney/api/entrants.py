@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from tourney.engine.referee import field
-from tourney.model.entrants import Entrant, with_defaults
+from tourney.engine.referee import festivals, field, unknowns
+from tourney.model.entrants import Entrant, unknown_figures, with_defaults, with_unknown
 from tourney.model.festivals import Festival
 from tourney.model.orders import ORDERS
 from tourney.model.ruleset import Ruleset
@@ -43,7 +43,10 @@ def _filled(rules: Ruleset | Festival, name: str, values: Mapping[str, object]) 
 def checked(
     rules: Ruleset | Festival, entrants: Iterable[Entrant | str], afresh: bool = False
 ) -> list[Entrant]:
-    """Validates entrants, perhaps made for other rules. `afresh` swaps in these rules' defaults."""
+    """Validates entrants, perhaps made for other rules. `afresh` swaps in these rules' defaults.
+
+    All who fight pass through here, so this is where an unknown figure is asked for.
+    """
     if isinstance(entrants, str):
         raise TypeError("give a list of entrants; `Rules.roster` reads one from a file")
 
@@ -58,12 +61,21 @@ def checked(
         kept = {n for n, v in usual if own.get(n) == v and (afresh or defaults.get(n) == v)}
         return {n: v for n, v in own.items() if n not in kept}
 
-    return [
-        _filled(rules, each, {})
-        if isinstance(each, str)
-        else _filled(rules, each.name, values(each))
-        for each in entrants
-    ]
+    def remade(entrant: Entrant) -> Entrant:
+        figures = {*rules.columns.attributes, *rules.columns.counters}
+        unknown = {n: why for n, why in unknown_figures(entrant).items() if n in figures}
+        return with_unknown(_filled(rules, entrant.name, values(entrant)), unknown)
+
+    found = [_filled(rules, e, {}) if isinstance(e, str) else remade(e) for e in entrants]
+    require_known(rules, found)
+    return found
+
+
+def require_known(rules: Ruleset | Festival, entrants: Sequence[Entrant]) -> None:
+    if isinstance(rules, Festival):
+        unknowns.ask_for(festivals.lacking(rules, entrants), rules.columns)
+    else:
+        unknowns.ask_for(unknowns.lacking(rules, entrants), rules.columns)
 
 
 def as_list(entrants: Iterable[Entrant | str] | None) -> Sequence[Entrant | str] | None:
@@ -107,7 +119,8 @@ def picked(rules: Ruleset, texts: Iterable[str], roster: Sequence[Entrant]) -> l
 
 def admitted(rules: Ruleset, entrants: Sequence[Entrant], place: Place) -> list[Entrant]:
     """Those who meet the requirements. The rest are mentioned in a warning."""
-    fit, refused = field.admit(rules, entrants)
+    unjudged = unknowns.lacking(rules, entrants)
+    fit, refused = field.admit(rules, [e for e in entrants if e.name not in unjudged])
     told = (f"a tournament would turn {r.name} away, who {series(r.reasons)}" for r in refused)
     warn(warning("ineligible", message, place) for message in told)
     return fit

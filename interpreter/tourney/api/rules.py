@@ -200,7 +200,9 @@ class Rules:
         from tourney.api import comparing
 
         def varied(option: str, value: str) -> Ruleset:
-            return Rules(self._source, {**self._options, option: value}, self._barred)._ruleset
+            rules = Rules(self._source, {**self._options, option: value}, self._barred)._ruleset
+            given.require_known(rules, usual.contestants)
+            return rules
 
         runs = checked_runs(runs, limits.COMPARED_BOUTS)
         usual = Playtest(self._ruleset, self._seated(contestants), runs)

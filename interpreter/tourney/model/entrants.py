@@ -1,7 +1,7 @@
 """Who takes part."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tourney import limits
@@ -12,13 +12,25 @@ from tourney.model.values import Value
 from tourney.problems import Place, error
 
 BUILT_IN_COLUMNS = ("name", "player", "tactic", "team")
+UNKNOWN = "?"
+"""In a roster's cell, a figure that is still to be given."""
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """Why a figure is not known."""
+
+    reason: str
+    place: Place
+    in_cell: bool = False
+    """Whether the roster itself says so, and not a character file."""
 
 
 @dataclass(frozen=True)
 class Entrant:
     name: str
     attributes: Mapping[str, Value]
-    """Every declared column, with defaults filled in. An optional one is here only if given."""
+    """Every declared column but the `unknown`, with defaults. An optional one only if given."""
     tactic: str
     player: str = ""
     team: str = ""
@@ -30,6 +42,8 @@ class Entrant:
     """Their next choices, in turn."""
     roster: str = field(default="", compare=False, repr=False)
     """The names of the files that they were read from, if that is known."""
+    unknown: Mapping[str, Unknown] = field(default_factory=dict, compare=False, repr=False)
+    """The columns that have no value, and take no default."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +80,29 @@ def with_defaults(name: str, columns: Columns) -> Entrant:
     }
     tactic = str(columns.tactic.default)
     return Entrant(name, attributes, tactic, defaults=attributes | {"tactic": tactic})
+
+
+def unknown_figures(entrant: Entrant) -> dict[str, Unknown]:
+    """Less any that a program has since given a value."""
+    known = {*entrant.attributes, *entrant.counters}
+    return {column: why for column, why in entrant.unknown.items() if column not in known}
+
+
+def with_unknown(entrant: Entrant, unknown: Mapping[str, Unknown]) -> Entrant:
+    """With no value, and no default, for those columns."""
+    if not unknown:
+        return entrant
+
+    def known(values: Mapping[str, Value]) -> dict[str, Value]:
+        return {column: value for column, value in values.items() if column not in unknown}
+
+    return replace(
+        entrant,
+        attributes=known(entrant.attributes),
+        defaults=known(entrant.defaults),
+        counters=known(entrant.counters),
+        unknown={**entrant.unknown, **unknown},
+    )
 
 
 def given(entrant: Entrant) -> dict[str, Value]:

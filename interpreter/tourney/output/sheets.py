@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from tourney.model.entrants import Columns, Entrant
+from tourney.model.entrants import Columns, Entrant, unknown_figures
 from tourney.model.orders import ORDERS, told
 from tourney.model.values import Value, show
 from tourney.output.document import Block, Paragraph, Section, note
@@ -28,12 +28,14 @@ def _lines(entrants: Sequence[Entrant], columns: Columns, shared: bool) -> Itera
         yield named(entrant.name, ", ".join(filter(None, (whose, _listed(given)))))
         if own := {name: value for name, value in usual.items() if name not in common}:
             yield note(f"By default: {_listed(own)}", 2)
+        for column, why in unknown_figures(entrant).items():
+            yield note(f"{titled(column)} is not known: {why.reason}.", 2)
     if entrants[_MOST:]:
         yield Paragraph(f"… and {len(entrants) - _MOST:,} more", 1)
     if common:
         yield Paragraph(f"By default, for everyone: {_listed(common)}.", 1)
     fields = columns.attributes.values()
-    present = {name for entrant in entrants for name in entrant.attributes}
+    present = {name for entrant in entrants for name in (*entrant.attributes, *entrant.unknown)}
     if absent := [spaced(field.name) for field in fields if field.name not in present]:
         yield Paragraph(f"Not given for anyone: {series(absent)}.", 1)
     filled = {name for e in entrants for name, value in e.attributes.items() if value != ""}

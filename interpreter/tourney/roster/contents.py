@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tourney import limits
 from tourney.model.entrants import Columns
-from tourney.problems import Place, Problem, TourneyError
+from tourney.problems import Place, Problem, TourneyError, error
 from tourney.roster.characters.formats import CharacterFormat, shipped_formats
 from tourney.roster.characters.reading import Listed, characters_in, resembling, unknown_format
 from tourney.roster.delimited import delimited_rows, guessed_accents, sheet_text
@@ -15,6 +15,7 @@ from tourney.roster.headings import Headings
 from tourney.roster.nested import hinting_at_dashes, json_as_yaml, nested_records
 from tourney.roster.records import Record
 from tourney.roster.workbook import workbook_rows
+from tourney.spelling import fold
 from tourney.syntax.yaml.reader import decode, read_bytes
 from tourney.syntax.yaml.tree import Mapping, Node, Scalar
 
@@ -26,7 +27,7 @@ _MANY_KEYS = 5
 
 
 def is_workbook(data: bytes, file: str) -> bool:
-    return data.startswith(_WORKBOOK_STARTS) or file.lower().endswith((".xlsx", ".xls"))
+    return data.startswith(_WORKBOOK_STARTS) or file.lower().endswith((".xlsx", ".xls", ".ods"))
 
 
 def contents(
@@ -78,10 +79,33 @@ def _nested(
     is_json = file.lower().endswith(".json")
     with hinting_at_dashes(headings):
         document = read_bytes(json_as_yaml(data) if is_json else data, file, limits.ROSTER_BYTES)
-    records, problems = nested_records(document.root, headings)
-    if is_json and _is_foreign(document.root, records, problems, len(headings.ignored)):
+    root = document.root
+    if _is_rule_file(root):
+        message = "this is a rule file, and not a roster or a character file"
+        hint = "name the rules first, and then the entrants:  tourney run RULES --roster FILE"
+        raise error("unknown-format", message, Place(file), hint)
+    records, problems = nested_records(root, headings)
+    if _is_only_a_name(root, records, is_json):
+        return None
+    if is_json and _is_foreign(root, records, problems, len(headings.ignored)):
         return None
     return records, [*document.warnings, *problems]
+
+
+def _is_rule_file(root: Node) -> bool:
+    entries = root.entries.values() if isinstance(root, Mapping) else ()
+    versions = (value for key, value in entries if fold(key.text) == "tourney")
+    return any(isinstance(version, Scalar) and version.text.isdigit() for version in versions)
+
+
+def _is_only_a_name(root: Node, records: list[Record], is_json: bool) -> bool:
+    """Whether it is one character, of whom much is said and nothing is read but the name."""
+    if not (isinstance(root, Mapping) and "name" in root and len(records) == 1):
+        return False
+    others = [cell for column, cell in records[0].cells.items() if column != "name"]
+    if others:
+        return all(cell.unknown for cell in others)
+    return is_json and _depth(root) > 1
 
 
 def _is_foreign(root: Node, records: list[Record], problems: list[Problem], ignored: int) -> bool:

@@ -81,7 +81,8 @@ def rows_of(lines: list[str], delimiter: str, file: str) -> Iterator[Row]:
     number = start = 0
     try:
         for number, texts in enumerate(reader, 1):
-            yield Row(number, _cells(texts, number, file, start + 1, lines[start].rstrip("\n")))
+            cells = _cells(texts, number, file, start + 1, lines[start].rstrip("\n"))
+            yield Row(number, cells, len(texts))
             start = reader.line_num
     except csv.Error:
         line = lines[start].rstrip("\n")

@@ -30,6 +30,8 @@ class Row(NamedTuple):
     number: int
     cells: dict[int, Cell]
     """Only those with something in them, by column from 0."""
+    width: int = 0
+    """In a text file, how many cells were typed, with the empty ones."""
 
     @property
     def place(self) -> Place:
@@ -77,20 +79,22 @@ def grid_records(
     body = [row for row in rows if row.number > header.number]
     check_count(len(body), file)
     matched = headings.match(header.cells.values())
-    positions = {cell: position for position, cell in header.cells.items()}
-    columns = {positions[cell]: column for column, cell in matched.items()}
+    last = max(header.cells)
     records, problems = [], []
     for row in body:
-        if run_on := _run_together(row, len(header.cells)):
+        if min(row.cells) <= last and (run_on := _run_together(row, len(header.cells))):
             problems.append(run_on)
             continue
-        if extra := [cell for at, cell in row.cells.items() if at > max(header.cells)]:
+        # A comma too many shifts a text file's cells. Otherwise these are notes beside the table.
+        extra = [cell for at, cell in row.cells.items() if at > last]
+        if extra and row.width > header.width:
             problems.append(_too_long(extra[0]))
             continue
         for position in row.cells.keys() - header.cells.keys():
             where = f"column {_letter(position)} (no heading)"
             headings.ignored.setdefault(where, Cell("", row.cells[position].place, where))
-        cells = {columns[at]: cell for at, cell in row.cells.items() if at in columns}
+        headed = {header.cells[at]: cell for at, cell in row.cells.items() if at in header.cells}
+        cells = headings.cells(matched, headed)
         # A row of totals has no name, and nothing but counters that is read.
         if cells.keys() & headings.names:
             records.append(Record(cells, row.place, f"row {row.number}"))

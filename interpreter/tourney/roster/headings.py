@@ -1,13 +1,14 @@
 """Which column a heading means."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from tourney.model.entrants import BUILT_IN_COLUMNS, Columns
 from tourney.model.orders import ORDERS
 from tourney.model.values import Kind
 from tourney.problems import Problem, warning
-from tourney.roster.records import Cell, tidy
+from tourney.roster.records import Cell, says_nothing, tidy
 from tourney.spelling import closest, fold, one_slip, series
 
 _ALSO = {
@@ -33,8 +34,8 @@ class Headings:
         # A phrase such as 'prof bonus' is a synonym, and gives way to the name or an abbreviation.
         phrases = {_letters(o) for o in also if "_" in fold(o)} - set(map(_letters, self.names))
         self._declared = {letters: n for letters, n in spelt.items() if letters not in phrases}
-        self._optional = {field.name for field in fields if field.optional}
-        self._required = {letters: n for letters, n in spelt.items() if n not in self._optional}
+        self.optional = {field.name for field in fields if field.optional}
+        self._required = {letters: n for letters, n in spelt.items() if n not in self.optional}
         numbers = {field.name for field in fields if field.kind is Kind.NUMBER}
         self._known = {
             **{w + end: name for w, name in spelt.items() if name in numbers for end in _FIGURE},
@@ -48,11 +49,21 @@ class Headings:
             self._known.pop(letters, None)
         self._rank = {letters: rank for rank, letters in enumerate(spelt)}
         self.settable = [*self.names[1:], *extras]
+        self.figures = {*columns.attributes, *columns.counters}
         self.problems: list[Problem] = []
         self.ignored: dict[str, Cell] = {}
+        self._used: set[str] = set()
 
     def column(self, heading: str) -> str | None:
-        return self._known.get(_letters(heading)) or self._known.get(_without_note(heading))
+        return self._known.get(self._spelling(heading)) or self._known.get(_without_note(heading))
+
+    def _spelling(self, heading: str) -> str:
+        """Its letters. `HP (max)` is spelt as `HP max` or `Max HP`, if the rules know either."""
+        letters, bare = _letters(heading), _without_note(heading)
+        note = re.sub(r"\W", "", letters.removeprefix(bare))
+        column = self._known.get(bare)
+        whole = (s for s in (bare + note, note + bare) if column and self._known.get(s) == column)
+        return letters if letters in self._known else next(whole, letters)
 
     def setting(self, heading: str) -> str | None:
         """The column, or the counter that carries, which may be set under this heading."""
@@ -66,42 +77,61 @@ class Headings:
         """Whether this is a column's declared name or abbreviation, rather than a synonym."""
         return _letters(heading) in self._declared
 
-    def match(self, headings: Iterable[Cell]) -> dict[str, Cell]:
-        """The heading of each known column among `headings`."""
-        found: dict[str, Cell] = {}
+    def match(self, headings: Iterable[Cell]) -> dict[str, list[Cell]]:
+        """The headings of each known column among `headings`, the one that counts most first."""
+        found: dict[str, list[Cell]] = {}
         # Beside 'Strength', 'Strength (bonus)' is another column; alone, it is that one.
         for cell in sorted(headings, key=self._precedence):
             column = self.column(cell.text)
-            first = found.get(column) if column else None
+            first = found[column][0] if column in found else None
             if column and not first:
-                found[column] = cell
+                found[column] = [cell]
             elif first and self._rivals(first, cell):
                 both = f"{_shown(first)} and {_shown(cell)}"
                 message = f"{column} is given twice, as {both}, and only one can count"
                 hint = "delete or rename one of them"
                 self.problems.append(Problem("duplicate-column", message, cell.place, hint))
             elif not column and (counter := self._counter(cell.text)) and counter not in found:
-                found[counter] = cell
+                found[counter] = [cell]
             elif not column and not counter and (meant := self._slip_for(cell.text)):
                 message = f"there is no column called {_shown(cell)}"
                 hint = f"did you mean '{meant}'? If not, give it a name less like that one"
                 self.problems.append(Problem("unknown-column", message, cell.place, hint))
             else:
                 self.ignored.setdefault(fold(cell.text), cell)
+                if column in self.figures and self._spelling(cell.text) in self._known:
+                    found[column].append(cell)
+        return found
+
+    def cells(
+        self, matched: Mapping[str, Sequence[Cell]], row: Mapping[Cell, Cell]
+    ) -> dict[str, Cell]:
+        """One entrant's cells, which `row` has by heading. A blank gives way to the next one."""
+        found = {}
+        for column, headings in matched.items():
+            if present := [heading for heading in headings if heading in row]:
+                filled = (heading for heading in present if not says_nothing(row[heading]))
+                heading = next(filled, present[0])
+                self._used.add(heading.text)
+                noted = _NOTE.search(heading.text)
+                found[column] = (
+                    replace(row[heading], heading=heading.text) if noted else row[heading]
+                )
         return found
 
     def _precedence(self, cell: Cell) -> tuple[bool, int]:
         """Synonyms come last, in the order in which the rules list them."""
         declared = self.is_declared(cell.text)
-        return not declared, 0 if declared else self._rank.get(_letters(cell.text), len(self._rank))
+        rank = self._rank.get(self._spelling(cell.text), len(self._rank))
+        return not declared, 0 if declared else rank
 
     def _rivals(self, first: Cell, second: Cell) -> bool:
         """Whether two headings for one column have an equal claim to it."""
         equal = self.is_declared(first.text) == self.is_declared(second.text)
-        return equal and self.column(first.text) not in self._optional
+        return equal and self.column(first.text) not in self.optional
 
     def warnings(self) -> list[Problem]:
-        if not (cells := list(self.ignored.values())):
+        if not (cells := [cell for cell in self.ignored.values() if cell.text not in self._used]):
             return []
         shown = [f"'{tidy(cell.text)}'" if cell.text else cell.where for cell in cells[:12]]
         shown += [f"{len(cells) - 12} more"] if len(cells) > 12 else []

@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 
 from tourney.model.entrants import Columns
-from tourney.model.values import show
 from tourney.problems import Place, Problem, warning
 from tourney.roster.characters.reading import Listed
 from tourney.roster.headings import Headings
 from tourney.roster.picking import name_of
-from tourney.roster.records import Record, tidy
+from tourney.roster.records import Cell, Record, is_blank, tidy
 from tourney.spelling import fold, series
 
 _NAMES_SHOWN = 5
@@ -23,7 +22,7 @@ def joined(
     rows = {fold(name_of(row)): row for row, character in reversed(listed) if not character}
     rows.pop("", None)
     records = {id(record): record for record, _ in listed}
-    gaps: dict[tuple[Place, str, str], list[str]] = {}
+    doubts: dict[tuple[Place, str, str], list[str]] = {}
     bare: set[str] = set()
     for record, character in listed:
         if character is None:
@@ -36,17 +35,20 @@ def joined(
                 del records[id(record)]
             bare.add(fold(name))
             continue
-        own = {
-            c: cell for c, cell in (row or record).cells.items() if tidy(cell.text) or cell.fault
-        }
-        cells, unknown = character.cells(headings, {*own, *(settings or ())})
+        filled = (row or record).cells.items()
+        own = {c: cell for c, cell in filled if not is_blank(c, cell, columns) and _has_text(cell)}
+        cells, warnings = character.cells(headings, {*own, *(settings or ())})
         if row:
             del records[id(record)]
         records[id(row or record)] = (row or record)._replace(cells=cells | own)
-        for column, reason in unknown.items():
-            gaps.setdefault((character.place, column, reason), []).append(name)
-    problems = [_gap(*key, names, columns) for key, names in gaps.items()]
+        for column, reason in warnings.items():
+            doubts.setdefault((character.place, column, reason), []).append(name)
+    problems = [_doubt(*key, names) for key, names in doubts.items()]
     return list(records.values()), [*problems, *_near_misses(listed, rows)]
+
+
+def _has_text(cell: Cell) -> bool:
+    return bool(tidy(cell.text) or cell.fault)
 
 
 def _settings(name: str, typed: Sequence[str], headings: Headings) -> set[str] | None:
@@ -59,14 +61,12 @@ def _settings(name: str, typed: Sequence[str], headings: Headings) -> set[str] |
     return set.intersection(*found) if found else None
 
 
-def _gap(place: Place, column: str, reason: str, names: list[str], columns: Columns) -> Problem:
+def _doubt(place: Place, column: str, reason: str, names: list[str]) -> Problem:
     more = [f"{len(names) - _NAMES_SHOWN:,} more"] if len(names) > _NAMES_SHOWN else []
     whose = series([*names[:_NAMES_SHOWN], *more])
-    message = f"{column} is not known for {whose}: {reason or 'the file does not give it'}"
-    hint = f"give it in another --roster: a spreadsheet with the headings  name,{column}  "
+    message = f"{column} is in doubt for {whose}: {reason}"
+    hint = f"to correct it, add a --roster with the headings  name,{column}  "
     hint += f"and a row for {names[0]}"
-    if (field := columns.attributes.get(column)) and not field.optional:
-        hint += f"\nuntil then, the rules' default is used: {show(field.default) or 'nothing'}"
     return warning("missing-value", message, place, hint)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from tourney.model.entrants import check_count
+from tourney.model.entrants import UNKNOWN, check_count
 from tourney.problems import Problem, TourneyError, error
 from tourney.roster.headings import Headings
 from tourney.roster.records import Cell, Record
@@ -78,11 +78,37 @@ def nested_records(root: Node, headings: Headings) -> tuple[list[Record], list[P
             problems.append(Problem("bad-roster", message, place, _SHAPE))
             continue
         keys = {Cell(key.text, key.place): value for key, value in entries.values()}
-        cells = {column: _cell(keys[key]) for column, key in headings.match(keys).items()}
+        matched = headings.match(keys)
+        cells = headings.cells(matched, {key: _cell(value) for key, value in keys.items()})
+        cells = _buried(keys, headings) | cells
         if name:
             cells.setdefault("name", Cell(name.text, name.place))
         records.append(Record(cells, place, f"line {place.line}"))
     return records, problems
+
+
+def _buried(entries: dict[Cell, Node], headings: Headings) -> dict[str, Cell]:
+    """A figure under a key that is no column, as in `stats: {strength: 16}`, is not known."""
+    found = {}
+    for key, value in entries.items():
+        if headings.column(key.text) or headings.setting(key.text):
+            continue
+        for label in _labels(value):
+            if (column := headings.setting(label)) in headings.figures:
+                reason = f"it seems to be under '{key.text}', which is not read"
+                found[column] = Cell(UNKNOWN, key.place, unknown=reason)
+    return found
+
+
+def _labels(node: Node) -> Iterator[str]:
+    """What the values inside `node` are called: by their keys, or as in `{name: ac, is: 15}`."""
+    if isinstance(node, Sequence):
+        for item in node.items:
+            yield from _labels(item)
+    elif isinstance(node, Mapping):
+        for key, value in node.entries.values():
+            yield value.text if key.text == "name" and isinstance(value, Scalar) else key.text
+            yield from _labels(value)
 
 
 def _unwrapped(root: Node) -> Node:

@@ -7,11 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from tourney.model.entrants import Columns, Entrant, with_defaults
+from tourney.model.entrants import UNKNOWN, Columns, Entrant, Unknown, with_defaults, with_unknown
 from tourney.model.fields import Field
 from tourney.model.orders import ORDERS, read_orders
 from tourney.model.values import Kind, Value
 from tourney.problems import Place, Problem, TourneyError, error, warning
+from tourney.roster.characters.notes import with_note_read
+from tourney.roster.characters.queries import NotKnown
 from tourney.spelling import closest, fold, one_slip
 
 # As `fold` spells them: a run of hyphens becomes one underscore.
@@ -29,6 +31,10 @@ class Cell:
     fault: tuple[str, str] | None = None
     """What it holds instead of a value, and what to do. An ignored column may hold anything."""
     is_list: bool = False
+    heading: str = ""
+    """As it was typed, since a note in it may bear on the figure."""
+    unknown: str = ""
+    """Why a character file gives no value here."""
 
 
 class Record(NamedTuple):
@@ -51,8 +57,13 @@ def from_record(name: str, record: Record, columns: Columns) -> tuple[Entrant, l
     A roster may have a column of notes that happens to be headed like a counter, an optional
     column or orders, so a cell that gives those no value is passed over with a warning.
     """
-    entrant = with_defaults(name, columns)
-    cells = {c: cell for c, cell in record.cells.items() if not _is_blank(c, cell, columns)}
+    unknown = unknown_in(record.cells, columns)
+    entrant = with_unknown(with_defaults(name, columns), unknown)
+    cells = {
+        column: cell
+        for column, cell in record.cells.items()
+        if column not in unknown and not is_blank(column, cell, columns)
+    }
     problems = list(misspelt_items(name, cells, columns))
     optional = [field.name for field in columns.attributes.values() if field.optional]
     optional += [ORDERS] * columns.takes_orders
@@ -71,6 +82,26 @@ def from_record(name: str, record: Record, columns: Columns) -> tuple[Entrant, l
         return entrant, [*problems, *refusal.problems]
 
 
+def unknown_in(cells: Mapping[str, Cell], columns: Columns) -> dict[str, Unknown]:
+    """What a character file leaves unknown, and each `?` that stands where no text could."""
+    found = {}
+    for column, cell in cells.items():
+        field = columns.attributes.get(column) or columns.counters.get(column)
+        if cell.unknown:
+            found[column] = Unknown(cell.unknown, cell.place)
+        elif field and cell.text.strip() == UNKNOWN and not _may_hold_any_text(field):
+            found[column] = Unknown(f"the roster has {UNKNOWN} for it", cell.place, in_cell=True)
+    return found
+
+
+def _may_hold_any_text(field: Field) -> bool:
+    return field.kind in (Kind.TEXT, Kind.LIST) or UNKNOWN in field.labels
+
+
+def says_nothing(cell: Cell) -> bool:
+    return not cell.fault and fold(tidy(cell.text)).strip("()[]") in ("", *_NOTHING)
+
+
 def without_repeated_hints(problems: Iterable[Problem]) -> Iterator[Problem]:
     """A hint that runs to several lines is given only the first time."""
     seen: set[str] = set()
@@ -85,7 +116,7 @@ def names_no_player(text: str) -> bool:
     return all(part.strip("_") in _NO_PLAYER for part in re.split("[/(]", word)) or word in _NOTHING
 
 
-def _is_blank(column: str, cell: Cell, columns: Columns) -> bool:
+def is_blank(column: str, cell: Cell, columns: Columns) -> bool:
     """Whether the cell only says that there is nothing to put in it."""
     word, field = fold(tidy(cell.text)).strip("()[]"), _field(column, columns)
     if column == "player":
@@ -153,6 +184,7 @@ def filled_in(entrant: Entrant, cells: Mapping[str, Cell], columns: Columns) -> 
         {column: value for column, value in entrant.defaults.items() if column not in given},
         {**entrant.counters, **{name: values[name] for name in columns.counters if name in values}},
         orders if columns.takes_orders and isinstance(orders, tuple) else entrant.orders,
+        unknown={column: why for column, why in entrant.unknown.items() if column not in values},
     )
 
 
@@ -174,6 +206,14 @@ def _value(column: str, cell: Cell, columns: Columns) -> Value:
         hint = "write one value, with no brackets or dashes"
         raise error("bad-value", f"{column} must be one value, not a list", cell.place, hint)
     text = tidy(cell.text)
+    if field and field.kind is Kind.NUMBER and column in columns.attributes:
+        try:
+            text = with_note_read(text, cell.heading, column, columns)
+        except NotKnown as reason:
+            under = f" under '{tidy(cell.heading)}'" if cell.heading else ""
+            message = f"{column} is '{text}'{under}, and {reason}"
+            hint = f"write the figure alone, with no note in brackets\n{field.about}".strip()
+            raise error("bad-value", message, cell.place, hint) from None
     if field:
         return field.read(text, cell.place) if text else field.default
     return text

@@ -19,7 +19,14 @@ V1_REPLY = V1 | {"slug": "warden", "skills": {"animal handling": 4}}
 V2_REPLY = V2 | {"key": "w", "ability_scores": SCORES, "skill_bonuses": {"animal_handling": 4}}
 V2_FIELDS = V2 | {f"ability_score_{name}": score for name, score in SCORES.items()}
 V2_FIELDS |= {"skill_bonus_animal_handling": 4, "skill_bonus_insight": None}
+TOOLS = {"name": "Warden", "str": 15, "dex": 8, "wis": 13, "hp": {"average": 45}, "cr": "5"}
+TOOLS |= {"ac": [{"ac": 18, "from": ["{@item chain mail|phb}", "{@item shield|phb}"]}, 23]}
+TOOLS |= {"skill": {"animal handling": "+4"}}
 LISTS = {
+    "5etools": {"_meta": {}, "monster": [TOOLS]},
+    "5etools, one creature": TOOLS
+    | {"cr": {"cr": "5", "lair": "9"}, "hp": {"special": "45", "average": None}},
+    "5etools 2024": [TOOLS | {"ac": [18], "gear": [{"item": "spear|xphb"}, "shield|xphb"]}],
     "5e-bits": [BITS | {"armor_class": [*ARMED, {"type": "spell", "value": 23}]}],
     "5e-bits reply": BITS | {"armor_class": ARMED, "proficiency_bonus": 3},
     "5e-bits 2024": [BITS | {"armor_class": [{"value": 18}], "gear": "Chain Mail, Shield"}],
@@ -93,7 +100,75 @@ TABLES = """# Warden
 | Dex | 8 | -1 | -1 |
 | Wis | 13 | +1 | +4 |
 """
+FENCED = """Some notes.
+
+```statblock
+name: Warden
+ac: 18 (chain mail, shield)
+hp: 45
+stats: [15, 8, 14, 10, 13, 9]
+skillsaves:
+  - animal handling: 4
+cr: 5
+```
+"""
+GENERATED = """> ```statblock
+> "name": "Warden"
+> "ac": !!int "18"
+> "ac_class": "[chain mail](items/mail.md), [shield](items/shield.md)"
+> "hp": !!int "45"
+> "stats":
+> - !!int "15"
+> - !!int "8"
+> - !!int "14"
+> - !!int "10"
+> - !!int "13"
+> - !!int "9"
+> "skillsaves":
+>   - "name": "[Animal Handling](skills.md#Animal%20Handling)"
+>     "desc": "+4"
+> "cr": "5"
+> ```
+"""
+BREWED = "{{monster,frame,wide\n## " + NEW.replace("Warden", "Warden {{bonus **CR 5**}}")
+BREWED = BREWED.replace("CR 5 (XP 1,800; PB +3)", "}}")
+SHEET = """# Warden
+
+Keeps the north gate.
+
+## Ability Scores
+| STR | DEX | CON | INT | WIS | CHA |
+|---|---|---|---|---|---|
+| 15 (+2) | 8 (-1) | 14 (+2) | 10 (+0) | 13 (+1) | 9 (-1) |
+
+## Combat
+- **Class:** Fighter 3 / Ranger 2
+- **XP:** 6500
+- **Armor Class:** 18 (chain mail, shield)
+- **Current HP:** 12
+- **Max HP:** 45
+- **Speed:** 30 ft.
+
+## Skills
+- Animal Handling (Wis): +4
+- Insight (Wis): +1
+"""
 BLOCKS = {
+    "Fantasy Statblocks": FENCED,
+    "Fantasy Statblocks, generated": GENERATED,
+    "Homebrewery 2024": BREWED,
+    "all in the first line": OLD.replace("\nMedium", " · Medium")
+    .replace("Challenge 5", "")
+    .replace("\nArmor", " · CR 5\nArmor"),
+    "a player's sheet": SHEET,
+    "a sheet with its bonus": SHEET.replace(
+        "Class:** Fighter 3 / Ranger 2", "Proficiency Bonus:** +3"
+    ),
+    "a sheet with no heading": SHEET.replace("# Warden", "Name: Warden").replace("## ", ""),
+    "a sheet that only names skills": SHEET[: SHEET.index("## Skills")] + "Skills: Animal Handling",
+    "a sheet with skills on their own": SHEET.replace("## Skills", "## Checks").replace(
+        " (Wis)", ""
+    ),
     "2014": OLD,
     "2014 from a web page": OLD[: OLD.index("STR")] + COLUMN + OLD[OLD.index("Saving") :],
     "2014 with blank lines": OLD.replace("\n", "\n\n"),
@@ -149,6 +224,12 @@ def test_blocks_in_one_file_keep_to_themselves(read):
         ("17 (13 without its shield)", 13),
         ("12 (15 with mage armor)", 12),
         ("17 (shield of faith)", "?it is not clear how much of it is a shield"),
+        ("18 (with shield)", 16),
+        ("18 (plate, no shield)", 18),
+        ("20 (plate, shield; 25 with the shield spell)", 18),
+        ("22 (plate, shield, shield of faith)", "?it is not clear how much of it is a shield"),
+        ("15 (leather, buckler)", "?it is not clear how much of it is a shield"),
+        ("16/18", "?there is more than one"),
         ("11 + the spell's level", "?it is a formula"),
     ],
 )
@@ -177,3 +258,89 @@ def test_a_block_with_lines_missing_is_still_an_entrant(read):
 def test_a_row_with_a_score_missing_is_not_guessed_at(read):
     [found] = read(OLD.replace("8 (−1) ", ""), "a.txt")
     assert found["strength"] == found["insight"] == "?its table of scores cannot be read"
+
+
+def test_what_stands_above_a_block_is_its_own(read):
+    unrated = BREWED.replace("Warden {{bonus **CR 5**}}", "Page")
+    for second in (BREWED, SHEET):
+        page, warden = read(unrated + second, "a.md")
+        assert (page["name"], page["proficiency"]) == ("Page", "?the file does not give it")
+        assert warden == WARDEN
+    assert [each["name"] for each in read(SHEET + SHEET.replace("Warden", "Page"), "a.md")] == [
+        "Warden",
+        "Page",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "column"),
+    [
+        ("Handling +4", "Handling +1 plus PB", "animal_handling"),
+        ("Handling +4", "Handling (see below)", "animal_handling"),
+        ("STR DEX CON", "STR CON DEX", "wisdom"),
+        ("45 (7d8 + 14)", "5 times its level", "hit_points"),
+        ("mail, shield)", "mail)\nGear Shield", "armor_class"),
+        ("Challenge 5 (1,800 XP)", "Challenge —\nIt calls a beast of CR 9.", "proficiency"),
+    ],
+)
+def test_what_a_block_leaves_in_doubt_is_unknown(read, old, new, column):
+    assert read(OLD.replace(old, new), "a.txt")[0][column].startswith("?")
+
+
+def test_a_copy_has_only_what_it_gives_itself(read):
+    copy = {"name": "Captain", "str": 17, "_copy": {"name": "Warden"}}
+    changed = TOOLS | {"name": "Ghost", "_copy": {"name": "Warden", "_templates": [{"name": "x"}]}}
+    captain, ghost = read({"monster": [copy, changed]})
+    [fenced] = read("```statblock\nmonster: Warden\nname: Captain\nhp: 60\n```", "a.md")
+    assert (captain["strength"], fenced["hit_points"]) == (17, 60)
+    for each in (captain, fenced):
+        assert each["armor_class"] == each["insight"] == "?it is to be copied from 'Warden'"
+    assert ghost["strength"] == "?it is a changed copy of 'Warden'"
+
+
+@pytest.mark.parametrize(
+    ("change", "column"),
+    [
+        ({"ac": [{"special": "11 + the level of the spell"}]}, "armor_class"),
+        ({"ac": [{"ac": 21, "from": ["{@item shield|phb|Two Shields}"]}]}, "armor_class"),
+        ({"hp": {"special": "5 + five times your level"}}, "hit_points"),
+        ({"skill": {"insight": "+1 plus PB"}}, "insight"),
+        ({"skill": {"other": [{"oneOf": {"insight": "+4"}}]}}, "insight"),
+        ({"pbNote": "equals your bonus"}, "proficiency"),
+    ],
+)
+def test_what_5etools_gives_in_words_is_unknown(read, change, column):
+    [found] = read({"monster": [TOOLS | change]})
+    assert next(name for name, value in found.items() if str(value).startswith("?")) == column
+
+
+SKILLS = ["arcana", "athletics", "history", "insight", "medicine", "nature", "stealth"]
+
+
+def test_a_skill_stored_as_zero_among_many_is_not_listed(read):
+    zeros = dict.fromkeys(SKILLS, 0)
+    fields = V2_FIELDS | {f"skill_bonus_{name}": 0 for name in SKILLS} | {"challenge_rating": 5}
+    reply = V2_REPLY | {"skill_bonuses": zeros | {"animal_handling": 4}, "challenge_rating": 5}
+    assert read([{"pk": "w", "fields": fields}]) == read(reply) == [WARDEN]
+    [dull] = read(V1_REPLY | {"wisdom": 4, "skills": {"insight": 0}})
+    assert (dull["insight"], dull["insight_proficient"]) == (0, True)
+
+
+@pytest.mark.parametrize(("stored", "bonus"), [(4, 4), (11, 1), (14, 4), (17, 7), (12, None)])
+def test_a_passive_score_is_not_taken_for_a_bonus(read, stored, bonus):
+    found = read(V1_REPLY | {"insight": stored})[0]["insight"]
+    assert found == (bonus or "?it is not clear whether 12 is a bonus or a passive score")
+
+
+def test_black_flags_books_give_only_passive_scores(read):
+    [found] = read(V1_REPLY | {"insight": "9", "document__slug": "blackflag"})
+    assert found["insight"] == -1
+
+
+@pytest.mark.parametrize("silent", [V1_REPLY | {"armor_desc": None}, BITS])
+def test_a_list_that_does_not_say_who_has_a_shield_gets_a_warning(read, silent):
+    [found] = read(silent)
+    assert found["armor_class"] == 18
+    assert "does not say whether it includes a shield; if it does, give 2 less" in found["warning"]
+    for plain in ({"armor_class": 10}, {"type": "Beast"}):
+        assert "warning" not in read(silent | plain)[0]

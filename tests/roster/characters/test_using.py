@@ -9,6 +9,7 @@ import pytest
 import tourney
 from support.commands import ROOT, call
 from tourney import limits
+from tourney.roster.characters.formats import shipped_formats
 
 JOUST, FIFTH = tourney.load("joust"), tourney.load("joust-5e")
 
@@ -84,6 +85,11 @@ def test_a_row_adds_to_the_character_of_its_name(order):
     assert found[2].attributes["armor_class"] == 15
 
 
+def test_a_dash_in_a_row_leaves_the_files_figure():
+    write("a.csv", "name,str\nGuard,-\n")
+    assert JOUST.roster("m.json:Guard", "a.csv") == [JOUST.entrant("Guard", str=14)]
+
+
 def test_a_row_that_nearly_matches_is_pointed_out():
     write("a.csv", "name,player\nCaptain,Maya\n")
     with pytest.warns(tourney.TourneyWarning, match="enter as two") as caught:
@@ -101,18 +107,23 @@ def test_a_name_whose_accents_are_a_guess_is_shown():
 def test_only_those_named_for_a_bout_are_read():
     assert JOUST.pick("guard", roster="m.json") == [JOUST.entrant("Guard", str=14)]
     assert FIFTH.pick("Priest:ac=15", roster="m.json")[0].attributes["strength"] == 14
-    with pytest.warns(tourney.TourneyWarning, match="armor_class is not known for Priest"):
-        FIFTH.pick("Priest", roster="m.json")
     assert "did you mean 'Guard'" in call("bout", "joust", "Gaurd", "--roster", "m.json").stderr
 
 
 def test_a_skill_total_gives_way_to_the_gms_word(tmp_path):
     house = "tourney: 1\nname: A\nbout:\n  a: {roll: d6}\nwinner: highest a\ncontestant:\n"
-    rules = tourney.load(write("r.yaml", house + "  insight: 99\n  insight_proficient: no\n"))
+    house += "  insight: {optional: yes}\n  insight_proficient: no\n"
+    rules = tourney.load(write("r.yaml", house))
     plain, told = (
         rules.pick(t, roster="m.json")[0] for t in ("Guard", "Guard:insight_proficient=y")
     )
-    assert (plain.attributes["insight"], told.attributes["insight"]) == (1, 99)
+    assert (plain.attributes["insight"], told.attributes.get("insight"), told.unknown) == (
+        1,
+        None,
+        {},
+    )
+    rules = tourney.load(write("r.yaml", house.replace("{optional: yes}", "99")))
+    assert list(rules.pick("Guard:insight_proficient=y", roster="m.json")[0].unknown) == ["insight"]
 
 
 def test_the_5e_joust_takes_totals_that_still_stand():
@@ -121,10 +132,13 @@ def test_the_5e_joust_takes_totals_that_still_stand():
     figures |= {"animal_handling_proficient": True}
     expected = FIFTH.entrant("Outrider", wis=12, animal_handling=3, insight=1, **figures)
     assert FIFTH.pick("Outrider", roster=household) == [expected]
-    with pytest.warns(tourney.TourneyWarning, match="animal_handling is not known") as caught:
-        [wiser] = FIFTH.pick("Outrider:wis=18", roster=household)
-    assert wiser == FIFTH.entrant("Outrider", wis=18, **figures)
-    assert "headings  name,animal_handling " in caught[0].message.problem.hint
+    [wiser] = FIFTH.pick("Outrider:wis=18", roster=household)
+    assert (wiser, wiser.unknown) == (FIFTH.entrant("Outrider", wis=18, **figures), {})
+    write("a.json", monster("Expert") | {"skills": {"animal_handling": 5}})
+    for setting in ("wis=18", "prof=4"):
+        assert list(FIFTH.pick(f"Expert:{setting}", roster="a.json")[0].unknown) == [
+            "animal_handling"
+        ]
 
 
 DEEP = {"abilities": {"might": {"mod": 3}}, "a": 1, "b": 2, "c": 3, "d": 4}
@@ -141,6 +155,12 @@ DEEP = {"abilities": {"might": {"mod": 3}}, "a": 1, "b": 2, "c": 3, "d": 4}
         ("a.json", [{"name": "Ann", "system": DEEP, "a": 1, "b": 2, "c": 3, "d": 4}]),
         ("a.json", {"count": 1, "results": [{"index": "ann", "name": "Ann", "url": "/ann"}]}),
         ("a.json", {"id": 0, "success": False, "data": {"reason": "private"}}),
+        ("a.json", {"name": "Ann", "bio": "", "traits": [{"name": "strength", "now": "16"}]}),
+        ("a.json", {"name": "Ann", "body": {"might": 3}}),
+        ("a.yaml", "name: Ann\nscores: {str: 16}\n"),
+        ("a.yaml", "tourney: 1\nname: Darts\nbout:\n  throw: {roll: d6}\n"),
+        ("a.yaml", "tourney: 1\nextends: joust\n"),
+        ("a.json", {"tourney": 1, "name": "Darts"}),
         ("a.txt", "Ann\nStr +3\nAC 18; Fort +7\nHP 20\n"),
         ("a.md", "# Notes\nAnn is strong, brave, and late.\n"),
         ("a.pdf", "%PDF-1.7"),
@@ -200,8 +220,31 @@ def test_a_faulty_format_gets_a_located_error(text, line, said):
 
 def test_a_failed_variable_spoils_what_might_have_read_it():
     text = "character_format: Mine\nextends: open5e\nlet: {b: name + 1}\ncolumns: {str: $b ?? 12}"
-    with pytest.warns(tourney.TourneyWarning, match="the query at f.yaml:3:10 fails"):
-        assert JOUST.roster(write("f.yaml", text), "m.json:Guard") == [JOUST.entrant("Guard")]
+    [guard] = JOUST.roster(write("f.yaml", text), "m.json:Guard")
+    assert "the query at f.yaml:3:10 fails" in guard.unknown["strength"].reason
+
+
+def test_what_a_query_gives_decides_what_is_known():
+    text = "character_format: Mine\nextends: open5e\ncolumns:\n  player: owner\n  noble: title\n"
+    text += """  dex: agility ?? null\n  str: '{"value": 9, "warning": "it is a guess"}'\n"""
+    with pytest.warns(tourney.TourneyWarning) as caught:
+        [guard] = JOUST.roster(write("f.yaml", text), "m.json:Guard")
+    assert [each.message.problem.message for each in caught] == [
+        "player is in doubt for Guard: the file does not give it",
+        "strength is in doubt for Guard: it is a guess",
+    ]
+    assert (guard.attributes["strength"], list(guard.unknown)) == (9, ["noble"])
+    assert "dexterity" in guard.defaults
+
+
+@pytest.mark.parametrize("shipped", shipped_formats(), ids=lambda each: each.title)
+def test_a_shipped_variable_reads_only_earlier_ones(shipped):
+    """A later one would be nothing to it, with no error."""
+    names = list(shipped.let)
+    for at, (name, query) in enumerate(shipped.let.items()):
+        own = re.findall(r"\$(\w+) :=", query.text)
+        own += re.findall(r"\w+", " ".join(re.findall(r"function\((.*?)\)", query.text)))
+        assert not set(re.findall(r"\$(\w+)", query.text)) & set(names[at:]) - set(own), name
 
 
 def test_an_endless_query_is_stopped(monkeypatch):

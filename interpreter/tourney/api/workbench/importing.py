@@ -13,9 +13,10 @@ from tourney.api.rules import Rules
 from tourney.api.workbench import folder
 from tourney.api.workbench.folder import Opened
 from tourney.api.workbench.sheets import SUFFIXES, Cells, Sheet
-from tourney.model.entrants import Columns, given
+from tourney.model.entrants import UNKNOWN, Columns, given
 from tourney.model.values import show
 from tourney.output.starters import sample_field
+from tourney.output.words import spaced
 from tourney.play.locating import sentences
 from tourney.problems import Place, Problem, TourneyError, error
 from tourney.roster.characters.formats import shipped_formats
@@ -26,9 +27,12 @@ from tourney.roster.files import roster_in, roster_of
 from tourney.roster.grid import Row, filled_rows, header_of
 from tourney.roster.headings import Headings
 from tourney.roster.joining import joined
+from tourney.roster.picking import name_of
 from tourney.roster.records import tidy
 from tourney.roster.workbook import workbook_rows
 from tourney.syntax.yaml.reader import check_size
+
+_UNKNOWNS_TOLD = 5
 
 
 class Added(NamedTuple):
@@ -102,12 +106,19 @@ def _quoted(text: str, delimiter: str) -> str:
 
 
 def with_characters(sheet: Sheet, listed: Sequence[Listed], columns: Columns) -> Added:
-    """Also says what the files did not give."""
-    records, gaps = joined(listed, columns)
+    """A figure that a file leaves unknown is a ? on the sheet, and the notice says why."""
+    records, doubts = joined(listed, columns)
     texts = ({name: cell.text for name, cell in record.cells.items()} for record in records)
-    return with_records(sheet, texts, columns)._replace(
-        notice=sentences(*(gap.message for gap in gaps))
-    )
+    said = [
+        f"{name_of(record)}'s {spaced(column)} is not known: {cell.unknown}"
+        for record in records
+        for column, cell in record.cells.items()
+        if cell.unknown
+    ]
+    if (more := len(said) - _UNKNOWNS_TOLD) > 0:
+        said[_UNKNOWNS_TOLD:] = [f"{more:,} more are marked {UNKNOWN}"]
+    notice = sentences(*said, *(doubt.message for doubt in doubts))
+    return with_records(sheet, texts, columns)._replace(notice=notice)
 
 
 def with_samples(sheet: Sheet, rules: Rules) -> Added:
@@ -135,7 +146,7 @@ def opened(name: str, data: bytes | None, current: Sheet, rules: Rules) -> Opene
     version, headings = "", Headings(columns := rules._columns)
     if data is None:
         data, version = folder.read(
-            folder.located(name, (*folder.ROSTERS, ".xlsx")), limits.ROSTER_BYTES
+            folder.located(name, (*folder.ROSTERS, ".xlsx", ".ods")), limits.ROSTER_BYTES
         )
     check_size(data, name, limits.ROSTER_BYTES)
     suffix, copy = Path(name).suffix.lower(), Path(name).with_suffix(".csv").as_posix()

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from tourney import limits
 from tourney.engine.executor.sampling import digest
 from tourney.engine.referee import field as fields
+from tourney.engine.referee import unknowns
 from tourney.engine.referee.arena import Arena
 from tourney.engine.referee.bouts import Referee
 from tourney.engine.referee.contest import TournamentRecord, check_names, eligible, hold_tournament
 from tourney.engine.tournament.records import Outcome
-from tourney.model.entrants import Entrant, given, with_defaults
+from tourney.model.entrants import Entrant, given, unknown_figures, with_defaults, with_unknown
 from tourney.model.festivals import Contest, Festival
 from tourney.model.orders import is_for
 from tourney.model.values import Number, Value, typed
@@ -76,6 +77,18 @@ def _enters(entrant: Entrant, contest: Contest, unless_told: bool = False) -> bo
     return not words.isdisjoint(map(fold, cell)) if isinstance(cell, tuple) else bool(cell)
 
 
+def lacking(festival: Festival, roster: Sequence[Entrant]) -> unknowns.Lacking:
+    """The unknown figures that are needed by a contest which their entrant is down for."""
+    doubtful = [entrant for entrant in roster if entrant.unknown]
+    found = unknowns.among(doubtful, [contest.entrants for contest in festival.contests])
+    doubtful = [entrant for entrant in doubtful if entrant.name not in found]
+    for contest in festival.contests:
+        entering = (entrant for entrant in doubtful if _enters(entrant, contest))
+        for name, own in unknowns.lacking(contest.rules, entering).items():
+            found.setdefault(name, {}).update(own)
+    return found
+
+
 def _entered(contest: Contest, roster: Sequence[Entrant]) -> list[Entrant]:
     return as_entered(contest, [entrant for entrant in roster if _enters(entrant, contest)])
 
@@ -97,7 +110,8 @@ def as_entered(contest: Contest, entrants: Sequence[Entrant]) -> list[Entrant]:
         own = replace(own, tactic=entrant.tactic) if chosen else own
         orders = tuple(o for o in entrant.orders if any(is_for(o, d) for d in columns.decisions))
         own = replace(own, player=entrant.player, team=entrant.team, orders=orders)
-        found.append(_with(own, values))
+        unknown = {c: why for c, why in unknown_figures(entrant).items() if c in columns.attributes}
+        found.append(with_unknown(_with(own, values), unknown))
     if problems:
         raise TourneyError(*problems)
     return found

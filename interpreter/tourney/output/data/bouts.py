@@ -61,7 +61,9 @@ def refused_data(refused: Sequence[Refusal]) -> list[Data]:
 
 
 def read_data(entrant: Entrant) -> Data:
-    return entrant_data(entrant) | {"defaults": list(entrant.defaults)}
+    unknown = {column: why.reason for column, why in entrant.unknown.items()}
+    read = entrant_data(entrant) | {"defaults": list(entrant.defaults)}
+    return read | ({"unknown": unknown} if unknown else {})
 
 
 def entrant_data(entrant: Entrant) -> Data:

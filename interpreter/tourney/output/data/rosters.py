@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.referee.festivals import FestivalRecord
-from tourney.model.entrants import Entrant, given
+from tourney.model.entrants import UNKNOWN, Entrant, given
 from tourney.model.values import typed
 from tourney.output.data.sheets import Rows
 
@@ -19,6 +19,7 @@ def next_roster(record: TournamentRecord | FestivalRecord, roster: Sequence[Entr
         {"name": e.name, "player": e.player, "team": e.team}
         | {"tactic": "" if "tactic" in e.defaults else e.tactic}
         | dict.fromkeys(e.attributes, "")
+        | dict.fromkeys(e.unknown, UNKNOWN)
         | {name: typed(value) for name, value in {**given(e), **carried[e.name]}.items()}
         for e in roster
     ]

@@ -51,7 +51,7 @@ def own_format(data: bytes, file: str) -> CharacterFormat:
 
 
 def shipped_formats() -> list[CharacterFormat]:
-    return [found for found in map(_shipped, _shipped_paths()) if found.characters]
+    return [found for found in map(shipped_format, _shipped_paths()) if found.characters]
 
 
 @cache
@@ -61,7 +61,7 @@ def _shipped_paths() -> dict[str, Path]:
 
 
 @cache
-def _shipped(name: str) -> CharacterFormat:
+def shipped_format(name: str) -> CharacterFormat:
     path = _shipped_paths()[name]
     return _described(read_bytes(path.read_bytes(), str(path)).root)
 
@@ -71,7 +71,7 @@ def _described(root: Node) -> CharacterFormat:
     single = {name: _text(v) for name, v in settings.items() if name not in ("let", "columns")}
     base = CharacterFormat()
     if "extends" in single:
-        base = _shipped(_one_of(single["extends"], list(_shipped_paths()), "shipped format"))
+        base = shipped_format(_one_of(single["extends"], list(_shipped_paths()), "shipped format"))
     let = {key.text.lstrip("$"): _text(value) for key, value in _entries(settings.get("let"))}
     columns = {
         tuple(fold(heading) for heading in key.text.split(",")): _text(value)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tourney import limits
-from tourney.model.entrants import check_count
+from tourney.model.entrants import UNKNOWN, check_count
 from tourney.problems import Place, TourneyError, error
 from tourney.roster.characters.formats import CharacterFormat
 from tourney.roster.characters.queries import Inquiry, NotKnown
@@ -28,22 +28,40 @@ class Character:
     def cells(
         self, headings: Headings, given: Collection[str]
     ) -> tuple[dict[str, Cell], dict[str, str]]:
-        """The contest's columns that are not `given`, and why any of them is not known."""
-        inquiry = Inquiry(self.data, self.format.let, given=list(given))
+        """The contest's columns that are not `given`, and the warning that any comes with."""
+        wanted = {
+            names: column
+            for names in self.format.columns
+            if (column := next(filter(None, map(headings.setting, names)), None))
+        }
+
+        def spellings(columns: Collection[str]) -> list[str]:
+            """A query knows a column by the format's headings, which may not be the contest's."""
+            theirs = (name for names, c in wanted.items() if c in columns for name in names)
+            return list(dict.fromkeys([*columns, *theirs]))
+
+        known = {"given": spellings(given), "optional": spellings(headings.optional)}
+        inquiry = Inquiry(self.data, self.format.let, **known)
         cells: dict[str, Cell] = {}
-        unknown: dict[str, str] = {}
-        for names, query in self.format.columns.items():
-            column = next(filter(None, map(headings.setting, names)), None)
-            if column is None or column in given:
+        warnings: dict[str, str] = {}
+        for names, column in wanted.items():
+            if column in given:
                 continue
             try:
                 if inquiry.spoilt:
                     raise inquiry.spoilt
-                if (value := inquiry.answer(query)) is not None:
+                value = inquiry.answer(self.format.columns[names])
+                if isinstance(value, dict) and value.keys() == {"value", "warning"}:
+                    value, warnings[column] = value["value"], _text(value["warning"])
+                if value is not None:
                     cells[column] = _cell(value, self.place)
-            except NotKnown as reason:
-                unknown[column] = str(reason)
-        return cells, unknown
+            except NotKnown as fault:
+                reason = _text(fault) or "the file does not give it"
+                if column in headings.figures:
+                    cells[column] = Cell(UNKNOWN, self.place, unknown=reason)
+                else:
+                    warnings[column] = reason
+        return cells, warnings
 
     def name(self) -> str:
         query = next(query for names, query in self.format.columns.items() if "name" in names)
@@ -99,9 +117,17 @@ def _cell(value: Any, place: Place) -> Cell:
     if isinstance(value, bool):
         return Cell("yes" if value else "no", place)
     if isinstance(value, str | int | float):
-        # JSON can hold half of a surrogate pair, which nothing could print.
-        return Cell(str(value).encode(errors="replace").decode(), place)
+        return Cell(_printable(value), place)
     raise NotKnown("its query finds further entries, where a value is due")
+
+
+def _text(reason: object) -> str:
+    return tidy(_printable(reason))
+
+
+def _printable(value: object) -> str:
+    """JSON can hold half of a surrogate pair, which nothing could print."""
+    return str(value).encode(errors="replace").decode()
 
 
 def _data(text: str, file: str) -> Any:
