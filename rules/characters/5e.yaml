@@ -1,5 +1,8 @@
 # What the other formats here share. It reads no file by itself: each of them extends it, and
-# supplies $score, $skill, $trained and $proficiency_bonus, and the remaining columns.
+# supplies $score, $skill, $trained and $_proficiency_bonus, and the remaining columns.
+#
+# A GM's format may extend a shipped one, and its variables replace those of the same name. So a
+# variable that is added to a released format starts with _, and the others keep their meaning.
 character_format: fifth edition
 extends: shields
 
@@ -35,24 +38,24 @@ let:
         .(groups[2] ? $error("it is a formula") : $figure(groups[1]))
     }
   # Of a creature, whose file gives totals: a skill may be listed though it has no training in it.
-  above_modifier: |
+  _above_modifier: |
     function($listed, $score) { $exists($listed) and $not($listed = $modifier($score)) }
   # The file's total no longer stands once the GM gives what went into it. A contest for which the
   # total is optional can do without it, unless it held more than a modifier and proficiency.
   standing: |
-    function($name, $given, $skill, $trained, $score, $proficiency_bonus) {
+    function($name, $given, $skill, $trained, $score, $_proficiency_bonus) {
       $name & "_proficient" in $given
         ? ($name in $optional ? null : $error("the file's total may not fit the proficiency that was given"))
       : (
         $overruled := "wisdom" in $given and $exists($score("wisdom")) ? "Wisdom"
-          : "proficiency" in $given and $trained($name) and $exists($proficiency_bonus()) ? "proficiency bonus";
+          : "proficiency" in $given and $trained($name) and $exists($_proficiency_bonus()) ? "proficiency bonus";
         $not($exists($overruled)) ? $skill($name) ?? ("wisdom" in $given and $name in $optional ? null)
-        : $name in $optional and $skill($name) = $modifier($score("wisdom")) + ($trained($name) ? $proficiency_bonus() : 0) ? null
+        : $name in $optional and $skill($name) = $modifier($score("wisdom")) + ($trained($name) ? $_proficiency_bonus() : 0) ? null
         : $error("the file's total may not fit the " & $overruled & " that was given")
       )
     }
   # Some lists give an armor class and nothing about what goes into it.
-  undescribed: |
+  _undescribed: |
     function($class, $dexterity, $kind) {
       $class < 12 + $modifier($dexterity) or $contains($string($kind) & "", /beast|dragon|ooze|swarm/i) ? $class
       : {"value": $class, "warning": "the file does not say whether it includes a shield; if it does, give 2 less"}
@@ -66,8 +69,8 @@ columns:
   wisdom, wis: $score("wisdom")
   charisma, cha: $score("charisma")
 
-  animal_handling: $standing("animal_handling", $given, $skill, $trained, $score, $proficiency_bonus)
-  insight: $standing("insight", $given, $skill, $trained, $score, $proficiency_bonus)
+  animal_handling: $standing("animal_handling", $given, $skill, $trained, $score, $_proficiency_bonus)
+  insight: $standing("insight", $given, $skill, $trained, $score, $_proficiency_bonus)
   animal_handling_proficient: $trained("animal_handling")
   insight_proficient: $trained("insight")
 

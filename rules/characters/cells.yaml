@@ -10,4 +10,4 @@ columns:
     $not($exists($columns[$contains($, "shield")])) ? figure
     : $contains(note & "," & heading, /\+ ?2 shield|shield,? \+ ?2|(?:^|,)\s*\+ ?shield/i)
       ? $error("it is not clear how much of it is a shield")
-    : $less_shield(figure, $names_shield(note) ? note : heading)
+    : $less_shield(figure, $_names_shield(note) ? note : heading)

@@ -11,8 +11,15 @@ let:
   proficiency: $bonus_at($level)
   # Some things, such as a tattoo, are attuned to and cannot be equipped.
   active: |
-    [inventory[$not(definition.isConsumable = true) and (equipped or definition.canEquip = false)]]
-  granted: |
+    [inventory[$not(definition.isConsumable = true) and (
+      equipped ? isAttuned or $not(definition.canAttune = true) : isAttuned and definition.canEquip = false
+    )]]
+  # Others may grant something all the same: what needs no attunement, or cannot be equipped.
+  _partly_active: |
+    [inventory[$not(definition.isConsumable = true) and $not(isAttuned = true) and (
+      equipped ? definition.canAttune = true : definition.canEquip = false
+    )]]
+  _granted: |
     function($item) {(
       $id := $item.definition.id;
       $waits := $item.definition.canAttune = true and $not($item.isAttuned = true);
@@ -39,13 +46,13 @@ let:
         modifiers.race[$not($replaced and $contains(subType, /-score$/))].$merge([$, {"from": "race"}]),
         modifiers.class[$not(componentId in $later or (availableToMulticlass = false and componentId in $second))],
         modifiers.background, modifiers.feat, modifiers.condition,
-        $exists(inventory.definition.grantedModifiers) or $exists(inventory.definition.id) ? $active.$granted($)
+        $exists(inventory.definition.grantedModifiers) or $exists(inventory.definition.id) ? [$active, $_partly_active].$_granted($)
         : modifiers.item.$merge([$, {"restriction": "if its item is in use"}]),
         $others.$lookup($$.modifiers, $).$merge([$, {"restriction": "if it is in force"}])
       ]
     )
   # These kinds change how a die is rolled or what a blow does, and no figure.
-  bearing: |
+  _bearing: |
     [$modifiers[subType and $not(type in ["advantage", "disadvantage", "resistance", "immunity", "vulnerability", "damage", "language", "stealth-disadvantage"])]]
   unclear: |
     function($found) {
@@ -53,13 +60,13 @@ let:
     }
   matching: |
     function($type, $subtypes) {
-      $bearing[type = $type and subType in $subtypes].(
+      $_bearing[type = $type and subType in $subtypes].(
         $trim(restriction) and $not($contains(subType, /-score$/) and $contains(restriction, /maximum|already|do not have/i))
         ? $unclear($) : $
       )
     }
   # Raises for any of these modifiers whose kind is not among those that are read.
-  understood: function($found, $kinds) { $found[$not(type in $kinds)].$unclear($) }
+  _understood: function($found, $kinds) { $found[$not(type in $kinds)].$unclear($) }
   # What the player has typed over, by its kind and, for a skill, the skill's number.
   custom: |
     function($kinds, $number) {
@@ -70,12 +77,12 @@ let:
     function($ability) {(
       $id := $lookup($numbers, $ability);
       $bonuses := $matching("bonus", $ability & "-score");
-      $raised := $bearing[subType = "ability-score-maximum"];
+      $raised := $_bearing[subType = "ability-score-maximum"];
       $cap := 20 + $total($raised[statId = $id].value);
       $sum := stats[id = $id].value + $total($bonuses.(value ?? fixedValue ?? $unclear($)));
       overrideStats[id = $id].value ?: (
-        $understood($bearing[subType = $ability & "-score"], ["bonus", "set"]);
-        $understood($bearing[statId = $id and $contains(subType, /score$/) and subType != $ability & "-score"], []);
+        $_understood($_bearing[subType = $ability & "-score"], ["bonus", "set"]);
+        $_understood($_bearing[statId = $id and $contains(subType, /score$/) and subType != $ability & "-score"], []);
         $sum > $cap ? [$bonuses[restriction], $raised[$not($exists(statId))]].$unclear($);
         $not($exists($sum)) ? $error("the file does not give it");
         $max([
@@ -85,9 +92,9 @@ let:
       )
     )}
   ability_numbered: function($id) { $keys($numbers)[$id - 1] }
-  proficiency_bonus: |
+  _proficiency_bonus: |
     function() {(
-      $understood($bearing[subType = "proficiency-bonus"], ["bonus"]);
+      $_understood($_bearing[subType = "proficiency-bonus"], ["bonus"]);
       $proficiency + $total($matching("bonus", "proficiency-bonus").(value ?? fixedValue ?? $unclear($)))
     )}
   # A number, an ability's modifier, the proficiency bonus (of type 1), or their sum.
@@ -96,7 +103,7 @@ let:
       $parts := [
         $found.(value ?? fixedValue),
         $found.statId ? $modifier($score($ability_numbered($found.statId))),
-        $found.bonusTypes.($ = 1 ? $proficiency_bonus() : $unclear($found))
+        $found.bonusTypes.($ = 1 ? $_proficiency_bonus() : $unclear($found))
       ];
       $found.dice.diceCount or $count($parts) = 0 ? $unclear($found) : $sum($parts)
     )}
@@ -113,7 +120,7 @@ let:
   rank: |
     function($skill) {(
       $name := $replace($skill, "_", "-");
-      $understood($bearing[subType = $name], ["bonus", "proficiency", "expertise", "half-proficiency", "half-proficiency-round-up"]);
+      $_understood($_bearing[subType = $name], ["bonus", "proficiency", "expertise", "half-proficiency", "half-proficiency-round-up"]);
       $custom([26], $lookup($skill_numbers, $skill))[0]
       ?? ($matching("expertise", $name) ? 4 : $matching("proficiency", $name) ? 3)
     )}
@@ -126,11 +133,11 @@ let:
       $names := [$replace($skill, "_", "-"), "ability-checks", "skill-checks", $ability & "-ability-checks"];
       $custom([23], $number)[0] ?? (
         $has := $rank($skill);
-        $understood($bearing[subType in $names and subType != $names[0]], ["bonus", "half-proficiency", "half-proficiency-round-up"]);
+        $_understood($_bearing[subType in $names and subType != $names[0]], ["bonus", "half-proficiency", "half-proficiency-round-up"]);
         $modifier($score($ability)) + $bonus($names) + $total($custom([24, 25], $number)) + (
-          $has ? $floor($proficiency_bonus() * [0, 0.5, 1, 2][$has - 1])
-          : $matching("half-proficiency-round-up", $names) ? $ceil($proficiency_bonus() / 2)
-          : $matching("half-proficiency", $names) ? $floor($proficiency_bonus() / 2)
+          $has ? $floor($_proficiency_bonus() * [0, 0.5, 1, 2][$has - 1])
+          : $matching("half-proficiency-round-up", $names) ? $ceil($_proficiency_bonus() / 2)
+          : $matching("half-proficiency", $names) ? $floor($_proficiency_bonus() / 2)
           : 0
         )
       )
@@ -144,30 +151,30 @@ let:
     }
 
   # What a suit of armor or a shield gives, with its own magic.
-  protection: |
+  _protection: |
     function($item) {
       $item.definition.armorClass + $total(
-        $granted($item)[type = "bonus" and subType = "armor-class"].($trim(restriction) ? $unclear($) : $worth($))
+        $_granted($item)[type = "bonus" and subType = "armor-class"].($trim(restriction) ? $unclear($) : $worth($))
       )
     }
   # The other modifiers of the feature that $found comes from.
-  beside: |
+  _beside: |
     function($found, $subtypes) {
-      $bearing[subType in $subtypes and componentId & "" = $found.componentId & "" and from & "" = $found.from & ""]
+      $_bearing[subType in $subtypes and componentId & "" = $found.componentId & "" and from & "" = $found.from & ""]
     }
   # The armor class that a feature such as Unarmored Defense or a shell gives.
-  unarmored: |
+  _unarmored: |
     function($found, $dex) {
       $found.subType = "minimum-base-armor" ? ($found.from = "race" ? $worth($found) : $unclear($found))
       : 10 + $worth($found) + (
-        $beside($found, "unarmored-dex-ac-bonus") ? 0
-        : $min([$dex, $beside($found, ["ac-max-dex-modifier", "ac-max-dex-unarmored-modifier"]).value])
+        $_beside($found, "unarmored-dex-ac-bonus") ? 0
+        : $min([$dex, $_beside($found, ["ac-max-dex-modifier", "ac-max-dex-unarmored-modifier"]).value])
       )
     }
 
 columns:
   name: name
-  proficiency, proficiency_bonus: $proficiency_bonus()
+  proficiency, proficiency_bonus: $_proficiency_bonus()
   # The best of: each suit that is worn, no armor, and each feature that stands in for armor. Of
   # those, only a species' natural armor counts under a suit.
   armor_class, ac: |
@@ -175,7 +182,7 @@ columns:
       $suits := inventory[equipped and definition.armorTypeId in [1, 2, 3]];
       $shields := inventory[equipped and definition.armorTypeId = 4];
       $typed := $custom([1], 0)[0];
-      $exists($typed) ? $typed - $max([0, $shields.$protection($)]) : (
+      $exists($typed) ? $typed - $max([0, $shields.$_protection($)]) : (
         $dex := $modifier($score("dexterity"));
         $features := $matching("set", ["unarmored-armor-class", "minimum-base-armor"]);
         $limits := ["unarmored-dex-ac-bonus", "unarmored-while-armored", "ac-max-dex-modifier", "ac-max-dex-unarmored-modifier"];
@@ -184,9 +191,9 @@ columns:
           "set unarmored-armor-class", "set minimum-base-armor", "set ac-max-dex-armored-modifier",
           $not($exists(characterValues[typeId = 18 and value])) ? "bonus dual-wield-armor-class"
         ];
-        $bearing[$contains(subType, /armor-class|(?:^|-)ac(?:-|$)|base-armor|natural-armor|while-armored/)].(
+        $_bearing[$contains(subType, /armor-class|(?:^|-)ac(?:-|$)|base-armor|natural-armor|while-armored/)].(
           $found := $;
-          type & " " & subType in $known or (subType in $limits and $features[$found in $beside($, $limits)]) ? [] : $unclear($)
+          type & " " & subType in $known or (subType in $limits and $features[$found in $_beside($, $limits)]) ? [] : $unclear($)
         );
         $exists($custom([4], 0)) ? $error("its base was typed over");
         inventory[equipped and definition.armorClass and $not(definition.armorTypeId in [1, 2, 3, 4])]
@@ -196,14 +203,14 @@ columns:
         $most_dex := $max([2, $matching("set", "ac-max-dex-armored-modifier").value]);
         $ways := $suits ? [
           $suits.(
-            $protection($) + $bonus("armored-armor-class")
+            $_protection($) + $bonus("armored-armor-class")
             + (definition.armorTypeId = 1 ? $dex : definition.armorTypeId = 2 ? $min([$dex, $most_dex]) : 0)
             ?? $error("the file does not give it")
           ),
-          $features[from = "race" and $not($exists($beside($, "unarmored-while-armored")))].$unarmored($, $dex)
-        ] : [10 + $dex, $features.$unarmored($, $dex)].($ + $bonus("unarmored-armor-class"));
+          $features[from = "race" and $not($exists($_beside($, "unarmored-while-armored")))].$_unarmored($, $dex)
+        ] : [10 + $dex, $features.$_unarmored($, $dex)].($ + $bonus("unarmored-armor-class"));
         $max($ways) + $total($custom([2, 3], 0)) + $total(
-          $bearing[type = "bonus" and subType = "armor-class" and $not(shield = true or suit = true)]
+          $_bearing[type = "bonus" and subType = "armor-class" and $not(shield = true or suit = true)]
             .($trim(restriction) ? $unclear($) : $worth($))
         )
       )
@@ -211,8 +218,8 @@ columns:
   # With fixed hit points (of type 1), the stored base is an old roll, and the hit dice count.
   hit_points, hp: |
     overrideHitPoints ?: (
-      $understood($bearing[$contains(subType, /hit-point/) and $not($contains(subType, /^(?:temporary-)?hit-points(?:-per-level)?$/))], []);
-      $understood($bearing[subType in ["hit-points", "hit-points-per-level"]], ["bonus"]);
+      $_understood($_bearing[$contains(subType, /hit-point/) and $not($contains(subType, /^(?:temporary-)?hit-points(?:-per-level)?$/))], []);
+      $_understood($_bearing[subType in ["hit-points", "hit-points-per-level"]], ["bonus"]);
       conditions[id = 4 and level >= 4] ? $error("it may be halved by exhaustion");
       $base := preferences.hitPointType = 1 ? $sum(classes.(
         $die := definition.hitDice ?? $error("a class has no hit die");
@@ -220,7 +227,7 @@ columns:
       )) : baseHitPoints;
       $base + $total(bonusHitPoints) + $level * $modifier($score("constitution"))
       /* A bonus with dice is healing. */
-      + $total($bearing[subType = "hit-points" and (dice.diceCount ?? 0) = 0].($trim(restriction) ? $unclear($) : $worth($)))
+      + $total($_bearing[subType = "hit-points" and (dice.diceCount ?? 0) = 0].($trim(restriction) ? $unclear($) : $worth($)))
       + $total($matching("bonus", "hit-points-per-level").(
         $id := componentId;
         $worth($) * ($$.classes[$id in classFeatures.definition.id][0].level ?? $level)

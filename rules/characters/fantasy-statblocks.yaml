@@ -37,8 +37,8 @@ let:
       $listed_in($text, $skill) ?? ($contains($text, $replace($skill, "_", " ")) ? $error("its total cannot be read"))
     )}
   skill: function($skill) { $listed($skill) ?? $modifier($score($lookup($ability_for, $skill))) }
-  trained: function($skill) { $above_modifier($listed($skill), $score($lookup($ability_for, $skill))) }
-  proficiency_bonus: |
+  trained: function($skill) { $_above_modifier($listed($skill), $score($lookup($ability_for, $skill))) }
+  _proficiency_bonus: |
     function() { $figure($entry("pb") ?? $entry("proficiency_bonus")) ?? $bonus_at($figure($own("cr"))) }
   # A number, and the note in brackets after it.
   noted: |
@@ -53,7 +53,7 @@ let:
 
 columns:
   name: $entry("name") ?? $parent
-  proficiency, proficiency_bonus: $proficiency_bonus()
+  proficiency, proficiency_bonus: $_proficiency_bonus()
   armor_class, ac: $less_shield($number($noted("ac")[0]), $worn)
   hit_points, hp: $number($noted("hp")[0])
   shield_proficient: '$shield_in($worn) ? true : null'

@@ -21,14 +21,14 @@ let:
   items: '[items.$merge([$, {"system": system ?? data}])]'
 
   # -- Effects
-  is_on: function($effect) { $not($effect.disabled = true or $effect.duration.expired = true) }
-  antimagic: '"antimagic" in effects[$is_on($)].statuses'
+  _is_on: function($effect) { $not($effect.disabled = true or $effect.duration.expired = true) }
+  _antimagic: '"antimagic" in effects[$_is_on($)].statuses'
   # "how" is "conditional" for one that may or may not apply.
-  changes_of: |
+  _changes_of: |
     function($effect, $in_doubt) {
       $effect.(system.changes ?? changes)[key].{
         "key": $replace($trim(key), /^(?:system|data)\./, ""),
-        "how": $in_doubt or ($antimagic and $effect.system.magical = true)
+        "how": $in_doubt or ($_antimagic and $effect.system.magical = true)
             or $contains($string([conditions, $effect.system.conditions]), /\w/) ? "conditional"
           : type ?? $lookup({"2": "add", "3": "downgrade", "4": "upgrade", "5": "override"}, mode & "") ?? "other",
         "type": type,
@@ -39,7 +39,7 @@ let:
     }
   unclear: |
     function($change) { $error("it depends on the effect '" & $change.effect & "'") }
-  in_order: |
+  _in_order: |
     function($found) {(
       $turn := function($change) {
         $change.priority ?? $lookup({"add": 20, "subtract": 20, "downgrade": 30, "upgrade": 40}, $change.how) ?? 50
@@ -47,9 +47,9 @@ let:
       $sort([$found], function($one, $other) { $turn($one) > $turn($other) })
     )}
   # A stored number after some changes. "2<=20" adds 2, up to 20.
-  applied: |
+  _applied: |
     function($found, $stored) {
-      $count($found) = 0 ? $stored : $reduce($in_order($found), function($so_far, $change) {(
+      $count($found) = 0 ? $stored : $reduce($_in_order($found), function($so_far, $change) {(
         $now := $so_far.value;
         $parts := $split($string($change.value), "<=");
         $by := $figure($parts[0]) ?? $unclear($change);
@@ -64,29 +64,29 @@ let:
       )}, {"value": $stored}).value
     }
   # The same for text, which can only be replaced.
-  replaced: |
+  _replaced: |
     function($found, $stored) {
-      $count($found) = 0 ? $stored : $in_order($found).(how = "override" ? $ : $unclear($))[-1].value
+      $count($found) = 0 ? $stored : $_in_order($found).(how = "override" ? $ : $unclear($))[-1].value
     }
 
   # -- Items. One may hold enchantments that it bears, and others that it only offers.
-  enchanted: |
+  _enchanted: |
     function($item) {
-      [$item.effects[(type ?? flags.dnd5e.type) = "enchantment" and $is_on($)].(
+      [$item.effects[(type ?? flags.dnd5e.type) = "enchantment" and $_is_on($)].(
         $is_new := $exists(system.changes);
         _id in $item.system.activities.*.effects._id ? []
-        : $is_new and transfer = true ? $changes_of($, false)
-        : origin & "" = "" ? ($is_new and transfer = false ? [] : $changes_of($, true))
+        : $is_new and transfer = true ? $_changes_of($, false)
+        : origin & "" = "" ? ($is_new and transfer = false ? [] : $_changes_of($, true))
         : $split(origin, ".")[-1] = $item._id ? []
-        : $changes_of($, $is_new and transfer = false)
+        : $_changes_of($, $is_new and transfer = false)
       )]
     }
   attuned: |
     function($item) {
       $item.system.attuned = true
-      or $not($replaced($enchanted($item)[key = "attunement"], $item.system.attunement) in ["required", 1])
+      or $not($_replaced($_enchanted($item)[key = "attunement"], $item.system.attunement) in ["required", 1])
     }
-  in_use: |
+  _in_use: |
     function($item) {
       $attuned($item) and (
         $not($item.system.equipped = false)
@@ -106,7 +106,7 @@ let:
             "effect": $,
             "item": $item._id,
             "title": name ?? label,
-            "on": $in_use($item) and $not($exists($item.effects[_id = $carrier and $not($is_on($))])),
+            "on": $_in_use($item) and $not($exists($item.effects[_id = $carrier and $not($_is_on($))])),
             "shield": ($item.system.type.value ?? $item.system.armor.type) = "shield"
           }
         )
@@ -118,12 +118,12 @@ let:
         $own.($effect := $; $passed[$copies($effect, $)] ? [] : {"effect": $effect}),
         $passed[on].($of := $; {"effect": $own[$copies($, $of)][0] ?? effect, "shield": shield})
       ];
-      [$all[$is_on(effect)].($shield := shield = true; $changes_of(effect, false).$merge([$, {"shield": $shield}]))]
+      [$all[$_is_on(effect)].($shield := shield = true; $_changes_of(effect, false).$merge([$, {"shield": $shield}]))]
     )
 
   # -- What a change may bear on
   # Those that are left when all that leave every figure alone are taken out.
-  bearing: |
+  _bearing: |
     [$changes[$not(
       $contains(key, /^(?:name|img|attack|save|damage|healing|StatusEffect)$|^(?:token|prototypeToken|ATL|macro|spells|tools|resources|currency|scale|bastion|favorites)\./)
       or $contains(key, /^attributes\.(?:movement|senses|init|death|concentration|attunement|encumbrance|spell\w*|inspiration|loyalty|hd)\b/)
@@ -136,23 +136,23 @@ let:
       or (key in ["check", "d20"] and $contains(type & "", /advantage|minimum|maximum/))
     )]]
   # One in no known part of the actor might bear on any figure.
-  strange: |
-    [$bearing[$not($contains(key, /^(?:abilities\.\w+\.|skills\.\w+\.|attributes\.(?:ac|hp|prof|exhaustion)\b|(?:bonuses\.abilities|rolls\.ability|traits|details|flags)\.|(?:check|d20)$)/))]]
+  _strange: |
+    [$_bearing[$not($contains(key, /^(?:abilities\.\w+\.|skills\.\w+\.|attributes\.(?:ac|hp|prof|exhaustion)\b|(?:bonuses\.abilities|rolls\.ability|traits|details|flags)\.|(?:check|d20)$)/))]]
   # Raises for any change in these parts of the actor, but those to the keys that are read.
-  understood: |
+  _understood: |
     function($parts, $read) {
-      $bearing ? [$strange, $bearing[$contains(key, $parts) and $not(key in $read)]].$unclear($)
+      $_bearing ? [$_strange, $_bearing[$contains(key, $parts) and $not(key in $read)]].$unclear($)
     }
   # Some modules export an actor with its figures worked out, so that an addition may count twice.
-  worked_out: $exists($actor.attributes.ac.base) and $exists($actor.attributes.ac.value)
+  _worked_out: $exists($actor.attributes.ac.base) and $exists($actor.attributes.ac.value)
   changed: |
     function($key, $stored) {(
-      $found := $bearing[key = $key];
-      $worked_out ? $found[how in ["add", "subtract"]].$unclear($);
-      $applied($found, $stored)
+      $found := $_bearing[key = $key];
+      $_worked_out ? $found[how in ["add", "subtract"]].$unclear($);
+      $_applied($found, $stored)
     )}
   # Likewise for what is stored: anything but these keys must be empty.
-  only_stored: |
+  _only_stored: |
     function($part, $read) {
       $keys($part)[$not($ in $read) and $lookup($part, $)].$error("it depends on its '" & $ & "', which is not understood")
     }
@@ -163,30 +163,30 @@ let:
       $short := $substring($ability, 0, 3);
       $prefix := "abilities." & $short & ".";
       $stored := $figure($lookup($actor.abilities, $short).value) ?? $error("the file does not give it");
-      $understood($prefix, ["value", "bonuses.check", "check.roll.bonus"].($prefix & $));
+      $_understood($prefix, ["value", "bonuses.check", "check.roll.bonus"].($prefix & $));
       $changed($prefix & "value", $stored)
     )}
   level: $sum($items[type = "class"].system.levels)
   proficiency: |
     function() {(
-      $understood(/^(?:attributes\.prof|details\.)/, ["attributes.prof"]);
+      $_understood(/^(?:attributes\.prof|details\.)/, ["attributes.prof"]);
       $$.flags.dnd5e.isPolymorphed = true ? $error("it is in another's shape");
       $changed("attributes.prof", $bonus_at($max([$level, $figure($actor.details.cr)])))
     )}
-  proficiency_bonus: $proficiency
+  _proficiency_bonus: $proficiency
 
   # Numbers with + - * /, brackets and a few functions. It gives nothing for any other text.
-  arithmetic: |
-    $arithmetic := function($text) {(
+  _arithmetic: |
+    $_arithmetic := function($text) {(
       $inner := $match($text, /([a-z]*)\(([^()]*)\)/)[0];
       $inner ? (
         $parts := $split($inner.groups[1], ",");
-        $each := [$parts.$arithmetic($)];
+        $each := [$parts.$_arithmetic($)];
         $value := $count($each) = $count($parts) ? $lookup({
           "max": $max($each), "min": $min($each), "abs": $abs($each[0]),
           "floor": $floor($each[0]), "ceil": $ceil($each[0]), "brackets": $each[0]
         }, $inner.groups[0] ?: "brackets");
-        $exists($value) ? $arithmetic($replace($text, $inner.match, $string($value), 1))
+        $exists($value) ? $_arithmetic($replace($text, $inner.match, $string($value), 1))
       )
       : $contains($text, /^[+-]*\d+(?:\.\d+)?(?:[-+*\/][+-]*\d+(?:\.\d+)?)*$/)
       ? $total($match($text, /[+-]*[\d.]+(?:[*\/][+-]*[\d.]+)*/).$reduce(
@@ -198,7 +198,7 @@ let:
         1
       ))
     )}
-  reference: |
+  _reference: |
     function($name) {(
       $path := $split($name, ".");
       $name in ["@prof", "@attributes.prof"] ? $proficiency()
@@ -213,14 +213,14 @@ let:
     function($text, $known) {
       $text & "" = "" ? 0 : (
         $numbers := $replace($string($text), /@[a-z][\w.]*(?:-[a-z][\w.]*)*/i, function($found) {
-          $string($lookup($known, $found.match) ?? $reference($found.match) ?? "?")
+          $string($lookup($known, $found.match) ?? $_reference($found.match) ?? "?")
         });
         $plain := $replace($numbers, /\s/, "");
-        $value := $plain = "" ? 0 : $arithmetic($plain);
+        $value := $plain = "" ? 0 : $_arithmetic($plain);
         $exists($value) and $value = $floor($value) ? $value : $error("it depends on the formula '" & $text & "'")
       )
     }
-  added: |
+  _added: |
     function($found) {
       $total($found.(
         how in ["add", "dnd5e.bonus"] ? $formula(value, {}) : how = "subtract" ? -$formula(value, {}) : $unclear($)
@@ -229,7 +229,7 @@ let:
   # The sum of some stored formulas, and of what effects add to these keys.
   bonus: |
     function($stored, $keys) {
-      $total($stored.$formula($, {})) + $added($bearing[key in $keys].($worked_out ? $unclear($) : $))
+      $total($stored.$formula($, {})) + $_added($_bearing[key in $keys].($_worked_out ? $unclear($) : $))
     }
 
   skill_key: |
@@ -240,26 +240,26 @@ let:
   # How many times the proficiency bonus counts: 0, a half, 1 or 2.
   multiplier: |
     function($key) {(
-      $strange.$unclear($);
-      $changed("skills." & $key & ".value", $figure($lookup($actor.skills, $key).value) ?? 0)
+      $_strange.$unclear($);
+      $changed("skills." & $key & ".value", $figure($lookup($actor.skills, $key).value ?? 0) ?? $error("the file does not give it"))
     )}
   trained: function($skill) { $multiplier($skill_key($skill)) >= 1 }
   flag: |
     function($name) {
-      $not($replaced($bearing[key = "flags.dnd5e." & $name], $lookup($$.flags.dnd5e, $name) ?? false) in [false, "false", 0, "0", ""])
+      $not($_replaced($_bearing[key = "flags.dnd5e." & $name], $lookup($$.flags.dnd5e, $name) ?? false) in [false, "false", 0, "0", ""])
     }
   skill: |
     function($skill) {(
       $key := $skill_key($skill);
       $prefix := "skills." & $key & ".";
       $stored := $lookup($actor.skills, $key);
-      $ability := $replaced($bearing[key = $prefix & "ability"], $stored.ability) ?: $substring($lookup($ability_for, $skill), 0, 3);
+      $ability := $_replaced($_bearing[key = $prefix & "ability"], $stored.ability) ?: $substring($lookup($ability_for, $skill), 0, 3);
       $times := $multiplier($key);
       $for_all := ["bonuses.abilities.check", "bonuses.abilities.skill", "rolls.ability.check.bonus", "rolls.ability.skill.bonus"];
       $for_it := ["bonuses.check", "roll.bonus"].($prefix & $);
-      $understood($prefix, [$for_it, $prefix & "value", $prefix & "ability"]);
-      $understood(/^(?:bonuses|rolls)\./, $for_all);
-      $only_stored($stored.bonuses, ["check", "passive"]);
+      $_understood($prefix, [$for_it, $prefix & "value", $prefix & "ability"]);
+      $_understood(/^(?:bonuses|rolls)\./, $for_all);
+      $_only_stored($stored.bonuses, ["check", "passive"]);
       $times < 1 and $ability in ["str", "dex", "con"] and $flag("remarkableAthlete")
         ? $error("it depends on Remarkable Athlete");
       $modifier($score($ability))
@@ -281,22 +281,22 @@ let:
       $items[type = "equipment" and system.equipped and (system.type.value ?? system.armor.type) in $kinds][0]
     }
   # One of the numbers of a piece of armor, as its enchantments leave it.
-  armor_has: |
+  _armor_has: |
     function($item, $name) {(
-      $found := $enchanted($item);
+      $found := $_enchanted($item);
       $found[$contains(key, /^(?:armor(?!\.(?:value|dex|magicalBonus)$)|type\b|equipped|attuned|magicalBonus)/)].$unclear($);
       $stored := $lookup($item.system.armor, $name);
-      $applied($found[key = "armor." & $name], $name = "magicalBonus" ? $formula($stored, {}) : $stored)
+      $_applied($found[key = "armor." & $name], $name = "magicalBonus" ? $formula($stored, {}) : $stored)
     )}
   protection: |
     function($item) {(
       $is_magic := $not($exists($item.system.properties)) or "mgc" in $item.system.properties
         or $item.system.properties.mgc = true
-        or $exists($enchanted($item)[key = "properties" and $contains($string(value), "mgc")]);
-      $armor_has($item, "value") + ($is_magic and $attuned($item) ? $armor_has($item, "magicalBonus") : 0)
+        or $exists($_enchanted($item)[key = "properties" and $contains($string(value), "mgc")]);
+      $_armor_has($item, "value") + ($is_magic and $attuned($item) ? $_armor_has($item, "magicalBonus") : 0)
     )}
   # The armor class that one way of working it out gives.
-  ways: |
+  _ways: |
     {
       "default": "@attributes.ac.armor + @attributes.ac.dex",
       "armored": "@attributes.ac.armor + @attributes.ac.dex",
@@ -311,9 +311,9 @@ let:
   # A creature's file does not say what it could use, only what it has.
   can_use: |
     function($trait, $names, $has) {(
-      $strange.$unclear($);
+      $_strange.$unclear($);
       $stored := $lookup($actor.traits, $trait);
-      $found := $bearing[$contains(key, "traits." & $trait)];
+      $found := $_bearing[$contains(key, "traits." & $trait)];
       $found[how != "add" or $contains($string(value), /(?:^|[\s,;"])-/)].$unclear($);
       $words := $match($lowercase($string([$stored.value, $stored.custom, $found.value])), /[a-z]+/).match;
       $exists($words[$ in $names]) or $has ? true : $$.type = "character" ? false : null
@@ -327,19 +327,22 @@ columns:
       $ac := $actor.attributes.ac;
       $armor := $equipped(["light", "medium", "heavy", "natural"]);
       $shield := $equipped(["shield"]);
-      $to := function($name) { $bearing[key = "attributes.ac." & $name] };
+      $kinds := ["light", "medium", "heavy", "natural", "shield", "clothing", "ring", "rod", "trinket", "vehicle", "wand", "wondrous"];
+      $items[type = "equipment" and system.equipped and system.armor.value and system.(type.value ?? armor.type) and $not(system.(type.value ?? armor.type) in $kinds)]
+        .$error("it is not clear what kind of armor '" & name & "' is");
+      $to := function($name) { $_bearing[key = "attributes.ac." & $name] };
       $read := ["calc", "calcs", "formula", "formulas", "flat", "override"];
       /* Foundry works these out afresh, whatever an older version left in the file. */
       $stale := ["value", "min", "base", "armor", "dex", "shield", "cover", "label", "motivation", "warnings", "equippedArmor", "equippedShield"];
-      $only_stored($ac, [$read, $stale, $worked_out ? "bonus"]);
-      $understood(/^attributes\.ac|^flags\.(?!dnd5e)/, [$read, "bonus", "min"].("attributes.ac." & $));
+      $_only_stored($ac, [$read, $stale, $_worked_out ? "bonus"]);
+      $_understood(/^attributes\.ac|^flags\.(?!dnd5e)/, [$read, "bonus", "min"].("attributes.ac." & $));
       [$to("calcs"), $to("formulas")][how != "add" or $contains($string(value), /^\s*[^\w\s@]/)].$unclear($);
 
-      $calc := $replaced($to("calc"), $ac.calc);
+      $calc := $_replaced($to("calc"), $ac.calc);
       $flat := $changed("attributes.ac.flat", $figure($ac.flat));
       /* dnd5e takes a way that it does not know as flat. */
       $is_flat := $exists($ac.calcs) ? $calc = "flat"
-        : $exists($calc) ? $not($calc in [$keys($ways), "custom"])
+        : $exists($calc) ? $not($calc in [$keys($_ways), "custom"])
         : $exists($figure($ac.value));
       $fixed := $changed("attributes.ac.override", $figure($ac.override)) ?? (
         $is_flat ? ($calc = "flat" ? $flat : $figure($ac.value) ?? $flat) ?? $error("it depends on the formula '" & $calc & "'")
@@ -347,7 +350,7 @@ columns:
 
       $exists($fixed) ? $fixed - ($shield ? $protection($shield) : 0) : (
         $dex := $armor.system.(type.value ?? armor.type) = "heavy" ? 0
-          : $min([$modifier($score("dex")), $armor ? $armor_has($armor, "dex")]);
+          : $min([$modifier($score("dex")), $armor ? $_armor_has($armor, "dex")]);
         $known := {
           "@attributes.ac.flat": $flat, "@attributes.ac.armor": $armor ? $protection($armor) : 10,
           "@attributes.ac.dex": $dex, "@attributes.ac.clamped.dex": $dex
@@ -358,10 +361,10 @@ columns:
           : [$ac.calcs ?? ($ac.calc = "natural" ? [] : ["unarmored", "armored"]), $to("calcs").value, $ac.calc, $calc]
             [$not($exists($armor) and $contains($, /^(?:unarmored|mage|draconic)/))]
             [$not($exists($shield) and $ in ["unarmoredMonk", "unarmoredBard"])];
-        $custom := $replaced($to("formula"), $ac.formula);
+        $custom := $_replaced($to("formula"), $ac.formula);
         $own := $ac.formulas[$not(armored = $not($exists($armor))) and $not(shielded = $not($exists($shield)))].formula;
-        $formulas := [$chosen.($ = "custom" ? $custom : $lookup($ways, $) ?? $), $own, $to("formulas").value][$ != ""];
-        $class := $max($formulas.$formula($, $known)) + $added($to("bonus")[$not(shield)]);
+        $formulas := [$chosen.($ = "custom" ? $custom : $lookup($_ways, $) ?? $), $own, $to("formulas").value][$ != ""];
+        $class := $max($formulas.$formula($, $known)) + $_added($to("bonus")[$not(shield)]);
         /* A least armor class, such as Barkskin's, cannot be split from a shield's part. */
         $to("min")[$formula(value, {}) > $class].$unclear($);
         $class
@@ -373,9 +376,9 @@ columns:
       $hp := $actor.attributes.hp;
       $is_creature := type = "npc";
       $stored := $figure($hp.max);
-      $understood(/^attributes\.(?:hp|exhaustion)/, ["tempmax", "max", $is_creature ? [] : ["bonuses.level", "bonuses.overall"]].("attributes.hp." & $));
+      $_understood(/^attributes\.(?:hp|exhaustion)/, ["tempmax", "max", $is_creature ? [] : ["bonuses.level", "bonuses.overall"]].("attributes.hp." & $));
       $actor.attributes.exhaustion >= 4 ? $error("it may be halved by exhaustion");
-      $only_stored($hp.bonuses, ["level", "overall"]);
+      $_only_stored($hp.bonuses, ["level", "overall"]);
       $from_classes := function() {
         [$items[type = "class"].system.(
           $die := $number($substringAfter(hd.denomination ?? hitDice, "d"));
@@ -384,11 +387,11 @@ columns:
           [1..$levels].$lookup($gained, $string($)).($ = "max" ? $die : $ = "avg" ? $die / 2 + 1 : $number($))
         ).$max([1, $ + $modifier($score("con"))])]
       };
-      $worked_out and $is_creature and $level ? $error("it is not clear whether its classes are counted in it");
+      $_worked_out and $is_creature and $level ? $error("it is not clear whether its classes are counted in it");
       $most := $is_creature ? $changed("attributes.hp.max", $stored ?? ($level ? 0)) + $total($from_classes())
         : $stored ? $changed("attributes.hp.max", $stored)
         : (
-          $bearing[key = "attributes.hp.max"].$unclear($);
+          $_bearing[key = "attributes.hp.max"].$unclear($);
           $gains := $from_classes();
           $count($gains) = $level
             ? $sum($gains) + $level * $bonus($hp.bonuses.level, ["attributes.hp.bonuses.level"])

@@ -11,21 +11,27 @@ let:
     function($ability) {
       $lookup(ability_scores, $ability) ?? $lookup($, "ability_score_" & $ability) ?? $lookup($, $ability)
     }
-  proficiency_bonus: |
+  _proficiency_bonus: |
     function() { proficiency_bonus ?? $bonus_at($figure(challenge_rating_decimal ?? challenge_rating ?? cr)) }
   # Version 1 spells a skill with a space or an underscore, and its fixtures hold JSON as text.
+  _skills_text: |
+    $replace(skills_json ?? $string(skill_bonuses ?? skills) ?? "", /":\s*/, '": ')
   skills: |
-    $join([$match(skills_json ?? $string(skill_bonuses ?? skills), /"([a-z_ ]+)":\s*"?\+?(-?\d+)/i)
+    $join([$match($_skills_text, /"([a-z_ ]+)": "?\+?(-?\d+)(?="?\s*(?:,|\}))/i)
       .($replace(groups[0], "_", " ") & ($contains(groups[1], "-") ? " " : " +") & groups[1])], ", ")
-  stored: function($skill) { $lookup($, "skill_bonus_" & $skill) ?? $listed_in($skills, $skill) }
+  _stored: |
+    function($skill) {
+      $lookup($, "skill_bonus_" & $skill) ?? $listed_in($skills, $skill)
+      ?? ($contains($replace($lowercase($_skills_text), " ", "_"), '"' & $skill & '":_"') ? $error("its total cannot be read"))
+    }
   # Some creatures have 0 for every skill that they lack.
-  padded: $count($keys($)[$contains($, "skill_bonus_") and $lookup($$, $) = 0]) + $count($match($skills & "", /\+0/)) > 5
+  _padded: $count($keys($)[$contains($, "skill_bonus_") and $lookup($$, $) = 0]) + $count($match($skills & "", /\+0/)) > 5
   # Version 1 also has a field for a skill by itself. Black Flag's books put a passive score in it.
-  beside: |
+  _beside: |
     function($skill) {(
       $value := $figure($lookup($, $skill));
       $exists($value) ? (
-        $plain := [0, 1, 2].($modifier($score($lookup($ability_for, $skill))) + $ * $proficiency_bonus());
+        $plain := [0, 1, 2].($modifier($score($lookup($ability_for, $skill))) + $ * $_proficiency_bonus());
         $contains($string(document ?? document__slug) & "", /black.?flag/) ? $value - 10
         : $value < 10 + $plain[0] ? $value
         : $value - 10 in $plain and $not($value in $plain) ? $value - 10
@@ -34,17 +40,17 @@ let:
     )}
   listed: |
     function($skill) {(
-      $value := $stored($skill) ?? $beside($skill);
-      $not($padded and $value = 0) ? $value
+      $value := $_stored($skill) ?? $_beside($skill);
+      $not($_padded and $value = 0) ? $value
     )}
   skill: function($skill) { $listed($skill) ?? $modifier($score($lookup($ability_for, $skill))) }
-  trained: function($skill) { $above_modifier($listed($skill), $score($lookup($ability_for, $skill))) }
+  trained: function($skill) { $_above_modifier($listed($skill), $score($lookup($ability_for, $skill))) }
   worn: armor_detail ?? armor_desc
 
 columns:
   name: name
-  proficiency, proficiency_bonus: $proficiency_bonus()
+  proficiency, proficiency_bonus: $_proficiency_bonus()
   armor_class, ac: |
-    $worn ? $less_shield(armor_class, $worn) : $undescribed(armor_class, $score("dexterity"), type)
+    $worn ? $less_shield(armor_class, $worn) : $_undescribed(armor_class, $score("dexterity"), type)
   hit_points, hp: hit_points
   shield_proficient: '$shield_in($worn) ? true : null'

@@ -10,7 +10,7 @@ let:
       $match($note & "", /(?:^|[,;\(&+]|\band)\s*(?:\+(\d) )?(?:(?:with|including|incl\.?|w\/) ?)?(?:an? |wooden |steel )?shield(?:,? \(?\+(\d)\)?)?\s*(?=$|[,;\)]|and\b)/i)[0]
         .(2 + $total(groups[$].$number($)))
     }
-  names_shield: function($note) { $contains($note & "", /shield|buckler|pavise|\btarge\b/i) }
+  _names_shield: function($note) { $contains($note & "", /shield|buckler|pavise|\btarge\b/i) }
   less_shield: |
     function($class, $note) {(
       $without := $match($note & "", /(\d+) (?:without|w\/o) (?:an? |the |its )?shield/i).groups[0];
@@ -19,6 +19,6 @@ let:
       $shield := $shield_in($rest);
       $without ? $number($without)
       : $shield and $count($match($rest, /shield/i)) = 1 ? $class - $shield
-      : $names_shield($rest) ? $error("it is not clear how much of it is a shield")
+      : $_names_shield($rest) ? $error("it is not clear how much of it is a shield")
       : $class
     )}

@@ -55,70 +55,70 @@ characters: |
 
 let:
   # A player's sheet may have any of its figures above the Armor Class. The name is left out.
-  sheet: $substringAfter(head & "\n", "\n") & block
+  _sheet: $substringAfter(head & "\n", "\n") & block
   # What follows a label, up to the next one.
-  entries: |
-    [$match($sheet, /^(?:#+ )?(Skills?(?: Proficiencies)?|Proficiencies|Gear|Equipment)\b[ :.]*([\s\S]{0,600}?)(?=\n(?:#|Gear|Equipment|Skills|Saving|Damage|Condition|Vulnerabilit|Resistance|Immunit|Senses|Languages|Challenge|CR\b|Proficienc|Traits|Actions|Ability|Str\b|Armou?r Class|AC\b)|\n?\Z)/im)]
-  entry: function($label) { $entries[$contains(groups[0], $label)][0].$trim(groups[1]) }
+  _entries: |
+    [$match($_sheet, /^(?:#+ )?(Skills?(?: Proficiencies)?|Proficiencies|Gear|Equipment)\b[ :.]*([\s\S]{0,600}?)(?=\n(?:#|Gear|Equipment|Skills|Saving|Damage|Condition|Vulnerabilit|Resistance|Immunit|Senses|Languages|Challenge|CR\b|Proficienc|Traits|Actions|Ability|Str\b|Armou?r Class|AC\b)|\n?\Z)/im)]
+  entry: function($label) { $_entries[$contains(groups[0], $label)][0].$trim(groups[1]) }
   # The scores stand in a row under all six headings, or each after its own.
   row: |
-    $match($sheet, /\bStr\w*\s+Dex\w*\s+Con\w*\s+Int\w*\s+Wis\w*\s+Cha\w*\s+(?:Scores?\s+)?((?:\d+(?:\s?\([^()]{1,12}\)|\s?[+-]\d+){0,2}\s+){6})/i)[0]
+    $match($_sheet, /\bStr\w*\s+Dex\w*\s+Con\w*\s+Int\w*\s+Wis\w*\s+Cha\w*\s+(?:Scores?\s+)?((?:\d+(?:\s?\([^()]{1,12}\)|\s?[+-]\d+){0,2}\s+){6})/i)[0]
       .groups[0].$match($, /(?<![-+\(\d])(?<!\( )\d+/).$number(match)
   labelled: |
-    $row ? [] : $match($sheet, /\b(S ?tr(?:ength)?|D ?ex(?:terity)?|C ?on(?:stitution)?|I ?nt(?:elligence)?|W ?is(?:dom)?|C ?ha(?:risma)?)[ :]*\s(\d+)\b/i)
+    $row ? [] : $match($_sheet, /\b(S ?tr(?:ength)?|D ?ex(?:terity)?|C ?on(?:stitution)?|I ?nt(?:elligence)?|W ?is(?:dom)?|C ?ha(?:risma)?)[ :]*\s(\d+)\b/i)
       .{$substring($lowercase($replace(groups[0], " ", "")), 0, 3): groups[1]}
   score: |
     function($ability) {(
       $short := $substring($ability, 0, 3);
       $row ? $row[$lookup({"str": 0, "dex": 1, "con": 2, "int": 3, "wis": 4, "cha": 5}, $short)]
-      : $contains($sheet, /(?:\b(?:Str|Dex|Con|Int|Wis|Cha)(?:ength|terity|stitution|elligence|dom|risma)?\s+){3}/i)
+      : $contains($_sheet, /(?:\b(?:Str|Dex|Con|Int|Wis|Cha)(?:ength|terity|stitution|elligence|dom|risma)?\s+){3}/i)
         ? $error("its table of scores cannot be read")
       : $number($lookup($labelled, $short)[0])
     )}
   # The bonus as it is written; or from the challenge rating, or a player's levels.
-  proficiency_bonus: |
+  _proficiency_bonus: |
     function() {
-      $match($sheet, /\b(?:PB|Prof(?:iciency|\.)?(?: Bonus)?)(?: \(PB\))?[ :]*\s\+?(\d+)/i)[0].$number(groups[0])
+      $match($_sheet, /\b(?:PB|Prof(?:iciency|\.)?(?: Bonus)?)(?: \(PB\))?[ :]*\s\+?(\d+)/i)[0].$number(groups[0])
       ?? $bonus_at($match(head & "\n" & block, /\b(?:Challenge(?: Rating)?|CR)\b[ :]*\s(\d+(?:\/\d)?)?/i)[0].$figure(groups[0] & ""))
-      ?? $bonus_at($match($sheet, /^(?:Character )?Level[ :]*\s(\d+)/im)[0].$number(groups[0]))
-      ?? $bonus_at($sum($match($sheet, /^Class(?:es)?\b(.*)/im)[0].$match(groups[0], /\b\d\d?\b/).$number(match)))
+      ?? $bonus_at($match($_sheet, /^(?:Character )?Level[ :]*\s(\d+)/im)[0].$number(groups[0]))
+      ?? $bonus_at($sum($match($_sheet, /^Class(?:es)?\b(.*)/im)[0].$match(groups[0], /\b\d\d?\b/).$number(match)))
     }
   skills: |
-    $join([$entries[$contains(groups[0], /skill|proficiencies/i)].$replace($trim($replace(groups[1], /(?<=\d)\s*\n/, ", ")), /\s+/, " ")], ", ")
+    $join([$_entries[$contains(groups[0], /skill|proficiencies/i)].$replace($trim($replace(groups[1], /(?<=\d)\s*\n/, ", ")), /\s+/, " ")], ", ")
   # Its total, if the block has one. A skill that is only named has the usual bonus.
-  listed: |
+  _listed: |
     function($skill) {(
       $words := $replace($skill, "_", " ");
       $named := $contains($lowercase($skills & ""), $words);
-      $elsewhere := $named ? [] : $match($sheet, /^\W{0,3}([a-z][a-z ]{3,16}?)(?: \(\w{3}\)| (?:Str|Dex|Con|Int|Wis|Cha))?[ :]+([+-] ?\d+)$/im)
+      $elsewhere := $named ? [] : $match($_sheet, /^\W{0,3}([a-z][a-z ]{3,16}?)(?: \(\w{3}\)| (?:Str|Dex|Con|Int|Wis|Cha))?[ :]+([+-] ?\d+)$/im)
         [$lowercase(groups[0]) = $words][0].$figure(groups[1]);
       $not($named) ? $elsewhere[0]
       : $listed_in($skills, $skill) ?? (
-        $contains($skills, /\d|expert/i) or $contains($sheet, /expertise/i) ? $error("its total cannot be read")
-        : $modifier($score($lookup($ability_for, $skill))) + $proficiency_bonus()
+        $contains($skills, /\d|expert/i) or $contains($_sheet, /expertise/i) ? $error("its total cannot be read")
+        : $modifier($score($lookup($ability_for, $skill))) + $_proficiency_bonus()
           ?? $error("the file does not give it")
       )
     )}
-  trained: function($skill) { $above_modifier($listed($skill), $score($lookup($ability_for, $skill))) }
-  skill: function($skill) { $listed($skill) ?? $modifier($score($lookup($ability_for, $skill))) }
+  trained: function($skill) { $_above_modifier($_listed($skill), $score($lookup($ability_for, $skill))) }
+  skill: function($skill) { $_listed($skill) ?? $modifier($score($lookup($ability_for, $skill))) }
   armor: $match(block, /(\d+)(.*(?:\n[^()\n]*\))?)/)[0].groups
-  note: $trim($replace($armor[1], /\b(?:Initiative|Hit Points|HP)\b[\s\S]*/i, ""))
-  gear: $entry(/gear|equipment/i) & ""
-  worn: $note & ", " & $gear
+  _note: $trim($replace($armor[1], /\b(?:Initiative|Hit Points|HP)\b[\s\S]*/i, ""))
+  _gear: $entry(/gear|equipment/i) & ""
+  worn: $_note & ", " & $_gear
 
 columns:
   name: name
-  proficiency, proficiency_bonus: $proficiency_bonus()
+  proficiency, proficiency_bonus: $_proficiency_bonus()
   # The Armor Class's own note says what is in it. Without one, the gear does.
   armor_class, ac: |
     $contains($armor[1], /^ ?(?:\+|plus)/) ? $error("it is a formula")
     : $contains($armor[1], /^ ?(?:\/|or\b|-) ?\d/) ? $error("there is more than one")
-    : $names_shield($note) ? $less_shield($number($armor[0]), $note)
-    : $contains($note, /[a-z]/i) and $names_shield($gear) ? $error("it is not clear whether it includes the shield that is listed")
-    : $less_shield($number($armor[0]), $gear)
+    : $_names_shield($_note) ? $less_shield($number($armor[0]), $_note)
+    : $contains($_note, /[a-z]/i) and $_names_shield($_gear) ? $error("it is not clear whether it includes the shield that is listed")
+    : $less_shield($number($armor[0]), $_gear)
   hit_points, hp: |
     (
-      $all := $match($sheet, /\b((?:(?:Max|Current|Temp)\w*\.? )?(?:Hit Points?|HP)(?: \(?(?:Max|Current)\w*\)?)?)[ :.]*\s(\d+)(d\d| ?[+×x] ?\w| plus| times| per\b|,\d\d\d| ?\/ ?\d+|)/i)
+      $all := $match($_sheet, /\b((?:(?:Max|Current|Temp)\w*\.? )?(?:Hit Points?|HP)(?: \(?(?:Max|Current)\w*\)?)?)[ :.]*\s(\d+)(d\d| ?[+×x] ?\w| plus| times| per\b|,\d\d\d| ?\/ ?\d+|)/i)
         .{"label": groups[0], "figure": groups[1], "after": groups[2]};
       $found := $all[$contains(label, /^Max|[ \(]Max/)][0] ?? $all[$not($contains(label, /current|temp/i)) or $contains(after, "/")][0];
       $contains($found.after & "", "/") ? $number($trim($substringAfter($found.after, "/")))
@@ -126,4 +126,4 @@ columns:
       : $found.after ? $error("it is a formula")
       : $number($found.figure)
     )
-  shield_proficient: '$shield_in($note) or $shield_in($gear) ? true : null'
+  shield_proficient: '$shield_in($_note) or $shield_in($_gear) ? true : null'

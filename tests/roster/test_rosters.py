@@ -302,6 +302,17 @@ def test_an_error_or_a_date_in_an_open_document_is_located(read):
     assert problem.code == "unreadable-file"
 
 
+def test_a_cell_that_is_merged_down_counts_for_each_row(read):
+    book = workbook([["name", "str"], ["Al", 13], ["Bo"], [], ["Cy"]])
+    merged = b'</sheetData><mergeCells><mergeCell ref="B2:B4"/></mergeCells>'
+    found = read(edited(book, b"</sheetData>", merged), "xlsx").entrants
+    assert found == (entrant("Al", strength=13), entrant("Bo", strength=13), entrant("Cy"))
+
+    book = open_document(knights=[["name", "str"], ["Al", 13], ["Bo"]])
+    book = edited(book, b'value="13"', b'value="13" table:number-rows-spanned="2"')
+    assert "merged" in read(book, "ods").warnings[0].message
+
+
 def test_notes_beside_the_table_are_passed_over(read):
     rows = [["name", "str"], ["Zoë", 13, None, "Purse", 40], ["Bo"], [None, None, "Fees: 5, 10"]]
     saved = 'name,str,,,\nZoë,13,,Purse,40\nBo,,,,\n,,"Fees: 5, 10",,\n'

@@ -1,5 +1,6 @@
 """What kind of file a roster is, and who is in it."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -50,12 +51,15 @@ def contents(
         text, guessed = (
             (decode(data, file).text, False) if suffix in NESTED else sheet_text(data, file)
         )
-        if found := characters_in("\n".join(text.splitlines()), file, formats):
+        # A YAML roster with a line "ac: 15" would pass for a stat block.
+        shipped = (f for f in shipped_formats() if f.reads == "data" or suffix not in NESTED)
+        fitting = [*own, *shipped]
+        if found := characters_in("\n".join(text.splitlines()), file, fitting):
             return found, _doubtful_name(found, file) if guessed else []
-        if suffix in NESTED:
-            read = _nested(data, file, headings)
-        else:
-            read = _text(data, file, headings, any(f.contains for f in resembling(text, formats)))
+        suspect = any(each.contains for each in resembling(text, fitting))
+        read = (_nested if suffix in NESTED else _text)(data, file, headings, suspect)
+        if read is None and suspect and suffix == ".json":
+            _check_json(text, file)
         if read is None:
             raise unknown_format(file, formats)
         records, problems = read
@@ -73,9 +77,9 @@ def _doubtful_name(characters: list[Listed], file: str) -> list[Problem]:
 
 
 def _nested(
-    data: bytes, file: str, headings: Headings
+    data: bytes, file: str, headings: Headings, suspect: bool
 ) -> tuple[list[Record], list[Problem]] | None:
-    """None for what some other program wrote, which would get an error for every key."""
+    """None for what some other program wrote. `suspect` is as for `_text`."""
     is_json = file.lower().endswith(".json")
     with hinting_at_dashes(headings):
         document = read_bytes(json_as_yaml(data) if is_json else data, file, limits.ROSTER_BYTES)
@@ -87,9 +91,25 @@ def _nested(
     records, problems = nested_records(root, headings)
     if _is_only_a_name(root, records, is_json):
         return None
+    if suspect and _depth(root) > 2 and not any(map(_has_a_value, records)):
+        return None
     if is_json and _is_foreign(root, records, problems, len(headings.ignored)):
         return None
     return records, [*document.warnings, *problems]
+
+
+def _check_json(text: str, file: str) -> None:
+    """A character file that was cut short, or edited, is of a known kind all the same."""
+    try:
+        json.loads(text, strict=False)
+    except json.JSONDecodeError as fault:
+        message = f"this looks like a character file, but its JSON is broken: {fault.msg.lower()}"
+        place = Place(file, fault.lineno, fault.colno)
+        raise error("bad-roster", message, place, "export it again, or mend it here") from None
+
+
+def _has_a_value(record: Record) -> bool:
+    return any(column != "name" and not cell.unknown for column, cell in record.cells.items())
 
 
 def _is_rule_file(root: Node) -> bool:
@@ -102,10 +122,8 @@ def _is_only_a_name(root: Node, records: list[Record], is_json: bool) -> bool:
     """Whether it is one character, of whom much is said and nothing is read but the name."""
     if not (isinstance(root, Mapping) and "name" in root and len(records) == 1):
         return False
-    others = [cell for column, cell in records[0].cells.items() if column != "name"]
-    if others:
-        return all(cell.unknown for cell in others)
-    return is_json and _depth(root) > 1
+    has_unknown = any(cell.unknown for cell in records[0].cells.values())
+    return not _has_a_value(records[0]) and (has_unknown or (is_json and _depth(root) > 1))
 
 
 def _is_foreign(root: Node, records: list[Record], problems: list[Problem], ignored: int) -> bool:

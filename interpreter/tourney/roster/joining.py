@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from tourney.model.entrants import Columns
-from tourney.problems import Place, Problem, warning
+from tourney.model.entrants import UNKNOWN, Columns
+from tourney.model.values import Kind
+from tourney.problems import Place, Problem, TourneyError, warning
 from tourney.roster.characters.reading import Listed
 from tourney.roster.headings import Headings
 from tourney.roster.picking import name_of
-from tourney.roster.records import Cell, Record, is_blank, tidy
+from tourney.roster.records import Cell, Record, is_blank, says_nothing, tidy
 from tourney.spelling import fold, series
 
 _NAMES_SHOWN = 5
@@ -38,6 +39,7 @@ def joined(
         filled = (row or record).cells.items()
         own = {c: cell for c, cell in filled if not is_blank(c, cell, columns) and _has_text(cell)}
         cells, warnings = character.cells(headings, {*own, *(settings or ())})
+        cells = {column: _vetted(column, cell, columns) for column, cell in cells.items()}
         if row:
             del records[id(record)]
         records[id(row or record)] = (row or record)._replace(cells=cells | own)
@@ -45,6 +47,21 @@ def joined(
             doubts.setdefault((character.place, column, reason), []).append(name)
     problems = [_doubt(*key, names) for key, names in doubts.items()]
     return list(records.values()), [*problems, *_near_misses(listed, rows)]
+
+
+def _vetted(column: str, cell: Cell, columns: Columns) -> Cell:
+    """A character's cell is unknown where a spreadsheet's would be passed over for the default."""
+    field = columns.attributes.get(column) or columns.counters.get(column)
+    if not field or cell.unknown or field.kind in (Kind.TEXT, Kind.LIST):
+        return cell
+    try:
+        field.read(cell.text, cell.place)
+    except TourneyError as refusal:
+        if says_nothing(cell):
+            return Cell(UNKNOWN, cell.place, unknown="the file does not give it")
+        if field.optional or column in columns.counters:
+            return Cell(UNKNOWN, cell.place, unknown=refusal.problems[0].message)
+    return cell
 
 
 def _has_text(cell: Cell) -> bool:

@@ -1,9 +1,10 @@
 """An OpenDocument spreadsheet (.ods), as LibreOffice saves one, as rows."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator
 
-from tourney.problems import Place
+from tourney.problems import Place, Problem, warning
 from tourney.roster.grid import Row, address, filled_rows
 from tourney.roster.records import Cell, tidy
 
@@ -20,6 +21,15 @@ def open_document_sheets(data: bytes, file: str) -> dict[str, list[Row]]:
             values = sheet.iter_rows(empty_as_none=True)
             sheets[each.name] = filled_rows(_rows(values, sheet.start[1], file))
     return sheets
+
+
+def merged_down(content: bytes, file: str) -> list[Problem]:
+    """The library cannot say which cells are merged, so their lower rows are read as empty."""
+    if not re.search(rb'number-rows-spanned="(?!1")', content):
+        return []
+    message = "cells that are merged down a column count only for their top row"
+    hint = "if they are the entrants', unmerge them and fill in each row, or save the file as .xlsx"
+    return [warning("bad-roster", message, Place(file), hint)]
 
 
 def _rows(values: Iterable[Iterable[object]], first_column: int, file: str) -> Iterator[Row]:

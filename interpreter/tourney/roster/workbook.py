@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 import zipfile
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,19 +12,20 @@ from tourney import limits
 from tourney.problems import Place, Problem, TourneyError, error, warning
 from tourney.roster.grid import Row, address, filled_rows, header_of
 from tourney.roster.headings import Headings
-from tourney.roster.open_document import open_document_sheets
+from tourney.roster.open_document import merged_down, open_document_sheets
 from tourney.roster.records import Cell, tidy
 from tourney.spelling import series
 
 # How a workbook stores a control character, which openpyxl leaves as it is.
 _ESCAPED = re.compile(r"_x00([01][0-9A-Fa-f])_")
+_MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):\1(\d+)"')
 _SPACES = {"09": "\t", "0A": "\n", "0B": "\n", "0D": "\n"}
 
 
 def workbook_rows(data: bytes, file: str, headings: Headings) -> tuple[list[Row], list[Problem]]:
     """The rows of the first sheet that has a header."""
     try:
-        sheets = _sheets(data, file)
+        sheets, problems = _sheets(data, file)
     except TourneyError:
         raise
     except Exception:
@@ -34,26 +36,27 @@ def workbook_rows(data: bytes, file: str, headings: Headings) -> tuple[list[Row]
         raise error("unreadable-file", message, Place(file), hint) from None
     rosters = [title for title, rows in sheets.items() if header_of(rows, headings)]
     if not rosters:
-        return next(filter(None, sheets.values()), []), []
+        return next(filter(None, sheets.values()), []), problems
     first, *others = rosters
     if not others:
-        return sheets[first], []
+        return sheets[first], problems
     message = f"only the sheet '{first}' is read, not {series(map(repr, others), 'or')}"
     hint = "to use another sheet, move it to the front"
-    return sheets[first], [warning("bad-roster", message, Place(file), hint)]
+    return sheets[first], [*problems, warning("bad-roster", message, Place(file), hint)]
 
 
-def _sheets(data: bytes, file: str) -> dict[str, list[Row]]:
+def _sheets(data: bytes, file: str) -> tuple[dict[str, list[Row]], list[Problem]]:
     most = limits.UNPACKED_WORKBOOK_BYTES
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > most:
             message = f"unpacked, this workbook is past the limit of {most // 10**6} MB"
             raise error("limit", message, Place(file), "copy the roster into a workbook of its own")
-        is_open_document = "content.xml" in archive.namelist()
-    return open_document_sheets(data, file) if is_open_document else _excel_sheets(data, file)
+        if "content.xml" not in archive.namelist():
+            return _excel_sheets(data, archive, file), []
+        return open_document_sheets(data, file), merged_down(archive.read("content.xml"), file)
 
 
-def _excel_sheets(data: bytes, file: str) -> dict[str, list[Row]]:
+def _excel_sheets(data: bytes, archive: zipfile.ZipFile, file: str) -> dict[str, list[Row]]:
     import openpyxl
 
     # openpyxl warns of each feature that it would drop on saving, and nothing is saved here.
@@ -62,11 +65,26 @@ def _excel_sheets(data: bytes, file: str) -> dict[str, list[Row]]:
             openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only)
             for data_only in (True, False)
         )
-        return {
-            sheet.title: filled_rows(_rows(sheet, formulas[sheet.title], file))
-            for sheet in results.worksheets
-            if sheet.sheet_state == "visible"
-        }
+        sheets = {}
+        for sheet in results.worksheets:
+            if sheet.sheet_state == "visible":
+                sheets[sheet.title] = filled_rows(_rows(sheet, formulas[sheet.title], file))
+                _fill_merged(sheets[sheet.title], sheet, archive)
+        return sheets
+
+
+def _fill_merged(rows: list[Row], sheet: Any, archive: zipfile.ZipFile) -> None:
+    """A cell that is merged down a column is also that of each filled row that it covers."""
+    from openpyxl.utils import column_index_from_string
+
+    # In the mode that is safe for large files, openpyxl does not read merged cells.
+    numbers = [row.number for row in rows]
+    for letters, top, bottom in _MERGED_DOWN.findall(archive.read(sheet._worksheet_path)):
+        column = column_index_from_string(letters.decode()) - 1
+        covered = rows[bisect_left(numbers, int(top)) : bisect_right(numbers, int(bottom))]
+        if covered and (cell := covered[0].cells.get(column)):
+            for row in covered[1:]:
+                row.cells[column] = cell
 
 
 def _rows(results: Any, formulas: Any, file: str) -> Iterator[Row]:

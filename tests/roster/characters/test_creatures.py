@@ -295,6 +295,11 @@ def test_a_copy_has_only_what_it_gives_itself(read):
     assert (captain["strength"], fenced["hit_points"]) == (17, 60)
     for each in (captain, fenced):
         assert each["armor_class"] == each["insight"] == "?it is to be copied from 'Warden'"
+    assert read({"monster": [copy, TOOLS]}) == [
+        WARDEN | {"name": "Captain", "strength": 17},
+        WARDEN,
+    ]
+    assert read({"monster": [copy | {"name": "Warden"}]})[0]["armor_class"].startswith("?")
     assert ghost["strength"] == "?it is a changed copy of 'Warden'"
 
 
@@ -330,6 +335,11 @@ def test_a_skill_stored_as_zero_among_many_is_not_listed(read):
 def test_a_passive_score_is_not_taken_for_a_bonus(read, stored, bonus):
     found = read(V1_REPLY | {"insight": stored})[0]["insight"]
     assert found == (bonus or "?it is not clear whether 12 is a bonus or a passive score")
+
+
+def test_an_open5e_skill_in_words_is_unknown(read):
+    [found] = read(V1_REPLY | {"skills": {"animal handling": "+4", "insight": "+1 plus PB"}})
+    assert (found["animal_handling"], found["insight"]) == (4, "?its total cannot be read")
 
 
 def test_black_flags_books_give_only_passive_scores(read):

@@ -110,6 +110,11 @@ def test_a_creature_has_a_challenge_rating_and_no_list_of_proficiencies(read):
         (actor(ac={"calc": "", "flat": 17}), 17),
         (actor(SHIELD, ac={"calc": "retired", "flat": 17}), 15),
         (actor(ac={"flat": 17}), 13),
+        (actor(armor("clothing", 10)), 13),
+        (
+            actor(armor("powered", 20) | {"name": "Husk"}),
+            "?it is not clear what kind of armor 'Husk' is",
+        ),
         (actor(ac={"calc": "natural"}), "?it depends on the formula '@attributes.ac.flat'"),
         (actor(ac={"calc": "custom", "formula": ""}), "?the file does not give it"),
         (

@@ -177,11 +177,34 @@ def test_an_unknown_shape_gets_one_error(file, content):
         ("a.json", [{"name": "Ann", "str": 13, "armor_desc": "x", "armor_class": 18, **DEEP}]),
         ("a.json", '[{"name": "Ann", "str": 13, "abilities": "none",},]'),
         ("a.yaml", "Ann:\n  str: 13\n  abilities: [riding]\n"),
+        ("a.yaml", "- name: Ann\n  ac: 15\n  hp: 9\n  str: 13\n"),
         ("a.txt", "Name\tSTR\tAC\tHP\nAnn\t13\t18\t9\n"),
     ],
 )
 def test_an_ordinary_roster_is_not_taken_for_one(file, content):
     assert JOUST.roster(write(file, content)) == [JOUST.entrant("Ann", str=13)]
+
+
+def test_a_yaml_roster_in_a_stat_blocks_words_keeps_everyone():
+    file = write("a.yaml", "- name: Ann\n  str: 13\n  ac: 15\n- name: Bo\n  str: 9\n")
+    assert FIFTH.roster(file) == [FIFTH.entrant("Ann", str=13, ac=15), FIFTH.entrant("Bo", str=9)]
+
+
+def test_a_broken_character_file_is_not_taken_for_a_roster():
+    text = '{"data": {"name": "Ann", "baseHitPoints": 9,\n"stats": [{"id": 1, "value": 15}],}}'
+    problem = refusal(write("a.json", text))
+    assert ("JSON is broken" in problem.message, problem.place.line) == (True, 2)
+    emptied = text.replace("],}", "]}").replace("9", "null")
+    assert refusal(write("a.json", emptied)).code == "unknown-format"
+
+
+def test_what_a_file_holds_in_place_of_a_figure_is_not_the_default():
+    odd = monster("Odd") | {"strength": "n/a", "wisdom": 12.0, "hit_points": "plenty"}
+    [found] = FIFTH.roster(write("a.json", odd))
+    assert {column: why.reason for column, why in found.unknown.items()} == {
+        "strength": "the file does not give it",
+        "hit_points": "hit_points must be a number, not 'plenty'",
+    }
 
 
 def test_the_manuals_format_reads_its_example():
@@ -216,6 +239,16 @@ def test_a_faulty_format_gets_a_located_error(text, line, said):
     problem = refusal(write("f.yaml", f"character_format: Mine\n{text}\n"), "m.json")
     assert (problem.code, problem.place.line) == ("bad-format", line)
     assert said in f"{problem.message} {problem.hint}"
+
+
+def test_a_format_may_use_plain_names_for_its_own_variables():
+    own = "".join(
+        f"  {name}: '7'\n" for name in ("stored", "padded", "proficiency_bonus", "beside")
+    )
+    text = f"character_format: Mine\nextends: open5e\nlet:\n{own}"
+    text += "columns:\n  str: $stored + $modifier($score('wisdom'))\n"
+    [guard] = FIFTH.roster(write("f.yaml", text), "m.json:Guard")
+    assert [guard.attributes[name] for name in ("strength", "proficiency", "insight")] == [8, 2, 1]
 
 
 def test_a_failed_variable_spoils_what_might_have_read_it():

@@ -107,13 +107,14 @@ def _what_to_type(figures: Lacking) -> list[str]:
     shown = list(figures.items())[:_NAMES_SHOWN]
     headings = list(dict.fromkeys(column for _, own in shown for column in own))
     lines = [
-        f"copy these lines to your spreadsheet, with a figure for each {UNKNOWN}; "
-        "or save them as figures.csv, and add  --roster figures.csv",
+        f"save these lines as figures.csv, with a figure in place of each {UNKNOWN}, "
+        "and add  --roster figures.csv",
         "  " + ",".join(["name", *headings]),
     ]
     for name, own in shown:
         cells = (UNKNOWN if column in own else "" for column in headings)
         lines.append("  " + ",".join([_as_cell(name), *cells]))
+    lines.append("if a spreadsheet of yours has a row of that name, put the figure there instead")
     name, own = shown[0]
     settings = ",".join(f"{column}={UNKNOWN}" for column in own)
     lines.append(f'a command that names its contestants also takes  "{name}:{settings}"')

@@ -135,8 +135,14 @@ def _data(text: str, file: str) -> Any:
     if file.lower().endswith((".yaml", ".yml")):
         return _typed(read_bytes(text.encode(), file, limits.ROSTER_BYTES).root)
     with suppress(ValueError, RecursionError):  # The reader of ordinary rosters says what is wrong.
-        return json.loads(text, strict=False, object_hook=_without_nulls)
+        return json.loads(text, strict=False, object_hook=_without_nulls, parse_float=_number)
     return None
+
+
+def _number(text: str) -> float:
+    """A query counts levels with 3, and would not with 3.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _without_nulls(entries: dict[str, Any]) -> dict[str, Any]:
