@@ -22,26 +22,34 @@ characters: |
     $labelled := /^(?:[\w ]{1,25}:|(?:Species|Race|Class|Level|Background|XP|Proficiency|Inspiration|Player|Challenge|CR|Str)\b|[\d+])/i;
     /* Which of the lines above an Armor Class is the name: the one above the creature's size, one
        labelled as such, the nearest heading that is not a section's, or else a bare line. */
+    $last_lines := function($above, $most) {
+      [$map($above, function($line, $at) {
+        $at >= $count($above) - $most ? {"text": $line, "at": $at}
+      })[text and $not($contains(text, $markup))]]
+    };
     $naming := function($above, $first) {(
-      $lines := $map($above, function($line, $at) { {"text": $line, "at": $at} })[text and $not($contains(text, $markup))];
-      $near := [$lines[[-6..-1]]];
+      $near := $last_lines($above, 8);
       $size := $near[$contains(text, /^(?:Size:? )?(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b(?:$|.*(?:,|\b(?:or|aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead|swarm)\b))/i)][-1];
-      $heading := $lines[$contains(text, /^#/) and $not($contains(text, $section))][-1];
-      $bare := [$lines[$not($contains(text, $labelled) or $contains(text, /^#/))]];
-      $given := $lines[$contains(text, /^(?:Character )?Name:/i)][-1];
-      $given and $given.at > ($heading.at ?? -1) ? $given.at
-      : $size ? $lines[at < $size.at and $not($contains(text, $section) or $contains(text, /^[\w ]{1,25}:/) and $heading)][-1].at
-      : $heading and ($first or $heading in $near or $count($bare[at > $heading.at]) < 4) ? $heading.at
-      : $first and $count($bare) < 4 ? $bare[0].at
-      : $bare[-1].at
+      $over_size := $size ? $near[at < $size.at][-1];
+      $over_size and $not($contains($over_size.text, $section) or $contains($over_size.text, /^[\w ]{1,25}:/)) ? $over_size.at : (
+        $lines := $last_lines($above, 60);
+        $heading := $lines[$contains(text, /^#/) and $not($contains(text, $section))][-1];
+        $bare := [$lines[$not($contains(text, $labelled) or $contains(text, /^#/))]];
+        $given := $lines[$contains(text, /^(?:Character )?Name:/i)][-1];
+        $given and $given.at > ($heading.at ?? -1) ? $given.at
+        : $size ? $lines[at < $size.at and $not($contains(text, $section) or $contains(text, /^[\w ]{1,25}:/) and $heading)][-1].at
+        : $heading and ($first or $heading in $near or $count($bare[at > $heading.at]) < 4) ? $heading.at
+        : $first and $count($bare) < 4 ? $bare[0].at
+        : $bare[-1].at
+      )
     )};
     $starts := $map($pieces, function($piece, $at) {(
-      $above := $split($substring($piece, -2000), "\n")[[-60..-1]][];
+      $above := $split($substring($piece, -2000), "\n");
       $line := $at < $count($pieces) - 1 ? $naming($above, $at = 0);
       {
         "above": $above,
         "name": $exists($line) ? $replace($above[$line], /^#+ ?| #+$|^(?:Character )?Name: ?/i, ""),
-        "head": $exists($line) ? $join($above[[$line..$count($above)]], "\n") : $at = 0 ? $join($above, "\n") : ""
+        "head": $exists($line) ? $join($filter($above, function($each, $n) { $n >= $line }), "\n") : $at = 0 ? $join($above, "\n") : ""
       }
     )});
     $contains($text, /\b(?:S ?tr|Strength)[ :]*\s(?:\d|Dex|Con)/i)
@@ -90,7 +98,7 @@ let:
     function($skill) {(
       $words := $replace($skill, "_", " ");
       $named := $contains($lowercase($skills & ""), $words);
-      $elsewhere := $named ? [] : $match($_sheet, /^\W{0,3}([a-z][a-z ]{3,16}?)(?: \(\w{3}\)| (?:Str|Dex|Con|Int|Wis|Cha))?[ :]+([+-] ?\d+)$/im)
+      $elsewhere := $named or $not($contains($lowercase($_sheet), $words)) ? [] : $match($_sheet, /^\W{0,3}([a-z][a-z ]{3,16}?)(?: \(\w{3}\)| (?:Str|Dex|Con|Int|Wis|Cha))?[ :]+([+-] ?\d+)$/im)
         [$lowercase(groups[0]) = $words][0].$figure(groups[1]);
       $not($named) ? $elsewhere[0]
       : $listed_in($skills, $skill) ?? (

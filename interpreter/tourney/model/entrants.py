@@ -17,7 +17,7 @@ UNKNOWN = "?"
 
 
 @dataclass(frozen=True)
-class Unknown:
+class UnknownFigure:
     """Why a figure is not known."""
 
     reason: str
@@ -42,7 +42,7 @@ class Entrant:
     """Their next choices, in turn."""
     roster: str = field(default="", compare=False, repr=False)
     """The names of the files that they were read from, if that is known."""
-    unknown: Mapping[str, Unknown] = field(default_factory=dict, compare=False, repr=False)
+    unknown: Mapping[str, UnknownFigure] = field(default_factory=dict, compare=False, repr=False)
     """The columns that have no value, and take no default."""
 
 
@@ -82,13 +82,13 @@ def with_defaults(name: str, columns: Columns) -> Entrant:
     return Entrant(name, attributes, tactic, defaults=attributes | {"tactic": tactic})
 
 
-def unknown_figures(entrant: Entrant) -> dict[str, Unknown]:
+def unknown_figures(entrant: Entrant) -> dict[str, UnknownFigure]:
     """Less any that a program has since given a value."""
     known = {*entrant.attributes, *entrant.counters}
     return {column: why for column, why in entrant.unknown.items() if column not in known}
 
 
-def with_unknown(entrant: Entrant, unknown: Mapping[str, Unknown]) -> Entrant:
+def with_unknown(entrant: Entrant, unknown: Mapping[str, UnknownFigure]) -> Entrant:
     """With no value, and no default, for those columns."""
     if not unknown:
         return entrant

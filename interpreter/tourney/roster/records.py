@@ -7,7 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from tourney.model.entrants import UNKNOWN, Columns, Entrant, Unknown, with_defaults, with_unknown
+from tourney.model.entrants import (
+    UNKNOWN,
+    Columns,
+    Entrant,
+    UnknownFigure,
+    with_defaults,
+    with_unknown,
+)
 from tourney.model.fields import Field
 from tourney.model.orders import ORDERS, read_orders
 from tourney.model.values import Kind, Value
@@ -82,15 +89,17 @@ def from_record(name: str, record: Record, columns: Columns) -> tuple[Entrant, l
         return entrant, [*problems, *refusal.problems]
 
 
-def unknown_in(cells: Mapping[str, Cell], columns: Columns) -> dict[str, Unknown]:
+def unknown_in(cells: Mapping[str, Cell], columns: Columns) -> dict[str, UnknownFigure]:
     """What a character file leaves unknown, and each `?` that stands where no text could."""
     found = {}
     for column, cell in cells.items():
         field = columns.attributes.get(column) or columns.counters.get(column)
         if cell.unknown:
-            found[column] = Unknown(cell.unknown, cell.place)
+            found[column] = UnknownFigure(cell.unknown, cell.place)
         elif field and cell.text.strip() == UNKNOWN and not _may_hold_any_text(field):
-            found[column] = Unknown(f"the roster has {UNKNOWN} for it", cell.place, in_cell=True)
+            found[column] = UnknownFigure(
+                f"the roster has {UNKNOWN} for it", cell.place, in_cell=True
+            )
     return found
 
 

@@ -10,14 +10,14 @@ from dataclasses import fields, is_dataclass
 
 from tourney.engine.executor.folding import Folder
 from tourney.model import expressions
-from tourney.model.entrants import UNKNOWN, Columns, Entrant, Unknown, unknown_figures
+from tourney.model.entrants import UNKNOWN, Columns, Entrant, UnknownFigure, unknown_figures
 from tourney.model.expressions import Expr, Read
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Step
 from tourney.problems import Problem, TourneyError
 from tourney.spelling import series
 
-Lacking = dict[str, dict[str, Unknown]]
+Lacking = dict[str, dict[str, UnknownFigure]]
 """By an entrant's name, the figures that are needed and not known."""
 
 _NAMES_SHOWN = 8
@@ -93,7 +93,7 @@ def ask_for(figures: Lacking, columns: Columns) -> None:
     raise TourneyError(Problem("missing-value", message, why.place, "\n".join(lines)))
 
 
-def _reasons(gaps: Sequence[tuple[str, str, Unknown]]) -> list[str]:
+def _reasons(gaps: Sequence[tuple[str, str, UnknownFigure]]) -> list[str]:
     """A line for each entrant and reason."""
     columns: dict[tuple[str, str], list[str]] = {}
     for name, column, why in gaps:
