@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 import tourney
 from support.browsing import IN_A_BROWSER, serious_faults, watched
 from support.commands import EXAMPLE_CONTESTS, ROOT, ROSTERS, data
+from support.open_document import open_document
 from support.site import BUILT, file_server
 from support.tables import tap_an_answer
 
@@ -82,6 +83,16 @@ def test_it_is_whole_at_once_a_dial_moves_the_odds_and_it_works_offline(browser)
         odds_show(page, "28.3%")
         press(page, "Best play")
         expect(page.frame_locator("#page").locator("main")).to_contain_text("%", timeout=LONG)
+
+
+def test_an_open_document_is_read(browser, site, tmp_path):
+    path = tmp_path / "party.ods"
+    path.write_bytes(open_document(party=[["name", "str"], ["Ser Job", 13], ["Ser Kay", 9]]))
+    with visitor(browser, site) as page:
+        odds_show(page, "28.3%")
+        page.get_by_label("Upload a spreadsheet").set_input_files(path)
+        problems = page.locator("#roster-problems")
+        expect(problems).to_contain_text("2 entrants will take part.", timeout=LONG)
 
 
 def test_a_link_opens_in_a_fresh_profile_and_replaces_nothing(browser, site, tmp_path):

@@ -48,8 +48,11 @@ class Rules:
         barred: Sequence[str] = (),
         ruleset: Ruleset | None = None,
     ) -> None:
+        if ruleset is None:
+            checked = check(source, options)
+            source, ruleset = checked.source, checked.rules
         self._source, self._options, self._barred = source, options, barred
-        self._ruleset = with_best(ruleset or check(source, options).rules, barred)
+        self._ruleset = with_best(ruleset, barred)
         self.name: str = self._ruleset.name
         self.warnings: tuple[Problem, ...] = self._ruleset.warnings
 

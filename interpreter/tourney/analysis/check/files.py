@@ -10,8 +10,9 @@ from tourney.analysis.check.festivals import check_festival
 from tourney.analysis.check.rule_file import check
 from tourney.analysis.solve.best import with_best
 from tourney.disk.inputs import all_inputs, note_input
+from tourney.engine.referee import unknowns
 from tourney.engine.referee.contest import eligible
-from tourney.engine.referee.festivals import begun, starts_out_of_bounds
+from tourney.engine.referee.festivals import begun, lacking, starts_out_of_bounds
 from tourney.engine.referee.field import Refusal, out_of_bounds
 from tourney.loader.festivals import is_festival
 from tourney.loader.files import Source, read_source
@@ -77,9 +78,13 @@ def _examine(options: Mapping[str, str], roster: Sequence[str], file: str) -> Ch
             findings.problems += read.warnings
             place = Place(", ".join(roster))
             findings.problems += out_of_bounds(rules, read.entrants, place)
+            sheets = read.entrants, rules.columns
+            if missing := unknowns.lacking(rules, read.entrants):
+                findings.attempt(unknowns.ask_for, missing, rules.columns)
+                return CheckedFile(file, findings.problems, read=sheets)
             field, refused = eligible(rules, read.entrants, place)
             checked = CheckedFile(file, findings.problems, rules.name, len(field), refused)
-            return checked._replace(read=(read.entrants, rules.columns))
+            return checked._replace(read=sheets)
     return CheckedFile(file, findings.problems)
 
 
@@ -93,10 +98,13 @@ def _festival(
         findings.problems += read.warnings
         place = Place(", ".join(roster))
         findings.problems += starts_out_of_bounds(festival, read.entrants, place)
+        sheets = read.entrants, festival.columns
+        if missing := lacking(festival, read.entrants):
+            findings.attempt(unknowns.ask_for, missing, festival.columns)
+            return CheckedFile(file, findings.problems, read=sheets)
         record = begun(festival, read.entrants, 0)
         for contest in festival.contests:
             field, refused = eligible(contest.rules, record.entering(contest))
             parts.append(CheckedFile(file, [], contest.rules.name, len(field), refused))
-        sheets = read.entrants, festival.columns
         return CheckedFile(file, findings.problems, parts=parts, read=sheets)
     return CheckedFile(file, findings.problems)

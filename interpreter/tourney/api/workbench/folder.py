@@ -36,7 +36,9 @@ def listing() -> tuple[list[str], list[str]]:
     found = [
         path
         for path in islice(files_in("."), _MOST_FILES)
-        if path.suffix.lower() in (*ROSTERS, ".xlsx") and is_inside(path, HERE) and path.is_file()
+        if path.suffix.lower() in (*ROSTERS, ".xlsx", ".ods")
+        and is_inside(path, HERE)
+        and path.is_file()
     ]
     rules = [path for path in found if is_rules(path)]
     rosters = (p for p in found if p not in rules and not p.name.endswith(".schema.json"))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 from tourney.analysis.odds.differences import differences
 from tourney.analysis.odds.figures import Playtest
 from tourney.api.comparing import compared, same_field
-from tourney.api.entrants import checked
+from tourney.api.entrants import checked, require_known
 from tourney.api.festivals import Festival
 from tourney.api.results import Result
 from tourney.api.rules import Rules
@@ -62,6 +62,7 @@ def seated(rules: Rules, seats: Sequence[Seat], sheet: Sheet) -> list[Entrant]:
             entrant = replace(entrant, name=f"{entrant.name} again")
         cells = {n: Cell(text, Place("")) for n, text in values.items() if text and n in known}
         found.append(filled_in(entrant, cells, ruleset.columns))
+    require_known(ruleset, found)
     return found
 
 

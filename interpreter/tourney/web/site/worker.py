@@ -18,7 +18,7 @@ from tourney.web.workbench import jobs
 from tourney.web.workbench.jobs import Job, Reply
 from tourney.web.workbench.request import Request
 
-_KINDS = (*folder.ROSTERS, *folder.SAVES, ".xlsx")
+_KINDS = (*folder.ROSTERS, *folder.SAVES, ".xlsx", ".ods")
 
 
 def list_files(_: Request) -> Reply:
