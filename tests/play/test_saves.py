@@ -251,7 +251,7 @@ def test_a_second_process_is_refused_but_may_look():
 
 
 def test_where_a_lock_bars_reading_the_save_itself_is_not_locked(folder, monkeypatch):
-    monkeypatch.setattr("tourney.play.save_file._LOCKS_BAR_READING", True)
+    monkeypatch.setattr("tourney.play.save.save_file._LOCKS_BAR_READING", True)
     begin()
     (folder / "g.save.lock").touch()  # as a crash leaves it
     with tourney.resume("g.save"), open("g.save", "r+b") as save:
@@ -279,7 +279,7 @@ def test_macos_is_asked_to_empty_the_drives_cache_and_may_refuse(folder, monkeyp
 
     begin()
     with tourney.resume("g.save") as game, monkeypatch.context() as patch:
-        patch.setattr("tourney.play.save_file.sys", SimpleNamespace(platform="darwin"))
+        patch.setattr("tourney.play.save.save_file.sys", SimpleNamespace(platform="darwin"))
         patch.setitem(sys.modules, "fcntl", SimpleNamespace(fcntl=control, F_FULLFSYNC="full"))
         game.enter("9 5 2")
     assert flushed == [("full", (folder / "g.save").stat().st_size)]

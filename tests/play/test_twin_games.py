@@ -170,7 +170,7 @@ def test_taking_a_secret_back_is_not_news(twins):
 
 def test_what_is_shown_of_a_game_is_read_from_a_view():
     """These are the ways to the game as it truly is."""
-    behind = {"Position", "Paused", "Snapshot", "Floor", "Views", "LiveMachine"}
+    behind = {"Position", "Paused", "Snapshot", "TableState", "Views", "LiveMachine"}
     found = [
         (str(path), name)
         for path, tree in TREES.items()

@@ -14,8 +14,8 @@ import tourney
 from tourney.api.game import Game
 from tourney.cli import main
 from tourney.cli.terminal import Terminal
-from tourney.play.journal import Journal, read_journal
-from tourney.play.migrations import entry_from
+from tourney.play.save.journal import Journal, read_journal
+from tourney.play.save.migrations import entry_from
 
 ONE = "name,player\nJob,Ann\nBetyn,\n"
 TWO = "name,player\nJob,Ann\nBetyn,Bo\n"

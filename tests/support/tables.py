@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from support.browsing import Server
 from support.commands import start_server
 from tourney import Viewer
-from tourney.play.journal import read_journal
+from tourney.play.save.journal import read_journal
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 800}}

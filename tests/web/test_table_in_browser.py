@@ -12,7 +12,7 @@ import tourney
 from support.browsing import IN_A_BROWSER, serious_faults, watched
 from support.commands import ROOT, data
 from support.tables import LAPTOP, PHONE, TELEVISION, in_the_terminal, served, tap_an_answer
-from tourney.play.journal import read_journal
+from tourney.play.save.journal import read_journal
 
 pytestmark = IN_A_BROWSER
 SEED = 8_675_309_123

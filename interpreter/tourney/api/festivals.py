@@ -112,7 +112,7 @@ class Festival(Rules):
         return self._festival.columns
 
     def _setup(self, entrants: Sequence[Entrant], seed: int) -> dict[str, Any]:
-        from tourney.play.setup import festival_setup_data
+        from tourney.play.save.setup import festival_setup_data
 
         return festival_setup_data(self._checked, entrants, seed)
 

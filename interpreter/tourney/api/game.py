@@ -22,13 +22,14 @@ from tourney.output.data.games import prompt_data, view_data
 from tourney.output.document import Block, Paragraph, Piece, note, reusable
 from tourney.output.receipts import receipt
 from tourney.output.sheets import as_read
-from tourney.play import excerpts, journal
-from tourney.play.commands import SECRETLY, Query, is_secret, read_line
-from tourney.play.entries import Entry
-from tourney.play.locating import picked, sentences
-from tourney.play.position import Position
-from tourney.play.save_file import check_unused
-from tourney.play.setup import replayer_for, rules_of
+from tourney.play.commands.locator import picked, sentences
+from tourney.play.commands.reading import SECRETLY, Query, is_secret, read_line
+from tourney.play.entries.entry import Entry
+from tourney.play.replay.position import Position
+from tourney.play.save import journal
+from tourney.play.save.save_file import check_unused
+from tourney.play.save.setup import replayer_for, rules_of
+from tourney.play.visibility import excerpts
 from tourney.play.visibility.prompts import prompt_view
 from tourney.play.visibility.view import View, Views
 from tourney.play.visibility.viewers import Viewer, Who, runs_the_game, sees_all

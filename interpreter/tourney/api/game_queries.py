@@ -10,16 +10,16 @@ from tourney.output import estimates, prompts
 from tourney.output import game as blocks
 from tourney.output.document import Block, note, reusable
 from tourney.output.receipts import orders_told
-from tourney.play import forecast
-from tourney.play.chances import Bookmaker
-from tourney.play.commands import Query
-from tourney.play.position import Position
+from tourney.play.advice import evening_length
+from tourney.play.advice.live_odds import LiveOdds
+from tourney.play.commands.reading import Query
+from tourney.play.replay.position import Position
 from tourney.play.visibility.view import View, Views, with_usual_play
 from tourney.play.visibility.viewers import Viewer, Who, runs_the_game
 from tourney.problems import Refused, TourneyError
 
 if TYPE_CHECKING:
-    from tourney.play.hints import Hints
+    from tourney.play.advice.hints import Hints
 
 
 class Queries:
@@ -48,7 +48,7 @@ class Queries:
         """Odds, or a hint."""
         if query.verb == "hint":
             return self._hint(position)
-        bookmaker = Bookmaker(position)
+        bookmaker = LiveOdds(position)
         if query.verb == "odds title":
             return list(estimates.title_blocks(bookmaker.title(), view))
         fixtures = position.coming[: None if query.verb == "odds round" else 1]
@@ -57,7 +57,7 @@ class Queries:
 
     def _hint(self, position: Position) -> Sequence[Block]:
         from tourney.output.solutions import advice_section
-        from tourney.play.hints import Hints
+        from tourney.play.advice.hints import Hints
 
         machine, paused = position.machine, position.paused
         assert paused is not None
@@ -83,18 +83,18 @@ def pace(
             name: (rules, [with_usual_play(entrant, rules) for entrant in entrants])
             for name, (rules, entrants) in contests.items()
         }
-    lengths = dict[str, forecast.Length]()
+    lengths = dict[str, evening_length.Length]()
     for name, (rules, entrants) in contests.items():
         # A fault that these other dice run into may never come up in the game itself.
         with suppress(TourneyError):
             if any(entrant.player for entrant in entrants):
-                lengths[name] = forecast.length(rules, entrants)
+                lengths[name] = evening_length.length(rules, entrants)
     rolls, choices, longest, bouts = zip(*lengths.values(), (0, 0, 0, 0), strict=True)
-    usual = forecast.Length(sum(rolls), sum(choices), max(longest), sum(bouts))
+    usual = evening_length.Length(sum(rolls), sum(choices), max(longest), sum(bouts))
     settings = (
         (f"{name}.{option}={value}".lstrip("."), usual.prompts - own.prompts + less.prompts)
         for name, own in lengths.items()
-        for option, value, less in forecast.shorter(*contests[name], partial(rules_of, name))
+        for option, value, less in evening_length.shorter(*contests[name], partial(rules_of, name))
     )
     yield from estimates.pace_blocks(
         usual, usual.bouts * bool(position.machine.state.stops.pauses), settings

@@ -17,7 +17,7 @@ from tourney.output.festivals import festival_document
 from tourney.output.game_reports import excerpt_document, saved_blocks
 from tourney.output.recipes import with_recipe
 from tourney.output.tournament import tournament_document
-from tourney.play.excerpts import Excerpt, whole
+from tourney.play.visibility.excerpts import Excerpt, whole
 from tourney.play.visibility.view import View
 from tourney.play.visibility.viewers import Who
 

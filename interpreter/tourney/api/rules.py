@@ -253,7 +253,7 @@ class Rules:
 
     def _setup(self, entrants: Sequence[Entrant], seed: int) -> dict[str, Any]:
         from tourney.analysis.check.festivals import Loaded
-        from tourney.play.setup import setup_data
+        from tourney.play.save.setup import setup_data
 
         return setup_data(Loaded(self._source, self._options, self._barred), entrants, seed)
 

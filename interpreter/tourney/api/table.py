@@ -14,13 +14,13 @@ from tourney.output.screens import forms, results
 from tourney.output.screens.screens import Screens, emblems_of
 from tourney.output.words import safe
 from tourney.output.writers import html
-from tourney.play.commands import Query, read_line
-from tourney.play.entries import Entry
-from tourney.play.floor import fingerprint
-from tourney.play.journal import Journal
-from tourney.play.pace import SIDE_BY_SIDE
-from tourney.play.snapshots import Snapshots
-from tourney.play.visibility.screen_view import ScreenViews
+from tourney.play.commands.reading import Query, read_line
+from tourney.play.entries.entry import Entry
+from tourney.play.entries.pace import SIDE_BY_SIDE
+from tourney.play.save.journal import Journal
+from tourney.play.table.screen_view import ScreenViews
+from tourney.play.table.snapshots import Snapshots
+from tourney.play.table.table_state import fingerprint
 from tourney.play.visibility.view import Views
 from tourney.play.visibility.viewers import Viewer, Who, sees_all
 from tourney.problems import Refused, TourneyError, WrongCall

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from tourney.output.document import Bar, Block, Cell, Gap, Grid, Paragraph, Section, note
 from tourney.output.odds import MARGIN, margin
 from tourney.output.words import betting, counted, percent, undecided
-from tourney.play.chances import Quote
-from tourney.play.forecast import Length
+from tourney.play.advice.evening_length import Length
+from tourney.play.advice.live_odds import Quote
 from tourney.play.visibility.view import View
 
 _SECONDS = 10

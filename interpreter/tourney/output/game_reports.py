@@ -12,9 +12,9 @@ from tourney.output.introductions import named, title
 from tourney.output.stage import round_of
 from tourney.output.tournament import stories
 from tourney.output.words import meeting, spaced
-from tourney.play import rulings
-from tourney.play.excerpts import Excerpt
-from tourney.play.position import Ruling
+from tourney.play.entries import ruled_bout as rulings
+from tourney.play.replay.position import Ruling
+from tourney.play.visibility.excerpts import Excerpt
 from tourney.play.visibility.view import View
 
 

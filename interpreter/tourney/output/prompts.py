@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tourney.model.values import show
 from tourney.output.document import Block, Grid, Options, Paragraph, Piece
 from tourney.output.words import safe, spaced
-from tourney.play.ruling_reader import USAGE
+from tourney.play.commands.on_rolls import USAGE
 from tourney.play.visibility.prompts import PromptView
 from tourney.spelling import series
 

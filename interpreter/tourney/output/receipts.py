@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from tourney.engine.tournament.formats import FORMATS
 from tourney.model.orders import told
 from tourney.output.words import counted, spaced, titled
-from tourney.play import rulings
-from tourney.play.entries import ANSWERS, GO, Entry
-from tourney.play.next_roll import NextRoll
-from tourney.play.pace import CHOICES, EVERYTHING, NOTHING
+from tourney.play.entries import ruled_bout as rulings
+from tourney.play.entries.entry import ANSWERS, GO, Entry
+from tourney.play.entries.pace import CHOICES, EVERYTHING, NOTHING
+from tourney.play.replay.next_roll import NextRoll
 from tourney.play.visibility.view import View
 from tourney.play.visibility.viewers import Viewer, Who, knows
 

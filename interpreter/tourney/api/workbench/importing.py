@@ -17,7 +17,7 @@ from tourney.model.entrants import UNKNOWN, Columns, given
 from tourney.model.values import show
 from tourney.output.starters import sample_field
 from tourney.output.words import spaced
-from tourney.play.locating import sentences
+from tourney.play.commands.locator import sentences
 from tourney.problems import Place, Problem, TourneyError, error
 from tourney.roster.characters.formats import shipped_formats
 from tourney.roster.characters.reading import Listed, characters_in

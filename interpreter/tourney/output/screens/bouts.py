@@ -17,7 +17,7 @@ from tourney.output.telling import printed
 from tourney.output.verdicts import verdict
 from tourney.output.words import meeting, safe, titled
 from tourney.output.writers import html
-from tourney.play.visibility.screen_view import CardView, StoryView
+from tourney.play.table.screen_view import CardView, StoryView
 from tourney.spelling import series
 
 

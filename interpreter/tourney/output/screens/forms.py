@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tourney.model.values import Kind
 from tourney.output.data.bouts import Data
 from tourney.output.words import safe, spaced
-from tourney.play.entries import HIGHER, LOWER
+from tourney.play.entries.entry import HIGHER, LOWER
 from tourney.play.visibility.view import View
 from tourney.problems import Refused
 from tourney.spelling import fold

@@ -12,7 +12,7 @@ from tourney.model.values import Kind
 from tourney.output.data.bouts import Data
 from tourney.output.handout.tables import menu_item
 from tourney.output.words import safe, spaced, titled
-from tourney.play.visibility.screen_view import QuestionView
+from tourney.play.table.screen_view import QuestionView
 
 _MOST_FACES = 20
 """A larger die has no button for each face."""

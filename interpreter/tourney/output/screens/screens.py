@@ -10,7 +10,7 @@ from tourney.output.screens.forms import forms_data, one_word
 from tourney.output.screens.questions import question
 from tourney.output.words import safe
 from tourney.output.writers import html
-from tourney.play.visibility.screen_view import CardView, ScreenView, StoryView
+from tourney.play.table.screen_view import CardView, ScreenView, StoryView
 from tourney.play.visibility.view import View
 from tourney.play.visibility.viewers import Viewer, Who
 

@@ -35,11 +35,11 @@ from tourney.model.events import Event, Working
 from tourney.model.expressions import DREW, PLACE, VICTOR, natural, pool_of
 from tourney.model.steps import Rule, Step, walk
 from tourney.model.values import Kind
-from tourney.play.answers import NeedsEntry
-from tourney.play.entries import Entry
-from tourney.play.following import BoutEntries, Follower, Paused, SteppedMachine
-from tourney.play.held_rulings import is_held
-from tourney.play.rulings import changes_a_figure
+from tourney.play.entries.entry import Entry
+from tourney.play.entries.ruled_bout import changes_a_figure
+from tourney.play.replay.answer_driver import NeedsEntry
+from tourney.play.replay.bout_replay import BoutEntries, BoutReplay, Paused, SteppedMachine
+from tourney.play.replay.held_rulings import is_held
 from tourney.problems import TourneyError
 
 _FLOW = (Enter, Open, Again, Peek)
@@ -54,18 +54,18 @@ class OpenEntries(BoutEntries):
     true_inputs: object
     """Stands for `true_start` when two of these are compared."""
 
-    def follower(self, machine: SteppedMachine, start: Batch, watch: Watcher | None) -> Follower:
+    def follower(self, machine: SteppedMachine, start: Batch, watch: Watcher | None) -> BoutReplay:
         return OpenBout(machine, start, self, watch)
 
 
-class OpenBout(Follower):
+class OpenBout(BoutReplay):
     """It asks for entries as the true bout does. All that it gives out comes from `known`."""
 
     def __init__(
         self, machine: SteppedMachine, start: Batch, script: OpenEntries, watch: Watcher | None
     ) -> None:
         super().__init__(machine, script.true_start, script, None)
-        known = self.known = Follower(machine, start, replace(script, asks=False), watch)
+        known = self.known = BoutReplay(machine, start, replace(script, asks=False), watch)
         known.opening, known.pending = _open(known.opening), _open(known.pending)
         known.discreet = True
         self._unthrowable = False

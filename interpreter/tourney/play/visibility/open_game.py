@@ -24,11 +24,11 @@ from tourney.engine.tournament.records import Bout
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import PLAYER
 from tourney.model.values import Kind
-from tourney.play.bouts import LiveMachine, ReplayState
-from tourney.play.entrants import Entered
-from tourney.play.entries import CUT, Entry
-from tourney.play.following import BoutEntries, Paused
-from tourney.play.position import Position
+from tourney.play.entries.entry import CUT, Entry
+from tourney.play.replay.bout_replay import BoutEntries, Paused
+from tourney.play.replay.live_field import LiveField
+from tourney.play.replay.live_machine import LiveMachine, ReplayState
+from tourney.play.replay.position import Position
 from tourney.play.visibility.open_bout import OpenEntries
 from tourney.play.visibility.open_standings import open_standings
 
@@ -122,7 +122,7 @@ def _fight_again(known: Position, truth: Position, carried: Carried) -> None:
     known.record = TournamentRecord(referee, tuple(game.refused), outcome, ceremony)
 
 
-def _entered(truth: Entered, carried: Carried) -> Entered:
+def _entered(truth: LiveField, carried: Carried) -> LiveField:
     """With the counters that the players believe each entrant to have brought."""
 
     def as_known(entrants: Sequence[Entrant]) -> list[Entrant]:

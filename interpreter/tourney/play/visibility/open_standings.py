@@ -22,8 +22,8 @@ from tourney.engine.tournament.records import (
 )
 from tourney.model.ruleset import POINTS
 from tourney.model.stages import Stage
-from tourney.play.draws import draw_by
-from tourney.play.position import Position
+from tourney.play.replay.draws import draw_by
+from tourney.play.replay.position import Position
 
 Results = Mapping[Fixture, Result]
 

@@ -10,8 +10,8 @@ from tourney.engine.executor.recorder import Reader
 from tourney.model.expressions import PEEKING
 from tourney.model.steps import Decision, Placing, Step
 from tourney.model.values import Kind, show
-from tourney.play.entries import GO
-from tourney.play.following import Paused
+from tourney.play.entries.entry import GO
+from tourney.play.replay.bout_replay import Paused
 from tourney.play.visibility.viewers import Who, is_private
 
 

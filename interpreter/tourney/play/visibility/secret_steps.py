@@ -8,7 +8,7 @@ from tourney.engine.executor.orders import PENDING
 from tourney.engine.executor.program import Program
 from tourney.model.events import RULED, Event
 from tourney.model.steps import Step
-from tourney.play.following import Paused
+from tourney.play.replay.bout_replay import Paused
 
 
 def as_learnt(

@@ -17,12 +17,12 @@ from tourney.engine.tournament.records import Fixture
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.ruleset import Ruleset
-from tourney.play.entries import BEST, Entry
-from tourney.play.following import Paused
-from tourney.play.forecast import players_bouts
-from tourney.play.next_roll import NextRoll, next_roll
-from tourney.play.position import Position, Ruling, results, rulings_made
-from tourney.play.rulings import changes_a_figure
+from tourney.play.advice.evening_length import players_bouts
+from tourney.play.entries.entry import BEST, Entry
+from tourney.play.entries.ruled_bout import changes_a_figure
+from tourney.play.replay.bout_replay import Paused
+from tourney.play.replay.next_roll import NextRoll, next_roll
+from tourney.play.replay.position import Position, Ruling, results, rulings_made
 from tourney.play.visibility import viewers
 from tourney.play.visibility.open_game import has_secret_rulings, open_position
 from tourney.play.visibility.prompts import PromptView, prompt_view

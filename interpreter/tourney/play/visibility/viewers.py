@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from enum import Enum
 
-from tourney.play.entries import GO, Entry
-from tourney.play.following import Paused
+from tourney.play.entries.entry import GO, Entry
+from tourney.play.replay.bout_replay import Paused
 
 
 class Viewer(Enum):

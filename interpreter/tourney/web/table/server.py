@@ -72,7 +72,7 @@ def table(
 
 
 def _prepare() -> None:
-    import_module("tourney.play.hints")
+    import_module("tourney.play.advice.hints")
 
 
 def _usual(port: int, lan: bool) -> socket.socket:

@@ -1,0 +1,1 @@
+"""What a live game can foresee: odds, hints, and how long it will take."""

@@ -1,0 +1,194 @@
+"""The odds of a bout, or of the title, from the game as it stands. Orders are left out."""
+
+from collections import Counter, deque
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tourney import progress
+from tourney.analysis.odds.exact import chances_from
+from tourney.analysis.odds.forecast import Matchup
+from tourney.analysis.odds.simulation import sampled_odds
+from tourney.analysis.odds.tournaments import collector_paused, seed_of, side_by_side
+from tourney.engine.executor.batch import KEY, Batch
+from tourney.engine.executor.instruction import Driver
+from tourney.engine.executor.machine import ENTRANT, Watcher
+from tourney.engine.executor.program import Program
+from tourney.engine.executor.sampling import Sampler, keys
+from tourney.engine.referee.bouts import Referee
+from tourney.engine.tournament.conduct import conduct, count_bouts
+from tourney.engine.tournament.records import Fixture, Outcome, Result
+from tourney.engine.tournament.runner import Playing, StageRunner
+from tourney.model.entrants import Entrant
+from tourney.model.expressions import VICTOR
+from tourney.model.values import Number, Value
+from tourney.play.advice.trials import Midway, TrialMachine, open_midway
+from tourney.play.entries import ruled_bout as rulings
+from tourney.play.entries.entry import Entry
+from tourney.play.replay.bout_replay import Paused, SteppedMachine
+from tourney.play.replay.draws import draw_by
+from tourney.play.replay.position import Position
+from tourney.problems import TourneyError, error
+
+_BOUTS = 20_000
+_BOUTS_FOR_THE_TITLE = 150_000
+
+
+class Quote(NamedTuple):
+    wins: dict[str, float]
+    runs: int | None = None
+    """None if they are exact."""
+    midway: bool = False
+    """Whether they count what has happened in the bout."""
+
+
+class LiveOdds:
+    def __init__(self, position: Position) -> None:
+        """`position` is the game as it is known to whoever asks."""
+        self.position, self.machine = position, position.machine
+        self.field = [replace(entrant, orders=()) for entrant in position.entrants()]
+        self.waiting = [entry for own in position.waiting.values() for entry in own]
+
+    def bout(self, sides: Sequence[str]) -> Quote:
+        """Of a bout under way, from where it stands; of any other, as if it were next."""
+        rules, sheets = self.machine.rules, {entrant.name: entrant for entrant in self.field}
+        paused = next((p for f, p in self.position.open.items() if f.contestants == sides), None)
+        if rules.teams and not rules.teams.together and not paused:
+            raise error(
+                "conflict", "teams that fight in pairs have odds only bout by bout", rulings.PLACE
+            )
+        members = (
+            name for side in sides for name in sheets if self.position.game.sides[name] == side
+        )
+        gone, carried = self.position.referee.gone[0], self._carried()
+        absent = {self.field[number].name for number in gone}
+        names = paused.seating.names if paused else [name for name in members if name not in absent]
+        lasting = [name for name, counter in rules.counters.items() if counter.carry]
+        seated = [replace(sheets[n], counters={c: carried[n][c] for c in lasting}) for n in names]
+        matchup = Matchup(rules, seated)
+        if paused:
+            return self._under_way(paused, matchup)
+        try:
+            start = matchup.start(np.zeros(1, np.uint64))
+            return Quote(chances_from(matchup.machine, matchup, 0, start))
+        except TourneyError:
+            return Quote(dict(deque(sampled_odds(matchup, _BOUTS, 0), maxlen=1)[0].win), _BOUTS)
+
+    def _under_way(self, paused: Paused, matchup: Matchup) -> Quote:
+        midway = open_midway(paused, self.machine)
+        if not midway.held.in_force(midway.batch):
+            with suppress(TourneyError):
+                exact = chances_from(self.machine, matchup, midway.at, midway.batch)
+                return Quote(exact, midway=paused.begun)
+        dice = keys(np.arange(_BOUTS), "odds of a bout under way")
+        end = TrialMachine(self.machine, self.field).from_midway(midway, dice, Sampler())
+        sides = (e.team if self.machine.rules.per_side > 1 else e.name for e in paused.seated)
+        wins = end.full(end.columns[VICTOR]).mean(axis=1).tolist()
+        return Quote(dict(zip(sides, wins, strict=True)), _BOUTS, paused.begun)
+
+    def title(self) -> Quote:
+        """The rest of the tournament, played out many times with other dice."""
+        game, position = self.position.game, self.position
+        bouts = max(count_bouts(game.rules.stages, len(game.starters)), len(position.numbers))
+        runs = min(max(_BOUTS_FOR_THE_TITLE // bouts, 20), 2_000)
+        seeds = [seed_of(0, run) for run in range(runs)]
+        leaving = [entry for entry in self.waiting if entry.kind in rulings.LEAVING]
+        machines = {
+            rules: _Resuming(live, self.field, leaving) for rules, live in game.machines.items()
+        }
+        referee = _Continuing(game.rules, self.field, *seeds, machine_for=machines.__getitem__)
+        referee.arena.bring([self._carried()] * runs)
+        referee.gone = [set(position.referee.gone[0]) for _ in seeds]
+        referee.known = position.deciding
+        if not game.rules.teams or game.rules.teams.together:
+            referee.midway = {f: open_midway(p, self.machine) for f, p in position.open.items()}
+        referee.machine, titles = machines[self.machine.rules], Counter[str | None]()
+        with collector_paused():
+            for _, outcome in side_by_side(referee, list(map(self._conducted, seeds))):
+                titles[outcome.champion] += 1
+                progress.tick()
+        return Quote({name: titles[name] / runs for name in game.names}, runs)
+
+    def _conducted(self, seed: int) -> Playing[Outcome]:
+        """Lots that are still to be drawn come from `seed`, and not from the game's own."""
+        game, draw, runners = (
+            self.position.game,
+            draw_by(self.position.entries),
+            list[StageRunner](),
+        )
+
+        def begin(runner: StageRunner, field: Sequence[str]) -> Sequence[str]:
+            runner.seed = runners[-1].seed if runners else game.seed
+            runners.append(runner)
+            return draw(runner, field)
+
+        rounds = conduct(game.rules.stages, game.starters, game.seed, begin)
+        try:
+            fixtures = next(rounds)
+            while True:
+                if fixtures == self.position.fixtures:
+                    runners[-1].seed = seed
+                fixtures = rounds.send((yield fixtures))
+        except StopIteration as end:
+            outcome: Outcome = end.value
+        return outcome
+
+    def _carried(self) -> dict[str, dict[str, Value]]:
+        carried = self.position.referee.arena.lasting()
+        for entry in self.waiting:
+            own, field = carried[entry.who], rulings.holder(self.machine.rules, entry.what)
+            if field and entry.what in own:
+                was, value = own[entry.what], field.read(entry.value, rulings.PLACE)
+                if entry.kind == "add" and isinstance(was, Number) and isinstance(value, Number):
+                    value += was
+                own[entry.what] = value
+        return carried
+
+
+class _Resuming(TrialMachine):
+    midway: Midway | None = None
+    """If it is set, every bout goes on from there."""
+
+    def __init__(
+        self, live: SteppedMachine, entrants: Sequence[Entrant], leaving: Sequence[Entry]
+    ) -> None:
+        super().__init__(live, entrants)
+        numbers = {entrant.name: number for number, entrant in enumerate(entrants)}
+        self.leaving = {numbers[entry.who]: entry for entry in leaving}
+
+    def run(
+        self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None = None
+    ) -> Batch:
+        if self.midway:
+            return self.from_midway(self.midway, batch.columns[KEY][0], driver)
+        batch, context = batch.copy(), self.context(driver)
+        for number, entry in self.leaving.items():
+            ruled = batch.columns[ENTRANT] == number
+            for instruction in rulings.carried_out(entry, batch, ruled, self, None, False):
+                batch = instruction.run(batch, context)
+        return super().run(program, batch, driver)
+
+
+class _Continuing(Referee):
+    """Gives the results that are known, and fights only the rest."""
+
+    known: Mapping[Fixture, Result]
+    midway: Mapping[Fixture, Midway] = {}
+    machine: _Resuming
+
+    def fight(self, fixtures: Sequence[Fixture], worlds: Sequence[int] = ()) -> list[Result]:
+        progress.tick()
+        found, groups = list(map(self.known.get, fixtures)), dict[Fixture | None, list[int]]()
+        for at, fixture in enumerate(fixtures):
+            if found[at] is None:
+                groups.setdefault(fixture if fixture in self.midway else None, []).append(at)
+        for begun, group in groups.items():
+            self.machine.midway = self.midway[begun] if begun else None
+            fought = super().fight([fixtures[at] for at in group], [worlds[at] for at in group])
+            for at, result in zip(group, fought, strict=True):
+                found[at] = result
+        self.machine.midway = None
+        return [result for result in found if result]

@@ -1,0 +1,1 @@
+"""A game as a function of its set-up and its entries."""

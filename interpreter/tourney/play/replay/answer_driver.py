@@ -1,0 +1,245 @@
+"""The driver that takes players' dice and choices from the journal, and stops where it has none."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from tourney.engine.executor.batch import NO, Batch
+from tourney.engine.executor.dice import Handful, Throw, cannot_show, score
+from tourney.engine.executor.numbers import Column
+from tourney.engine.executor.orders import Option, legal_options, obeyed, ordered, spelt
+from tourney.engine.executor.questions import Question
+from tourney.engine.executor.sampling import Sampler
+from tourney.model.expressions import TACTIC
+from tourney.model.orders import as_order
+from tourney.model.steps import Step
+from tourney.play.entries.entry import ANSWERS, BEST, Entry
+from tourney.play.entries.pace import Seating
+
+_REROLLED = 1_000_003
+"""Added to a draw's number for each reroll, so that the dice fall afresh."""
+
+
+@dataclass
+class NeedsEntry(Exception):
+    """The bout cannot go on until somebody types something."""
+
+    blank: Entry
+    """The entry that would answer it, with `value` left empty."""
+    step: Step
+    seat: int
+    batch: Batch
+    refusal: str = ""
+    """Why the entry already in the journal is invalid, if there is one."""
+    dice: str = ""
+    faces: range = range(0)
+    count: int = 0
+    """What each of those dice can show, and how many may be typed at once."""
+    question: Question | None = None
+    options: Sequence[Option] = ()
+    usual: str = ""
+    """What the tactic would choose."""
+    typed: bool = False
+    """Whether they rolled this step's dice themselves, and so need not be told them."""
+    last: str = ""
+    """Their latest choice at this step of this bout, as an order."""
+    on_enter: str = ""
+    """What Enter stands for, where the tactic would really choose something other than `usual`."""
+
+
+def _stop(wanted: NeedsEntry) -> None:
+    raise wanted
+
+
+@dataclass
+class _Hand:
+    """One contestant's typed dice for one step."""
+
+    faces: list[int] = field(default_factory=list)
+    entries: int = 0
+    automatic: bool = False
+
+
+class Answers:
+    """Without `asks`, it never stops. `best` is the code of that tactic, if anyone may have it."""
+
+    def __init__(
+        self, bout: str, seating: Seating, entries: Sequence[Entry], asks: bool, best: int | None
+    ) -> None:
+        self.bout, self.seating, self.asks, self.best = bout, seating, asks, best
+        self.missing: Callable[[NeedsEntry], None] = _stop
+        """If this returns, the dice are rolled and the tactic chooses."""
+        self.skipping: dict[str, str] = {}
+        """Who is not asked for now, each with the order that they keep to, if any."""
+        self.favouring_low: Column = NO
+        """The seats for which keeping the lower of this roll's two throws is called advantage."""
+        self.repeating = False
+        """Whether this throw was asked for already, and takes the same faces without asking."""
+        self._faces: dict[tuple[object, ...], list[int]] = {}
+        self._last: dict[tuple[Step, int], str] = {}
+        self.solved: list[Entry] = []
+        """Choices of the tactic `best` that were not in the journal."""
+        self._given: dict[Entry, tuple[int, Entry]] = {}
+        self._rerolls: dict[tuple[object, str], list[int]] = defaultdict(list)
+        for at, entry in enumerate(entries):
+            if entry.kind in (*ANSWERS, BEST):
+                self._given[replace(entry, value="", note="")] = at, entry
+            elif entry.kind == "reroll":
+                self._rerolls[entry.spot, entry.who].append(at)
+        self._hands: dict[tuple[object, str], _Hand] = defaultdict(_Hand)
+        self._void = 0
+        """The index of the latest reroll so far. Choices entered before it are ignored."""
+        self.rolls: dict[str, Entry] = {}
+        """Each contestant's latest roll, as the entry that would have it rolled again."""
+
+    def _entry(self, blank: Entry, since: int) -> Entry | None:
+        at, entry = self._given.get(blank, (0, None))
+        return entry if at >= since else None
+
+    def will_ask(self, seat: int, rolls: bool = False) -> bool:
+        asked = self.seating.asks(seat, rolls) and self.seating.names[seat] not in self.skipping
+        return self.asks and asked
+
+    def _in_turn(self, mask: Column) -> list[int]:
+        """The GM's own seats come first, so that they cannot answer what a player has done."""
+        seats: list[int] = np.flatnonzero(mask).tolist()
+        return sorted(seats, key=lambda seat: bool(self.seating.seated[seat].player))
+
+    def throw(self, batch: Batch, throw: Throw) -> tuple[Batch, Handful]:
+        spot = throw.step.name, tuple(count.item() for count in throw.loops)
+
+        def draw(number: int, mask: Column) -> Column:
+            wanted, faces = batch.full(mask), np.ones((len(mask), *batch.shape), np.int64)
+            for seat in self._in_turn(wanted.sum(axis=(0, 2))):
+                who, count = self.seating.names[seat], int(wanted[:, seat].sum())
+                again = self._rerolls[spot, who]
+                self._void = max([self._void, *again])
+                drawn = Sampler().draw(batch, throw, number + _REROLLED * len(again), mask)
+                faces[:, seat] = batch.full(drawn)[:, seat]
+                blank = Entry("roll", self.bout, *spot, who)
+                handful = spot, seat, throw.index, number
+                if not self.repeating:
+                    called = as_called(throw, self.favouring_low)
+                    self._faces[handful] = self._typed(blank, batch, called, seat, count, number)
+                if typed := self._faces.get(handful):
+                    faces[wanted[:, seat, 0], seat, 0] = np.array(typed) - throw.shift
+                if self.seating.asks(seat):
+                    self.rolls[who] = replace(blank, kind="reroll")
+            return faces
+
+        handful = score(throw, draw)
+        for seat in np.flatnonzero(batch.full(throw.mask)).tolist():
+            who = self.seating.names[seat]
+            self.rolls[who] = Entry("reroll", self.bout, *spot, who)
+        return batch, handful
+
+    def _typed(
+        self, blank: Entry, batch: Batch, throw: Throw, seat: int, count: int, number: int
+    ) -> list[int]:
+        hand, sides = self._hands[blank.spot, blank.who], int(batch.full(throw.sides)[seat, 0])
+        if not hand.faces and not hand.automatic:
+            blank = replace(blank, number=hand.entries)
+            since = max(self._rerolls[blank.spot, blank.who], default=0)
+            entry, refusal = self._entry(blank, since), ""
+            # With advantage or disadvantage, both throws may be typed on one line.
+            twice = _has_more(throw, batch, seat, number)
+            if entry:
+                hand.faces = [int(face) for face in re.findall(r"-?[0-9]{1,9}", entry.value)]
+                refusal = _refusal(throw, hand.faces, count, sides, twice)
+            if self.will_ask(seat, rolls=True) and (refusal or not entry):
+                dice = _described(throw, batch, seat, count, sides, number)
+                shown = range(1 + throw.shift, 1 + throw.shift + sides), count * (1 + twice)
+                self.missing(NeedsEntry(blank, throw.step, seat, batch, refusal, dice, *shown))
+            hand.entries += 1
+            hand.automatic = bool(refusal) or not hand.faces
+        faces, hand.faces = hand.faces[:count], hand.faces[count:]
+        return [] if hand.automatic else faces
+
+    def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
+        spot = question.step.name, tuple(count.item() for count in question.loops)
+        picks = self._by_tactic(batch, question, Entry(BEST, self.bout, *spot))
+        for seat in self._in_turn(batch.full(question.mask)):
+            blank = Entry("choice", self.bout, *spot, self.seating.names[seat])
+            if entry := self._entry(blank, self._void):
+                texts = {option.text: option.number for option in legal_options(question, seat)}
+                picks[seat] = texts.get(entry.value, picks[seat])
+                entry = entry if not entry.value or entry.value in texts else None
+            if not (entry or obeyed(batch, question, picks, seat)):
+                self._unanswered(blank, batch, question, picks, seat)
+            if self.seating.asks(seat):
+                self._last[question.step, seat] = spelt(question, seat)[picks[seat, 0]]
+        return batch, picks
+
+    def _unanswered(
+        self, blank: Entry, batch: Batch, question: Question, picks: Column, seat: int
+    ) -> None:
+        step, by_gm = question.step, question.decision.by_gm
+        if not (self.asks and self.seating.attended if by_gm else self.will_ask(seat)):
+            order = "" if by_gm else self.skipping.get(blank.who)
+            if order and (pick := ordered(order, question, seat)) is not None:
+                picks[seat] = pick
+        elif len(options := legal_options(question, seat)) > 1:
+            usual, hand = spelt(question, seat)[picks[seat, 0]], self._hands[blank.spot, blank.who]
+            wanted = NeedsEntry(blank, step, seat, batch, question=question, usual=usual)
+            wanted.options, wanted.typed = options, bool(hand.entries) and not hand.automatic
+            wanted.last = as_order(last, step) if (last := self._last.get((step, seat))) else ""
+            self.missing(wanted)
+
+    def _by_tactic(self, batch: Batch, question: Question, blank: Entry) -> Column:
+        kept, unsolved = {}, {}
+        for seat in self._in_turn(batch.full(question.mask & (batch.columns[TACTIC] == self.best))):
+            who = self.seating.names[seat]
+            entry = self._entry(replace(blank, who=who), self._void)
+            texts = {option.text: option.number for option in legal_options(question, seat)}
+            if entry and entry.value in texts:
+                kept[seat] = texts[entry.value]
+            else:
+                unsolved[seat] = replace(blank, who=who)
+        asked = question if unsolved else replace(question, best=None)
+        picks = batch.full(Sampler().decide(batch, asked)[1]).copy()
+        for seat, number in kept.items():
+            picks[seat] = number
+        for seat, entry in unsolved.items():
+            self.solved.append(replace(entry, value=spelt(question, seat)[picks[seat, 0]]))
+        return picks
+
+
+def as_called(throw: Throw, favouring_low: Column) -> Throw:
+    """For putting into words: its `edge` is then 1 for advantage, whichever throw that keeps."""
+    if throw.edge is None:
+        return throw
+    return replace(throw, edge=np.where(favouring_low, -throw.edge, throw.edge))
+
+
+def _edge(throw: Throw, batch: Batch, seat: int) -> int:
+    return 0 if throw.edge is None else int(batch.full(throw.edge)[seat, 0])
+
+
+def _has_more(throw: Throw, batch: Batch, seat: int, number: int) -> bool:
+    """Whether the second throw of advantage may be typed along with the first."""
+    plain = not any(modifier.explodes or modifier.rerolls for modifier, _ in throw.modifiers)
+    return plain and not number and bool(_edge(throw, batch, seat))
+
+
+def _refusal(throw: Throw, faces: list[int], count: int, sides: int, twice: bool) -> str:
+    if faces and len(faces) not in (count, count * (1 + twice)):
+        given = f"{len(faces)} {'die' if len(faces) == 1 else 'dice'}"
+        return f"That is {given}, and the roll takes {count * (1 + twice)}."
+    if 0 in faces and sides in (10, 100):
+        return f"A d{sides} cannot show 0. If that is its highest face, type {sides}."
+    return next((f"A {why}." for face in faces if (why := cannot_show(throw, sides, face))), "")
+
+
+def _described(throw: Throw, batch: Batch, seat: int, count: int, sides: int, number: int) -> str:
+    dice = f"{count if count > 1 else ''}d{'F' if throw.term.fate else sides}"
+    edge = _edge(throw, batch, seat)
+    if number > 1 or (throw.held is not None and not edge):
+        return f"{dice} again"
+    if edge:
+        why = "advantage" if edge > 0 else "disadvantage"
+        times = "a second time" if number else "twice" * _has_more(throw, batch, seat, number)
+        return f"{dice} {times or 'a first time'}, for {why}"
+    return dice

@@ -1,0 +1,364 @@
+"""Fights one bout an instruction at a time, with its entries and the GM's rulings."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import product
+
+import numpy as np
+
+from tourney.engine.executor.batch import KEY, LEFT, NO, OUT, ROW, Batch, anyone, either
+from tourney.engine.executor.changes import Add, Set
+from tourney.engine.executor.decisions import Decide
+from tourney.engine.executor.effects import Assumptions
+from tourney.engine.executor.endings import Judge
+from tourney.engine.executor.instruction import Fire, Instruction
+from tourney.engine.executor.liveness import Liveness
+from tourney.engine.executor.machine import ENTRANT, Machine, Watcher
+from tourney.engine.executor.program import Program, compile_bout
+from tourney.engine.executor.recorder import Reader, Recorder
+from tourney.engine.executor.rolls import ThrowDice
+from tourney.model.dice import Dice
+from tourney.model.entrants import Entrant
+from tourney.model.events import RULED, Event
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Step, walk
+from tourney.model.values import Kind, Value, as_number, show, typed
+from tourney.play.entries import ruled_bout as rulings
+from tourney.play.entries.entry import END, GO, PLAYED, Entry, Quirk, Spot
+from tourney.play.entries.pace import Seating
+from tourney.play.replay import derived_values, modifiers
+from tourney.play.replay.answer_driver import Answers, NeedsEntry, as_called
+from tourney.play.replay.held_rulings import Due, HeldRulings, marked
+
+_IN_A_BOUT = (*rulings.KINDS, "ask", "skip", "watch")
+
+
+@dataclass(frozen=True)
+class BoutEntries:
+    """All that bears on one bout, apart from how it starts."""
+
+    entries: tuple[Entry, ...] = ()
+    opening: tuple[Entry, ...] = ()
+    """Rulings from outside it, which are carried out as it starts."""
+    asks: bool = False
+    waits: bool = False
+    """Whether it stops before its first roll or choice."""
+
+    def follower(
+        self, machine: "SteppedMachine", start: Batch, watch: Watcher | None
+    ) -> "BoutReplay":
+        return BoutReplay(machine, start, self, watch)
+
+
+@dataclass
+class Paused(Exception):
+    """A bout that waits for an entry."""
+
+    wanted: NeedsEntry
+    start: Batch
+    seating: Seating
+    rolls: Mapping[str, Entry]
+    trail: derived_values.Trail
+    spot: Spot
+    """Where a ruling that is given now comes in."""
+    begun: bool
+    """Whether anything had been rolled or chosen before that."""
+    held: HeldRulings
+    rulings: Sequence[tuple[int, Entry]]
+    """Those given in it so far, each with the place in `trail` at which it came in."""
+    beside: Sequence["Paused"] = ()
+    """Where teams fight in pairs, the later pairs that have begun and are waiting too."""
+
+    @property
+    def bout(self) -> str:
+        return self.wanted.blank.bout
+
+    @property
+    def waits(self) -> bool:
+        """Whether it is only waiting for the GM to let it begin."""
+        return self.wanted.blank.kind == GO and not self.begun
+
+    @property
+    def seated(self) -> Sequence[Entrant]:
+        return self.seating.seated
+
+
+def name_of(key: int) -> str:
+    return f"{key:016x}"
+
+
+class SteppedMachine(Machine):
+    """Knows its program well enough to stop anywhere in it."""
+
+    def __init__(self, rules: Ruleset, entrants: Sequence[Entrant], solving: set[str]) -> None:
+        """`solving` are those who will be given the tactic `best` along the way."""
+        lexicon = rules.best.lexicon if rules.best and solving else None
+        super().__init__(rules, entrants, lexicon=lexicon)
+        self.perfect |= solving
+        self.program = compile_bout(rules)
+        self.liveness = Liveness(self.program, Assumptions(rules))
+        self.loops = {
+            each.rule: each.loops
+            for each in self.program.instructions
+            if isinstance(each, ThrowDice | Decide)
+        }
+        """For each step with a roll or a choice, the loops around it."""
+
+
+class BoutReplay:
+    discreet = False
+    """Whether its account leaves out secret rulings."""
+
+    def __init__(
+        self, machine: SteppedMachine, start: Batch, script: BoutEntries, watch: Watcher | None
+    ) -> None:
+        self.machine, self.start, self.script, self.watch = machine, start, script, watch
+        self.program = machine.program
+        rules, numbers = machine.rules, start.full(start.columns[ENTRANT])[:, 0]
+        self.seating = Seating(machine.entrants[number] for number in numbers)
+        best = machine.lexicon.label(rules.best.name) if rules.best and machine.perfect else None
+        bout = name_of(start.columns[KEY].item())
+        self.answers = Answers(bout, self.seating, script.entries, script.asks, best)
+        self.context, self.batch = machine.context(self.answers), start
+        pardons = rulings.pardons((*script.opening, *script.entries))
+        self.pardoned = {id(put_out) for put_out, _ in pardons}
+        # A bout that was forfeited before it began is fought after all.
+        void = {id(entry) for pair in pardons if not pair[0].bout for entry in pair}
+        self.opening = [entry for entry in script.opening if id(entry) not in void]
+        own = (e for e in script.entries if e.kind in _IN_A_BOUT and id(e) not in void)
+        self.pending = [entry for entry in own if entry.who in ("", *self.seating.names)]
+        self.held = HeldRulings(self.seating.names, script.entries)
+        self.rulings: list[tuple[int, Entry]] = []
+        self.passed = {entry.spot for entry in script.entries if entry.kind in PLAYED}
+        self.trail: list[tuple[int, Batch]] = []
+        self.spot: Spot = "", ()
+        self.begun = self.watched = False
+
+    def run(self, goes_on: Callable[[Instruction], bool] = lambda _: True) -> Batch:
+        """The bout at its end. Raises Paused if it cannot get there."""
+        at, instructions, asked = 0, self.program.instructions, False
+        try:
+            self.begin()
+            while at < len(instructions) and goes_on(instruction := instructions[at]):
+                if self.arrive(at):
+                    self.begun = asked
+                    if instruction.rule in self.machine.loops and self._taken(instruction):
+                        self._stop_if_wanted(instruction)
+                        asked = True
+                at = self.advance(at)
+        except NeedsEntry as wanted:
+            raise self.paused(wanted.with_traceback(None)) from None
+        return self.batch
+
+    def begin(self) -> None:
+        for entry in self.opening:
+            self._rule(entry, fresh=True)
+
+    def arrive(self, at: int) -> bool:
+        """Takes in the rulings that come before an instruction. True if any could."""
+        if spot := self._spot(self.program.instructions[at]):
+            self.spot = spot
+            self._take_entries()
+        self.trail.append((at, self.batch))
+        return bool(spot)
+
+    def advance(self, at: int) -> int:
+        """Carries out an instruction and the rulings on it, and says which comes next."""
+        after = self.carry_out(at)
+        self.apply(at, self.due(at))
+        return after
+
+    def paused(self, wanted: NeedsEntry) -> Paused:
+        place = [*self.trail], self.spot, self.begun, self.held, [*self.rulings]
+        return Paused(wanted, self.start, self.seating, dict(self.answers.rolls), *place)
+
+    def _spot(self, instruction: Instruction) -> Spot | None:
+        """Where a ruling can come in: as a step with a roll or a choice begins, or at the end."""
+        if isinstance(instruction, Fire) and isinstance(step := instruction.rule, Step):
+            loops = self.machine.loops.get(step, ())
+            return step.name, tuple(self.batch.columns[loop].item() for loop in loops)
+        return (END, ()) if isinstance(instruction, Judge) else None
+
+    def _taken(self, instruction: Instruction) -> bool:
+        return anyone(self.batch.columns[instruction.mask])
+
+    def _takers(self, instruction: Instruction) -> list[int]:
+        taking = self.batch.full(self.batch.columns[instruction.mask])
+        return np.flatnonzero(taking).tolist()
+
+    def _take_entries(self) -> None:
+        # A correction can end the bout short of a ruling's step. The ruling still holds.
+        late = walk(self.machine.rules.afterwards) if self.spot[0] == END else None
+        to_come = late and {rule.name for rule in late}
+        for entry in list(self.pending):
+            if entry.spot == self.spot or (to_come is not None and entry.step not in to_come):
+                self.pending.remove(entry)
+                self.rulings.append((len(self.trail), entry))
+                if entry.kind in ("modifier", *rulings.EDGES):
+                    self.batch = self.batch.copy()
+                    self.held.hold(entry, self.batch)
+                elif entry.kind == "skip":
+                    self.answers.skipping[entry.who] = entry.value
+                elif entry.kind == "watch":
+                    self.watched = True
+                else:
+                    self._rule(entry)
+
+    def _stop_if_wanted(self, fire: Instruction) -> None:
+        """Before a bout that waits for the GM, and at each step of one that is being watched."""
+        step = fire.rule
+        if not (self.script.asks and isinstance(step, Step)) or self.spot in self.passed:
+            return
+        seats = self._takers(fire)
+        unasked = not any(self.answers.will_ask(seat, not step.decision) for seat in seats)
+        if self.script.waits or (self.watched and unasked):
+            raise NeedsEntry(Entry(GO, self.answers.bout, *self.spot), step, min(seats), self.batch)
+
+    def carry_out(self, at: int) -> int:
+        instruction, before = self.program.instructions[at], self.batch
+        if isinstance(instruction, ThrowDice) and (edges := self.held.edges(instruction, before)):
+            self._throw_twice(edges, instruction)
+            return at + 1
+        ((after, self.batch),) = self.machine.advance(
+            self.program, at, before, self.context, self.watch
+        )
+        if self.answers.skipping and self._counted(instruction, before):
+            self.answers.skipping = {}
+        return after
+
+    def due(self, at: int) -> list[Due]:
+        """The rulings on what an instruction has just made."""
+        if not self.held:
+            return []
+        self.batch, made = self.batch.copy(), self.machine.liveness.gives(at)
+        return self.held.take(self.program.instructions[at], made, self.batch)
+
+    def apply(self, at: int, rulings_due: Sequence[Due]) -> None:
+        step = self.program.instructions[at].rule
+        for due in rulings_due:
+            assert isinstance(step, Step)
+            is_edge = due.entry.kind in rulings.EDGES
+            if not is_edge:
+                self._modify(due, step)
+            if not due.again:
+                self._tell(replace(due.entry, what=step.rolled) if is_edge else due.entry)
+
+    def _counted(self, instruction: Instruction, before: Batch) -> bool:
+        """Whether it changed a counter, which is what it means for something to happen."""
+        if not isinstance(instruction, Set | Add):
+            return False
+        name = instruction.change.name
+        return name in self.context.counters and anyone(
+            before.columns[name] != self.batch.columns[name]
+        )
+
+    def _marks(self, who: str) -> np.ndarray:
+        return np.asarray(self.batch.seats == self._seat(who))
+
+    def _seat(self, who: str) -> int:
+        return self.seating.names.index(who)
+
+    def _as_column(self, amount: Value | None) -> np.ndarray:
+        return self.machine.lexicon.encode([amount or 0], Kind.NUMBER)[None]
+
+    def _throw_twice(self, edges: Sequence[Due], throw: ThrowDice) -> None:
+        """Players are asked for the dice that they expect. Any more are rolled unseen."""
+        before, told = self.batch, [due for due in edges if not due.entry.secret]
+        if len(told) < len(edges):
+            secret = (due for due in edges if due.entry.secret)
+            once = (due.seats for due in secret if Quirk.ASKS_ONE_THROW in due.entry.quirks)
+            self.batch = marked(before, [*_kept(told), *product(modifiers.KEEPING, once)])
+            self._throw(throw, told)
+            self.answers.repeating = True
+        self.batch = marked(before, _kept(edges))
+        self._throw(throw, edges)
+        self.answers.repeating = False
+
+    def _throw(self, throw: ThrowDice, edges: Sequence[Due]) -> None:
+        low = reduce(either, (due.seats for due in edges if due.entry.favours_low), NO)
+        self.answers.favouring_low = low
+        self._run(modifiers.with_edges(throw))
+        self.answers.favouring_low = NO
+        notes = self.batch.notes.get(throw.term.column, [])
+        notes[:] = [(sign, as_called(each, low), dice) for sign, each, dice in notes]
+
+    def _run(self, instruction: Instruction, watch: Watcher | None = None) -> None:
+        alone = Program((instruction,), {})
+        ((_, self.batch),) = self.machine.advance(alone, 0, self.batch, self.context, watch)
+
+    def _modify(self, due: Due, step: Step) -> None:
+        entry, added = due.entry, Event("add", step.name, due.entry.who, due.entry.what)
+        if not due.again:
+            added = added._replace(value=as_number(entry.value))
+            if dice := modifiers.signed_dice(entry.value):
+                roll = self._rolled(entry, dice)
+                working = roll.working and roll.working._replace(brief=roll.working.text)
+                added = added._replace(value=roll.value, working=working, dice=roll.dice)
+            self.batch.columns[due.held.amount] = self._as_column(added.value)
+        if self._value(entry.what, entry.who) is None:
+            return
+        amount = self._value(due.held.amount, entry.who)
+        self._apply(replace(entry, value=typed(amount)), ruled=due.seats)
+        if isinstance(self.watch, Recorder):
+            now = self._value(entry.what, entry.who)
+            self.watch.note(self.batch, added._replace(value=amount, total=now), step.name)
+
+    def _rolled(self, entry: Entry, dice: Dice) -> Event:
+        """A modifier's dice. They are typed in like any others, unless it is a secret."""
+        modifying = (each for each in self.script.entries if each.kind == "modifier")
+        number = next(n for n, each in enumerate(modifying) if each is entry)
+        self.batch, row = self.batch.copy(), self.batch.columns[ROW].item()
+        self.batch.columns[modifiers.NUMBERED] = np.array([[number]])
+        self.batch.columns[RULED] = self._marks(entry.who)
+        answers, recorder = self.answers, Recorder(self.machine, row + 1)
+        asks, rolls = answers.asks, dict(answers.rolls)
+        answers.asks = asks and not entry.secret
+        for instruction in modifiers.rolling(f"{entry.what} modifier", dice):
+            self._run(instruction, recorder)
+        answers.asks, answers.rolls = asks, rolls
+        return recorder.events(row)[0]
+
+    def _value(self, name: str, who: str, kind: Kind = Kind.NUMBER) -> Value | None:
+        spot, read = (self._seat(who), 0), Reader(self.machine, self.batch)
+        missing = read.cell(self.batch.missing(name), spot)
+        return None if missing else read.decode(self.batch.columns[name], kind, spot)
+
+    def _rule(self, entry: Entry, fresh: bool = False) -> None:
+        self.seating.take(entry)
+        if entry.kind == "ask":
+            return
+        rules = self.machine.rules
+        self._apply(entry, fresh)
+        if entry.kind == "add" and entry.what not in rules.counters:
+            held = self.held.hold(entry, self.batch, made=True)
+            self.batch.columns[held.amount] = self._as_column(as_number(entry.value))
+        lasting = rulings.lasts(entry, rules)
+        if lasting and not fresh and Quirk.COLUMN_ALONE not in entry.quirks:
+            program = self.machine.program
+            derived_values.rework(self.batch, entry.what, self.trail, program, rules, self.context)
+        if entry.kind != "orders" and not (lasting and fresh):
+            self._tell(entry)
+
+    def _apply(self, entry: Entry, fresh: bool = False, ruled: np.ndarray | None = None) -> None:
+        stands = entry.step == END and (entry.kind == "withdraw" or id(entry) in self.pardoned)
+        self.batch, start = self.batch.copy(), None if fresh else self.start
+        ruled, columns = self._marks(entry.who) if ruled is None else ruled, self.batch.columns
+        if entry.kind == "withdraw" and entry.value == rulings.LAST:
+            ruled, stands = ruled | ((columns[OUT] > 0) & (columns[LEFT] == 0)), False
+        for step in rulings.carried_out(entry, self.batch, ruled, self.machine, start, stands):
+            self.batch = step.run(self.batch, self.context)
+
+    def _tell(self, entry: Entry) -> None:
+        if not isinstance(self.watch, Recorder) or (entry.secret and self.discreet):
+            return
+        counter, now = self.machine.rules.counters.get(entry.what), entry.value
+        if counter and (counter.least or counter.most):
+            now = show(self._value(entry.what, entry.who, counter.type.kind) or 0)
+        text = f"{'Secret ruling' if entry.secret else 'Ruling'}: {rulings.describe(entry)}"
+        text += "" if now == entry.value else f" (now {now})"
+        self.watch.note(self.batch, Event("say", RULED, entry.who, text=text), self.spot[0])
+
+
+def _kept(edges: Sequence[Due]) -> list[tuple[str, np.ndarray]]:
+    return [(due.entry.value, due.seats) for due in edges]

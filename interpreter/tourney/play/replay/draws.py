@@ -1,0 +1,43 @@
+"""What the GM changes in a stage's field: who enters late, who leaves, and who meets whom."""
+
+from collections.abc import Sequence
+
+from tourney.engine.tournament.conduct import Draw, conduct
+from tourney.engine.tournament.runner import StageRunner
+from tourney.play.entries import ruled_bout as rulings
+from tourney.play.entries.entry import CUT, Entry
+
+
+def draw_by(entries: Sequence[Entry]) -> Draw:
+    changes = [e for e in entries if e.kind in ("enter", "meet") or e.step == CUT]
+
+    def draw(runner: StageRunner, field: Sequence[str]) -> Sequence[str]:
+        late, leaving, drawn = dict[str, int](), dict[str, str](), list(field)
+        for entry in (entry for entry in changes if entry.what == runner.stage.name):
+            if entry.kind == "meet":
+                drawn = _meeting(runner, drawn, entry.who, entry.value)
+            elif entry.kind == "enter" and entry.number:
+                late[entry.who] = entry.number
+            elif entry.kind == "enter":
+                drawn.append(entry.who)
+            elif entry.kind == "reinstate":
+                leaving.pop(entry.who, None)
+            else:
+                leaving[entry.who] = rulings.reason(entry)
+        runner.late, runner.leaving = late, leaving
+        return [*drawn, *late]
+
+    return draw
+
+
+def _meeting(runner: StageRunner, field: list[str], one: str, other: str) -> list[str]:
+    """The seeding, with as few swaps as make the two meet at once."""
+    if one not in field or other not in field:
+        return field
+    first = [f.contestants for f in next(conduct([runner.stage], field, runner.seed), [])]
+    bout = next((b for name in (one, other) for b in first if name in b), first[0] if first else ())
+    spare, order = [name for name in bout if name not in (one, other)], list(field)
+    for name, place in zip((n for n in (one, other) if n not in bout), spare, strict=False):
+        a, b = order.index(name), order.index(place)
+        order[a], order[b] = order[b], order[a]
+    return order

@@ -1,0 +1,222 @@
+"""Fights each bout by what the journal says of it, and remembers how it went."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from weakref import proxy
+
+import numpy as np
+
+from tourney.engine.executor.batch import KEY, ROW, Batch, join
+from tourney.engine.executor.instruction import Driver
+from tourney.engine.executor.machine import ENTRANT, Watcher
+from tourney.engine.executor.orders import PENDING
+from tourney.engine.executor.program import Program
+from tourney.engine.executor.recorder import Recorder
+from tourney.model.entrants import Entrant
+from tourney.model.events import Event
+from tourney.model.expressions import RANK
+from tourney.model.ruleset import Ruleset
+from tourney.play.entries import ruled_bout as rulings
+from tourney.play.entries.entry import PLAYED, Entry, Quirk
+from tourney.play.entries.pace import Seating, Stops
+from tourney.play.replay.bout_replay import BoutEntries, BoutReplay, Paused, SteppedMachine, name_of
+
+_Ended = tuple[Batch, Sequence[Entry]]
+"""Bouts at their end, and the choices of `best` in them that were not in the journal."""
+
+
+class NotBegun(Exception):
+    """A bout with no entries, whose turn has not come."""
+
+
+@dataclass
+class ReplayState:
+    """The entries as they bear on the bouts, kept up to date while the tournament is replayed."""
+
+    by_bout: dict[str, list[Entry]] = field(default_factory=dict)
+    waiting: list[Entry] = field(default_factory=list)
+    """Rulings for somebody's next bout or, if they last, for every later one."""
+    stops: Stops = field(default_factory=Stops)
+    round: int = 0
+    looking_ahead: bool = False
+    """Whether a bout is waiting already, so that no other is begun that would wait too."""
+    scripts: dict[str, BoutEntries | None] = field(default_factory=dict)
+    attended: set[str] = field(default_factory=set)
+    """The bouts that may stop for an entry."""
+    starts: dict[str, tuple[Batch, int]] = field(default_factory=dict)
+    """The batch that each bout began in, and its row there."""
+    machines: dict[str, "LiveMachine"] = field(default_factory=dict)
+    """The one that fought each bout. It is held weakly, because it holds this state in turn."""
+    solved: list[Entry] = field(default_factory=list)
+    """Choices of the tactic `best` that are not in the journal yet."""
+    ceremony: Batch | None = None
+    """The entrants as they came to the ceremony, if it was held."""
+
+
+class LiveMachine(SteppedMachine):
+    """Caches bouts' results by their inputs, so that a replay fights only what changed."""
+
+    def __init__(self, rules: Ruleset, entrants: Sequence[Entrant], solving: set[str]) -> None:
+        super().__init__(rules, entrants, solving)
+        self.state = ReplayState()
+        carried = (name for name, counter in rules.counters.items() if counter.carry)
+        self._inputs = KEY, ENTRANT, PENDING, *carried
+        self._ends: dict[object, _Ended] = {}
+        self._stopped: dict[object, tuple[object, Paused, Sequence[Entry]]] = {}
+        """Where each bout last waited. A pause is large, so only that one is kept."""
+
+    def run(
+        self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None = None
+    ) -> Batch:
+        if RANK in batch.columns:
+            self.state.ceremony = batch
+            return self.ceremony(program, batch, driver, watch)
+        state = self.state
+        names = [name_of(key) for key in batch.full(batch.columns[KEY])[0].tolist()]
+        scripts = tuple(self.script_for(name, batch, row) for row, name in enumerate(names))
+        unbegun = not watch and state.by_bout.keys().isdisjoint(names)
+        if state.looking_ahead and unbegun and not state.attended.isdisjoint(names):
+            raise NotBegun
+        state.starts |= {name: (batch, row) for row, name in enumerate(names)}
+        state.machines |= dict.fromkeys(names, proxy(self))
+        end, solved = self._recalled(batch, scripts, driver, watch)
+        state.solved += solved
+        return end
+
+    def ceremony(
+        self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None
+    ) -> Batch:
+        return super().run(program, batch, driver, watch)
+
+    def _recalled(
+        self,
+        batch: Batch,
+        scripts: tuple[BoutEntries | None, ...],
+        driver: Driver,
+        watch: Watcher | None,
+    ) -> _Ended:
+        known = self._causes(batch, scripts)
+        if not watch and known in self._ends:
+            return self._ends[known]
+        if not any(scripts):
+            ended: _Ended = super().run(self.program, batch, driver, watch), ()
+        elif len(scripts) == 1 and scripts[0]:
+            ended = self._followed(batch, scripts[0], watch, known)
+        else:
+            ended = self._one_by_one(batch, scripts, driver, watch)
+        self._ends[known] = ended
+        return ended
+
+    def _causes(self, batch: Batch, scripts: tuple[BoutEntries | None, ...]) -> object:
+        return scripts, *(batch.full(batch.columns[name]).tobytes() for name in self._inputs)
+
+    def _followed(
+        self, batch: Batch, script: BoutEntries, watch: Watcher | None, known: object
+    ) -> _Ended:
+        key = batch.columns[KEY].item(), type(script)
+        if watch or key not in self._stopped or self._stopped[key][0] != known:
+            follower = script.follower(self, batch, watch)
+            try:
+                end = follower.run()
+            except Paused as paused:
+                # A copy has no traceback, which would keep this whole replay alive.
+                self._stopped[key] = known, replace(paused), follower.answers.solved
+            else:
+                self._stopped.pop(key, None)
+                return end, follower.answers.solved
+        _, waiting, solved = self._stopped[key]
+        self.state.solved += solved
+        raise replace(waiting)
+
+    def _one_by_one(
+        self,
+        batch: Batch,
+        scripts: tuple[BoutEntries | None, ...],
+        driver: Driver,
+        watch: Watcher | None,
+    ) -> _Ended:
+        plain = [row for row, script in enumerate(scripts) if not script]
+        ends, solved, waiting = [], list[Entry](), list[Paused]()
+        for rows in filter(None, (plain, *([r] for r, each in enumerate(scripts) if each))):
+            own = tuple(scripts[row] for row in rows)
+            if waiting and not (self.state.stops.side_by_side or (own[0] and own[0].entries)):
+                continue
+            try:
+                end, more = self._recalled(batch.take(np.array(rows)), own, driver, watch)
+            except Paused as paused:
+                waiting.append(replace(paused))
+                continue
+            ends.append(end.copy())
+            ends[-1].columns[ROW], solved = np.array([rows]), [*solved, *more]
+        if waiting:
+            raise replace(waiting[0], beside=waiting[1:])
+        done = join(ends)
+        return done.take(done.columns[ROW][0].argsort()), solved
+
+    def script_for(self, bout: str, batch: Batch, row: int) -> BoutEntries | None:
+        """What bears on the bout in that row. None if nothing does."""
+        state = self.state
+        if bout not in state.scripts:
+            seating = batch.full(batch.columns[ENTRANT])[:, row].tolist()
+            seated = [self.entrants[number] for number in seating]
+            names, entries = {entrant.name for entrant in seated}, state.by_bout.get(bout, [])
+            due = (e for e in state.waiting if e.from_round <= state.round)
+            opening = [entry for entry in due if not entry.who or entry.who in names]
+            if spent := [id(e) for e in opening if not rulings.lasts(e, self.rules)]:
+                state.waiting = [entry for entry in state.waiting if id(entry) not in spent]
+            asks = state.stops.asks(bout, state.round)
+            waits = asks and state.stops.waits(names, state.round)
+            ruled = any(entry.who for entry in opening)
+            played = ruled or any(entrant.player for entrant in seated)
+            attended = waits or (asks and played and Seating(seated, opening).attended)
+            # A forfeit need not wait its turn.
+            leaving = (e for e in opening if e.kind in rulings.LEAVING)
+            if attended and all(Quirk.FORFEIT_WAITS in e.quirks for e in leaving):
+                state.attended.add(bout)
+            needed = entries or ruled or attended or names & self.perfect
+            # Once it has begun, a pause makes no difference to it.
+            waits = waits and not any(entry.kind in PLAYED for entry in entries)
+            state.scripts[bout] = (
+                BoutEntries((*entries,), (*opening,), asks, waits) if needed else None
+            )
+        return state.scripts[bout]
+
+    def start_of(self, bout: str) -> tuple["LiveMachine", Batch, BoutEntries]:
+        """What is needed to fight it again by itself."""
+        batch, row = self.state.starts[bout]
+        start, script = batch.take(np.array([row])), self.state.scripts[bout] or BoutEntries()
+        start.columns[ROW] = np.zeros((1, 1), np.int64)
+        return self.state.machines[bout], start, script
+
+    def causes_of(self, bout: str) -> object:
+        """While this stays the same, so does the bout."""
+        _, start, script = self.start_of(bout)
+        return self._causes(start, (script,))
+
+    def legs_with(self, bout: str) -> list[str]:
+        """A bout that waits, with the other pairs of its teams if they fight in pairs."""
+        batch, _ = self.state.starts[bout]
+        return [name_of(key) for key in batch.full(batch.columns[KEY])[0].tolist()]
+
+    def follower(self, bout: str, watch: Watcher | None = None) -> BoutReplay:
+        machine, start, script = self.start_of(bout)
+        return script.follower(machine, start, watch)
+
+    def events(self, bout: str) -> tuple[Event, ...]:
+        """As far as it has come, secrets and all."""
+        recorder = Recorder(self.state.machines[bout], 1)
+        with suppress(Paused):
+            self.follower(bout, recorder).run()
+        return recorder.events(0)
+
+    def is_over(self, bout: str) -> bool:
+        """False too for one that a ruling has put off or cancelled."""
+        with suppress(Paused):
+            return bout in self.state.starts and bool(self.follower(bout).run())
+        return False
+
+    def last_rolls(self, bout: str) -> Mapping[str, Entry]:
+        """Each contestant's last roll in a finished bout, as a `reroll` entry."""
+        (follower := self.follower(bout)).run()
+        return follower.answers.rolls

@@ -1,0 +1,188 @@
+"""Where a game stands, and the rulings that brought it there."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from tourney.engine.referee.bouts import Referee, legs_of
+from tourney.engine.referee.contest import TournamentRecord
+from tourney.engine.referee.festivals import FestivalRecord
+from tourney.engine.tournament.records import Bout, Fixture, Result
+from tourney.model.entrants import Entrant
+from tourney.model.expressions import PLAYER, TACTIC
+from tourney.model.festivals import Contest
+from tourney.model.fields import Field
+from tourney.model.stages import Stage
+from tourney.play.entries import ruled_bout as rulings
+from tourney.play.entries.entry import PLAYED, Entry, by_bout
+from tourney.play.replay.bout_replay import Paused, name_of
+from tourney.play.replay.live_field import LiveField
+from tourney.play.replay.live_machine import LiveMachine
+
+
+@dataclass
+class Position:
+    game: LiveField
+    referee: Referee
+    machine: LiveMachine
+    """That of the latest stage to begin."""
+    entries: list[Entry]
+    inherited: Sequence[Entry] = ()
+    """What holds from the set-up, or from a festival's earlier contests."""
+    bouts: list[Bout] = field(default_factory=list)
+    """Those that are over, in the order of their numbers."""
+    numbers: dict[Fixture, int] = field(default_factory=dict)
+    """Each bout is given its number as its round is drawn."""
+    rounds: dict[Fixture, int] = field(default_factory=dict)
+    stage: tuple[Stage, Sequence[str]] | None = None
+    """The latest stage to begin, and its field."""
+    round: int = 0
+    fixtures: list[Fixture] = field(default_factory=list)
+    """All of this round's."""
+    coming: list[Fixture] = field(default_factory=list)
+    """Those of them that are not over. The first is being fought."""
+    open: dict[Fixture, Paused] = field(default_factory=dict)
+    """Those of them that have been taken as far as they can go."""
+    solved: Sequence[Entry] = ()
+    """The choices of `best` that are to be added to the journal."""
+    record: TournamentRecord = field(init=False)
+    """The game as far as it has come, in the form that `run` gives."""
+    contest: Contest | None = None
+    festival: FestivalRecord | None = None
+    """In a festival, all of it up to here. The rest of the position is that of one contest."""
+    earlier: Sequence["Position"] = ()
+    """Where each earlier contest ended."""
+
+    @property
+    def paused(self) -> Paused | None:
+        return self.open[self.coming[0]] if self.coming else None
+
+    @property
+    def pauses(self) -> list[tuple[Fixture, Paused]]:
+        """Every bout that waits, each pair of a team's among them."""
+        return [(f, each) for f, first in self.open.items() for each in (first, *first.beside)]
+
+    def at(self, fixture: Fixture, paused: Paused) -> "Position":
+        """The same game, with that as the bout and the question that are up now."""
+        there, others = copy(self), (p for f, p in self.pauses if f == fixture)
+        beside = [other for other in others if other.bout != paused.bout]
+        there.coming = [fixture, *(other for other in self.coming if other != fixture)]
+        there.open = self.open | {fixture: replace(paused, beside=beside)}
+        return there
+
+    @property
+    def latest(self) -> Entry | None:
+        """The entry that an undo would take back."""
+        return next((p.entries[-1] for p in (self, *self.earlier[::-1]) if p.entries), None)
+
+    def played(self) -> set[Fixture]:
+        """The bouts that the table has a stake in: all but the GM's own that fought themselves."""
+        begun = {entry.bout for entry in self.entries if entry.kind in PLAYED}
+        rounds = {entry.from_round for entry in self.entries if entry.kind == "auto round"}
+        players = self.game.players | {self.game.sides[e.name] for e in self.entrants() if e.player}
+        over = (bout.fixture for bout in self.bouts)
+        return {f for f in over if self.rounds[f] in rounds or players & {*f.contestants}} | {
+            fixture for name, fixture in self.fixtures_by_leg().items() if name in begun
+        }
+
+    def fixtures_by_leg(self) -> dict[str, Fixture]:
+        return self._fought | {paused.bout: f for f, paused in self.pauses}
+
+    @cached_property
+    def _fought(self) -> dict[str, Fixture]:
+        return {name: bout.fixture for bout in self.bouts for name in bouts_in(bout)}
+
+    @cached_property
+    def deciding(self) -> Mapping[Fixture, Result]:
+        """Results from which the formats would make this same draw again."""
+        return {bout.fixture: bout.result for bout in self.bouts}
+
+    @cached_property
+    def standing(self) -> object:
+        """All that the tables of results are drawn up from."""
+        earlier = [each.standing for each in self.earlier]
+        carried = self.referee.arena.lasting()
+        ruled = [entry for entry in self.entries if entry.is_ruling]
+        return earlier, self.contest, self.game.field, results(self), self.fixtures, carried, ruled
+
+    def entrants(self, columns: bool = True) -> list[Entrant]:
+        """The field with each one's player, tactic and `columns` as the GM has last set them."""
+        changed = self.game.rules.columns.by_key if columns else {}
+        return recast(self.game.field, (*self.inherited, *self.entries), changed)
+
+    def roster(self) -> list[Entrant]:
+        """Everyone who was entered, with each one's player and tactic as they are now."""
+        everyone = self.festival.roster if self.festival else self.game.roster
+        return recast(everyone, (e for p in (*self.earlier, self) for e in p.entries), {})
+
+    def with_columns_set(self, entrants: list[Entrant]) -> list[Entrant]:
+        """With every change of a roster column, in this contest or an earlier one."""
+        for each in (*self.earlier, self):
+            columns = each.game.rules.columns.by_key
+            entrants = recast(entrants, (e for e in each.entries if e.what in columns), columns)
+        return entrants
+
+    def played_by(self, player: object) -> list[str]:
+        return [e.name for e in self.entrants(columns=False) if e.player == player]
+
+    @cached_property
+    def waiting(self) -> Mapping[str, Sequence[Entry]]:
+        """By entrant, the rulings that are to be carried out once, in a bout still to come."""
+        state, found = self.machine.state, dict[str, list[Entry]]()
+        opened = {name: s.opening for name, s in state.scripts.items() if s and s.opening}
+        fought = self.fixtures_by_leg() if opened else {}
+        unfought = (e for name, opening in opened.items() if name not in fought for e in opening)
+        for entry in (*unfought, *state.waiting):
+            if not rulings.lasts(entry, self.game.rules):
+                found.setdefault(entry.who, []).append(entry)
+        return found
+
+
+def recast(
+    entrants: Iterable[Entrant], entries: Iterable[Entry], columns: Mapping[str, Field]
+) -> list[Entrant]:
+    """With each `set` of a player, a tactic or one of `columns` carried out."""
+    found = {entrant.name: entrant for entrant in entrants}
+    for e in (entry for entry in entries if entry.kind == "set" and entry.who in found):
+        old = found[e.who]
+        if e.what == PLAYER:
+            found[e.who] = replace(old, player=e.value)
+        elif e.what == TACTIC:
+            defaults = {name: value for name, value in old.defaults.items() if name != "tactic"}
+            found[e.who] = replace(old, tactic=e.value, defaults=defaults)
+        elif column := columns.get(e.what):
+            new = {column.name: column.read(e.value, rulings.PLACE)}
+            found[e.who] = replace(old, attributes={**old.attributes, **new})
+    return list(found.values())
+
+
+def results(position: Position) -> dict[Fixture, object]:
+    """Each finished bout's, in a form that can be compared from one replay to another."""
+    return {bout.fixture: bout.result[:5] for bout in position.bouts}
+
+
+def bouts_in(bout: Bout) -> dict[str, list[int]]:
+    """The name of each leg of a fixture, with the numbers of the entrants in it."""
+    return {name_of(int(s.keys[row])): s.seating[:, row].tolist() for s, row in legs_of(bout)}
+
+
+class Ruling(NamedTuple):
+    entry: Entry
+    fixture: Fixture | None
+    """The bout that it was made in, if that is still part of the game."""
+    stands: bool
+
+
+def rulings_made(position: Position) -> list[Ruling]:
+    """Secret ones too."""
+    made = [entry for entry in position.entries if entry.kind in rulings.RECORDED]
+    if not made:
+        return []
+    fixtures = position.fixtures_by_leg()
+    kept = {id(entry) for entries in by_bout(position.entries).values() for entry in entries}
+    return [
+        Ruling(e, fixtures.get(e.bout), id(e) in kept and (not e.bout or e.bout in fixtures))
+        for e in made
+    ]

@@ -1,0 +1,64 @@
+"""Turns an older save into today's form as it is opened, with what it meant spelt out.
+
+A game may go on under a later release, so each ruling records the format that it was given under.
+Here that number becomes a set of quirks, and nothing else knows it. For example, the line
+
+    {"kind": "modifier", "what": "attack", "value": "3", "format": 3}
+
+opens as a modifier with `Quirk.LOST_ON_REROLL`, and so replays as it was played.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from tourney.play.entries.entry import HIGHER, LOWER, Entry, Quirk
+from tourney.spelling import fold
+
+_MENDED_IN = {
+    Quirk.COLUMN_ALONE: 3,
+    Quirk.FORFEIT_WAITS: 3,
+    Quirk.LOST_ON_REROLL: 4,
+    Quirk.SPENT_ON_OTHERWISE: 4,
+    Quirk.OWN_THROW_ONLY: 4,
+    Quirk.ASKS_ONE_THROW: 4,
+}
+"""The first format whose rulings are without each quirk."""
+_KEPT = {"advantage": HIGHER, "disadvantage": LOWER}
+"""Before format 4, these did not say which throw they kept."""
+_BYE_IN_POINTS = {"walkover_points": "0", "walkover_adds_to": "points"}
+_STAGES_BEFORE_4 = {
+    **dict.fromkeys(("swiss", "roundrobin", "pools"), _BYE_IN_POINTS),
+    "solo": {"finishers_first": "no"},
+}
+"""By a stage's format, the settings whose defaults have changed since."""
+
+
+def setup_from(saved: dict[str, Any]) -> dict[str, Any]:
+    """The file is left as it is."""
+    if saved["tourney_save"] >= 4:
+        return saved
+    if "contests" not in saved:
+        return _with_stages_spelt_out(saved)
+    contests = {name: _with_stages_spelt_out(kept) for name, kept in saved["contests"].items()}
+    return saved | {"contests": contests}
+
+
+def _with_stages_spelt_out(kept: dict[str, Any]) -> dict[str, Any]:
+    stages = kept["rules"].get("tournament")
+    if not isinstance(stages, dict):
+        return kept
+    spelt_out = dict(stages)
+    for name, stage in stages.items():
+        if isinstance(stage, dict):
+            format = fold(str(stage.get("format", ""))).replace("_", "")
+            spelt_out[name] = _STAGES_BEFORE_4.get(format, {}) | stage
+    return kept | {"rules": kept["rules"] | {"tournament": spelt_out}}
+
+
+def entry_from(saved: dict[str, Any]) -> Entry:
+    entry = Entry.of(saved)
+    if not entry.is_ruling:
+        return entry
+    format = saved.get("format", 1)
+    quirks = frozenset(quirk for quirk, mended in _MENDED_IN.items() if format < mended)
+    return replace(entry, value=entry.value or _KEPT.get(entry.kind, ""), quirks=quirks)

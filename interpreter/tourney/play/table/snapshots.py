@@ -1,0 +1,117 @@
+"""A bout as it stands, with everything that can be asked in it at the same time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tourney.engine.executor.batch import LEFT, Batch
+from tourney.engine.executor.decisions import Decide
+from tourney.engine.executor.instruction import Instruction
+from tourney.engine.executor.recorder import Reader, Recorder
+from tourney.engine.executor.rolls import ThrowDice, Total
+from tourney.model.entrants import Entrant
+from tourney.model.events import Event
+from tourney.model.values import Value
+from tourney.play.entries.entry import Entry
+from tourney.play.replay.answer_driver import NeedsEntry
+from tourney.play.replay.bout_replay import BoutEntries, Paused, SteppedMachine
+from tourney.play.replay.live_machine import LiveMachine
+from tourney.play.visibility.secret_steps import open_counters
+from tourney.problems import TourneyError
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """It holds every contestant's secrets."""
+
+    seated: Sequence[Entrant]
+    events: Sequence[Event]
+    pauses: Sequence[Paused]
+    """One for each contestant who can be asked now. There are none once it is over."""
+    ahead: Sequence[Event]
+    """With the rest of this step's rolls and choices. Those still to be asked for are made up."""
+    counters: Sequence[Mapping[str, Value]]
+    left: Sequence[bool]
+    """Both are by seat, as everyone may know them."""
+    stories: dict[object, Any] = field(default_factory=dict)
+    """Its account for each viewer who has asked, kept for as long as it is."""
+
+
+class Snapshots:
+    """Fights a bout again only if something in it has changed."""
+
+    def __init__(self) -> None:
+        self._latest: dict[object, tuple[object, Snapshot]] = {}
+
+    def of(self, machine: LiveMachine, bout: str) -> Snapshot:
+        (machine, start, script), causes = machine.start_of(bout), machine.causes_of(bout)
+        key = machine.lexicon, bout, type(script)
+        if key not in self._latest or self._latest[key][0] != causes:
+            self._latest[key] = causes, _Lookahead(machine, start, script).snapshot()
+        return self._latest[key][1]
+
+    def keep(self, wanted: Sequence[Snapshot]) -> None:
+        self._latest = {key: pair for key, pair in self._latest.items() if pair[1] in wanted}
+
+
+class _Lookahead:
+    """Goes on past a missing answer, for as long as no other question can depend on it."""
+
+    def __init__(self, machine: SteppedMachine, start: Batch, script: BoutEntries) -> None:
+        self.machine, self.recorder = machine, Recorder(machine, 1)
+        self.bout = script.follower(machine, start, self.recorder)
+        self.pauses: dict[int, Paused] = {}
+        self.so_far: Sequence[Event] = ()
+
+    def snapshot(self) -> Snapshot:
+        batch, seating = self._run(), self.bout.seating
+        pauses, events = [*self.pauses.values()], self.recorder.events(0)
+        if pauses:
+            batch = open_counters(self.so_far, pauses[0], self.machine.program)
+        assert batch is not None
+        read, spots = Reader(self.machine, batch), [(n, 0) for n in range(len(seating.names))]
+        kinds = {name: counter.type.kind for name, counter in self.machine.rules.counters.items()}
+        return Snapshot(
+            seating.seated,
+            self.so_far if pauses else events,
+            [replace(paused, rolls=self._real_rolls()) for paused in pauses],
+            events,
+            [{n: read.decode(batch.columns[n], kinds[n], spot) for n in kinds} for spot in spots],
+            [bool(read.cell(batch.columns[LEFT], spot)) for spot in spots],
+        )
+
+    def _run(self) -> Batch | None:
+        self.bout.answers.missing = self._note
+        try:
+            return self.bout.run(lambda instruction: not self.pauses or _is_blind(instruction))
+        except Paused as paused:
+            self._keep(paused)
+        except TourneyError:
+            # The real answers may never lead to a fault that the made-up ones do.
+            if not self.pauses:
+                raise
+        return None
+
+    def _real_rolls(self) -> dict[str, Entry]:
+        """Each contestant's latest, leaving out those that were made up."""
+        names, latest = self.bout.seating.names, self.bout.answers.rolls
+        earlier = {names[seat]: each.rolls for seat, each in self.pauses.items()}
+        found = ((who, earlier.get(who, latest).get(who)) for who in names)
+        return {who: roll for who, roll in found if roll}
+
+    def _note(self, wanted: NeedsEntry) -> None:
+        if wanted.seat not in self.pauses:
+            self._keep(self.bout.paused(replace(wanted, batch=wanted.batch.copy())))
+
+    def _keep(self, paused: Paused) -> None:
+        if not self.pauses:
+            self.so_far = self.recorder.events(0)
+        self.pauses.setdefault(paused.wanted.seat, paused.with_traceback(None))
+
+
+def _is_blind(instruction: Instruction) -> bool:
+    """Whether it takes no notice of what the others have rolled in the same step."""
+    if isinstance(instruction, Decide):
+        step, decision = instruction.rule, instruction.decision
+        return bool(step.secret_until) and not (decision.peek or decision.by_gm or step.shared)
+    return isinstance(instruction, ThrowDice | Total)

@@ -1,0 +1,138 @@
+"""The bouts that a table's screens show, and the tickets that make each entry count only once.
+
+A ticket stands for what a control was about when it was drawn. It is worked out from the journal,
+so it outlasts a restart. It is good only until that thing changes, or is acted on.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+
+from tourney.engine.tournament.records import Bout, Fixture
+from tourney.play.entries.entry import ANSWERS, BEST, GO, Entry
+from tourney.play.replay.bout_replay import Paused
+from tourney.play.replay.position import Position, bouts_in
+from tourney.play.table.snapshots import Snapshot, Snapshots
+from tourney.play.visibility.prompts import prompt_view
+from tourney.play.visibility.secret_steps import as_learnt, whole_steps
+from tourney.play.visibility.viewers import Viewer, Who, may_answer, sees_all
+
+_RECENT = 8
+"""How many of the latest bouts stay on show, besides each player's last."""
+
+
+def fingerprint(*parts: object) -> str:
+    return blake2b(repr(parts).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True)
+class VisibleBout:
+    """A bout or, where teams fight in pairs, one pair's."""
+
+    position: Position
+    """That of its contest."""
+    fixture: Fixture
+    leg: int
+    snapshot: Snapshot
+    bout: Bout | None = None
+    """Once the whole fixture is over."""
+
+    @cached_property
+    def id(self) -> str:
+        """It owes nothing to the bout's key, which would give the dice away."""
+        contest = self.position.contest
+        return fingerprint(contest and contest.name, self.fixture[:4], self.leg)
+
+
+class TableState:
+    def __init__(self, position: Position, journal: Sequence[Entry], cache: Snapshots) -> None:
+        self.position, self._typed = position, sum(entry.kind != BEST for entry in journal)
+        machine = position.machine
+        self.open = [
+            VisibleBout(position, fixture, leg, cache.of(machine, name))
+            for fixture in sorted(position.open, key=position.numbers.__getitem__)
+            for leg, name in enumerate(machine.legs_with(position.open[fixture].bout))
+        ]
+        self.over = [
+            VisibleBout(where, bout.fixture, leg, cache.of(where.machine, name), bout)
+            for where, bout in _lately(position)
+            for leg, name in enumerate(bouts_in(bout))
+        ]
+        """The latest come last."""
+        self._answered = Counter((e.bout, e.who) for e in journal if e.kind in (*ANSWERS, GO))
+        self._others = [e for e in journal if e.kind not in (*ANSWERS, GO, BEST)]
+
+    @property
+    def snapshots(self) -> list[Snapshot]:
+        return [each.snapshot for each in (*self.open, *self.over)]
+
+    def at(self, wanted: Entry) -> Position:
+        """The game with the question up that `wanted` would answer."""
+        asked = ((each, paused) for each in self.open for paused in each.snapshot.pauses)
+        found = (self.position.at(each.fixture, p) for each, p in asked if p.wanted.blank == wanted)
+        return next(found, self.position)
+
+    def questions(self, staged: VisibleBout, viewer: Who) -> Iterator[tuple[str, Position]]:
+        """Each that the viewer may answer in a bout: its ticket, and the game with that one up."""
+        for paused in staged.snapshot.pauses:
+            if may_answer(paused, viewer):
+                there = self.position.at(staged.fixture, paused)
+                yield self._question_ticket(staged, paused, there), there
+
+    def _question_ticket(self, staged: VisibleBout, paused: Paused, there: Position) -> str:
+        blank, asked = paused.wanted.blank, prompt_view(there.machine, paused, Viewer.GM)
+        known_to_all = as_learnt(staged.snapshot.events, frozenset())
+        return fingerprint(
+            (staged.id, blank.spot, blank.who, blank.number, self._answered[blank.bout, blank.who]),
+            (asked.dice, asked.options, asked.rolled, asked.peeked, asked.stop),
+            whole_steps(known_to_all, staged.snapshot.pauses[0]),
+        )
+
+    def ticket(self, viewer: Who, staged: VisibleBout | None = None) -> str:
+        """For a ruling or the like, in that bout or the whole game. Answers leave it as it is."""
+        made = self._others
+        if not sees_all(viewer):
+            own = self.position.played_by(viewer)
+            made = [e for e in made if e.who in own and (e.kind == "orders" or not e.secret)]
+        return fingerprint(len(made), staged and staged.id)
+
+    def strict_ticket(self, staged: VisibleBout | None = None) -> str:
+        """Any entry at all ends it. It is for an undo, and for whatever the GM types."""
+        return fingerprint("strict", self._typed, staged and staged.id)
+
+    def redeem(self, ticket: str, viewer: Who) -> Position | None:
+        """The game with the ticket's bout or question up, if the ticket is still good."""
+        return next((there for good, there in self._tickets(viewer) if good == ticket), None)
+
+    def _tickets(self, viewer: Who) -> Iterator[tuple[str, Position]]:
+        for staged in (None, *(each for each in self.open if each.snapshot.pauses)):
+            there = self.position
+            if staged:
+                yield from self.questions(staged, viewer)
+                there = there.at(staged.fixture, staged.snapshot.pauses[0])
+            yield self.ticket(viewer, staged), there
+            if sees_all(viewer):
+                yield self.strict_ticket(staged), there
+
+
+def _lately(now: Position) -> list[tuple[Position, Bout]]:
+    """Finished bouts that the table had a hand in, and finals, in the order that they ended."""
+    found: list[tuple[Position, Bout]] = []
+    for position in (*now.earlier[-1:], now):
+        ended = {entry.bout: at for at, entry in enumerate(position.entries)}
+        played, rounds = position.played(), position.rounds
+        own = [b for b in position.bouts if b.fixture in played or b.fixture.final]
+        own.sort(
+            key=lambda b: (rounds[b.fixture], max([-1, *(ended.get(n, -1) for n in bouts_in(b))]))
+        )
+        found += [(position, bout) for bout in own]
+    last = {
+        side: at
+        for at, (position, bout) in enumerate(found)
+        for side in position.game.players.intersection(bout.fixture.contestants)
+    }
+    return [
+        each for at, each in enumerate(found) if at >= len(found) - _RECENT or at in last.values()
+    ]
