@@ -3,6 +3,7 @@
 import pytest
 
 from support.evening import Evening
+from tourney import TourneyWarning
 
 RULES = """contestant: {skill: {default: 0, range: 0 to 9000}}
 requirements: {able: {need: skill != 13, otherwise: is unlucky}}
@@ -228,7 +229,8 @@ def test_the_next_roster_has_the_new_players_and_leaves_defaults_blank(tmp_path)
     evening = Evening(RULES, "name,player,skill\nJob,Ann,3\nBetyn,,\n")
     evening.type("set betyn player Bo", "set job tactic humble", "set job skill 9")
     evening.type("secretly set betyn skill 7", "auto all")
-    evening.game.write_roster(tmp_path / "next.csv")
+    with pytest.warns(TourneyWarning, match="changed in secret"):
+        evening.game.write_roster(tmp_path / "next.csv")
     assert (tmp_path / "next.csv").read_text("utf-8-sig").split()[1:] == [
         "Job,Ann,,humble,9",
         "Betyn,Bo,,,",

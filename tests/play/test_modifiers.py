@@ -268,3 +268,30 @@ def test_the_odds_count_a_ruling_that_was_given_while_something_was_secret():
     steps = ["hand: {roll: d6, secret: until last}", "test: {roll: d20}", hit_if("test > 12")]
     evening = scoring(steps)
     assert "Job wins 100" in evening.type("3", "add job points 5", "odds")
+
+
+@pytest.mark.parametrize("ruling", ["modifier job run +50", "set job skill 50", "advantage job"])
+def test_the_odds_put_no_ruling_on_a_roll_that_was_made_before_it(ruling):
+    evening = Evening("""contestant: {skill: 0}
+counters: {points: 0}
+bout:
+  hand: {roll: d6, secret: until last}
+  lap:
+    repeat: 2
+    steps:
+      run: {roll: d6 + skill}
+      score: {when: lap == 1, add: {points: run}}
+  last: {roll: d2}
+""")
+    assert "Recorded" in evening.type("1", "1", ruling) or "Ruling" in evening.shown
+    found = re.search(r"Job wins ([\d.]+)%", evening.type("odds"))
+    assert float(found[1]) / 100 == pytest.approx(15 / 36, abs=0.012)
+
+
+def test_a_reroll_in_an_earlier_turn_is_told_again():
+    steps = "pace: {choose: [fast, slow]}, run: {roll: d1000, add: {points: run}}"
+    evening = scoring([f"round: {{repeat: 3, steps: {{{steps}}}}}"])
+    evening.type("fast", "5", "reroll betyn")
+    ((again,),) = evening.rolls("Betyn", "run")
+    assert "Round 1" in evening.shown
+    assert f"Run {again} " in evening.shown

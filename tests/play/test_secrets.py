@@ -309,3 +309,38 @@ def test_a_fault_in_the_rules_does_not_quote_a_secret_to_the_table():
 
 def test_a_shared_screen_is_not_told_the_figures_of_a_secret_that_is_refused():
     assert "3 to 18, not …" in Evening("joust").refusal("secretly set betyn strength 25")
+
+
+def test_a_secret_reroll_of_hidden_dice_leaves_the_others_choices_alone():
+    evening = Evening("""bout:
+  hand: {roll: d1000, secret: until last}
+  bid: {choose: [low, high], default: low}
+  last: {roll: d6}
+""")
+    evening.type("5", "high")
+    game, before = evening.game, evening.rolls("Betyn", "hand")
+    seen = game.news("Ann") and game.view("Ann")
+    evening.type("secretly reroll betyn")
+    assert evening.rolls("Betyn", "hand") != before
+    assert (game.view("Ann"), game.news("Ann").text().strip()) == (seen, "")
+    evening.type("reroll betyn")
+    assert evening.asked == ("Job", "choice", "bid")
+
+
+def test_a_score_that_does_not_bear_out_the_winner_is_left_out():
+    evening = Evening(SCORED, THREE)
+    evening.type("secretly add job points 800", "1")
+    assert re.search(r"Job beats \w+\.", evening.shown)
+    assert re.search(r"Job wins, 801 to \d\.", words(evening.game.report(Viewer.GM)))
+
+
+def test_only_the_gms_next_roster_has_what_was_changed_in_secret(tmp_path):
+    evening = Evening(SCORED, THREE)
+    evening.type("secretly set job luck 7", "auto all")
+    with pytest.warns(tourney.TourneyWarning, match="changed in secret"):
+        evening.game.write_roster(tmp_path / "open.csv")
+    evening.game.write_roster(tmp_path / "true.csv", Viewer.GM)
+    rows = [
+        (tmp_path / name).read_text("utf-8-sig").split()[1] for name in ("open.csv", "true.csv")
+    ]
+    assert [row.split(",")[-1] for row in rows] == ["0", "7"]

@@ -11,14 +11,15 @@ from typing import Any, Self
 
 from tourney.api.entrants import warn
 from tourney.api.game_queries import Queries, pace
-from tourney.api.game_reports import Bookmarks, report, standings
+from tourney.api.game_reports import Bookmarks, next_entrants, report, standings
 from tourney.api.results import File, Result, write_roster
-from tourney.model.entrants import Columns, Entrant, with_defaults
+from tourney.model.entrants import Columns, Entrant
 from tourney.model.expressions import PLAYER
 from tourney.output import game as blocks
 from tourney.output import prompts
 from tourney.output.commentary import Commentary
 from tourney.output.data.games import prompt_data, view_data
+from tourney.output.data.rosters import next_roster
 from tourney.output.document import Block, Paragraph, Piece, note, reusable
 from tourney.output.receipts import receipt
 from tourney.output.sheets import as_read
@@ -32,7 +33,7 @@ from tourney.play.setup import replayer_for, rules_of
 from tourney.play.visibility.prompts import prompt_view
 from tourney.play.visibility.view import View, Views
 from tourney.play.visibility.viewers import Viewer, Who, runs_the_game, sees_all
-from tourney.problems import Place, Refused, TourneyError, WrongCall, error
+from tourney.problems import Place, Refused, TourneyError, WrongCall, error, warning
 from tourney.progress import Listener, reporting
 
 __all__ = [
@@ -232,23 +233,21 @@ class Game(Result):
         yield report(view, excerpts.since(view, then))
         marks.set(viewer, len(entries))
 
-    def write_roster(self, path: File) -> None:
-        """A new roster for the next tournament, with what each entrant carries into it."""
-        position = self._position
+    def write_roster(self, path: File, viewer: Who = Viewer.AUDIENCE) -> None:
+        """A new roster for the next tournament, with what each entrant carries into it.
+
+        The next game opens by reading out its roster, so only the GM's has secret changes in it.
+        """
+        place = Place(self._journal.file)
         if not self.finished:
             hint = "play it to its end first; 'auto all' will do that"
-            raise error("conflict", "this game is not finished", Place(self._journal.file), hint)
-        # A save of one contest has every column filled in, so the defaults are found again.
-        usual = with_defaults("", position.game.rules.columns).defaults
-        roster = [
-            replace(e, defaults={n: v for n, v in usual.items() if n != "tactic" or v == e.tactic})
-            for e in position.roster()
-        ]
-        # The next game opens by reading out its roster, so a secret change of column stays out.
-        roster = self._views.known_to(Viewer.AUDIENCE).with_columns_set(roster)
-        if festival := position.festival:
-            festival = replace(festival, roster=_with_attributes(position.roster(), roster))
-        write_roster(path, festival or position.record, roster)
+            raise error("conflict", "this game is not finished", place, hint)
+        known = next_entrants(self._views.known_to(self._known(viewer)))
+        write_roster(path, *known)
+        if next_roster(*known) != next_roster(*next_entrants(self._position)):
+            message = "the new roster leaves out what you changed in secret"
+            hint = "to carry that on, write it again with  --as gm"
+            warn([warning("secrets-left-out", message, place, hint)])
 
     def close(self) -> None:
         """Puts the save right, if something has replaced it since the last entry."""
@@ -331,11 +330,6 @@ class Game(Result):
         reply = self._reply(self._queries.answer(query, self._views, by), by)
         reply.aside, reply.quit = query.verb == "hint", query.verb == "quit"
         return reply
-
-
-def _with_attributes(entrants: Sequence[Entrant], changed: Sequence[Entrant]) -> list[Entrant]:
-    pairs = zip(entrants, changed, strict=True)
-    return [replace(entrant, attributes=new.attributes) for entrant, new in pairs]
 
 
 def vet(entry: Entry, after: Position) -> None:

@@ -3,11 +3,15 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from tourney.api.results import Result
 from tourney.disk.protection import write_beside_save
+from tourney.engine.referee.contest import TournamentRecord
+from tourney.engine.referee.festivals import FestivalRecord
 from tourney.json_input import parse_json
+from tourney.model.entrants import Entrant, with_defaults
 from tourney.output.data.bouts import standings_rows
 from tourney.output.data.festivals import ranking_rows
 from tourney.output.data.games import report_data
@@ -18,6 +22,7 @@ from tourney.output.game_reports import excerpt_document, saved_blocks
 from tourney.output.recipes import with_recipe
 from tourney.output.tournament import tournament_document
 from tourney.play.excerpts import Excerpt, whole
+from tourney.play.position import Position
 from tourney.play.visibility.view import View
 from tourney.play.visibility.viewers import Who
 
@@ -40,6 +45,19 @@ def report(view: View, parts: Sequence[Excerpt] | None = None) -> Result:
 
 def standings(view: View) -> Rows:
     return ranking_rows(view.festival) if view.festival else standings_rows(view.record)
+
+
+def next_entrants(over: Position) -> tuple[TournamentRecord | FestivalRecord, list[Entrant]]:
+    """A finished game's record, and its roster with each change that a ruling has made."""
+    roster = over.with_columns_set(over.roster())
+    if over.festival:
+        return replace(over.festival, roster=roster), roster
+    # A save of one contest has every column filled in, so the defaults are found again.
+    usual = with_defaults("", over.game.rules.columns).defaults
+    return over.record, [
+        replace(e, defaults={n: v for n, v in usual.items() if n != "tactic" or v == e.tactic})
+        for e in roster
+    ]
 
 
 class Bookmarks:

@@ -1,7 +1,8 @@
 """The commands that hold a contest: `run`, `bout`, `play` and `show`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,12 +36,10 @@ def _check_next_roster(path: str | None) -> None:
 
 
 @contextmanager
-def _with_next_roster(
-    held: "tourney.Tournament | tourney.Game", path: str | None
-) -> Iterator[None]:
+def _with_next_roster(write: Callable[[str], None], path: str | None) -> Iterator[None]:
     """The roster comes first, since it can be taken back if the result cannot be written."""
     if path is not None:
-        held.write_roster(path)
+        write(path)
     try:
         yield
     except tourney.TourneyError:
@@ -69,7 +68,7 @@ def run(
     _check_next_roster(write_roster)
     rules = arguments.load(**rule_file)
     held = rules.run(arguments.listed(rules, roster), fill=fill, seed=seed, progress=BAR)
-    with _with_next_roster(held, write_roster):
+    with _with_next_roster(held.write_roster, write_roster):
         show(held)
 
 
@@ -191,17 +190,17 @@ def show(
 ) -> None:
     """Report on a saved game, finished or not.
 
-    The report leaves out secrets, and is safe to hand round, unless it is --as gm. The roster
-    from --write-roster is for the GM.
+    The report leaves out secrets, and is safe to hand round, unless it is --as gm. The same
+    goes for --write-roster.
     """
     if new and set(part.values()) != {None}:
         raise click.UsageError("--new picks its own bouts: leave out --bout, --round and --contest")
     _check_next_roster(write_roster)
     game = tourney.resume(file, read_only=True, progress=BAR)
     viewer = tourney.Viewer.AUDIENCE if name is None else game.viewer(name)
-    with _with_next_roster(game, write_roster):
+    with _with_next_roster(partial(game.write_roster, viewer=viewer), write_roster):
         if new:
             with game.unseen(viewer) as news:
                 print_result(news)
         else:
-            print_result(game if {name, *part.values()} == {None} else game.report(viewer, **part))
+            print_result(game.report(viewer, **part))

@@ -100,5 +100,5 @@ def _is_rules(text: str) -> bool:
 def _has_roster_headings(text: str) -> bool:
     lines = text.split("\n")[:_LINES_ABOVE_HEADINGS]
     rows = [{cell.strip('" ') for cell in re.split("[,;\t]", line)} for line in lines]
-    is_result = any(headings <= rows[0] for headings in _RESULT_HEADINGS)
+    is_result = "player" not in rows[0] and any(each <= rows[0] for each in _RESULT_HEADINGS)
     return not is_result and any(cell.lower() in _NAME_HEADINGS for row in rows for cell in row)

@@ -1,7 +1,7 @@
 """Tells a live game to one viewer as it goes: at each moment, only what is new since the last."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tourney.engine.tournament.records import Fixture
@@ -46,11 +46,13 @@ class Commentary:
         self.contest, self.announced, self.watching, self.round = contest, announced, None, ""
 
     def _news(self, view: View, rewound: bool) -> Iterator[Block]:
-        """After an undo, reroll or redo, the bout is told again from its latest heading."""
+        """After an undo, reroll or redo, the bout is told again from the turn that has changed."""
         before, over = self.watching, view.results
         now = self.watching = None if view.finished else view.under_way(view.coming[0])
         moved_on = not (before and now and before.key == now.key)
-        if before and moved_on and not rewound and (story := view.to_its_end(before)) is not None:
+        if before and moved_on and (story := view.to_its_end(before)) is not None:
+            if self._has_changed(story):
+                self._go_back(story)
             yield self._account(story)
         for bout in view.bouts:
             if self.announced.get(bout.fixture) != over[bout.fixture]:
@@ -63,11 +65,26 @@ class Commentary:
         if moved_on:
             yield from self._round_heading(view.coming[0], view)
             yield Section(_billing(now, view.rules.per_side > 1), ())
-        if moved_on or rewound:
-            turns = (n for n, e in enumerate(now.story) if e.kind == "turn" and not e.depth)
-            kept = now.story[: max(turns, default=0)] if rewound else ()
-            self.told = Counter(map(_unplaced, kept))
+        if moved_on:
+            self.told = Counter(map(_unplaced, now.story if rewound else ()))
+        if rewound or self._has_changed(now.story):
+            self._go_back(now.story)
         yield self._account(now.story)
+
+    def _has_changed(self, story: Sequence[Event]) -> bool:
+        """Whether something that was told has no longer happened."""
+        return not self.told <= Counter(map(_unplaced, story))
+
+    def _go_back(self, story: Sequence[Event]) -> None:
+        """To the heading before the first event that has not been told, or else to the last."""
+        seen, untold = Counter[Event](), len(story)
+        for at, event in enumerate(story):
+            seen[key := _unplaced(event)] += 1
+            if seen[key] > self.told[key]:
+                untold = at
+                break
+        turns = (n for n, e in enumerate(story[: untold + 1]) if e.kind == "turn" and not e.depth)
+        self.told = Counter(map(_unplaced, story[: max(turns, default=0)]))
 
     def _round_heading(self, fixture: Fixture, view: View) -> Iterator[Block]:
         if self.round != round_of(fixture):

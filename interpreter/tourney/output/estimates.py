@@ -52,7 +52,7 @@ def chance_blocks(bouts: Sequence[Quote]) -> Iterator[Block]:
         yield from [Gap()] * bool(at)
         yield _shares(shares, runs)
     how = (
-        "from the last point at which nothing was secret"
+        "from the last point at which nothing was secret, and with no later dice"
         if any(b.midway for b in bouts)
         else "from the start of the bout"
     )

@@ -44,10 +44,23 @@ def verdict(seats: Sequence[Seat], rules: Ruleset) -> Verdict:
     elif 1 < len(level) < len(sides):
         result += f" between {series(level)}"
     scores = _scores(sides, rules, any(seat.ending for seat in seats))
-    if won and len(rules.winner) > 1 and not any(seat.ending for seat in seats):
+    if not any(seat.ending for seat in seats) and not _bear_out(sides, rules):
+        scores = ""
+    if scores and won and len(rules.winner) > 1 and not any(seat.ending for seat in seats):
         best, *rest = _measured(sides, rules)[1].values() or [""]
         scores += ", on the tie-break" if best in rest else ""
     return Verdict(result, f"{_endings(seats, rules, together)}{scores}.", won)
+
+
+def _bear_out(sides: dict[str, list[Seat]], rules: Ruleset) -> bool:
+    """Whether the figures explain the places. A secret ruling can leave them at odds."""
+    sign = -1 if rules.winner and rules.winner[0].lowest else 1
+    figures = {name: sign * figure for name, figure in _totals(sides, rules)[1].items()}
+    best = {name for name, figure in figures.items() if figure == max(figures.values())}
+    first = {name for name, side in sides.items() if side[0].place == 1}
+    if not first <= figures.keys():
+        return True
+    return first <= best if len(rules.winner) > 1 else first == best
 
 
 def _endings(seats: Sequence[Seat], rules: Ruleset, together: bool) -> str:
@@ -89,6 +102,11 @@ def _alone(sides: dict[str, list[Seat]], rules: Ruleset) -> Verdict:
 
 
 def _measured(sides: dict[str, list[Seat]], rules: Ruleset) -> tuple[str, dict[str, str]]:
+    what, totals = _totals(sides, rules)
+    return what, {name: _figure(total) for name, total in totals.items()}
+
+
+def _totals(sides: dict[str, list[Seat]], rules: Ruleset) -> tuple[str, dict[str, Number]]:
     """What the bout is judged on, and the figure of each side that has one."""
     test = rules.winner[0].of if rules.winner else None
     if test is None or test.type.kind is not Kind.NUMBER:
@@ -99,7 +117,7 @@ def _measured(sides: dict[str, list[Seat]], rules: Ruleset) -> tuple[str, dict[s
     judged = rules.per_side > 1 and any(s.measure is not None for s in chain(*sides.values()))
     on_points = what == POINTS and not judged
     return what, {
-        name: _figure(figures[0] if rules.winner[0].once else sum(figures))
+        name: figures[0] if rules.winner[0].once else sum(figures)
         for name, side in sides.items()
         for values in [[seat.points if on_points else seat.measure for seat in side]]
         if (figures := [value for value in values if isinstance(value, Number)])

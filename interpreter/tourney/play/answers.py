@@ -16,7 +16,7 @@ from tourney.engine.executor.sampling import Sampler
 from tourney.model.expressions import TACTIC
 from tourney.model.orders import as_order
 from tourney.model.steps import Step
-from tourney.play.entries import ANSWERS, BEST, Entry
+from tourney.play.entries import ANSWERS, BEST, Entry, Quirk
 from tourney.play.pace import Seating
 
 _REROLLED = 1_000_003
@@ -90,14 +90,34 @@ class Answers:
             elif entry.kind == "reroll":
                 self._rerolls[entry.spot, entry.who].append(at)
         self._hands: dict[tuple[object, str], _Hand] = defaultdict(_Hand)
-        self._void = 0
+        self._entries, self._void = entries, 0
         """The index of the latest reroll so far. Choices entered before it are ignored."""
+        self._hidden_void: dict[tuple[str, str], int] = {}
+        """The same for a reroll that only one contestant knows of, by secret step and name."""
         self.rolls: dict[str, Entry] = {}
         """Each contestant's latest roll, as the entry that would have it rolled again."""
 
     def _entry(self, blank: Entry, since: int) -> Entry | None:
         at, entry = self._given.get(blank, (0, None))
         return entry if at >= since else None
+
+    def _note_rerolls(self, who: str, step: Step, again: Sequence[int]) -> None:
+        for at in again:
+            entry = self._entries[at]
+            if entry.secret and step.secret_until and Quirk.REROLL_ASKS_ALL not in entry.quirks:
+                self._hidden_void[step.name, who] = at
+            else:
+                self._void = max(self._void, at)
+
+    def reveal(self, step: Step) -> None:
+        """From here on, everyone's choices may have been made on what that step rolled."""
+        shown = [key for key in self._hidden_void if key[0] == step.name]
+        self._void = max([self._void, *map(self._hidden_void.pop, shown)])
+
+    def _void_for(self, who: str, question: Question) -> int:
+        peeks = bool(question.decision.peek)
+        known = (at for (_, whose), at in self._hidden_void.items() if whose == who or peeks)
+        return max([self._void, *known])
 
     def will_ask(self, seat: int, rolls: bool = False) -> bool:
         asked = self.seating.asks(seat, rolls) and self.seating.names[seat] not in self.skipping
@@ -116,7 +136,7 @@ class Answers:
             for seat in self._in_turn(wanted.sum(axis=(0, 2))):
                 who, count = self.seating.names[seat], int(wanted[:, seat].sum())
                 again = self._rerolls[spot, who]
-                self._void = max([self._void, *again])
+                self._note_rerolls(who, throw.step, again)
                 drawn = Sampler().draw(batch, throw, number + _REROLLED * len(again), mask)
                 faces[:, seat] = batch.full(drawn)[:, seat]
                 blank = Entry("roll", self.bout, *spot, who)
@@ -163,7 +183,7 @@ class Answers:
         picks = self._by_tactic(batch, question, Entry(BEST, self.bout, *spot))
         for seat in self._in_turn(batch.full(question.mask)):
             blank = Entry("choice", self.bout, *spot, self.seating.names[seat])
-            if entry := self._entry(blank, self._void):
+            if entry := self._entry(blank, self._void_for(blank.who, question)):
                 texts = {option.text: option.number for option in legal_options(question, seat)}
                 picks[seat] = texts.get(entry.value, picks[seat])
                 entry = entry if not entry.value or entry.value in texts else None
@@ -192,7 +212,7 @@ class Answers:
         kept, unsolved = {}, {}
         for seat in self._in_turn(batch.full(question.mask & (batch.columns[TACTIC] == self.best))):
             who = self.seating.names[seat]
-            entry = self._entry(replace(blank, who=who), self._void)
+            entry = self._entry(replace(blank, who=who), self._void_for(who, question))
             texts = {option.text: option.number for option in legal_options(question, seat)}
             if entry and entry.value in texts:
                 kept[seat] = texts[entry.value]

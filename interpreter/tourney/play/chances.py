@@ -79,7 +79,7 @@ class Bookmaker:
 
     def _under_way(self, paused: Paused, matchup: Matchup) -> Quote:
         midway = open_midway(paused, self.machine)
-        if not midway.held.in_force(midway.batch):
+        if not midway.is_ruled:
             with suppress(TourneyError):
                 exact = chances_from(self.machine, matchup, midway.at, midway.batch)
                 return Quote(exact, midway=paused.begun)

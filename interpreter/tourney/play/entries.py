@@ -45,6 +45,8 @@ class Quirk(Enum):
     """It does not reach a shared roll that another contestant throws."""
     ASKS_ONE_THROW = auto()
     """With a secret advantage, a player types one throw even if the rules ask for two."""
+    REROLL_ASKS_ALL = auto()
+    """A secret reroll of a hidden roll has everyone's later choices asked for again."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from tourney.engine.executor.changes import Add, Set
 from tourney.engine.executor.decisions import Decide
 from tourney.engine.executor.effects import Assumptions
 from tourney.engine.executor.endings import Judge
-from tourney.engine.executor.instruction import Fire, Instruction
+from tourney.engine.executor.instruction import Fire, Instruction, Reveal
 from tourney.engine.executor.liveness import Liveness
 from tourney.engine.executor.machine import ENTRANT, Machine, Watcher
 from tourney.engine.executor.program import Program, compile_bout
@@ -222,6 +222,8 @@ class Follower:
         ((after, self.batch),) = self.machine.advance(
             self.program, at, before, self.context, self.watch
         )
+        if isinstance(instruction, Reveal) and isinstance(instruction.rule, Step):
+            self.answers.reveal(instruction.rule)
         if self.answers.skipping and self._counted(instruction, before):
             self.answers.skipping = {}
         return after

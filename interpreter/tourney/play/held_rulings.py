@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.engine.executor.batch import NO, Batch, anyone, by_row
+from tourney.engine.executor.batch import NO, YES, Batch, anyone, by_row
 from tourney.engine.executor.changes import Otherwise
 from tourney.engine.executor.instruction import Instruction
 from tourney.engine.executor.numbers import Column
@@ -67,14 +67,14 @@ class HeldRulings:
     def __bool__(self) -> bool:
         return bool(self._held)
 
-    def hold(self, entry: Entry, batch: Batch, made: bool = False) -> Held:
+    def hold(self, entry: Entry, batch: Batch, made: bool = False, bouts: Column = YES) -> Held:
         """If it is `made`, it has been added to its value already, and waits only for a reroll."""
         # Two rulings can be equal, and both count.
         held = Held(entry, next(n for n, each in enumerate(self._given) if each is entry))
         if all(other.number != held.number for other in self._held):
             self._held.append(held)
         state = self._on(entry, entry.what) if made else _WAITING
-        batch.columns[held.column] = np.array([[state]])
+        self._move(held, batch, bouts, state)
         return held
 
     def in_force(self, batch: Batch) -> list[Held]:

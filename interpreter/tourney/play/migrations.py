@@ -21,6 +21,7 @@ _MENDED_IN = {
     Quirk.SPENT_ON_OTHERWISE: 4,
     Quirk.OWN_THROW_ONLY: 4,
     Quirk.ASKS_ONE_THROW: 4,
+    Quirk.REROLL_ASKS_ALL: 4,
 }
 """The first format whose rulings are without each quirk."""
 _KEPT = {"advantage": HIGHER, "disadvantage": LOWER}

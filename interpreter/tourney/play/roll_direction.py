@@ -71,7 +71,7 @@ def _fought(entry: Entry, seat: int, paused: Paused, machine: SteppedMachine) ->
     batch.columns |= {_KEEPS: np.repeat([1, -1], _PAIRS)[None], _KEPT: ZERO, _STEP: ZERO}
     dice = np.tile(keys(np.arange(_PAIRS), "which throw is better"), 2)
     trials, twice = TrialMachine(machine, machine.entrants), _ThrowingTwice(entry.what, seat)
-    return trials.from_midway(Midway(at, batch, paused.held), dice, twice)
+    return trials.from_midway(Midway(at, batch, paused.held, paused), dice, twice)
 
 
 def _benefits(end: Batch, rules: Ruleset) -> list[Column]:

@@ -275,7 +275,7 @@ class RulingReader(Locator):
             return replace(entry, value=usual)
         favour = "favour a low roll" if better else "do not plainly favour a high roll"
         raise Refused(
-            f"The rules {favour} here, so which of the two throws is kept?",
+            f"The rules {favour} here. Say which of the two throws to keep.",
             f"Type it again with 'keep {other}' or 'keep {usual}' at the end.",
         )
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from tourney.engine.executor.batch import KEY, ROW, Batch, join
-from tourney.engine.executor.instruction import Context, Driver, Instruction
+from tourney.engine.executor.batch import KEY, ROW, YES, Batch, anyone, both, join
+from tourney.engine.executor.instruction import Context, Driver, Fire
 from tourney.engine.executor.machine import Machine, Watcher
 from tourney.engine.executor.numbers import Column
 from tourney.engine.executor.program import Program
@@ -15,8 +16,10 @@ from tourney.engine.executor.rolls import ThrowDice
 from tourney.engine.executor.sampling import Sampler
 from tourney.model.entrants import Entrant
 from tourney.model.events import RULED
+from tourney.model.steps import Step
 from tourney.model.values import Kind, as_number
-from tourney.play import derived, modifiers, rulings
+from tourney.play import modifiers, rulings
+from tourney.play.entries import Entry
 from tourney.play.following import Paused, SteppedMachine
 from tourney.play.held_rulings import Held, HeldRulings, marked
 from tourney.play.visibility.secret_steps import last_in_the_open
@@ -28,65 +31,87 @@ class Midway(NamedTuple):
     at: int
     batch: Batch
     held: HeldRulings
+    paused: Paused
+    later: Sequence[Entry] = ()
+    """The rulings that were given further on. Each comes in at the step where it was given."""
+
+    @property
+    def is_ruled(self) -> bool:
+        """Whether the rules alone no longer say how it goes on."""
+        return bool(self.later or self.held.in_force(self.batch))
 
 
 def open_midway(paused: Paused, machine: SteppedMachine) -> Midway:
-    """The last point at which nothing was secret, with the rulings given since brought forward."""
+    """The last point at which nothing was secret."""
     number, at, batch = last_in_the_open(paused, machine.program)
-    context = machine.context(Sampler())
-    for entry in (entry for taken, entry in paused.rulings if taken > number):
-        if entry.kind in ("modifier", *rulings.EDGES):
-            paused.held.hold(entry, batch)
-        elif entry.kind in ("set", "add"):
-            ruled = batch.seats == paused.seating.names.index(entry.who)
-            for step in rulings.carried_out(entry, batch, ruled, machine, paused.start, False):
-                batch = step.run(batch, context)
-            if rulings.lasts(entry, machine.rules):
-                trail = paused.trail[:number]
-                derived.rework(batch, entry.what, trail, machine.program, machine.rules, context)
-    return Midway(at, batch, paused.held)
+    later = [e for taken, e in paused.rulings if taken > number and rulings.changes_a_figure(e)]
+    return Midway(at, batch, paused.held, paused, later)
 
 
 class TrialMachine(Machine):
     def __init__(self, live: SteppedMachine, entrants: Sequence[Entrant]) -> None:
         super().__init__(live.rules, entrants, lexicon=live.lexicon)
         self.perfect |= live.perfect
-        self._live, self._held = live, HeldRulings((), ())
+        self._live = live
+        self._midway: Midway | None = None
 
     def from_midway(self, midway: Midway, keys: Column, driver: Driver) -> Batch:
         """One trial for each of `keys`, in their order, at its end."""
         program, trials = self._live.program, replace(midway.batch, size=len(keys), notes={})
         trials.columns = trials.columns | {KEY: keys[None], ROW: np.arange(len(keys))[None]}
         for held in midway.held.in_force(trials):
-            if held.entry.kind == "modifier" and held.amount not in trials.columns:
-                trials.columns[held.amount] = self._amount(held, trials)
-        self._held = midway.held
+            self._roll_amount(held, trials)
+        self._midway = midway if midway.is_ruled else None
         try:
             ends = self.drain(program, {midway.at: [trials]}, driver, None)
         finally:
-            self._held = HeldRulings((), ())
+            self._midway = None
         done = join(ends[len(program.instructions)])
         return done.take(done.columns[ROW][0].argsort())
 
     def step(
         self, program: Program, at: int, batch: Batch, context: Context, watch: Watcher | None
     ) -> list[tuple[int, Batch]]:
-        if not self._held:
+        if not (midway := self._midway):
             return super().step(program, at, batch, context, watch)
-        instruction = program.instructions[at]
-        if isinstance(instruction, ThrowDice) and (edges := self._held.edges(instruction, batch)):
+        instruction, held = program.instructions[at], midway.held
+        if isinstance(instruction, Fire) and isinstance(step := instruction.rule, Step):
+            for entry in (entry for entry in midway.later if entry.step == step.name):
+                batch = self._ruled(batch, entry, step, midway, context)
+        if isinstance(instruction, ThrowDice) and (edges := held.edges(instruction, batch)):
             batch = marked(batch, [(due.entry.value, due.seats) for due in edges])
             return [(at + 1, modifiers.with_edges(instruction).run(batch, context))]
         parts = super().step(program, at, batch, context, watch)
-        return [(after, self._modified(part, at, instruction, context)) for after, part in parts]
+        return [(after, self._modified(part, at, held, context)) for after, part in parts]
 
-    def _modified(self, batch: Batch, at: int, done: Instruction, context: Context) -> Batch:
+    def _ruled(
+        self, batch: Batch, entry: Entry, step: Step, midway: Midway, context: Context
+    ) -> Batch:
+        """In those trials that are as far round each loop as the bout was."""
+        counts = zip(self._live.loops.get(step, ()), entry.counts, strict=True)
+        there = reduce(both, (batch.columns[loop] == count for loop, count in counts), YES)
+        if not anyone(there):
+            return batch
         batch = batch.copy()
-        for due in self._held.take(done, self._live.liveness.gives(at), batch):
+        if entry.kind in ("modifier", *rulings.EDGES):
+            self._roll_amount(midway.held.hold(entry, batch, bouts=there), batch)
+            return batch
+        ruled = there & (batch.seats == midway.paused.seating.names.index(entry.who))
+        for each in rulings.carried_out(entry, batch, ruled, self, midway.paused.start, False):
+            batch = each.run(batch, context)
+        return batch
+
+    def _modified(self, batch: Batch, at: int, held: HeldRulings, context: Context) -> Batch:
+        batch, done = batch.copy(), self._live.program.instructions[at]
+        for due in held.take(done, self._live.liveness.gives(at), batch):
             if due.entry.kind not in rulings.EDGES:
                 batch.columns[RULED] = due.seats & ~batch.missing(due.entry.what)
                 batch = modifiers.adding(due.entry.what, due.held.amount).run(batch, context)
         return batch
+
+    def _roll_amount(self, held: Held, trials: Batch) -> None:
+        if held.entry.kind == "modifier" and held.amount not in trials.columns:
+            trials.columns[held.amount] = self._amount(held, trials)
 
     def _amount(self, held: Held, trials: Batch) -> Column:
         if not (dice := modifiers.signed_dice(held.entry.value)):

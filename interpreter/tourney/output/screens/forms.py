@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from tourney.model.steps import Step, walk
 from tourney.model.values import Kind
 from tourney.output.data.bouts import Data
 from tourney.output.words import safe, spaced
@@ -233,7 +234,8 @@ def _lists(view: View) -> dict[str, list[tuple[str, str]]]:
     found = {name: [(safe(who), safe(who)) for who in each] for name, each in people.items()}
     if not everything:
         return found | {"asking": asking}
-    steps, types = sorted(rules.every_step(), key=lambda step: step.quiet), rules.value_types()
+    in_a_bout = (rule for rule in walk((*rules.bout, *rules.afterwards)) if isinstance(rule, Step))
+    steps, types = sorted(in_a_bout, key=lambda step: step.quiet), rules.value_types()
     made = (name for step in steps for name in step.makes() if name not in rules.counters)
     words = {
         "numbers": [name for name in made if name in types and types[name].kind is Kind.NUMBER],

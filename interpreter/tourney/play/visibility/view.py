@@ -22,7 +22,6 @@ from tourney.play.following import Paused
 from tourney.play.forecast import players_bouts
 from tourney.play.next_roll import NextRoll, next_roll
 from tourney.play.position import Position, Ruling, results, rulings_made
-from tourney.play.rulings import changes_a_figure
 from tourney.play.visibility import viewers
 from tourney.play.visibility.open_game import has_secret_rulings, open_position
 from tourney.play.visibility.prompts import PromptView, prompt_view
@@ -262,16 +261,11 @@ class Views:
 
     def rewinds(self, viewer: Who) -> int:
         """How often the viewer has seen the game go back, by an undo, a reroll or a redo."""
-
-        def is_seen(entry: Entry) -> bool:
-            unseen = entry.kind == "orders" or (entry.secret and changes_a_figure(entry))
-            return viewers.sees_all(viewer) or not unseen
-
         standing, count = list[Entry](), 0
         for entry in self.journal:
             if entry.kind == "undo":
-                count += bool(standing) and is_seen(standing.pop())
+                count += bool(standing) and viewers.knows(standing.pop(), viewer)
             elif entry.kind != BEST:
-                count += entry.kind in ("reroll", "redo")
+                count += entry.kind in ("reroll", "redo") and viewers.knows(entry, viewer)
                 standing.append(entry)
         return count
