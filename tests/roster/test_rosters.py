@@ -302,6 +302,23 @@ def test_an_error_or_a_date_in_an_open_document_is_located(read):
     assert problem.code == "unreadable-file"
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '<table:table-row table:number-rows-repeated="1000000">{wide}</table:table-row>',
+        '<table:table-row table:number-rows-repeated="1000000"><table:table-cell/>'
+        "</table:table-row><table:table-row>{wide}</table:table-row>",
+    ],
+    ids=["filled", "a gap"],
+)
+def test_an_open_document_that_repeats_past_the_limit_is_refused(read, rows):
+    wide = '<table:table-cell office:value="1" table:number-columns-repeated="9"/>'
+    end = f"{rows.format(wide=wide)}</table:table>".encode()
+    book = edited(open_document(knights=[["name"], ["Al"]]), b"</table:table>", end)
+    (problem,) = faults(read, book, "ods")
+    assert problem.message == "this workbook is past the limit of 2,000,000 cells"
+
+
 def test_a_cell_that_is_merged_down_counts_for_each_row(read):
     book = workbook([["name", "str"], ["Al", 13], ["Bo"], [], ["Cy"]])
     merged = b'</sheetData><mergeCells><mergeCell ref="B2:B4"/></mergeCells>'

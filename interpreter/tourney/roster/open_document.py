@@ -4,9 +4,33 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from tourney.problems import Place, Problem, warning
+from tourney import limits
+from tourney.problems import Place, Problem, error, warning
 from tourney.roster.grid import Row, address, filled_rows
 from tourney.roster.records import Cell, tidy
+
+_MOST_CELLS = 200 * limits.ENTRANTS
+
+
+def check_size(content: bytes, file: str) -> None:
+    """A few bytes can say "repeat this a million times", and the library would make every copy."""
+    cells = 0
+    for sheet in content.split(b"</table:table>")[:-1]:
+        rows = sheet.split(b"</table:table-row>")
+        width = max(_in_use(row, b"table-cell", b"columns") for row in rows)
+        cells += width * _in_use(sheet, b"table-row", b"rows")
+    if cells > _MOST_CELLS:
+        message = f"this workbook is past the limit of {_MOST_CELLS:,} cells"
+        raise error("limit", message, Place(file), "copy the roster into a workbook of its own")
+
+
+def _in_use(xml: bytes, tag: bytes, direction: bytes) -> int:
+    """How many rows or cells there are, with their repeats, up to the last that holds anything."""
+    last = max(xml.rfind(b"office:"), xml.rfind(b"table:formula"))
+    used = xml[: xml.find(b">", last)] if last >= 0 else b""
+    tags = re.findall(rb"<table:(?:covered-)?%b\b([^<>]*)" % tag, used)
+    repeats = (re.search(rb"%b-repeated\W+(\d+)" % direction, each) for each in tags)
+    return sum(int(found[1]) if found else 1 for found in repeats)
 
 
 def open_document_sheets(data: bytes, file: str) -> dict[str, list[Row]]:

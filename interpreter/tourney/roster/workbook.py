@@ -12,7 +12,7 @@ from tourney import limits
 from tourney.problems import Place, Problem, TourneyError, error, warning
 from tourney.roster.grid import Row, address, filled_rows, header_of
 from tourney.roster.headings import Headings
-from tourney.roster.open_document import merged_down, open_document_sheets
+from tourney.roster.open_document import check_size, merged_down, open_document_sheets
 from tourney.roster.records import Cell, tidy
 from tourney.spelling import series
 
@@ -53,7 +53,9 @@ def _sheets(data: bytes, file: str) -> tuple[dict[str, list[Row]], list[Problem]
             raise error("limit", message, Place(file), "copy the roster into a workbook of its own")
         if "content.xml" not in archive.namelist():
             return _excel_sheets(data, archive, file), []
-        return open_document_sheets(data, file), merged_down(archive.read("content.xml"), file)
+        content = archive.read("content.xml")
+        check_size(content, file)
+        return open_document_sheets(data, file), merged_down(content, file)
 
 
 def _excel_sheets(data: bytes, archive: zipfile.ZipFile, file: str) -> dict[str, list[Row]]:
