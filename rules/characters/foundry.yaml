@@ -260,7 +260,9 @@ let:
       $_understood($prefix, [$for_it, $prefix & "value", $prefix & "ability"]);
       $_understood(/^(?:bonuses|rolls)\./, $for_all);
       $_only_stored($stored.bonuses, ["check", "passive"]);
+      /* The feature of 2024 sets the same flag, and adds nothing to a total. */
       $times < 1 and $ability in ["str", "dex", "con"] and $flag("remarkableAthlete")
+        and $not($exists($items[system.identifier = "remarkable-athlete" and system.source.rules = "2024"]))
         ? $error("it depends on Remarkable Athlete");
       $modifier($score($ability))
       + ($times > 0 ? $floor($proficiency() * $times) : $flag("jackOfAllTrades") ? $floor($proficiency() / 2) : 0)

@@ -45,7 +45,12 @@ let:
     )}
   skill: function($skill) { $listed($skill) ?? $modifier($score($lookup($ability_for, $skill))) }
   trained: function($skill) { $_above_modifier($listed($skill), $score($lookup($ability_for, $skill))) }
-  worn: armor_detail ?? armor_desc
+  # Its copy of the 2024 SRD says "natural armor" of everyone, even a gladiator with a shield.
+  worn: |
+    (
+      $says_nothing := armor_detail = "natural armor" and (document.key ?? document) = "srd-2024";
+      $says_nothing ? "" : armor_detail ?? armor_desc
+    )
 
 columns:
   name: name

@@ -354,3 +354,11 @@ def test_a_list_that_does_not_say_who_has_a_shield_gets_a_warning(read, silent):
     assert "does not say whether it includes a shield; if it does, give 2 less" in found["warning"]
     for plain in ({"armor_class": 10}, {"type": "Beast"}):
         assert "warning" not in read(silent | plain)[0]
+
+
+@pytest.mark.parametrize("document", ["srd-2024", {"key": "srd-2024"}])
+def test_open5es_natural_armor_for_everyone_does_not_rule_out_a_shield(read, document):
+    filler = V2_REPLY | {"armor_detail": "natural armor", "document": document}
+    assert "does not say whether it includes a shield" in read(filler)[0]["warning"]
+    assert "warning" not in read(filler | {"document": "srd-2014"})[0]
+    assert read(filler | {"armor_detail": "chain mail, shield"})[0]["armor_class"] == 16

@@ -311,3 +311,14 @@ EVERY_FIGURE = set(EDDA) - {"name"}
 )
 def test_a_change_that_is_not_understood_leaves_what_it_bears_on_unknown(read, key, unknown):
     assert read(actor(effects=[effect(key, "1")])) == [EDDA | dict.fromkeys(unknown, CHARM)]
+
+
+@pytest.mark.parametrize(
+    ("rules", "insight"), [("2024", 3), ("2014", "?it depends on Remarkable Athlete")]
+)
+def test_only_the_older_remarkable_athlete_bears_on_a_skill(read, rules, insight):
+    changes = [{"key": "flags.dnd5e.remarkableAthlete", "value": "true", "mode": 5}]
+    feature = {"type": "feat", "effects": [PLUS_ONE | {"changes": changes}]}
+    feature["system"] = {"identifier": "remarkable-athlete", "source": {"rules": rules}}
+    skills = {"ani": {"value": 0}, "ins": {"value": 0, "ability": "dex"}}
+    assert read(actor(feature, skills=skills))[0]["insight"] == insight
