@@ -314,3 +314,9 @@ def test_hit_points_last_through_a_festival():
     entrants = fair.roster(write("roster.csv", sheet))
     assert "hit points 38" in " ".join(fair.play(entrants, seed=1).news().text().split())
     assert "Wren has no hit points left" in fair.run(entrants, seed=1).text(verbose=True)
+
+
+def test_check_shows_what_was_read_of_one_character_alone():
+    result = call("check", "joust-5e", "--roster", write("one.csv", "name,str\nWren,16\n"))
+    assert "[too-few]" in result.stdout
+    assert "Wren: no player, strength 16" in " ".join(result.stdout.split())

@@ -82,7 +82,10 @@ def _examine(options: Mapping[str, str], roster: Sequence[str], file: str) -> Ch
             if missing := unknowns.lacking(rules, read.entrants):
                 findings.attempt(unknowns.ask_for, missing, rules.columns)
                 return CheckedFile(file, findings.problems, read=sheets)
-            field, refused = eligible(rules, read.entrants, place)
+            # One character is too few for a tournament, and its figures are wanted all the same.
+            if not (admitted := findings.attempt(eligible, rules, read.entrants, place)):
+                return CheckedFile(file, findings.problems, read=sheets)
+            field, refused = admitted
             checked = CheckedFile(file, findings.problems, rules.name, len(field), refused)
             return checked._replace(read=sheets)
     return CheckedFile(file, findings.problems)
