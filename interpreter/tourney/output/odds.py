@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tourney.analysis.odds.forecast import HAPPENS, Forecast
+from tourney.analysis.odds.forecast import AVERAGES, HAPPENS, Forecast
 from tourney.analysis.odds.pairings import Pairing
 from tourney.analysis.odds.simulation import interval
 from tourney.analysis.odds.tournaments import Prospects
@@ -37,7 +37,7 @@ from tourney.spelling import series
 
 _SIDE_BY_SIDE = 3
 _NAME_WIDTH = 14
-_LEFT_OUT = {HAPPENS: "how often some things happen"}
+_LEFT_OUT = {HAPPENS: "how often some things happen", AVERAGES: "some averages"}
 MARGIN = note("± is the margin of error, at 95% confidence.")
 
 

@@ -13,7 +13,7 @@ from support.inventing import rule_file
 from support.loading import load_bytes
 from tourney import TourneyError
 from tourney.analysis.odds.forecast import Matchup
-from tourney.engine.executor import tracing
+from tourney.engine.executor import transfer_functions
 from tourney.engine.executor.batch import KEY, REPETITIONS, Batch
 from tourney.engine.executor.effects import Assumptions
 from tourney.engine.executor.flow import Branch, Focus
@@ -60,7 +60,7 @@ def undeclared(rules, seen):
         )
         changes = {name for effect in effects[instruction] for name in effect.changes}
         probes = (probe for effect in effects[instruction] for probe in effect.reads if probe)
-        reads = changes.union(*map(tracing.columns, probes), MACHINES_OWN)
+        reads = changes.union(*map(transfer_functions.columns, probes), MACHINES_OWN)
         written = {
             name
             for name in {*before.columns, *after.columns} - MACHINES_OWN

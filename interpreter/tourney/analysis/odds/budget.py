@@ -15,6 +15,8 @@ COMFORTABLE_BYTES = 16_000_000
 """Larger batches are split where they can be."""
 KEPT_BYTES = 200_000_000
 """The most for states, and the ways between them."""
+SOLVING = 350_000_000
+"""In cells, for solving chains once they are found. It takes some three seconds."""
 _CALL = 8_000
 """What any operation costs, however few its cells."""
 
@@ -27,11 +29,17 @@ class OverBudget(Exception):
 class Budget:
     work: float = WORK
     kept: float = KEPT_BYTES
+    solving: float = SOLVING
 
     def spend(self, cells: float, calls: int = 1) -> None:
         progress.tick()
         self.work -= cells + calls * _CALL
         if self.work < 0:
+            raise OverBudget
+
+    def solve(self, cells: float) -> None:
+        self.solving -= cells
+        if self.solving < 0:
             raise OverBudget
 
     def keep(self, size: float) -> None:

@@ -1,90 +1,144 @@
 """The exact odds of one bout.
 
-Who wins is worked out together with all that is only reported, if that fits. If not, it gets a
-pass to itself, and so do the points, the length and the rules that happen. Any of those that still
-does not fit is left out.
+Who wins is worked out together with all that is only reported, if that fits. If not, it gets an
+exploration to itself, and so do the points, the length and the rules that happen. Any of those that
+still does not fit is left out. The answer is then checked against a sample.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
 from tourney.analysis.odds.budget import WORK, Budget
-from tourney.analysis.odds.forecast import HAPPENS, Forecast, Matchup
-from tourney.analysis.odds.passes import RESULTS, Bouts, Pass, Wanted, program_for, tidy
+from tourney.analysis.odds.chains import RESULTS, BoutChain, Bouts, Wanted, program_for, tidy
+from tourney.analysis.odds.claims import counter_of, forecast_claims, win_claims
+from tourney.analysis.odds.cross_check import Spread, cross_check
+from tourney.analysis.odds.forecast import AVERAGES, HAPPENS, Forecast, Matchup
+from tourney.analysis.odds.plain_sample import PlainBouts
 from tourney.analysis.odds.refusals import if_it_fits
 from tourney.analysis.odds.rows import cells_of
+from tourney.analysis.odds.tallying import additive_counters, has_sure_mean
 from tourney.engine.executor.batch import OUT, Batch
 from tourney.engine.executor.machine import Machine
 from tourney.engine.executor.numbers import Column
+from tourney.engine.executor.passes import ALL_PASSES, Pass
 from tourney.engine.executor.probes import EVERY_SEAT
 from tourney.model.expressions import VICTOR, own_count
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.steps import Group, Step, walk
-from tourney.model.tables import NUMBER
 
 _FIRST_TRY = WORK / 20
 _SPARE = WORK / 8
 """For a figure that is only reported."""
 
+Length = tuple[float, list[float]]
+"""The mean number of turns, and the chance of each number."""
 
-def exact_odds(matchup: Matchup) -> Forecast:
-    """Raises a TourneyError if they cannot be worked out."""
-    rules, loop, seats = matchup.rules, matchup.loop, range(len(matchup.names))
-    bouts = Bouts(matchup.machine, matchup.start(np.zeros(1, np.uint64)), matchup.tactics)
-    tallies = tuple(_tallies(rules))
-    scored = POINTS in rules.counters and not _unbounded(POINTS, tallies, rules)
-    programs = (
-        program_for(rules, bouts.tactics, len(seats), timed, 0)[0] for timed in (None, loop)
+
+def exact_odds(matchup: Matchup, passes: Pass = ALL_PASSES) -> Forecast:
+    """Raises a TourneyError if they cannot be worked out, or if a sample shows them wrong."""
+    bouts = Bouts(matchup.machine, matchup.start(np.zeros(1, np.uint64)), matchup.tactics, passes)
+    odds, work = _worked_out(matchup, bouts)
+    plain = PlainBouts(bouts.machine, bouts.start, watched=odds.happens, timed=matchup.loop)
+    spread_of = cache(partial(_spread, bouts, Budget(_SPARE)))
+    doubted = cross_check(plain, partial(forecast_claims, matchup, odds, spread_of), work)
+    return _without_averages(
+        odds,
+        {name for who in odds.mean for name in odds.mean[who] if counter_of(who, name) in doubted},
     )
-    # Whether each seat could go through the main loop by itself, if its turns were not counted.
-    apart = len({len(program.instructions) for program in programs}) > 1
-    bare, watched = Wanted(RESULTS, tallies=tallies), tuple(matchup.watched())
-    at_end = (*RESULTS, (POINTS, EVERY_SEAT)) if scored else RESULTS
-    whole = replace(bare, at_end=at_end, watched=watched, timed=loop)
+
+
+def chances_from(
+    machine: Machine, matchup: Matchup, at: int, batch: Batch, passes: Pass = ALL_PASSES
+) -> dict[str, float]:
+    """Each side's chance to win a bout that has come to the instruction `at`. Raises likewise."""
+    bouts = Bouts(machine, batch, matchup.tactics, passes)
+    chain = BoutChain(bouts, Wanted(start=at), Budget(WORK / 5))
+    win = matchup.by_side(tidy(chain.mean(chain.ends.columns[VICTOR])))
+    cross_check(PlainBouts(machine, batch, at), partial(win_claims, matchup, win), chain.work)
+    return win
+
+
+def _worked_out(matchup: Matchup, bouts: Bouts) -> tuple[Forecast, float]:
+    """With the work that went into who wins."""
+    rules, loop, seats = matchup.rules, matchup.loop, len(matchup.names)
+    averaged = tuple(additive_counters(rules))
+    scored = POINTS in rules.counters and not _unbounded(POINTS, averaged, rules)
+    if Pass.TALLYING in bouts.passes:
+        bare = Wanted(RESULTS, tallies=averaged)
+    else:
+        bare = Wanted((*RESULTS, *((name, EVERY_SEAT) for name in averaged)))
+    at_end = (*bare.at_end, (POINTS, EVERY_SEAT)) if scored else bare.at_end
+    whole = replace(bare, at_end=at_end, watched=tuple(matchup.watched()), timed=loop)
     if whole == bare:
-        return _at_once(matchup, Pass(bouts, whole, Budget()), scored)
-    lighter_apart = apart or (scored and (POINTS in tallies or len(seats) > 2))
-    first = (_FIRST_TRY if len(seats) <= 2 else 0) if lighter_apart else WORK / 4
-    with if_it_fits():
-        if first:
-            return _at_once(matchup, Pass(bouts, whole, Budget(first)), scored)
-    main = Pass(bouts, bare, Budget(WORK - first))
-    found = _forecast(matchup, main)
+        return _at_once(matchup, BoutChain(bouts, whole, Budget()), averaged, scored)
+    # Whether each seat could go through the main loop by itself, if its turns were not counted.
+    programs = (program_for(bouts.setting, timed, 0)[0] for timed in (None, loop))
+    alone = len({len(program.instructions) for program in programs}) > 1
+    lighter_apart = alone or (scored and (POINTS in averaged or seats > 2))
+    first = WORK / 4 if not lighter_apart else _FIRST_TRY if seats <= 2 else 0
+    if first and Pass.JOINT_FIGURES in bouts.passes:
+        with if_it_fits():
+            return _at_once(matchup, BoutChain(bouts, whole, Budget(first)), averaged, scored)
+    main = BoutChain(bouts, bare, Budget(WORK - first))
+    found, work = _forecast(matchup, main, averaged), main.work
     length = main.length(loop) if loop and main.explorer.counts_turns(loop) else None
     del main
     if loop and not length:
-        length = _length(bouts, loop, apart and loop in rules.bout)
+        length = _length(bouts, loop, alone and loop in rules.bout)
     points = _points(bouts, rules.counters[POINTS].shared) if scored else []
-    happens = _happenings(bouts, watched)
+    happens = _happenings(bouts, whole.watched)
     missed = {
         POINTS: scored and not points,
         "length": loop and not length,
-        HAPPENS: len(happens) < len(watched),
+        HAPPENS: len(happens) < len(whole.watched),
     }
-    found = _completed(found, matchup, points, length, happens)
-    return replace(found, left_out=[figure for figure in missed if missed[figure]])
+    found = replace(found, left_out=[*(name for name in missed if missed[name]), *found.left_out])
+    return _completed(found, matchup, points, length, happens), work
 
 
-def _length(bouts: Bouts, loop: Group, apart: bool) -> tuple[float, list[float]] | None:
+def _at_once(
+    matchup: Matchup, whole: BoutChain, averaged: Sequence[str], scored: bool
+) -> tuple[Forecast, float]:
+    happens = whole.happenings()
+    points = [whole.spread(POINTS, seat) for seat in range(len(matchup.names)) if scored]
+    length = whole.length(matchup.loop) if matchup.loop else None
+    found = _forecast(matchup, whole, averaged)
+    return _completed(found, matchup, points, length, happens), whole.work
+
+
+def _length(bouts: Bouts, loop: Group, alone: bool) -> Length | None:
     with if_it_fits():
-        if apart:
+        if alone:
             counts = Wanted(((own_count(loop.name), EVERY_SEAT),), faults_known=True)
-            return Pass(bouts, counts, Budget(2 * _SPARE)).longest(loop)
-        return Pass(bouts, Wanted((), timed=loop, faults_known=True), Budget(_SPARE)).length(loop)
+            return BoutChain(bouts, counts, Budget(2 * _SPARE)).longest(loop)
+        turns = Wanted((), timed=loop, faults_known=True)
+        return BoutChain(bouts, turns, Budget(_SPARE)).length(loop)
+    return None
+
+
+def _one_counter(bouts: Bouts, budget: Budget, counter: str, seat: int) -> BoutChain:
+    return BoutChain(bouts, Wanted(((counter, 1 << seat),), faults_known=True), budget)
+
+
+def _spread(bouts: Bouts, budget: Budget, counter: str, seat: int) -> Spread | None:
+    with if_it_fits():
+        spread = _one_counter(bouts, budget, counter, seat).spread(counter, seat)
+        return spread if _has_sure_mean(spread) else None
     return None
 
 
 def _points(bouts: Bouts, shared: str) -> list[dict[float, float]]:
-    """For each seat, or for none. A pass serves all who share its points, or who score alike."""
+    """For each seat, or for none. A chain serves all who share its points, or who score alike."""
     sides, spare, found = bouts.start.sides, Budget(2 * _SPARE), dict[int, dict[float, float]]()
     circles = sides if shared == "team" else [0] * len(sides) if shared else range(len(sides))
     with if_it_fits():
         for seat in (seat for seat in range(len(sides)) if seat not in found):
-            own = Pass(bouts, Wanted(((POINTS, 1 << seat),), faults_known=True), spare)
+            own = _one_counter(bouts, spare, POINTS, seat)
             sharing = (other for other, circle in enumerate(circles) if circle == circles[seat])
-            found |= dict.fromkeys([*sharing, *own.alike(seat)], own.points(seat))
+            found |= dict.fromkeys([*sharing, *own.alike(seat)], own.spread(POINTS, seat))
     return [found[seat] for seat in range(len(sides))] if len(found) == len(sides) else []
 
 
@@ -93,39 +147,28 @@ def _happenings(bouts: Bouts, watched: tuple[str, ...]) -> dict[str, Column]:
     found, spare = dict[str, Column](), Budget(_SPARE)
     with if_it_fits():
         wanted = Wanted((), watched, faults_known=True)
-        return Pass(bouts, wanted, Budget(2 * _SPARE)).happenings() if watched else found
+        return BoutChain(bouts, wanted, Budget(2 * _SPARE)).happenings() if watched else found
     with if_it_fits():
         for rule in watched if watched[1:] else ():
-            found |= Pass(bouts, Wanted((), (rule,), faults_known=True), spare).happenings()
+            found |= BoutChain(bouts, Wanted((), (rule,), faults_known=True), spare).happenings()
     return found
 
 
-def chances_from(machine: Machine, matchup: Matchup, at: int, batch: Batch) -> dict[str, float]:
-    """Each side's chance to win a bout that has come to the instruction `at`."""
-    found = Pass(Bouts(machine, batch, matchup.tactics), Wanted(start=at), Budget(WORK / 5))
-    return matchup.by_side(tidy(found.mean(found.ends.columns[VICTOR])))
-
-
-def _at_once(matchup: Matchup, whole: Pass, scored: bool) -> Forecast:
-    points = [whole.points(seat) for seat in range(len(matchup.names)) if scored]
-    length = whole.length(matchup.loop) if matchup.loop else None
-    return _completed(_forecast(matchup, whole), matchup, points, length, whole.happenings())
-
-
-def _forecast(matchup: Matchup, found: Pass) -> Forecast:
-    victors = cells_of(found.ends, VICTOR)
+def _forecast(matchup: Matchup, chain: BoutChain, averaged: Sequence[str]) -> Forecast:
+    victors, means = cells_of(chain.ends, VICTOR), chain.averages(averaged)
     return Forecast(
         contestants=matchup.contestants,
-        win=matchup.by_side(tidy(found.mean(victors))),
-        draw=float(tidy(found.chances[~victors.any(axis=0)].sum())),
-        out=matchup.by_seat(tidy(found.mean(found.ends.columns[OUT] > 0))),
-        mean=matchup.by_contestant(found.tallies()),
+        win=matchup.by_side(tidy(chain.mean(victors))),
+        draw=float(tidy(chain.chances[~victors.any(axis=0)].sum())),
+        out=matchup.by_seat(tidy(chain.mean(chain.ends.columns[OUT] > 0))),
+        mean=matchup.by_contestant(means),
         points={},
         loop="",
         mean_length=0,
         length=[],
         happens={},
         happens_at_all={},
+        left_out=[AVERAGES] if len(means) < len(averaged) else [],
     )
 
 
@@ -133,7 +176,7 @@ def _completed(
     found: Forecast,
     matchup: Matchup,
     points: list[dict[float, float]],
-    length: tuple[float, list[float]] | None,
+    length: Length | None,
     happens: dict[str, Column],
 ) -> Forecast:
     if points:
@@ -144,6 +187,8 @@ def _completed(
             for name in scores
         }
         found = replace(found, points=scores, mean=means)
+        if not all(map(_has_sure_mean, points)):
+            found = _without_averages(found, {POINTS})
     if length and matchup.loop:
         found = replace(found, loop=matchup.loop.name, mean_length=length[0], length=length[1])
     return replace(
@@ -153,16 +198,22 @@ def _completed(
     )
 
 
-def _tallies(rules: Ruleset) -> Iterator[str]:
-    """The counters whose average is the sum of their average gains."""
-    set_anywhere = {change.name for step in rules.every_step() for change in step.sets}
-    for name, counter in rules.counters.items():
-        if counter.type == NUMBER and not (counter.least or counter.most or name in set_anywhere):
-            yield name
+def _has_sure_mean(spread: Spread) -> bool:
+    return has_sure_mean(np.array(list(spread)), np.array(list(spread.values())))
 
 
-def _unbounded(name: str, tallies: Collection[str], rules: Ruleset) -> bool:
+def _without_averages(odds: Forecast, counters: Collection[str]) -> Forecast:
+    if not counters:
+        return odds
+    means = {
+        who: {name: mean for name, mean in own.items() if name not in counters}
+        for who, own in odds.mean.items()
+    }
+    return replace(odds, mean=means, left_out=list(dict.fromkeys([*odds.left_out, AVERAGES])))
+
+
+def _unbounded(name: str, averaged: Collection[str], rules: Ruleset) -> bool:
     loops = (r for r in rules.every_rule() if isinstance(r, Group) and r.repeats and not r.times)
     inside = ((loop, step) for loop in loops for step in walk(loop.steps) if isinstance(step, Step))
     steps = (step for loop, step in inside if not step.ending or step.ending.detail != loop.name)
-    return name in tallies and any(add.name == name for step in steps for add in step.adds)
+    return name in averaged and any(add.name == name for step in steps for add in step.adds)

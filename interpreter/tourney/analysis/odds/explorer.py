@@ -1,4 +1,11 @@
-"""Finds every state that a bout can be in at the start of a loop's turn, and where each leads."""
+"""Finds every state that a bout can be in at the start of a loop's turn, and where each leads.
+
+For "each rolls a d6 until somebody gets a 6", the start leads to one state, a new turn. That leads
+back to itself with chance 25/36, and to three ends: Ann wins, Bob wins, or both do.
+
+Rows from different states are never merged, since each edge needs its own source. So where many
+have come to be alike in mid-turn, they become a state there, and go on as one row.
+"""
 
 from collections import defaultdict
 
@@ -13,6 +20,8 @@ from tourney.engine.executor.flow import Turn
 from tourney.engine.executor.grouping import TooManyRows, classes
 from tourney.engine.executor.machine import Queues
 from tourney.engine.executor.numbers import Column
+from tourney.engine.executor.passes import Pass
+from tourney.model.steps import Group
 
 _MOST_LEFT_OUT = 1e-12
 """The greatest chance that a bout comes to any of the states that were not followed up."""
@@ -54,6 +63,8 @@ class Explorer:
     def explore(self, start: Batch, at: int) -> None:
         """Raises TooManyStates, Unsolved, or UnevenLoop if the plan assumed too much."""
         start = self.stepper.setting_out(start.without([REPETITIONS]), np.zeros(start.size, int))
+        varied = (name for name, column in start.columns.items() if column.shape[1] > 1)
+        self.stepper.sorter.changing.update(varied)
         self.places, self._likely = [at], np.ones(1)
         if at in self.rests and start.size > 1:
             self._connect(start, self.numbered(at, start))
@@ -70,6 +81,10 @@ class Explorer:
 
     def edges(self) -> Edges:
         return Edges.joined(len(self.places), self._edges)
+
+    def counts_turns(self, loop: Group) -> bool:
+        """Whether all the loop's turns were taken together, as states of the bout itself."""
+        return all(self.program.instructions[at].rule is not loop for at in self.program.alone)
 
     def wave(self, queues: Queues) -> Queues:
         """Advances every row to the next instruction in `rests`."""
@@ -90,12 +105,13 @@ class Explorer:
         if at in self.plan.breaks:
             return self.stepper.step(at, batch)
         end = min(n for n in (*self.breaks, *self.rests, *queues) if n > at)
-        return [(end, self.stepper.run(at, end, batch, self.live, self._pause))]
+        pause = self._pause if Pass.MID_TURN_STATES in self.plan.passes else None
+        return [(end, self.stepper.run(at, end, batch, self.live, pause))]
 
     def numbered(self, at: int, batch: Batch, likely: float = 0) -> Column:
         """The state that each row is in. Those that are new will be followed up."""
         batch, known = self.liveness.tidied(batch), self._known[at]
-        rows, kinds, keys = fingerprints(batch, self.stepper.seen(batch, self.live[at]))
+        rows, kinds, keys = fingerprints(batch, self.stepper.sorter.seen(batch, self.live[at]))
         self.budget.spend(300 * len(keys), calls=len(self.live[at]))
         first, before = len(self.places), len(known)
         numbers = np.array([known.setdefault(key, first + len(known) - before) for key in keys])
@@ -172,7 +188,7 @@ class Explorer:
         waiting = [b.columns[SOURCE][0] for batches in self._waiting.values() for b in batches]
         if not waiting:
             return False
-        left, reached = np.concatenate(waiting), visits(edges := self.edges())
+        left, reached = np.concatenate(waiting), visits(edges := self.edges(), self.budget)
         if reached[left].sum() < _MOST_LEFT_OUT:
             return False
         self.budget.work -= 200 * len(edges.source)

@@ -16,7 +16,7 @@ from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Step, walk
 
 Shares = Mapping[str, float]
-HAPPENS = "happens"
+HAPPENS, AVERAGES = "happens", "averages"
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Forecast:
     happens_at_all: Shares
     runs: int | None = None
     left_out: Sequence[str] = ()
-    """Which of `points`, `length` and `happens` were too much to work out exactly."""
+    """Which of `points`, `length`, `happens` and `averages` were too much to work out exactly."""
 
     def score(self, side: int = 0) -> float:
         """A win counts 1, and a draw an equal share. Alone, only a win counts."""

@@ -9,7 +9,7 @@ from tourney.engine.executor.flow import Check
 from tourney.engine.executor.instruction import Begin, Reveal, Say
 from tourney.engine.executor.liveness import Liveness, values_read
 from tourney.engine.executor.program import Program, compile_bout, linked
-from tourney.engine.executor.tracing import columns
+from tourney.engine.executor.transfer_functions import columns
 from tourney.model.expressions import VICTOR
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import walk

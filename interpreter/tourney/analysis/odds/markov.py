@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from tourney import progress
+from tourney.analysis.odds.budget import Budget
 from tourney.engine.executor.grouping import classes
 from tourney.engine.executor.numbers import Column
 
@@ -20,6 +21,8 @@ _ROUND = 10_000
 _MOST_ROUNDS, _FEW_EDGES = 2_000, 20_000
 _AT_ONCE = 50_000
 _MOST_CELLS = 4_000_000
+_EQUATION_SPEED = 400
+"""Solving n equations at once costs as much as n³ cells, divided by this."""
 _MOST_EDGES = 400_000
 """For solving cycle by cycle."""
 
@@ -88,24 +91,28 @@ class Unsolved(Exception):
         self.state, self.endless = state, endless
 
 
-def visits(edges: Edges) -> Column:
+def visits(edges: Edges, budget: Budget | None = None) -> Column:
     """The expected visits to each state, from state 0."""
-    return np.asarray(_visits(edges, None, np.arange(edges.states))[0])
+    budget = budget or Budget(solving=np.inf)
+    return np.asarray(_visits(edges, None, np.arange(edges.states), budget)[0])
 
 
-def chances_of_avoiding(edges: Edges, closed: Column, ends: Column) -> Column:
+def chances_of_avoiding(edges: Edges, closed: Column, ends: Column, budget: Budget) -> Column:
     """For each row of `closed`, the chance of reaching `ends` by no kind of edge it marks."""
-    questions, which = np.unique(closed, axis=0, return_inverse=True)
+    numbers = dict[bytes, int]()
+    which = [numbers.setdefault(np.packbits(row).tobytes(), len(numbers)) for row in closed]
+    questions = closed[np.unique(which, return_index=True)[1]]
     at_once = max(1, _MOST_CELLS // edges.states)
     found = [
-        _visits(edges, ~questions[first : first + at_once], ends).sum(axis=1)
+        _visits(edges, ~questions[first : first + at_once], ends, budget).sum(axis=1)
         for first in range(0, len(questions), at_once)
     ]
-    return np.asarray(np.concatenate(found)[which.ravel()])
+    return np.asarray(np.concatenate(found)[which])
 
 
-def _visits(edges: Edges, open_to: Column | None, wanted: Column) -> Column:
+def _visits(edges: Edges, open_to: Column | None, wanted: Column, budget: Budget) -> Column:
     """Round cycles, it follows the mass step by step, which is quickest unless that is long."""
+    budget.solve(len(edges.source) * (1 if open_to is None else len(open_to)))
     places, work, (mass, cyclic) = np.full(edges.states, -1), 0, _up_to_cycles(edges, open_to)
     places[wanted], found = np.arange(len(wanted)), mass[:, wanted] * ~cyclic[wanted]
     states = np.flatnonzero(cyclic & mass.any(axis=0))
@@ -116,12 +123,13 @@ def _visits(edges: Edges, open_to: Column | None, wanted: Column) -> Column:
         if mass.sum(axis=1).max() < _SETTLED:
             return found
         states, mass, cells = edges.pushed(states, mass, open_to)
+        budget.solve(cells)
         # A few states are soon solved by their cycles.
         work += cells + (_MOST_WORK // _MOST_ROUNDS if len(edges.source) < _FEW_EDGES else 0)
     if len(edges.source) > _MOST_EDGES:
         raise Unsolved(int(states[mass.max(axis=0).argmax()]), endless=False)
     open_to = np.ones((1, edges.kind.max() + 1), bool) if open_to is None else open_to
-    return np.asarray(_cycle_by_cycle(edges, open_to)[:, wanted])
+    return np.asarray(_cycle_by_cycle(edges, open_to, budget)[:, wanted])
 
 
 def _up_to_cycles(edges: Edges, open_to: Column | None) -> tuple[Column, Column]:
@@ -147,7 +155,7 @@ def _up_to_cycles(edges: Edges, open_to: Column | None) -> tuple[Column, Column]
     return mass, unknown > 0
 
 
-def _cycle_by_cycle(edges: Edges, open_to: Column) -> Column:
+def _cycle_by_cycle(edges: Edges, open_to: Column, budget: Budget) -> Column:
     found = np.zeros((edges.states, len(open_to)))
     found[0] = 1
     for cycle, loops in reversed(list(groups(edges))):
@@ -162,16 +170,19 @@ def _cycle_by_cycle(edges: Edges, open_to: Column) -> Column:
             raise Unsolved(int(cycle[0]), bool(inside.all()))
         if inside.any():
             spots = tuple(np.searchsorted(cycle, ends[inside]) for ends in (targets, sources))
-            found[cycle] = _circulated(found[cycle], spots, flow[inside])
+            found[cycle] = _circulated(found[cycle], spots, flow[inside], budget)
         np.add.at(found, targets[~inside], (found[sources] * flow)[~inside])
     return found.T
 
 
-def _circulated(entering: Column, spots: tuple[Column, ...], flow: Column) -> Column:
+def _circulated(
+    entering: Column, spots: tuple[Column, ...], flow: Column, budget: Budget
+) -> Column:
     """Visits within one cycle. Questions that follow the same edges share a system of equations."""
     found = np.empty_like(entering)
     _, kinds = np.unique(flow > 0, axis=1, return_inverse=True)
     for kind in range(kinds.max() + 1):
+        budget.solve(len(entering) ** 3 / _EQUATION_SPEED)
         system, alike = np.eye(len(entering)), np.flatnonzero(kinds.ravel() == kind)
         np.subtract.at(system, spots, flow[:, alike[0]])
         found[:, alike] = np.linalg.solve(system, entering[:, alike])
@@ -218,6 +229,9 @@ def lengths(edges: Edges, counted: Column) -> list[float]:
             next_turn[states] += mass[0] * counted[states]
             going = ~(counted[states] | ending[states])
             states, mass = states[going], mass[:, going]
+        if mass.sum() > _SETTLED:
+            # The work ran out in mid-turn, so only a part of this chance is known.
+            break
         found.append(float(ended))
         states = np.flatnonzero(next_turn)
         mass, work = next_turn[None, states], work + edges.states // 4

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from tourney.analysis.odds.budget import OverBudget
 from tourney.analysis.odds.explorer import Explorer
 from tourney.analysis.odds.markov import Unsolved
 from tourney.analysis.odds.rows import observe
@@ -13,7 +14,7 @@ from tourney.analysis.odds.stepping import TooManyStates, UnevenLoop
 from tourney.engine.executor.batch import Batch
 from tourney.engine.executor.flow import Turn
 from tourney.engine.executor.grouping import classes
-from tourney.engine.executor.tracing import columns
+from tourney.engine.executor.transfer_functions import columns
 from tourney.model.steps import Group, Step
 from tourney.problems import TourneyError, error
 from tourney.spelling import series
@@ -74,7 +75,8 @@ def refusing(explorer: Explorer, aim: Aim) -> Iterator[None]:
         yield
     except TooManyStates as crowd:
         raise _crowded(explorer, crowd, aim) from None
-    except Unsolved as stuck:
+    except (Unsolved, OverBudget) as failure:
+        stuck = failure if isinstance(failure, Unsolved) else Unsolved(0, endless=False)
         loop = _loop_around(explorer, explorer.places[stuck.state])
         if loop and stuck.endless:
             message = f"'{loop.name}' can go on for ever between these contestants"

@@ -29,7 +29,7 @@ from tourney.engine.executor.probes import (
     Seats,
 )
 from tourney.engine.executor.sampling import mix
-from tourney.engine.executor.tracing import columns
+from tourney.engine.executor.transfer_functions import columns
 from tourney.model.expressions import Expr, Party, Read, Who
 
 WEIGHT = "@weight"

@@ -1,6 +1,6 @@
 """Who wins each of many bouts under one ruleset. They are explored together, and share work."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -9,13 +9,17 @@ import numpy as np
 
 from tourney import parallel
 from tourney.analysis.odds.budget import WORK, Budget
+from tourney.analysis.odds.chains import BoutChain, Bouts, Wanted, plan_for, tidy
+from tourney.analysis.odds.cross_check import Chance, cross_check
 from tourney.analysis.odds.forecast import Matchup, score_of
-from tourney.analysis.odds.passes import Bouts, Pass, Wanted, plan_for, tidy
+from tourney.analysis.odds.plain_sample import PlainBouts, Sample
 from tourney.analysis.odds.refusals import if_it_fits
 from tourney.analysis.odds.rows import cells_of, observe
+from tourney.engine.executor.batch import ROW
 from tourney.engine.executor.grouping import classes
 from tourney.engine.executor.machine import Machine
 from tourney.engine.executor.numbers import Column
+from tourney.engine.executor.passes import ALL_PASSES, Pass
 from tourney.engine.executor.probes import EVERY_SEAT
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import VICTOR
@@ -36,33 +40,59 @@ class Chances(NamedTuple):
         return score_of(self.win, self.draw)
 
 
-def exact_chances(like: Matchup, lineups: Sequence[Sequence[Entrant]]) -> list[Chances]:
-    """Each lineup has the sides of `like`. Raises a TourneyError if any cannot be worked out."""
+def exact_chances(
+    like: Matchup, lineups: Sequence[Sequence[Entrant]], passes: Pass = ALL_PASSES
+) -> list[Chances]:
+    """Each lineup has the sides of `like`. Raises a TourneyError if any cannot be worked out, or
+    if a sample shows any to be wrong."""
     entrants = list({id(entrant): entrant for lineup in lineups for entrant in lineup}.values())
     numbers = {id(entrant): number for number, entrant in enumerate(entrants)}
     seating = np.array([[numbers[id(entrant)] for entrant in lineup] for lineup in lineups]).T
-    machine, tactics = (
-        Machine(like.rules, entrants),
-        frozenset(entrant.tactic for entrant in entrants),
-    )
-    every = Bouts(
-        machine, machine.seat(seating, np.zeros(len(lineups), np.uint64), None, like.sides), tactics
-    )
+    machine = Machine(like.rules, entrants)
+    start = machine.seat(seating, np.zeros(len(lineups), np.uint64), None, like.sides)
+    every = Bouts(machine, start, frozenset(entrant.tactic for entrant in entrants), passes)
     rows, kinds = _distinct(every)
     # The first shows how many will fit at once, and leaves its plan for the workers.
     found = _together(every, rows[:1], budget := Budget())
-    size = int(np.clip(WORK / 4 / (WORK - budget.work + 1), 1, _AT_ONCE))
+    each = WORK - budget.work
+    size = int(np.clip(WORK / 4 / (each + 1), 1, _AT_ONCE))
     parts = np.array_split(rows[1:], -(-len(rows[1:]) // size)) if len(rows) > 1 else []
     for part in parallel.counted([partial(_part, every, some) for some in parts], first_here=False):
         found += part
-    return [found[kind] for kind in kinds]
+    chances = [found[kind] for kind in kinds]
+    # Bouts that are explored together share most of their work, and the parts share the cores.
+    work = each * (1 + len(parts) / 2)
+    cross_check(PlainBouts(machine, start), partial(_claims, chances), work)
+    return chances
+
+
+def _claims(chances: Sequence[Chances], sample: Sample) -> Iterator[Chance]:
+    """Each lineup has few bouts in the sample, so they are also taken all together."""
+    victors, which, sides = sample.cells(VICTOR), sample.cells(ROW)[0], sample.ends.sides
+    finished, exact = (
+        np.bincount(which, minlength=len(chances)),
+        np.array([(*c.win, c.draw) for c in chances]),
+    )
+    results = {f"a win for side {n + 1}": victors[sides.index(n)] for n in sorted(set(sides))}
+    results["a draw"] = ~victors.any(axis=0)
+    for (result, happened), own in zip(results.items(), exact.T, strict=True):
+        hits = np.bincount(which, happened, len(chances))
+        yield Chance(
+            f"the chance of {result} in one of the bouts", own, hits, finished, sample.each
+        )
+        runs = sample.each * len(chances)
+        yield Chance(
+            f"the chance of {result} over all the bouts", own.mean(), hits.sum(), len(which), runs
+        )
 
 
 def _distinct(bouts: Bouts) -> tuple[Column, Column]:
     """One bout of each kind that the rules can tell apart, and the kind of every bout."""
     rules, start = bouts.machine.rules, bouts.start
+    if Pass.LIKE_CONTESTANTS not in bouts.passes:
+        return np.arange(start.size), np.arange(start.size)
     loops = frozenset(rule.name for rule in rules.every_rule() if isinstance(rule, Group))
-    probes = plan_for(rules, bouts.tactics, len(start.sides), _WANTED, loops).live[0]
+    probes = plan_for(bouts.setting, _WANTED, loops).live[0]
     return classes(start.size, observe(start, probes, bouts.machine.lexicon))
 
 
@@ -75,7 +105,7 @@ def _part(bouts: Bouts, rows: Column) -> list[Chances]:
 def _together(bouts: Bouts, rows: Column, budget: Budget) -> list[Chances]:
     start = bouts.start.take(rows)
     start.columns[_BOUT] = np.arange(len(rows))[None]
-    found = Pass(replace(bouts, start=start), _WANTED, budget)
+    found = BoutChain(replace(bouts, start=start), _WANTED, budget)
     victors, which = cells_of(found.ends, VICTOR), cells_of(found.ends, _BOUT)[0]
     firsts = np.unique(start.sides, return_index=True)[1]
     lines = (*victors[firsts], ~victors.any(axis=0))

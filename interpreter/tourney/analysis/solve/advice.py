@@ -133,8 +133,11 @@ def _fits(
 ) -> Iterator[tuple[float, DecisionPoint, int, Facts]]:
     game, level = solution.graph.games[point.state], point.level
     steps = [view.step.name for view in game.phase.views.values()]
+    # The foe can still have a value from an earlier turn, under a name that the phase makes too.
+    earlier = public_facts(solution, game, point.seat) if game.phase.carried else {}
     made = game.phase.made
-    inner = {key: asked[key] for key in asked if key.removeprefix("foe.") in made or key in steps}
+    fresh = (key for key in asked if key.removeprefix("foe.") in made or key in steps)
+    inner = {key: asked[key] for key in fresh if key not in earlier}
     outer = {key: value for key, value in asked.items() if key not in inner}
     if not _same_state(solution, game, outer, point.seat):
         return

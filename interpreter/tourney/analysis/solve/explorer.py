@@ -9,15 +9,17 @@ import numpy as np
 from tourney.analysis.odds.budget import BATCH_BYTES, WORK, Budget, OverBudget, row_size, size_of
 from tourney.analysis.odds.explorer import Explorer
 from tourney.analysis.odds.rows import SOURCE, cells_of, fingerprints
-from tourney.analysis.odds.stepping import Stepper, TooManyStates
+from tourney.analysis.odds.segment_sharing import segment_ends, stepper_for
+from tourney.analysis.odds.stepping import TooManyStates
 from tourney.analysis.solve.branching import Brancher
-from tourney.analysis.solve.growing import grow
 from tourney.analysis.solve.phases import GamePlan, Phase
+from tourney.analysis.solve.tree_builder import grow
 from tourney.analysis.solve.trees import Tree
 from tourney.engine.executor.batch import Batch, join
 from tourney.engine.executor.grouping import TooManyRows
 from tourney.engine.executor.machine import Machine, Queues
 from tourney.engine.executor.numbers import Column
+from tourney.engine.executor.passes import Pass
 
 _GAME = 100_000
 """The work of solving a game, apart from that of its leaves."""
@@ -56,9 +58,9 @@ class GameExplorer(Explorer):
     ) -> None:
         usual = str(plan.liveness.rules.columns.tactic.default)
         self.driver = Brancher(free=free, barred=barred, usual=usual)
-        super().__init__(Stepper(machine, plan, self.driver, budget))
+        super().__init__(stepper_for(machine, plan, self.driver, budget))
         self.stepper.context = replace(self.stepper.context, best=None)
-        self.phases, self.public = plan.phases, plan.public
+        self.game_plan, self.phases, self.public = plan, plan.phases, plan.public
         self.rests |= self.phases.keys()
         self.games: dict[int, Subgame] = {}
         self._solving = Budget(_SOLVING)
@@ -81,14 +83,17 @@ class GameExplorer(Explorer):
         # Including the dice-free steps after the last choice leaves fewer outcomes.
         plan, end = self.plan, phase.end
         limit = min(n for n in (*plan.breaks, *plan.chances, *self.rests) if n >= end)
-        end = max([end, *plan.stops(end, limit, batch.without(phase.made))])
-        stretch = plan.stretch(phase.start, end, self.live[end])
-        seen = self.stepper.seen(batch, stretch.live[phase.start])
+        end = max([end, *segment_ends(plan, end, limit, batch.without(phase.made))])
+        segment = plan.segment(phase.start, end, self.live[end])
+        # States that the segment cannot tell apart share one tree.
+        seen = self.stepper.sorter.seen(batch, segment.live[phase.start])
+        if Pass.SEGMENT_SHARING not in plan.passes:
+            seen.append(batch.columns[SOURCE])
         rows, kinds, keys = fingerprints(batch, seen)
         self.budget.keep(size_of(batch))
         for kind, key in enumerate(keys):
             if (phase.start, end, key) not in self._trees:
-                tree = grow(self.stepper, phase, batch.take(rows[[kind]]), stretch)
+                tree = grow(self.stepper, phase, batch.take(rows[[kind]]), segment)
                 self._trees[phase.start, end, key] = tree
                 self.budget.keep(sum(part.nbytes for part in tree.leaves) + size_of(tree.outcomes))
             tree, states = self._trees[phase.start, end, key], np.flatnonzero(kinds == kind)
@@ -102,7 +107,7 @@ class GameExplorer(Explorer):
                 1, BATCH_BYTES // 4 // (size * (row_size(batch) + row_size(tree.outcomes)))
             )
             for some in np.split(states, range(at_once, len(states), at_once)):
-                whole = batch.without(stretch.written).take(some.repeat(size))
+                whole = batch.without(segment.written).take(some.repeat(size))
                 whole.columns |= tree.outcomes.take(np.tile(np.arange(size), len(some))).columns
                 targets = self.numbered(end, whole, likely=1).reshape(len(some), size)
                 numbers = cells_of(batch, SOURCE)[0, some].tolist()

@@ -5,7 +5,7 @@ A strategy gives, for each sequence, the chance of taking that option in that in
 
 import numpy as np
 
-from tourney.analysis.solve.programme import Programme
+from tourney.analysis.solve.linear_program import Programme
 from tourney.analysis.solve.trees import Side, Tree
 from tourney.engine.executor.numbers import Column
 

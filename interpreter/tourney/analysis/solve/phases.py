@@ -1,21 +1,23 @@
-"""Finds the stretches of a bout in which contestants choose, and what each can see as they do."""
+"""Finds the parts of a bout in which contestants choose, and what each can see as they do."""
 
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from tourney.analysis.odds.plans import BoutPlan
+from tourney.engine.executor.batch import PLAYING, Batch, with_marks
 from tourney.engine.executor.decisions import Decide, Peek
 from tourney.engine.executor.effects import Assumptions, Effect
 from tourney.engine.executor.endings import Judge, Settle
-from tourney.engine.executor.flow import Branch
+from tourney.engine.executor.flow import Branch, Turn, taking
 from tourney.engine.executor.instruction import Begin, Reveal, Say
 from tourney.engine.executor.liveness import Liveness
+from tourney.engine.executor.passes import ALL_PASSES, Pass
 from tourney.engine.executor.probes import Probes
 from tourney.engine.executor.program import Program, compile_bout
 from tourney.engine.executor.questions import hand
-from tourney.engine.executor.separating import separated
-from tourney.engine.executor.tracing import columns
+from tourney.engine.executor.seat_serialization import serialized
+from tourney.engine.executor.transfer_functions import columns
 from tourney.model.expressions import PEEKING, VICTOR, Expr
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Rule, Step, walk
@@ -57,6 +59,22 @@ class Phase:
     views: dict[int, Observation] = field(default_factory=dict)
     made: set[str] = field(default_factory=set)
     """The columns that it writes."""
+    carried: set[str] = field(default_factory=set)
+    """The values among them that one who sits the turn out still has from an earlier turn."""
+    takers: str = PLAYING
+    """The column that marks who takes the turn that it lies in."""
+
+    @property
+    def replaced(self) -> set[str]:
+        """The columns of which nothing is left from before it began."""
+        return self.made.difference(with_marks(self.carried))
+
+    def as_it_began(self, batch: Batch) -> Batch:
+        """A batch from one of its decisions, without what has been rolled or chosen in it."""
+        batch = batch.without(self.replaced)
+        for name in self.carried:
+            batch.clear(name, batch.columns[self.takers])
+        return batch
 
     @property
     def end(self) -> int:
@@ -69,9 +87,15 @@ def is_free(rule: Rule | None) -> bool:
 
 
 class GamePlan(BoutPlan):
-    def __init__(self, rules: Ruleset, tactics: frozenset[str], uneven: frozenset[str]) -> None:
-        assumed = Assumptions(rules, tactics, uneven=uneven, solving=True, seats=2)
-        liveness = Liveness(_program(rules), assumed)
+    def __init__(
+        self,
+        rules: Ruleset,
+        tactics: frozenset[str],
+        uneven: frozenset[str],
+        passes: Pass = ALL_PASSES,
+    ) -> None:
+        assumed = Assumptions(rules, tactics, uneven=uneven, solving=True, seats=2, passes=passes)
+        liveness = Liveness(_program(rules, passes), assumed)
         self.phases = find_phases(liveness)
         # Strategies are keyed by all that a contestant sees, so that is kept live.
         for phase in self.phases.values():
@@ -81,21 +105,21 @@ class GamePlan(BoutPlan):
 
     def public(self, phase: Phase) -> Probes:
         """The probes that tell a phase's states apart, and that the phase leaves as they are."""
-        live = self.live[phase.start].items()
-        return {probe: seats for probe, seats in live if phase.made.isdisjoint(columns(probe))}
+        live, replaced = self.live[phase.start].items(), phase.replaced
+        return {probe: seats for probe, seats in live if replaced.isdisjoint(columns(probe))}
 
 
 game_plan = lru_cache(maxsize=32)(GamePlan)
 
 
 @lru_cache(maxsize=8)
-def _program(rules: Ruleset) -> Program:
+def _program(rules: Ruleset, passes: Pass) -> Program:
     """Outside the phases, each seat's own dice are taken apart."""
-    whole, assumed = compile_bout(rules), Assumptions(rules, solving=True, seats=2)
+    whole, assumed = compile_bout(rules), Assumptions(rules, solving=True, seats=2, passes=passes)
     phases = find_phases(Liveness(whole, assumed)).values()
     together = {at for phase in phases for at in range(phase.start, phase.end)}
     together |= {at for at, each in enumerate(whole.instructions) if isinstance(each, Reveal)}
-    return separated(whole, assumed, together)
+    return serialized(whole, assumed, together)
 
 
 def find_phases(liveness: Liveness) -> dict[int, Phase]:
@@ -144,7 +168,23 @@ def find_phases(liveness: Liveness) -> dict[int, Phase]:
             told.append(Told(instruction.mask, tuple(say.expressions() if say else ())))
         if phase and rule and (names := liveness.gives(at, or_adds=True)):
             hidden.setdefault(hiding.get(rule), []).extend(names)
+    for each in phases.values():
+        _note_carried(liveness, each)
     return phases
+
+
+def _note_carried(liveness: Liveness, phase: Phase) -> None:
+    """In turns of bids, the foe's last `bid` is in the state, though the phase makes `bid`."""
+    instructions = liveness.program.instructions
+    heads = [head for head, past in liveness.program.targets.items() if head < phase.start < past]
+    if not heads or not isinstance(turn := instructions[max(heads) + 1], Turn):
+        return
+    for_all = (step for step in liveness.rules.every_step() if step.everyone or step.shared)
+    reaching_all, own = set(walk(for_all)), set[str]()
+    for at in range(phase.start, phase.end):
+        if instructions[at].rule not in reaching_all:
+            own.update(liveness.gives(at))
+    phase.carried, phase.takers = own.intersection(turn.forgets), taking(turn.rule)
 
 
 def _check_unchanged(

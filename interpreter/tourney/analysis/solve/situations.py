@@ -16,7 +16,7 @@ from tourney.engine.executor.batch import Batch
 from tourney.engine.executor.numbers import Column
 from tourney.engine.executor.pools import NO_DIE
 from tourney.engine.executor.questions import hand
-from tourney.engine.executor.tracing import columns
+from tourney.engine.executor.transfer_functions import columns
 from tourney.model.expressions import Read, pool_of
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Step

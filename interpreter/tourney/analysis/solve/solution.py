@@ -1,24 +1,30 @@
 """Solves one duel."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from tourney.analysis.odds.budget import Budget
+from tourney.analysis.odds.budget import WORK, Budget
+from tourney.analysis.odds.claims import win_claims
+from tourney.analysis.odds.cross_check import Chance, cross_check, share
 from tourney.analysis.odds.forecast import Matchup
+from tourney.analysis.odds.plain_sample import PlainBouts, Sample
 from tourney.analysis.odds.refusals import BEST_PLAY, explored, refusing
 from tourney.analysis.solve.explorer import GameExplorer
 from tourney.analysis.solve.phases import game_plan
+from tourney.analysis.solve.playbook import Playbook
 from tourney.analysis.solve.values import StateGraph, Valued
 from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.tracing import columns
+from tourney.engine.executor.passes import ALL_PASSES, Pass
+from tourney.engine.executor.transfer_functions import columns
 from tourney.model.entrants import Entrant
-from tourney.model.expressions import NAME, SEAT
+from tourney.model.expressions import NAME, SEAT, VICTOR
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group
-from tourney.problems import error
+from tourney.problems import TourneyError, error
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,16 @@ class Solution:
             and not any(isinstance(rule, Group) and rule.turns is not None for rule in rules)
         )
 
+    def playbook(self) -> Playbook:
+        """Its strategies. States that look alike in mid-phase cannot be played from one."""
+        explorer, rules = self.graph.explorer, self.matchup.rules
+        book = Playbook(rules.best.name if rules.best else "", explorer.game_plan, rules.barred)
+        book.start_afresh(explorer)
+        filed = list(book.filed(explorer, self.play.strategies))
+        counts = Counter(key for key, _ in filed)
+        book.strategies = {key: solved for key, solved in filed if counts[key] == 1}
+        return book
+
     @cached_property
     def exploitability(self) -> float:
         """The most that either side could gain by knowing the other's whole strategy."""
@@ -72,8 +88,8 @@ def check_duel(rules: Ruleset, seats: int) -> None:
         raise error("unsolvable", message, rules.place, hint)
 
 
-def solve(rules: Ruleset, contestants: Sequence[Entrant]) -> Solution:
-    """Whoever has the tactic `best` is free to choose."""
+def solve(rules: Ruleset, contestants: Sequence[Entrant], passes: Pass = ALL_PASSES) -> Solution:
+    """Whoever has the tactic `best` is free to choose. The answer is checked against a sample."""
     matchup = Matchup(rules, contestants)
     check_duel(rules, len(matchup.names))
     machine, rules, budget = matchup.machine, matchup.rules, Budget()
@@ -81,13 +97,29 @@ def solve(rules: Ruleset, contestants: Sequence[Entrant]) -> Solution:
     start = matchup.start(np.zeros(1, np.uint64))
 
     def explorer_for(uneven: frozenset[str]) -> GameExplorer:
-        plan = game_plan(rules, frozenset(matchup.tactics), uneven)
+        plan = game_plan(rules, frozenset(matchup.tactics), uneven, passes)
         return GameExplorer(machine, plan, np.array(free)[:, None], rules.barred, budget)
 
     explorer = explored(explorer_for, start, BEST_PLAY, set())
     with refusing(explorer, BEST_PLAY):
         graph = StateGraph(explorer)
-        return Solution(matchup, free, graph, graph.equilibrium(counted=True))
+        solution = Solution(matchup, free, graph, graph.equilibrium(counted=True))
+    best = partial(solution.playbook().weights, machine)
+    cross_check(
+        PlainBouts(machine, start, best=best), partial(_claims, solution), WORK - budget.work
+    )
+    return solution
+
+
+def _claims(solution: Solution, sample: Sample) -> Iterator[Chance]:
+    names, (first, second) = solution.matchup.names, sample.cells(VICTOR)
+    yield share(f"{names[0]}'s score", solution.value, (1.0 + first - second) / 2, sample)
+    try:
+        win = dict(zip(names, solution.win, strict=True))
+    except TourneyError:
+        # A bout that best play would stall for ever has a score, but no chances to win.
+        return
+    yield from win_claims(solution.matchup, win, sample)
 
 
 def tidy_share(chance: float) -> float:

@@ -13,7 +13,7 @@ from tourney.analysis.odds.rows import SOURCE, cells_of
 from tourney.analysis.solve import games
 from tourney.analysis.solve.explorer import GameExplorer, Subgame
 from tourney.analysis.solve.games import Pair
-from tourney.analysis.solve.programme import SolverFailed
+from tourney.analysis.solve.linear_program import SolverFailed
 from tourney.engine.executor.batch import join
 from tourney.engine.executor.numbers import Column
 from tourney.model.expressions import VICTOR

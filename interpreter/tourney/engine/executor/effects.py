@@ -7,9 +7,10 @@ from typing import Literal
 
 from tourney import limits
 from tourney.engine.executor.folding import Folder
+from tourney.engine.executor.passes import ALL_PASSES, Pass
 from tourney.engine.executor.probes import Probe
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Rule, walk
+from tourney.model.steps import Group, Rule, walk
 
 Reads = Collection[Probe | None]
 
@@ -63,6 +64,16 @@ class Assumptions:
     seats: int = limits.SEATS
     faults_known: bool = False
     """Whether no bout can fault, so that steps which bear on nothing may be passed over."""
+    passes: Pass = ALL_PASSES
+
+    @property
+    def folds(self) -> bool:
+        """Whether what the options settle is taken as known."""
+        return not self.as_written and Pass.CONSTANT_FOLDING in self.passes
+
+    def is_even(self, loop: Group) -> bool:
+        """Whether everyone is assumed to take every turn of the loop."""
+        return loop.name not in self.uneven and Pass.STALE_VALUE_REMOVAL in self.passes
 
     @cached_property
     def folder(self) -> Folder:
@@ -71,5 +82,5 @@ class Assumptions:
     @cached_property
     def off(self) -> set[Rule]:
         """The rules that the options switch off."""
-        rules = [] if self.as_written else self.rules.every_rule()
+        rules = self.rules.every_rule() if self.folds else []
         return set(walk(r for r in rules if r.when and self.folder.answer(r.when) is False))

@@ -138,6 +138,9 @@ class Open(Instruction):
     rule: Group
     reached: str
     """The column that marks who has come to the loop, whether or not they meet its `when`."""
+    may_lack_count: bool = False
+    """Whether its count is read after a loop around it, which nobody may have gone round. It has
+    a value for all if anyone has come to it, and otherwise for none."""
 
     always = True
 
@@ -160,9 +163,11 @@ class Open(Instruction):
         order = (Ranks(NUMBER, of.span, of) if of.type == NUMBER else of for of in tests)
         yield Effect([self.mask, loop.times, *order], kills=[loop.name, waiting(loop), plan(loop)])
         yield Effect([self.reached], writes=[own_count(loop.name)])
+        if self.may_lack_count:
+            yield Effect([self.reached], gives=[own_count(loop.name)])
 
     def separable(self, assumed: Assumptions) -> bool:
-        return self.rule.turns is None
+        return self.rule.turns is None and not self.may_lack_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -234,13 +239,13 @@ class Turn(Instruction):
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         loop = self.rule
-        yield Effect([self.mask, PLAYING])
+        yield Effect([self.mask, PLAYING, loop.name])
         if loop.turns is not None:
             yield Effect([self.mask, plan(loop), loop.name], kills=[taking(loop)])
         yield Effect(writes=[loop.name], shifts="up")
         yield Effect([taking(loop)], writes=[own_count(loop.name)], shifts="up")
         forgets = with_marks(self.forgets)
-        for_all = () if loop.name in assumed.uneven else forgets
+        for_all = forgets if assumed.is_even(loop) else ()
         yield Effect([taking(loop)], writes=forgets, kills=for_all)
 
     def separable(self, assumed: Assumptions) -> bool:

@@ -8,17 +8,19 @@ two kinds of row. Whether a step would fault is part of that future.
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 
-from tourney.engine.executor import tracing
+from tourney.engine.executor import transfer_functions
 from tourney.engine.executor.batch import Batch, unset, with_marks
 from tourney.engine.executor.changes import Set
 from tourney.engine.executor.effects import Assumptions, Effect
 from tourney.engine.executor.flow import Again, Branch, Turn, taking
 from tourney.engine.executor.instruction import Instruction, Say
+from tourney.engine.executor.passes import Pass
 from tourney.engine.executor.probes import EVERY_SEAT, Probe, Probes, Seats, hazards
 from tourney.engine.executor.program import Program, compile_alone, compile_bout
-from tourney.engine.executor.tracing import Seen, around, columns
+from tourney.engine.executor.transfer_functions import Seen, around, columns
 from tourney.model.expressions import Expr, Read
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.steps import walk
@@ -42,15 +44,23 @@ class Liveness:
     def __init__(self, program: Program, assumed: Assumptions) -> None:
         self.program, self.assumed, self.rules = program, assumed, assumed.rules
         self.everyone: Seats = (1 << assumed.seats) - 1
-        self._fold = cache(lambda expr: expr if assumed.as_written else assumed.folder.fold(expr))
+        self._fold = cache(lambda expr: assumed.folder.fold(expr) if assumed.folds else expr)
+        self._by_column = Pass.EXPRESSION_PROBES not in assumed.passes
+        self._runs_all = Pass.DEAD_STEP_REMOVAL not in assumed.passes
         self._declared = cache(self._effects_of)
         self.effects = [list(self._declared(each)) for each in program.instructions]
         made = {name for effects in self.effects for effect in effects for name in effect.gives}
+        # What a step that is switched off would give is never set, so reading it is a fault too.
+        off = (each for each in program.instructions if each.rule in assumed.off)
+        made |= {name for each in off for effect in each.effects(assumed) for name in effect.gives}
         self._passing = frozenset(made - self.rules.counters.keys())
+        replaced = {name for effects in self.effects for effect in effects for name in effect.kills}
+        self.scratch = frozenset(replaced - made)
+        """The executor's own columns, such as masks, in which no seat's line outlasts another's."""
         self._hazards = cache(self._hazards_of)
         self._private: dict[str, set[str]] = defaultdict(set)
         """By each loop's mask, the values that only those who take a turn read, within it."""
-        if not assumed.as_written:
+        if not assumed.as_written and Pass.STALE_VALUE_REMOVAL in assumed.passes:
             self._forget_private_values()
         self.needed: set[int] = set()
         """The instructions that bear on what `live` was last asked about."""
@@ -59,6 +69,8 @@ class Liveness:
         if not instruction.always and instruction.rule in self.assumed.off:
             return []
         effects = list(instruction.effects(self.assumed))
+        if Pass.ADDITIVE_ABSTRACTION not in self.assumed.passes:
+            effects = [replace(effect, shifts="") for effect in effects]
         if given := [unset(name) for effect in effects for name in effect.gives]:
             effects.append(Effect([instruction.mask], writes=given))
         return effects
@@ -124,10 +136,13 @@ class Liveness:
             after = {} if isinstance(self.program.instructions[at], Again) else live[at + 1]
             if at in targets:
                 after = self._joined(after, live[targets[at]].items())
-            if (before := self.before(at, after, at in running)) != live[at]:
+            if (before := self.before(at, after, self._runs_all or at in running)) != live[at]:
                 live[at] = before
                 stale.update(n for n in (at - 1, sources.get(at, -1)) if n >= start)
-        return live
+        if Pass.DEAD_VALUE_REMOVAL in self.assumed.passes:
+            return live
+        changing = set[str]().union(*map(self.changes, range(len(self.effects))))
+        return {at: probes | dict.fromkeys(changing, self.everyone) for at, probes in live.items()}
 
     def doers(self, at: int) -> Seats:
         return 1 << self.program.alone[at] if at in self.program.alone else self.everyone
@@ -144,14 +159,21 @@ class Liveness:
                 continue
             found: list[Seen] = []
             for probe in touched:
-                for piece in tracing.pieces(probe, after[probe], effect, landing, self.everyone):
-                    found += tracing.survivors(piece, effect) if piece[2] else [piece[:2]]
+                for piece in transfer_functions.pieces(
+                    probe, after[probe], effect, landing, self.everyone
+                ):
+                    found += (
+                        transfer_functions.survivors(piece, effect) if piece[2] else [piece[:2]]
+                    )
                     sources |= piece[2]
             if sources and (effect.spreads or not instruction.separable(assumed)):
                 sources = doers
             takers |= sources
             after = {probe: seats for probe, seats in after.items() if probe not in touched}
             after = self._joined(after, [*found, *self._reads(effect, sources)])
+        if takers and not instruction.always:
+            # The machine looks at the mask first, whether or not the instruction does.
+            after = self._joined(after, [(instruction.mask, takers)])
         risks = () if assumed.as_written else self._hazards(instruction)
         runs = runs or isinstance(instruction, Branch | Turn)
         if takers or runs or (risks and not assumed.faults_known):
@@ -162,7 +184,10 @@ class Liveness:
     def affected(self, probes: Probes, written: Collection[str], landing: Seats) -> Probes:
         """The parts of `probes` that read the `written` columns of the seats in `landing`."""
         effect = Effect(writes=written)
-        parts = (tracing.pieces(*seen, effect, landing, self.everyone) for seen in probes.items())
+        parts = (
+            transfer_functions.pieces(*seen, effect, landing, self.everyone)
+            for seen in probes.items()
+        )
         return self._joined({}, (piece[:2] for pieces in parts for piece in pieces if piece[2]))
 
     def changes(self, at: int) -> set[str]:
@@ -175,7 +200,11 @@ class Liveness:
     def _joined(self, probes: Probes, more: Iterable[Seen]) -> Probes:
         probes = dict(probes)
         for probe, seats in more:
-            if seats := seats & self.everyone:
+            if not (seats := seats & self.everyone):
+                continue
+            if self._by_column and not isinstance(probe, str):
+                probes |= dict.fromkeys(columns(probe), self.everyone)
+            else:
                 probes[probe] = probes.get(probe, 0) | seats
         return probes
 
@@ -189,7 +218,7 @@ class Liveness:
                 yield probe, EVERY_SEAT if theirs else seats
 
     def _hazards_of(self, instruction: Instruction) -> list[Seen]:
-        """What settles whether it faults. Seat 1 stands for whoever takes it."""
+        """What settles whether it faults. Bit 0 of a mask means the seat that takes the step."""
         found: list[Seen] = []
         for effect in self._declared(instruction):
             if effect.may_fail:

@@ -1,6 +1,6 @@
 """Steps as a flat list of instructions, so that a driver can stop anywhere and go on from there."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from tourney.engine.executor.batch import PLAYING
@@ -10,7 +10,7 @@ from tourney.engine.executor.endings import End, Judge, Settle
 from tourney.engine.executor.flow import Again, Check, Enter, Open, Turn, Widen, taking, waiting
 from tourney.engine.executor.instruction import Begin, Fire, Instruction, Reveal, Say
 from tourney.engine.executor.rolls import ThrowDice, Total, terms
-from tourney.model.expressions import PEEKING, Read, natural, pool_of
+from tourney.model.expressions import PEEKING, Read, natural, own_count, pool_of
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.tables import POOL
@@ -28,7 +28,10 @@ class Program:
 def compile_bout(rules: Ruleset) -> Program:
     everything = (*rules.bout, *rules.afterwards)
     scope = _Scope(
-        _values_by_loop(everything, rules.counters), _secrets(everything), _pooled(rules)
+        _values_by_loop(everything, rules.counters),
+        _secrets(everything),
+        _pooled(rules),
+        _stray_counts(rules),
     )
     after = replace(scope, in_bout=False).rules(rules.afterwards)
     return linked(
@@ -88,6 +91,20 @@ def _pooled(rules: Ruleset) -> set[str]:
     return {part.name for part in parts if isinstance(part, Read) and part.type == POOL}
 
 
+def _stray_counts(rules: Ruleset) -> set[str]:
+    """The loops whose count is read outside a loop that they lie in."""
+    found = set[str]()
+    for outer in rules.every_rule():
+        if isinstance(outer, Group) and outer.loops:
+            inside = set(walk([outer]))
+            if inner := [r.name for r in inside - {outer} if isinstance(r, Group) and r.loops]:
+                exprs = [e for r in rules.every_rule() if r not in inside for e in r.expressions()]
+                exprs += [wish.of for wish in rules.winner]
+                read = {name for expr in exprs for name in expr.names}
+                found.update(name for name in inner if own_count(name) in read)
+    return found
+
+
 def _secrets(rules: Iterable[Rule]) -> list[Step]:
     return [step for step in walk(rules) if isinstance(step, Step) and step.secret_until]
 
@@ -97,6 +114,7 @@ class _Scope:
     forgets: Mapping[str, tuple[str, ...]]
     secrets: list[Step]
     pooled: set[str]
+    stray_counts: Container[str] = ()
     in_bout: bool = True
     groups: tuple[Group, ...] = ()
 
@@ -123,7 +141,7 @@ class _Scope:
     def group(self, group: Group, outer: str) -> Iterator[Instruction]:
         yield Enter(group, outer, (group,))
         if group.loops:
-            yield Open(group, taking(group), outer)
+            yield Open(group, taking(group), outer, group.name in self.stray_counts)
             yield Check(group, waiting(group))
             yield Turn(group, waiting(group), self.forgets[group.name])
         yield Fire(group, taking(group))

@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from tourney.analysis.odds.budget import BATCH_BYTES, row_size
-from tourney.analysis.odds.plans import BoutPlan, Stretch
+from tourney.analysis.odds.plans import BoutPlan
 from tourney.analysis.odds.rows import WEIGHT, cells_of, only, weights
+from tourney.analysis.odds.segments import Segment
 from tourney.analysis.odds.stepping import Stepper
 from tourney.analysis.solve.branching import OPTION, USUAL, Brancher
 from tourney.analysis.solve.infosets import infoset_keys, private_view
@@ -19,25 +20,26 @@ from tourney.engine.executor.flow import FOCUS
 from tourney.engine.executor.grouping import TooManyRows, classes
 from tourney.engine.executor.lexicon import Lexicon
 from tourney.engine.executor.numbers import Column
+from tourney.engine.executor.passes import Pass
 from tourney.engine.executor.program import Program
 from tourney.engine.executor.sampling import mix
-from tourney.engine.executor.separating import taken_alone
+from tourney.engine.executor.seat_serialization import taken_alone
 from tourney.model.values import Kind
 
 _SEQUENCE, _INFOSET = "@sequence", "@infoset"
 
 
-def grow(stepper: Stepper, phase: Phase, row: Batch, stretch: Stretch) -> Tree:
-    sides, plan, end = (Side(), Side()), stepper.plan, stretch.end
+def grow(stepper: Stepper, phase: Phase, row: Batch, segment: Segment) -> Tree:
+    sides, plan, end = (Side(), Side()), stepper.plan, segment.end
     batch = stepper.setting_out(row, np.zeros(1, int))
     batch.columns[_SEQUENCE] = ZERO
     at, alone = _own_part(plan, phase, end)
     if alone:
         batch = _side_by_side(
-            stepper, phase, sides, batch, plan.stretch(phase.start, at, stretch.live[at]), alone
+            stepper, phase, sides, batch, plan.segment(phase.start, at, segment.live[at]), alone
         )
     batch = _branched(stepper, phase, sides, batch, range(at, end), plan.program)
-    rows, outcome = stepper.kinds(batch, stretch.live[end])
+    rows, outcome = stepper.sorter.kinds(batch, segment.live[end])
     lines, chance = list(cells_of(batch, _SEQUENCE)), weights(batch)
     for seat, side in enumerate(sides):
         kept = _condensed(side, lines[seat], lines[1 - seat], outcome, chance)
@@ -46,7 +48,7 @@ def grow(stepper: Stepper, phase: Phase, row: Batch, stretch: Stretch) -> Tree:
         ]
         outcome, chance = outcome[kept], chance[kept]
     return Tree(
-        sides, only(batch, stretch.written).take(rows), (lines[0], lines[1], outcome, chance)
+        sides, only(batch, segment.written).take(rows), (lines[0], lines[1], outcome, chance)
     )
 
 
@@ -54,7 +56,8 @@ def grow(stepper: Stepper, phase: Phase, row: Batch, stretch: Stretch) -> Tree:
 def _own_part(plan: BoutPlan, phase: Phase, end: int) -> tuple[int, Program | None]:
     """If neither side sees anything of the other in the phase: how far each can go by itself, and
     the program for that."""
-    if any(view.common or view.peeks or view.told for view in phase.views.values()):
+    sees_other = any(view.common or view.peeks or view.told for view in phase.views.values())
+    if sees_other or Pass.SEAT_SERIALIZATION not in plan.passes:
         return phase.start, None
     stop, program = taken_alone(plan.program, Assumptions(plan.liveness.rules), phase.start, end)
     return (stop, program) if stop >= phase.end else (phase.start, None)
@@ -65,23 +68,23 @@ def _side_by_side(
     phase: Phase,
     sides: tuple[Side, Side],
     row: Batch,
-    stretch: Stretch,
+    segment: Segment,
     program: Program,
 ) -> Batch:
     """Lists each side's rolls and choices apart, and pairs only those that end differently."""
     found, mask = [], stepper.plan.program.instructions[phase.start].mask
     for seat, side in enumerate(sides):
         batch = replace(row, columns=row.columns | {FOCUS: row.columns[mask] & (row.seats == seat)})
-        batch = _branched(stepper, phase, sides, batch, range(phase.start, stretch.end), program)
+        batch = _branched(stepper, phase, sides, batch, range(phase.start, segment.end), program)
         probes = stepper.plan.liveness.affected(
-            stretch.live[stretch.end], stretch.written, 1 << seat
+            segment.live[segment.end], segment.written, 1 << seat
         )
-        own, outcome = cells_of(batch, _SEQUENCE)[seat], stepper.kinds(batch, probes)[1]
+        own, outcome = cells_of(batch, _SEQUENCE)[seat], stepper.sorter.kinds(batch, probes)[1]
         kept = np.flatnonzero(_condensed(side, own, 0 * own, outcome, weights(batch)))
         rows, same = classes(len(kept), [own[None, kept], outcome[None, kept]])
-        found.append(batch.without(stepper.plan.spent[stretch.end]).take(kept[rows]))
+        found.append(batch.without(stepper.plan.spent[segment.end]).take(kept[rows]))
         found[-1].columns[WEIGHT] = np.bincount(same, weights(batch)[kept])[None]
-    return _crossed(row.without(stretch.written), found, {_SEQUENCE, *stretch.written})
+    return _crossed(row.without(segment.written), found, {_SEQUENCE, *segment.written})
 
 
 def _crossed(row: Batch, parts: list[Batch], names: set[str]) -> Batch:

@@ -1,7 +1,12 @@
 """What must be known of a number before something is added to it, to know a probe afterwards.
 
-A sum or a difference of such numbers moves by an amount that does not depend on them, so it stands
-for itself. A number that only rises need not be followed past the marks that it is compared with.
+    afterwards                 before `add: {points: hit}`
+    points > foe.points        points - foe.points     so 7 to 4 and 5 to 2 are alike
+    points >= 10               min(points, 11)         if `hit` is never negative
+    points * points > 50       points                  nothing less will do
+
+A sum or a difference moves by an amount that does not depend on its parts, so it stands for itself.
+A number that only rises need not be followed past the marks that it is compared with.
 """
 
 from functools import lru_cache

@@ -1,32 +1,39 @@
-"""One pass over a bout: it is explored for the figures that are wanted, and its chain is solved."""
+"""A bout as a Markov chain: it is explored for the figures that are wanted, and then solved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from tourney.analysis.odds.budget import KEPT_BYTES, Budget
+from tourney.analysis.odds.explorer import Explorer
+from tourney.analysis.odds.loop_nesting import NestingExplorer
 from tourney.analysis.odds.markov import TAIL, chances_of_avoiding, lengths, visits
-from tourney.analysis.odds.nesting import NestingExplorer
 from tourney.analysis.odds.plans import BoutPlan
 from tourney.analysis.odds.refusals import EXACT_ODDS, explored, refusing
 from tourney.analysis.odds.rows import SOURCE, cells_of, observe
+from tourney.analysis.odds.segment_sharing import stepper_for
 from tourney.analysis.odds.splitting import Splitter
-from tourney.analysis.odds.stepping import Stepper
+from tourney.analysis.odds.tallying import has_sure_mean
 from tourney.engine.executor.batch import OUT, Batch, join
 from tourney.engine.executor.effects import Assumptions
 from tourney.engine.executor.flow import Open, Turn
 from tourney.engine.executor.liveness import Liveness
 from tourney.engine.executor.machine import Machine
 from tourney.engine.executor.numbers import Column
+from tourney.engine.executor.passes import ALL_PASSES, Pass
 from tourney.engine.executor.probes import EVERY_SEAT, Seats
 from tourney.engine.executor.program import Program, compile_bout
-from tourney.engine.executor.separating import separated
+from tourney.engine.executor.seat_serialization import serialized
 from tourney.model.expressions import VICTOR, own_count
-from tourney.model.ruleset import POINTS, Ruleset
+from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group
 
 RESULTS = (VICTOR, EVERY_SEAT), (OUT, EVERY_SEAT)
+_PLANNING = 20_000
+"""The work of planning one instruction. It is counted even where the plan is remembered."""
 
 
 @dataclass(frozen=True)
@@ -41,81 +48,100 @@ class Wanted:
     """The instruction, as compiled, that the bout has come to."""
 
 
+class Setting(NamedTuple):
+    """All that a plan depends on, apart from what is wanted."""
+
+    rules: Ruleset
+    tactics: frozenset[str]
+    seats: int
+    passes: Pass
+
+
 @lru_cache(maxsize=16)
-def program_for(
-    rules: Ruleset, tactics: frozenset[str], seats: int, timed: Group | None, start: int = 0
-) -> tuple[Program, int]:
-    """With the place in it of the instruction `start`."""
+def program_for(setting: Setting, timed: Group | None, start: int) -> tuple[Program, int]:
+    """The program as the passes rewrite it, with the place in it of the instruction `start`."""
+    rules, tactics, seats, passes = setting
     whole = compile_bout(rules)
     together = {
         at for at, i in enumerate(whole.instructions) if isinstance(i, Open) and i.rule is timed
     }
-    program = separated(whole, Assumptions(rules, tactics, seats=seats), together | {start} - {0})
+    assumed = Assumptions(rules, tactics, seats=seats, passes=passes)
+    program = serialized(whole, assumed, together | {start} - {0})
     return program, start and program.instructions.index(whole.instructions[start])
 
 
 @lru_cache(maxsize=32)
-def plan_for(
-    rules: Ruleset, tactics: frozenset[str], seats: int, wanted: Wanted, uneven: frozenset[str]
-) -> BoutPlan:
+def plan_for(setting: Setting, wanted: Wanted, uneven: frozenset[str]) -> BoutPlan:
     assumed = Assumptions(
-        rules,
-        tactics,
+        setting.rules,
+        setting.tactics,
         wanted.watched,
         wanted.tallies,
         uneven,
-        seats=seats,
+        seats=setting.seats,
+        passes=setting.passes,
         faults_known=wanted.faults_known,
     )
-    liveness = Liveness(program_for(rules, tactics, seats, wanted.timed, wanted.start)[0], assumed)
+    liveness = Liveness(program_for(setting, wanted.timed, wanted.start)[0], assumed)
     return BoutPlan(liveness, {name: some & liveness.everyone for name, some in wanted.at_end})
 
 
 @dataclass(frozen=True)
 class Bouts:
-    """Some bouts about to start, or one under way, and what passes over them have in common."""
+    """Some bouts about to start, or one under way, and what explorations of them have in common."""
 
     machine: Machine
     start: Batch
     tactics: frozenset[str]
+    passes: Pass = ALL_PASSES
     splitter: Splitter = field(default_factory=Splitter)
     uneven: set[str] = field(default_factory=set)
 
+    @property
+    def setting(self) -> Setting:
+        return Setting(self.machine.rules, self.tactics, len(self.start.sides), self.passes)
 
-class Pass:
+
+class BoutChain:
     def __init__(self, bouts: Bouts, wanted: Wanted, budget: Budget) -> None:
         """Raises a TourneyError if it does not fit the budget, or if a bout can fault."""
-        self.start = bouts.start
-        setting = bouts.machine.rules, bouts.tactics, len(self.start.sides)
+        self.start, self.budget, allowed = bouts.start, budget, budget.work
 
-        def explorer_for(uneven: frozenset[str]) -> NestingExplorer:
+        def explorer_for(uneven: frozenset[str]) -> Explorer:
             budget.kept = KEPT_BYTES
-            plan = plan_for(*setting, wanted, uneven)
-            stepper = Stepper(bouts.machine, plan, bouts.splitter, budget)
-            stepper.changing.update(n for n, c in self.start.columns.items() if c.shape[1] > 1)
-            return NestingExplorer(stepper, wanted.timed)
+            plan = plan_for(bouts.setting, wanted, uneven)
+            budget.work -= _PLANNING * len(plan.program.instructions)
+            stepper = stepper_for(bouts.machine, plan, bouts.splitter, budget)
+            nests = Pass.LOOP_NESTING in bouts.passes
+            return NestingExplorer(stepper, wanted.timed) if nests else Explorer(stepper)
 
-        at = program_for(*setting, wanted.timed, wanted.start)[1]
+        at = program_for(bouts.setting, wanted.timed, wanted.start)[1]
         self.explorer = explored(explorer_for, self.start, EXACT_ODDS, bouts.uneven, at)
         self.edges = self.explorer.edges()
         with refusing(self.explorer, EXACT_ODDS):
-            self.reached = visits(self.edges)
+            self.reached = visits(self.edges, budget)
+        self.work = allowed - budget.work
         self.ends = join(self.explorer.ends)
         self.chances = self.reached[cells_of(self.ends, SOURCE)[0]]
 
     def mean(self, column: Column) -> Column:
         return np.asarray(self.ends.full(column) @ self.chances)
 
-    def tallies(self) -> dict[str, Column]:
-        names, gains = self.explorer.liveness.assumed.tallies, self.explorer.stepper.gains
-        return {
-            name: cells_of(self.start, name)[:, 0] * 1.0
-            + sum(gain @ self.reached[states] for states, gain in gains[name])
-            for name in names
-        }
+    def averages(self, counters: Sequence[str]) -> dict[str, Column]:
+        """Each counter's average at the end, for each seat, unless it rests on its tail."""
+        tallies, found = self.explorer.stepper.tallies, {}
+        gains = tallies.totals(self.reached, np.zeros(len(self.reached), int))
+        for name in counters:
+            if name not in self.explorer.liveness.assumed.tallies:
+                if has_sure_mean(cells_of(self.ends, name), self.chances):
+                    found[name] = self.mean(self.ends.columns[name])
+            elif name not in tallies.unsure:
+                found[name] = (cells_of(self.start, name) + gains.get(name, 0.0))[:, 0]
+        return found
 
-    def points(self, seat: int) -> dict[float, float]:
-        scores, same = np.unique(cells_of(self.ends, POINTS)[seat], return_inverse=True)
+    def spread(self, counter: str, seat: int) -> dict[float, float]:
+        """The chance of each value that the seat's counter can end on."""
+        scores, same = np.unique(cells_of(self.ends, counter)[seat], return_inverse=True)
         return dict(
             zip(scores.tolist(), tidy(np.bincount(same, self.chances)).tolist(), strict=True)
         )
@@ -123,6 +149,8 @@ class Pass:
     def alike(self, seat: int) -> list[int]:
         """If it followed only that seat's own steps: the seats that set out just as it did."""
         plan, start = self.explorer.plan, self.start
+        if Pass.LIKE_CONTESTANTS not in plan.passes:
+            return []
         if any(plan.program.alone.get(at) != seat for at in plan.needed):
             return []
         seen = map(start.full, observe(start, list(plan.live[0]), self.explorer.machine.lexicon))
@@ -154,9 +182,11 @@ class Pass:
         fired = np.frombuffer(b"".join(self.explorer.firings), np.int32)
         fired = fired.reshape(-1, len(stepper.fired), seats).transpose(1, 2, 0)
         took = (fired[word] >> bit & 1 > 0 for word, bit in stepper.bits.values())
-        closed = np.array([line for lines in took for line in (*lines, lines.any(axis=0))])
         with refusing(self.explorer, EXACT_ODDS):
-            never = chances_of_avoiding(self.edges, closed, cells_of(self.ends, SOURCE)[0])
+            self.budget.keep(2 * len(stepper.bits) * (seats + 1) * len(self.explorer.firings))
+            closed = np.array([line for lines in took for line in (*lines, lines.any(axis=0))])
+            ends = cells_of(self.ends, SOURCE)[0]
+            never = chances_of_avoiding(self.edges, closed, ends, self.budget)
         chances = tidy(self.chances.sum() - never) * closed.any(axis=1)
         return dict(zip(stepper.bits, chances.reshape(-1, seats + 1), strict=True))
 

@@ -1,13 +1,21 @@
-"""Traces a probe back through one effect: what must be known before it, to know the probe after."""
+"""Traces a probe back through one effect: what must be known before it, to know the probe after.
+
+    afterwards                          before `aim: {roll: d20}`
+    aim >= 10 + foe.cover               10 + foe.cover
+    wounds > 2 and aim == 20            wounds > 2
+    wounds > 2                          wounds > 2
+
+What the effect writes drops out, and the largest parts that do not read it remain.
+"""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from tourney.engine.executor.additive_abstraction import before_shift
 from tourney.engine.executor.batch import PLAYING
 from tourney.engine.executor.effects import Effect
 from tourney.engine.executor.probes import EVERY_SEAT, Among, Probe, Ranks, Seats, Summary
-from tourney.engine.executor.shifting import before_shift
 from tourney.model.expressions import Across, EachDie, Expr, Party, Read, Thrown, Who
 
 Seen = tuple[Probe, Seats]

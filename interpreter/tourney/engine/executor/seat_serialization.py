@@ -1,8 +1,12 @@
-"""Rewrites a program so that contestants take their own stretches of it one after another.
+"""Rewrites a program so that contestants take their own segments of it one after another.
 
-Exact odds can then reduce each seat's dice to what the rest of the bout sees of them, before the
-next seat's are multiplied in. No result changes, since in such a stretch nobody reads what
-another writes.
+    all: aim = d20                        Ann: aim = d20
+    all: if aim >= 15, add a point   ->   Ann: if aim >= 15, add a point
+                                          Bob: aim = d20
+                                          Bob: if aim >= 15, add a point
+
+Ann's 20 rows are merged into 2 before Bob's die is multiplied in, so there are at most 40 in place
+of 400. No result changes, since in such a segment nobody reads what another writes.
 """
 
 from collections.abc import Container
@@ -15,13 +19,16 @@ from tourney.engine.executor.endings import Settle
 from tourney.engine.executor.flow import FOCUS, Branch, Focus, Open, Turn, waiting
 from tourney.engine.executor.instruction import Begin, Instruction, Reveal
 from tourney.engine.executor.liveness import Liveness, values_read
+from tourney.engine.executor.passes import Pass
 from tourney.engine.executor.program import Program, linked
 from tourney.engine.executor.rolls import ThrowDice, Total
-from tourney.engine.executor.tracing import columns
+from tourney.engine.executor.transfer_functions import columns
 
 
-def separated(program: Program, assumed: Assumptions, together: Container[int] = ()) -> Program:
+def serialized(program: Program, assumed: Assumptions, together: Container[int] = ()) -> Program:
     """The instructions in `together` stay as they are, and so do the loops around them."""
+    if Pass.SEAT_SERIALIZATION not in assumed.passes:
+        return program
     liveness, wanted = _as_written(program, assumed)
     old, new, alone, at = program.instructions, list[Instruction](), dict[int, int](), 0
     while at < len(old):
@@ -68,7 +75,7 @@ def _focused(instruction: Instruction, mask: str) -> Instruction:
 def _ends(
     liveness: Liveness, wanted: list[frozenset[str]], start: int, together: Container[int]
 ) -> list[int]:
-    """Where such a stretch from `start` can end, with dice or choices in it."""
+    """Where such a segment from `start` can end, with dice or choices in it."""
     instructions, ends, by_chance = liveness.program.instructions, list[int](), False
     first = instructions[start]
     if isinstance(first, Total | Reveal) or (isinstance(first, ThrowDice) and first.index):
@@ -103,7 +110,7 @@ def _ends(
 
 
 def _narrowest(liveness: Liveness, start: int, ends: list[int]) -> int:
-    """The first end, before more dice, after which the stretch has no use for what it has made.
+    """The first end, before more dice, after which the segment has no use for what it has made.
 
     The other seats then catch up, which can let the next dice be reduced at once. Among many
     seats, it is better to finish adding to one's counters.

@@ -1,24 +1,47 @@
 """Works out a loop by itself, where it sees little of the rest of the bout.
 
-Its states are then found once, and are not multiplied by all that lies outside it: the other
-seats' results, say, or the score in an outer loop.
+Say each round, a contestant rolls until a 6 comes, and scores if that took at most three tries.
+With 50 possible scores, each state of the inner loop would be found 50 times over. But the loop
+reads no score, so it is solved once, as a chain of its own. It is then a segment with a few
+outcomes, which are paired with the rows as any segment's are.
 """
 
 import numpy as np
 
 from tourney.analysis.odds.explorer import Explorer
 from tourney.analysis.odds.markov import Unsolved, visits
-from tourney.analysis.odds.plans import Stretch
+from tourney.analysis.odds.outcomes import OutcomeCache
+from tourney.analysis.odds.plans import BoutPlan
 from tourney.analysis.odds.rows import SOURCE, WEIGHT, cells_of, fingerprints
+from tourney.analysis.odds.segments import Segment
 from tourney.analysis.odds.stepping import Stepper, TooManyStates
+from tourney.analysis.odds.tallying import Gains
 from tourney.engine.executor.batch import Batch, join
+from tourney.engine.executor.instruction import Fire
 from tourney.engine.executor.machine import Queues
-from tourney.engine.executor.numbers import Column
 from tourney.engine.executor.probes import EVERY_SEAT
-from tourney.engine.executor.tracing import columns
+from tourney.engine.executor.transfer_functions import columns
 from tourney.model.steps import Group
 
 _FEW_STARTS = 8
+_MOST_REPORTS = 4
+"""Each step that is reported on can double the states of a loop that is worked out by itself."""
+
+
+def _nestable(plan: BoutPlan) -> dict[int, int]:
+    """Where each loop opens, and where it ends, if it could be worked out by itself."""
+    instructions, found = plan.program.instructions, {}
+    for head, past in plan.program.targets.items():
+        loop, inside = instructions[head].rule, range(head, past)
+        reports = sum(
+            plan.liveness.doers(at).bit_count()
+            for at in plan.needed.intersection(inside)
+            if isinstance(instructions[at], Fire)
+        )
+        by_chance = not plan.chances.isdisjoint(inside)
+        if by_chance and isinstance(loop, Group) and loop.repeats and reports <= _MOST_REPORTS:
+            found[head - 1] = past
+    return found
 
 
 class NestingExplorer(Explorer):
@@ -28,27 +51,27 @@ class NestingExplorer(Explorer):
         instructions = self.program.instructions
         self.loops = {
             at: past
-            for at, past in self.plan.loops.items()
+            for at, past in _nestable(self.plan).items()
             if not timed or all(each.rule is not timed for each in instructions[at:past])
         }
         self.breaks = self.breaks | self.loops.keys()
+        self.outcomes = OutcomeCache(stepper)
         self._starts: dict[int, set[bytes]] = {}
 
     def counts_turns(self, loop: Group) -> bool:
-        """Whether all the loop's turns were taken together, as states of the bout itself."""
         places = [at for at, each in enumerate(self.program.instructions) if each.rule is loop]
         nested = (at <= n < self.loops[at] for at in self._starts for n in places)
-        return self.program.alone.keys().isdisjoint(places) and not any(nested)
+        return super().counts_turns(loop) and not any(nested)
 
     def advanced(self, at: int, batch: Batch, queues: Queues) -> list[tuple[int, Batch]]:
         if (past := self.loops.get(at)) is None:
             return super().advanced(at, batch, queues)
-        stretch = self.plan.stretch(at, past, self.live[past])
-        found = self.stepper.sorted_for(stretch, batch)
+        segment = self.plan.segment(at, past, self.live[past])
+        found = self.outcomes.sorted_for(segment, batch)
         changed = set[str]().union(*map(self.liveness.changes, range(at, past)))
-        own = {p: seats for p, seats in stretch.live[at].items() if columns(p) & changed}
+        own = {p: seats for p, seats in segment.live[at].items() if columns(p) & changed}
         samples = found.blank.take(found.rows)
-        keys = fingerprints(samples, self.stepper.seen(samples, own))[2]
+        keys = fingerprints(samples, self.stepper.sorter.seen(samples, own))[2]
         starts = (known := self._starts.get(at, set())).union(keys)
         # Bouts that enter in different ways may come to the same states, which would be found
         # again for each way. That is worth it only if each is shared by about as many rows.
@@ -58,13 +81,13 @@ class NestingExplorer(Explorer):
         if not gains or wasted:
             return super().advanced(at, batch, queues)
         self._starts[at] = starts
-        split = self.stepper.pairing(found, batch, self._tried)
+        split = self.outcomes.pairing(found, batch, self._tried)
         return [self.stepper.taken(split, batch, past, past, self.live)]
 
-    def _tried(self, stretch: Stretch, samples: Batch) -> tuple[Batch, dict[str, Column]]:
-        inner = _LoopExplorer(self.stepper, stretch)
+    def _tried(self, segment: Segment, samples: Batch) -> tuple[Batch, Gains]:
+        inner = _LoopExplorer(self, segment)
         try:
-            return inner.outcomes(samples)
+            return inner.tried(samples)
         except Unsolved as stuck:
             # The refusal names the loop by the place of a state.
             self.places.append(inner.places[stuck.state])
@@ -77,14 +100,15 @@ class NestingExplorer(Explorer):
 class _LoopExplorer(NestingExplorer):
     """Its states also hold the sample that they came from, and the rules taken since."""
 
-    def __init__(self, stepper: Stepper, stretch: Stretch) -> None:
-        super().__init__(stepper, None)
-        self.stretch, self.end, self.origin = stretch, stretch.end, f"@origin {stretch.start}"
-        self.loops = {at: past for at, past in self.loops.items() if at > stretch.start}
+    def __init__(self, outer: NestingExplorer, segment: Segment) -> None:
+        super().__init__(stepper := outer.stepper, None)
+        self.outcomes = outer.outcomes
+        self.segment, self.end, self.origin = segment, segment.end, f"@origin {segment.start}"
+        self.loops = {at: past for at, past in self.loops.items() if at > segment.start}
         self.rests.add(self.end)
         carried = dict.fromkeys([self.origin, *stepper.fired], EVERY_SEAT)
-        stepper.changing.update(carried)
-        self.live = {at: probes | carried for at, probes in stretch.live.items()}
+        stepper.sorter.changing.update(carried)
+        self.live = {at: probes | carried for at, probes in segment.live.items()}
         self._origins = [np.zeros(1, int)]
 
     def new_states(self, at: int, batch: Batch) -> Batch:
@@ -94,15 +118,11 @@ class _LoopExplorer(NestingExplorer):
         batch.columns |= fired
         return batch
 
-    def outcomes(self, samples: Batch) -> tuple[Batch, dict[str, Column]]:
+    def tried(self, samples: Batch) -> tuple[Batch, Gains]:
         samples.columns[self.origin] = np.arange(samples.size)[None]
-        self.explore(samples, self.stretch.start)
-        reached, origins = visits(self.edges()), np.concatenate(self._origins)
-        gains = {name: np.zeros(samples.shape) for name in self.liveness.assumed.tallies}
-        for name, total in gains.items():
-            for states, gain in self.stepper.gains[name]:
-                np.add.at(total.T, origins[states], (gain * reached[states]).T)
+        self.explore(samples, self.segment.start)
+        reached, origins = visits(self.edges(), self.budget), np.concatenate(self._origins)
         ends = join(self.ends)
         ends.columns[WEIGHT] = reached[cells_of(ends, SOURCE)[:1]]
         ends.columns[SOURCE] = cells_of(ends, self.origin)[:1]
-        return ends, gains
+        return ends, self.stepper.tallies.totals(reached, origins)

@@ -1,0 +1,117 @@
+"""Solved strategies, filed by what the public can see, so that the plain executor can play them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+
+import numpy as np
+
+from tourney.analysis.odds.plain_sample import ABANDONED
+from tourney.analysis.odds.rows import fingerprints, observe
+from tourney.analysis.solve.branching import open_options
+from tourney.analysis.solve.explorer import GameExplorer
+from tourney.analysis.solve.games import Pair
+from tourney.analysis.solve.infosets import infoset_keys
+from tourney.analysis.solve.phases import GamePlan, Observation, Phase
+from tourney.analysis.solve.trees import Side
+from tourney.engine.executor.batch import NO, Batch
+from tourney.engine.executor.instruction import Instruction
+from tourney.engine.executor.machine import Machine
+from tourney.engine.executor.numbers import Column
+from tourney.engine.executor.probes import Probes
+from tourney.engine.executor.questions import Question
+from tourney.model.expressions import TACTIC
+
+Solved = tuple[tuple[Side, Side], Pair]
+Key = tuple[int, bytes]
+"""A phase, by its first instruction, and what can be seen as it starts."""
+
+
+class Playbook:
+    def __init__(self, name: str, plan: GamePlan, barred: Collection[str]) -> None:
+        """`name` is that of the tactic that plays from it."""
+        self.name, self.barred, self._tidied = name, barred, plan.liveness.tidied
+        phases = plan.phases.values()
+        self.views = {(v.step, v.mask): (p, v) for p in phases for v in p.views.values()}
+        self.public: dict[int, Probes] = {}
+        self.strategies: dict[Key, Solved] = {}
+
+    def start_afresh(self, explorer: GameExplorer) -> None:
+        """Empties it, and from now on tells states apart as the explorer does."""
+        self.strategies = {}
+        self.public = {at: explorer.public(phase) for at, phase in explorer.phases.items()}
+
+    def filed(
+        self, explorer: GameExplorer, strategies: Mapping[int, Pair]
+    ) -> Iterator[tuple[Key, Solved]]:
+        """Each state that was solved, under its key."""
+        by_batch = defaultdict(list)
+        for state, game in explorer.games.items():
+            by_batch[id(game.rows)].append((state, game))
+        for games in by_batch.values():
+            phase, rows = games[0][1].phase, games[0][1].rows
+            _, kinds, keys = self.keys(explorer.machine, phase, rows)
+            for state, game in games:
+                yield keys[kinds[game.number]], (game.tree.sides, strategies[state])
+
+    def keys(
+        self, machine: Machine, phase: Phase, batch: Batch
+    ) -> tuple[Column, Column, list[Key]]:
+        """One row in each state, the state of every row, and each state's key."""
+        public = self.public.get(phase.start, {})
+        rows, states, keys = fingerprints(batch, observe(batch, public, machine.lexicon))
+        return rows, states, [(phase.start, key) for key in keys]
+
+    def plans(
+        self, machine: Machine, phase: Phase, batch: Batch
+    ) -> tuple[Column, list[Solved | None]]:
+        """Each row's state, and best play in each state that it holds."""
+        _, states, keys = self.keys(machine, phase, batch)
+        return states, [self.strategies.get(key) for key in keys]
+
+    def weights(self, machine: Machine, instruction: Instruction, question: Question) -> Column:
+        """The chance of each option. A bout in a state that it lacks is marked as abandoned."""
+        batch, lexicon = question.evaluator.batch, machine.lexicon
+        asked = self.asked(machine, question)
+        found = np.zeros((len(question.legal), *batch.shape))
+        if not asked.any():
+            return found
+        phase, view = self.views[question.step, instruction.mask]
+        for seat in np.flatnonzero(asked.any(axis=1)).tolist():
+            rows = np.flatnonzero(asked[seat])
+            some = self._tidied(batch.take(rows))
+            states, plans = self.plans(machine, phase, phase.as_it_began(some))
+            infosets, keys = infoset_keys(some, view, seat, lexicon)
+            pairs, kinds = np.unique(states * len(keys) + infosets, return_inverse=True)
+            table = np.zeros((len(found), len(pairs)))
+            for number, pair in enumerate(pairs.tolist()):
+                state, infoset = divmod(pair, len(keys))
+                for options, chances in _look_up(plans[state], seat, view, keys[infoset]):
+                    table[options, number] = chances
+            found[:, seat, rows] = table[:, kinds]
+            if None in plans:
+                lacking = np.zeros((1, batch.size), bool)
+                lacking[0, rows] = np.array([plan is None for plan in plans])[states]
+                batch.columns[ABANDONED] = batch.columns.get(ABANDONED, NO) | lacking
+        # An infoset is missing only if a roll makes no difference, so any open option will do.
+        return np.where(found.any(axis=0), found, open_options(question, self.barred) & asked)
+
+    def asked(self, machine: Machine, question: Question) -> Column:
+        """Who answers from the playbook. A choice that cannot bear on who wins has its own plan."""
+        batch = question.evaluator.batch
+        if self.name in question.decision.plans:
+            return batch.full(NO)
+        return batch.full(
+            question.mask & (batch.columns[TACTIC] == machine.lexicon.label(self.name))
+        )
+
+
+def _look_up(solved: Solved | None, seat: int, view: Observation, key: bytes) -> Iterator[Pair]:
+    """The options in the infoset with this key, and their chances."""
+    if solved is None:
+        return
+    sides, strategies = solved
+    for level in sides[seat].levels:
+        if key in level.index and (level.view.step, level.view.mask) == (view.step, view.mask):
+            first, last = level.bounds[level.index[key] : level.index[key] + 2]
+            options = level.options[first - level.bounds[0] : last - level.bounds[0]]
+            yield options, strategies[seat][first:last]

@@ -1,0 +1,71 @@
+"""The shortcuts of exact odds and best play, each with a switch.
+
+No pass changes a figure: it only makes the rows, or the states, fewer. With none, every step is
+run on every way that the dice can fall. The tests leave each out in turn, as in
+`exact_odds(matchup, ALL_PASSES & ~Pass.TALLYING)`, and compare with plain enumeration. So a new
+pass is tested as soon as it is listed here.
+"""
+
+from enum import Flag, auto
+
+
+class Pass(Flag):
+    CONSTANT_FOLDING = auto()
+    """What the options settle is worked out once. With `blind: no`, the test `blind and aim < 5`
+    is just `no`, so `aim` need not be kept for it. See `folding.py`."""
+
+    DEAD_STEP_REMOVAL = auto()
+    """A step that bears on no figure, and cannot fault, is passed over. A d100 for the weather,
+    which only a `say` reads, is never thrown. See `liveness.py`."""
+
+    DEAD_VALUE_REMOVAL = auto()
+    """A value that nothing will read again no longer tells rows apart. After `add: {points: hit}`,
+    the rows (hit 1, points 5) and (hit 3, points 5) are alike. See `liveness.py`."""
+
+    STALE_VALUE_REMOVAL = auto()
+    """A loop's next turn replaces its values for everyone, so the last turn's do not tell states
+    apart. In a loop of `swing: {roll: d20}`, a turn starts in 1 way, not 400. See `liveness.py`."""
+
+    EXPRESSION_PROBES = auto()
+    """Rows are told apart by what will be worked out from a value, not by the value. If a d20 is
+    only read in `aim >= 15`, there are 2 kinds of row, not 20. See `transfer_functions.py`."""
+
+    ADDITIVE_ABSTRACTION = auto()
+    """Of counters that are only added to and compared, only the difference is kept. If the most
+    points win, 7 to 4 and 5 to 2 are alike. See `additive_abstraction.py`."""
+
+    ROW_MERGING = auto()
+    """Rows that are alike become one before each roll or choice, and their chances are added. Two
+    d6 that are added to a counter leave 11 rows, not 36. See `row_merging.py`."""
+
+    SEAT_SERIALIZATION = auto()
+    """Where nobody reads what another writes, the seats take the steps one after another. Four
+    who each need 15 on a d20 make at most 160 rows, not 160,000. See `seat_serialization.py`."""
+
+    SEGMENT_SHARING = auto()
+    """Steps that see little of the state are run once, and their outcomes are paired with every
+    row. An attack that ignores the score is not tried for each score. See `segment_sharing.py`."""
+
+    LOOP_NESTING = auto()
+    """The same for a whole loop. Ann's tries at a lock are worked out once, and not again for each
+    number of tries that Bob took. See `loop_nesting.py`."""
+
+    MID_TURN_STATES = auto()
+    """Rows from different states that have come to be alike go on as one. If 900 states all roll
+    for damage next, it is rolled for the few kinds of hit, not for each. See `explorer.py`."""
+
+    TALLYING = auto()
+    """A counter's average is the sum of its average gains, so the counter need not be kept. Three
+    d6 of gold average 3.5 + 3.5 + 3.5, with no row for any total. See `tallying.py`."""
+
+    LIKE_CONTESTANTS = auto()
+    """Those whom the rules cannot tell apart share an answer. Eight archers with one skill have
+    one table of scores, and their 28 pairings are one bout. See `chains.py` and `winners.py`."""
+
+    JOINT_FIGURES = auto()
+    """One exploration gives who wins, the points, the length and what happens, if that fits. If
+    not, each gets its own, which keeps only what it needs. See `exact.py`."""
+
+
+NO_PASSES = Pass(0)
+ALL_PASSES = ~NO_PASSES
