@@ -2,7 +2,7 @@
 
     python tests/benchmark.py [MEASUREMENT ...]
 
-For `beside`, set TOURNEY_OTHER to the Python of an environment that has another version installed.
+For `beside` and `checked`, set TOURNEY_OTHER to the Python of an environment with another version.
 
 To add a measurement, write a function that yields rows and list it in MEASUREMENTS.
 """
@@ -22,6 +22,7 @@ from statistics import median
 from typing import NamedTuple
 
 from support import rivals
+from support.long_bouts import many_steps
 
 LARGE = "run joust --seed 1 --set foul_limit=1000 --fill"
 DIALS = {"joust": "tilts", "foot": "blows_to_win", "joust-5e": "lance_limit"}
@@ -37,6 +38,7 @@ RUNS, PLAIN_RUNS = 5_000_000, 500_000
 CONTESTS = Path(__file__).parent / "data" / "contests"
 PEERS = ("eleven-trials", "bursting-dice", "wild-die", "head-start", "five-a-side")
 KNIGHTS = Path(__file__).parents[1] / "examples" / "rosters" / "knights.csv"
+DUELS = ("joust A:str=13 B", "foot A:str=18 B", "joust-5e A:str=18 B:str=14")
 SIX = "name,str,dex,tactic\n" + "".join(
     f"K{n},{scores},best\n"
     for n, scores in enumerate(["8,12", "10,10", "13,9", "15,14", "17,8", "12,16"])
@@ -193,6 +195,28 @@ def odds():
         yield f"odds {number}: {case['rules']}", measure(f"odds {typed(case)}", 1), ""
     for path in sorted(CONTESTS.glob("*.yaml")):
         yield f"odds {path.stem}", measure(f"odds {shlex.quote(str(path))} A", 1), ""
+    with tempfile.TemporaryDirectory() as folder:
+        for pairs in (50, 150):
+            (path := Path(folder, "long.yaml")).write_text(f"tourney: 1\n{many_steps(pairs)}\n")
+            yield f"odds of {2 * pairs} steps", once(f"odds {shlex.quote(str(path))} A"), ""
+
+
+def checked():
+    """Exact answers in CPU time, by turns with another version. A ratio is the median of three."""
+    if not (python := os.environ.get("TOURNEY_OTHER")):
+        print("TOURNEY_OTHER is not set, so no other version is measured")
+        return
+    once("odds joust A", python=python)
+    commands = {f"odds {n}: {c['rules']}": f"odds {typed(c)}" for n, c in enumerate(CASES, 1)}
+    for path in sorted(CONTESTS.glob("*.yaml")):
+        commands[f"odds {path.stem}"] = f"odds {shlex.quote(str(path))} A"
+    commands["a table of pairings"] = f"odds joust --roster {shlex.quote(str(KNIGHTS))}"
+    commands["compare joust-5e"] = "compare joust-5e --set lance_limit=3"
+    commands |= {f"solve {duel.split()[0]}": f"solve {duel}" for duel in DUELS}
+    for label, command in commands.items():
+        pairs = [(once(command, python=python), once(command)) for _ in range(3)]
+        other, own = sorted(pairs, key=lambda pair: pair[1].cpu / pair[0].cpu)[1]
+        yield label, own, f"{own.cpu / other.cpu:.2f} times the other's CPU time"
 
 
 def solving():
@@ -353,6 +377,7 @@ MEASUREMENTS = {
         icepool,
         beside,
         odds,
+        checked,
         solving,
         playing,
         workbench,

@@ -79,7 +79,7 @@ def compare_odds(bout, listing, passes=ALL_PASSES):
     if verdict := _without_figures(listing, odds):
         return verdict
     if odds.left_out:
-        assert listing.open_ended or passes != ALL_PASSES, f"{odds.left_out} was left out"
+        _assert_same_wins(listing, odds.win)
         return REFUSED
     loops = (rule for rule in bout.rules.every_rule() if isinstance(rule, Group) and rule.repeats)
     assert odds.points or not all(loop.times for loop in loops)

@@ -27,6 +27,7 @@ _COUNTERS = {
     "points": 0,
     "gold": {"start": "power", "carry": "yes"},
     "marks": 0,
+    "breath": {"start": "power"},
     "wounds": {"min": 0, "max": 2},
     "vigour": {"start": 1, "max": "power + 1"},
     "pot": {"shared": "yes"},
@@ -69,7 +70,7 @@ class BoutAuthor:
         """A `choosy` one writes many decisions, for the solver."""
         self.random, self.pick, self.seats, self.teams = random, random.choice, seats, teams
         self.duel, self.choosy = seats == 2, choosy
-        self.nosiness = self.pick([0, 0.1, 0.3, 0.5])
+        self.nosiness = self.pick([0, 0, 0.1, 0.3, 0.5])
         self.deadliness = self.pick([0, 0, 0.15, 0.3])
         self.loopiness = self.pick([0, 0.25, 0.45])
         self.quietness = self.pick([0, 0.7, 1])
@@ -80,7 +81,7 @@ class BoutAuthor:
         self.unsure = []
         """Values that some may lack. They are read now and then, to bring about a true fault."""
         self.lucky = []
-        """The counters that a roll or a choice is added to."""
+        """The counters that a roll or a choice is added to, and the loops whose length varies."""
 
     def chance(self, share):
         return self.random.random() < share
@@ -119,8 +120,9 @@ class BoutAuthor:
             return self.recent(scope.flags)
         if self.chance(0.12):
             return self.pick(["brave", "hurt", "mood == hue", "strict", "not strict", "seat == 1"])
-        if self.chance(0.12):
-            return f"({self.flag(scope)} {self.pick(['and', 'or'])} {self.flag(scope)})"
+        if self.chance(0.15):
+            other = self.pick(["strict", "not strict"]) if self.chance(0.4) else self.flag(scope)
+            return f"({self.flag(scope)} {self.pick(['and', 'or'])} {other})"
         if self.chance(self.nosiness / 4):
             return f"{self.pick(['any', 'all'])}(others.{self.pick(self.counters)} > 1)"
         a, test = self.number(scope), self.pick([">", ">", ">=", "<", "<=", "==", "!="])
@@ -144,14 +146,15 @@ class BoutAuthor:
             return self.group(scope)
         return self.step(scope)
 
-    def group(self, scope):
+    def group(self, scope, kind=None):
         name = self.name()
         rule = {"when": self.flag(scope)} if self.chance(0.2) else {}
-        kind = self.pick(["plain", "fixed", "fixed", "counted", "until", "until", "open", "turns"])
+        kinds = ["plain", "open", "countdown", "turns", *["fixed", "until", "counted"] * 2]
+        kind = kind or self.pick(kinds + ["turns"] * 2 * self.choosy)
         even = kind in ("plain", "fixed") and not rule
         inner = scope.inner(groups=(*scope.groups, name), for_all=scope.for_all and even)
         inner.times *= 1 if kind in ("plain", "turns") else 1.5
-        inner.own += [name] * (kind not in ("plain", "turns"))
+        inner.own += [name] * (kind not in ("plain", "turns") and self.chance(0.6))
         steps = {}
         if kind == "open":
             steps[last := self.name()] = {"roll": self.pick(["d2", "successes(d20 > 1) + 1"])}
@@ -161,7 +164,11 @@ class BoutAuthor:
         if kind == "fixed":
             rule["repeat"] = self.pick([2, 2, 3, "rounds"])
         elif kind == "counted":
-            rule["repeat"] = f"clamp(floor({self.number(scope)}), {self.pick([0, 1, 1])}, 3)"
+            times = scope.own[-1] if scope.own and self.chance(0.7) else self.number(scope)
+            rule["repeat"] = f"clamp(floor({times}), {self.pick([0, 1, 1])}, 3)"
+        elif kind == "countdown":
+            steps = {self.name(): {"add": {"breath": -1}}} | steps
+            rule |= {"repeat": "forever", "until": "breath <= 0"}
         elif kind == "until":
             until = self.flag(inner)
             bounded = {"repeat": "forever", "until": f"{until} or {name} >= 3"}
@@ -179,10 +186,12 @@ class BoutAuthor:
         made = [value for value in inner.own if value not in scope.own and value != name]
         sure = "when" not in rule and kind != "counted" and self.chance(0.8)
         if sure and not any(word in json.dumps(steps) for word in ('"leave"', '"end"')):
-            self.keep(scope, made)
+            scope.own += made
+            scope.common += [value for value in made if value.isalnum() and scope.for_all]
         else:
             self.unsure += made
         self.keep(scope, [name] * ("repeat" in rule))
+        self.lucky += [name] * ("repeat" in rule and kind != "fixed" and not scope.groups)
         return name, rule | {"steps": steps} | ({"quiet": "yes"} if self.chance(0.1) else {})
 
     def keep(self, scope, names):
@@ -302,10 +311,38 @@ class BoutAuthor:
         endings = [{"win": "yes"}, {"lose": "felled"}, {"lose": "yes"}, {"out": "yes"}]
         return self.pick([*endings, {"end": "bout"}]) if self.chance(2 * self.deadliness) else {}
 
+    def loop_alone(self, scope):
+        """A loop that each takes by themselves, and perhaps a word on how it went."""
+        bout = dict(
+            [self.step(scope), self.group(scope, self.pick(["counted", "counted", "fixed"]))]
+        )
+        if self.chance(0.5):
+            loop = list(bout)[-1]
+            bout[self.name()] = {"say": f"$name ${loop} ${{{self.recent(scope.own)}}}"}
+        return bout
+
+    def counter_in_use(self, scope):
+        """A counter that is added to, read, and added to again."""
+        counter = self.pick(["gold", "points"])
+        first, test, second = (self.name() for _ in range(3))
+        rival = f"foe.{counter}" if self.duel else f"min(everyone.{counter})"
+        self.keep(scope, [first, second])
+        self.throws_left -= 2
+        self.lucky.append(other := self.pick(self.counters))
+        return {
+            first: {"roll": self.pick(_SMALL_ROLLS), "add": {counter: first}},
+            test: {"when": f"{counter} > {self.pick([rival, 1, 3])}", "add": {counter: -1}},
+            second: {"roll": f"d2 + {first}", "add": {other: second}},
+        }
+
     def file(self):
         scope = Scope()
         bout = dict([self.step(scope)] if self.chance(0.6) else [])
-        bout |= self.rules(scope, 2, 4)
+        if self.chance(0.4):
+            bout |= self.counter_in_use(scope) if self.nosiness else self.loop_alone(scope)
+            bout |= self.rules(scope, 0, 2)
+        else:
+            bout |= self.rules(scope, 2, 4)
         if self.choosy and (secrets := [n for n, r in bout.items() if r.get("secret")]):
             later = list(bout)[list(bout).index(secrets[0]) + 1 :]
             bout[secrets[0]] |= (

@@ -1,19 +1,14 @@
 """Bouts with too many ways to list: each is answered exactly, or refused within its budget."""
 
 import tracemalloc
-from contextlib import suppress
-from random import Random
 
 import pytest
 
-import tourney
 from support import oracles
 from support.commands import ROOT, call, data, printed, schema
-from support.enumerating import differences, enumerated, flat, made_up
 from support.fighting import refusal, written
 from support.loading import as_rules
-from tourney.analysis.odds import budget, exact, explorer, nesting
-from tourney.engine.executor.grouping import TooManyRows
+from tourney.analysis.odds import exact
 
 CONTESTS = sorted((ROOT / "tests" / "data" / "contests").glob("*.yaml"))
 
@@ -26,41 +21,6 @@ def test_it_agrees_with_a_program_written_for_the_contest(path):
     assert first == pytest.approx(getattr(oracles, path.stem.replace("-", "_"))(), abs=1e-9)
     assert first + second + found["draw"] == pytest.approx(1, abs=1e-9)
     assert "left_out" not in found
-
-
-def outcome(work, bout):
-    try:
-        return work(bout)
-    except tourney.TourneyError as stop:
-        return stop.problems[0].code
-
-
-@pytest.mark.parametrize(
-    "first", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (80, 160))]
-)
-def test_any_bout_agrees_with_enumeration_or_is_refused(first, monkeypatch):
-    """The limits are turned down by turns, so that small bouts take the ways meant for large."""
-    tally, nested, tried = (
-        dict.fromkeys(["agrees", "faults"], 0),
-        [],
-        nesting.NestingExplorer._tried,
-    )
-    monkeypatch.setattr(nesting.NestingExplorer, "_tried", lambda *a: nested.append(1) or tried(*a))
-    for seed in range(first, first + 80):
-        monkeypatch.setattr(explorer.Explorer, "least_to_pause", [2, 500][seed % 2])
-        monkeypatch.setattr(exact, "_FIRST_TRY", [0, 0, 7e7][seed % 3])
-        monkeypatch.setattr(budget, "COMFORTABLE_BYTES", 16e6 if seed % 5 else 2e4)
-        text, bout = made_up(Random(seed))
-        with suppress(TooManyRows):
-            listed = outcome(enumerated, bout) if bout else None
-            found = outcome(exact.exact_odds, bout) if listed else "too-many-states"
-            if found != "too-many-states":
-                assert isinstance(found, str) == isinstance(listed, str), text
-                assert isinstance(found, str) or not differences(listed, flat(found)), text
-                tally["faults" if isinstance(found, str) else "agrees"] += 1
-    assert tally["agrees"] > 25
-    assert tally["faults"] > 10
-    assert nested
 
 
 RACE = """

@@ -1,4 +1,4 @@
-"""Exact odds: against figures worked out elsewhere, plain enumeration, and sampling."""
+"""Exact odds: against figures worked out elsewhere, and sampling."""
 
 import csv
 import json
@@ -7,18 +7,13 @@ from collections import Counter
 from itertools import product
 
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
 
-import tourney
 from support.commands import ROOT, ROSTERS, call, data, printed, schema, widest
-from support.enumerating import differences, enumerated, flat, made_up
+from support.enumerating import differences, flat
 from support.fighting import entrants, refusal, shipped, written
 from tourney.analysis.odds.exact import exact_odds
 from tourney.analysis.odds.forecast import Matchup
 from tourney.analysis.odds.simulation import sampled_odds
-from tourney.analysis.odds.winners import exact_chances
-from tourney.engine.executor.grouping import TooManyRows
 from tourney.output.words import betting, percent
 
 CASES = json.loads((ROOT / "tests" / "data" / "odds.json").read_text("utf-8"))["cases"]
@@ -50,22 +45,6 @@ def test_the_reference_odds(case):
     found = {"a": odds.win["Ann"], "b": odds.win["Bob"], "draw": odds.draw}
     found |= {f"{a}_points": odds.mean[b].get("points") for a, b in (("a", "Ann"), ("b", "Bob"))}
     assert {key: found[key] for key in case["expect"]} == pytest.approx(case["expect"], abs=1e-9)
-
-
-@settings(max_examples=40)
-@given(st.randoms(use_true_random=True))
-def test_merging_rows_changes_no_figure(random):
-    text, bout = made_up(random)
-    assume(bout)
-    try:
-        listed = enumerated(bout)
-    except (TooManyRows, tourney.TourneyError):
-        assume(False)
-    exact = exact_odds(bout)
-    assert sum(exact.win.values()) + exact.draw == pytest.approx(1, abs=1e-12)
-    assert not differences(listed, flat(exact)), text
-    assert exact_chances(bout, [bout.contestants])[0].win == pytest.approx([*exact.win.values()])
-    assert_sampling_agrees(bout, exact)
 
 
 def test_having_no_value_is_not_merged_with_having_zero():

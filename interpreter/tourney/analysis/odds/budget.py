@@ -17,6 +17,9 @@ KEPT_BYTES = 200_000_000
 """The most for states, and the ways between them."""
 SOLVING = 350_000_000
 """In cells, for solving chains once they are found. It takes some three seconds."""
+TRACING = 150
+"""The work of tracing one probe through one instruction, in planning."""
+MOST_TRACING = WORK / 2 / TRACING
 _CALL = 8_000
 """What any operation costs, however few its cells."""
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.analysis.odds.budget import KEPT_BYTES, Budget
+from tourney.analysis.odds.budget import KEPT_BYTES, MOST_TRACING, Budget
 from tourney.analysis.odds.explorer import Explorer
 from tourney.analysis.odds.loop_nesting import NestingExplorer
 from tourney.analysis.odds.markov import TAIL, chances_of_avoiding, lengths, visits
 from tourney.analysis.odds.plans import BoutPlan
-from tourney.analysis.odds.refusals import EXACT_ODDS, explored, refusing
+from tourney.analysis.odds.refusals import EXACT_ODDS, explored, planning, refusing
 from tourney.analysis.odds.rows import SOURCE, cells_of, observe
 from tourney.analysis.odds.segment_sharing import stepper_for
 from tourney.analysis.odds.splitting import Splitter
@@ -32,8 +32,6 @@ from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group
 
 RESULTS = (VICTOR, EVERY_SEAT), (OUT, EVERY_SEAT)
-_PLANNING = 20_000
-"""The work of planning one instruction. It is counted even where the plan is remembered."""
 
 
 @dataclass(frozen=True)
@@ -57,16 +55,23 @@ class Setting(NamedTuple):
     passes: Pass
 
 
+@lru_cache(maxsize=8)
+def _compiled(setting: Setting) -> tuple[Program, Assumptions]:
+    rules, tactics, seats, passes = setting
+    return compile_bout(rules), Assumptions(
+        rules, tactics, seats=seats, passes=passes, most_tracing=MOST_TRACING
+    )
+
+
 @lru_cache(maxsize=16)
 def program_for(setting: Setting, timed: Group | None, start: int) -> tuple[Program, int]:
     """The program as the passes rewrite it, with the place in it of the instruction `start`."""
-    rules, tactics, seats, passes = setting
-    whole = compile_bout(rules)
+    whole, assumed = _compiled(setting)
     together = {
         at for at, i in enumerate(whole.instructions) if isinstance(i, Open) and i.rule is timed
     }
-    assumed = Assumptions(rules, tactics, seats=seats, passes=passes)
-    program = serialized(whole, assumed, together | {start} - {0})
+    with planning(setting.rules, EXACT_ODDS):
+        program = serialized(whole, assumed, together | {start} - {0})
     return program, start and program.instructions.index(whole.instructions[start])
 
 
@@ -80,13 +85,15 @@ def plan_for(setting: Setting, wanted: Wanted, uneven: frozenset[str]) -> BoutPl
         uneven,
         seats=setting.seats,
         passes=setting.passes,
+        most_tracing=MOST_TRACING,
         faults_known=wanted.faults_known,
     )
     liveness = Liveness(program_for(setting, wanted.timed, wanted.start)[0], assumed)
-    return BoutPlan(liveness, {name: some & liveness.everyone for name, some in wanted.at_end})
+    with planning(setting.rules, EXACT_ODDS):
+        return BoutPlan(liveness, {name: some & liveness.everyone for name, some in wanted.at_end})
 
 
-@dataclass(frozen=True)
+@dataclass
 class Bouts:
     """Some bouts about to start, or one under way, and what explorations of them have in common."""
 
@@ -96,6 +103,8 @@ class Bouts:
     passes: Pass = ALL_PASSES
     splitter: Splitter = field(default_factory=Splitter)
     uneven: set[str] = field(default_factory=set)
+    cut_short: bool = False
+    """Whether any exploration has left some states as too unlikely to follow up."""
 
     @property
     def setting(self) -> Setting:
@@ -110,13 +119,15 @@ class BoutChain:
         def explorer_for(uneven: frozenset[str]) -> Explorer:
             budget.kept = KEPT_BYTES
             plan = plan_for(bouts.setting, wanted, uneven)
-            budget.work -= _PLANNING * len(plan.program.instructions)
+            budget.work -= plan.work
             stepper = stepper_for(bouts.machine, plan, bouts.splitter, budget)
             nests = Pass.LOOP_NESTING in bouts.passes
             return NestingExplorer(stepper, wanted.timed) if nests else Explorer(stepper)
 
         at = program_for(bouts.setting, wanted.timed, wanted.start)[1]
         self.explorer = explored(explorer_for, self.start, EXACT_ODDS, bouts.uneven, at)
+        self.cut_short = self.explorer.stepper.cut_short
+        bouts.cut_short |= self.cut_short
         self.edges = self.explorer.edges()
         with refusing(self.explorer, EXACT_ODDS):
             self.reached = visits(self.edges, budget)
@@ -128,15 +139,18 @@ class BoutChain:
         return np.asarray(self.ends.full(column) @ self.chances)
 
     def averages(self, counters: Sequence[str]) -> dict[str, Column]:
-        """Each counter's average at the end, for each seat, unless it rests on its tail."""
+        """Each counter's average at the end, for each seat, unless its tail was cut short."""
         tallies, found = self.explorer.stepper.tallies, {}
         gains = tallies.totals(self.reached, np.zeros(len(self.reached), int))
         for name in counters:
-            if name not in self.explorer.liveness.assumed.tallies:
-                if has_sure_mean(cells_of(self.ends, name), self.chances):
-                    found[name] = self.mean(self.ends.columns[name])
-            elif name not in tallies.unsure:
-                found[name] = (cells_of(self.start, name) + gains.get(name, 0.0))[:, 0]
+            if name in self.explorer.liveness.assumed.tallies:
+                mean = (cells_of(self.start, name) + gains.get(name, 0.0))[:, 0]
+                sure = name not in tallies.unsure
+            else:
+                mean = self.mean(self.ends.columns[name])
+                sure = has_sure_mean(cells_of(self.ends, name), self.chances)
+            if sure or not self.cut_short:
+                found[name] = mean
         return found
 
     def spread(self, counter: str, seat: int) -> dict[float, float]:

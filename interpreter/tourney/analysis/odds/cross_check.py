@@ -32,10 +32,11 @@ _LARGEST_UNLISTED = 1e6
 """The values that are too unlikely to be listed are taken to be no larger than this."""
 
 _FEWEST_RUNS, _MOST_RUNS, _SECOND_RUNS = 500, 20_000, 40_000
-_FEWEST_STEPS, _SECOND_STEPS = 400, 10_000
+_FEWEST_STEPS, _SECOND_STEPS = 1_000, 10_000
 _WORK_PER_CELL, _WORK_PER_STEP = 400, 200_000
 """How much of the exact answer's work pays for one contestant to take one instruction, and for one
-instruction to be carried out at all. They keep the first look below a tenth of the time."""
+instruction to be carried out at all. They keep the first look below a tenth of the time. The fewest
+runs and steps take some 30 ms, which is less than a tenth of starting the command."""
 
 Spread = Mapping[float, float]
 """The chance of each value."""
@@ -65,9 +66,10 @@ class Average(NamedTuple):
 Claims = Callable[[Sample], Iterable[Chance | Average]]
 
 
-def cross_check(bouts: PlainBouts, claims: Claims, work: float) -> list[str]:
+def cross_check(bouts: PlainBouts, claims: Claims, work: float, briefly: bool = False) -> list[str]:
     """Raises a TourneyError if a figure is wrong. `work` is what went into finding them.
 
+    A lesser figure, of which there are several, is checked `briefly`: it waits less for long bouts.
     It gives the averages that the sample puts in doubt, and that nothing could settle.
     """
     place, cells = (
@@ -75,7 +77,7 @@ def cross_check(bouts: PlainBouts, claims: Claims, work: float) -> list[str]:
         len(bouts.program.instructions) * len(bouts.start.sides),
     )
     runs = int(np.clip(work / _WORK_PER_CELL / cells, _FEWEST_RUNS, _MOST_RUNS))
-    steps = max(_FEWEST_STEPS, int(work / _WORK_PER_STEP))
+    steps = max(_FEWEST_STEPS // 2 if briefly else _FEWEST_STEPS, int(work / _WORK_PER_STEP))
     chances, unsettled = _as_chances(claims(bouts.sample(runs, steps, seed=1)), place)
     if not (unsettled or _beyond_luck(chances, _SUSPICIOUS)):
         return []
@@ -99,7 +101,7 @@ def spread_claim(what: str, spread: Spread, values: Column, runs: int) -> Chance
     """The chance of being at most each value. Any chance that is not listed lies above them."""
     listed = np.array(sorted(spread), float)
     at_most = np.concatenate([[0], np.cumsum([spread[value] for value in listed])])
-    marks = np.union1d(listed, values)
+    marks = np.array(sorted({*spread, *values.tolist()}), float)
     if at_most[-1] < 1 - _ROUNDING:
         marks = marks[marks <= listed.max(initial=-np.inf)]
     # A sum of awkward fractions can differ in its last digit with the order of adding.

@@ -21,6 +21,7 @@ from tourney.analysis.odds.refusals import if_it_fits
 from tourney.analysis.odds.rows import cells_of
 from tourney.analysis.odds.tallying import additive_counters, has_sure_mean
 from tourney.engine.executor.batch import OUT, Batch
+from tourney.engine.executor.folding import Folder
 from tourney.engine.executor.machine import Machine
 from tourney.engine.executor.numbers import Column
 from tourney.engine.executor.passes import ALL_PASSES, Pass
@@ -41,19 +42,21 @@ def exact_odds(matchup: Matchup, passes: Pass = ALL_PASSES) -> Forecast:
     """Raises a TourneyError if they cannot be worked out, or if a sample shows them wrong."""
     bouts = Bouts(matchup.machine, matchup.start(np.zeros(1, np.uint64)), matchup.tactics, passes)
     odds, work = _worked_out(matchup, bouts)
+    if bouts.cut_short and not all(map(_has_sure_mean, odds.points.values())):
+        odds = _without_averages(odds, {POINTS})
     plain = PlainBouts(bouts.machine, bouts.start, watched=odds.happens, timed=matchup.loop)
     spread_of = cache(partial(_spread, bouts, Budget(_SPARE)))
     doubted = cross_check(plain, partial(forecast_claims, matchup, odds, spread_of), work)
-    return _without_averages(
-        odds,
-        {name for who in odds.mean for name in odds.mean[who] if counter_of(who, name) in doubted},
-    )
+    averages = [(who, counter) for who, own in odds.mean.items() for counter in own]
+    return _without_averages(odds, {c for who, c in averages if counter_of(who, c) in doubted})
 
 
 def chances_from(
     machine: Machine, matchup: Matchup, at: int, batch: Batch, passes: Pass = ALL_PASSES
 ) -> dict[str, float]:
     """Each side's chance to win a bout that has come to the instruction `at`. Raises likewise."""
+    if not Folder(machine.rules).holds_in(batch):
+        passes &= ~Pass.CONSTANT_FOLDING
     bouts = Bouts(machine, batch, matchup.tactics, passes)
     chain = BoutChain(bouts, Wanted(start=at), Budget(WORK / 5))
     win = matchup.by_side(tidy(chain.mean(chain.ends.columns[VICTOR])))
@@ -126,7 +129,7 @@ def _one_counter(bouts: Bouts, budget: Budget, counter: str, seat: int) -> BoutC
 def _spread(bouts: Bouts, budget: Budget, counter: str, seat: int) -> Spread | None:
     with if_it_fits():
         spread = _one_counter(bouts, budget, counter, seat).spread(counter, seat)
-        return spread if _has_sure_mean(spread) else None
+        return spread if not bouts.cut_short or _has_sure_mean(spread) else None
     return None
 
 
@@ -187,8 +190,6 @@ def _completed(
             for name in scores
         }
         found = replace(found, points=scores, mean=means)
-        if not all(map(_has_sure_mean, points)):
-            found = _without_averages(found, {POINTS})
     if length and matchup.loop:
         found = replace(found, loop=matchup.loop.name, mean_length=length[0], length=length[1])
     return replace(

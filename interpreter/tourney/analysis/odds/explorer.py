@@ -25,6 +25,8 @@ from tourney.model.steps import Group
 
 _MOST_LEFT_OUT = 1e-12
 """The greatest chance that a bout comes to any of the states that were not followed up."""
+_FEW_KINDS = 10
+"""Fewer kinds of row than this make so few states that it pays to pause sooner."""
 _STATE_BYTES, _EDGE_BYTES = 150, 40
 
 
@@ -78,6 +80,7 @@ class Explorer:
                     self._connect(batch, self.numbered(at, batch))
                 except (TooManyRows, OverBudget):
                     raise TooManyStates(at, batch) from None
+        self.stepper.cut_short |= any(self._waiting.values())
 
     def edges(self) -> Edges:
         return Edges.joined(len(self.places), self._edges)
@@ -149,7 +152,7 @@ class Explorer:
 
     def _pause(self, at: int, batch: Batch, kinds: Column) -> Batch:
         """Makes states of rows that differ only in their past, or are too unlikely to follow."""
-        if batch.size < self.least_to_pause:
+        if batch.size < self.least_to_pause * min(1, (kinds.max() + 1) / _FEW_KINDS):
             return batch
         unlikely = self._likely[cells_of(batch, SOURCE)[0]] * weights(batch) < self._tiny
         if batch.size < 2 * (kinds.max() + 1) and unlikely.mean() < 0.2:

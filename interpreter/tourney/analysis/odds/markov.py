@@ -19,6 +19,7 @@ _MOST_WORK = 300_000_000
 """In cells, for following the mass. It takes two or three seconds."""
 _ROUND = 10_000
 _MOST_ROUNDS, _FEW_EDGES = 2_000, 20_000
+_FEW_STATES, _DOUBLINGS = 40, 12
 _AT_ONCE = 50_000
 _MOST_CELLS = 4_000_000
 _EQUATION_SPEED = 400
@@ -116,6 +117,11 @@ def _visits(edges: Edges, open_to: Column | None, wanted: Column, budget: Budget
     places, work, (mass, cyclic) = np.full(edges.states, -1), 0, _up_to_cycles(edges, open_to)
     places[wanted], found = np.arange(len(wanted)), mass[:, wanted] * ~cyclic[wanted]
     states = np.flatnonzero(cyclic & mass.any(axis=0))
+    if (
+        cyclic.sum() <= _FEW_STATES
+        and (settled := _by_doubling(edges, open_to, mass, cyclic)) is not None
+    ):
+        return np.where(cyclic, settled, mass)[:, wanted]
     mass = mass[:, states]
     while work < _MOST_WORK:
         seen = np.flatnonzero(places[states] >= 0)
@@ -130,6 +136,27 @@ def _visits(edges: Edges, open_to: Column | None, wanted: Column, budget: Budget
         raise Unsolved(int(states[mass.max(axis=0).argmax()]), endless=False)
     open_to = np.ones((1, edges.kind.max() + 1), bool) if open_to is None else open_to
     return np.asarray(_cycle_by_cycle(edges, open_to, budget)[:, wanted])
+
+
+def _by_doubling(
+    edges: Edges, open_to: Column | None, mass: Column, cyclic: Column
+) -> Column | None:
+    """The visits to a few cyclic states, from the mass that enters them. It takes 1 step, then 2
+    more, then 4 more, and gives None if the mass has not run out by the last."""
+    inner, numbers, size = edges.only(cyclic[edges.source]), cyclic.cumsum() - 1, cyclic.sum()
+    if len(mass) * len(inner.source) > _AT_ONCE:
+        return None
+    flow = inner.chance * (np.ones((1, 1)) if open_to is None else open_to[:, inner.kind])
+    step = np.zeros((len(mass), size, size))
+    np.add.at(step, (slice(None), numbers[inner.source], numbers[inner.target]), flow)
+    entering = so_far = mass[:, None, cyclic]
+    for _ in range(_DOUBLINGS):
+        if (entering @ step).sum(axis=2).max() < _SETTLED:
+            found = np.zeros_like(mass)
+            found[:, cyclic] = so_far[:, 0]
+            return found
+        so_far, step = so_far + so_far @ step, step @ step
+    return None
 
 
 def _up_to_cycles(edges: Edges, open_to: Column | None) -> tuple[Column, Column]:

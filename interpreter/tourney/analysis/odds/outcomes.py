@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.analysis.odds.budget import row_size, size_of
+from tourney.analysis.odds.budget import TRACING, row_size, size_of
 from tourney.analysis.odds.rows import SOURCE, WEIGHT, cells_of, keys_of, only
 from tourney.analysis.odds.segments import Segment
 from tourney.analysis.odds.stepping import Split, Stepper
@@ -46,6 +46,9 @@ class OutcomeCache:
         self._known: dict[Segment, _Outcomes] = {}
 
     def sorted_for(self, segment: Segment, batch: Batch) -> Sorted:
+        if segment not in self._known:
+            self.stepper.budget.spend(TRACING * segment.traced, calls=0)
+            self._known[segment] = _Outcomes(segment, self.stepper.fired, batch.sides)
         blank = replace(batch, columns=batch.columns | dict.fromkeys(segment.shifted, ZERO))
         seen = self.stepper.sorter.seen(blank, segment.live[segment.start])
         return Sorted(segment, blank, seen, *classes(batch.size, seen))
@@ -54,7 +57,7 @@ class OutcomeCache:
         """Pairs rows with the outcomes of their kinds. New kinds are tried first."""
         stepper, (segment, blank, seen, rows, kinds) = self.stepper, found
         keys = keys_of(batch, seen, rows)
-        known = self._known.setdefault(segment, _Outcomes(segment, stepper.fired, batch.sides))
+        known = self._known[segment]
         if new := [number for number, key in enumerate(keys) if key not in known.kinds]:
             outer, stepper.tallies = stepper.tallies, stepper.tallies.apart()
             tried, gains = trial(segment, blank.take(rows[new]))

@@ -84,7 +84,6 @@ class PlainBouts:
         while queues and (at := min(queues)) < len(instructions):
             batch, instruction = join(queues.pop(at)), instructions[at]
             rule = instruction.rule
-            steps -= not isinstance(instruction, Mark)
             if isinstance(instruction, Turn):
                 progress.tick()
                 if steps < 0 or batch.size < spare:
@@ -95,6 +94,10 @@ class PlainBouts:
             elif isinstance(instruction, Fire) and rule and rule.name in self.watched:
                 column = took(rule.name)
                 batch.columns[column] = batch.columns[column] | batch.columns[instruction.mask]
+            if isinstance(instruction, Mark):
+                queues.setdefault(at + 1, []).append(batch)
+                continue
+            steps -= 1
             for target, part in machine.advance(self.program, at, batch, context, None):
                 queues.setdefault(target, []).append(part)
         return queues.get(len(instructions), [])

@@ -1,5 +1,9 @@
 """What can be known of exploring a bout before any contestant is seated, so that bouts share it."""
 
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+
+from tourney.analysis.odds.budget import TRACING
 from tourney.analysis.odds.segments import Segment, segment_of
 from tourney.engine.executor.decisions import Decide
 from tourney.engine.executor.flow import Branch, Turn
@@ -9,12 +13,28 @@ from tourney.engine.executor.probes import Probes
 from tourney.engine.executor.rolls import ThrowDice
 from tourney.engine.executor.transfer_functions import columns
 
+_INSTRUCTION = 20_000
+"""The work of planning one."""
+
+
+@dataclass(frozen=True)
+class _Spent:
+    """The columns whose last use lies before an instruction."""
+
+    last_use: Mapping[str, int]
+    at: int
+
+    def __contains__(self, name: object) -> bool:
+        return self.last_use.get(str(name), self.at) < self.at
+
 
 class BoutPlan:
     def __init__(self, liveness: Liveness, at_end: Probes) -> None:
         self.liveness, self.program = liveness, liveness.program
         self.passes = liveness.assumed.passes
         self.live = liveness.live(at_end)
+        self.work = _INSTRUCTION * len(self.program.instructions) + TRACING * liveness.traced
+        """What it took to plan. That is counted even where the plan is remembered."""
         self.needed = frozenset(liveness.needed)
         placed = list(enumerate(self.program.instructions))
         self.chances = self.needed & {n for n, i in placed if isinstance(i, ThrowDice | Decide)}
@@ -30,7 +50,7 @@ class BoutPlan:
         """At each instruction, the columns that its probes read."""
         self._segments: dict[object, Segment] = {}
 
-    def _spent(self) -> list[frozenset[str]]:
+    def _spent(self) -> list[Container[str]]:
         liveness, count = self.liveness, len(self.program.instructions)
         if Pass.DEAD_VALUE_REMOVAL not in self.passes:
             return [frozenset()] * (count + 1)
@@ -44,7 +64,8 @@ class BoutPlan:
         made = (self.changing & last.keys()).difference(
             liveness.rules.counters, *map(columns, self.live[-1])
         )
-        return [frozenset(name for name in made if last[name] < at) for at in range(count + 1)]
+        last = {name: last[name] for name in made}
+        return [_Spent(last, at) for at in range(count + 1)]
 
     def segment(self, start: int, end: int, after: Probes) -> Segment:
         if (key := (start, end, *after.items())) not in self._segments:

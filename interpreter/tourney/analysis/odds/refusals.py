@@ -13,8 +13,9 @@ from tourney.analysis.odds.rows import observe
 from tourney.analysis.odds.stepping import TooManyStates, UnevenLoop
 from tourney.engine.executor.batch import Batch
 from tourney.engine.executor.flow import Turn
-from tourney.engine.executor.grouping import classes
+from tourney.engine.executor.grouping import TooManyRows, classes
 from tourney.engine.executor.transfer_functions import columns
+from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Step
 from tourney.problems import TourneyError, error
 from tourney.spelling import series
@@ -67,6 +68,15 @@ def if_it_fits() -> Iterator[None]:
     except TourneyError as refusal:
         if not is_refusal(refusal):
             raise
+
+
+@contextmanager
+def planning(rules: Ruleset, aim: Aim) -> Iterator[None]:
+    try:
+        yield
+    except TooManyRows:
+        message = f"the bout keeps too many values through too many steps for {aim.name}"
+        raise error("too-many-states", message, rules.place, aim.instead) from None
 
 
 @contextmanager

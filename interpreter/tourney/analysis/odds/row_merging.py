@@ -23,6 +23,8 @@ from tourney.engine.executor.numbers import Column
 from tourney.engine.executor.probes import Probes
 from tourney.engine.executor.transfer_functions import columns
 
+_LIGHT, _MOST_DROPPED = 1e-16, 1e-12
+
 
 class RowSorter:
     def __init__(self, changing: Iterable[str], lexicon: Lexicon, budget: Budget) -> None:
@@ -56,3 +58,12 @@ def merged(batch: Batch, kinds: Column, history: Collection[str]) -> tuple[Batch
     fewer = batch.take(rows)
     fewer.columns[WEIGHT] = np.bincount(same, weights(batch))[None]
     return fewer, kinds[rows]
+
+
+def without_light_rows(batch: Batch, kinds: Column) -> tuple[Batch, Column]:
+    """The tails of several exploding dice together are very long, and weigh almost nothing."""
+    weight = weights(batch)
+    light = weight < _LIGHT
+    if light.sum() > batch.size / 4 and weight[light].sum() < _MOST_DROPPED * weight.sum():
+        return batch.take(np.flatnonzero(~light)), kinds[~light]
+    return batch, kinds

@@ -31,7 +31,7 @@ _SHARING = 4
 _FEW_KINDS = 32
 """So few are worth remembering for later turns, even if no rows share them yet."""
 _MOST_TRIES = 2
-_MOST_REPORTS = 10
+_MOST_REPORTS = 5
 """Each step that is reported on can double the outcomes of a segment."""
 
 

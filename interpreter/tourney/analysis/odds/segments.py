@@ -5,7 +5,7 @@ writes `aim` and adds to `points`. So it can be run on one row for each skill, a
 can be copied to all the others. `outcomes.py` does the copying.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 from tourney.engine.executor.additive_abstraction import before_shift
@@ -26,6 +26,8 @@ class Segment:
     """The counters that it adds to and never reads. It is run with them at 0."""
     in_part: frozenset[str]
     """The other columns, if it leaves some seats' lines as they were."""
+    traced: int
+    """How many probes it took to plan."""
 
 
 def segment_of(
@@ -33,7 +35,7 @@ def segment_of(
     span: range,
     after: Probes,
     needed: frozenset[int],
-    spent: frozenset[str],
+    spent: Container[str],
 ) -> Segment:
     """`after` is what the rest of the bout sees, and `spent` what it will never touch."""
     landing, written = 0, dict[str, Seats]()
@@ -56,7 +58,7 @@ def segment_of(
     by_seat = kept.keys() - shifted - liveness.scratch
     in_part = frozenset(name for name in by_seat if kept[name] != liveness.everyone)
     live = liveness.between(span.start, span.stop, last, needed)
-    return Segment(span.start, span.stop, live, kept, shifted, in_part)
+    return Segment(span.start, span.stop, live, kept, shifted, in_part, liveness.traced)
 
 
 def _seen_afterwards(probes: Probes, liveness: Liveness, shifted: frozenset[str]) -> Probes:

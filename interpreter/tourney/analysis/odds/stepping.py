@@ -10,7 +10,7 @@ import numpy as np
 from tourney.analysis.odds import budget
 from tourney.analysis.odds.budget import Budget, OverBudget, fitting, row_size
 from tourney.analysis.odds.plans import BoutPlan
-from tourney.analysis.odds.row_merging import RowSorter, merged
+from tourney.analysis.odds.row_merging import RowSorter, merged, without_light_rows
 from tourney.analysis.odds.rows import SOURCE, WEIGHT
 from tourney.analysis.odds.splitting import Splitter
 from tourney.analysis.odds.tallying import Tallies
@@ -55,6 +55,8 @@ class Stepper:
         """The columns with a bit for each rule that a seat has taken since it set out."""
         self.sorter = RowSorter(plan.changing, machine.lexicon, allowed)
         self.tallies = Tallies(allowed)
+        self.cut_short = False
+        """Whether an explorer has left some states as too unlikely to follow up."""
 
     def setting_out(self, batch: Batch, numbers: Column) -> Batch:
         batch.columns |= {WEIGHT: np.ones((1, 1)), SOURCE: numbers[None], ROW: ZERO}
@@ -111,6 +113,8 @@ class Stepper:
         kinds = self.sorter.kinds(batch, probes)[1]
         if Pass.ROW_MERGING in self.plan.passes:
             batch, kinds = merged(batch, kinds, [SOURCE, *self.fired])
+        if Pass.LIGHT_ROW_REMOVAL in self.plan.passes:
+            batch, kinds = without_light_rows(batch, kinds)
         return pause(at, batch, kinds) if pause else batch
 
     def split_from(self, start: int, end: int, batch: Batch, live: Live) -> tuple[int, Split]:

@@ -1,10 +1,12 @@
 """Finds the parts of a bout in which contestants choose, and what each can see as they do."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from tourney.analysis.odds.budget import MOST_TRACING
 from tourney.analysis.odds.plans import BoutPlan
+from tourney.analysis.odds.refusals import BEST_PLAY, planning
 from tourney.engine.executor.batch import PLAYING, Batch, with_marks
 from tourney.engine.executor.decisions import Decide, Peek
 from tourney.engine.executor.effects import Assumptions, Effect
@@ -94,14 +96,15 @@ class GamePlan(BoutPlan):
         uneven: frozenset[str],
         passes: Pass = ALL_PASSES,
     ) -> None:
-        assumed = Assumptions(rules, tactics, uneven=uneven, solving=True, seats=2, passes=passes)
+        assumed = replace(_assumed(rules, passes), tactics=tactics, uneven=uneven)
         liveness = Liveness(_program(rules, passes), assumed)
         self.phases = find_phases(liveness)
         # Strategies are keyed by all that a contestant sees, so that is kept live.
         for phase in self.phases.values():
             for at, view in phase.views.items():
                 liveness.effects[at].insert(0, Effect(view.columns(), vital=True))
-        super().__init__(liveness, {VICTOR: liveness.everyone})
+        with planning(rules, BEST_PLAY):
+            super().__init__(liveness, {VICTOR: liveness.everyone})
 
     def public(self, phase: Phase) -> Probes:
         """The probes that tell a phase's states apart, and that the phase leaves as they are."""
@@ -112,14 +115,19 @@ class GamePlan(BoutPlan):
 game_plan = lru_cache(maxsize=32)(GamePlan)
 
 
+def _assumed(rules: Ruleset, passes: Pass) -> Assumptions:
+    return Assumptions(rules, solving=True, seats=2, passes=passes, most_tracing=MOST_TRACING)
+
+
 @lru_cache(maxsize=8)
 def _program(rules: Ruleset, passes: Pass) -> Program:
     """Outside the phases, each seat's own dice are taken apart."""
-    whole, assumed = compile_bout(rules), Assumptions(rules, solving=True, seats=2, passes=passes)
+    whole, assumed = compile_bout(rules), _assumed(rules, passes)
     phases = find_phases(Liveness(whole, assumed)).values()
     together = {at for phase in phases for at in range(phase.start, phase.end)}
     together |= {at for at, each in enumerate(whole.instructions) if isinstance(each, Reveal)}
-    return serialized(whole, assumed, together)
+    with planning(rules, BEST_PLAY):
+        return serialized(whole, assumed, together)
 
 
 def find_phases(liveness: Liveness) -> dict[int, Phase]:

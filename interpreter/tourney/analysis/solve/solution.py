@@ -88,8 +88,11 @@ def check_duel(rules: Ruleset, seats: int) -> None:
         raise error("unsolvable", message, rules.place, hint)
 
 
-def solve(rules: Ruleset, contestants: Sequence[Entrant], passes: Pass = ALL_PASSES) -> Solution:
-    """Whoever has the tactic `best` is free to choose. The answer is checked against a sample."""
+def solve(
+    rules: Ruleset, contestants: Sequence[Entrant], passes: Pass = ALL_PASSES, briefly: bool = False
+) -> Solution:
+    """Whoever has the tactic `best` is free to choose. The answer is checked against a sample,
+    and `briefly` is as for `cross_check`."""
     matchup = Matchup(rules, contestants)
     check_duel(rules, len(matchup.names))
     machine, rules, budget = matchup.machine, matchup.rules, Budget()
@@ -106,7 +109,10 @@ def solve(rules: Ruleset, contestants: Sequence[Entrant], passes: Pass = ALL_PAS
         solution = Solution(matchup, free, graph, graph.equilibrium(counted=True))
     best = partial(solution.playbook().weights, machine)
     cross_check(
-        PlainBouts(machine, start, best=best), partial(_claims, solution), WORK - budget.work
+        PlainBouts(machine, start, best=best),
+        partial(_claims, solution),
+        WORK - budget.work,
+        briefly,
     )
     return solution
 

@@ -206,7 +206,7 @@ def _worthwhile(points: Sequence[DecisionPoint]) -> tuple[dict[str, list[str]], 
 def _kept_to(tactic: str, rules: Ruleset, pair: Sequence[Entrant]) -> float | None:
     """The first seat's score with this tactic, against the best reply."""
     try:
-        return solve(rules, [replace(pair[0], tactic=tactic), *pair[1:]]).value
+        return solve(rules, [replace(pair[0], tactic=tactic), *pair[1:]], briefly=True).value
     except TourneyError as refusal:
         # A tactic can look at more of the state than the rules do, or never end the bout.
         if refusal.problems[0].code not in ("too-many-states", "endless"):

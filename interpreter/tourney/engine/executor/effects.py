@@ -1,5 +1,6 @@
 """How an instruction declares what it reads and writes. `liveness` draws the conclusions."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,6 +66,8 @@ class Assumptions:
     faults_known: bool = False
     """Whether no bout can fault, so that steps which bear on nothing may be passed over."""
     passes: Pass = ALL_PASSES
+    most_tracing: float = math.inf
+    """To trace more probes than this at one go, over all instructions, raises TooManyRows."""
 
     @property
     def folds(self) -> bool:

@@ -83,7 +83,9 @@ class Enter(Instruction):
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         for number, rule in reversed(list(enumerate(self.rules, 1))):
             tests = [self.mask, *(earlier.when for earlier in self.rules[:number])]
-            yield Effect([self.mask] if rule in assumed.off else tests, kills=[taking(rule)])
+            # Nobody takes a rule that is switched off, but its `when` is still worked out.
+            reads = [self.mask, rule.when] if rule in assumed.off else tests
+            yield Effect(reads, kills=[taking(rule)])
 
     def separable(self, assumed: Assumptions) -> bool:
         return True

@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import fields, replace
 
+from tourney.engine.executor.batch import NO, Batch, anyone
 from tourney.engine.executor.evaluator import constant, is_constant
 from tourney.engine.executor.faults import Fault
 from tourney.model.expressions import (
@@ -15,6 +16,7 @@ from tourney.model.expressions import (
     Lookup,
     Read,
     Thrown,
+    overruled,
 )
 from tourney.model.ruleset import Ruleset
 from tourney.model.tables import YES_NO
@@ -26,6 +28,7 @@ class Folder:
         """Values that the options make always yes, or always no."""
         self._known: dict[object, Expr] = {}
         steps = rules.every_step()
+        self._formulas = [*rules.formulas, *(c.name for s in steps for c in s.sets if c.formula)]
         makers = Counter(name for step in steps for name in step.makes())
         self.changing = {name for name in makers if makers[name] > 1} | rules.counters.keys()
         for change in (change for step in steps for change in step.sets):
@@ -34,6 +37,13 @@ class Folder:
                 and (answer := self.answer(change.value)) is not None
             ):
                 self.settled[change.name] = answer
+
+    def holds_in(self, batch: Batch) -> bool:
+        """Whether what it settles is still so in a live bout, where a ruling can change that."""
+        for name, answer in self.settled.items():
+            if anyone(~batch.missing(name) & (batch.columns.get(name, NO) != answer)):
+                return False
+        return not any(overruled(name)[0] in batch.columns for name in self._formulas)
 
     def answer(self, condition: Expr) -> bool | None:
         folded = self.fold(condition)

@@ -6,6 +6,7 @@ future, so one can stand for them all: after a roll that is only ever compared w
 two kinds of row. Whether a step would fault is part of that future.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -16,6 +17,7 @@ from tourney.engine.executor.batch import Batch, unset, with_marks
 from tourney.engine.executor.changes import Set
 from tourney.engine.executor.effects import Assumptions, Effect
 from tourney.engine.executor.flow import Again, Branch, Turn, taking
+from tourney.engine.executor.grouping import TooManyRows
 from tourney.engine.executor.instruction import Instruction, Say
 from tourney.engine.executor.passes import Pass
 from tourney.engine.executor.probes import EVERY_SEAT, Probe, Probes, Seats, hazards
@@ -62,6 +64,9 @@ class Liveness:
         """By each loop's mask, the values that only those who take a turn read, within it."""
         if not assumed.as_written and Pass.STALE_VALUE_REMOVAL in assumed.passes:
             self._forget_private_values()
+        self._unborn = self._first_given()
+        self.traced = 0
+        """How many probes `between` took through an instruction, when it was last asked."""
         self.needed: set[int] = set()
         """The instructions that bear on what `live` was last asked about."""
 
@@ -70,10 +75,30 @@ class Liveness:
             return []
         effects = list(instruction.effects(self.assumed))
         if Pass.ADDITIVE_ABSTRACTION not in self.assumed.passes:
-            effects = [replace(effect, shifts="") for effect in effects]
+            effects = [
+                replace(effect, reads=[*effect.reads, *effect.changes], shifts="")
+                if effect.shifts
+                else effect
+                for effect in effects
+            ]
         if given := [unset(name) for effect in effects for name in effect.gives]:
             effects.append(Effect([instruction.mask], writes=given))
         return effects
+
+    def _first_given(self) -> dict[int, set[str]]:
+        """The values that nobody can have before each instruction, and that some may after it."""
+        instructions, first = self.program.instructions, dict[str, int]()
+        loops = [(head, past) for head, past in self.program.targets.items() if head < past]
+        for at in range(len(instructions)):
+            for name in self._passing.intersection(self.gives(at)).difference(first):
+                # A loop can bring a value back to its head. It opens just before that.
+                first[name] = min(
+                    (head - 1 for head, past in loops if head <= at < past), default=at
+                )
+        found = defaultdict(set)
+        for name, at in first.items():
+            found[at].update(with_marks([name]))
+        return dict(found)
 
     def _forget_private_values(self) -> None:
         """Declares that such a value is replaced for all, by the turn or by its first `set`."""
@@ -130,15 +155,24 @@ class Liveness:
         live: dict[int, Probes] = {at: {} for at in range(start, end)} | {end: last}
         targets = {at: to for at, to in self.program.targets.items() if start <= at < end}
         sources = {to: at for at, to in targets.items()}
-        stale = set(range(start, end))
+        stale, self.traced = list(range(start, end)), 0
         while stale:
-            stale.remove(at := max(stale))
+            at = stale.pop()
             after = {} if isinstance(self.program.instructions[at], Again) else live[at + 1]
             if at in targets:
                 after = self._joined(after, live[targets[at]].items())
-            if (before := self.before(at, after, self._runs_all or at in running)) != live[at]:
+            self.traced += len(after)
+            if self.traced > self.assumed.most_tracing:
+                raise TooManyRows
+            before = self.before(at, after, self._runs_all or at in running)
+            if unborn := self._unborn.get(at):
+                before = {p: seats for p, seats in before.items() if not columns(p) <= unborn}
+            if before != live[at]:
                 live[at] = before
-                stale.update(n for n in (at - 1, sources.get(at, -1)) if n >= start)
+                for earlier in (at - 1, sources.get(at, -1)):
+                    place = bisect_left(stale, earlier)
+                    if earlier >= start and stale[place : place + 1] != [earlier]:
+                        stale.insert(place, earlier)
         if Pass.DEAD_VALUE_REMOVAL in self.assumed.passes:
             return live
         changing = set[str]().union(*map(self.changes, range(len(self.effects))))
@@ -171,7 +205,7 @@ class Liveness:
             takers |= sources
             after = {probe: seats for probe, seats in after.items() if probe not in touched}
             after = self._joined(after, [*found, *self._reads(effect, sources)])
-        if takers and not instruction.always:
+        if takers & ~after.get(instruction.mask, 0) and not instruction.always:
             # The machine looks at the mask first, whether or not the instruction does.
             after = self._joined(after, [(instruction.mask, takers)])
         risks = () if assumed.as_written else self._hazards(instruction)

@@ -38,6 +38,10 @@ class Pass(Flag):
     """Rows that are alike become one before each roll or choice, and their chances are added. Two
     d6 that are added to a counter leave 11 rows, not 36. See `row_merging.py`."""
 
+    LIGHT_ROW_REMOVAL = auto()
+    """Rows that weigh next to nothing are dropped, if they are many. Four exploding d6 have
+    totals up to 550, and those above 130 are less likely than 10⁻¹⁶. See `row_merging.py`."""
+
     SEAT_SERIALIZATION = auto()
     """Where nobody reads what another writes, the seats take the steps one after another. Four
     who each need 15 on a d20 make at most 160 rows, not 160,000. See `seat_serialization.py`."""

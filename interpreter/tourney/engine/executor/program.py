@@ -16,7 +16,7 @@ from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.tables import POOL
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Program:
     instructions: tuple[Instruction, ...]
     targets: Mapping[int, int]

@@ -11,6 +11,7 @@ of 400. No result changes, since in such a segment nobody reads what another wri
 
 from collections.abc import Container
 from dataclasses import replace
+from functools import lru_cache
 
 from tourney.engine.executor.batch import PLAYING
 from tourney.engine.executor.decisions import Decide
@@ -58,6 +59,7 @@ def taken_alone(
     return stop, replace(program, instructions=(*old[:start], *own, *old[stop:]))
 
 
+@lru_cache(maxsize=8)
 def _as_written(program: Program, assumed: Assumptions) -> tuple[Liveness, list[frozenset[str]]]:
     """With the columns that anything reads from each instruction on."""
     liveness = Liveness(program, replace(assumed, as_written=True))

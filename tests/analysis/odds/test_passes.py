@@ -1,0 +1,222 @@
+"""No pass changes a figure: made-up bouts, with each left out in turn, against enumeration."""
+
+from collections import Counter
+from functools import cache
+from random import Random
+
+import pytest
+
+from support import agreeing
+from support.agreeing import AGREES, FAULTS, REFUSED, SWITCHES, UNLISTED, outcome, small_limits
+from support.enumerating import listed
+from support.fighting import written
+from support.inventing_bouts import made_up_bout
+from support.miniatures import made_up
+from support.planting import copying_all_seats_counts, dropping_counts, hiding_a_read, losing_gains
+from tourney.analysis.odds import budget, exact
+from tourney.analysis.odds.forecast import Matchup
+from tourney.engine.executor.passes import ALL_PASSES, Pass
+from tourney.engine.referee.field import plain
+
+
+def slow(*values):
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
+
+
+@cache
+def invented(seed, author=made_up_bout):
+    """A file's text, a bout under it and its figures by enumeration, or why it has none."""
+    text, bout = author(Random(seed))
+    return text, bout, outcome(listed, bout) if bout else UNLISTED
+
+
+def verdicts(seeds, compare, author=made_up_bout):
+    """How many bouts came to each verdict. A failure says which seed and file it was."""
+    found = Counter()
+    for seed in seeds:
+        text, bout, listing = invented(seed, author)
+        try:
+            with small_limits(random := Random(seed)):
+                found[UNLISTED if listing == UNLISTED else compare(bout, listing, random)] += 1
+        except Exception as failure:
+            failure.add_note(f"seed {seed}: {text}")
+            raise
+    return found
+
+
+def assert_most_agree(found, share=0.75):
+    """So that a test cannot pass by refusing, or by making up files that do not run."""
+    assert found[AGREES] >= share * found.total(), found
+    assert found[REFUSED] <= 1 + 0.04 * found.total(), found
+
+
+def with_passes(passes):
+    return lambda bout, listing, _: agreeing.compare_odds(bout, listing, passes)
+
+
+def name_of(passes):
+    off = list(~passes)
+    return "all" if not off else "none" if off[1:] else f"without {off[0].name}"
+
+
+@pytest.mark.parametrize("first", [0, *slow(*range(150, 1000, 150))])
+def test_every_figure_agrees_with_enumeration(first):
+    found = verdicts(range(first, first + 150), with_passes(ALL_PASSES))
+    assert_most_agree(found)
+    assert found[FAULTS]
+
+
+@pytest.mark.parametrize("count", [6, *slow(100)])
+@pytest.mark.parametrize("passes", SWITCHES[1:], ids=name_of)
+def test_it_agrees_with_a_pass_left_out(passes, count):
+    first = SWITCHES.index(passes) * 5
+    assert_most_agree(verdicts(range(first, first + count), with_passes(passes)), 0.6)
+
+
+@pytest.mark.parametrize("first", [0, *slow(40, 80, 120, 160)])
+def test_files_with_odd_dice_and_many_faults_agree_too(first):
+    found = verdicts(range(first, first + 40), with_passes(ALL_PASSES), made_up)
+    assert_most_agree(found, 0.25)
+    assert found[FAULTS] >= 4
+
+
+@pytest.mark.parametrize("count", [30, *slow(400)])
+def test_the_odds_from_any_point_of_a_bout_agree(count):
+    def compare(bout, _, random):
+        return agreeing.compare_midway(bout, random)
+
+    assert_most_agree(verdicts(range(count), compare))
+
+
+@pytest.mark.parametrize("count", [10, *slow(200)])
+def test_bouts_that_are_explored_together_agree(count):
+    assert_most_agree(verdicts(range(count), lambda bout, *_: agreeing.compare_lineups(bout)), 0.6)
+
+
+@pytest.mark.parametrize("count", [100, *slow(1000)])
+def test_the_lean_program_gives_what_the_whole_one_does(count):
+    assert_most_agree(verdicts(range(count), lambda bout, *_: agreeing.compare_simulation(bout)))
+
+
+def test_the_made_up_bouts_use_the_whole_language():
+    bouts = [(text, bout) for text, bout, _ in map(invented, range(100)) if bout]
+    assert {len(bout.names) for _, bout in bouts} == {1, 2, 3, 4}
+    words = "turns until everyone shared secret peek reroll assign allow otherwise first leave end"
+    words += " win lose out afterwards survivor teams advantage mix by"
+    assert [word for word in words.split() if not any(f'"{word}":' in t for t, _ in bouts)] == []
+
+
+@pytest.mark.parametrize(
+    ("plant", "seed"),
+    [
+        (copying_all_seats_counts, 143),
+        (losing_gains, 13),
+        (dropping_counts, 61),
+        (hiding_a_read, 13),
+    ],
+)
+def test_a_planted_fault_fails_the_comparison(plant, seed, monkeypatch):
+    """Each seed is the first that shows the fault, and is among those of the quick tests."""
+
+    def compare():
+        bout = made_up_bout(Random(seed))[1]
+        return agreeing.compare_odds(bout, listed(bout)), agreeing.compare_simulation(bout)
+
+    monkeypatch.setattr(exact, "cross_check", lambda *_: [])
+    assert compare() == (AGREES, AGREES)
+    plant(monkeypatch)
+    with pytest.raises((AssertionError, KeyError)):
+        compare()
+
+
+SHOTS = """
+    counters: {points: 0}
+    bout:
+      round:
+        repeat: 4
+        steps:
+          aim: {roll: d20}
+          luck: {roll: d20}
+          hit: {when: aim + luck >= 22, add: {points: 1}}
+"""
+LOCKS = """
+    seats: 3
+    bout:
+      attempt: {repeat: 8, until: pick > 2, steps: {pick: {roll: d6}}}
+    winner: fewest attempt
+"""
+DAMAGE = """
+    counters: {health: 25}
+    bout:
+      round:
+        repeat: forever
+        steps:
+          aim: {roll: d6}
+          blow: {when: aim > foe.aim, roll: d8, add: {foe.health: -blow}}
+          bleed: {roll: d4, add: {health: -bleed}}
+          fall: {when: health <= 0, lose: yes}
+"""
+HELPED = {
+    Pass.CONSTANT_FOLDING: """
+        options: {blind: no}
+        bout:
+          aim: {roll: d20}
+          see: {roll: d20}
+          miss: {when: blind and aim < foe.see, lose: yes}
+    """,
+    Pass.DEAD_STEP_REMOVAL: """
+        bout: {weather: {roll: d10000}, shot: {roll: d6}}
+        winner: highest shot
+    """,
+    Pass.DEAD_VALUE_REMOVAL: SHOTS.replace("repeat: 4", "repeat: 1").replace("d20", "d12"),
+    Pass.STALE_VALUE_REMOVAL: SHOTS,
+    Pass.EXPRESSION_PROBES: """
+        bout:
+          aim: {roll: d200}
+          luck: {roll: d4}
+          hit: {when: aim > 99 and foe.aim < luck, win: yes}
+    """,
+    Pass.ADDITIVE_ABSTRACTION: """
+        counters: {gold: 0}
+        bout: {round: {repeat: 9, steps: {find: {roll: d10, add: {gold: find}}}}}
+        winner: highest gold
+    """,
+    Pass.ROW_MERGING: SHOTS,
+    Pass.LIGHT_ROW_REMOVAL: """
+        teams: {size: 3}
+        bout: {haul: {roll: d6!}, over: {when: sum(team.haul) > sum(foes.haul), win: yes}}
+    """,
+    Pass.SEAT_SERIALIZATION: "seats: 4\nbout: {aim: {roll: d20}, hit: {when: aim > 14, win: yes}}",
+    Pass.SEGMENT_SHARING: SHOTS.replace("repeat: 4", "repeat: 9").replace("d20", "d40"),
+    Pass.LOOP_NESTING: LOCKS,
+    Pass.MID_TURN_STATES: DAMAGE,
+    Pass.TALLYING: """
+        counters: {gold: 0}
+        bout: {round: {repeat: 5, steps: {find: {roll: d20, add: {gold: find}}}}}
+    """,
+    Pass.LIKE_CONTESTANTS: """
+        seats: 4
+        counters: {points: 0}
+        bout: {shot: {roll: d6, add: {points: shot}}}
+    """,
+    Pass.JOINT_FIGURES: DAMAGE,
+}
+
+
+@pytest.mark.parametrize("shortcut", Pass, ids=lambda each: each.name)
+def test_each_pass_saves_work(shortcut, monkeypatch):
+    """So a switch that does nothing, or a pass that buys nothing, is noticed."""
+    rules, spend, spent = written(HELPED[shortcut]), budget.Budget.spend, Counter()
+    bout = Matchup(rules, plain(rules, []))
+
+    def counted(self, cells, calls=1):
+        before = self.work
+        try:
+            spend(self, cells, calls)
+        finally:
+            spent[passes] += before - self.work
+
+    monkeypatch.setattr(budget.Budget, "spend", counted)
+    for passes in (ALL_PASSES, ALL_PASSES & ~shortcut):
+        outcome(exact.exact_odds, bout, passes)
+    assert spent[ALL_PASSES & ~shortcut] > 1.15 * spent[ALL_PASSES]

@@ -1,0 +1,49 @@
+"""Best play on made-up duels: its strategies are enumerated, and must give its figures."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from support.agreeing import AGREES, SWITCHES, compare_solving, small_limits
+from support.commands import data, printed
+from support.inventing_bouts import made_up_bout
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(8), pytest.param(range(8, 200), marks=pytest.mark.slow)], ids=len
+)
+def test_best_play_agrees_with_enumeration(seeds):
+    found = Counter()
+    for seed in seeds:
+        text, bout = made_up_bout(random := Random(seed), choosy=True)
+        try:
+            with small_limits(random):
+                if bout and compare_solving(bout) == AGREES:
+                    found["all passes"] += 1
+                    found[compare_solving(bout, SWITCHES[1 + seed % (len(SWITCHES) - 1)])] += 1
+        except Exception as failure:
+            failure.add_note(f"seed {seed}: {text}")
+            raise
+    assert min(found["all passes"], found[AGREES]) >= len(seeds) / 2, found
+
+
+FOLLOW_ME = """
+tourney: 1
+bout:
+  turn:
+    turns: highest seat
+    steps:
+      pose: {choose: [crane, tiger, snake], default: random}
+winner: highest (1 if (pose == foe.pose) == (seat == 1) else 0)
+"""
+
+
+def test_it_remembers_what_the_foe_chose_at_the_same_step_in_an_earlier_turn(tmp_path):
+    (path := tmp_path / "rules.yaml").write_text(FOLLOW_ME, encoding="utf-8")
+    pair = "A:tactic=best", "B:tactic=random"
+    assert data("odds", path, *pair)["win"]["A"] == pytest.approx(1)
+    assert data("simulate", path, *pair, "--runs", 200, "--seed", 1)["win"]["A"] == 1
+    assert "With foe’s pose snake: snake" in printed("solve", path, "A", "B:tactic=random")
+    advised = printed("solve", path, "--advise", "foe.pose=tiger").splitlines()
+    assert next(line for line in advised if "100%" in line).split()[0] == "tiger"
