@@ -186,6 +186,16 @@ def test_bouts_too_long_to_wait_for_raise_no_alarm():
     assert odds.mean["Ann"]["days"] == pytest.approx(1 / (1 - 0.995**2))
 
 
+def test_nor_does_a_sample_in_which_no_bout_ends():
+    text = """
+        counters: {points: 0}
+        bout:
+          day: {repeat: 300, steps: {dig: {roll: d2}, rest: {when: dig == 1, say: $name rests}}}
+          find: {roll: d2, add: {points: find}}
+    """
+    assert exact.exact_odds(matchup(text)).draw == pytest.approx(0.5)
+
+
 def test_an_average_in_doubt_that_cannot_be_settled_is_left_out(monkeypatch):
     monkeypatch.setattr(exact, "_spread", lambda *_: None)
     text = """

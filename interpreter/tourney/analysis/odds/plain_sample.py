@@ -71,7 +71,7 @@ class PlainBouts:
             batch.columns |= dict.fromkeys([ABANDONED, *map(took, self.watched)], NO)
             batch.columns[TURNS] = ZERO
             ends += self._fought(batch, steps)
-        done = join(ends) if ends else Batch(self.start.sides, 0, {ROW: ZERO, ABANDONED: NO})
+        done = join(ends) if ends else batch.take(numbers[:0])
         abandoned = done.full(done.columns[ABANDONED]).any(axis=0)
         return Sample(done.take(np.flatnonzero(~abandoned)) if abandoned.any() else done, each)
 
