@@ -23,6 +23,7 @@ from tourney.output.document import (
 )
 from tourney.output.introductions import introduced, title, turned_away
 from tourney.output.words import (
+    NOTHING,
     betting,
     certain,
     counted,
@@ -56,10 +57,12 @@ def forecast_blocks(odds: Forecast, rules: Ruleset, seed: int | None) -> Iterato
         pairs = (names[at : at + 2] for at in range(0, len(names), 2))
         yield Section("Points", [histogram("", "", {n: odds.points[n] for n in p}) for p in pairs])
     if odds.loop and max(odds.length, default=0) < 1 - 1e-9:
-        chart = histogram("", titled(odds.loop), {"": dict(enumerate(odds.length))})
-        yield Section(
-            "Length", [chart], f"{number(odds.mean_length)} {plural(spaced(odds.loop))} on average"
-        )
+        # A very long bout can use up the allowance before any one length is known.
+        known = max(odds.length, default=0) > NOTHING
+        lengths = {"": dict[float, float](enumerate(odds.length))}
+        charts = [histogram("", titled(odds.loop), lengths)] if known else []
+        average = f"{number(odds.mean_length)} {plural(spaced(odds.loop))} on average"
+        yield Section("Length", charts, average)
     yield from _happenings(odds, rules)
     if counters := [c for c in odds.mean[names[0]] if any(odds.mean[name][c] for name in names)]:
         grids = []

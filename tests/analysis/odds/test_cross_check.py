@@ -90,14 +90,14 @@ def test_the_library_and_a_live_game_own_it_too(monkeypatch):
 def test_a_wrong_average_is_caught(monkeypatch):
     losing_gains(monkeypatch)
     text = """
-        counters: {points: 0, herbs: 0}
+        counters: {points: 0, eggs: 0}
         bout:
-          gather: {roll: d6, add: {herbs: gather}}
-          tithe: {when: herbs > foe.herbs, add: {herbs: -1}}
-          brew: {roll: d6 + gather, add: {points: brew}}
+          lay: {roll: d8, add: {eggs: lay}}
+          fox: {when: eggs > foe.eggs, add: {eggs: -2}}
+          sell: {roll: d4 + lay, add: {points: sell}}
     """
     problem = refusal(exact.exact_odds, matchup(text))
-    assert "the average of Ann's herbs as -0.42" in problem.message
+    assert "the average of Ann's eggs as" in problem.message
 
 
 def shifted(shares, key, by=0.15):

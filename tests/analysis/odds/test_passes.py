@@ -99,10 +99,10 @@ def test_the_lean_program_gives_what_the_whole_one_does(count):
 
 
 def test_the_made_up_bouts_use_the_whole_language():
-    bouts = [(text, bout) for text, bout, _ in map(invented, range(100)) if bout]
+    bouts = [(text, bout) for text, bout, _ in map(invented, range(150)) if bout]
     assert {len(bout.names) for _, bout in bouts} == {1, 2, 3, 4}
     words = "turns until everyone shared secret peek reroll assign allow otherwise first leave end"
-    words += " win lose out afterwards survivor teams advantage mix by"
+    words += " win lose out afterwards survivor teams advantage by prefer"
     assert [word for word in words.split() if not any(f'"{word}":' in t for t, _ in bouts)] == []
 
 

@@ -203,6 +203,12 @@ def test_a_length_is_listed_only_as_far_as_it_is_known(monkeypatch):
     assert length[1:] == pytest.approx([0.5**n for n in range(1, len(length))], abs=1e-12)
 
 
+def test_the_average_length_is_printed_even_if_no_one_length_is_known(saved, monkeypatch):
+    monkeypatch.setattr(chains, "lengths", lambda *_: [])
+    path = saved("tourney: 1\nbout: {round: {repeat: 3, until: a == 1, steps: {a: {roll: d1}}}}")
+    assert "1.00 rounds on average" in printed("odds", path, "A")
+
+
 @pytest.mark.parametrize("seats", [1, 2])
 def test_an_average_that_rests_on_the_most_unlikely_bouts_is_left_out(saved, seats):
     """It is 1 + 0.45 * (1 + 0.9 + 0.81 + …), and the turns that are followed miss part of that."""

@@ -13,7 +13,7 @@ must come to that average, and must agree with the sample as any others do.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +32,7 @@ _LARGEST_UNLISTED = 1e6
 """The values that are too unlikely to be listed are taken to be no larger than this."""
 
 _FEWEST_RUNS, _MOST_RUNS, _SECOND_RUNS = 500, 20_000, 40_000
-_FEWEST_STEPS, _SECOND_STEPS = 1_000, 10_000
+_BRIEF_STEPS, _FEWEST_STEPS, _SECOND_STEPS = 400, 1_000, 10_000
 _WORK_PER_CELL, _WORK_PER_STEP = 400, 200_000
 """How much of the exact answer's work pays for one contestant to take one instruction, and for one
 instruction to be carried out at all. They keep the first look below a tenth of the time. The fewest
@@ -69,15 +69,14 @@ Claims = Callable[[Sample], Iterable[Chance | Average]]
 def cross_check(bouts: PlainBouts, claims: Claims, work: float, briefly: bool = False) -> list[str]:
     """Raises a TourneyError if a figure is wrong. `work` is what went into finding them.
 
-    A lesser figure, of which there are several, is checked `briefly`: it waits less for long bouts.
+    A lesser figure, of which there are several, is checked `briefly`: with fewer bouts and steps.
     It gives the averages that the sample puts in doubt, and that nothing could settle.
     """
-    place, cells = (
-        bouts.machine.rules.place,
-        len(bouts.program.instructions) * len(bouts.start.sides),
-    )
+    place = bouts.machine.rules.place
+    cells = len(bouts.program.instructions) * len(bouts.start.sides)
+    work = work / 4 if briefly else work
     runs = int(np.clip(work / _WORK_PER_CELL / cells, _FEWEST_RUNS, _MOST_RUNS))
-    steps = max(_FEWEST_STEPS // 2 if briefly else _FEWEST_STEPS, int(work / _WORK_PER_STEP))
+    steps = max(_BRIEF_STEPS if briefly else _FEWEST_STEPS, int(work / _WORK_PER_STEP))
     chances, unsettled = _as_chances(claims(bouts.sample(runs, steps, seed=1)), place)
     if not (unsettled or _beyond_luck(chances, _SUSPICIOUS)):
         return []
@@ -88,8 +87,10 @@ def cross_check(bouts: PlainBouts, claims: Claims, work: float, briefly: bool = 
     return unsettled
 
 
-def is_own_fault(problem: TourneyError) -> bool:
-    return problem.problems[0].code == "own-fault"
+def own_fault_in(refusal: TourneyError) -> str:
+    """What went wrong, if it is tourney's own fault: for a caller that goes on with an estimate."""
+    problem = refusal.problems[0]
+    return problem.message if problem.code == "own-fault" else ""
 
 
 def share(what: str, exact: float, happened: Column, sample: Sample) -> Chance:
@@ -142,14 +143,14 @@ def _check_average(average: Average, spread: Spread, place: Place) -> None:
     allowed = _SAME_AVERAGE * max(1, abs(implied)) + _LARGEST_UNLISTED * unlisted
     if not abs(implied - average.exact) <= allowed:
         found = f"{average.values.mean():.2f} in {len(average.values):,} trial bouts"
-        raise _own_fault(
-            f"the average of {average.what} as {average.exact:.2f}, but it was {found}", place
-        )
+        claimed = f"the average of {average.what} as {average.exact:.2f}"
+        raise _own_fault(f"{claimed}, but it was {found}", place)
 
 
 def _beyond_luck(claims: list[Chance], luck: float) -> str:
     """The worst disagreement in words, if luck would give any so bad less often than that."""
     exact, hits, finished, runs = _columns(claims)
+    # The share that the unfinished bouts could bring closest, and the nearest unrounded figure.
     seen = np.clip(exact, hits / runs, (hits + runs - finished) / runs)
     nearest = np.clip(seen, exact - _ROUNDING, exact + _ROUNDING).clip(1e-15, 1 - 1e-15)
     seen = seen.clip(1e-15, 1 - 1e-15)
@@ -163,15 +164,15 @@ def _beyond_luck(claims: list[Chance], luck: float) -> str:
     return f"{names[worst]} as {exact[worst]:.1%}, but it was {found}"
 
 
-def _columns(claims: list[Chance]) -> Iterator[Column]:
-    """Each number of a `Chance`, with an entry for every chance in them all."""
+def _columns(claims: list[Chance]) -> Column:
+    """A line for each number of a `Chance`, with an entry for every chance in them all."""
     sizes = [np.size(claim.exact) for claim in claims]
     table, top = np.zeros((4, sum(sizes))), 0
     for claim, size in zip(claims, sizes, strict=True):
         for line, numbers in zip(table, claim[1:], strict=True):
             line[top : top + size] = numbers
         top += size
-    return iter(table)
+    return table
 
 
 def _own_fault(disagreement: str, place: Place) -> TourneyError:

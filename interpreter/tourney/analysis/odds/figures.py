@@ -73,7 +73,7 @@ class Playtest:
         lineups = [lineup for _, lineup in trials]
         with if_it_fits():
             if trials and not self.odds.runs:
-                found = exact_chances(Matchup(self.rules, self.contestants), lineups)
+                found = exact_chances(Matchup(self.rules, self.contestants), lineups, briefly=True)
                 return [replace(f, value=c.score) for (f, _), c in zip(trials, found, strict=True)]
         sampled = parallel.counted([partial(self._sampled, lineup) for lineup in lineups])
         scores = zip(trials, sampled, strict=True)

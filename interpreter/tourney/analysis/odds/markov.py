@@ -147,8 +147,8 @@ def _by_doubling(
     if len(mass) * len(inner.source) > _AT_ONCE:
         return None
     flow = inner.chance * (np.ones((1, 1)) if open_to is None else open_to[:, inner.kind])
-    step = np.zeros((len(mass), size, size))
-    np.add.at(step, (slice(None), numbers[inner.source], numbers[inner.target]), flow)
+    cells = numbers[inner.source] * size + numbers[inner.target]
+    step = np.array([np.bincount(cells, line, size * size).reshape(size, size) for line in flow])
     entering = so_far = mass[:, None, cyclic]
     for _ in range(_DOUBLINGS):
         if (entering @ step).sum(axis=2).max() < _SETTLED:

@@ -41,10 +41,13 @@ class Chances(NamedTuple):
 
 
 def exact_chances(
-    like: Matchup, lineups: Sequence[Sequence[Entrant]], passes: Pass = ALL_PASSES
+    like: Matchup,
+    lineups: Sequence[Sequence[Entrant]],
+    passes: Pass = ALL_PASSES,
+    briefly: bool = False,
 ) -> list[Chances]:
     """Each lineup has the sides of `like`. Raises a TourneyError if any cannot be worked out, or
-    if a sample shows any to be wrong."""
+    if a sample shows any to be wrong. `briefly` is as for `cross_check`."""
     entrants = list({id(entrant): entrant for lineup in lineups for entrant in lineup}.values())
     numbers = {id(entrant): number for number, entrant in enumerate(entrants)}
     seating = np.array([[numbers[id(entrant)] for entrant in lineup] for lineup in lineups]).T
@@ -61,29 +64,23 @@ def exact_chances(
         found += part
     chances = [found[kind] for kind in kinds]
     # Bouts that are explored together share most of their work, and the parts share the cores.
-    work = each * (1 + len(parts) / 2)
-    cross_check(PlainBouts(machine, start), partial(_claims, chances), work)
+    work = each * (1 + len(rows) / 8)
+    cross_check(PlainBouts(machine, start), partial(_claims, chances), work, briefly)
     return chances
 
 
 def _claims(chances: Sequence[Chances], sample: Sample) -> Iterator[Chance]:
     """Each lineup has few bouts in the sample, so they are also taken all together."""
     victors, which, sides = sample.cells(VICTOR), sample.cells(ROW)[0], sample.ends.sides
-    finished, exact = (
-        np.bincount(which, minlength=len(chances)),
-        np.array([(*c.win, c.draw) for c in chances]),
-    )
+    finished = np.bincount(which, minlength=len(chances))
+    exact = np.array([(*each.win, each.draw) for each in chances])
     results = {f"a win for side {n + 1}": victors[sides.index(n)] for n in sorted(set(sides))}
     results["a draw"] = ~victors.any(axis=0)
+    runs, all_runs = sample.each, sample.each * len(chances)
     for (result, happened), own in zip(results.items(), exact.T, strict=True):
-        hits = np.bincount(which, happened, len(chances))
-        yield Chance(
-            f"the chance of {result} in one of the bouts", own, hits, finished, sample.each
-        )
-        runs = sample.each * len(chances)
-        yield Chance(
-            f"the chance of {result} over all the bouts", own.mean(), hits.sum(), len(which), runs
-        )
+        what, hits = f"the chance of {result}", np.bincount(which, happened, len(chances))
+        yield Chance(f"{what} in one of the bouts", own, hits, finished, runs)
+        yield Chance(f"{what} over all the bouts", own.mean(), hits.sum(), len(which), all_runs)
 
 
 def _distinct(bouts: Bouts) -> tuple[Column, Column]:
