@@ -141,6 +141,21 @@ def test_the_when_of_a_rule_that_is_switched_off_is_still_worked_out():
     assert [odds.draw for odds in under_every_switch(text)] == pytest.approx([0.5] * len(SWITCHES))
 
 
+def test_so_it_is_where_it_reads_what_the_rule_would_change():
+    text = """
+        options: {sudden: no}
+        counters: {gold: 0}
+        bout:
+          lot: {roll: d2}
+          round:
+            repeat: 2
+            steps:
+              tax: {everyone: yes, when: gold > foe.gold and sudden, add: {gold: -1}, end: round}
+        winner: highest lot
+    """
+    assert [odds.draw for odds in under_every_switch(text)] == pytest.approx([0.5] * len(SWITCHES))
+
+
 @pytest.mark.parametrize(
     "steps",
     [

@@ -47,3 +47,39 @@ def test_it_remembers_what_the_foe_chose_at_the_same_step_in_an_earlier_turn(tmp
     assert "With foe’s pose snake: snake" in printed("solve", path, "A", "B:tactic=random")
     advised = printed("solve", path, "--advise", "foe.pose=tiger").splitlines()
     assert next(line for line in advised if "100%" in line).split()[0] == "tiger"
+
+
+def test_a_roll_that_follows_a_choice_in_a_turn_is_made_by_either_seat(tmp_path):
+    (path := tmp_path / "rules.yaml").write_text(
+        """
+tourney: 1
+counters: {points: 0}
+bout:
+  turn:
+    turns: seat order
+    steps:
+      stance: {choose: [1, 2], add: {points: stance}}
+      flourish: {roll: d2}
+  told: {say: $name bows $flourish times}
+""",
+        encoding="utf-8",
+    )
+    assert data("solve", path, "A", "B")["draw"] == pytest.approx(1)
+
+
+def test_best_places_its_dice_well_in_the_second_turn_too(tmp_path):
+    (path := tmp_path / "rules.yaml").write_text(
+        """
+tourney: 1
+counters: {points: 0}
+bout:
+  turn:
+    turns: seat order
+    steps:
+      cast: {roll: 2d3, assign: [kept, spare], add: {points: kept}}
+""",
+        encoding="utf-8",
+    )
+    win = data("odds", path, "A:tactic=best", "B:tactic=best")["win"]
+    # The higher of two d3 is 1, 2 or 3 in 1, 3 and 5 ways of 9.
+    assert win == pytest.approx({"A": 23 / 81, "B": 23 / 81})

@@ -43,6 +43,9 @@ class StrategyCache(Playbook):
                 return states, [self.strategies[key] for key in keys]
             self._solve(machine, phase, batch.take(rows[new[: self._at_once]]))
 
+    def note_unanswered(self, batch: Batch, who: Column) -> None:
+        """It lacks no state, and its bouts are real ones, so none is abandoned."""
+
     def _solve(self, machine: Machine, phase: Phase, rows: Batch) -> None:
         """Both sides are taken to play their best, whatever the foe's tactic really is."""
         known, budget = len(self.uneven), Budget()

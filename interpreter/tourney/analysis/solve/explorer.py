@@ -85,6 +85,10 @@ class GameExplorer(Explorer):
         limit = min(n for n in (*plan.breaks, *plan.chances, *self.rests) if n >= end)
         end = max([end, *segment_ends(plan, end, limit, batch.without(phase.made))])
         segment = plan.segment(phase.start, end, self.live[end])
+        if segment.in_part or segment.shifted:
+            # A tree's outcomes are copied to each state whole, so they must be whole columns.
+            end = phase.end
+            segment = plan.segment(phase.start, end, self.live[end])
         # States that the segment cannot tell apart share one tree.
         seen = self.stepper.sorter.seen(batch, segment.live[phase.start])
         if Pass.SEGMENT_SHARING not in plan.passes:

@@ -13,7 +13,7 @@ from tourney.analysis.solve.games import Pair
 from tourney.analysis.solve.infosets import infoset_keys
 from tourney.analysis.solve.phases import GamePlan, Observation, Phase
 from tourney.analysis.solve.trees import Side
-from tourney.engine.executor.batch import NO, Batch
+from tourney.engine.executor.batch import NO, Batch, anyone, by_row
 from tourney.engine.executor.instruction import Instruction
 from tourney.engine.executor.machine import Machine
 from tourney.engine.executor.numbers import Column
@@ -69,7 +69,7 @@ class Playbook:
         return states, [self.strategies.get(key) for key in keys]
 
     def weights(self, machine: Machine, instruction: Instruction, question: Question) -> Column:
-        """The chance of each option. A bout in a state that it lacks is marked as abandoned."""
+        """The chance of each option."""
         batch, lexicon = question.evaluator.batch, machine.lexicon
         asked = self.asked(machine, question)
         found = np.zeros((len(question.legal), *batch.shape))
@@ -88,12 +88,14 @@ class Playbook:
                 for options, chances in _look_up(plans[state], seat, view, keys[infoset]):
                     table[options, number] = chances
             found[:, seat, rows] = table[:, kinds]
-            if None in plans:
-                lacking = np.zeros((1, batch.size), bool)
-                lacking[0, rows] = np.array([plan is None for plan in plans])[states]
-                batch.columns[ABANDONED] = batch.columns.get(ABANDONED, NO) | lacking
+        self.note_unanswered(batch, asked & ~found.any(axis=0))
         # An infoset is missing only if a roll makes no difference, so any open option will do.
         return np.where(found.any(axis=0), found, open_options(question, self.barred) & asked)
+
+    def note_unanswered(self, batch: Batch, who: Column) -> None:
+        """A sample cannot judge the solution by a bout in which it was not followed."""
+        if anyone(who):
+            batch.columns[ABANDONED] = batch.columns.get(ABANDONED, NO) | by_row(who)
 
     def asked(self, machine: Machine, question: Question) -> Column:
         """Who answers from the playbook. A choice that cannot bear on who wins has its own plan."""

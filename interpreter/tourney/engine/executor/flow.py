@@ -117,7 +117,10 @@ class Widen(Instruction):
 
 @dataclass(frozen=True, eq=False)
 class Focus(Instruction):
-    """Marks one seat, in the column FOCUS, for steps that the seats take one after another."""
+    """Marks one seat, in the column FOCUS, for steps that the seats take one after another.
+
+    It is not separable: taken by a seat in focus, it would replace the mask that it reads.
+    """
 
     seat: int
     always = True
@@ -128,9 +131,6 @@ class Focus(Instruction):
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         yield Effect([self.mask], kills=[FOCUS])
-
-    def separable(self, assumed: Assumptions) -> bool:
-        return True
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from functools import cache
 
 from tourney.engine.executor import transfer_functions
 from tourney.engine.executor.batch import Batch, unset, with_marks
-from tourney.engine.executor.changes import Set
+from tourney.engine.executor.changes import Remember, Set
 from tourney.engine.executor.effects import Assumptions, Effect
 from tourney.engine.executor.flow import Again, Branch, Turn, taking
 from tourney.engine.executor.grouping import TooManyRows
@@ -71,7 +71,9 @@ class Liveness:
         """The instructions that bear on what `live` was last asked about."""
 
     def _effects_of(self, instruction: Instruction) -> list[Effect]:
-        if not instruction.always and instruction.rule in self.assumed.off:
+        # Of a rule that is switched off, only what leads up to its `when` is carried out.
+        reached = instruction.always or isinstance(instruction, Remember)
+        if not reached and instruction.rule in self.assumed.off:
             return []
         effects = list(instruction.effects(self.assumed))
         if Pass.ADDITIVE_ABSTRACTION not in self.assumed.passes:

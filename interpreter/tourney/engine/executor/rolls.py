@@ -8,7 +8,7 @@ import numpy as np
 
 from tourney import limits
 from tourney.engine.executor import pools
-from tourney.engine.executor.batch import NO, ZERO, Batch, anyone, both, either, select
+from tourney.engine.executor.batch import NO, YES, ZERO, Batch, anyone, both, either, select
 from tourney.engine.executor.changes import store
 from tourney.engine.executor.dice import Throw, highest_first
 from tourney.engine.executor.effects import Assumptions, Effect, Reads
@@ -127,7 +127,8 @@ class ThrowDice(Instruction):
             total = OPERATORS[sign](columns[self.term.column], total)
         columns[self.term.column] = total
         if placed := hand(self.rule):
-            columns |= zip(placed, highest_first(handful, len(placed)), strict=True)
+            for name, die in zip(placed, highest_first(handful, len(placed)), strict=True):
+                batch.put(name, die, YES)
         if self.pooled:
             known = context.lexicon.pools
             old = np.moveaxis(known.cells(columns.get(_POOL, ZERO)), -1, 0)
