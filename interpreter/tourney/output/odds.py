@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tourney.analysis.odds.forecast import HAPPENS, Forecast
+from tourney.analysis.odds.forecast import AVERAGES, HAPPENS, Forecast
 from tourney.analysis.odds.pairings import Pairing
 from tourney.analysis.odds.simulation import interval
 from tourney.analysis.odds.tournaments import Prospects
@@ -23,6 +23,7 @@ from tourney.output.document import (
 )
 from tourney.output.introductions import introduced, title, turned_away
 from tourney.output.words import (
+    NOTHING,
     betting,
     certain,
     counted,
@@ -37,7 +38,7 @@ from tourney.spelling import series
 
 _SIDE_BY_SIDE = 3
 _NAME_WIDTH = 14
-_LEFT_OUT = {HAPPENS: "how often some things happen"}
+_LEFT_OUT = {HAPPENS: "how often some things happen", AVERAGES: "some averages"}
 MARGIN = note("± is the margin of error, at 95% confidence.")
 
 
@@ -56,10 +57,12 @@ def forecast_blocks(odds: Forecast, rules: Ruleset, seed: int | None) -> Iterato
         pairs = (names[at : at + 2] for at in range(0, len(names), 2))
         yield Section("Points", [histogram("", "", {n: odds.points[n] for n in p}) for p in pairs])
     if odds.loop and max(odds.length, default=0) < 1 - 1e-9:
-        chart = histogram("", titled(odds.loop), {"": dict(enumerate(odds.length))})
-        yield Section(
-            "Length", [chart], f"{number(odds.mean_length)} {plural(spaced(odds.loop))} on average"
-        )
+        # A very long bout can use up the allowance before any one length is known.
+        known = max(odds.length, default=0) > NOTHING
+        lengths = {"": dict[float, float](enumerate(odds.length))}
+        charts = [histogram("", titled(odds.loop), lengths)] if known else []
+        average = f"{number(odds.mean_length)} {plural(spaced(odds.loop))} on average"
+        yield Section("Length", charts, average)
     yield from _happenings(odds, rules)
     if counters := [c for c in odds.mean[names[0]] if any(odds.mean[name][c] for name in names)]:
         grids = []
