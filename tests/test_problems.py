@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from support.commands import ROOT, call
+from support.planting import copying_all_seats_counts
 
 FOLDER = ROOT / "tests" / "problems"
 PAGE = ROOT / "docs" / "problems.md"
@@ -42,7 +43,10 @@ def command(code):
 
 def run(code):
     """The exit status, and what is said of the problem."""
-    with TemporaryDirectory() as folder, chdir(folder):
+    with TemporaryDirectory() as folder, chdir(folder), pytest.MonkeyPatch.context() as patches:
+        if code == "own-fault":
+            # No input is known to bring this one about.
+            copying_all_seats_counts(patches)
         for path, name, _ in inputs(code):
             shutil.copy(path, name)
         result = call(*shlex.split(command(code)))

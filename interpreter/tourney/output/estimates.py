@@ -46,11 +46,13 @@ def _roughly(number: float) -> int:
 
 
 def chance_blocks(bouts: Sequence[Quote]) -> Iterator[Block]:
-    for at, (wins, runs, _) in enumerate(bouts):
+    for at, (wins, runs, _, fault) in enumerate(bouts):
         shares = {f"{name} wins": p for name, p in wins.items()}
         shares[undecided(wins)] = max(0, 1 - sum(wins.values()))
         yield from [Gap()] * bool(at)
         yield _shares(shares, runs)
+        if fault:
+            yield note(f"These are estimates, because {fault}. Please report this.", 1)
     how = (
         "from the last point at which nothing was secret, and with no later dice"
         if any(b.midway for b in bouts)

@@ -2,13 +2,13 @@
 
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from tourney import progress
+from tourney.analysis.odds.cross_check import own_fault_in
 from tourney.analysis.odds.exact import chances_from
 from tourney.analysis.odds.forecast import Matchup
 from tourney.analysis.odds.simulation import sampled_odds
@@ -43,6 +43,8 @@ class Quote(NamedTuple):
     """None if they are exact."""
     midway: bool = False
     """Whether they count what has happened in the bout."""
+    fault: str = ""
+    """Why they are not exact, if that is tourney's own fault."""
 
 
 class Bookmaker:
@@ -74,20 +76,23 @@ class Bookmaker:
         try:
             start = matchup.start(np.zeros(1, np.uint64))
             return Quote(chances_from(matchup.machine, matchup, 0, start))
-        except TourneyError:
-            return Quote(dict(deque(sampled_odds(matchup, _BOUTS, 0), maxlen=1)[0].win), _BOUTS)
+        except TourneyError as refusal:
+            sampled = deque(sampled_odds(matchup, _BOUTS, 0), maxlen=1)[0]
+            return Quote(dict(sampled.win), _BOUTS, fault=own_fault_in(refusal))
 
     def _under_way(self, paused: Paused, matchup: Matchup) -> Quote:
-        midway = open_midway(paused, self.machine)
+        midway, fault = open_midway(paused, self.machine), ""
         if not midway.is_ruled:
-            with suppress(TourneyError):
+            try:
                 exact = chances_from(self.machine, matchup, midway.at, midway.batch)
                 return Quote(exact, midway=paused.begun)
+            except TourneyError as refusal:
+                fault = own_fault_in(refusal)
         dice = keys(np.arange(_BOUTS), "odds of a bout under way")
         end = TrialMachine(self.machine, self.field).from_midway(midway, dice, Sampler())
         sides = (e.team if self.machine.rules.per_side > 1 else e.name for e in paused.seated)
         wins = end.full(end.columns[VICTOR]).mean(axis=1).tolist()
-        return Quote(dict(zip(sides, wins, strict=True)), _BOUTS, paused.begun)
+        return Quote(dict(zip(sides, wins, strict=True)), _BOUTS, paused.begun, fault)
 
     def title(self) -> Quote:
         """The rest of the tournament, played out many times with other dice."""

@@ -62,6 +62,11 @@ class Hints:
             for prefix, whose in zip(("", "foe."), order if public else own, strict=False):
                 if kind is not Kind.CONTESTANT and not batch.full(batch.missing(name))[whose, 0]:
                     asked[prefix + name] = self._value(batch, name, kind, whose)
+        # A foe who sits this turn out still has what they chose or rolled in their last.
+        began, foe = phase.as_it_began(batch), order[1]
+        for name in phase.carried & kinds.keys():
+            if kinds[name] is not Kind.CONTESTANT and not began.full(began.missing(name))[foe, 0]:
+                asked[f"foe.{name}"] = self._value(began, name, kinds[name], foe)
         loops = getattr(asking, "loops", ())
         asked |= {loop: batch.columns[loop].item() for loop in loops}
         if dice := hand(wanted.step):
