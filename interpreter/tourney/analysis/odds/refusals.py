@@ -6,14 +6,16 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from tourney.analysis.odds.budget import OverBudget
 from tourney.analysis.odds.explorer import Explorer
 from tourney.analysis.odds.markov import Unsolved
 from tourney.analysis.odds.rows import observe
 from tourney.analysis.odds.stepping import TooManyStates, UnevenLoop
 from tourney.engine.executor.batch import Batch
 from tourney.engine.executor.flow import Turn
-from tourney.engine.executor.grouping import classes
-from tourney.engine.executor.tracing import columns
+from tourney.engine.executor.grouping import TooManyRows, classes
+from tourney.engine.executor.transfer_functions import columns
+from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Step
 from tourney.problems import TourneyError, error
 from tourney.spelling import series
@@ -69,12 +71,22 @@ def if_it_fits() -> Iterator[None]:
 
 
 @contextmanager
+def planning(rules: Ruleset, aim: Aim) -> Iterator[None]:
+    try:
+        yield
+    except TooManyRows:
+        message = f"the bout keeps too many values through too many steps for {aim.name}"
+        raise error("too-many-states", message, rules.place, aim.instead) from None
+
+
+@contextmanager
 def refusing(explorer: Explorer, aim: Aim) -> Iterator[None]:
     try:
         yield
     except TooManyStates as crowd:
         raise _crowded(explorer, crowd, aim) from None
-    except Unsolved as stuck:
+    except (Unsolved, OverBudget) as failure:
+        stuck = failure if isinstance(failure, Unsolved) else Unsolved(0, endless=False)
         loop = _loop_around(explorer, explorer.places[stuck.state])
         if loop and stuck.endless:
             message = f"'{loop.name}' can go on for ever between these contestants"

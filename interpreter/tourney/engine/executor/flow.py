@@ -83,7 +83,9 @@ class Enter(Instruction):
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         for number, rule in reversed(list(enumerate(self.rules, 1))):
             tests = [self.mask, *(earlier.when for earlier in self.rules[:number])]
-            yield Effect([self.mask] if rule in assumed.off else tests, kills=[taking(rule)])
+            # Nobody takes a rule that is switched off, but its `when` is still worked out.
+            reads = [self.mask, rule.when] if rule in assumed.off else tests
+            yield Effect(reads, kills=[taking(rule)])
 
     def separable(self, assumed: Assumptions) -> bool:
         return True
@@ -115,7 +117,10 @@ class Widen(Instruction):
 
 @dataclass(frozen=True, eq=False)
 class Focus(Instruction):
-    """Marks one seat, in the column FOCUS, for steps that the seats take one after another."""
+    """Marks one seat, in the column FOCUS, for steps that the seats take one after another.
+
+    It is not separable: taken by a seat in focus, it would replace the mask that it reads.
+    """
 
     seat: int
     always = True
@@ -127,9 +132,6 @@ class Focus(Instruction):
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         yield Effect([self.mask], kills=[FOCUS])
 
-    def separable(self, assumed: Assumptions) -> bool:
-        return True
-
 
 @dataclass(frozen=True, eq=False)
 class Open(Instruction):
@@ -138,6 +140,9 @@ class Open(Instruction):
     rule: Group
     reached: str
     """The column that marks who has come to the loop, whether or not they meet its `when`."""
+    may_lack_count: bool = False
+    """Whether its count is read after a loop around it, which nobody may have gone round. It has
+    a value for all if anyone has come to it, and otherwise for none."""
 
     always = True
 
@@ -160,9 +165,11 @@ class Open(Instruction):
         order = (Ranks(NUMBER, of.span, of) if of.type == NUMBER else of for of in tests)
         yield Effect([self.mask, loop.times, *order], kills=[loop.name, waiting(loop), plan(loop)])
         yield Effect([self.reached], writes=[own_count(loop.name)])
+        if self.may_lack_count:
+            yield Effect([self.reached], gives=[own_count(loop.name)])
 
     def separable(self, assumed: Assumptions) -> bool:
-        return self.rule.turns is None
+        return self.rule.turns is None and not self.may_lack_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -234,13 +241,13 @@ class Turn(Instruction):
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         loop = self.rule
-        yield Effect([self.mask, PLAYING])
+        yield Effect([self.mask, PLAYING, loop.name])
         if loop.turns is not None:
             yield Effect([self.mask, plan(loop), loop.name], kills=[taking(loop)])
         yield Effect(writes=[loop.name], shifts="up")
         yield Effect([taking(loop)], writes=[own_count(loop.name)], shifts="up")
         forgets = with_marks(self.forgets)
-        for_all = () if loop.name in assumed.uneven else forgets
+        for_all = forgets if assumed.is_even(loop) else ()
         yield Effect([taking(loop)], writes=forgets, kills=for_all)
 
     def separable(self, assumed: Assumptions) -> bool:

@@ -13,7 +13,6 @@ from tourney.model.values import Kind, as_number, typed
 from tourney.play.advice.roll_direction import better_throw
 from tourney.play.commands.locator import AGAINST, NAME_A_BOUT, Locator, picked, sentences
 from tourney.play.commands.on_the_draw import arrival
-from tourney.play.entries import ruled_bout as rulings
 from tourney.play.entries.entry import CUT, END, HIGHER, LOWER, PLAYED, Entry
 from tourney.play.replay import modifiers
 from tourney.play.replay.derived_values import derived
@@ -276,7 +275,7 @@ class RulingReader(Locator):
             return replace(entry, value=usual)
         favour = "favour a low roll" if better else "do not plainly favour a high roll"
         raise Refused(
-            f"The rules {favour} here, so which of the two throws is kept?",
+            f"The rules {favour} here. Say which of the two throws to keep.",
             f"Type it again with 'keep {other}' or 'keep {usual}' at the end.",
         )
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from tourney.engine.executor.orders import ordered, spelt
 from tourney.model.orders import TARGET, as_order, is_for, read_orders
 from tourney.play.commands.locator import Locator, picked
-from tourney.play.entries import ruled_bout as rulings
 from tourney.play.entries.entry import GO, Entry
 from tourney.play.entries.pace import CHOICES, EVERYTHING, NOTHING
 from tourney.play.replay.position import Position

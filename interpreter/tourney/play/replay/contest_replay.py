@@ -12,7 +12,6 @@ from tourney.engine.tournament.runner import StageRunner
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import TACTIC
 from tourney.model.ruleset import Ruleset
-from tourney.play.entries import ruled_bout as rulings
 from tourney.play.entries.entry import BEST, Entry, by_bout, standing
 from tourney.play.entries.pace import Stops
 from tourney.play.replay.bout_replay import Paused

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from tourney.engine.tournament.conduct import Draw, conduct
 from tourney.engine.tournament.runner import StageRunner
-from tourney.play.entries import ruled_bout as rulings
 from tourney.play.entries.entry import CUT, Entry
 
 

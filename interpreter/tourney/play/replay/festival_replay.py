@@ -10,7 +10,6 @@ from typing import NamedTuple
 from tourney.engine.referee.festivals import as_entered, begun
 from tourney.model.entrants import Entrant
 from tourney.model.festivals import Contest, Festival
-from tourney.play.entries import ruled_bout as rulings
 from tourney.play.entries.entry import Entry, standing
 from tourney.play.replay.contest_replay import Replayer
 from tourney.play.replay.position import Position

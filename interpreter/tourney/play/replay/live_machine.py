@@ -17,7 +17,6 @@ from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.expressions import RANK
 from tourney.model.ruleset import Ruleset
-from tourney.play.entries import ruled_bout as rulings
 from tourney.play.entries.entry import PLAYED, Entry, Quirk
 from tourney.play.entries.pace import Seating, Stops
 from tourney.play.replay.bout_replay import BoutEntries, BoutReplay, Paused, SteppedMachine, name_of

@@ -15,7 +15,6 @@ from tourney.model.expressions import PLAYER, TACTIC
 from tourney.model.festivals import Contest
 from tourney.model.fields import Field
 from tourney.model.stages import Stage
-from tourney.play.entries import ruled_bout as rulings
 from tourney.play.entries.entry import PLAYED, Entry, by_bout
 from tourney.play.replay.bout_replay import Paused, name_of
 from tourney.play.replay.live_field import LiveField
