@@ -206,7 +206,7 @@ def test_nobody_elses_screen_depends_on_a_secret(start, setup, one, other):
         ("modifier", {"what": "force", "amount": "+5"}),
         ("advantage", {}),
         ("column", {"what": "strength", "value": "18"}),
-        ("tactic", {"what": "marksman"}),
+        ("tactic", {"value": "marksman"}),
         ("orders", {"value": "marksman"}),
     ],
 )
@@ -309,10 +309,10 @@ def test_a_player_acts_only_for_their_own(start):
         ] == []
         assert "refusal" in do(table, ROOM, ticket=ticket)
     assert "refusal" in rule(table, "disqualify", "Maya", who="Ser Betyn")
-    assert "refusal" in rule(table, "ask", "Maya", who="Ser Betyn", how="auto")
+    assert "refusal" in rule(table, "ask", "Maya", who="Ser Betyn", how="nothing")
     assert "refusal" in do(table, "Maya", report="1")
     assert journal(table.game) == []
-    assert "rolled for them" in rule(table, "ask", "Maya", who="Ser Job", how="auto dice")["said"]
+    assert "rolled for them" in rule(table, "ask", "Maya", who="Ser Job", how="choices")["said"]
     assert asked(table, "Maya")["kind"] == "place"
 
 
@@ -344,12 +344,12 @@ FORMS = [
     ("column", {"what": "knight_of", "value": "The North"}, {"value": "The North"}),
     ("carried", {"what": "fouls", "value": "1"}, {"kind": "set", "what": "fouls"}),
     ("player", {"value": "Zoë"}, {"value": "Zoë"}),
-    ("tactic", {"what": "marksman"}, {"value": "marksman"}),
+    ("tactic", {"value": "marksman"}, {"value": "marksman"}),
     ("disqualify", {}, {"kind": "disqualify"}),
     ("withdraw", {}, {"kind": "withdraw"}),
     ("meet", {"other": "Ser Job"}, {"kind": "meet", "value": "Ser Job"}),
-    ("ask", {"how": "auto"}, {"kind": "ask", "value": "nothing"}),
-    ("ask", {"how": "auto dice"}, {"kind": "ask", "value": "choices"}),
+    ("ask", {"how": "nothing"}, {"kind": "ask", "value": "nothing"}),
+    ("ask", {"how": "choices"}, {"kind": "ask", "value": "choices"}),
     ("orders", {"value": "marksman, steady"}, {"kind": "orders", "value": "marksman, steady"}),
     ("pause", {}, {"kind": "pause"}),
 ]
@@ -573,13 +573,13 @@ def test_a_form_is_answered_in_its_own_terms(start):
         rule(table, "modifier", within=who, who=who, what="force", amount="banana"),
         rule(table, "reroll", within=who, who=who),
         rule(table, "overturn", who=who, bout="9"),
-        rule(table, "player", who=who, value="Nina: the new"),
+        rule(table, "player", who=who, value=" "),
     ]
     assert [reply["refusal"] for reply in refusals] == [
         "That could not be read. See the examples.",
         f"{who} has made no roll in that bout.",
         "No finished bout has the number 9.",
-        "Leave any colon or quotation mark out of “Player”.",
+        "Fill in “Player”.",
     ]
 
 
@@ -589,10 +589,29 @@ def test_a_receipt_is_whole_and_has_no_advice_on_typing(start):
         table, "modifier", within="Ser Job", who="Ser Job", what="force", amount="1", note=note
     )["said"]
     assert said.endswith(note)
-    said = rule(table, "ask", "Maya", who="Ser Job", how="auto dice")["said"]
+    said = rule(table, "ask", "Maya", who="Ser Job", how="choices")["said"]
     assert said == "Ser Job's dice are rolled for them from now on."
 
 
 def test_a_player_who_is_spelt_in_two_ways_has_one_phone(start):
     table = Table(start(players={"Ser Job": "Maya", "Ser Betyn": "maya"}))
     assert (table.game.players, len(questions(table.screen("Maya")))) == (["Maya"], 2)
+
+
+@pytest.mark.parametrize("text", ["Sam Orders", "Sam in 4", "Ann, Bo", 'Nina: the "new"', "all"])
+def test_what_is_typed_in_a_form_stays_text(start, text):
+    table = Table(start())
+    assert "said" in rule(table, "player", who="Ser Job", value=text)
+    assert "said" in rule(table, "enter", name0=f"Ser {text}", player0=f"{text} too")
+    assert {text, f"{text} too"} <= set(table.game.players)
+    assert f"Ser {text}" in table.game._position.game.names
+
+
+def test_a_players_button_yields_whatever_the_name(start):
+    table = Table(start(players={"all": "Maya", "Ser Betyn": "Tom"}))
+    card = bout_of(table, "all", "Maya")
+    (tool,) = card["tools"]
+    assert "said" in do(
+        table, "Maya", ticket=card["ticket"], form=tool["form"], values=tool["values"]
+    )
+    assert journal(table.game)[-1]["kind"] == "yield"

@@ -1,6 +1,5 @@
 """A live game, with no terminal in it."""
 
-import re
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -14,7 +13,6 @@ from tourney.api.game_queries import Queries, pace
 from tourney.api.game_reports import Bookmarks, next_entrants, report, standings
 from tourney.api.results import File, Result, write_roster
 from tourney.model.entrants import Columns, Entrant
-from tourney.model.expressions import PLAYER
 from tourney.output import game as blocks
 from tourney.output import prompts
 from tourney.output.commentary import Commentary
@@ -23,9 +21,13 @@ from tourney.output.data.rosters import next_roster
 from tourney.output.document import Block, Paragraph, Piece, note, reusable
 from tourney.output.receipts import receipt
 from tourney.output.sheets import as_read
-from tourney.play.commands.locator import picked, sentences
-from tourney.play.commands.reading import SECRETLY, Query, is_secret, read_line
+from tourney.play.commands.command import Query
+from tourney.play.commands.locator import Locator, picked, sentences
+from tourney.play.commands.queries import Hint, Quit
+from tourney.play.commands.reading import SECRETLY, is_secret, read_line
+from tourney.play.entries.answers import Answer
 from tourney.play.entries.entry import Entry
+from tourney.play.entries.pacing import Pause
 from tourney.play.replay.position import Position
 from tourney.play.save import journal
 from tourney.play.save.save_file import check_unused
@@ -115,7 +117,7 @@ class Game(Result):
             lambda: standings(self._views.of(Viewer.AUDIENCE)),
         )
         self._replayer, self._journal = replayer_for(saved.setup, saved.file), saved
-        self._pace = [Entry("pause", from_round=0)] if saved.setup.get("pause") else []
+        self._pace: list[Entry] = [Pause(from_round=0)] if saved.setup.get("pause") else []
         self._views = self._seen(saved.entries)
         self._read: tuple[Sequence[Entrant], Columns] | None = None
         self._told: dict[Who, Commentary] = {}
@@ -129,12 +131,7 @@ class Game(Result):
     @property
     def players(self) -> list[str]:
         """Everyone who plays, or has played, any entrant."""
-        position = self._position
-        roster = position.festival.roster if position.festival else position.game.field
-        handed = (
-            e.value for p in (*position.earlier, position) for e in p.entries if e.what == PLAYER
-        )
-        return list(filter(None, dict.fromkeys([*(entrant.player for entrant in roster), *handed])))
+        return self._position.players()
 
     @property
     def file(self) -> str | None:
@@ -178,7 +175,7 @@ class Game(Result):
         """
         try:
             with reporting(progress, "Working it out"):
-                entry = read_line(line, self._known(by), self._views, self._after)
+                entry = read_line(line, Locator(self._views, self._known(by), self._after))
                 if isinstance(entry, Query):
                     try:
                         return self._answer(entry, by)
@@ -190,7 +187,7 @@ class Game(Result):
                 news: list[Block] = [note(said, 1)] if said else []
                 news += reusable(told.news(after.of(by), after.rewinds(by)))
         except (TourneyError, Refused) as fault:
-            raise Refused(reason_for(fault, line, shared=by is Viewer.TABLE)) from None
+            raise Refused(reason_for(fault)) from None
         self._keep(entry, after)
         self._told[by] = told
         return self._reply(news, by)
@@ -297,7 +294,7 @@ class Game(Result):
         try:
             yield
         except TourneyError:
-            if sees_all(by) or entry.secret or not self._views.has_secret_rulings:
+            if sees_all(by) or not (entry.secret or self._views.has_secret_rulings):
                 raise
             reason = "The rules run into a fault after that, so it was not entered."
             raise Refused(
@@ -329,29 +326,26 @@ class Game(Result):
 
     def _answer(self, query: Query, by: Who) -> Reply:
         reply = self._reply(self._queries.answer(query, self._views, by), by)
-        reply.aside, reply.quit = query.verb == "hint", query.verb == "quit"
+        reply.aside, reply.quit = isinstance(query, Hint), isinstance(query, Quit)
         return reply
 
 
 def vet(entry: Entry, after: Position) -> None:
     """Raises if the entry was not taken as an answer, or the next question cannot be worded."""
     wanted = after.paused and after.paused.wanted
-    if wanted and wanted.refusal and wanted.blank == replace(entry, value=""):
+    answered = isinstance(entry, Answer) and replace(entry, value="")
+    if wanted and wanted.refusal and wanted.blank == answered:
         raise Refused(wanted.refusal)
     if after.paused:
         prompt_view(after.machine, after.paused, Viewer.GM)
 
 
-def reason_for(fault: TourneyError | Refused, line: str, shared: bool) -> str:
-    reason = str(fault)
-    if isinstance(fault, TourneyError):
-        # A longer hint is about editing files.
-        message, hint = fault.problems[0].message, fault.problems[0].hint
-        reason = sentences(message, "" if "\n" in hint else hint)
-    if shared and is_secret(line):
-        typed = set(re.findall(r"\d+", line))
-        return re.sub(r"\d+", lambda figure: "…" if figure[0] in typed else figure[0], reason)
-    return reason
+def reason_for(fault: TourneyError | Refused) -> str:
+    if isinstance(fault, Refused):
+        return str(fault)
+    # A longer hint is about editing files.
+    message, hint = fault.problems[0].message, fault.problems[0].hint
+    return sentences(message, "" if "\n" in hint else hint)
 
 
 @contextmanager

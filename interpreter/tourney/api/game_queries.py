@@ -12,7 +12,17 @@ from tourney.output.document import Block, note, reusable
 from tourney.output.receipts import orders_told
 from tourney.play.advice import evening_length
 from tourney.play.advice.live_odds import LiveOdds
-from tourney.play.commands.reading import Query
+from tourney.play.commands.command import Query
+from tourney.play.commands.queries import (
+    ListBouts,
+    ListCommands,
+    ListOrders,
+    OddsOfBouts,
+    OddsOfTitle,
+    Quit,
+    ShowBracket,
+    ShowStandings,
+)
 from tourney.play.replay.position import Position
 from tourney.play.visibility.view import View, Views, with_usual_play
 from tourney.play.visibility.viewers import Viewer, Who, runs_the_game
@@ -27,17 +37,20 @@ class Queries:
         self._hints: dict[object, Hints] = {}
 
     def answer(self, query: Query, views: Views, by: Who) -> Iterable[Block]:
-        verb, view = query.verb, views.of(by)
-        if verb == "help":
-            return prompts.help_blocks()
-        if verb in ("standings", "bracket", "bouts"):
-            return blocks.overview_blocks(verb, "".join(query.names[:1]), view)
-        if verb == "orders":
-            counts = view.order_counts()
-            lines = [orders_told(n, counts.get(n, 0), view.orders.get(n, ())) for n in query.names]
-            return [note(line, 1) for line in lines or ["There are no orders."]]
-        if verb == "quit":
-            return ()
+        view = views.of(by)
+        match query:
+            case ListCommands():
+                return prompts.help_blocks()
+            case ShowStandings():
+                return blocks.standings_blocks(view)
+            case ShowBracket():
+                return blocks.bracket_blocks(view, query.who)
+            case ListBouts():
+                return blocks.bout_list(view, query.who)
+            case ListOrders():
+                return _orders(view, query.who)
+            case Quit():
+                return ()
         known = self._chances(query, views.known_to(Viewer.AUDIENCE), view)
         if not (view.sees_all and views.has_secret_rulings):
             return known
@@ -45,15 +58,14 @@ class Queries:
         return known if true == known else estimates.with_secret(known, true)
 
     def _chances(self, query: Query, position: Position, view: View) -> Sequence[Block]:
-        """Odds, or a hint."""
-        if query.verb == "hint":
-            return self._hint(position)
-        bookmaker = LiveOdds(position)
-        if query.verb == "odds title":
-            return list(estimates.title_blocks(bookmaker.title(), view))
-        fixtures = position.coming[: None if query.verb == "odds round" else 1]
-        bouts = [query.names] if query.names else [fixture.contestants for fixture in fixtures]
-        return list(estimates.chance_blocks(list(map(bookmaker.bout, bouts))))
+        match query:
+            case OddsOfTitle():
+                return list(estimates.title_blocks(LiveOdds(position).title(), view))
+            case OddsOfBouts():
+                return list(
+                    estimates.chance_blocks(list(map(LiveOdds(position).bout, query.bouts)))
+                )
+        return self._hint(position)
 
     def _hint(self, position: Position) -> Sequence[Block]:
         from tourney.output.solutions import advice_section
@@ -68,6 +80,13 @@ class Queries:
         if paused.held.in_force(paused.wanted.batch):
             told.append(note("Best play takes no account of the GM's modifiers or advantage.", 1))
         return told
+
+
+def _orders(view: View, who: str) -> list[Block]:
+    counts = view.order_counts()
+    names = [who] if who else list(counts)
+    lines = [orders_told(name, counts.get(name, 0), view.orders.get(name, ())) for name in names]
+    return [note(line, 1) for line in lines or ["There are no orders."]]
 
 
 def pace(

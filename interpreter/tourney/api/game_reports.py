@@ -1,6 +1,5 @@
 """A game, or a part of one, as a result for one viewer."""
 
-from tourney.play.replay.position import Position
 import json
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,6 +21,7 @@ from tourney.output.festivals import festival_document
 from tourney.output.game_reports import excerpt_document, saved_blocks
 from tourney.output.recipes import with_recipe
 from tourney.output.tournament import tournament_document
+from tourney.play.replay.position import Position
 from tourney.play.visibility.excerpts import Excerpt, whole
 from tourney.play.visibility.view import View
 from tourney.play.visibility.viewers import Who

@@ -14,9 +14,12 @@ from tourney.output.screens import forms, results
 from tourney.output.screens.screens import Screens, emblems_of
 from tourney.output.words import safe
 from tourney.output.writers import html
-from tourney.play.commands.reading import Query, read_line
+from tourney.play.commands.command import Query
+from tourney.play.commands.locator import Locator
+from tourney.play.commands.queries import Hint, Quit
+from tourney.play.commands.reading import read_form, read_line
 from tourney.play.entries.entry import Entry
-from tourney.play.entries.pace import SIDE_BY_SIDE
+from tourney.play.entries.pacing import SideBySide
 from tourney.play.save.journal import Journal
 from tourney.play.table.screen_view import ScreenViews
 from tourney.play.table.snapshots import Snapshots
@@ -48,7 +51,7 @@ class Table:
     def __init__(self, game: Game) -> None:
         self.game, self._snapshots, self._screens = game, Snapshots(), Screens()
         self._drawn: dict[tuple[Who, bool], Data] = {}
-        game._pace = [*game._pace, SIDE_BY_SIDE]
+        game._pace = [*game._pace, SideBySide()]
         self._follow(game._journal.entries)
 
     @property
@@ -72,7 +75,7 @@ class Table:
             if by is Viewer.AUDIENCE or (action.report and not sees_all(by)):
                 raise Refused("That cannot be done from this screen.")
             if action.report or isinstance(entry := self._read(action, by)[0], Query):
-                if not sees_all(by) and not (hints and entry == Query("hint")):
+                if not sees_all(by) and not (hints and isinstance(entry, Hint)):
                     raise Refused("Ask the GM for that.")
                 saved = game._journal
                 return partial(
@@ -85,10 +88,10 @@ class Table:
     def _read(self, action: Action, by: Who) -> tuple[Entry | Query, Views]:
         if not (there := self._shown.redeem(action.ticket, by)):
             raise Refused(_STALE)
-        line = (
-            forms.line_of(action.form, action.values, there.of(by)) if action.form else action.line
-        )
-        return read_line(line, by, there, self.game._after), there
+        game = Locator(there, by, self.game._after)
+        if action.form:
+            return read_form(action.form, forms.as_named(action.values, there.of(by)), game), there
+        return read_line(action.line, game), there
 
     def _enter(self, entry: Entry, by: Who) -> Data:
         game = self.game
@@ -135,7 +138,7 @@ class Table:
         else:
             query, there = self._read(action, by)
             assert isinstance(query, Query)
-            if query.verb == "quit":
+            if isinstance(query, Quit):
                 return {"said": "Every entry is saved already, so you can leave at any time."}
             blocks = game._queries.answer(query, there, by)
         return {"html": results.fragment(blocks, emblems_of(game._view(by)))}
@@ -148,11 +151,11 @@ def changes(screen: Data, have: Collection[str]) -> Data:
     return {"digests": digests, "parts": parts}
 
 
-def _refusal(fault: Exception, action: Action) -> Data:
+def _refusal(fault: Refused | TourneyError, action: Action) -> Data:
     if isinstance(fault, TourneyError) and fault.problems[0].code == "cannot-write":
         # Its place and hint name the GM's files.
         return {"refusal": f"This could not be entered: {fault.problems[0].message}."}
-    reason = reason_for(fault, "", False) if isinstance(fault, TourneyError) else str(fault)
+    reason = reason_for(fault)
     if action.form and isinstance(fault, Refused):
         reason = fault.reason or "That could not be read. See the examples."
     return {"refusal": safe(reason)}
@@ -168,5 +171,7 @@ def _consult(setup: str, file: str, entries: Sequence[Entry], action: Action, by
     try:
         (table := _copy_of(setup, file))._follow(entries)
         return table._answer(action, by)
-    except (Refused, TourneyError, WrongCall) as fault:
+    except (Refused, TourneyError) as fault:
         return _refusal(fault, action)
+    except WrongCall as fault:
+        return _refusal(Refused(str(fault)), action)

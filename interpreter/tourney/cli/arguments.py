@@ -8,7 +8,7 @@ import click
 
 import tourney
 from tourney.api.basics import limits, series, shipped
-from tourney.cli.command import Command
+from tourney.cli.command import CliCommand
 from tourney.cli.output import print_problems
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -71,7 +71,7 @@ settings = click.option(
 def rules_command(function: Callable[..., None]) -> click.Command:
     """Makes a command whose first argument is RULES."""
     with_source = click.argument("source", metavar="RULES")(function)
-    return click.command(cls=Command, epilog=RULES_HELP)(with_source)
+    return click.command(cls=CliCommand, epilog=RULES_HELP)(with_source)
 
 
 def runs(help: str) -> Callable[[Function], Function]:

@@ -18,7 +18,7 @@ from tourney.cli.output import print_problems
 from tourney.cli.progress import BAR
 
 
-class Command(click.Command):
+class CliCommand(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         if sys.stdout is None:
             raise click.ClickException("standard output is closed")

@@ -8,7 +8,7 @@ import click
 import tourney
 from tourney.api.basics import quoted, safe
 from tourney.cli import arguments
-from tourney.cli.command import Command
+from tourney.cli.command import CliCommand
 from tourney.cli.output import Show, print_text, printed
 from tourney.cli.progress import BAR
 
@@ -48,7 +48,7 @@ def new(source: str, file: str | None) -> None:
     click.echo(safe(f"Wrote {path}. {then}"))
 
 
-@click.command(cls=Command)
+@click.command(cls=CliCommand)
 @_paths
 @click.option(
     "--roster",
@@ -79,7 +79,7 @@ def check(
         raise SystemExit(1)
 
 
-@click.command(cls=Command)
+@click.command(cls=CliCommand)
 @_paths
 @click.option(
     "--strict", is_flag=True, help="Also fail if a file has no example, or a rule has none."
@@ -106,7 +106,7 @@ def explain(show: Show, source: str, settings: dict[str, str]) -> None:
     show(arguments.load(source, settings).explain())
 
 
-@click.command(cls=Command)
+@click.command(cls=CliCommand)
 @click.argument("folder", default=".", type=click.Path(exists=True, file_okay=False))
 @arguments.served
 def serve(folder: str, lan: bool, port: int | None, no_browser: bool) -> None:

@@ -10,7 +10,7 @@ import click
 
 import tourney
 from tourney.cli import arguments
-from tourney.cli.command import Command
+from tourney.cli.command import CliCommand
 from tourney.cli.output import Show, aloud_flag, printed
 from tourney.cli.progress import BAR
 
@@ -91,7 +91,7 @@ def bout(
     show(rules.bout(*arguments.picked(rules, names, roster), seed=seed, fill=True, progress=BAR))
 
 
-@click.command(cls=Command, epilog=arguments.RULES_HELP)
+@click.command(cls=CliCommand, epilog=arguments.RULES_HELP)
 @click.argument("source", metavar="[RULES]", required=False)
 @click.option("--save", metavar="FILE", help="A new file to keep the game in.")
 @click.option("--resume", metavar="FILE", help="Go on with a saved game. It needs nothing else.")
@@ -169,7 +169,7 @@ def play(
         converse(game, tourney.Viewer(viewer), aloud)
 
 
-@click.command(cls=Command)
+@click.command(cls=CliCommand)
 @click.argument("file")
 @click.option("--bout", type=int, metavar="N", help="Tell only the bout with this number.")
 @click.option("--round", metavar="N", help="Tell only this round: its number, its title, or last.")

@@ -41,8 +41,8 @@ class Source:
     parent: "Source | None" = None
     newcomers: tuple[Newcomer, ...] = ()
     touched: Mapping[str, Place] = field(default_factory=dict)
-    first_release: bool = False
-    """Whether it comes from a save of version 1, which must replay as it was played."""
+    common_loop_counts: bool = False
+    """Whether a loop's count is the same for everyone, as it is in the oldest saves."""
     origin: Origin | None = None
     """For a saved game, which does not keep the files that its rules extend."""
     own: "Source | None" = None

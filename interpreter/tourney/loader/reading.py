@@ -26,7 +26,7 @@ def read(source: Source, overrides: Mapping[str, str] | None = None) -> Ruleset:
     findings = Findings(list(source.problems), set(source.doubtful))
     with findings.noting():
         source.top.only_with(False, "'contests'", "place_points")
-    scope = Scope(findings, first_release=source.first_release)
+    scope = Scope(findings, common_loop_counts=source.common_loop_counts)
     rules = read_ruleset(source.top, overrides or {}, scope)
     rules = with_stage_options(rules, source.top, overrides or {}, scope)
     findings.problems += list(_unused(source, rules, scope))

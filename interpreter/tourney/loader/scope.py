@@ -116,8 +116,8 @@ class Scope:
     """Each formula as it was first read."""
     teams: bool = False
     """Whether whole teams meet in one bout."""
-    first_release: bool = False
-    """Whether a loop's count is the same for everyone, as it is in a save of version 1."""
+    common_loop_counts: bool = False
+    """Whether a loop's count is the same for everyone, and not each contestant's own."""
 
     def find(self, word: str) -> Symbol | None:
         return self.symbols.get(word) or self.built_in.get(word)

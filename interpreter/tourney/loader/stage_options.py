@@ -34,7 +34,7 @@ def with_stage_options(
         if not (stage := stages.get(block.name)):
             continue
         if sound and any(value != rules.settings[name] for name, value in options.items()):
-            own = Scope(Findings(), used=scope.used, first_release=scope.first_release)
+            own = Scope(Findings(), used=scope.used, common_loop_counts=scope.common_loop_counts)
             given = {**overrides, **{name: typed(value) for name, value in options.items()}}
             by_stage[stage.name] = varied = read_ruleset(_with_only(block, top), given, own)
             findings.problems += at_stage(stage, own.findings.problems, findings.problems)

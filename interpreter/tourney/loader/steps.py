@@ -119,7 +119,7 @@ class StepReader:
         with findings.noting(*(name.text for name in given_names(block))):
             group = self._loop(block, group)
         if "repeat" in block or "turns" in block:
-            common = "turns" in block or scope.first_release
+            common = "turns" in block or scope.common_loop_counts
             count = Symbol(
                 block.name, Role.LOOP, NUMBER, block.place, shared="bout" if common else ""
             )

@@ -86,18 +86,25 @@ def stage_section(view: View, name: str = "", drawn: bool = True, on_page: bool 
     return Section(titled(stage.stage.name), reusable(writer.blocks(stage), on_page))
 
 
-def overview_blocks(verb: str, who: str, view: View) -> Iterator[Block]:
-    """`standings`, `bracket` or `bouts`."""
-    stage, over = view.record.outcome.stages[-1], view.finished
-    if verb == "standings" or (verb == "bracket" and (stage.bracket or over)):
-        yield stage_section(view, drawn=verb == "bracket" or over)
-        if verb == "standings" and view.festival:
-            yield from festivals.table(view.festival)
-        return
+def standings_blocks(view: View) -> Iterator[Block]:
+    yield stage_section(view, drawn=view.finished)
+    if view.festival:
+        yield from festivals.table(view.festival)
+
+
+def bracket_blocks(view: View, who: str) -> Iterable[Block]:
+    """Where there is no bracket, this round's bouts."""
+    if view.record.outcome.stages[-1].bracket or view.finished:
+        return [stage_section(view)]
+    return bout_list(view, who, this_round_only=True)
+
+
+def bout_list(view: View, who: str, this_round_only: bool = False) -> Iterator[Block]:
+    """With no `who`, it has everyone's."""
     latest, this_round = None, set(view.fixtures)
     for bout in view.bouts:
         fixture = bout.fixture
-        if (verb == "bouts" or fixture in this_round) and who in ("", *fixture.contestants):
+        if (fixture in this_round or not this_round_only) and who in ("", *fixture.contestants):
             if latest != (latest := round_of(fixture)) and not who:
                 yield Paragraph(Piece(latest, "bold"))
             yield result_line(bout, view)

@@ -12,7 +12,7 @@ from tourney.output.introductions import named, title
 from tourney.output.stage import round_of
 from tourney.output.tournament import stories
 from tourney.output.words import meeting, spaced
-from tourney.play.replay.position import Ruling
+from tourney.play.replay.position import RulingMade
 from tourney.play.visibility.excerpts import Excerpt
 from tourney.play.visibility.view import View
 
@@ -47,10 +47,10 @@ def _billing(fixture: Fixture) -> str:
     return f"{fixture.title}, {meeting(fixture.contestants)}"
 
 
-def ruling_line(ruling: Ruling) -> str:
+def ruling_line(ruling: RulingMade) -> str:
     entry, fixture, stands = ruling
     aside = (fixture and _billing(fixture)) if stands else "no longer applies"
-    return "In secret: " * entry.secret + rulings.describe(entry) + (f" ({aside})" if aside else "")
+    return "In secret: " * entry.secret + entry.describe() + (f" ({aside})" if aside else "")
 
 
 def excerpt_document(parts: Sequence[Excerpt], now: View) -> Document:
@@ -74,9 +74,7 @@ def _part(part: Excerpt) -> Iterator[Block]:
         yield festivals.heading(view.contest, view.festival.festival)
     if part.undone:
         lines = (
-            f"The result of {_billing(each)}"
-            if isinstance(each, Fixture)
-            else rulings.describe(each)
+            f"The result of {_billing(each)}" if isinstance(each, Fixture) else each.describe()
             for each in part.undone
         )
         yield Section("Taken back", [Paragraph(line, 1) for line in lines])

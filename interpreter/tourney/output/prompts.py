@@ -1,64 +1,33 @@
 """What a live game asks for, and what can be typed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tourney.model.values import show
 from tourney.output.document import Block, Grid, Options, Paragraph, Piece
 from tourney.output.words import safe, spaced
-from tourney.play.commands.on_rolls import USAGE
+from tourney.play.commands.command import Command, RulingCommand
+from tourney.play.commands.reading import listed_in_help
 from tourney.play.visibility.prompts import PromptView
 from tourney.spelling import series
 
-_FOR_PLAYERS = {
-    "Enter": "Have the dice rolled, or take the tactic's choice",
-    "again": "Make the same choice as last time",
-    "skip [CHOICE]": "Play on unasked until something happens",
-    "auto dice [NAME]": "Have their dice rolled from now on; or all",
-    "ask [NAME]": "Be asked for their dice and choices, from now on",
-    "orders NAME A, B": "Give their next choices, in secret",
-    "hint": "At a choice: each option with its chance",
-    "odds": "Of this bout; or odds round, odds title, odds A against B",
-    "standings": "The table so far",
-    "bracket": "The knockout so far, or this round's bouts",
-    "bouts [NAME]": "The bouts, with their numbers",
-    "yield [NAME]": "Give up this bout",
-    "quit": "Stop for now. Every entry is saved already",
-}
-_FOR_THE_GM = {
-    "undo": "Take back the last entry; again for the one before",
-    "pause [NAME]": "Stop before every bout, or theirs; pause off ends that",
-    "next NAME": "Take their bout of this round now",
-    "watch": "Go through this bout a step at a time",
-    "auto": "Play out this bout; or auto round, auto all",
-    "auto NAME": "Play them by their tactic from now on",
-}
-_RULINGS = {
-    "modifier": "Add a number or dice to a roll, once",
-    "advantage": "Throw twice, and keep the better",
-    "disadvantage": "Throw twice, and keep the worse",
-    "reroll": "Make their last roll again",
-    "set": "Change a counter, a column, player or tactic",
-    "add": "Add to points or a counter",
-    "winner": "End a bout, or overturn its result",
-    "disqualify": "Put out of the tournament",
-    "withdraw": "Leave it, without losing a finished bout",
-    "reinstate": "Let one who is out back in",
-    "enter": "Add an entrant late",
-    "redo": "Ask for a finished bout's entries again",
-    "meet": "Draw two rivals together in a stage",
-}
 _MOST_PLACINGS = 24
 
 
 def help_blocks() -> Iterator[Block]:
-    yield Grid(list(_FOR_PLAYERS.items()), "<<")
-    yield from (Paragraph("For the GM:"), Grid(list(_FOR_THE_GM.items()), "<<"))
+    def rows(commands: Iterable[type[Command]]) -> Grid:
+        return Grid([[each.usage(), each.help] for each in commands], "<<")
+
+    listed = listed_in_help()
+    for_the_gm = [each for each in listed if not each.for_players]
+    yield rows(each for each in listed if each.for_players)
+    yield Paragraph("For the GM:")
+    yield rows(each for each in for_the_gm if not issubclass(each, RulingCommand))
     yield Paragraph(
         "The GM's rulings. End one with a colon and a note, to record why. "
         "Begin it with secretly, to keep it from the players.",
         hang=0,
     )
-    yield Grid([[USAGE[verb], text] for verb, text in _RULINGS.items()], "<<")
+    yield rows(each for each in for_the_gm if issubclass(each, RulingCommand))
 
 
 def question_blocks(asked: PromptView) -> Iterator[Block]:

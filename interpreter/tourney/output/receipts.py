@@ -5,26 +5,18 @@ from collections.abc import Sequence
 from tourney.engine.tournament.formats import FORMATS
 from tourney.model.orders import told
 from tourney.output.words import counted, spaced, titled
-from tourney.play.entries.entry import ANSWERS, GO, Entry
-from tourney.play.entries.pace import CHOICES, EVERYTHING, NOTHING
+from tourney.play.entries.answers import Undo
+from tourney.play.entries.entry import Entry
+from tourney.play.entries.pacing import Ask, AskedFor, Orders, Pause
+from tourney.play.entries.rulings import LateEntry, RollRuling, Ruling
 from tourney.play.replay.next_roll import NextRoll
 from tourney.play.visibility.view import View
 from tourney.play.visibility.viewers import Viewer, Who, knows
 
 _ASKED = {
-    EVERYTHING: "{}'s dice and choices are asked for from now on",
-    CHOICES: "{}'s dice are rolled for them from now on",
-    NOTHING: "{} is played by their tactic from now on",
-}
-_PACING = {
-    "auto": "playing out a bout.",
-    "auto round": "playing out the round.",
-    "auto all": "playing out everything.",
-    "ask": "the change in what {} is asked for.",
-    "pause": "the change in which bouts wait.",
-    "next": "taking {}'s bout next.",
-    "skip": "{}'s skip.",
-    "watch": "going a step at a time.",
+    AskedFor.EVERYTHING: "{}'s dice and choices are asked for from now on",
+    AskedFor.CHOICES: "{}'s dice are rolled for them from now on",
+    AskedFor.NOTHING: "{} is played by their tactic from now on",
 }
 
 
@@ -33,34 +25,41 @@ def receipt(entry: Entry, before: View, undone: Entry | None, typed: bool = True
 
     `undone` is what an undo takes back.
     """
-    viewer = before.viewer
-    if entry.kind == "undo" and undone:
-        return f"Undone: {in_brief(undone, viewer)}"
-    if entry.kind == "orders":
-        shown = () if viewer is Viewer.TABLE else entry.orders
-        return orders_told(entry.who, len(entry.orders), shown)
-    if entry.kind == "ask":
-        command = "ask" if entry.who else "ask NAME"
-        ending = f"; '{command}' turns that off" if typed and entry.value != EVERYTHING else ""
-        return f"{_ASKED[entry.value].format(entry.who or 'Everyone')}{ending}."
-    if entry.kind == "pause" and entry.value == "off":
-        return "Bouts no longer wait for the GM."
-    if entry.kind == "pause":
-        whose = f"each of {entry.who}'s bouts" if entry.who else "every bout"
-        ending = "; 'pause off' ends that" if typed else ""
-        return f"From the next round, {whose} waits for the GM{ending}."
-    if not knows(entry, viewer):
+    match entry:
+        case Undo() if undone:
+            return f"Undone: {in_brief(undone, before.viewer)}"
+        case Orders():
+            shown = () if before.viewer is Viewer.TABLE else entry.orders
+            return orders_told(entry.who, len(entry.orders), shown)
+        case Ask():
+            command = "ask" if entry.who else "ask NAME"
+            undoable = typed and entry.asked_for is not AskedFor.EVERYTHING
+            ending = f"; '{command}' turns that off" if undoable else ""
+            return f"{_ASKED[entry.asked_for].format(entry.who or 'Everyone')}{ending}."
+        case Pause(off=True):
+            return "Bouts no longer wait for the GM."
+        case Pause():
+            whose = f"each of {entry.who}'s bouts" if entry.who else "every bout"
+            ending = "; 'pause off' ends that" if typed else ""
+            return f"From the next round, {whose} waits for the GM{ending}."
+        case Ruling():
+            return _recorded(entry, before, typed)
+    return ""
+
+
+def _recorded(entry: Ruling, before: View, typed: bool) -> str:
+    if not knows(entry, before.viewer):
         return "Recorded, in secret."
-    if entry.kind == "enter":
+    if isinstance(entry, LateEntry):
         return _arrival(entry, before)
     recorded = "Recorded, in secret" if entry.secret else "Recorded"
-    if entry.kind in ("modifier", *rulings.EDGES) and (roll := before.next_roll(entry)):
-        return f"{recorded}, for {_which(roll, entry.who)}: {rulings.describe(entry)}"
-    told_at_once = before.is_up(entry.bout) and entry.kind != "reroll"
-    if entry.kind not in rulings.RECORDED or (typed and told_at_once):
+    if isinstance(entry, RollRuling) and (roll := before.next_roll(entry)):
+        return f"{recorded}, for {_which(roll, entry.who)}: {entry.describe()}"
+    if typed and entry.is_carried_out and before.is_up(entry.bout):
+        # The account of the bout tells it at once.
         return ""
     later = entry.from_round >= 0 and not before.is_seated(entry.who)
-    return f"{recorded}{', as of their next bout' if later else ''}: {rulings.describe(entry)}"
+    return f"{recorded}{', as of their next bout' if later else ''}: {entry.describe()}"
 
 
 def _which(roll: NextRoll, who: str) -> str:
@@ -83,21 +82,15 @@ def orders_told(who: str, count: int, shown: Sequence[str]) -> str:
 
 
 def in_brief(entry: Entry, viewer: Who) -> str:
-    if not knows(entry, viewer):
-        return f"{entry.who}'s orders." if entry.kind == "orders" else "a secret ruling."
-    if entry.kind in ANSWERS:
-        return f"{entry.who}'s {entry.kind} at {spaced(entry.step)}."
-    if entry.kind == GO:
-        return "going on from here."
-    if entry.kind in rulings.RECORDED:
-        return rulings.describe(entry)
-    return _PACING[entry.kind].format(entry.who or "everyone")
+    if knows(entry, viewer):
+        return entry.describe()
+    return f"{entry.who}'s orders." if isinstance(entry, Orders) else "a secret ruling."
 
 
-def _arrival(entry: Entry, before: View) -> str:
-    stage, where = before.record.outcome.stages[-1].stage, titled(entry.what)
-    if entry.number:
+def _arrival(entry: LateEntry, before: View) -> str:
+    stage, where = before.record.outcome.stages[-1].stage, titled(entry.stage)
+    if entry.after_round:
         return f"{entry.who} enters {where}. {entry.who} {FORMATS[stage.format].late}."
-    if entry.what == stage.name:
+    if entry.stage == stage.name:
         return f"{entry.who} enters {where} as the lowest seed, and it is drawn again."
     return f"Too late for {titled(stage.name)}: {entry.who} enters {where} as the lowest seed."

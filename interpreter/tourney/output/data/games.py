@@ -1,7 +1,6 @@
 """A live game as JSON data."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tourney.engine.tournament.records import Fixture
 from tourney.output.data.bouts import Data, event_data, points_data, standings_data, tournament_data
@@ -35,7 +34,7 @@ def _saved(part: Excerpt) -> Data:
         {
             "kind": e.kind,
             "who": e.who or None,
-            "text": rulings.describe(replace(e, note="")),
+            "text": e.told(),
             "note": e.note,
             "bout": fixture and _fixture(fixture),
             "stands": stands,

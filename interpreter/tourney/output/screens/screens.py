@@ -6,7 +6,7 @@ from tourney.output.data.bouts import Data
 from tourney.output.document import Block
 from tourney.output.receipts import in_brief
 from tourney.output.screens import bouts, results
-from tourney.output.screens.forms import forms_data, one_word
+from tourney.output.screens.forms import forms_data
 from tourney.output.screens.questions import question
 from tourney.output.words import safe
 from tourney.output.writers import html
@@ -87,7 +87,12 @@ _TOOLS = [
 
 def _yielding(name: str) -> Data:
     sure = safe(f"{name} gives up this bout. Are you sure?")
-    return {"label": safe(f"{name} yields"), "line": f"/yield {one_word(name)}", "sure": sure}
+    return {
+        "label": safe(f"{name} yields"),
+        "form": "yield",
+        "values": {"who": safe(name)},
+        "sure": sure,
+    }
 
 
 def _without(screen: Data, *names: str) -> Data:

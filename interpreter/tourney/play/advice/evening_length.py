@@ -1,4 +1,4 @@
-"""How much of a tournament the players will be in, and how often they will be asked."""
+"""How often the players will be asked for something, from trial tournaments."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -18,13 +18,11 @@ from tourney.engine.executor.questions import Question
 from tourney.engine.executor.sampling import Sampler
 from tourney.engine.referee.bouts import Referee
 from tourney.engine.referee.contest import competitors, eligible
-from tourney.engine.tournament.conduct import conduct, count_bouts
-from tourney.engine.tournament.records import Fixture, Result
+from tourney.engine.tournament.conduct import count_bouts
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import IS_PLAYER, Const
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group
-from tourney.play.replay.live_field import LiveField
 from tourney.problems import TourneyError
 
 _BOUTS = 800
@@ -104,32 +102,3 @@ class _Counter(Sampler):
         asked = real & (by_row(players) if question.decision.by_gm else players)
         batch.columns[_CHOICES] = batch.columns[_CHOICES] + asked
         return super().decide(batch, question)
-
-
-def players_bouts(game: LiveField) -> tuple[int, int]:
-    """How many bouts involve a player if the players lose them all, and if they win them all."""
-
-    def count(players_win: bool) -> int:
-        order = sorted(game.starters, key=lambda name: (name in game.players) != players_win)
-        rank, found = {name: at for at, name in enumerate(order)}, 0
-        rounds = conduct(game.rules.stages, game.starters, game.seed)
-        with suppress(StopIteration, TourneyError):
-            fixtures = next(rounds)
-            while True:
-                planned = (fixture for fixture in fixtures if not fixture.decider)
-                found += sum(not game.players.isdisjoint(f.contestants) for f in planned)
-                fixtures = rounds.send([_by_rank(fixture, rank, game) for fixture in fixtures])
-        return found
-
-    few, many = sorted((count(False), count(True)))
-    return few, many
-
-
-def _by_rank(fixture: Fixture, rank: dict[str, int], game: LiveField) -> Result:
-    ranks = [rank[name] for name in fixture.contestants]
-    places = tuple(sorted(ranks).index(own) + 1 for own in ranks)
-    # One who plays alone is first whatever they do, so their score must tell them apart.
-    points = tuple(int(place == 1) for place in places) if ranks[1:] else (-ranks[0],)
-    measures = (m.of for stage in game.rules.stages for m in (stage.rank_by, *stage.tie_breaks))
-    tallies = dict.fromkeys(measures, points)
-    return Result(places, places.index(1), points, tallies, (None,) * len(ranks))

@@ -27,6 +27,8 @@ from tourney.model.expressions import VICTOR
 from tourney.model.values import Number, Value
 from tourney.play.advice.trials import Midway, TrialMachine, open_midway
 from tourney.play.entries.entry import Entry
+from tourney.play.entries.ruled_bout import PLACE, RuledBout, field_for
+from tourney.play.entries.rulings import Leaving, ValueAdded, ValueSet
 from tourney.play.replay.bout_replay import Paused, SteppedMachine
 from tourney.play.replay.draws import draw_by
 from tourney.play.replay.position import Position
@@ -58,9 +60,7 @@ class LiveOdds:
         rules, sheets = self.machine.rules, {entrant.name: entrant for entrant in self.field}
         paused = next((p for f, p in self.position.open.items() if f.contestants == sides), None)
         if rules.teams and not rules.teams.together and not paused:
-            raise error(
-                "conflict", "teams that fight in pairs have odds only bout by bout", rulings.PLACE
-            )
+            raise error("conflict", "teams that fight in pairs have odds only bout by bout", PLACE)
         members = (
             name for side in sides for name in sheets if self.position.game.sides[name] == side
         )
@@ -99,7 +99,7 @@ class LiveOdds:
         bouts = max(count_bouts(game.rules.stages, len(game.starters)), len(position.numbers))
         runs = min(max(_BOUTS_FOR_THE_TITLE // bouts, 20), 2_000)
         seeds = [seed_of(0, run) for run in range(runs)]
-        leaving = [entry for entry in self.waiting if entry.kind in rulings.LEAVING]
+        leaving = [entry for entry in self.waiting if isinstance(entry, Leaving)]
         machines = {
             rules: _Resuming(live, self.field, leaving) for rules, live in game.machines.items()
         }
@@ -143,13 +143,19 @@ class LiveOdds:
     def _carried(self) -> dict[str, dict[str, Value]]:
         carried = self.position.referee.arena.lasting()
         for entry in self.waiting:
-            own, field = carried[entry.who], rulings.holder(self.machine.rules, entry.what)
-            if field and entry.what in own:
-                was, value = own[entry.what], field.read(entry.value, rulings.PLACE)
-                if entry.kind == "add" and isinstance(was, Number) and isinstance(value, Number):
-                    value += was
-                own[entry.what] = value
+            if isinstance(entry, ValueSet | ValueAdded) and entry.name in carried[entry.who]:
+                carried[entry.who][entry.name] = self._changed(
+                    carried[entry.who][entry.name], entry
+                )
         return carried
+
+    def _changed(self, was: Value, entry: ValueSet | ValueAdded) -> Value:
+        field = field_for(self.machine.rules, entry.name)
+        assert field is not None
+        if isinstance(entry, ValueSet):
+            return field.read(entry.value, PLACE)
+        amount = field.read(entry.amount, PLACE)
+        return was + amount if isinstance(was, Number) and isinstance(amount, Number) else was
 
 
 class _Resuming(TrialMachine):
@@ -170,9 +176,7 @@ class _Resuming(TrialMachine):
             return self.from_midway(self.midway, batch.columns[KEY][0], driver)
         batch, context = batch.copy(), self.context(driver)
         for number, entry in self.leaving.items():
-            ruled = batch.columns[ENTRANT] == number
-            for instruction in rulings.carried_out(entry, batch, ruled, self, None, False):
-                batch = instruction.run(batch, context)
+            entry.apply(RuledBout(self.rules, context, batch, batch.columns[ENTRANT] == number))
         return super().run(program, batch, driver)
 
 

@@ -24,7 +24,7 @@ from tourney.engine.executor.sampling import Sampler, keys
 from tourney.model.expressions import DREW, PLACE, VICTOR
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.play.advice.trials import Midway, TrialMachine
-from tourney.play.entries.entry import HIGHER, LOWER, Entry
+from tourney.play.entries.rulings import Keep, ThrowTwice
 from tourney.play.replay.bout_replay import Paused, SteppedMachine
 from tourney.play.replay.next_roll import step_start
 from tourney.problems import TourneyError
@@ -36,16 +36,16 @@ _KEEPS, _KEPT, _STEP = "@trial keeps", "@trial kept", "@trial step"
 """For each trial: 1 or -1 until the roll is made, what the dice then came to, and at which step."""
 
 
-def better_throw(entry: Entry, paused: Paused, machine: SteppedMachine) -> str:
-    """`HIGHER` or `LOWER`, for the roll that `entry` is about. Empty if neither is plainly better.
+def better_throw(entry: ThrowTwice, paused: Paused, machine: SteppedMachine) -> Keep | None:
+    """For the roll that `entry` is about. None if neither throw is plainly better.
 
-    Where the roll changes nothing at all, it is `HIGHER`.
+    Where the roll changes nothing at all, it is the higher.
     """
     seat = paused.seating.names.index(entry.who)
     try:
         end = _fought(entry, seat, paused, machine)
     except TourneyError:
-        return ""
+        return None
 
     def pairs(column: Column) -> Column:
         """The trials that kept the higher throw, above those that kept the lower."""
@@ -53,24 +53,24 @@ def better_throw(entry: Entry, paused: Paused, machine: SteppedMachine) -> str:
 
     steps, kept = pairs(end.columns[_STEP])[0], pairs(end.columns[_KEPT])
     if not steps.any():
-        return ""
+        return None
     benefits = [np.subtract(*pairs(column)) for column in _benefits(end, machine.rules)]
     figures = [end.full(end.columns[name]) for name in (PLACE, OUT, *machine.rules.counters)]
     changed = np.any([(f[:, :_PAIRS] != f[:, _PAIRS:]).any(axis=0) for f in figures], axis=0)
     matter = [steps == step for step in np.unique(steps[changed & (steps > 0)])]
-    for throw, sign in ((HIGHER, 1), (LOWER, -1)):
+    for throw, sign in ((Keep.HIGHER, 1), (Keep.LOWER, -1)):
         gains = [sign * benefit for benefit in benefits]
         if all(_plainly_helps([gain[at] for gain in gains], kept[:, at]) for at in matter):
             return throw
-    return ""
+    return None
 
 
-def _fought(entry: Entry, seat: int, paused: Paused, machine: SteppedMachine) -> Batch:
+def _fought(entry: ThrowTwice, seat: int, paused: Paused, machine: SteppedMachine) -> Batch:
     at, one = step_start(paused, machine.program)
     batch = one.without({PENDING})
     batch.columns |= {_KEEPS: np.repeat([1, -1], _PAIRS)[None], _KEPT: ZERO, _STEP: ZERO}
     dice = np.tile(keys(np.arange(_PAIRS), "which throw is better"), 2)
-    trials, twice = TrialMachine(machine, machine.entrants), _ThrowingTwice(entry.what, seat)
+    trials, twice = TrialMachine(machine, machine.entrants), _ThrowingTwice(entry.name, seat)
     return trials.from_midway(Midway(at, batch, paused.held, paused), dice, twice)
 
 

@@ -1,6 +1,5 @@
 """Fights the rest of a bout many times over with other dice, under the rulings given so far."""
 
-from tourney.play.entries.entry import Entry
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
@@ -19,10 +18,11 @@ from tourney.model.entrants import Entrant
 from tourney.model.events import RULED
 from tourney.model.steps import Step
 from tourney.model.values import Kind, as_number
-from tourney.play.replay import derived_values, modifiers
-from tourney.play.entries import ruled_bout as rulings
+from tourney.play.entries.ruled_bout import RuledBout
+from tourney.play.entries.rulings import FigureRuling, RollModifier, RollRuling, ThrowTwice
+from tourney.play.replay import modifiers
 from tourney.play.replay.bout_replay import Paused, SteppedMachine
-from tourney.play.replay.held_rulings import Held, HeldRulings, marked
+from tourney.play.replay.held_rulings import Held, HeldRulings, kept_by, marked
 from tourney.play.visibility.secret_steps import last_in_the_open
 
 
@@ -33,7 +33,7 @@ class Midway(NamedTuple):
     batch: Batch
     held: HeldRulings
     paused: Paused
-    later: Sequence[Entry] = ()
+    later: Sequence[FigureRuling] = ()
     """The rulings that were given further on. Each comes in at the step where it was given."""
 
     @property
@@ -45,7 +45,8 @@ class Midway(NamedTuple):
 def open_midway(paused: Paused, machine: SteppedMachine) -> Midway:
     """The last point at which nothing was secret."""
     number, at, batch = last_in_the_open(paused, machine.program)
-    later = [e for taken, e in paused.rulings if taken > number and rulings.changes_a_figure(e)]
+    since = (entry for taken, entry in paused.rulings if taken > number)
+    later = [e for e in since if isinstance(e, FigureRuling) and e.changes_a_figure]
     return Midway(at, batch, paused.held, paused, later)
 
 
@@ -80,13 +81,13 @@ class TrialMachine(Machine):
             for entry in (entry for entry in midway.later if entry.step == step.name):
                 batch = self._ruled(batch, entry, step, midway, context)
         if isinstance(instruction, ThrowDice) and (edges := held.edges(instruction, batch)):
-            batch = marked(batch, [(due.entry.value, due.seats) for due in edges])
+            batch = marked(batch, kept_by(edges))
             return [(at + 1, modifiers.with_edges(instruction).run(batch, context))]
         parts = super().step(program, at, batch, context, watch)
         return [(after, self._modified(part, at, held, context)) for after, part in parts]
 
     def _ruled(
-        self, batch: Batch, entry: Entry, step: Step, midway: Midway, context: Context
+        self, batch: Batch, entry: FigureRuling, step: Step, midway: Midway, context: Context
     ) -> Batch:
         """In those trials that are as far round each loop as the bout was."""
         counts = zip(self._live.loops.get(step, ()), entry.counts, strict=True)
@@ -94,29 +95,28 @@ class TrialMachine(Machine):
         if not anyone(there):
             return batch
         batch = batch.copy()
-        if entry.kind in ("modifier", *rulings.EDGES):
+        if isinstance(entry, RollRuling):
             self._roll_amount(midway.held.hold(entry, batch, bouts=there), batch)
             return batch
         ruled = there & (batch.seats == midway.paused.seating.names.index(entry.who))
-        for each in rulings.carried_out(entry, batch, ruled, self, midway.paused.start, False):
-            batch = each.run(batch, context)
+        entry.apply(RuledBout(self.rules, context, batch, ruled, midway.paused.start))
         return batch
 
     def _modified(self, batch: Batch, at: int, held: HeldRulings, context: Context) -> Batch:
         batch, done = batch.copy(), self._live.program.instructions[at]
         for due in held.take(done, self._live.liveness.gives(at), batch):
-            if due.entry.kind not in rulings.EDGES:
-                batch.columns[RULED] = due.seats & ~batch.missing(due.entry.what)
-                batch = modifiers.adding(due.entry.what, due.held.amount).run(batch, context)
+            if not isinstance(due.entry, ThrowTwice):
+                batch.columns[RULED] = due.seats & ~batch.missing(due.entry.name)
+                batch = modifiers.adding(due.entry.name, due.held.amount).run(batch, context)
         return batch
 
     def _roll_amount(self, held: Held, trials: Batch) -> None:
-        if held.entry.kind == "modifier" and held.amount not in trials.columns:
-            trials.columns[held.amount] = self._amount(held, trials)
+        if isinstance(held.entry, RollModifier) and held.amount not in trials.columns:
+            trials.columns[held.amount] = self._amount(held, held.entry.amount, trials)
 
-    def _amount(self, held: Held, trials: Batch) -> Column:
-        if not (dice := modifiers.signed_dice(held.entry.value)):
-            return self.lexicon.encode([as_number(held.entry.value) or 0], Kind.NUMBER)[None]
+    def _amount(self, held: Held, text: str, trials: Batch) -> Column:
+        if not (dice := modifiers.signed_dice(text)):
+            return self.lexicon.encode([as_number(text) or 0], Kind.NUMBER)[None]
         rolled, context = trials.copy(), self.context(Sampler())
         rolled.columns |= {RULED: rolled.seats == 0, modifiers.NUMBERED: np.array([[held.number]])}
         for instruction in modifiers.rolling(held.amount, dice):

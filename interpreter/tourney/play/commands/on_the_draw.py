@@ -1,43 +1,144 @@
-"""`enter`: who comes late, and where the tournament still has room for them."""
+"""Rulings on who is in the draw, and whom they meet: `enter` and `meet`."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from tourney.engine.referee.contest import check_names
 from tourney.engine.referee.festivals import as_entered
 from tourney.engine.referee.field import admit
-from tourney.model.entrants import Entrant
-from tourney.play.commands.locator import Locator
-from tourney.play.entries.entry import Entry
+from tourney.engine.tournament.formats import FORMATS
+from tourney.model.entrants import Columns, Entrant
+from tourney.model.ruleset import Ruleset
+from tourney.model.values import Kind
+from tourney.play.commands.command import Blank, Form, FormGroup, PickList, RulingCommand, blank
+from tourney.play.commands.locator import AGAINST, Locator, picked
+from tourney.play.entries.rulings import DrawnTogether, LateEntry, Ruling
 from tourney.play.replay.position import Position
 from tourney.play.replay.roster_rows import row_of
-from tourney.problems import Refused
-from tourney.roster.records import names_no_player
+from tourney.problems import Refused, TourneyError
+from tourney.roster.records import names_no_player, tidy
 from tourney.roster.typed import typed_entrant
 from tourney.spelling import fold, series
 
 _QUOTED = r"""\s*(?:["“”]([^"“”]*)["“”]|'(.*?)'(?=\s*(?:$|['"]|: ))),?"""
 
 
-def arrival(line: str, locator: Locator) -> Entry:
-    position, (texts, note) = locator.position, _split(line)
-    if not texts:
-        raise Refused(advice='Type it as: enter "NAME:COLUMN=VALUE,...": a note')
-    if not position.paused:
-        raise Refused("Every bout is over, so it is too late to enter.")
-    whole = position.festival.festival if position.festival else position.game.rules
-    late = [typed_entrant(text, whole.columns, ()) for text in texts]
-    late = [replace(e, player="") if names_no_player(e.player) else e for e in late]
-    late = [
-        replace(e, team=late[0].team) if fold(e.team) == fold(late[0].team) else e for e in late
-    ]
-    rows = tuple(tuple(row_of(entrant, whole=False).items()) for entrant in late)
-    entry = Entry("enter", who=_admitted(late, position), note=note, rows=rows)
-    for placed in _places(entry, position):
-        if _fits(placed, position, locator.after(placed)):
-            return placed
-    raise Refused(f"It is too late for {entry.who}: there is no place without undoing a bout.")
+@dataclass(frozen=True, kw_only=True)
+class Meet(RulingCommand):
+    verb, help = "meet", "Draw two rivals together in a stage"
+    form = Form(
+        "meet",
+        FormGroup.ENTRANT,
+        "Draw two rivals together",
+        "They meet at once, in the next stage that has a draw.",
+    )
+
+    who: str = blank("One side", PickList.SIDES, usage="NAME")
+    other: str = blank("The other", PickList.SIDES, usage="against NAME")
+
+    @classmethod
+    def parse_words(cls, text: str, game: Locator) -> Self | None:
+        rivals = re.split(AGAINST, text)
+        return cls(who=rivals[0], other=rivals[1]) if len(rivals) == 2 else None
+
+    def ruling(self, game: Locator) -> Ruling:
+        position, stages = game.position, game.position.game.rules.stages
+        one, other = (picked(n, position.game.names, "an entrant") for n in (self.who, self.other))
+        if one == other or not position.paused:
+            raise Refused("Name two rivals, while there is still a stage to come.")
+        current, field = game.stage
+        if gone := next((name for name in (one, other) if name not in field), None):
+            raise Refused(f"{gone} has no bouts left.")
+        fought = [bout.fixture for bout in position.bouts if bout.fixture.stage == current.name]
+        played = not position.played().isdisjoint(fought)
+        for stage in stages[stages.index(current) + played :]:
+            if FORMATS[stage.format].seeded:
+                return DrawnTogether(who=one, rival=other, stage=stage.name)
+        raise Refused(
+            "No draw is left to set: it is fixed once a player has fought in the stage, "
+            "and a round robin has none."
+        )
+
+
+class Latecomer(NamedTuple):
+    typed: str
+    """As on the command line: `Ann:str=13`. From a form, it has only the other columns."""
+    name: str = ""
+    player: str = ""
+    team: str = ""
+
+    def entrant(self, columns: Columns) -> Entrant:
+        if not self.name:
+            return typed_entrant(self.typed, columns, ())
+        entrant = typed_entrant(f"latecomer:{self.typed}", columns, ())
+        player, team = tidy(self.player) or entrant.player, tidy(self.team) or entrant.team
+        return replace(entrant, name=tidy(self.name), player=player, team=team)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnterLate(RulingCommand):
+    verb, help = "enter", "Add an entrant late"
+    form = Form("enter", FormGroup.ENTRANT, "Enter a latecomer", "You are told where they join.")
+
+    latecomers: tuple[Latecomer, ...] = ()
+
+    @classmethod
+    def usage(cls) -> str:
+        return 'enter "NAME:COLUMN=VALUE,..."'
+
+    @classmethod
+    def parse(cls, text: str, game: Locator) -> Self | None:
+        texts, note = _split(text)
+        return cls(latecomers=tuple(map(Latecomer, texts)), note=note) if texts else None
+
+    @classmethod
+    def blanks(cls, rules: Ruleset) -> dict[str, Blank]:
+        """A set for each member of a team."""
+        columns = rules.columns.attributes.items()
+        example = ", ".join(f"{n}={c.default}" for n, c in columns if c.kind is Kind.NUMBER)[:40]
+        found = {"team": Blank("Team")} if rules.teams else {}
+        for n in range(rules.teams.size if rules.teams else 1):
+            which = f"Member {n + 1}: " if rules.teams else ""
+            found[f"name{n}"] = Blank(f"{which}Name")
+            found[f"player{n}"] = Blank(f"{which}Player", optional=True)
+            found[f"more{n}"] = Blank(f"{which}Other columns", example=example, optional=True)
+        return found
+
+    @classmethod
+    def filled_in(cls, values: Mapping[str, str], rules: Ruleset) -> Self:
+        team = values.get("team", "")
+        latecomers = (
+            Latecomer(values[f"more{n}"], values[f"name{n}"], values[f"player{n}"], team)
+            for n in range(rules.teams.size if rules.teams else 1)
+        )
+        return cls(latecomers=tuple(latecomers))
+
+    def ruling(self, game: Locator) -> Ruling:
+        position = game.position
+        if not position.paused:
+            raise Refused("Every bout is over, so it is too late to enter.")
+        late = self._entrants(game)
+        rows = tuple(tuple(row_of(entrant, whole=False).items()) for entrant in late)
+        entry = LateEntry(who=_admitted(late, position), rows=rows)
+        for placed in _places(entry, position):
+            if _fits(placed, position, game.after(placed)):
+                return placed
+        raise Refused(f"It is too late for {entry.who}: there is no place without undoing a bout.")
+
+    def _entrants(self, game: Locator) -> list[Entrant]:
+        festival = game.position.festival
+        columns = (festival.festival if festival else game.position.game.rules).columns
+        try:
+            late = [each.entrant(columns) for each in self.latecomers]
+        except TourneyError:
+            if self.secret and game.shared_screen:
+                raise Refused("One of those columns or figures is not allowed.") from None
+            raise
+        late = [replace(e, player="") if names_no_player(e.player) else e for e in late]
+        team = late[0].team
+        return [replace(e, team=team) if fold(e.team) == fold(team) else e for e in late]
 
 
 def _split(line: str) -> tuple[list[str], str]:
@@ -71,25 +172,25 @@ def _admitted(late: Sequence[Entrant], position: Position) -> str:
     return late[0].team
 
 
-def _places(entry: Entry, position: Position) -> Iterator[Entry]:
+def _places(entry: LateEntry, position: Position) -> Iterator[LateEntry]:
     """Joining the stage as it stands, having it drawn again, or waiting for the next."""
     assert position.stage is not None
     stage, stages = position.stage[0], position.game.rules.stages
     played = any(fixture.stage == stage.name for fixture in position.played())
     if played or any(bout.fixture.stage == stage.name for bout in position.bouts):
-        yield replace(entry, what=stage.name, number=max(f.round for f in position.fixtures))
+        yield replace(entry, stage=stage.name, after_round=max(f.round for f in position.fixtures))
     if not played:
-        yield replace(entry, what=stage.name)
+        yield replace(entry, stage=stage.name)
     for following in stages[stages.index(stage) + 1 :][:1]:
-        yield replace(entry, what=following.name)
+        yield replace(entry, stage=following.name)
 
 
-def _fits(entry: Entry, before: Position, after: Position) -> bool:
+def _fits(entry: LateEntry, before: Position, after: Position) -> bool:
     """Whether they are in, with every bout that is over or begun still as it was."""
     after = next(p for p in (after, *after.earlier) if p.contest == before.contest)
-    fields = (s.field for s in after.record.outcome.stages if s.stage.name == entry.what)
+    fields = (s.field for s in after.record.outcome.stages if s.stage.name == entry.stage)
     kept = {bout.fixture[:4] for bout in after.bouts} | {fixture[:4] for fixture in after.open}
     had = (*(bout.fixture for bout in before.bouts), *before.played())
-    return not entry.number or (
+    return not entry.after_round or (
         any(entry.who in field for field in fields) and all(f[:4] in kept for f in had)
     )

@@ -1,126 +1,246 @@
-"""Lines that set the order and the pace of the evening, and orders for later."""
+"""Commands that set the order and the pace of the evening, and orders for later."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 
-from tourney.engine.executor.orders import ordered, spelt
-from tourney.model.orders import TARGET, as_order, is_for, read_orders
+from tourney.model.orders import TARGET, is_for, read_orders
+from tourney.model.ruleset import Ruleset
+from tourney.play.commands.command import Command, Form, FormGroup, PickList, blank
 from tourney.play.commands.locator import Locator, picked
-from tourney.play.entries.entry import GO, Entry
-from tourney.play.entries.pace import CHOICES, EVERYTHING, NOTHING
-from tourney.play.replay.position import Position
+from tourney.play.commands.queries import ListOrders
+from tourney.play.entries.answers import Go
+from tourney.play.entries.entry import Entry
+from tourney.play.entries.pacing import (
+    Ask,
+    AskedFor,
+    AutoAll,
+    AutoBout,
+    AutoRound,
+    NextBout,
+    Orders,
+    Pause,
+    Skip,
+    Watch,
+)
+from tourney.play.entries.ruled_bout import PLACE
+from tourney.play.replay.repeating import last_choice
 from tourney.problems import Refused
 from tourney.spelling import fold
 
-_AGAIN = ("again", "same")
+_LONGEST_NAME = 9
+"""In words."""
 
 
-def can_repeat(position: Position) -> bool:
-    """Whether `again` would be taken."""
-    with suppress(Refused):
-        return bool(StagingReader(position, lambda _: position).again())
-    return False
+@dataclass(frozen=True, kw_only=True)
+class AskFor(Command):
+    verb, help, for_players = "ask", "Be asked for their dice and choices, from now on", True
+    form = Form("ask", FormGroup.PACE, "Change what is asked for", "It holds from now on.")
+
+    who: str = blank("Who", PickList.ENTRANTS, usage="[NAME]")
+    how: str = blank("Ask for", PickList.ASKING)
+
+    def validate(self, game: Locator) -> Entry:
+        if not (who := game.entrant(self.who) if self.who else game.own_entrant()):
+            raise Refused(advice="Type it as: ask NAME")
+        how = AskedFor(picked(self.how or AskedFor.EVERYTHING, AskedFor, "what can be asked for"))
+        verb = "ask" if how is AskedFor.EVERYTHING else "auto"
+        return game.from_now(Ask(who=game.theirs(who, f"use '{verb}'"), asked_for=how))
 
 
-class StagingReader(Locator):
-    def pause(self, rest: str) -> Entry:
-        if not self.position.paused:
-            raise Refused("Every bout is over.")
-        if rest.lower() == "off":
-            return Entry("pause", value="off")
-        who = "" if rest.lower() in ("", "all", "on") else self.entrant(rest)
+class RollFor(Command):
+    verb, help, for_players = "auto dice", "Have their dice rolled from now on; or all", True
+
+    @classmethod
+    def usage(cls) -> str:
+        return "auto dice [NAME]"
+
+    @classmethod
+    def parse(cls, text: str, game: Locator) -> Command:
+        if text.lower() == "all" or not (text or game.own_entrant()):
+            return RollForAll()
+        return AskFor(who=text, how=AskedFor.CHOICES)
+
+
+class RollForAll(Command):
+    form = Form(
+        "auto dice",
+        FormGroup.PACE,
+        "Roll everyone’s dice",
+        "Players are still asked for their choices.",
+    )
+
+    def validate(self, game: Locator) -> Entry:
+        return Ask(asked_for=AskedFor.CHOICES, from_round=_round_under_way(game))
+
+
+class PlayOut(Command):
+    verb, help = "auto", "Play out this bout; with a NAME, play them by tactic from now on"
+
+    @classmethod
+    def parse(cls, text: str, game: Locator) -> Command:
+        return AskFor(who=text, how=AskedFor.NOTHING) if text else cls()
+
+    def validate(self, game: Locator) -> Entry:
+        return AutoBout(bout=game.paused.bout)
+
+
+class PlayOutRound(Command):
+    verb, help = "auto round", "Play out this round"
+    form = Form("auto round", FormGroup.PACE, help, "Dice are rolled, and tactics choose.")
+
+    def validate(self, game: Locator) -> Entry:
+        return AutoRound(from_round=_round_under_way(game))
+
+
+class PlayOutAll(Command):
+    verb, help = "auto all", "Play out everything"
+    form = Form("auto all", FormGroup.PACE, help, "Dice are rolled, and tactics choose.")
+
+    def validate(self, game: Locator) -> Entry:
+        _round_under_way(game)
+        return AutoAll()
+
+
+@dataclass(frozen=True, kw_only=True)
+class StopBeforeBouts(Command):
+    verb, help = "pause", "Stop before every bout, or theirs; pause off ends that"
+    form = Form(
+        "pause",
+        FormGroup.PACE,
+        "Stop before bouts",
+        "From the next round, each waits for you, so that players can bet.",
+    )
+
+    who: str = blank(
+        "Whose", PickList.ENTRANTS, example="Everyone’s", optional=True, usage="[NAME]"
+    )
+
+    @classmethod
+    def parse(cls, text: str, game: Locator) -> Command:
+        if text.lower() == "off":
+            return StopNoLonger()
+        return cls(who="" if text.lower() in ("all", "on") else text)
+
+    def validate(self, game: Locator) -> Entry:
         # The GM's own bouts of this round have been told already.
-        return Entry("pause", who=who, from_round=self.position.round + 1)
+        next_round = _round_under_way(game) + 1
+        return Pause(who=self.who and game.entrant(self.who), from_round=next_round)
 
-    def next(self, rest: str) -> Entry:
-        position = self.position
-        if not rest:
+
+class StopNoLonger(Command):
+    form = Form("pause off", FormGroup.PACE, "No longer stop before bouts")
+
+    def validate(self, game: Locator) -> Entry:
+        _round_under_way(game)
+        return Pause(off=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TakeNext(Command):
+    verb, help = "next", "Take their bout of this round now"
+
+    who: str = blank(usage="NAME")
+
+    @classmethod
+    def parse(cls, text: str, game: Locator) -> Command:
+        if not text:
             raise Refused(advice="Type it as: next NAME, or next and a number from 'bouts'.")
-        if rest not in position.game.names and (numbered := self.to_come(rest)):
-            side = numbered.contestants[0]
-        elif (side := self.side(rest)) not in (n for f in position.coming for n in f.contestants):
+        return cls(who=text)
+
+    def validate(self, game: Locator) -> Entry:
+        position = game.position
+        numbered = None if self.who in position.game.names else game.to_come(self.who)
+        side = numbered.contestants[0] if numbered else game.side(self.who)
+        if not any(side in fixture.contestants for fixture in position.coming):
             raise Refused(f"{side} has no bout still to come in this round.")
         if side in position.coming[0].contestants:
             raise Refused("That bout is the one that is up now.")
-        return Entry("next", who=side, from_round=position.round)
+        return NextBout(who=side, from_round=position.round)
 
-    def watch(self) -> Entry:
-        step, counts = self.paused.spot
-        return Entry("watch", self.paused.bout, step, counts)
 
-    def auto(self, rest: str, own: str) -> Entry:
-        """`own` is who is meant if nobody is named."""
-        bout, round = self.paused.bout, self.position.round
-        word, _, name = rest.partition(" ")
-        match word.lower(), name.lower():
-            case "", _:
-                return Entry("auto", bout)
-            case "all", "":
-                return Entry("auto all")
-            case "round", "":
-                return Entry("auto round", from_round=round)
-            case "dice", _ if name.lower() == "all" or not (name or own):
-                return Entry("ask", value=CHOICES, from_round=round)
-            case "dice", _:
-                return self._asking(self.entrant(name) if name else own, CHOICES)
-        return self._asking(self.entrant(rest), NOTHING)
+class StepThrough(Command):
+    verb, help = "watch", "Go through this bout a step at a time"
 
-    def ask(self, rest: str, own: str) -> Entry:
-        if not (rest or own):
-            raise Refused(advice="Type it as: ask NAME")
-        return self._asking(self.entrant(rest) if rest else own, EVERYTHING)
+    def validate(self, game: Locator) -> Entry:
+        step, counts = game.paused.spot
+        return Watch(bout=game.paused.bout, step=step, counts=counts)
 
-    def _asking(self, who: str, wanted: str) -> Entry:
-        return self.from_now(Entry("ask", who=who, value=wanted))
 
-    def again(self) -> Entry:
-        wanted = self.paused.wanted
-        if not wanted.question:
-            raise Refused("There is nothing to choose just now.")
-        if (pick := ordered(self._last(), wanted.question, wanted.seat)) is None:
-            raise Refused("The last choice cannot be made this time.")
-        return replace(wanted.blank, value=spelt(wanted.question, wanted.seat)[pick])
+@dataclass(frozen=True, kw_only=True)
+class SkipAhead(Command):
+    verb, help, for_players = "skip", "Play on unasked until something happens", True
 
-    def skip(self, rest: str) -> Entry:
-        if self.paused.wanted.blank.kind == GO:
+    choice: str = blank(usage="[CHOICE]")
+
+    def validate(self, game: Locator) -> Entry:
+        wanted = game.question()
+        if isinstance(wanted.blank, Go):
             raise Refused("Nobody is being asked just now. 'auto' plays out this bout.")
-        orders = (self._last(),) if rest.lower() in _AGAIN else self._orders(rest)
-        if orders[1:]:
+        if self.choice.lower() not in ("again", "same"):
+            orders = _orders(self.choice, game)
+        elif not (orders := (last_choice(game.position),))[0]:
+            raise Refused(f"{wanted.blank.who} has made no such choice yet.")
+        if len(orders) > 1:
             raise Refused("Give one choice to keep to. 'orders' takes several.")
-        return self.here(Entry("skip", value="".join(orders)))
+        return game.here(Skip(order="".join(orders)))
 
-    def _last(self) -> str:
-        """The latest choice at this step of the one being asked, as an order."""
-        wanted, blank = self.paused.wanted, self.paused.wanted.blank
-        own = (e for e in reversed(self.position.entries) if e.kind == "choice" and e.value)
-        earlier = next((e.value for e in own if (e.who, e.step) == (blank.who, blank.step)), "")
-        if not (wanted.question and (wanted.last or earlier)):
-            raise Refused(f"{blank.who} has made no such choice yet.")
-        return wanted.last or as_order(earlier, wanted.step)
 
-    def orders(self, rest: str) -> tuple[str, Entry | None]:
-        """Whose they are, and the entry that replaces them, if any are given."""
-        words = rest.split()
-        for end in range(min(len(words), 9), 1, -1):
-            with suppress(Refused):
-                who = self.entrant(" ".join(words[:end]).rstrip(":"))
-                break
-        else:
-            who, end = self.entrant(words[0].rstrip(":")), 1
-        text, _, note = " ".join(words[end:]).lstrip(": ").partition(": ")
-        if not text:
-            return who, None
-        decisions = self.position.game.rules.columns.decisions
-        cleared = fold(text) in ("none", "clear") and not any(is_for(text, d) for d in decisions)
-        listed = () if cleared else self._orders(text)
-        entry = Entry("orders", who=who, value=", ".join(listed), note=note, secret=True)
-        return who, self.from_now(entry, lasting=False)
+@dataclass(frozen=True, kw_only=True)
+class GiveOrders(Command):
+    verb, also = "orders", ("order",)
+    help, for_players = "Give their next choices, in secret", True
+    form = Form(
+        "orders",
+        FormGroup.PACE,
+        "Give orders",
+        "The next choices, in secret, with commas between them. Type none to clear them.",
+    )
 
-    def _orders(self, text: str) -> tuple[str, ...]:
-        decisions = self.position.game.rules.columns.decisions
-        if text and not decisions:
-            raise Refused("Nobody has anything to choose under these rules.")
-        orders = read_orders(text, decisions, rulings.PLACE)
-        for order in (order for order in orders if order.startswith(TARGET)):
-            picked(order.removeprefix(TARGET), self.position.game.sides, "a choice or an entrant")
-        return orders
+    who: str = blank("Who", PickList.ENTRANTS, usage="NAME")
+    value: str = blank("Orders", usage="A, B")
+    note: str = ""
+
+    @classmethod
+    def parse(cls, text: str, game: Locator) -> Command:
+        if text.lower() in ("", "all"):
+            return ListOrders()
+        who, rest = _name_first(text.split(), game)
+        orders, _, note = rest.lstrip(": ").partition(": ")
+        return cls(who=who, value=orders, note=note) if orders else ListOrders(who=who)
+
+    @classmethod
+    def is_offered(cls, rules: Ruleset) -> bool:
+        return bool(rules.columns.decisions)
+
+    def validate(self, game: Locator) -> Entry:
+        who = game.theirs(game.entrant(self.who), "give or see orders")
+        decisions = game.position.game.rules.columns.decisions
+        is_a_choice = any(is_for(self.value, decision) for decision in decisions)
+        cleared = fold(self.value) in ("none", "clear") and not is_a_choice
+        orders = () if cleared else _orders(self.value, game)
+        entry = Orders(who=who, orders=orders, note=self.note, secret=True)
+        return game.from_now(entry, lasting=False)
+
+
+def _round_under_way(game: Locator) -> int:
+    if not game.position.paused:
+        raise Refused("Every bout is over.")
+    return game.position.round
+
+
+def _name_first(words: list[str], game: Locator) -> tuple[str, str]:
+    """The entrant whom the first words name, and the words that are left."""
+    for end in range(min(len(words), _LONGEST_NAME), 1, -1):
+        with suppress(Refused):
+            return game.entrant(" ".join(words[:end]).rstrip(":")), " ".join(words[end:])
+    return game.entrant(words[0].rstrip(":")), " ".join(words[1:])
+
+
+def _orders(text: str, game: Locator) -> tuple[str, ...]:
+    decisions = game.position.game.rules.columns.decisions
+    if text and not decisions:
+        raise Refused("Nobody has anything to choose under these rules.")
+    orders = read_orders(text, decisions, PLACE)
+    for order in (order for order in orders if order.startswith(TARGET)):
+        picked(order.removeprefix(TARGET), game.position.game.sides, "a choice or an entrant")
+    return orders

@@ -1,126 +1,123 @@
-"""One thing that was typed at the table. `schemas/save.schema.json` describes each kind."""
+"""What every entry has, and how one is saved. `schemas/save.schema.json` describes each kind.
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from enum import Enum, auto
-from typing import Any
+A class gives its `kind`, and the key that each of its own fields is saved under. So
+
+    Skip(bout="5f…", step="charge", who="Ann", order="reckless")
+
+is the line {"kind": "skip", "bout": "5f…", "step": "charge", "who": "Ann", "value": "reckless"}.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+
+from tourney.model.ruleset import Ruleset
+from tourney.play.entries.ruled_bout import RuledBout
 
 FORMAT = 4
 """Of a save. `migrations` reads the earlier ones."""
-ANSWERS = ("roll", "choice")
-GO = "go"
-"""Leave to go on, where the game had stopped only to be watched."""
-PLAYED = (*ANSWERS, GO, "watch", "skip", "auto")
-"""Those that show that a bout has been begun."""
-BEST = "best"
-"""A choice of the tactic `best`. It is saved because another solver may break ties differently."""
 END = "@end"
 """In place of a step: once the bout's steps are over, and before it is judged."""
 CUT = "@cut"
-"""In place of a step: between the last bout of the stage `what`, and the next stage."""
-HIGHER, LOWER = "higher", "lower"
-"""Which of two throws an advantage or a disadvantage keeps."""
-_RULINGS = (
-    *("winner", "yield", "disqualify", "withdraw", "reinstate", "set", "add", "modifier"),
-    *("advantage", "disadvantage", "reroll", "redo", "meet", "enter"),
-)
+"""In place of a step: between the last bout of a stage, and the next stage."""
 
 Spot = tuple[str, tuple[int, ...]]
 """A step, and the iteration of each loop around it."""
-SheetRow = tuple[tuple[str, str], ...]
+T = TypeVar("T")
 
 
-class Quirk(Enum):
-    """A way in which a ruling in an older save worked differently, and so still does."""
-
-    COLUMN_ALONE = auto()
-    """A changed column leaves alone the values that were worked out from it."""
-    FORFEIT_WAITS = auto()
-    """A player's bout waits its turn, even if somebody in it has left."""
-    LOST_ON_REROLL = auto()
-    """What was added to a roll, or its advantage, is lost if the rules reroll it."""
-    SPENT_ON_OTHERWISE = auto()
-    """A modifier is used up by a step's `otherwise`, even for one who takes the step."""
-    OWN_THROW_ONLY = auto()
-    """It does not reach a shared roll that another contestant throws."""
-    ASKS_ONE_THROW = auto()
-    """With a secret advantage, a player types one throw even if the rules ask for two."""
-    REROLL_ASKS_ALL = auto()
-    """A secret reroll of a hidden roll has everyone's later choices asked for again."""
+class _Saved(NamedTuple):
+    key: str
+    write: Callable[[Any], Any]
+    read: Callable[[Any], Any]
+    always: bool = False
 
 
-@dataclass(frozen=True)
+def _same(value: T) -> T:
+    return value
+
+
+def saved_as(
+    key: str,
+    default: T,
+    write: Callable[[T], Any] = _same,
+    read: Callable[[Any], T] = _same,
+    always: bool = False,
+) -> T:
+    """Declares a field. With no `key` it is never saved, nor is its `default` unless `always`."""
+    return field(default=default, metadata={"saved": _Saved(key, write, read, always)})
+
+
+def saved_word(key: str, word: str) -> bool:
+    """Declares a field of yes or no, which is saved as a word if it is yes."""
+    return saved_as(key, False, lambda _: word, word.__eq__)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Entry:
-    kind: str
+    kind: ClassVar[str]
+    """Its name in a save."""
+    begins_bout: ClassVar[bool] = False
+    """Whether it shows that somebody has begun its bout."""
+    is_carried_out: ClassVar[bool] = False
+    """Whether a bout takes it in: at its `spot` or, with `from_round`, as the bout opens."""
+
     bout: str = ""
     """The bout's dice key in hex. It stays the same when other bouts are corrected."""
     step: str = ""
-    counts: tuple[int, ...] = ()
+    counts: tuple[int, ...] = saved_as("counts", (), list, tuple)
     """The iteration of each loop around the step."""
     who: str = ""
-    number: int = 0
-    """Which of the contestant's rolls at this step it is."""
-    what: str = ""
-    value: str = ""
-    """As it would be typed. For a roll or a choice, empty means that Enter was pressed."""
     from_round: int = -1
-    """For a ruling that waits for its contestant's next bout, the first round that may be."""
+    """For one that waits for its contestant's next bout, the first round that may be."""
     note: str = ""
     contest: str = ""
     """In a festival, the contest that it was typed in."""
     secret: bool = False
-    rows: tuple[SheetRow, ...] = ()
-    """Those who enter late."""
-    quirks: frozenset[Quirk] = frozenset()
-
-    @property
-    def is_ruling(self) -> bool:
-        return self.kind in _RULINGS
-
-    @property
-    def favours_low(self) -> bool:
-        """Whether it is an advantage or a disadvantage on a roll where low is good."""
-        return (self.kind, self.value) in (("advantage", LOWER), ("disadvantage", HIGHER))
 
     @property
     def spot(self) -> Spot:
         return self.step, self.counts
 
-    @property
-    def orders(self) -> tuple[str, ...]:
-        return tuple(filter(None, self.value.split(", ")))
+    def apply(self, bout: RuledBout) -> None:
+        """What it does to the contestants and their figures, if it `is_carried_out`."""
+
+    def lasts(self, rules: Ruleset) -> bool:
+        """Whether it holds for every later bout, and is not spent on the next."""
+        return False
+
+    def describe(self) -> str:
+        """As it is told, or named when it is undone."""
+        raise NotImplementedError
 
     def data(self) -> dict[str, Any]:
-        blank = vars(Entry(""))
-        given = {key: value for key, value in vars(self).items() if value != blank[key]}
-        given |= {"format": FORMAT} if self.is_ruling else {}
-        return given | ({"rows": list(map(dict, self.rows))} if self.rows else {})
+        found = {"kind": self.kind}
+        for name, default, saved in self._fields():
+            if (value := getattr(self, name)) != default or saved.always:
+                found[saved.key] = saved.write(value)
+        return found
 
     @classmethod
-    def of(cls, data: dict[str, Any]) -> "Entry":
-        rows = tuple(tuple(row.items()) for row in data.get("rows", ()))
-        known = {key: value for key, value in data.items() if key != "format"}
-        return replace(cls(**known), counts=tuple(data.get("counts", ())), rows=rows)
+    def of(cls, data: Mapping[str, Any]) -> Self:
+        given = ((name, saved) for name, _, saved in cls._fields() if saved.key in data)
+        return cls(**{name: saved.read(data[saved.key]) for name, saved in given})
+
+    @classmethod
+    def _fields(cls) -> list[tuple[str, Any, _Saved]]:
+        """The name, the default and the saved form of each that is saved."""
+        found = (
+            (each.name, each.default, each.metadata.get("saved", _Saved(each.name, _same, _same)))
+            for each in fields(cls)
+        )
+        return [(name, default, saved) for name, default, saved in found if saved.key]
 
 
-def standing(entries: Iterable[Entry]) -> list[Entry]:
-    """The entries that have not been undone."""
-    kept: list[Entry] = []
-    for entry in entries:
-        if entry.kind == "undo":
-            while kept and kept.pop().kind == BEST:
-                pass
-        else:
-            kept.append(entry)
-    return kept
+class Recorded(Entry):
+    """An entry that is listed in the game's report, with its note."""
 
+    def told(self) -> str:
+        """Without the note."""
+        raise NotImplementedError
 
-def by_bout(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """Each bout's entries, from its latest `redo` on."""
-    bouts: dict[str, list[Entry]] = {}
-    for entry in entries:
-        own = bouts.setdefault(entry.bout, [])
-        if entry.kind == "redo":
-            own.clear()
-        own.append(entry)
-    return bouts
+    def describe(self) -> str:
+        return f"{self.told()}: {self.note}" if self.note else self.told()

@@ -1,6 +1,5 @@
 """The driver that takes players' dice and choices from the journal, and stops where it has none."""
 
-from tourney.play.entries.entry import Quirk
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -17,8 +16,10 @@ from tourney.engine.executor.sampling import Sampler
 from tourney.model.expressions import TACTIC
 from tourney.model.orders import as_order
 from tourney.model.steps import Step
-from tourney.play.entries.entry import ANSWERS, BEST, Entry
-from tourney.play.entries.pace import Seating
+from tourney.play.entries.answers import Answer, BestChoice, TypedChoice, TypedDice
+from tourney.play.entries.entry import Entry, Spot
+from tourney.play.entries.rulings import Quirk, Rerolled
+from tourney.play.replay.pace import Seating
 
 _REROLLED = 1_000_003
 """Added to a draw's number for each reroll, so that the dice fall afresh."""
@@ -28,7 +29,7 @@ _REROLLED = 1_000_003
 class NeedsEntry(Exception):
     """The bout cannot go on until somebody types something."""
 
-    blank: Entry
+    blank: Answer
     """The entry that would answer it, with `value` left empty."""
     step: Step
     seat: int
@@ -73,8 +74,6 @@ class Answers:
         self.bout, self.seating, self.asks, self.best = bout, seating, asks, best
         self.missing: Callable[[NeedsEntry], None] = _stop
         """If this returns, the dice are rolled and the tactic chooses."""
-        self.skipping: dict[str, str] = {}
-        """Who is not asked for now, each with the order that they keep to, if any."""
         self.favouring_low: Column = NO
         """The seats for which keeping the lower of this roll's two throws is called advantage."""
         self.repeating = False
@@ -83,29 +82,30 @@ class Answers:
         self._last: dict[tuple[Step, int], str] = {}
         self.solved: list[Entry] = []
         """Choices of the tactic `best` that were not in the journal."""
-        self._given: dict[Entry, tuple[int, Entry]] = {}
+        self._given: dict[Answer, tuple[int, Answer]] = {}
         self._rerolls: dict[tuple[object, str], list[int]] = defaultdict(list)
         for at, entry in enumerate(entries):
-            if entry.kind in (*ANSWERS, BEST):
+            if isinstance(entry, Answer):
                 self._given[replace(entry, value="", note="")] = at, entry
-            elif entry.kind == "reroll":
+            elif isinstance(entry, Rerolled):
                 self._rerolls[entry.spot, entry.who].append(at)
         self._hands: dict[tuple[object, str], _Hand] = defaultdict(_Hand)
         self._entries, self._void = entries, 0
         """The index of the latest reroll so far. Choices entered before it are ignored."""
         self._hidden_void: dict[tuple[str, str], int] = {}
         """The same for a reroll that only one contestant knows of, by secret step and name."""
-        self.rolls: dict[str, Entry] = {}
-        """Each contestant's latest roll, as the entry that would have it rolled again."""
+        self.rolls: dict[str, Spot] = {}
+        """Where each contestant made their latest roll."""
 
-    def _entry(self, blank: Entry, since: int) -> Entry | None:
+    def _entry(self, blank: Answer, since: int) -> Answer | None:
         at, entry = self._given.get(blank, (0, None))
         return entry if at >= since else None
 
     def _note_rerolls(self, who: str, step: Step, again: Sequence[int]) -> None:
         for at in again:
             entry = self._entries[at]
-            if entry.secret and step.secret_until and Quirk.REROLL_ASKS_ALL not in entry.quirks:
+            asks_all = isinstance(entry, Rerolled) and Quirk.REROLL_ASKS_ALL in entry.quirks
+            if entry.secret and step.secret_until and not asks_all:
                 self._hidden_void[step.name, who] = at
             else:
                 self._void = max(self._void, at)
@@ -121,7 +121,9 @@ class Answers:
         return max([self._void, *known])
 
     def will_ask(self, seat: int, rolls: bool = False) -> bool:
-        asked = self.seating.asks(seat, rolls) and self.seating.names[seat] not in self.skipping
+        asked = (
+            self.seating.asks(seat, rolls) and self.seating.names[seat] not in self.seating.skipping
+        )
         return self.asks and asked
 
     def _in_turn(self, mask: Column) -> list[int]:
@@ -140,7 +142,7 @@ class Answers:
                 self._note_rerolls(who, throw.step, again)
                 drawn = Sampler().draw(batch, throw, number + _REROLLED * len(again), mask)
                 faces[:, seat] = batch.full(drawn)[:, seat]
-                blank = Entry("roll", self.bout, *spot, who)
+                blank = TypedDice(bout=self.bout, step=spot[0], counts=spot[1], who=who)
                 handful = spot, seat, throw.index, number
                 if not self.repeating:
                     called = as_called(throw, self.favouring_low)
@@ -148,21 +150,21 @@ class Answers:
                 if typed := self._faces.get(handful):
                     faces[wanted[:, seat, 0], seat, 0] = np.array(typed) - throw.shift
                 if self.seating.asks(seat):
-                    self.rolls[who] = replace(blank, kind="reroll")
+                    self.rolls[who] = spot
             return faces
 
         handful = score(throw, draw)
         for seat in np.flatnonzero(batch.full(throw.mask)).tolist():
             who = self.seating.names[seat]
-            self.rolls[who] = Entry("reroll", self.bout, *spot, who)
+            self.rolls[who] = spot
         return batch, handful
 
     def _typed(
-        self, blank: Entry, batch: Batch, throw: Throw, seat: int, count: int, number: int
+        self, blank: TypedDice, batch: Batch, throw: Throw, seat: int, count: int, number: int
     ) -> list[int]:
         hand, sides = self._hands[blank.spot, blank.who], int(batch.full(throw.sides)[seat, 0])
         if not hand.faces and not hand.automatic:
-            blank = replace(blank, number=hand.entries)
+            blank = replace(blank, throw=hand.entries)
             since = max(self._rerolls[blank.spot, blank.who], default=0)
             entry, refusal = self._entry(blank, since), ""
             # With advantage or disadvantage, both throws may be typed on one line.
@@ -180,10 +182,14 @@ class Answers:
         return [] if hand.automatic else faces
 
     def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
-        spot = question.step.name, tuple(count.item() for count in question.loops)
-        picks = self._by_tactic(batch, question, Entry(BEST, self.bout, *spot))
+        step, counts = question.step.name, tuple(count.item() for count in question.loops)
+        picks = self._by_tactic(
+            batch, question, BestChoice(bout=self.bout, step=step, counts=counts)
+        )
         for seat in self._in_turn(batch.full(question.mask)):
-            blank = Entry("choice", self.bout, *spot, self.seating.names[seat])
+            blank = TypedChoice(
+                bout=self.bout, step=step, counts=counts, who=self.seating.names[seat]
+            )
             if entry := self._entry(blank, self._void_for(blank.who, question)):
                 texts = {option.text: option.number for option in legal_options(question, seat)}
                 picks[seat] = texts.get(entry.value, picks[seat])
@@ -195,11 +201,11 @@ class Answers:
         return batch, picks
 
     def _unanswered(
-        self, blank: Entry, batch: Batch, question: Question, picks: Column, seat: int
+        self, blank: Answer, batch: Batch, question: Question, picks: Column, seat: int
     ) -> None:
         step, by_gm = question.step, question.decision.by_gm
         if not (self.asks and self.seating.attended if by_gm else self.will_ask(seat)):
-            order = "" if by_gm else self.skipping.get(blank.who)
+            order = "" if by_gm else self.seating.skipping.get(blank.who)
             if order and (pick := ordered(order, question, seat)) is not None:
                 picks[seat] = pick
         elif len(options := legal_options(question, seat)) > 1:
@@ -209,7 +215,7 @@ class Answers:
             wanted.last = as_order(last, step) if (last := self._last.get((step, seat))) else ""
             self.missing(wanted)
 
-    def _by_tactic(self, batch: Batch, question: Question, blank: Entry) -> Column:
+    def _by_tactic(self, batch: Batch, question: Question, blank: Answer) -> Column:
         kept, unsolved = {}, {}
         for seat in self._in_turn(batch.full(question.mask & (batch.columns[TACTIC] == self.best))):
             who = self.seating.names[seat]

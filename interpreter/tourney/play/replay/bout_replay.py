@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from tourney.engine.executor.batch import KEY, LEFT, NO, OUT, ROW, Batch, anyone, either
+from tourney.engine.executor.batch import KEY, NO, ROW, Batch, anyone, either
 from tourney.engine.executor.changes import Add, Set
 from tourney.engine.executor.decisions import Decide
 from tourney.engine.executor.effects import Assumptions
@@ -24,13 +24,24 @@ from tourney.model.events import RULED, Event
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step, walk
 from tourney.model.values import Kind, Value, as_number, show, typed
-from tourney.play.entries.entry import END, GO, PLAYED, Entry, Quirk, Spot
-from tourney.play.entries.pace import Seating
+from tourney.play.entries.answers import Go
+from tourney.play.entries.entry import END, Entry, Spot
+from tourney.play.entries.ruled_bout import RuledBout
+from tourney.play.entries.rulings import (
+    Quirk,
+    RollModifier,
+    RollRuling,
+    Ruling,
+    ThrowTwice,
+    ValueAdded,
+    ValueSet,
+    pardons,
+)
 from tourney.play.replay import derived_values, modifiers
 from tourney.play.replay.answer_driver import Answers, NeedsEntry, as_called
-from tourney.play.replay.held_rulings import Due, HeldRulings, marked
-
-_IN_A_BOUT = (*rulings.KINDS, "ask", "skip", "watch")
+from tourney.play.replay.derived_values import rework
+from tourney.play.replay.held_rulings import Due, HeldRulings, kept_by, marked
+from tourney.play.replay.pace import Seating
 
 
 @dataclass(frozen=True)
@@ -57,7 +68,7 @@ class Paused(Exception):
     wanted: NeedsEntry
     start: Batch
     seating: Seating
-    rolls: Mapping[str, Entry]
+    rolls: Mapping[str, Spot]
     trail: derived_values.Trail
     spot: Spot
     """Where a ruling that is given now comes in."""
@@ -76,7 +87,7 @@ class Paused(Exception):
     @property
     def waits(self) -> bool:
         """Whether it is only waiting for the GM to let it begin."""
-        return self.wanted.blank.kind == GO and not self.begun
+        return isinstance(self.wanted.blank, Go) and not self.begun
 
     @property
     def seated(self) -> Sequence[Entrant]:
@@ -120,19 +131,19 @@ class BoutReplay:
         bout = name_of(start.columns[KEY].item())
         self.answers = Answers(bout, self.seating, script.entries, script.asks, best)
         self.context, self.batch = machine.context(self.answers), start
-        pardons = rulings.pardons((*script.opening, *script.entries))
-        self.pardoned = {id(put_out) for put_out, _ in pardons}
+        reinstated = pardons((*script.opening, *script.entries))
+        self.pardoned = {id(put_out) for put_out, _ in reinstated}
         # A bout that was forfeited before it began is fought after all.
-        void = {id(entry) for pair in pardons if not pair[0].bout for entry in pair}
+        void = {id(entry) for pair in reinstated if not pair[0].bout for entry in pair}
         self.opening = [entry for entry in script.opening if id(entry) not in void]
-        own = (e for e in script.entries if e.kind in _IN_A_BOUT and id(e) not in void)
+        own = (e for e in script.entries if e.is_carried_out and id(e) not in void)
         self.pending = [entry for entry in own if entry.who in ("", *self.seating.names)]
         self.held = HeldRulings(self.seating.names, script.entries)
         self.rulings: list[tuple[int, Entry]] = []
-        self.passed = {entry.spot for entry in script.entries if entry.kind in PLAYED}
+        self.passed = {entry.spot for entry in script.entries if entry.begins_bout}
         self.trail: list[tuple[int, Batch]] = []
         self.spot: Spot = "", ()
-        self.begun = self.watched = False
+        self.begun = False
 
     def run(self, goes_on: Callable[[Instruction], bool] = lambda _: True) -> Batch:
         """The bout at its end. Raises Paused if it cannot get there."""
@@ -152,7 +163,7 @@ class BoutReplay:
 
     def begin(self) -> None:
         for entry in self.opening:
-            self._rule(entry, fresh=True)
+            self._take(entry, opening=True)
 
     def arrive(self, at: int) -> bool:
         """Takes in the rulings that come before an instruction. True if any could."""
@@ -194,15 +205,7 @@ class BoutReplay:
             if entry.spot == self.spot or (to_come is not None and entry.step not in to_come):
                 self.pending.remove(entry)
                 self.rulings.append((len(self.trail), entry))
-                if entry.kind in ("modifier", *rulings.EDGES):
-                    self.batch = self.batch.copy()
-                    self.held.hold(entry, self.batch)
-                elif entry.kind == "skip":
-                    self.answers.skipping[entry.who] = entry.value
-                elif entry.kind == "watch":
-                    self.watched = True
-                else:
-                    self._rule(entry)
+                self._take(entry)
 
     def _stop_if_wanted(self, fire: Instruction) -> None:
         """Before a bout that waits for the GM, and at each step of one that is being watched."""
@@ -211,8 +214,13 @@ class BoutReplay:
             return
         seats = self._takers(fire)
         unasked = not any(self.answers.will_ask(seat, not step.decision) for seat in seats)
-        if self.script.waits or (self.watched and unasked):
-            raise NeedsEntry(Entry(GO, self.answers.bout, *self.spot), step, min(seats), self.batch)
+        if self.script.waits or (self.seating.watched and unasked):
+            raise NeedsEntry(
+                Go(bout=self.answers.bout, step=step.name, counts=self.spot[1]),
+                step,
+                min(seats),
+                self.batch,
+            )
 
     def carry_out(self, at: int) -> int:
         instruction, before = self.program.instructions[at], self.batch
@@ -224,8 +232,8 @@ class BoutReplay:
         )
         if isinstance(instruction, Reveal) and isinstance(instruction.rule, Step):
             self.answers.reveal(instruction.rule)
-        if self.answers.skipping and self._counted(instruction, before):
-            self.answers.skipping = {}
+        if self.seating.skipping and self._counted(instruction, before):
+            self.seating.skipping = {}
         return after
 
     def due(self, at: int) -> list[Due]:
@@ -239,11 +247,12 @@ class BoutReplay:
         step = self.program.instructions[at].rule
         for due in rulings_due:
             assert isinstance(step, Step)
-            is_edge = due.entry.kind in rulings.EDGES
-            if not is_edge:
+            if not isinstance(entry := due.entry, ThrowTwice):
                 self._modify(due, step)
             if not due.again:
-                self._tell(replace(due.entry, what=step.rolled) if is_edge else due.entry)
+                self._tell(
+                    replace(entry, name=step.rolled) if isinstance(entry, ThrowTwice) else entry
+                )
 
     def _counted(self, instruction: Instruction, before: Batch) -> bool:
         """Whether it changed a counter, which is what it means for something to happen."""
@@ -269,15 +278,15 @@ class BoutReplay:
         if len(told) < len(edges):
             secret = (due for due in edges if due.entry.secret)
             once = (due.seats for due in secret if Quirk.ASKS_ONE_THROW in due.entry.quirks)
-            self.batch = marked(before, [*_kept(told), *product(modifiers.KEEPING, once)])
+            self.batch = marked(before, [*kept_by(told), *product(modifiers.KEEPING, once)])
             self._throw(throw, told)
             self.answers.repeating = True
-        self.batch = marked(before, _kept(edges))
+        self.batch = marked(before, kept_by(edges))
         self._throw(throw, edges)
         self.answers.repeating = False
 
     def _throw(self, throw: ThrowDice, edges: Sequence[Due]) -> None:
-        low = reduce(either, (due.seats for due in edges if due.entry.favours_low), NO)
+        low = reduce(either, (due.seats for due in edges if _favours_low(due)), NO)
         self.answers.favouring_low = low
         self._run(modifiers.with_edges(throw))
         self.answers.favouring_low = NO
@@ -289,25 +298,25 @@ class BoutReplay:
         ((_, self.batch),) = self.machine.advance(alone, 0, self.batch, self.context, watch)
 
     def _modify(self, due: Due, step: Step) -> None:
-        entry, added = due.entry, Event("add", step.name, due.entry.who, due.entry.what)
-        if not due.again:
-            added = added._replace(value=as_number(entry.value))
-            if dice := modifiers.signed_dice(entry.value):
+        entry, added = due.entry, Event("add", step.name, due.entry.who, due.entry.name)
+        if isinstance(entry, RollModifier) and not due.again:
+            added = added._replace(value=as_number(entry.amount))
+            if dice := modifiers.signed_dice(entry.amount):
                 roll = self._rolled(entry, dice)
                 working = roll.working and roll.working._replace(brief=roll.working.text)
                 added = added._replace(value=roll.value, working=working, dice=roll.dice)
             self.batch.columns[due.held.amount] = self._as_column(added.value)
-        if self._value(entry.what, entry.who) is None:
+        if self._value(entry.name, entry.who) is None:
             return
         amount = self._value(due.held.amount, entry.who)
-        self._apply(replace(entry, value=typed(amount)), ruled=due.seats)
+        self._ruled(due.seats, self.start).change(Add, entry.name, typed(amount))
         if isinstance(self.watch, Recorder):
-            now = self._value(entry.what, entry.who)
+            now = self._value(entry.name, entry.who)
             self.watch.note(self.batch, added._replace(value=amount, total=now), step.name)
 
-    def _rolled(self, entry: Entry, dice: Dice) -> Event:
+    def _rolled(self, entry: RollModifier, dice: Dice) -> Event:
         """A modifier's dice. They are typed in like any others, unless it is a secret."""
-        modifying = (each for each in self.script.entries if each.kind == "modifier")
+        modifying = (each for each in self.script.entries if isinstance(each, RollModifier))
         number = next(n for n, each in enumerate(modifying) if each is entry)
         self.batch, row = self.batch.copy(), self.batch.columns[ROW].item()
         self.batch.columns[modifiers.NUMBERED] = np.array([[number]])
@@ -315,7 +324,7 @@ class BoutReplay:
         answers, recorder = self.answers, Recorder(self.machine, row + 1)
         asks, rolls = answers.asks, dict(answers.rolls)
         answers.asks = asks and not entry.secret
-        for instruction in modifiers.rolling(f"{entry.what} modifier", dice):
+        for instruction in modifiers.rolling(f"{entry.name} modifier", dice):
             self._run(instruction, recorder)
         answers.asks, answers.rolls = asks, rolls
         return recorder.events(row)[0]
@@ -325,41 +334,48 @@ class BoutReplay:
         missing = read.cell(self.batch.missing(name), spot)
         return None if missing else read.decode(self.batch.columns[name], kind, spot)
 
-    def _rule(self, entry: Entry, fresh: bool = False) -> None:
+    def _take(self, entry: Entry, opening: bool = False) -> None:
+        """Carries out an entry. One that is `opening` came from outside the bout."""
         self.seating.take(entry)
-        if entry.kind == "ask":
+        if not entry.who:
             return
+        bout = self._ruled(self._marks(entry.who), None if opening else self.start)
+        bout.pardoned = id(entry) in self.pardoned
+        entry.apply(bout)
         rules = self.machine.rules
-        self._apply(entry, fresh)
-        if entry.kind == "add" and entry.what not in rules.counters:
-            held = self.held.hold(entry, self.batch, made=True)
-            self.batch.columns[held.amount] = self._as_column(as_number(entry.value))
-        lasting = rulings.lasts(entry, rules)
-        if lasting and not fresh and Quirk.COLUMN_ALONE not in entry.quirks:
-            program = self.machine.program
-            derived_values.rework(self.batch, entry.what, self.trail, program, rules, self.context)
-        if entry.kind != "orders" and not (lasting and fresh):
+        match entry:
+            case RollRuling():
+                self.held.hold(entry, self.batch)
+                return
+            case ValueAdded() if entry.name not in rules.counters:
+                held = self.held.hold(entry, self.batch, made=True)
+                self.batch.columns[held.amount] = self._as_column(as_number(entry.amount))
+            case ValueSet() if entry.lasts(rules) and not opening:
+                if Quirk.COLUMN_ALONE not in entry.quirks:
+                    rework(self.batch, entry.name, self.trail, self.program, rules, self.context)
+        if isinstance(entry, Ruling) and not (opening and entry.lasts(rules)):
             self._tell(entry)
 
-    def _apply(self, entry: Entry, fresh: bool = False, ruled: np.ndarray | None = None) -> None:
-        stands = entry.step == END and (entry.kind == "withdraw" or id(entry) in self.pardoned)
-        self.batch, start = self.batch.copy(), None if fresh else self.start
-        ruled, columns = self._marks(entry.who) if ruled is None else ruled, self.batch.columns
-        if entry.kind == "withdraw" and entry.value == rulings.LAST:
-            ruled, stands = ruled | ((columns[OUT] > 0) & (columns[LEFT] == 0)), False
-        for step in rulings.carried_out(entry, self.batch, ruled, self.machine, start, stands):
-            self.batch = step.run(self.batch, self.context)
+    def _ruled(self, seats: np.ndarray, start: Batch | None) -> RuledBout:
+        self.batch = self.batch.copy()
+        return RuledBout(self.machine.rules, self.context, self.batch, seats, start)
 
-    def _tell(self, entry: Entry) -> None:
+    def _tell(self, entry: Ruling) -> None:
         if not isinstance(self.watch, Recorder) or (entry.secret and self.discreet):
             return
-        counter, now = self.machine.rules.counters.get(entry.what), entry.value
-        if counter and (counter.least or counter.most):
-            now = show(self._value(entry.what, entry.who, counter.type.kind) or 0)
-        text = f"{'Secret ruling' if entry.secret else 'Ruling'}: {rulings.describe(entry)}"
-        text += "" if now == entry.value else f" (now {now})"
+        text = f"{'Secret ruling' if entry.secret else 'Ruling'}: {entry.describe()}"
+        if isinstance(entry, ValueSet | ValueAdded) and (now := self._held_at(entry)):
+            text += f" (now {now})"
         self.watch.note(self.batch, Event("say", RULED, entry.who, text=text), self.spot[0])
 
+    def _held_at(self, entry: ValueSet | ValueAdded) -> str:
+        """What a counter with a `min` or `max` has come to, unless that is just what was typed."""
+        counter = self.machine.rules.counters.get(entry.name)
+        if not (counter and (counter.least or counter.most)):
+            return ""
+        now = show(self._value(entry.name, entry.who, counter.type.kind) or 0)
+        return "" if now == (entry.value if isinstance(entry, ValueSet) else entry.amount) else now
 
-def _kept(edges: Sequence[Due]) -> list[tuple[str, np.ndarray]]:
-    return [(due.entry.value, due.seats) for due in edges]
+
+def _favours_low(due: Due) -> bool:
+    return isinstance(due.entry, ThrowTwice) and due.entry.favours_low

@@ -12,16 +12,21 @@ from tourney.engine.tournament.runner import StageRunner
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import TACTIC
 from tourney.model.ruleset import Ruleset
-from tourney.play.entries.entry import BEST, Entry, by_bout, standing
-from tourney.play.entries.pace import Stops
+from tourney.play.entries.answers import BestChoice
+from tourney.play.entries.entry import Entry
+from tourney.play.entries.history import by_bout, standing
+from tourney.play.entries.pacing import NextBout
+from tourney.play.entries.ruled_bout import PLACE
+from tourney.play.entries.rulings import LateEntry, Leaving, ValueSet
 from tourney.play.replay.bout_replay import Paused
 from tourney.play.replay.draws import draw_by
 from tourney.play.replay.live_field import LiveField
 from tourney.play.replay.live_machine import NotBegun, ReplayState
+from tourney.play.replay.pace import Stops
 from tourney.play.replay.position import Position, bouts_in
 from tourney.play.replay.roster_rows import entrants_of
 
-Arrivals = Callable[[Entry], Sequence[Entrant]]
+Arrivals = Callable[[LateEntry], Sequence[Entrant]]
 """Reads the entrants of an `enter`."""
 
 
@@ -30,19 +35,17 @@ class Replayer:
         self, rules: Ruleset, entrants: Sequence[Entrant], seed: int, read: Arrivals | None = None
     ) -> None:
         self.start = LiveField(rules, entrants, seed)
-        self._read = read or (
-            lambda e: entrants_of(map(dict, e.rows), rules.columns, rulings.PLACE)
-        )
+        self._read = read or (lambda e: entrants_of(map(dict, e.rows), rules.columns, PLACE))
         self._games: dict[tuple[object, ...], LiveField] = {((), frozenset()): self.start}
         self._rounds = 0
         """How many were over in the last replay."""
 
     def replay(self, journal: Sequence[Entry], inherited: Sequence[Entry] = ()) -> Position:
         kept = standing(journal)
-        entries = [entry for entry in kept if entry.kind != BEST]
+        entries = [entry for entry in kept if not isinstance(entry, BestChoice)]
         holding, draw = [*inherited, *entries], draw_by(entries)
         game = self._entered(holding)
-        waiting = [e for e in holding if e.from_round >= 0 and e.kind in (*rulings.KINDS, "ask")]
+        waiting = [e for e in holding if e.from_round >= 0 and e.is_carried_out]
         state = ReplayState(by_bout(kept), waiting, Stops(holding))
         machines = {rules: copy(machine) for rules, machine in game.machines.items()}
         for machine in machines.values():
@@ -77,8 +80,9 @@ class Replayer:
 
     def _entered(self, entries: Sequence[Entry]) -> LiveField:
         best = self.start.rules.best
-        late = tuple(entry for entry in entries if entry.kind == "enter")
-        solving = {e.who for e in entries if e.what == TACTIC and best and e.value == best.name}
+        late = tuple(entry for entry in entries if isinstance(entry, LateEntry))
+        tactics = (e for e in entries if isinstance(e, ValueSet) and e.name == TACTIC)
+        solving = {entry.who for entry in tactics if best and entry.value == best.name}
         if (key := (tuple(e.rows for e in late), frozenset(solving))) not in self._games:
             self._games[key] = self.start.amended(
                 [e for each in late for e in self._read(each)], solving
@@ -98,7 +102,9 @@ class Replayer:
         position.numbers.update((f, n) for n, f in enumerate(order, len(position.numbers) + 1))
         position.rounds |= dict.fromkeys(order, position.round)
         calls = [
-            e.who for e in position.entries if e.kind == "next" and e.from_round == state.round
+            e.who
+            for e in position.entries
+            if isinstance(e, NextBout) and e.from_round == state.round
         ]
         called = {f: n for n, who in enumerate(calls, 1) for f in order if who in f.contestants}
 
@@ -138,7 +144,7 @@ class Replayer:
         if not (any(result.out) and FORMATS[stage.format].tabled and stage.leavers_count):
             return bout
         scripts = filter(None, map(position.machine.state.scripts.get, bouts_in(bout)))
-        if not any(e.kind in rulings.LEAVING for script in scripts for e in script.opening):
+        if not any(isinstance(e, Leaving) for script in scripts for e in script.opening):
             return bout
         points = tuple(0 if out else stage.walkover_points for out in result.out)
         return bout._replace(result=result._replace(points=points, forfeited=True))

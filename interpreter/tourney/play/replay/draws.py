@@ -5,24 +5,27 @@ from collections.abc import Sequence
 from tourney.engine.tournament.conduct import Draw, conduct
 from tourney.engine.tournament.runner import StageRunner
 from tourney.play.entries.entry import CUT, Entry
+from tourney.play.entries.rulings import DrawnTogether, LateEntry, Leaving, Reinstated
 
 
 def draw_by(entries: Sequence[Entry]) -> Draw:
-    changes = [e for e in entries if e.kind in ("enter", "meet") or e.step == CUT]
+    changes = [e for e in entries if isinstance(e, LateEntry | DrawnTogether) or e.step == CUT]
 
     def draw(runner: StageRunner, field: Sequence[str]) -> Sequence[str]:
         late, leaving, drawn = dict[str, int](), dict[str, str](), list(field)
-        for entry in (entry for entry in changes if entry.what == runner.stage.name):
-            if entry.kind == "meet":
-                drawn = _meeting(runner, drawn, entry.who, entry.value)
-            elif entry.kind == "enter" and entry.number:
-                late[entry.who] = entry.number
-            elif entry.kind == "enter":
-                drawn.append(entry.who)
-            elif entry.kind == "reinstate":
-                leaving.pop(entry.who, None)
-            else:
-                leaving[entry.who] = rulings.reason(entry)
+        stage = runner.stage.name
+        for entry in changes:
+            match entry:
+                case DrawnTogether() if entry.stage == stage:
+                    drawn = _meeting(runner, drawn, entry.who, entry.rival)
+                case LateEntry() if entry.stage == stage and entry.after_round:
+                    late[entry.who] = entry.after_round
+                case LateEntry() if entry.stage == stage:
+                    drawn.append(entry.who)
+                case Reinstated() if entry.stage == stage:
+                    leaving.pop(entry.who, None)
+                case Leaving() if entry.stage == stage:
+                    leaving[entry.who] = entry.reason
         runner.late, runner.leaving = late, leaving
         return [*drawn, *late]
 

@@ -10,7 +10,11 @@ from typing import NamedTuple
 from tourney.engine.referee.festivals import as_entered, begun
 from tourney.model.entrants import Entrant
 from tourney.model.festivals import Contest, Festival
-from tourney.play.entries.entry import Entry, standing
+from tourney.play.entries.entry import Entry
+from tourney.play.entries.history import standing
+from tourney.play.entries.pacing import AutoAll, Pause
+from tourney.play.entries.ruled_bout import PLACE, field_for
+from tourney.play.entries.rulings import LateEntry, ValueSet
 from tourney.play.replay.contest_replay import Replayer
 from tourney.play.replay.position import Position
 from tourney.play.replay.roster_rows import entrants_of
@@ -39,14 +43,15 @@ class FestivalReplayer:
             except TourneyError as refusal:
                 reached[-1].festival = record = record.without(contest, refusal)
                 continue
-            own = (e for e in kept if e.contest == contest.name or e.kind == "auto all")
+            own = (e for e in kept if e.contest == contest.name or isinstance(e, AutoAll))
             entries = (
                 [replace(e, contest="") for e in own],
                 [*inherited, *_holding(reached, contest)],
             )
             if not last or last.entries != entries:
                 last = self._latest[contest] = _Replayed(game, entries, game.replay(*entries))
-            if late := [e for entry in entries[0] for e in self._late(entry)]:
+            arrivals = (entry for entry in entries[0] if isinstance(entry, LateEntry))
+            if late := [entrant for entry in arrivals for entrant in self._late(entry)]:
                 record = record.joined(late, contest)
             position, record = copy(last.position), record.after(contest, last.position.record)
             position.contest, position.festival, position.earlier = contest, record, (*reached,)
@@ -57,10 +62,10 @@ class FestivalReplayer:
                 break
         return reached[-1]
 
-    def _late(self, entry: Entry) -> list[Entrant]:
-        return entrants_of(map(dict, entry.rows), self.start.festival.columns, rulings.PLACE)
+    def _late(self, entry: LateEntry) -> list[Entrant]:
+        return entrants_of(map(dict, entry.rows), self.start.festival.columns, PLACE)
 
-    def _arriving(self, contest: Contest, entry: Entry) -> list[Entrant]:
+    def _arriving(self, contest: Contest, entry: LateEntry) -> list[Entrant]:
         late, names = self._late(entry), contest.rules.columns.counters
         return [
             replace(own, counters={n: v for n, v in whole.counters.items() if n in names})
@@ -72,11 +77,17 @@ def _holding(earlier: Sequence[Position], contest: Contest) -> Iterator[Entry]:
     """What was said to last in earlier contests, as far as this one's rules can take it."""
     for position in earlier:
         for entry in position.entries:
-            kept = replace(entry, bout="", step="", counts=(), from_round=0)
-            if entry.kind in ("ask", "pause"):
-                yield kept
-            elif all(rulings.lasts(entry, r) for r in (position.game.rules, contest.rules)):
-                with suppress(TourneyError):
-                    if field := rulings.holder(contest.rules, entry.what):
-                        field.read(entry.value, rulings.PLACE)
-                        yield kept
+            lasts = entry.lasts(position.game.rules) and entry.lasts(contest.rules)
+            if isinstance(entry, Pause) or (lasts and _fits(entry, contest)):
+                yield replace(entry, bout="", step="", counts=(), from_round=0)
+
+
+def _fits(entry: Entry, contest: Contest) -> bool:
+    """A column may have another range there, and a tactic may be unknown."""
+    if not isinstance(entry, ValueSet):
+        return True
+    with suppress(TourneyError):
+        if field := field_for(contest.rules, entry.name):
+            field.read(entry.value, PLACE)
+            return True
+    return False

@@ -21,8 +21,8 @@ from tourney.engine.executor.instruction import Instruction
 from tourney.engine.executor.numbers import Column
 from tourney.engine.executor.rolls import ThrowDice, Total
 from tourney.model.steps import Step
-from tourney.play.entries.entry import Entry, Quirk
-from tourney.play.entries.ruled_bout import EDGES
+from tourney.play.entries.entry import Entry
+from tourney.play.entries.rulings import FigureRuling, Keep, Quirk, ThrowTwice
 from tourney.play.replay import modifiers
 
 _PREFIX = "@ruling "
@@ -31,7 +31,7 @@ _SPENT, _WAITING = 0, -1
 
 
 class Held(NamedTuple):
-    entry: Entry
+    entry: FigureRuling
     number: int
 
     @property
@@ -54,7 +54,7 @@ class Due(NamedTuple):
     """Whether it was on this roll already, and the rules are rerolling that."""
 
     @property
-    def entry(self) -> Entry:
+    def entry(self) -> FigureRuling:
         return self.held.entry
 
 
@@ -67,13 +67,15 @@ class HeldRulings:
     def __bool__(self) -> bool:
         return bool(self._held)
 
-    def hold(self, entry: Entry, batch: Batch, made: bool = False, bouts: Column = YES) -> Held:
+    def hold(
+        self, entry: FigureRuling, batch: Batch, made: bool = False, bouts: Column = YES
+    ) -> Held:
         """If it is `made`, it has been added to its value already, and waits only for a reroll."""
         # Two rulings can be equal, and both count.
         held = Held(entry, next(n for n, each in enumerate(self._given) if each is entry))
         if all(other.number != held.number for other in self._held):
             self._held.append(held)
-        state = self._on(entry, entry.what) if made else _WAITING
+        state = self._on(entry, entry.name) if made else _WAITING
         self._move(held, batch, bouts, state)
         return held
 
@@ -83,25 +85,25 @@ class HeldRulings:
     def edges(self, roll: ThrowDice | Total, batch: Batch) -> list[Due]:
         """The advantages and disadvantages on the roll that is being made."""
         step, found = roll.rule, list[Due]()
-        for held in (held for held in self._held if held.entry.kind in EDGES):
+        for held in (held for held in self._held if isinstance(held.entry, ThrowTwice)):
             # A reroll also goes by the name of the roll that it replaces.
             also = step.name if Quirk.LOST_ON_REROLL in held.entry.quirks else step.rolled
-            found += self._due(held, roll, batch, held.entry.what in ("", step.name, also))
+            found += self._due(held, roll, batch, held.entry.name in ("", step.name, also))
         return found
 
     def take(self, done: Instruction, made: Collection[str], batch: Batch) -> list[Due]:
         """The rulings on the values that an instruction has `made`, which are then moved on."""
         found, rerolled = list[Due](), isinstance(done, Total) and bool(done.roll.again)
-        for held in (held for held in self._held if held.entry.kind not in EDGES):
+        for held in (held for held in self._held if not isinstance(held.entry, ThrowTwice)):
             skipped = isinstance(done, Otherwise)
             skipped &= Quirk.SPENT_ON_OTHERWISE not in held.entry.quirks
-            found += self._due(held, done, batch, held.entry.what in made and not skipped)
+            found += self._due(held, done, batch, held.entry.name in made and not skipped)
         found += self.edges(done, batch) if isinstance(done, Total) else ()
         for held in () if rerolled or isinstance(done, Otherwise) else self._held:
             replaced = np.isin(self._state(held, batch), [self._code(name) for name in made])
             self._move(held, batch, replaced & by_row(self._seats_of(held, done, batch)), _SPENT)
         for held, seats, _ in found:
-            name = done.rule.rolled if isinstance(done, Total) else held.entry.what
+            name = done.rule.rolled if isinstance(done, Total) else held.entry.name
             self._move(held, batch, by_row(seats), self._on(held.entry, name))
         return found
 
@@ -123,7 +125,7 @@ class HeldRulings:
             theirs = (sides == sides[seat]) | (sharing == "bout")
         return np.asarray(theirs & by_row(theirs & batch.columns[at.mask]))
 
-    def _on(self, entry: Entry, name: str) -> int:
+    def _on(self, entry: FigureRuling, name: str) -> int:
         return _SPENT if Quirk.LOST_ON_REROLL in entry.quirks else self._code(name)
 
     def _code(self, name: str) -> int:
@@ -143,7 +145,11 @@ def is_held(column: str) -> bool:
     return column.startswith(_PREFIX)
 
 
-def marked(batch: Batch, edges: Iterable[tuple[str, Column]]) -> Batch:
+def kept_by(edges: Iterable[Due]) -> list[tuple[Keep, Column]]:
+    return [(due.entry.kept, due.seats) for due in edges if isinstance(due.entry, ThrowTwice)]
+
+
+def marked(batch: Batch, edges: Iterable[tuple[Keep, Column]]) -> Batch:
     """For `modifiers.with_edges`: each of `edges` is the throw that is kept, and by whom."""
     batch = batch.copy()
     batch.columns |= dict.fromkeys(modifiers.KEEPING.values(), NO)

@@ -17,9 +17,10 @@ from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.expressions import RANK
 from tourney.model.ruleset import Ruleset
-from tourney.play.entries.entry import PLAYED, Entry, Quirk
-from tourney.play.entries.pace import Seating, Stops
+from tourney.play.entries.entry import Entry, Spot
+from tourney.play.entries.rulings import Leaving, Quirk
 from tourney.play.replay.bout_replay import BoutEntries, BoutReplay, Paused, SteppedMachine, name_of
+from tourney.play.replay.pace import Seating, Stops
 
 _Ended = tuple[Batch, Sequence[Entry]]
 """Bouts at their end, and the choices of `best` in them that were not in the journal."""
@@ -162,7 +163,7 @@ class LiveMachine(SteppedMachine):
             names, entries = {entrant.name for entrant in seated}, state.by_bout.get(bout, [])
             due = (e for e in state.waiting if e.from_round <= state.round)
             opening = [entry for entry in due if not entry.who or entry.who in names]
-            if spent := [id(e) for e in opening if not rulings.lasts(e, self.rules)]:
+            if spent := [id(e) for e in opening if not e.lasts(self.rules)]:
                 state.waiting = [entry for entry in state.waiting if id(entry) not in spent]
             asks = state.stops.asks(bout, state.round)
             waits = asks and state.stops.waits(names, state.round)
@@ -170,12 +171,12 @@ class LiveMachine(SteppedMachine):
             played = ruled or any(entrant.player for entrant in seated)
             attended = waits or (asks and played and Seating(seated, opening).attended)
             # A forfeit need not wait its turn.
-            leaving = (e for e in opening if e.kind in rulings.LEAVING)
+            leaving = (e for e in opening if isinstance(e, Leaving))
             if attended and all(Quirk.FORFEIT_WAITS in e.quirks for e in leaving):
                 state.attended.add(bout)
             needed = entries or ruled or attended or names & self.perfect
             # Once it has begun, a pause makes no difference to it.
-            waits = waits and not any(entry.kind in PLAYED for entry in entries)
+            waits = waits and not any(entry.begins_bout for entry in entries)
             state.scripts[bout] = (
                 BoutEntries((*entries,), (*opening,), asks, waits) if needed else None
             )
@@ -215,7 +216,7 @@ class LiveMachine(SteppedMachine):
             return bout in self.state.starts and bool(self.follower(bout).run())
         return False
 
-    def last_rolls(self, bout: str) -> Mapping[str, Entry]:
-        """Each contestant's last roll in a finished bout, as a `reroll` entry."""
+    def last_rolls(self, bout: str) -> Mapping[str, Spot]:
+        """Where each contestant made their last roll in a finished bout."""
         (follower := self.follower(bout)).run()
         return follower.answers.rolls

@@ -11,14 +11,14 @@ from tourney.model.events import RULED
 from tourney.model.expressions import Arithmetic, Const, Expr, Logic, Read, Thrown
 from tourney.model.steps import Change, Roll, Step
 from tourney.model.tables import NUMBER, YES_NO
-from tourney.play.entries.entry import HIGHER, LOWER
 from tourney.play.entries.ruled_bout import PLACE
+from tourney.play.entries.rulings import Keep
 from tourney.syntax.expression.ast import Span
 from tourney.syntax.yaml.tree import Scalar
 
 NUMBERED = "@modifier"
 """Which of the bout's modifiers is being rolled, so that each has dice of its own."""
-KEEPING = {HIGHER: "@keeps the higher", LOWER: "@keeps the lower"}
+KEEPING = {Keep.HIGHER: "@keeps the higher", Keep.LOWER: "@keeps the lower"}
 """The columns that mark who throws twice by the GM's ruling."""
 _SPAN = Span.of(Scalar("ruling", PLACE))
 
@@ -31,11 +31,14 @@ def signed_dice(text: str) -> Dice | None:
 def with_edges(throw: ThrowDice) -> ThrowDice:
     """The GM's ruling is one more reason to throw twice, so it cancels and does not stack."""
 
-    def either(kept: str, usual: Expr | None) -> Expr:
+    def either(kept: Keep, usual: Expr | None) -> Expr:
         given = Read(YES_NO, _SPAN, KEEPING[kept])
         return Logic(YES_NO, _SPAN, ("or",), (given, usual)) if usual else given
 
-    up, down = either(HIGHER, throw.roll.advantage), either(LOWER, throw.roll.disadvantage)
+    up, down = (
+        either(Keep.HIGHER, throw.roll.advantage),
+        either(Keep.LOWER, throw.roll.disadvantage),
+    )
     return replace(throw, roll=replace(throw.roll, advantage=up, disadvantage=down))
 
 

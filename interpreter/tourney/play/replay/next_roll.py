@@ -14,7 +14,7 @@ from tourney.engine.executor.instruction import Fire, Instruction
 from tourney.engine.executor.program import Program
 from tourney.engine.executor.rolls import Total
 from tourney.model.steps import Group, Step
-from tourney.play.entries.entry import Entry
+from tourney.play.entries.rulings import RollModifier, RollRuling
 from tourney.play.replay.bout_replay import Paused, SteppedMachine
 
 
@@ -65,7 +65,7 @@ def ahead(paused: Paused, program: Program) -> Iterator[Ahead]:
     yield from stretch(high, len(program.instructions), {})
 
 
-def next_roll(entry: Entry, paused: Paused, machine: SteppedMachine) -> NextRoll | None:
+def next_roll(entry: RollRuling, paused: Paused, machine: SteppedMachine) -> NextRoll | None:
     """None if no such roll is still to come."""
     seat, (start, batch) = (
         paused.seating.names.index(entry.who),
@@ -82,20 +82,20 @@ def next_roll(entry: Entry, paused: Paused, machine: SteppedMachine) -> NextRoll
         under_way = step is fire.rule and this_time and takes_it
         if step is fire.rule and this_time and not (takes_it or step.shared):
             continue
-        if not (entry.what or under_way) and _may_be_skipped(instruction, fire, takes_it):
+        if not (entry.name or under_way) and _may_be_skipped(instruction, fire, takes_it):
             return NextRoll("", under_way=False)
-        name = entry.what or step.rolled
+        name = entry.name or step.rolled
         made = not batch.full(batch.missing(name))[seat, 0]
         return NextRoll(name, under_way, loop.name if loop else "", count, made and not this_time)
     return None
 
 
-def _goes_on(entry: Entry, at: int, instruction: Instruction, machine: SteppedMachine) -> bool:
-    if entry.kind == "modifier":
-        return entry.what in machine.liveness.gives(at) and not isinstance(instruction, Otherwise)
+def _goes_on(entry: RollRuling, at: int, instruction: Instruction, machine: SteppedMachine) -> bool:
+    if isinstance(entry, RollModifier):
+        return entry.name in machine.liveness.gives(at) and not isinstance(instruction, Otherwise)
     if not isinstance(instruction, Total):
         return False
-    return entry.what in ("", instruction.rule.name, instruction.rule.rolled)
+    return entry.name in ("", instruction.rule.name, instruction.rule.rolled)
 
 
 def _may_be_skipped(roll: Instruction, now: Instruction, takes_it: bool) -> bool:

@@ -15,7 +15,11 @@ from tourney.model.expressions import PLAYER, TACTIC
 from tourney.model.festivals import Contest
 from tourney.model.fields import Field
 from tourney.model.stages import Stage
-from tourney.play.entries.entry import PLAYED, Entry, by_bout
+from tourney.play.entries.entry import Entry, Recorded
+from tourney.play.entries.history import by_bout
+from tourney.play.entries.pacing import AutoRound
+from tourney.play.entries.ruled_bout import PLACE
+from tourney.play.entries.rulings import Ruling, ValueSet
 from tourney.play.replay.bout_replay import Paused, name_of
 from tourney.play.replay.live_field import LiveField
 from tourney.play.replay.live_machine import LiveMachine
@@ -78,8 +82,8 @@ class Position:
 
     def played(self) -> set[Fixture]:
         """The bouts that the table has a stake in: all but the GM's own that fought themselves."""
-        begun = {entry.bout for entry in self.entries if entry.kind in PLAYED}
-        rounds = {entry.from_round for entry in self.entries if entry.kind == "auto round"}
+        begun = {entry.bout for entry in self.entries if entry.begins_bout}
+        rounds = {entry.from_round for entry in self.entries if isinstance(entry, AutoRound)}
         players = self.game.players | {self.game.sides[e.name] for e in self.entrants() if e.player}
         over = (bout.fixture for bout in self.bouts)
         return {f for f in over if self.rounds[f] in rounds or players & {*f.contestants}} | {
@@ -103,7 +107,7 @@ class Position:
         """All that the tables of results are drawn up from."""
         earlier = [each.standing for each in self.earlier]
         carried = self.referee.arena.lasting()
-        ruled = [entry for entry in self.entries if entry.is_ruling]
+        ruled = [entry for entry in self.entries if isinstance(entry, Ruling)]
         return earlier, self.contest, self.game.field, results(self), self.fixtures, carried, ruled
 
     def entrants(self, columns: bool = True) -> list[Entrant]:
@@ -120,8 +124,17 @@ class Position:
         """With every change of a roster column, in this contest or an earlier one."""
         for each in (*self.earlier, self):
             columns = each.game.rules.columns.by_key
-            entrants = recast(entrants, (e for e in each.entries if e.what in columns), columns)
+            entrants = recast(
+                entrants, (e for e in _settings(each.entries) if e.name in columns), columns
+            )
         return entrants
+
+    def players(self) -> list[str]:
+        """Everyone who plays, or has played, any entrant."""
+        roster = self.festival.roster if self.festival else self.game.field
+        entries = (entry for each in (*self.earlier, self) for entry in each.entries)
+        handed = (entry.value for entry in _settings(entries) if entry.name == PLAYER)
+        return list(filter(None, dict.fromkeys([*(entrant.player for entrant in roster), *handed])))
 
     def played_by(self, player: object) -> list[str]:
         return [e.name for e in self.entrants(columns=False) if e.player == player]
@@ -134,9 +147,13 @@ class Position:
         fought = self.fixtures_by_leg() if opened else {}
         unfought = (e for name, opening in opened.items() if name not in fought for e in opening)
         for entry in (*unfought, *state.waiting):
-            if not rulings.lasts(entry, self.game.rules):
+            if not entry.lasts(self.game.rules):
                 found.setdefault(entry.who, []).append(entry)
         return found
+
+
+def _settings(entries: Iterable[Entry]) -> list[ValueSet]:
+    return [entry for entry in entries if isinstance(entry, ValueSet)]
 
 
 def recast(
@@ -144,15 +161,15 @@ def recast(
 ) -> list[Entrant]:
     """With each `set` of a player, a tactic or one of `columns` carried out."""
     found = {entrant.name: entrant for entrant in entrants}
-    for e in (entry for entry in entries if entry.kind == "set" and entry.who in found):
+    for e in (entry for entry in _settings(entries) if entry.who in found):
         old = found[e.who]
-        if e.what == PLAYER:
+        if e.name == PLAYER:
             found[e.who] = replace(old, player=e.value)
-        elif e.what == TACTIC:
+        elif e.name == TACTIC:
             defaults = {name: value for name, value in old.defaults.items() if name != "tactic"}
             found[e.who] = replace(old, tactic=e.value, defaults=defaults)
-        elif column := columns.get(e.what):
-            new = {column.name: column.read(e.value, rulings.PLACE)}
+        elif column := columns.get(e.name):
+            new = {column.name: column.read(e.value, PLACE)}
             found[e.who] = replace(old, attributes={**old.attributes, **new})
     return list(found.values())
 
@@ -167,21 +184,21 @@ def bouts_in(bout: Bout) -> dict[str, list[int]]:
     return {name_of(int(s.keys[row])): s.seating[:, row].tolist() for s, row in legs_of(bout)}
 
 
-class Ruling(NamedTuple):
-    entry: Entry
+class RulingMade(NamedTuple):
+    entry: Recorded
     fixture: Fixture | None
     """The bout that it was made in, if that is still part of the game."""
     stands: bool
 
 
-def rulings_made(position: Position) -> list[Ruling]:
+def rulings_made(position: Position) -> list[RulingMade]:
     """Secret ones too."""
-    made = [entry for entry in position.entries if entry.kind in rulings.RECORDED]
+    made = [entry for entry in position.entries if isinstance(entry, Recorded)]
     if not made:
         return []
     fixtures = position.fixtures_by_leg()
     kept = {id(entry) for entries in by_bout(position.entries).values() for entry in entries}
     return [
-        Ruling(e, fixtures.get(e.bout), id(e) in kept and (not e.bout or e.bout in fixtures))
+        RulingMade(e, fixtures.get(e.bout), id(e) in kept and (not e.bout or e.bout in fixtures))
         for e in made
     ]

@@ -11,9 +11,19 @@ opens as a modifier with `Quirk.LOST_ON_REROLL`, and so replays as it was played
 from dataclasses import replace
 from typing import Any
 
-from tourney.play.entries.entry import HIGHER, LOWER, Entry, Quirk
+from tourney.play.entries import answers, pacing, rulings
+from tourney.play.entries.entry import Entry
+from tourney.play.entries.rulings import Quirk, Ruling
 from tourney.spelling import fold
 
+COMMON_LOOP_COUNTS = "common_loop_counts"
+"""In a set-up: a loop's count is the same for everyone, even for one who has left the loop."""
+ENTRY_CLASSES: dict[str, type[Entry]] = {
+    each.kind: each
+    for module in (answers, pacing, rulings)
+    for each in vars(module).values()
+    if isinstance(each, type) and issubclass(each, Entry) and "kind" in vars(each)
+}
 _MENDED_IN = {
     Quirk.COLUMN_ALONE: 3,
     Quirk.FORFEIT_WAITS: 3,
@@ -24,8 +34,6 @@ _MENDED_IN = {
     Quirk.REROLL_ASKS_ALL: 4,
 }
 """The first format whose rulings are without each quirk."""
-_KEPT = {"advantage": HIGHER, "disadvantage": LOWER}
-"""Before format 4, these did not say which throw they kept."""
 _BYE_IN_POINTS = {"walkover_points": "0", "walkover_adds_to": "points"}
 _STAGES_BEFORE_4 = {
     **dict.fromkeys(("swiss", "roundrobin", "pools"), _BYE_IN_POINTS),
@@ -38,6 +46,8 @@ def setup_from(saved: dict[str, Any]) -> dict[str, Any]:
     """The file is left as it is."""
     if saved["tourney_save"] >= 4:
         return saved
+    if saved["tourney_save"] == 1:
+        saved = saved | {COMMON_LOOP_COUNTS: True}
     if "contests" not in saved:
         return _with_stages_spelt_out(saved)
     contests = {name: _with_stages_spelt_out(kept) for name, kept in saved["contests"].items()}
@@ -57,9 +67,9 @@ def _with_stages_spelt_out(kept: dict[str, Any]) -> dict[str, Any]:
 
 
 def entry_from(saved: dict[str, Any]) -> Entry:
-    entry = Entry.of(saved)
-    if not entry.is_ruling:
+    entry = ENTRY_CLASSES[saved["kind"]].of(saved)
+    if not isinstance(entry, Ruling):
         return entry
     format = saved.get("format", 1)
     quirks = frozenset(quirk for quirk, mended in _MENDED_IN.items() if format < mended)
-    return replace(entry, value=entry.value or _KEPT.get(entry.kind, ""), quirks=quirks)
+    return replace(entry, quirks=quirks)

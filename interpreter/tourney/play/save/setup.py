@@ -17,6 +17,7 @@ from tourney.model.ruleset import Ruleset
 from tourney.play.replay.contest_replay import Replayer
 from tourney.play.replay.festival_replay import FestivalReplayer
 from tourney.play.replay.roster_rows import entrants_of, row_of
+from tourney.play.save.migrations import COMMON_LOOP_COUNTS
 from tourney.problems import Place, error
 from tourney.syntax.yaml import tree
 from tourney.syntax.yaml.schema import as_plain, shape
@@ -52,7 +53,7 @@ def _source(kept: Mapping[str, Any], data: Mapping[str, Any], file: str) -> Sour
     place = Place(file, 1)
     root = _node(kept["rules"], place)
     assert isinstance(root, tree.Mapping)
-    shaped, first_release = shape(root), data.get("tourney_save") == 1
+    shaped, common = shape(root), data.get(COMMON_LOOP_COUNTS, False)
     top = Block(tree.Scalar(file, place), shaped.root.entries)
     known = kept.get("origin", {})
     came_from = Origin(
@@ -62,9 +63,7 @@ def _source(kept: Mapping[str, Any], data: Mapping[str, Any], file: str) -> Sour
         options=known.get("options", {}),
         amendments=tuple(Amendment(*each) for each in known.get("amendments", ())),
     )
-    return Source(
-        top, shaped.problems, shaped.dropped, first_release=first_release, origin=came_from
-    )
+    return Source(top, shaped.problems, shaped.dropped, common_loop_counts=common, origin=came_from)
 
 
 def rules_of(

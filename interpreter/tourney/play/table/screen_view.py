@@ -9,7 +9,7 @@ from tourney.engine.referee.bouts import legs_of
 from tourney.engine.tournament.records import Fixture
 from tourney.model.events import Event
 from tourney.model.values import Value
-from tourney.play.commands.pacing import can_repeat
+from tourney.play.replay.repeating import same_choice
 from tourney.play.table.snapshots import Snapshot, Snapshots
 from tourney.play.table.table_state import TableState, VisibleBout
 from tourney.play.visibility import viewers
@@ -128,7 +128,9 @@ def _card(floor: TableState, staged: VisibleBout, view: View) -> CardView:
         for e, counters, left in zip(bout.seated, bout.counters, bout.left, strict=True)
     ]
     questions = [
-        QuestionView(ticket, prompt_view(there.machine, paused, viewer), can_repeat(there))
+        QuestionView(
+            ticket, prompt_view(there.machine, paused, viewer), same_choice(there) is not None
+        )
         for ticket, there in floor.questions(staged, viewer)
         if (paused := there.paused)
     ]

@@ -12,7 +12,7 @@ from tourney.engine.executor.rolls import ThrowDice, Total
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.values import Value
-from tourney.play.entries.entry import Entry
+from tourney.play.entries.entry import Spot
 from tourney.play.replay.answer_driver import NeedsEntry
 from tourney.play.replay.bout_replay import BoutEntries, Paused, SteppedMachine
 from tourney.play.replay.live_machine import LiveMachine
@@ -92,7 +92,7 @@ class _Lookahead:
                 raise
         return None
 
-    def _real_rolls(self) -> dict[str, Entry]:
+    def _real_rolls(self) -> dict[str, Spot]:
         """Each contestant's latest, leaving out those that were made up."""
         names, latest = self.bout.seating.names, self.bout.answers.rolls
         earlier = {names[seat]: each.rolls for seat, each in self.pauses.items()}

@@ -6,12 +6,14 @@ so it outlasts a restart. It is good only until that thing changes, or is acted 
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
 
 from tourney.engine.tournament.records import Bout, Fixture
-from tourney.play.entries.entry import ANSWERS, BEST, GO, Entry
+from tourney.play.entries.answers import Answer, BestChoice, Go, TypedChoice, TypedDice
+from tourney.play.entries.entry import Entry
+from tourney.play.entries.pacing import Orders
 from tourney.play.replay.bout_replay import Paused
 from tourney.play.replay.position import Position, bouts_in
 from tourney.play.table.snapshots import Snapshot, Snapshots
@@ -48,7 +50,10 @@ class VisibleBout:
 
 class TableState:
     def __init__(self, position: Position, journal: Sequence[Entry], cache: Snapshots) -> None:
-        self.position, self._typed = position, sum(entry.kind != BEST for entry in journal)
+        self.position, self._typed = (
+            position,
+            sum(not isinstance(entry, BestChoice) for entry in journal),
+        )
         machine = position.machine
         self.open = [
             VisibleBout(position, fixture, leg, cache.of(machine, name))
@@ -61,8 +66,10 @@ class TableState:
             for leg, name in enumerate(bouts_in(bout))
         ]
         """The latest come last."""
-        self._answered = Counter((e.bout, e.who) for e in journal if e.kind in (*ANSWERS, GO))
-        self._others = [e for e in journal if e.kind not in (*ANSWERS, GO, BEST)]
+        self._answered = Counter(
+            (e.bout, e.who) for e in journal if isinstance(e, TypedDice | TypedChoice | Go)
+        )
+        self._others = [e for e in journal if not isinstance(e, Answer)]
 
     @property
     def snapshots(self) -> list[Snapshot]:
@@ -85,7 +92,7 @@ class TableState:
         blank, asked = paused.wanted.blank, prompt_view(there.machine, paused, Viewer.GM)
         known_to_all = as_learnt(staged.snapshot.events, frozenset())
         return fingerprint(
-            (staged.id, blank.spot, blank.who, blank.number, self._answered[blank.bout, blank.who]),
+            (staged.id, replace(blank, bout=""), self._answered[blank.bout, blank.who]),
             (asked.dice, asked.options, asked.rolled, asked.peeked, asked.stop),
             whole_steps(known_to_all, staged.snapshot.pauses[0]),
         )
@@ -95,7 +102,7 @@ class TableState:
         made = self._others
         if not sees_all(viewer):
             own = self.position.played_by(viewer)
-            made = [e for e in made if e.who in own and (e.kind == "orders" or not e.secret)]
+            made = [e for e in made if e.who in own and (isinstance(e, Orders) or not e.secret)]
         return fingerprint(len(made), staged and staged.id)
 
     def strict_ticket(self, staged: VisibleBout | None = None) -> str:

@@ -9,7 +9,7 @@ from tourney.engine.tournament.records import Bout, Fixture
 from tourney.model.events import Event
 from tourney.play.commands.locator import picked
 from tourney.play.entries.entry import Entry
-from tourney.play.replay.position import Ruling
+from tourney.play.replay.position import RulingMade
 from tourney.play.visibility.view import View
 from tourney.problems import Refused
 from tourney.spelling import fold
@@ -21,7 +21,7 @@ class Excerpt(NamedTuple):
     view: View
     bouts: Sequence[Bout]
     coming: Sequence[Fixture]
-    rulings: Sequence[Ruling]
+    rulings: Sequence[RulingMade]
     table: bool = True
     told: Mapping[Fixture, Sequence[Event]] = {}
     """For a bout that was under way, what had been told of it already."""

@@ -36,7 +36,7 @@ from tourney.model.expressions import DREW, PLACE, VICTOR, natural, pool_of
 from tourney.model.steps import Rule, Step, walk
 from tourney.model.values import Kind
 from tourney.play.entries.entry import Entry
-from tourney.play.entries.ruled_bout import changes_a_figure
+from tourney.play.entries.rulings import Ruling
 from tourney.play.replay.answer_driver import NeedsEntry
 from tourney.play.replay.bout_replay import BoutEntries, BoutReplay, Paused, SteppedMachine
 from tourney.play.replay.held_rulings import is_held
@@ -211,7 +211,7 @@ class _Noting(Sampler):
 
 
 def _is_hidden(entry: Entry) -> bool:
-    return entry.secret and changes_a_figure(entry)
+    return isinstance(entry, Ruling) and entry.secret and entry.changes_a_figure
 
 
 def _open(entries: Iterable[Entry]) -> list[Entry]:

@@ -25,6 +25,7 @@ from tourney.model.entrants import Entrant
 from tourney.model.expressions import PLAYER
 from tourney.model.values import Kind
 from tourney.play.entries.entry import CUT, Entry
+from tourney.play.entries.rulings import DrawnTogether, LateEntry, Redone, Ruling, ValueSet
 from tourney.play.replay.bout_replay import BoutEntries, Paused
 from tourney.play.replay.live_field import LiveField
 from tourney.play.replay.live_machine import LiveMachine, ReplayState
@@ -59,7 +60,7 @@ def open_position(truth: Position) -> Position:
 
 
 def _is_secret_ruling(entry: Entry) -> bool:
-    return entry.secret and entry.is_ruling
+    return entry.secret and isinstance(entry, Ruling)
 
 
 def _without_secret_entries(truth: Position) -> Position:
@@ -67,8 +68,14 @@ def _without_secret_entries(truth: Position) -> Position:
 
     def shows(entry: Entry) -> bool:
         """Whether all can see what it has done to the field, the draw or the order of play."""
-        drawn = (entry.kind == "meet" and entry.what in begun) or entry.step == CUT
-        return drawn or entry.kind in ("enter", "redo") or entry.what == PLAYER
+        match entry:
+            case LateEntry() | Redone():
+                return True
+            case DrawnTogether():
+                return entry.stage in begun
+            case ValueSet():
+                return entry.name == PLAYER
+        return entry.step == CUT
 
     def kept(entries: Iterable[Entry]) -> list[Entry]:
         return [replace(e, note="") if e.secret else e for e in entries if not e.secret or shows(e)]

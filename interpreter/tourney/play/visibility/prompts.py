@@ -10,7 +10,7 @@ from tourney.engine.executor.recorder import Reader
 from tourney.model.expressions import PEEKING
 from tourney.model.steps import Decision, Placing, Step
 from tourney.model.values import Kind, show
-from tourney.play.entries.entry import GO
+from tourney.play.entries.answers import Go
 from tourney.play.replay.bout_replay import Paused
 from tourney.play.visibility.viewers import Who, is_private
 
@@ -54,7 +54,7 @@ def prompt_view(machine: Machine, paused: Paused, viewer: Who) -> PromptView:
     """Raises a TourneyError if the rules' own words for the question cannot be filled in."""
     wanted = paused.wanted
     asked = PromptView(wanted.blank.who, wanted.step, is_private(paused, viewer))
-    if wanted.blank.kind == GO:
+    if isinstance(wanted.blank, Go):
         return replace(asked, stop="bout" if paused.waits else "step")
     with machine.blaming(wanted.step.name, wanted.batch):
         read = Reader(machine, wanted.batch)

@@ -17,12 +17,14 @@ from tourney.engine.tournament.records import Fixture
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.ruleset import Ruleset
-from tourney.play.advice.evening_length import players_bouts
-from tourney.play.entries.entry import BEST, Entry
-from tourney.play.entries.ruled_bout import changes_a_figure
+from tourney.play.entries.answers import BestChoice, Undo
+from tourney.play.entries.entry import Entry
+from tourney.play.entries.pacing import Orders
+from tourney.play.entries.rulings import Redone, Rerolled, RollRuling
 from tourney.play.replay.bout_replay import Paused
 from tourney.play.replay.next_roll import NextRoll, next_roll
-from tourney.play.replay.position import Position, Ruling, results, rulings_made
+from tourney.play.replay.players_bouts import players_bouts
+from tourney.play.replay.position import Position, RulingMade, results, rulings_made
 from tourney.play.visibility import viewers
 from tourney.play.visibility.open_game import has_secret_rulings, open_position
 from tourney.play.visibility.prompts import PromptView, prompt_view
@@ -141,7 +143,7 @@ class View:
         return self._position.standing
 
     @cached_property
-    def rulings(self) -> list[Ruling]:
+    def rulings(self) -> list[RulingMade]:
         return [r for r in rulings_made(self._position) if viewers.knows(r.entry, self.viewer)]
 
     @cached_property
@@ -164,7 +166,7 @@ class View:
             codes = batch.full(batch.columns[PENDING])[:, 0]
             left |= {n: tuple(words[c]) for n, c in zip(paused.seating.names, codes, strict=True)}
         for who, entries in position.waiting.items():
-            for entry in (entry for entry in entries if entry.kind == "orders"):
+            for entry in (entry for entry in entries if isinstance(entry, Orders)):
                 left[who] = entry.orders
         return {who: orders for who, orders in left.items() if orders}
 
@@ -216,7 +218,7 @@ class View:
     def is_seated(self, who: str) -> bool:
         return self._paused_for(who) is not None
 
-    def next_roll(self, entry: Entry) -> NextRoll | None:
+    def next_roll(self, entry: RollRuling) -> NextRoll | None:
         """Where a modifier or an advantage that is given now will go."""
         paused = self._paused_for(entry.who)
         return next_roll(entry, paused, self._position.machine) if paused else None
@@ -264,9 +266,9 @@ class Views:
         """How often the viewer has seen the game go back, by an undo, a reroll or a redo."""
         standing, count = list[Entry](), 0
         for entry in self.journal:
-            if entry.kind == "undo":
+            if isinstance(entry, Undo):
                 count += bool(standing) and viewers.knows(standing.pop(), viewer)
-            elif entry.kind != BEST:
-                count += entry.kind in ("reroll", "redo") and viewers.knows(entry, viewer)
+            elif not isinstance(entry, BestChoice):
+                count += isinstance(entry, Rerolled | Redone) and viewers.knows(entry, viewer)
                 standing.append(entry)
         return count

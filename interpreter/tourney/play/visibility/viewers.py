@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from enum import Enum
 
-from tourney.play.entries.entry import GO, Entry
+from tourney.play.entries.answers import Go
+from tourney.play.entries.entry import Entry
 from tourney.play.replay.bout_replay import Paused
 
 
@@ -36,7 +37,7 @@ def knows(entry: Entry, viewer: Who) -> bool:
 def asked_player(paused: Paused) -> str:
     """Empty where the GM must answer."""
     question = paused.wanted.question
-    by_gm = paused.wanted.blank.kind == GO or (question and question.decision.by_gm)
+    by_gm = isinstance(paused.wanted.blank, Go) or (question and question.decision.by_gm)
     return "" if by_gm else paused.seated[paused.wanted.seat].player
 
 
@@ -51,7 +52,7 @@ def waiting_for(paused: Paused) -> str:
 def is_private(paused: Paused, viewer: Who) -> bool:
     """Whether another player at the same screen must not see what is typed."""
     step, question = paused.wanted.step, paused.wanted.question
-    if viewer is not Viewer.TABLE or paused.wanted.blank.kind == GO:
+    if viewer is not Viewer.TABLE or isinstance(paused.wanted.blank, Go):
         return False
     if step.secret_until:
         return _rivals(paused, range(len(paused.seated)))

@@ -51,7 +51,7 @@ export function sender(label, settings) {
 }
 
 // For a control as the server describes it. `ticket` is called at the moment of the tap.
-export function buttonFor({ label, line, report, asks, sure }, ticket, className = "") {
-  const onclick = ({ target }) => !isHeld(target) && (!sure || confirm(sure)) && send(target, { line, report, ticket: ticket() }, asks ? label : "");
-  return sender(label, { type: "button", className, "data-id": line ?? report, onclick });
+export function buttonFor({ label, line, form, values, report, asks, sure }, ticket, className = "") {
+  const onclick = ({ target }) => !isHeld(target) && (!sure || confirm(sure)) && send(target, { line, form, values, report, ticket: ticket() }, asks ? label : "");
+  return sender(label, { type: "button", className, "data-id": line ?? report ?? label, onclick });
 }

@@ -1,0 +1,202 @@
+"""Rulings that change a counter, a value or an entrant's sheet: `set` and `add`."""
+
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+from tourney.model.expressions import PLAYER, TACTIC
+from tourney.model.fields import Field
+from tourney.model.values import Kind, typed
+from tourney.play.commands.command import REOPENS, Form, FormGroup, PickList, RulingCommand, blank
+from tourney.play.commands.locator import Locator, sentences
+from tourney.play.entries.ruled_bout import PLACE, field_for
+from tourney.play.entries.rulings import FigureRuling, Ruling, ValueAdded, ValueSet
+from tourney.play.replay.derived_values import derived
+from tourney.play.replay.next_roll import step_start
+from tourney.problems import Refused, TourneyError
+from tourney.roster.headings import Headings
+from tourney.roster.records import names_no_player, tidy
+from tourney.spelling import fold, suggest
+
+OnAFigure = TypeVar("OnAFigure", bound=FigureRuling)
+_BUILT_IN = {"player": PLAYER, "tactic": TACTIC}
+_MOST_WORDS = 29
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetFigure(RulingCommand):
+    verb, help = "set", "Change a counter, a column, player or tactic"
+    form = Form("set", FormGroup.IN_BOUT, "Set a counter")
+
+    who: str = blank("Who", PickList.SEATED, usage="NAME")
+    what: str = blank("Counter", PickList.COUNTERS, usage="THING")
+    value: str = blank("To", usage="VALUE")
+    bout: str = blank(usage="[in BOUT]")
+
+    @classmethod
+    def parse_words(cls, text: str, game: Locator) -> Self | None:
+        parts = _split(text.split(), game)
+        if not parts:
+            return None
+        who, what, value = parts
+        # A player's name may be typed in quotation marks.
+        return cls(
+            who=who, what=what, value=value.strip('"“”') if fold(what) == "player" else value
+        )
+
+    def ruling(self, game: Locator) -> Ruling:
+        name, field = _figure(self.what, game, setting=True)
+        who, value = game.entrant(self.who), _read(field, self.value, self.secret, game)
+        entry = ValueSet(
+            who=who, name=name, value=_player(value, game) if name == PLAYER else value
+        )
+        if not entry.lasts(game.position.machine.rules):
+            return _placed(entry, self.bout, game)
+        if self.bout:
+            raise Refused("A roster column changes from now on, not in an earlier bout.")
+        return game.from_now(entry)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetColumn(SetFigure):
+    form = Form(
+        "column",
+        FormGroup.ENTRANT,
+        "Change a figure",
+        "Changes a roster column from their next roll on.",
+    )
+
+    who: str = blank("Who", PickList.ENTRANTS)
+    what: str = blank("Column", PickList.COLUMNS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetCarried(SetFigure):
+    form = Form("carried", FormGroup.ENTRANT, "Set a counter that carries")
+
+    who: str = blank("Who", PickList.ENTRANTS)
+    what: str = blank("Counter", PickList.CARRIED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HandOver(SetFigure):
+    form = Form(
+        "player",
+        FormGroup.ENTRANT,
+        "Hand to a player",
+        "A new player gets a link of their own. Type none to take the entrant back.",
+    )
+
+    who: str = blank("Who", PickList.ENTRANTS)
+    what: str = PLAYER
+    value: str = blank("Player")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetTactic(SetFigure):
+    form = Form(
+        "tactic",
+        FormGroup.ENTRANT,
+        "Change a tactic",
+        "Unless it is kept from them, the players are told which it is.",
+    )
+
+    who: str = blank("Who", PickList.ENTRANTS)
+    what: str = TACTIC
+    value: str = blank("Tactic", PickList.TACTICS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorrectCounter(SetFigure):
+    form = Form("correct", FormGroup.BOUT_OVER, "Correct a counter", REOPENS)
+
+    who: str = blank("Who", PickList.ENTRANTS)
+    bout: str = blank("Number of the bout")
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddToFigure(RulingCommand):
+    verb, help = "add", "Add to points or a counter"
+    form = Form("add", FormGroup.IN_BOUT, "Add to a counter")
+
+    who: str = blank("Who", PickList.SEATED, usage="NAME")
+    what: str = blank("Counter", PickList.COUNTERS, usage="THING")
+    amount: str = blank("Amount", example="+2", usage="+2")
+    bout: str = blank(usage="[in BOUT]")
+
+    @classmethod
+    def parse_words(cls, text: str, game: Locator) -> Self | None:
+        parts = _split(text.split(), game)
+        return parts and cls(who=parts[0], what=parts[1], amount=parts[2])
+
+    def ruling(self, game: Locator) -> Ruling:
+        name, field = _figure(self.what, game, setting=False)
+        who, is_column = game.entrant(self.who), ValueSet(name=name).lasts(game.position.game.rules)
+        if is_column or field.kind is not Kind.NUMBER:
+            raise Refused(f"Use 'set' to change {self.what}.")
+        amount = _read(field, self.amount, self.secret, game)
+        return _placed(ValueAdded(who=who, name=name, amount=amount), self.bout, game)
+
+
+def _split(words: list[str], game: Locator) -> tuple[str, str, str] | None:
+    """Who, what and the value, each of which may be several words."""
+    if len(words) < 3:
+        return None
+    for start in range(1, len(words)) if len(words) <= _MOST_WORDS else ():
+        for stop in range(len(words) - 1, start, -1):
+            if _named(what := " ".join(words[start:stop]), game, setting=True):
+                return " ".join(words[:start]), what, " ".join(words[stop:])
+    return " ".join(words[:-2]), words[-2], words[-1]
+
+
+def _named(phrase: str, game: Locator, setting: bool) -> str:
+    """The name that the rules keep it under. Empty if there is no such figure."""
+    rules = game.position.machine.rules
+    if phrase in _BUILT_IN.values():
+        return phrase
+    name = (_BUILT_IN | {fold(each): each for each in rules.value_types()}).get(fold(phrase), "")
+    column = rules.columns.attributes.get(Headings(rules.columns).column(phrase) or "")
+    # Of a column and a value that is made from it, both called AC, the column is meant.
+    if column and (not name or (setting and name in derived(rules, column.key))):
+        name = column.key
+    return name if field_for(rules, name) else ""
+
+
+def _figure(phrase: str, game: Locator, setting: bool) -> tuple[str, Field]:
+    rules, name = game.position.machine.rules, _named(phrase, game, setting)
+    if field := field_for(rules, name):
+        return name, field
+    if fold(phrase) in ("name", "team"):
+        raise Refused(f"A game keeps each entrant's {phrase}.")
+    hint = suggest(phrase, [*rules.counters, *rules.columns.attributes, *_BUILT_IN])
+    shown = "that" if any(map(str.isdigit, phrase)) else f"'{phrase}'"
+    raise Refused(sentences(f"{shown} is no counter or roster column", hint))
+
+
+def _read(field: Field, text: str, secret: bool, game: Locator) -> str:
+    try:
+        return typed(field.read(text, PLACE))
+    except TourneyError:
+        if not (secret and game.shared_screen and field.kind is Kind.NUMBER):
+            raise
+    raise Refused(sentences(f"{field.name} must be {field.range or 'a number'}, not …"))
+
+
+def _player(name: str, game: Locator) -> str:
+    """In the spelling that they already have, if they are playing."""
+    known = {fold(entrant.player): entrant.player for entrant in game.position.entrants()}
+    return "" if names_no_player(name) else known.get(fold(name), tidy(name))
+
+
+def _placed(entry: OnAFigure, number: str, game: Locator) -> OnAFigure:
+    counter = game.position.machine.rules.counters.get(entry.name)
+    entry = game.placed(entry, number, needs_bout=not (counter and counter.carry))
+    if not counter and (number or not _holds(entry, game)):
+        reason = f"{entry.name} has no value just now; 'modifier' changes one that is to come."
+        raise Refused(reason)
+    return entry
+
+
+def _holds(entry: FigureRuling, game: Locator) -> bool:
+    paused = game.open_bout(entry.who) or game.paused
+    _, batch = step_start(paused, game.position.machine.program)
+    return not batch.full(batch.missing(entry.name))[paused.seating.names.index(entry.who), 0]

@@ -1,0 +1,301 @@
+"""The GM's rulings: what each does to a bout, and how it is told."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Any, ClassVar
+
+from tourney.engine.executor.batch import HOW, LEFT, OUT
+from tourney.engine.executor.changes import Add, Set
+from tourney.model.expressions import PLAYER, TACTIC
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Ending
+from tourney.play.entries.entry import END, FORMAT, Entry, Recorded, saved_as, saved_word
+from tourney.play.entries.ruled_bout import RuledBout
+
+SheetRow = tuple[tuple[str, str], ...]
+
+
+class Quirk(Enum):
+    """A way in which a ruling in an older save worked differently, and so still does."""
+
+    COLUMN_ALONE = auto()
+    """A changed column leaves alone the values that were worked out from it."""
+    FORFEIT_WAITS = auto()
+    """A player's bout waits its turn, even if somebody in it has left."""
+    LOST_ON_REROLL = auto()
+    """What was added to a roll, or its advantage, is lost if the rules reroll it."""
+    SPENT_ON_OTHERWISE = auto()
+    """A modifier is used up by a step's `otherwise`, even for one who takes the step."""
+    OWN_THROW_ONLY = auto()
+    """It does not reach a shared roll that another contestant throws."""
+    ASKS_ONE_THROW = auto()
+    """With a secret advantage, a player types one throw even if the rules ask for two."""
+    REROLL_ASKS_ALL = auto()
+    """A secret reroll of a hidden roll has everyone's later choices asked for again."""
+
+
+class Keep(StrEnum):
+    """Which of two throws counts."""
+
+    HIGHER = "higher"
+    LOWER = "lower"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruling(Recorded):
+    is_carried_out = True
+
+    quirks: frozenset[Quirk] = saved_as("", frozenset())
+
+    @property
+    def changes_a_figure(self) -> bool:
+        """Whether it changes a number, a column or a tactic, and settles no result by itself."""
+        return False
+
+    def data(self) -> dict[str, Any]:
+        return super().data() | {"format": FORMAT}
+
+
+class NamedWinner(Ruling):
+    kind = "winner"
+
+    def apply(self, bout: RuledBout) -> None:
+        bout.let_back_in()
+        bout.clear_result()
+        bout.end(Ending("win", "" if self.secret else "by the GM's ruling"))
+
+    def told(self) -> str:
+        return f"{self.who} is named the winner"
+
+
+class Yielded(Ruling):
+    kind = "yield"
+
+    def apply(self, bout: RuledBout) -> None:
+        bout.end(Ending("lose", "yielded"))
+
+    def told(self) -> str:
+        return f"{self.who} yields"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leaving(Ruling):
+    reason: ClassVar[str]
+
+    stage: str = saved_as("what", "")
+    """If they leave at a cut, the stage that ends there."""
+
+    def apply(self, bout: RuledBout) -> None:
+        if self.step == END and bout.pardoned:
+            bout.leave_afterwards(self.reason)
+        else:
+            bout.end(Ending("out", self.reason))
+
+
+class Disqualified(Leaving):
+    kind, reason = "disqualify", "disqualified"
+
+    def told(self) -> str:
+        return f"{self.who} is disqualified"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Withdrawn(Leaving):
+    kind, reason = "withdraw", "withdrawn"
+
+    leaves_nobody: bool = saved_word("value", "last")
+    """Whether nobody is left to go through from their bout, which then has no winner."""
+
+    def apply(self, bout: RuledBout) -> None:
+        if self.leaves_nobody:
+            columns = bout.batch.columns
+            bout.seats = bout.seats | ((columns[OUT] > 0) & (columns[LEFT] == 0))
+        if self.step == END and not self.leaves_nobody:
+            bout.leave_afterwards(self.reason)
+        else:
+            bout.end(Ending("out", self.reason))
+
+    def told(self) -> str:
+        return f"{self.who} withdraws"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reinstated(Ruling):
+    kind = "reinstate"
+
+    stage: str = saved_as("what", "")
+    """If they left at a cut, the stage that ends there."""
+
+    def apply(self, bout: RuledBout) -> None:
+        bout.let_back_in()
+        bout.put(HOW, "put out, and reinstated")
+
+    def told(self) -> str:
+        return f"{self.who} is reinstated"
+
+
+def pardons(entries: Iterable[Entry]) -> list[tuple[Leaving, Reinstated]]:
+    """Each ruling that put someone out of one bout, with the reinstatement that followed it."""
+    gone, found = dict[str, list[Leaving]](), []
+    for entry in entries:
+        if isinstance(entry, Leaving):
+            gone.setdefault(entry.who, []).append(entry)
+        elif isinstance(entry, Reinstated) and gone.get(entry.who):
+            found.append((gone[entry.who].pop(0), entry))
+    return found
+
+
+@dataclass(frozen=True, kw_only=True)
+class FigureRuling(Ruling):
+    name: str = saved_as("what", "")
+    """The column, counter, value or roll that it is about."""
+
+    @property
+    def changes_a_figure(self) -> bool:
+        return self.name != PLAYER
+
+    @property
+    def spoken_name(self) -> str:
+        return self.name.replace("_", " ").lstrip("@")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ValueSet(FigureRuling):
+    """Its `name` may also be `PLAYER` or `TACTIC`."""
+
+    kind = "set"
+
+    value: str = ""
+
+    def lasts(self, rules: Ruleset) -> bool:
+        return self.name in (PLAYER, TACTIC) or self.name in rules.columns.by_key
+
+    def apply(self, bout: RuledBout) -> None:
+        if self.lasts(bout.rules):
+            bout.set_column(self.name, self.value)
+        else:
+            bout.change(Set, self.name, self.value)
+
+    def told(self) -> str:
+        if self.name == PLAYER:
+            return f"{self.who} is played by {self.value or 'the GM'}"
+        return f"{self.who}'s {self.spoken_name} is set to {self.value}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ValueAdded(FigureRuling):
+    kind = "add"
+
+    amount: str = saved_as("value", "")
+
+    def apply(self, bout: RuledBout) -> None:
+        bout.change(Add, self.name, self.amount)
+
+    def told(self) -> str:
+        return f"{self.who} gets {_signed(self.amount)} {self.spoken_name}"
+
+
+class RollRuling(FigureRuling):
+    """It waits for a roll or a value that is still to come: see `replay/held_rulings.py`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollModifier(RollRuling):
+    kind = "modifier"
+
+    amount: str = saved_as("value", "")
+    """A number, or dice."""
+
+    def told(self) -> str:
+        return f"{self.who} gets {_signed(self.amount)} to {self.spoken_name}"
+
+
+def _signed(amount: str) -> str:
+    return amount if amount.startswith("-") else f"+{amount}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThrowTwice(RollRuling):
+    """With no `name`, it is for their next roll."""
+
+    usual: ClassVar[Keep]
+    """The throw that is kept where a high roll is good."""
+
+    keep: Keep | None = saved_as("value", None, str, Keep)
+
+    @property
+    def kept(self) -> Keep:
+        return self.keep or self.usual
+
+    @property
+    def favours_low(self) -> bool:
+        return self.kept is not self.usual
+
+    def told(self) -> str:
+        how = f", keeping the {self.kept}" if self.favours_low else ""
+        return f"{self.who} has {self.kind} on {self.spoken_name or 'their next roll'}{how}"
+
+
+class Advantage(ThrowTwice):
+    kind, usual = "advantage", Keep.HIGHER
+
+
+class Disadvantage(ThrowTwice):
+    kind, usual = "disadvantage", Keep.LOWER
+
+
+class Rerolled(Ruling):
+    """The dice of its `spot` fall afresh, and what was typed for them is forgotten."""
+
+    kind = "reroll"
+    is_carried_out = False
+
+    def told(self) -> str:
+        return f"{self.who} rolls {self.step.replace('_', ' ')} again"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Redone(Ruling):
+    """Its bout's earlier entries are forgotten."""
+
+    kind = "redo"
+    is_carried_out = False
+
+    title: str = saved_as("what", "")
+    """What the bout was called at the time, such as `bout 4`."""
+
+    def told(self) -> str:
+        return f"{self.title} is fought again"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DrawnTogether(Ruling):
+    kind = "meet"
+    is_carried_out = False
+
+    stage: str = saved_as("what", "")
+    rival: str = saved_as("value", "")
+
+    def told(self) -> str:
+        return f"{self.who} is drawn against {self.rival} in {self.stage.replace('_', ' ')}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class LateEntry(Ruling):
+    kind = "enter"
+    is_carried_out = False
+
+    stage: str = saved_as("what", "")
+    after_round: int = saved_as("number", 0)
+    """The round of the stage that was under way. It is 0 if they are in the stage's draw."""
+    rows: tuple[SheetRow, ...] = saved_as(
+        "rows",
+        (),
+        lambda rows: [dict(row) for row in rows],
+        lambda rows: tuple(tuple(row.items()) for row in rows),
+    )
+    """Each who comes, with the columns that were given."""
+
+    def told(self) -> str:
+        return f"{self.who} enters late, in {self.stage.replace('_', ' ')}"

@@ -1,0 +1,97 @@
+"""Where a game stops: which bouts wait for the GM, and who in them is asked for what."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from tourney.model.entrants import Entrant
+from tourney.model.expressions import PLAYER
+from tourney.play.entries.entry import Entry
+from tourney.play.entries.pacing import (
+    Ask,
+    AskedFor,
+    AutoAll,
+    AutoBout,
+    AutoRound,
+    Pause,
+    SideBySide,
+    Skip,
+    Watch,
+)
+from tourney.play.entries.rulings import Redone, Rerolled, ValueSet
+
+
+class Stops:
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self._all = 0
+        self._rounds: dict[int, int] = {}
+        self._bouts: dict[str, tuple[int, bool]] = {}
+        """Each of these has an entry's place in the journal, so that the latest entry holds."""
+        self.pauses: list[Pause] = []
+        self.side_by_side = False
+        for at, entry in enumerate(entries, 1):
+            match entry:
+                case AutoAll():
+                    self._all = at
+                case AutoRound():
+                    self._rounds[entry.from_round] = at
+                case AutoBout():
+                    self._bouts[entry.bout] = at, False
+                case Redone() | Rerolled():
+                    self._bouts[entry.bout] = at, True
+                case Pause():
+                    self.pauses = [] if entry.off else [*self.pauses, entry]
+                case SideBySide():
+                    self.side_by_side = True
+
+    def asks(self, bout: str, round: int) -> bool:
+        """Whether that bout may stop at all."""
+        at, asks = self._bouts.get(bout, (0, True))
+        return asks and at >= max(self._all, self._rounds.get(round, 0))
+
+    def waits(self, names: set[str], round: int) -> bool:
+        """Whether a bout among these stops before it begins."""
+        return any(e.from_round <= round and (not e.who or e.who in names) for e in self.pauses)
+
+
+class Seating:
+    """Those in one bout, with who plays each as of now, and what each is asked for."""
+
+    def __init__(self, seated: Iterable[Entrant], entries: Iterable[Entry] = ()) -> None:
+        self.seated = list(seated)
+        self.asked = [_usually_asked(entrant.player) for entrant in self.seated]
+        self.names: Sequence[str] = [entrant.name for entrant in self.seated]
+        self.skipping: dict[str, str] = {}
+        """Who is not asked for now, each with the order that they keep to, if any."""
+        self.watched = False
+        """Whether the bout stops before each step that has a roll or a choice."""
+        for entry in entries:
+            self.take(entry)
+
+    def take(self, entry: Entry) -> None:
+        match entry:
+            case Ask(who=""):
+                self.asked = [
+                    AskedFor.CHOICES if each is AskedFor.EVERYTHING else each for each in self.asked
+                ]
+            case Ask():
+                self.asked[self.names.index(entry.who)] = entry.asked_for
+            case ValueSet() if entry.name == PLAYER:
+                seat = self.names.index(entry.who)
+                self.seated[seat] = replace(self.seated[seat], player=entry.value)
+                self.asked[seat] = _usually_asked(entry.value)
+            case Skip():
+                self.skipping[entry.who] = entry.order
+            case Watch():
+                self.watched = True
+
+    def asks(self, seat: int, rolls: bool = False) -> bool:
+        asked = self.asked[seat]
+        return asked is AskedFor.EVERYTHING or (asked is AskedFor.CHOICES and not rolls)
+
+    @property
+    def attended(self) -> bool:
+        return set(self.asked) != {AskedFor.NOTHING}
+
+
+def _usually_asked(player: str) -> AskedFor:
+    return AskedFor.EVERYTHING if player else AskedFor.NOTHING
