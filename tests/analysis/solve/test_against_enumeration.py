@@ -58,7 +58,7 @@ bout:
   turn:
     turns: seat order
     steps:
-      stance: {choose: [1, 2], add: {points: stance}}
+      stance: {choose: [1, 2]}
       flourish: {roll: d2}
   told: {say: $name bows $flourish times}
 """,

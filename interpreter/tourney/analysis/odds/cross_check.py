@@ -32,7 +32,7 @@ _LARGEST_UNLISTED = 1e6
 """The values that are too unlikely to be listed are taken to be no larger than this."""
 
 _FEWEST_RUNS, _MOST_RUNS, _SECOND_RUNS = 500, 20_000, 40_000
-_BRIEF_STEPS, _FEWEST_STEPS, _SECOND_STEPS = 400, 1_000, 10_000
+_BRIEF_STEPS, _FEWEST_STEPS, _SECOND_STEPS = 300, 1_000, 10_000
 _WORK_PER_CELL, _WORK_PER_STEP = 400, 200_000
 """How much of the exact answer's work pays for one contestant to take one instruction, and for one
 instruction to be carried out at all. They keep the first look below a tenth of the time. The fewest

@@ -92,7 +92,7 @@ def solve(
     rules: Ruleset, contestants: Sequence[Entrant], passes: Pass = ALL_PASSES, briefly: bool = False
 ) -> Solution:
     """Whoever has the tactic `best` is free to choose. The answer is checked against a sample,
-    and `briefly` is as for `cross_check`."""
+    and if `briefly`, only its score is."""
     matchup = Matchup(rules, contestants)
     check_duel(rules, len(matchup.names))
     machine, rules, budget = matchup.machine, matchup.rules, Budget()
@@ -107,19 +107,23 @@ def solve(
     with refusing(explorer, BEST_PLAY):
         graph = StateGraph(explorer)
         solution = Solution(matchup, free, graph, graph.equilibrium(counted=True))
+    # To look up a strategy costs about as much again as to take the step.
+    work = (WORK - budget.work) / 2
     best = partial(solution.playbook().weights, machine)
     cross_check(
         PlainBouts(machine, start, best=best),
-        partial(_claims, solution),
-        WORK - budget.work,
+        partial(_claims, solution, briefly),
+        work,
         briefly,
     )
     return solution
 
 
-def _claims(solution: Solution, sample: Sample) -> Iterator[Chance]:
+def _claims(solution: Solution, score_only: bool, sample: Sample) -> Iterator[Chance]:
     names, (first, second) = solution.matchup.names, sample.cells(VICTOR)
     yield share(f"{names[0]}'s score", solution.value, (1.0 + first - second) / 2, sample)
+    if score_only:
+        return
     try:
         win = dict(zip(names, solution.win, strict=True))
     except TourneyError:
