@@ -9,8 +9,8 @@ from tourney.model.events import Event
 from tourney.output.account import account
 from tourney.output.document import Block, Section
 from tourney.output.game import closing_blocks, contest_opening, result_line
+from tourney.output.introductions import own_options
 from tourney.output.stage import round_of
-from tourney.output.tournament import own_options
 from tourney.output.words import meeting
 from tourney.play.visibility.view import BoutView, View
 from tourney.spelling import series

@@ -10,7 +10,7 @@ from tourney.model.ruleset import Ruleset
 from tourney.model.values import Kind, Value, show
 from tourney.output.amendments import since_original
 from tourney.output.document import Block, Paragraph, Piece, Section, Title
-from tourney.output.words import spaced
+from tourney.output.words import spaced, titled
 from tourney.spelling import series
 
 
@@ -29,6 +29,24 @@ def as_set(options: Mapping[str, str]) -> str:
         spaced(f"{' in '.join(name.split('.')[::-1])} set to {value or 'none'}")
         for name, value in options.items()
     )
+
+
+def own_options(rules: Ruleset, stage: str) -> str:
+    """`with lance limit set to 1`, for the options in which a stage differs from the tournament."""
+    settings = rules.in_stage(stage).settings.items()
+    changed = {name: show(value) for name, value in settings if value != rules.settings[name]}
+    return f"with {as_set(changed)}" if changed else ""
+
+
+def bout_title(rules: Ruleset, detail: str) -> Title:
+    """For figures about one bout, which goes by the file's options and not by any stage's."""
+    heading = title(rules, detail)
+    differing = [
+        Paragraph(f"These figures are not for {titled(stage.name)}, which is fought {options}.")
+        for stage in rules.stages
+        if (options := own_options(rules, stage.name))
+    ]
+    return heading._replace(notes=[*heading.notes, *differing])
 
 
 def named(name: str, facts: str) -> Paragraph:

@@ -21,7 +21,7 @@ from tourney.output.document import (
     Section,
     note,
 )
-from tourney.output.introductions import introduced, title, turned_away
+from tourney.output.introductions import bout_title, introduced, title, turned_away
 from tourney.output.words import (
     NOTHING,
     betting,
@@ -43,7 +43,9 @@ MARGIN = note("± is the margin of error, at 95% confidence.")
 
 
 def forecast_blocks(odds: Forecast, rules: Ruleset, seed: int | None) -> Iterator[Block]:
-    yield title(rules, f"{counted(odds.runs, 'bout')}, seed {seed}" if odds.runs else "exact odds")
+    yield bout_title(
+        rules, f"{counted(odds.runs, 'bout')}, seed {seed}" if odds.runs else "exact odds"
+    )
     yield from (*introduced(odds.contestants, rules), Gap())
     results = [(f"{name} wins", p) for name, p in odds.win.items()]
     results += [(undecided(odds.win), odds.draw)] if odds.draw > 0 else []
@@ -111,7 +113,7 @@ def pairing_blocks(pairs: Sequence[Pairing], rules: Ruleset) -> Iterator[Block]:
         for a in field
     }
     field.sort(key=lambda name: -score[name])
-    yield title(rules, f"exact odds of {counted(len(pairs), 'pairing')}")
+    yield bout_title(rules, f"exact odds of {counted(len(pairs), 'pairing')}")
     yield Paragraph("Each row's chance, in a hundred, to beat each column.")
     rows = [["", *(str(n + 1) for n in range(len(field))), "Score"]]
     for place, a in enumerate(field, 1):

@@ -21,7 +21,7 @@ from tourney.output.document import (
     Section,
     note,
 )
-from tourney.output.introductions import introduced, title
+from tourney.output.introductions import bout_title, introduced
 from tourney.output.words import counted, percent, spaced
 from tourney.spelling import series
 
@@ -34,7 +34,7 @@ _NOTHING = 1e-4
 def opening_blocks(solution: Solution) -> Iterator[Block]:
     rules = solution.matchup.rules
     without = f", without {series(rules.barred)}" if rules.barred else ""
-    yield title(rules, f"best play{without}")
+    yield bout_title(rules, f"best play{without}")
     yield from introduced(solution.matchup.contestants, rules)
 
 

@@ -8,12 +8,17 @@ from tourney.engine.referee.contest import BoutRecord, TournamentRecord
 from tourney.engine.tournament.formats import FORMATS
 from tourney.engine.tournament.records import Bout, Fixture, StageRecord
 from tourney.model.events import Event
-from tourney.model.ruleset import Ruleset
-from tourney.model.values import show
 from tourney.output.account import account
 from tourney.output.appendix import careers, name_links
 from tourney.output.document import Banner, Block, Document, Gap, OnPage, Paragraph, Piece, Section
-from tourney.output.introductions import as_set, introduced, named, teams, title, turned_away
+from tourney.output.introductions import (
+    introduced,
+    named,
+    own_options,
+    teams,
+    title,
+    turned_away,
+)
 from tourney.output.stage import StageWriter, round_of
 from tourney.output.verdicts import tie_verdict, verdict
 from tourney.output.words import counted, meeting, titled
@@ -42,13 +47,6 @@ def linked(blocks: Iterable[Block], writers: Sequence[StageWriter]) -> Document:
         for b, told in stories(writer.bouts, writer.referee)
     )
     return Document(blocks, "page", chain(careers(writers, links), accounts), links)
-
-
-def own_options(rules: Ruleset, stage: str) -> str:
-    """`with lance limit set to 1`, for the options in which a stage differs from the tournament."""
-    settings = rules.in_stage(stage).settings.items()
-    changed = {name: show(value) for name, value in settings if value != rules.settings[name]}
-    return f"with {as_set(changed)}" if changed else ""
 
 
 def tournament_blocks(record: TournamentRecord, writer: StageWriter) -> Iterator[Block]:

@@ -214,3 +214,11 @@ def test_a_live_game_follows_the_stage(write, tmp_path):
 def test_the_handout_gives_each_stage_its_own(write):
     text = " ".join(printed("explain", write(GAME)).split())
     assert "Prize is 5" in text[text.index("Early:") : text.index("Late:")]
+
+
+def test_the_odds_of_a_bout_name_each_stage_that_they_are_not_for(tmp_path):
+    stages = "tournament: {lists: {options: {lance_limit: 1}}}"
+    (path := tmp_path / "short.yaml").write_text(f"tourney: 1\nextends: joust-5e\n{stages}\n")
+    told = "These figures are not for Lists, which is fought with lance limit set to 1."
+    assert told in tourney.load(path).odds("A", "B").text()
+    assert "not for" not in tourney.load(path, {"lance_limit": 1}).odds("A", "B").text()

@@ -18,9 +18,9 @@ from tourney.output.document import (
 )
 from tourney.output.game import stage_section
 from tourney.output.game_reports import own_secrets, ruling_line
-from tourney.output.introductions import introduced, title, turned_away
+from tourney.output.introductions import introduced, own_options, title, turned_away
 from tourney.output.stage import round_of
-from tourney.output.tournament import own_options, reports
+from tourney.output.tournament import reports
 from tourney.output.verdicts import result_of
 from tourney.output.words import safe
 from tourney.output.writers import html
