@@ -15,12 +15,15 @@ MODULES = {
 }
 PARTS = [
     *("syntax", "model", "engine", "loader", "roster", "analysis"),
-    *("play", "output", "api", "web", "cli"),
+    *("play", "output", "api", "workbench", "web", "cli"),
 ]
 LAYERS = [
     *("limits", "spelling", "problems", "progress", "parallel", "json_input", "disk", *PARTS[:3]),
-    *("engine.executor", "engine.tournament", "engine.referee", *PARTS[3:6]),
-    *("analysis.odds", "analysis.solve", "analysis.check", *PARTS[6:], "__main__"),
+    *("engine.columns", "engine.dice", "engine.expressions", "engine.instructions"),
+    *("engine.drivers", "engine.runtime", "engine.dataflow", "engine.trace"),
+    *("engine.tournament", "engine.referee", *PARTS[3:6]),
+    *("analysis.statespace", "analysis.exact", "analysis.simulate", "analysis.compare"),
+    *("analysis.solve", "analysis.check", *PARTS[6:], "__main__"),
 ]
 """Each imports only from those before it."""
 VOCABULARY = re.compile(
@@ -65,7 +68,7 @@ def needs(module):
 def test_imports_run_down_the_layers():
     upward = [(m, other) for m in MODULES for other in needs(m) if layer(other) > layer(m)]
     assert upward == []
-    assert "tourney.engine.executor.machine" in needs("tourney.engine.referee.arena")
+    assert "tourney.engine.runtime.machine" in needs("tourney.engine.referee.arena")
 
 
 def test_no_modules_import_each_other_in_a_circle():
@@ -75,7 +78,7 @@ def test_no_modules_import_each_other_in_a_circle():
 
 
 def test_a_front_end_imports_the_api_and_nothing_behind_it():
-    front_ends = [m for m in MODULES if layer(m) > LAYERS.index("api")]
+    front_ends = [m for m in MODULES if layer(m) > LAYERS.index("workbench")]
     behind = [(m, n) for m in front_ends for n in needs(m) if layer(n) < LAYERS.index("api")]
     assert behind == []
     private = [

@@ -8,9 +8,9 @@ import pytest
 import tourney
 from support.commands import EXAMPLE_CONTESTS, ROOT, call, linked, printed
 from support.loading import as_rules
-from tourney.loader.files import read_source
 from tourney.loader.reading import read
 from tourney.loader.shipped import shipped
+from tourney.loader.source.files import read_source
 
 SOURCES = [*shipped(), *sorted(map(str, EXAMPLE_CONTESTS))]
 AWKWARD = """tourney: 1

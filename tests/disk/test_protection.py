@@ -11,8 +11,8 @@ from openpyxl import Workbook
 import tourney
 from support.commands import call, linked, printed
 from support.folders import contents
-from tourney.api.workbench import folder as workbench_folder
 from tourney.web.table.keys import Keys
+from tourney.workbench import folder as workbench_folder
 
 RUN = "run", "duel.yaml", "--seed", "1"
 

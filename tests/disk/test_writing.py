@@ -14,8 +14,8 @@ import tourney
 from support.commands import COMMAND, call, linked, printed
 from support.folders import contents, with_room_for
 from support.source import TREES
-from tourney.api.workbench import folder as workbench_folder
 from tourney.disk.writing import write_file
+from tourney.workbench import folder as workbench_folder
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs permissions, pipes and devices")
 RUN = "run", "duel.yaml", "--seed", "1"

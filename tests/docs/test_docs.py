@@ -10,8 +10,8 @@ import tourney
 from support.commands import ROOT
 from tourney import limits
 from tourney.cli import main
-from tourney.engine.executor.dice import EXPLOSIONS
-from tourney.loader.calls import EXAMPLES
+from tourney.engine.dice.scoring import EXPLOSIONS
+from tourney.loader.expressions.calls import EXAMPLES
 from tourney.model.modifiers import MODIFIERS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,7 +9,7 @@ import tourney
 from support.commands import ROOT
 from support.loading import as_rules
 from tourney.analysis.check.rule_file import check
-from tourney.loader.files import source_of
+from tourney.loader.source.files import source_of
 
 FILES = [*sorted((ROOT / "rules").glob("*.yaml")), *sorted((ROOT / "examples").glob("*.yaml"))]
 

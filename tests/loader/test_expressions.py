@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from lark import Lark
 
 from support.fighting import fight, refusal, sample, written
-from tourney.engine.executor.evaluator import constant
-from tourney.loader.binder import bind
+from tourney.engine.expressions.evaluator import constant
+from tourney.loader.expressions.binder import bind
+from tourney.loader.expressions.scope import Scope
 from tourney.loader.findings import Findings
-from tourney.loader.scope import Scope
 from tourney.problems import Place
 from tourney.syntax.expression.parser import grammar
 from tourney.syntax.yaml.tree import Scalar

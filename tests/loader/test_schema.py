@@ -13,8 +13,8 @@ from jsonschema import Draft7Validator
 import tourney
 from support.commands import ROOT, call, printed
 from support.inventing import rule_file
-from tourney.loader.files import source_of
 from tourney.loader.reading import read
+from tourney.loader.source.files import source_of
 
 FILES = sorted([*(ROOT / "rules").glob("*.yaml"), *(ROOT / "examples").glob("*.yaml")])
 TYPED = """tourney: 1.0

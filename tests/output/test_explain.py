@@ -12,8 +12,8 @@ from support.commands import EXAMPLE_CONTESTS, ROOT, call, printed
 from support.inventing import rule_file
 from support.mechanics import MECHANICS
 from tourney import TourneyError
-from tourney.loader.files import source_of
 from tourney.loader.reading import read
+from tourney.loader.source.files import source_of
 from tourney.output.handout.layout import handout_document
 from tourney.output.handout.sections import handout
 from tourney.output.writers import markdown

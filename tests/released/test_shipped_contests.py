@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tourney.loader.files import source_of
 from tourney.loader.shipped import shipped
+from tourney.loader.source.files import source_of
 from tourney.syntax.yaml import tree
 from tourney.syntax.yaml.schema import as_plain
 

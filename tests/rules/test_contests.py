@@ -7,9 +7,9 @@ import pytest
 
 from support.commands import ROOT
 from support.fighting import agrees, entrants, fight, sample, shipped
-from tourney.analysis.odds.exact import exact_odds
-from tourney.analysis.odds.forecast import Matchup
-from tourney.engine.executor.decisions import Decide
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.exact.bout import exact_odds
+from tourney.engine.instructions.decisions import Decide
 from tourney.engine.referee.bouts import Referee
 from tourney.engine.referee.field import admit, fill
 from tourney.engine.tournament.records import Fixture

@@ -8,8 +8,8 @@ import pytest
 from support.commands import ROOT, data, printed
 from support.fighting import entrants, shipped
 from support.source import TREES
-from tourney.analysis.odds.exact import exact_odds
-from tourney.analysis.odds.forecast import Matchup
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.exact.bout import exact_odds
 
 EXAMPLES = ROOT / "examples"
 CONTESTS = [

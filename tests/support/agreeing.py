@@ -14,16 +14,16 @@ import numpy as np
 
 import tourney
 from support.enumerating import blank_columns, differences, figures_of, flat, listed, watcher
-from tourney.analysis.odds.exact import chances_from, exact_odds
-from tourney.analysis.odds.forecast import Matchup
-from tourney.analysis.odds.simulation import sampled_odds
-from tourney.analysis.odds.winners import exact_chances
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.exact.bout import chances_from, exact_odds
+from tourney.analysis.exact.winners import exact_chances
+from tourney.analysis.simulate.bouts import sampled_odds
 from tourney.analysis.solve.best import with_best
 from tourney.analysis.solve.solution import solve
-from tourney.engine.executor.grouping import TooManyRows
-from tourney.engine.executor.passes import ALL_PASSES, NO_PASSES, Pass
-from tourney.engine.executor.program import compile_bout
-from tourney.engine.executor.sampling import Sampler, keys
+from tourney.engine.columns.grouping import TooManyRows
+from tourney.engine.drivers.sampling import Sampler, keys
+from tourney.engine.passes import ALL_PASSES, NO_PASSES, Pass
+from tourney.engine.runtime.program import compile_bout
 from tourney.model.expressions import VICTOR
 from tourney.model.steps import Group
 

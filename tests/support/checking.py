@@ -2,7 +2,7 @@
 
 import tourney
 from tourney.analysis.check.rule_file import check
-from tourney.loader.files import source_of
+from tourney.loader.source.files import source_of
 
 
 def problems_of(text):

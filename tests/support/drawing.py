@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from tourney.output.document import Document, Section
-from tourney.output.stage import StageWriter
+from tourney.output.tournament.stage import StageWriter
 from tourney.output.writers import text
 
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.analysis.odds.plain_sample import ABANDONED
-from tourney.analysis.odds.rows import WEIGHT, weights
-from tourney.analysis.odds.splitting import Splitter
-from tourney.engine.executor.batch import NO, OUT, ZERO, join
-from tourney.engine.executor.flow import Turn
-from tourney.engine.executor.grouping import classes
-from tourney.engine.executor.instruction import Fire
-from tourney.engine.executor.program import compile_bout
+from tourney.analysis.exact.plain_sample import ABANDONED
+from tourney.analysis.statespace.rows import WEIGHT, weights
+from tourney.analysis.statespace.splitting import Splitter
+from tourney.engine.columns.batch import NO, OUT, ZERO, join
+from tourney.engine.columns.grouping import classes
+from tourney.engine.instructions.flow import Turn
+from tourney.engine.instructions.instruction import Fire
+from tourney.engine.runtime.program import compile_bout
 from tourney.model.expressions import VICTOR
 from tourney.model.tables import NUMBER
 

@@ -7,14 +7,14 @@ import pytest
 
 import tourney
 from support.loading import as_rules, load_bytes
-from tourney.engine.executor.batch import HOW, OUT, unset
-from tourney.engine.executor.dice import score
-from tourney.engine.executor.machine import Machine
-from tourney.engine.executor.program import compile_bout
-from tourney.engine.executor.recorder import Recorder
-from tourney.engine.executor.sampling import Sampler, keys
-from tourney.loader.files import read_source
+from tourney.engine.columns.batch import HOW, OUT, unset
+from tourney.engine.dice.scoring import score
+from tourney.engine.drivers.sampling import Sampler, keys
+from tourney.engine.runtime.machine import Machine
+from tourney.engine.runtime.program import compile_bout
+from tourney.engine.trace.recorder import Recorder
 from tourney.loader.reading import read
+from tourney.loader.source.files import read_source
 from tourney.model.expressions import VICTOR
 from tourney.model.values import show
 
@@ -68,7 +68,7 @@ class Script(Sampler):
     def decide(self, batch, question):
         if question.step.name not in self.choices:
             return super().decide(batch, question)
-        decode, kind = question.evaluator.lexicon.decode, question.decision.type.kind
+        decode, kind = question.evaluator.codec.decode, question.decision.type.kind
         taken = np.zeros(batch.shape, dtype=np.int64)
         for seat, _ in np.argwhere(batch.full(question.mask)):
             columns = (batch.full(column)[:, seat, 0] for column in question.options.values())
@@ -85,7 +85,7 @@ class Fought:
     """One finished bout. Indexing it gives a value seat by seat, with None where it is unset."""
 
     def __init__(self, machine, end, events):
-        self._words, self._end, self.events = machine.lexicon.words, end, events
+        self._words, self._end, self.events = machine.codec.words, end, events
         self.said = [event.text for event in events if event.kind == "say"]
         self.winner = NAMES[self[VICTOR].index(True)] if any(self[VICTOR]) else None
         self.out, self.how = self.words(OUT), self.words(HOW)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 
 import tourney
 from support.loading import as_rules, load_bytes
-from tourney.analysis.odds.forecast import Matchup
+from tourney.analysis.bout_odds import Matchup
 
 NAMES = ("Ann", "Bob", "Cat", "Dan")
 _SMALL_ROLLS = ["d2", "d2", "d2", "d2 - 1", "2d2kh1", "d2ro1", "successes(d3 > 1)", "d(power)"]

@@ -1,8 +1,8 @@
 """Rules with only their names and types checked, so that a fault can be left to show in a bout."""
 
 import tourney
-from tourney.loader.files import source_of
 from tourney.loader.reading import read
+from tourney.loader.source.files import source_of
 
 
 def load_bytes(data, file, options=None):

@@ -5,7 +5,7 @@ import json
 import tourney
 from support.inventing import Author
 from support.loading import as_rules, load_bytes
-from tourney.analysis.odds.forecast import Matchup
+from tourney.analysis.bout_odds import Matchup
 
 _ROLLS = "d2|d2|d3|2d2|3d2kh1|2d2dl1|d3ro1|d3rr1|d(power)|(power - 1)d2|successes(2d2 > wounds)"
 _ROLLS += "|dF|2d2min2|2d2kh(power - 1)|d3ro<=2|d2 + die"

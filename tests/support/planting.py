@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tourney.analysis.odds import plans
-from tourney.analysis.odds.segment_sharing import SharingStepper
-from tourney.engine.executor.flow import Turn
-from tourney.engine.executor.transfer_functions import columns
+from tourney.analysis.statespace import plans
+from tourney.analysis.statespace.segment_sharing import SharingStepper
+from tourney.engine.dataflow.transfer_functions import columns
+from tourney.engine.instructions.flow import Turn
 
 
 def copying_all_seats_counts(monkeypatch):

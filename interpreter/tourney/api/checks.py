@@ -10,9 +10,9 @@ from tourney.analysis.check.files import check_files
 from tourney.api.results import File, Result
 from tourney.api.rules import Setting
 from tourney.loader.findings import Findings
-from tourney.loader.folders import rule_files
+from tourney.loader.source.folders import rule_files
 from tourney.model.values import typed
-from tourney.output.checks import check_blocks, example_blocks
+from tourney.output.analysis.checks import check_blocks, example_blocks
 from tourney.output.data.bouts import read_data, refused_data
 from tourney.output.data.problems import problem_data, tested_data
 from tourney.problems import Problem

@@ -6,16 +6,16 @@ from dataclasses import replace
 from functools import cache, partial
 
 from tourney import limits, parallel
-from tourney.analysis.odds.comparison import Fields, held, measured, same_tournament
-from tourney.analysis.odds.differences import differences
-from tourney.analysis.odds.figures import Figure, Playtest
+from tourney.analysis.compare.comparison import Fields, held, measured, same_tournament
+from tourney.analysis.compare.differences import differences
+from tourney.analysis.compare.figures import Figure, Playtest
 from tourney.api.entrants import by_tactics, checked
 from tourney.api.results import Result
 from tourney.engine.referee.field import fill
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import as_number, as_range, show, typed
-from tourney.output.comparisons import comparison_blocks, sweep_blocks
+from tourney.output.analysis.comparisons import comparison_blocks, sweep_blocks
 from tourney.output.data import figures
 from tourney.output.data.bouts import setting
 from tourney.output.document import Document

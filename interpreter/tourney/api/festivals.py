@@ -9,14 +9,14 @@ from tourney.api import entrants as given
 from tourney.api.results import File, Odds, Result, Tournament
 from tourney.api.rules import Contestant, Rules, Setting, checked_runs, checked_seed
 from tourney.engine.referee.festivals import filled, hold_festival, starts_out_of_bounds
-from tourney.loader.files import Fence, Source
 from tourney.loader.reading import not_one_contest, original
+from tourney.loader.source.files import Fence, Source
 from tourney.model.entrants import Columns, Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.output.data import bouts
 from tourney.output.data import festivals as data
-from tourney.output.festivals import festival_document
-from tourney.output.recipes import field_words, with_recipe
+from tourney.output.tournament.festivals import festival_document
+from tourney.output.tournament.recipes import field_words, with_recipe
 from tourney.problems import Place
 from tourney.progress import Listener, reporting
 from tourney.roster.files import Files, file_names, read_roster

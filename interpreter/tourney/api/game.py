@@ -13,14 +13,15 @@ from tourney.api.game_queries import Queries, pace
 from tourney.api.game_reports import Bookmarks, next_entrants, report, standings
 from tourney.api.results import File, Result, write_roster
 from tourney.model.entrants import Columns, Entrant
-from tourney.output import game as blocks
-from tourney.output import prompts
-from tourney.output.commentary import Commentary
 from tourney.output.data.games import prompt_data, view_data
 from tourney.output.data.rosters import next_roster
 from tourney.output.document import Block, Paragraph, Piece, note, reusable
-from tourney.output.receipts import receipt
+from tourney.output.live import game as blocks
+from tourney.output.live import prompts
+from tourney.output.live.commentary import Commentary
+from tourney.output.live.receipts import receipt
 from tourney.output.sheets import as_read
+from tourney.play import excerpts
 from tourney.play.commands.command import Query
 from tourney.play.commands.locator import Locator, picked, sentences
 from tourney.play.commands.queries import Hint, Quit
@@ -32,7 +33,6 @@ from tourney.play.replay.position import Position
 from tourney.play.save import journal
 from tourney.play.save.save_file import check_unused
 from tourney.play.save.setup import replayer_for, rules_of
-from tourney.play.visibility import excerpts
 from tourney.play.visibility.prompts import prompt_view
 from tourney.play.visibility.view import View, Views
 from tourney.play.visibility.viewers import Viewer, Who, runs_the_game, sees_all

@@ -6,10 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tourney.model.ruleset import Ruleset
-from tourney.output import estimates, prompts
-from tourney.output import game as blocks
 from tourney.output.document import Block, note, reusable
-from tourney.output.receipts import orders_told
+from tourney.output.live import estimates, prompts
+from tourney.output.live import game as blocks
+from tourney.output.live.receipts import orders_told
 from tourney.play.advice import evening_length
 from tourney.play.advice.live_odds import LiveOdds
 from tourney.play.commands.command import Query
@@ -68,12 +68,12 @@ class Queries:
         return self._hint(position)
 
     def _hint(self, position: Position) -> Sequence[Block]:
-        from tourney.output.solutions import advice_section
+        from tourney.output.analysis.solutions import advice_section
         from tourney.play.advice.hints import Hints
 
         machine, paused = position.machine, position.paused
         assert paused is not None
-        hints = self._hints.setdefault((machine.rules, machine.lexicon), Hints(machine))
+        hints = self._hints.setdefault((machine.rules, machine.codec), Hints(machine))
         if not (advice := hints.hint(paused, position.entrants())):
             raise Refused("Best play has nothing to say about this choice, so there is no hint.")
         told = list(reusable([advice_section(advice, paused.wanted.blank.who)]))

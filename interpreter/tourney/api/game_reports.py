@@ -17,12 +17,12 @@ from tourney.output.data.festivals import ranking_rows
 from tourney.output.data.games import report_data
 from tourney.output.data.sheets import Rows
 from tourney.output.document import Document
-from tourney.output.festivals import festival_document
-from tourney.output.game_reports import excerpt_document, saved_blocks
-from tourney.output.recipes import with_recipe
-from tourney.output.tournament import tournament_document
+from tourney.output.live.game_reports import excerpt_document, saved_blocks
+from tourney.output.tournament.festivals import festival_document
+from tourney.output.tournament.recipes import with_recipe
+from tourney.output.tournament.tournament import tournament_document
+from tourney.play.excerpts import Excerpt, whole
 from tourney.play.replay.position import Position
-from tourney.play.visibility.excerpts import Excerpt, whole
 from tourney.play.visibility.view import View
 from tourney.play.visibility.viewers import Who
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tourney.api.results import File
 from tourney.api.rules import Rules, Setting
 from tourney.loader.festivals import is_festival
-from tourney.loader.files import read_source
+from tourney.loader.source.files import read_source
 from tourney.model.values import typed
 from tourney.progress import Listener, reporting
 

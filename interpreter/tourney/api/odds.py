@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from tourney import progress
-from tourney.analysis.odds.exact import exact_odds
-from tourney.analysis.odds.festivals import Outlook, sampled_festivals
-from tourney.analysis.odds.forecast import Forecast, Matchup
-from tourney.analysis.odds.pairings import pairings
-from tourney.analysis.odds.simulation import sampled_odds
-from tourney.analysis.odds.tournaments import Prospects, sampled_tournaments
+from tourney.analysis.bout_odds import BoutOdds, Matchup
+from tourney.analysis.exact.bout import exact_odds
+from tourney.analysis.exact.pairings import pairings
+from tourney.analysis.simulate.bouts import sampled_odds
+from tourney.analysis.simulate.festivals import FestivalOdds, sampled_festivals
+from tourney.analysis.simulate.tournaments import TournamentOdds, sampled_tournaments
 from tourney.api.results import Interrupted, Odds, Result
 from tourney.engine.referee.festivals import begun
 from tourney.model.entrants import Entrant
 from tourney.model.festivals import Festival
 from tourney.model.ruleset import Ruleset
-from tourney.output import odds as blocks
-from tourney.output import outlooks
+from tourney.output.analysis import festival_odds
+from tourney.output.analysis import odds as blocks
 from tourney.output.data import figures
 
-Found = TypeVar("Found", Forecast, Prospects, Outlook)
+Found = TypeVar("Found", BoutOdds, TournamentOdds, FestivalOdds)
 
 
 def exact(rules: Ruleset, contestants: Sequence[Entrant]) -> Odds:
@@ -41,7 +41,7 @@ def many_bouts(rules: Ruleset, contestants: Sequence[Entrant], runs: int, seed: 
 
 
 def many_tournaments(rules: Ruleset, field: Sequence[Entrant], runs: int, seed: int) -> Odds:
-    def result(found: Prospects) -> Odds:
+    def result(found: TournamentOdds) -> Odds:
         odds = Odds(
             lambda _: blocks.prospect_blocks(found, rules, seed),
             lambda: figures.prospects_data(found, rules, seed),
@@ -53,24 +53,24 @@ def many_tournaments(rules: Ruleset, field: Sequence[Entrant], runs: int, seed: 
 
 
 def many_festivals(festival: Festival, field: Sequence[Entrant], runs: int, seed: int) -> Odds:
-    def result(found: Outlook) -> Odds:
+    def result(found: FestivalOdds) -> Odds:
         odds = Odds(
-            lambda _: outlooks.outlook_blocks(found, festival, seed),
-            lambda: outlooks.outlook_data(found, festival, seed),
-            lambda: outlooks.outlook_rows(found),
+            lambda _: festival_odds.outlook_blocks(found, festival, seed),
+            lambda: festival_odds.outlook_data(found, festival, seed),
+            lambda: festival_odds.outlook_rows(found),
         )
         return _of_title(odds, found)
 
     return _last(sampled_festivals(begun(festival, field, seed), runs), runs, result)
 
 
-def _of_title(odds: Odds, found: Prospects | Outlook) -> Odds:
+def _of_title(odds: Odds, found: TournamentOdds | FestivalOdds) -> Odds:
     odds.win, odds.runs = dict(found.champion), found.runs
     odds.draw = max(0.0, round(1 - sum(found.champion.values()), 12))
     return odds
 
 
-def _of_bout(found: Forecast, rules: Ruleset, seed: int | None) -> Odds:
+def _of_bout(found: BoutOdds, rules: Ruleset, seed: int | None) -> Odds:
     odds = Odds(
         lambda _: blocks.forecast_blocks(found, rules, seed),
         lambda: figures.forecast_data(found, rules, seed),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tourney.disk.protection import check_replaceable
 from tourney.disk.writing import check_writable, write_file
 from tourney.output import writers
-from tourney.output.aloud import read_aloud
+from tourney.output.bout.aloud import read_aloud
 from tourney.output.data.sheets import Rows, csv_text
 from tourney.output.document import Block, Document, Verbatim
 from tourney.output.problems import problem_lines

@@ -16,13 +16,13 @@ from tourney.analysis.solve.best import with_best
 from tourney.api import entrants as given
 from tourney.api.results import Bout, File, Odds, Result, Tournament
 from tourney.engine.referee import contest, field
-from tourney.loader.files import Source, read_source
 from tourney.loader.reading import original
+from tourney.loader.source.files import Source, read_source
 from tourney.model.entrants import Columns, Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.output.data import bouts as data
-from tourney.output.recipes import field_words, with_recipe
-from tourney.output.tournament import bout_document, tournament_document
+from tourney.output.tournament.recipes import field_words, with_recipe
+from tourney.output.tournament.tournament import bout_document, tournament_document
 from tourney.problems import Place, Problem, WrongCall, error
 from tourney.progress import Listener, reporting
 from tourney.roster.files import Files, file_names
@@ -172,7 +172,7 @@ class Rules:
         progress: Listener | None = None,
     ) -> Result:
         """What `other` changes; with none, what these rules' options, or house rule, change."""
-        from tourney.analysis.odds.figures import Playtest
+        from tourney.analysis.compare.figures import Playtest
         from tourney.api import comparing
 
         if other is not None:
@@ -199,7 +199,7 @@ class Rules:
         progress: Listener | None = None,
     ) -> Result:
         """A bout's figures for each value of an option, or of the first contestant's column."""
-        from tourney.analysis.odds.figures import Playtest
+        from tourney.analysis.compare.figures import Playtest
         from tourney.api import comparing
 
         def varied(option: str, value: str) -> Ruleset:

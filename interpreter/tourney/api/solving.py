@@ -9,7 +9,7 @@ from tourney.analysis.solve.strategy import studied
 from tourney.api.results import Result
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
-from tourney.output import solutions
+from tourney.output.analysis import solutions
 from tourney.output.data.solutions import advice_data, solution_data, strategy_data
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from tourney.api.game import Game, reason_for, vet
 from tourney.output.document import Block, Document, Paragraph, Title
-from tourney.output.receipts import receipt
+from tourney.output.live.receipts import receipt
 from tourney.output.screens import forms, results
 from tourney.output.screens.screens import Screens, emblems_of
 from tourney.output.words import safe

@@ -6,10 +6,10 @@ from itertools import combinations
 
 from tourney import limits
 from tourney.loader.blocks import Block
-from tourney.loader.files import Source
+from tourney.loader.expressions.type_rules import SAID
 from tourney.loader.findings import Findings
-from tourney.loader.kinds import SAID
-from tourney.loader.origins import origin
+from tourney.loader.source.files import Source
+from tourney.loader.source.origins import origin
 from tourney.model.entrants import BUILT_IN_COLUMNS, Columns
 from tourney.model.festivals import Contest, Festival, PlacePoints
 from tourney.model.fields import Field

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import ParamSpec, TypeVar
 
-from tourney.engine.executor.faults import Fault
+from tourney.engine.columns.faults import Fault
 from tourney.problems import Problem, TourneyError
 
 P = ParamSpec("P")

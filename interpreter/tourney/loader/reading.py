@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from tourney.loader.expressions.scope import Role, Scope
 from tourney.loader.festivals import contest_blocks, is_festival
-from tourney.loader.files import Source
 from tourney.loader.findings import Findings
-from tourney.loader.origins import origin, outline
+from tourney.loader.range_hints import with_widenings
 from tourney.loader.ruleset import read_ruleset
-from tourney.loader.scope import Role, Scope
+from tourney.loader.source.files import Source
+from tourney.loader.source.origins import origin, outline
 from tourney.loader.stage_options import with_stage_options
-from tourney.loader.widening import with_widenings
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.problems import Problem, TourneyError, error, warning
 from tourney.spelling import closest, series

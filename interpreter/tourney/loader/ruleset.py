@@ -5,21 +5,21 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from tourney.loader import scope as scopes
-from tourney.loader.binder import Binder, bind, bind_as
 from tourney.loader.blocks import Block
-from tourney.loader.counters import fit, read_counters
-from tourney.loader.decisions import listed_labels
-from tourney.loader.fields import headed, read_columns, read_options, type_of
-from tourney.loader.measures import lone_ranking
-from tourney.loader.own_words import read_words
-from tourney.loader.phrases import direction, narration, preference
-from tourney.loader.scope import Company, Role, Scope, Symbol
-from tourney.loader.seats import read_seats, read_survivor, read_teams
-from tourney.loader.stages import read_stages
-from tourney.loader.steps import StepReader, changed_names, every_block, given_names
-from tourney.loader.tables import read_tables
-from tourney.loader.tactics import Tactics
+from tourney.loader.expressions import scope as scopes
+from tourney.loader.expressions.binder import Binder, bind, bind_as
+from tourney.loader.expressions.phrases import direction, narration, preference
+from tourney.loader.expressions.scope import Company, Role, Scope, Symbol
+from tourney.loader.sections.counters import fit, read_counters
+from tourney.loader.sections.fields import headed, read_columns, read_options, type_of
+from tourney.loader.sections.measures import lone_ranking
+from tourney.loader.sections.own_words import read_words
+from tourney.loader.sections.seats import read_seats, read_survivor, read_teams
+from tourney.loader.sections.stages import read_stages
+from tourney.loader.sections.tables import read_tables
+from tourney.loader.sections.tactics import Tactics
+from tourney.loader.steps.decisions import listed_labels
+from tourney.loader.steps.steps import StepReader, changed_names, every_block, given_names
 from tourney.model.entrants import Columns
 from tourney.model.expressions import TACTIC, Across, Expr, Party, Preference, Read
 from tourney.model.fields import Field

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from tourney.loader.binder import settled
 from tourney.loader.blocks import Block, scalars
-from tourney.loader.fields import type_of
+from tourney.loader.expressions.binder import settled
+from tourney.loader.expressions.scope import Scope
 from tourney.loader.findings import AlreadyReported, Findings
 from tourney.loader.ruleset import read_ruleset
-from tourney.loader.scope import Scope
+from tourney.loader.sections.fields import type_of
 from tourney.model.ruleset import Ruleset
 from tourney.model.stages import Stage
 from tourney.model.steps import Rule, walk

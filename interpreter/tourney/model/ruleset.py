@@ -75,7 +75,7 @@ class BestPlay(Protocol):
     barred: Collection[str]
 
     @property
-    def lexicon(self) -> Any:
+    def codec(self) -> Any:
         """Strategies are kept by their values' codes, so every bout that uses them shares this."""
         ...
 

@@ -14,8 +14,8 @@ import yaml
 from tourney.engine.referee.contest import eligible
 from tourney.engine.referee.field import generate, usual_size
 from tourney.engine.referee.names import invent_names
-from tourney.loader.files import VERSION
 from tourney.loader.shipped import shipped
+from tourney.loader.source.files import VERSION
 from tourney.model.entrants import Entrant
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset

@@ -13,7 +13,7 @@ from support.loading import load_bytes
 from tourney.analysis.check.rule_file import check
 from tourney.analysis.check.trial_bouts import fight_trials
 from tourney.analysis.check.unreachable import unreachable
-from tourney.loader.files import source_of
+from tourney.loader.source.files import source_of
 
 TOP = {
     "T": "tables: {t: {1 to 3: 1, 4 to 6: 2}}",

@@ -10,10 +10,11 @@ from support.commands import call
 from support.fighting import entrants, refusal, written
 from support.loading import as_rules
 from support.planting import copying_all_seats_counts, losing_gains
-from tourney.analysis.odds import cross_check, exact
-from tourney.analysis.odds.cross_check import Chance
-from tourney.analysis.odds.forecast import Matchup
-from tourney.analysis.odds.plain_sample import PlainBouts
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.exact import bout as exact
+from tourney.analysis.exact import cross_check
+from tourney.analysis.exact.cross_check import Chance
+from tourney.analysis.exact.plain_sample import PlainBouts
 from tourney.analysis.solve import games
 
 SKIPPING = """

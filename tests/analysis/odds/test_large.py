@@ -8,7 +8,7 @@ from support import oracles
 from support.commands import ROOT, call, data, printed, schema
 from support.fighting import refusal, written
 from support.loading import as_rules
-from tourney.analysis.odds import exact
+from tourney.analysis.exact import bout
 
 CONTESTS = sorted((ROOT / "tests" / "data" / "contests").glob("*.yaml"))
 
@@ -65,8 +65,8 @@ def test_a_refusal_keeps_to_its_memory_and_names_a_true_cause(text, how, named, 
 
 def test_what_is_only_reported_gives_way_to_who_wins(tmp_path, monkeypatch):
     path = ROOT / "tests" / "data" / "contests" / "hunt.yaml"
-    monkeypatch.setattr(exact, "_FIRST_TRY", 0)
-    monkeypatch.setattr(exact, "_SPARE", 1)
+    monkeypatch.setattr(bout, "_FIRST_TRY", 0)
+    monkeypatch.setattr(bout, "_SPARE", 1)
     found = data("odds", path, "A")
     schema("odds").validate(found)
     assert found["win"]["A"] == pytest.approx(oracles.hunt(), abs=1e-9)

@@ -11,9 +11,9 @@ import pytest
 from support.commands import ROOT, ROSTERS, call, data, printed, schema, widest
 from support.enumerating import differences, flat
 from support.fighting import entrants, refusal, shipped, written
-from tourney.analysis.odds.exact import exact_odds
-from tourney.analysis.odds.forecast import Matchup
-from tourney.analysis.odds.simulation import sampled_odds
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.exact.bout import exact_odds
+from tourney.analysis.simulate.bouts import sampled_odds
 from tourney.output.words import betting, percent
 
 CASES = json.loads((ROOT / "tests" / "data" / "odds.json").read_text("utf-8"))["cases"]
@@ -203,7 +203,7 @@ def test_betting_odds(chance, words):
     ("winner", "draw"), [("fewest attempt", 1 / 11), ("highest total", 1 / 21)]
 )
 def test_a_loop_that_each_takes_alone_counts_the_turns_of_both(winner, draw, monkeypatch):
-    monkeypatch.setattr("tourney.analysis.odds.exact._FIRST_TRY", 0)
+    monkeypatch.setattr("tourney.analysis.exact.bout._FIRST_TRY", 0)
     text = f"""
         counters: {{total: 0}}
         bout:

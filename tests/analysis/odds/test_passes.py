@@ -13,9 +13,10 @@ from support.fighting import written
 from support.inventing_bouts import made_up_bout
 from support.miniatures import made_up
 from support.planting import copying_all_seats_counts, dropping_counts, hiding_a_read, losing_gains
-from tourney.analysis.odds import budget, exact
-from tourney.analysis.odds.forecast import Matchup
-from tourney.engine.executor.passes import ALL_PASSES, Pass
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.exact import bout as exact
+from tourney.analysis.statespace import budget
+from tourney.engine.passes import ALL_PASSES, Pass
 from tourney.engine.referee.field import plain
 
 

@@ -13,13 +13,15 @@ from support.commands import data, printed, schema
 from support.fighting import entrants, refusal, written
 from support.loading import as_rules
 from support.long_bouts import many_steps
-from tourney.analysis.odds import budget, chains, exact, markov
-from tourney.analysis.odds.exact import chances_from, exact_odds
-from tourney.analysis.odds.forecast import Matchup
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.exact import bout as exact
+from tourney.analysis.exact import chains
+from tourney.analysis.exact.bout import chances_from, exact_odds
+from tourney.analysis.statespace import budget, markov
 from tourney.cli import main
-from tourney.engine.executor.batch import YES
-from tourney.engine.executor.passes import ALL_PASSES, Pass
-from tourney.engine.executor.sampling import keys
+from tourney.engine.columns.batch import YES
+from tourney.engine.drivers.sampling import keys
+from tourney.engine.passes import ALL_PASSES, Pass
 from tourney.model.expressions import overruled
 
 JUGGLING = """

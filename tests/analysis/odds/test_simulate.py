@@ -12,10 +12,10 @@ import pytest
 import tourney
 from support.commands import COMMAND, ROOT, call, data, printed, schema, widest
 from support.fighting import entrants, shipped, written
-from tourney.analysis.odds import simulation, tournaments
-from tourney.analysis.odds.forecast import Matchup
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.simulate import bouts, tournaments
 from tourney.cli import progress
-from tourney.engine.executor.pools import Pools
+from tourney.engine.dice.pools import Pools
 from tourney.engine.referee.contest import hold_tournament
 from tourney.engine.referee.field import fill
 from tourney.output.words import percent
@@ -34,11 +34,11 @@ bout:
 @pytest.mark.parametrize("rules", ["foot", "joust-5e"])
 def test_a_seed_gives_the_same_bouts_however_they_are_batched(rules, monkeypatch):
     def last(seed):
-        return [*simulation.sampled_odds(bout, 300, seed)][-1]
+        return [*bouts.sampled_odds(bout, 300, seed)][-1]
 
     bout = Matchup(rules := shipped(rules), entrants(rules))
     whole, other = last(1), last(2)
-    monkeypatch.setattr(simulation, "_CELLS", 100)
+    monkeypatch.setattr(bouts, "_CELLS", 100)
     assert last(1) == whole != other
     assert whole.runs == 300
     assert sum(whole.length) == pytest.approx(1)
@@ -48,10 +48,10 @@ def test_a_seed_gives_the_same_bouts_however_they_are_batched(rules, monkeypatch
 def test_many_dice_or_options_make_smaller_batches(step, monkeypatch):
     def second_report(step):
         rules = written(f"counters: {{points: 0}}\nbout: {{x: {{{step}, add: {{points: x}}}}}}")
-        first, second, *_ = simulation.sampled_odds(Matchup(rules, entrants(rules)), 2000, 1)
+        first, second, *_ = bouts.sampled_odds(Matchup(rules, entrants(rules)), 2000, 1)
         return second.runs - first.runs
 
-    monkeypatch.setattr(simulation, "_CELLS", 2000)
+    monkeypatch.setattr(bouts, "_CELLS", 2000)
     assert (second_report("roll: d6"), second_report(step)) == (1000, 100)
 
 
@@ -116,8 +116,8 @@ def test_a_spreadsheet_takes_no_name_for_a_formula(tmp_path):
 
 
 def test_the_interval_is_wilsons():
-    assert simulation.interval(0.5, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
-    assert simulation.interval(0, 100) == pytest.approx((0, 0.0370), abs=1e-4)
+    assert bouts.interval(0.5, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
+    assert bouts.interval(0, 100) == pytest.approx((0, 0.0370), abs=1e-4)
 
 
 def test_no_bar_is_drawn_into_a_pipe(monkeypatch):
@@ -159,7 +159,7 @@ def test_kept_dice_are_not_remembered_from_batch_to_batch(tmp_path, monkeypatch)
         "tourney: 1\nbout: {hand: {roll: 12d100}}\nwinner: highest longest_run(hand)"
     )
     whole, sizes, code = data("simulate", path, "A", "--runs", 3000, "--seed", 1), [], Pools.code
-    monkeypatch.setattr("tourney.analysis.odds.simulation._MOST_POOLS", 500)
+    monkeypatch.setattr("tourney.analysis.simulate.bouts._MOST_POOLS", 500)
     monkeypatch.setattr(Pools, "code", lambda own, c: [code(own, c), sizes.append(len(own))][0])
     assert data("simulate", path, "A", "--runs", 3000, "--seed", 1) == whole
     assert max(sizes[-5:]) < 1000

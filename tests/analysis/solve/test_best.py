@@ -6,8 +6,8 @@ import pytest
 
 import tourney
 from support.commands import ROOT, call, data, printed, start
-from tourney.analysis.odds.exact import exact_odds
-from tourney.analysis.odds.forecast import Matchup
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.exact.bout import exact_odds
 from tourney.analysis.solve.cache import StrategyCache
 from tourney.analysis.solve.solution import solve
 

@@ -4,7 +4,7 @@ import pytest
 
 import tourney
 from support.commands import call, data, printed, schema
-from tourney.loader.files import source_of
+from tourney.loader.source.files import source_of
 
 RACE = """\
 tourney: 1

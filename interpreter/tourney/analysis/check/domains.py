@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tourney import limits
-from tourney.engine.executor import numbers
-from tourney.engine.executor.batch import YES, Batch
-from tourney.engine.executor.dice import how_many_kept
-from tourney.engine.executor.evaluator import Evaluator, constant, is_constant
-from tourney.engine.executor.faults import Fault
-from tourney.engine.executor.lexicon import Lexicon
-from tourney.engine.executor.numbers import Column
+from tourney.engine.columns import numbers
+from tourney.engine.columns.batch import YES, Batch
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dice.scoring import how_many_kept
+from tourney.engine.expressions.evaluator import Evaluator, constant, is_constant
+from tourney.engine.expressions.value_codec import ValueCodec
 from tourney.model.expressions import (
     Across,
     Arithmetic,
@@ -62,7 +62,7 @@ def rewritten(expr: Expr, parts: dict[Expr, Expr]) -> Expr:
 @dataclass
 class Domains:
     rules: Ruleset
-    lexicon: Lexicon = field(default_factory=Lexicon)
+    codec: ValueCodec = field(default_factory=ValueCodec)
     _known: dict[str, Column | None] = field(default_factory=dict)
 
     def on_grid(self, exprs: Sequence[Expr], axes: dict[str, Column]) -> list[Column]:
@@ -77,7 +77,7 @@ class Domains:
         batch = Batch((0,), size, columns)
         flat = {v: Read(v.type, v.span, key(v)) for expr in exprs for v in variables(expr)}
         try:
-            found = [Evaluator(batch, self.lexicon)(rewritten(e, dict(flat)), YES) for e in exprs]
+            found = [Evaluator(batch, self.codec)(rewritten(e, dict(flat)), YES) for e in exprs]
         except Fault:
             raise Unknown from None
         return [batch.full(column)[0] for column in found]
@@ -90,13 +90,13 @@ class Domains:
                 return _distinct(self.on_grid([expr], axes))
             except Unknown:
                 if isinstance(expr, Lookup):
-                    return _distinct([self.lexicon.cells(expr.table)])
+                    return _distinct([self.codec.cells(expr.table)])
                 if expr.type.kind not in (Kind.YES_NO, Kind.LABEL):
                     raise
         if expr.type.kind is Kind.YES_NO:
             return BOTH
         if expr.type.kind is Kind.LABEL:
-            return self.lexicon.encode(["", *expr.type.labels], Kind.LABEL)[1:]
+            return self.codec.encode(["", *expr.type.labels], Kind.LABEL)[1:]
         if isinstance(expr, Thrown):
             return self._total(expr)
         if not isinstance(expr, Read) or expr.type == POOL:

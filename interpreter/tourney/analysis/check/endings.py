@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourney.engine.executor.batch import NO, ROW, Batch, by_row, how_many
-from tourney.engine.executor.endings import Settle, by_side
-from tourney.engine.executor.flow import Again, waiting
-from tourney.engine.executor.instruction import Begin, Fire, Instruction
-from tourney.engine.executor.numbers import Column
+from tourney.engine.columns.batch import NO, ROW, Batch, by_row, how_many
+from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.endings import Settle, by_side
+from tourney.engine.instructions.flow import Again, waiting
+from tourney.engine.instructions.instruction import Begin, Fire, Instruction
 from tourney.model.expressions import Const, Expr, Party, Read, Who, natural, pool_of
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.steps import Change, Group, Rule, Step, walk

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from tourney.analysis.check.read_examples import Part
-from tourney.engine.executor.batch import Batch
-from tourney.engine.executor.dice import Handful, Throw, cannot_show, score
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.questions import Question
-from tourney.engine.executor.tactics import policy
+from tourney.engine.columns.batch import Batch
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dice.scoring import Handful, Throw, cannot_show, score
+from tourney.engine.drivers.tactics import policy
+from tourney.engine.instructions.questions import Question
 from tourney.model.dice import read_faces
 from tourney.model.steps import Step
 from tourney.model.tables import Menu
@@ -107,7 +107,7 @@ class ExampleDriver:
         def word(cell: float) -> str:
             if kind is Kind.CONTESTANT:
                 return self.parts[int(cell)].entrant.name
-            return show(question.evaluator.lexicon.decode(cell, kind))
+            return show(question.evaluator.codec.decode(cell, kind))
 
         columns = [batch.full(values)[:, at, 0].tolist() for values in question.options.values()]
         legal = batch.full(question.legal)[:, at, 0]

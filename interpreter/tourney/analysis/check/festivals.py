@@ -9,7 +9,7 @@ from tourney.analysis.check.rule_file import check
 from tourney.analysis.solve.best import with_best
 from tourney.loader.blocks import Block, scalars
 from tourney.loader.festivals import contest_blocks, is_festival, read_festival
-from tourney.loader.files import Fence, Source, named_source
+from tourney.loader.source.files import Fence, Source, named_source
 from tourney.model.festivals import Festival
 from tourney.model.ruleset import Ruleset
 from tourney.problems import Place, Problem, TourneyError, error

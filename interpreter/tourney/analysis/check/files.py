@@ -15,8 +15,8 @@ from tourney.engine.referee.contest import eligible
 from tourney.engine.referee.festivals import begun, lacking, starts_out_of_bounds
 from tourney.engine.referee.field import Refusal, out_of_bounds
 from tourney.loader.festivals import is_festival
-from tourney.loader.files import Source, read_source
 from tourney.loader.findings import Findings
+from tourney.loader.source.files import Source, read_source
 from tourney.model.entrants import Columns, Entrant
 from tourney.problems import Place, Problem
 from tourney.roster.files import read_roster

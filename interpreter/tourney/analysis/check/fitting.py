@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from tourney.loader.blocks import Block, scalars
 from tourney.loader.extras import Extra, extras, without
-from tourney.loader.files import Source, laid_over
 from tourney.loader.shipped import is_shipped
+from tourney.loader.source.files import Source, laid_over
 from tourney.problems import Place, Problem
 from tourney.spelling import fold
 from tourney.syntax.yaml.tree import KeyValue, Mapping

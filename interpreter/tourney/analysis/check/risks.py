@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from tourney.engine.executor.effects import Effect
-from tourney.engine.executor.functions import FUNCTIONS
-from tourney.engine.executor.liveness import declared, values_read
+from tourney.engine.dataflow.liveness import declared, values_read
+from tourney.engine.expressions.functions import FUNCTIONS
+from tourney.engine.instructions.effects import Effect
 from tourney.model.expressions import Across, Apply, Arithmetic, EachDie, Expr, Lookup, Thrown
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group

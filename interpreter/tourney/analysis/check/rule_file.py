@@ -6,15 +6,15 @@ from functools import partial
 
 from tourney.analysis.check.blame import blamed
 from tourney.analysis.check.endings import survivor_wins
+from tourney.analysis.check.error_recovery import sound_parts
 from tourney.analysis.check.fitting import fitted
 from tourney.analysis.check.read_examples import Example, read_examples
-from tourney.analysis.check.sound_parts import sound_parts
 from tourney.analysis.check.stages import in_every_stage
 from tourney.analysis.check.trial_bouts import fight_trials
 from tourney.analysis.check.unreachable import unreachable
-from tourney.loader.files import Source, read_source
 from tourney.loader.findings import Findings
 from tourney.loader.reading import read
+from tourney.loader.source.files import Source, read_source
 from tourney.model.ruleset import Ruleset
 from tourney.problems import Place, Problem, TourneyError
 from tourney.spelling import fold

@@ -8,13 +8,13 @@ import numpy as np
 
 from tourney.analysis.check.example_driver import ExampleDriver, Unscripted
 from tourney.analysis.check.read_examples import Example, Expected, Part
-from tourney.engine.executor.batch import NO, OUT, YES, Batch, unset
-from tourney.engine.executor.faults import Fault
-from tourney.engine.executor.instruction import Fire, Instruction
-from tourney.engine.executor.machine import ENTRANT, Machine
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.program import compile_alone, compile_bout
-from tourney.engine.executor.recorder import Reader, Recorder
+from tourney.engine.columns.batch import NO, OUT, YES, Batch, unset
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.instruction import Fire, Instruction
+from tourney.engine.runtime.machine import ENTRANT, Machine
+from tourney.engine.runtime.program import compile_alone, compile_bout
+from tourney.engine.trace.recorder import Reader, Recorder
 from tourney.model.events import Event
 from tourney.model.expressions import CHAMPION, DREW, PLACE, RANK, VICTOR, own_count
 from tourney.model.ruleset import Ruleset
@@ -95,7 +95,7 @@ class _ExampleBout:
         for seat, part in enumerate(self.parts):
             for name, value in part.counters.items():
                 counter = rules.counters[name]
-                given = machine.lexicon.encode([value], counter.type.kind)[None]
+                given = machine.codec.encode([value], counter.type.kind)[None]
                 own = np.array(sides)[:, None] == sides[seat] if counter.shared else seating == seat
                 start.put(name, given, YES if counter.shared == "bout" else own)
         self._note(start)

@@ -7,8 +7,8 @@ from tourney.analysis.check.festivals import check_festival
 from tourney.analysis.check.rule_file import CheckedRules, check
 from tourney.analysis.check.run_example import ExampleRun, run_example
 from tourney.loader.festivals import is_festival
-from tourney.loader.files import read_source
 from tourney.loader.reading import read
+from tourney.loader.source.files import read_source
 from tourney.problems import Problem, TourneyError
 
 

@@ -12,15 +12,15 @@ import numpy as np
 from tourney.analysis.check import trial_inputs
 from tourney.analysis.check.endings import Departures
 from tourney.analysis.check.risks import can_fault
-from tourney.engine.executor.batch import OUT, Batch, join
-from tourney.engine.executor.decisions import Decide
-from tourney.engine.executor.faults import Fault
-from tourney.engine.executor.instruction import Fire, Instruction, Say
-from tourney.engine.executor.machine import ENTRANT, Machine
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.program import Program, compile_alone, compile_bout
-from tourney.engine.executor.sampling import keys
+from tourney.engine.columns.batch import OUT, Batch, join
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.numbers import Column
+from tourney.engine.drivers.sampling import keys
+from tourney.engine.instructions.decisions import Decide
+from tourney.engine.instructions.instruction import Fire, Instruction, Say
 from tourney.engine.referee.field import admit
+from tourney.engine.runtime.machine import ENTRANT, Machine
+from tourney.engine.runtime.program import Program, compile_alone, compile_bout
 from tourney.model.expressions import CHAMPION, RANK, VICTOR, Read
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step, walk
@@ -181,7 +181,7 @@ class _TrialRun:
             with suppress(Fault, KeyError):
                 if read.type.kind is not Kind.CONTESTANT and not read.name.startswith("@"):
                     cell = fault.cell(self.context.evaluator(batch)(read, fault.spot))
-                    values[read.span.text] = show(self.machine.lexicon.decode(cell, read.type.kind))
+                    values[read.span.text] = show(self.machine.codec.decode(cell, read.type.kind))
         cause = series(f"{name} is {value}" for name, value in values.items())
         hint = "\n".join(filter(None, [cause and f"it happens when {cause}", advice]))
         subjects = (*fault.about, *(name for expr in exprs for name in expr.names))

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from tourney.engine.executor.batch import Batch
-from tourney.engine.executor.dice import Throw
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.questions import Question
-from tourney.engine.executor.sampling import Sampler, keys
+from tourney.engine.columns.batch import Batch
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dice.scoring import Throw
+from tourney.engine.drivers.sampling import Sampler, keys
+from tourney.engine.instructions.questions import Question
 from tourney.model.entrants import Entrant, with_defaults
 from tourney.model.expressions import given
 from tourney.model.fields import Field

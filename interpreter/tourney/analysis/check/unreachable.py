@@ -9,10 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from tourney.analysis.check.domains import BOTH, Domains, Unknown, key, rewritten, variables
-from tourney.engine.executor.evaluator import constant, is_constant
-from tourney.engine.executor.faults import Fault
-from tourney.engine.executor.liveness import declared
-from tourney.engine.executor.numbers import Column
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dataflow.liveness import declared
+from tourney.engine.expressions.evaluator import constant, is_constant
 from tourney.model.expressions import Across, Apply, Comparison, Const, Expr, Logic, Read
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Plan, Rule, Step, walk

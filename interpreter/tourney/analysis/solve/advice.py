@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.analysis.odds.rows import fingerprints, observe
 from tourney.analysis.solve.explorer import Subgame
 from tourney.analysis.solve.phases import Observation
 from tourney.analysis.solve.situations import (
@@ -21,11 +20,12 @@ from tourney.analysis.solve.situations import (
     value_types,
 )
 from tourney.analysis.solve.solution import Solution
-from tourney.engine.executor import pools
-from tourney.engine.executor.batch import Batch
-from tourney.engine.executor.lexicon import Lexicon
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.questions import hand
+from tourney.analysis.statespace.rows import fingerprints, observe
+from tourney.engine.columns.batch import Batch
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dice import pools
+from tourney.engine.expressions.value_codec import ValueCodec
+from tourney.engine.instructions.questions import hand
 from tourney.model.expressions import pool_of
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset
@@ -156,7 +156,7 @@ def _fits(
 
 def _same_state(solution: Solution, game: Subgame, facts: Facts, seat: int) -> bool:
     """Whether the facts, put in place of the state's own, leave it the same state."""
-    lexicon, rules = solution.matchup.machine.lexicon, solution.matchup.rules
+    codec, rules = solution.matchup.machine.codec, solution.matchup.rules
     types, row = value_types(rules), game.row.copy()
     # These follow from the rest, and no state keeps them.
     formulas = {c.name for step in rules.every_step() for c in step.sets if c.formula}
@@ -168,25 +168,25 @@ def _same_state(solution: Solution, game: Subgame, facts: Facts, seat: int) -> b
             return False
         seats = is_common(rules, name) | (row.seats == seat ^ (key != name))
         if types[name].kind is Kind.NUMBER and isinstance(value, str):
-            if not _put_dice(row, name, [*map(int, value.split())], seats, lexicon):
+            if not _put_dice(row, name, [*map(int, value.split())], seats, codec):
                 return False
         else:
-            row.put(name, lexicon.encode([value], types[name].kind)[None], seats)
+            row.put(name, codec.encode([value], types[name].kind)[None], seats)
     probes = solution.graph.explorer.public(game.phase)
-    before, after = (fingerprints(r, observe(r, probes, lexicon))[2] for r in (game.row, row))
+    before, after = (fingerprints(r, observe(r, probes, codec))[2] for r in (game.row, row))
     return before == after
 
 
-def _put_dice(row: Batch, name: str, faces: list[int], seats: Column, lexicon: Lexicon) -> bool:
+def _put_dice(row: Batch, name: str, faces: list[int], seats: Column, codec: ValueCodec) -> bool:
     """Puts dice in place of a roll's own, if it keeps as many. Its total moves with them."""
     pool = pool_of(name)
     if pool not in row.columns:
         return False
-    cells = lexicon.pools.cells(row.full(row.columns[pool])[seats[:, 0]])[0, 0]
+    cells = codec.pools.cells(row.full(row.columns[pool])[seats[:, 0]])[0, 0]
     if len(cells) != len(faces):
         return False
     row.put(name, row.columns[name] + sum(faces) - pools.faces_of(cells).sum(), seats)
     row.put(
-        pool, lexicon.pools.code(pools.cells_of(np.array([[faces]]), pools.term_of(cells))), seats
+        pool, codec.pools.code(pools.cells_of(np.array([[faces]]), pools.term_of(cells))), seats
     )
     return True

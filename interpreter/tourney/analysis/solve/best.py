@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from tourney.engine.executor.lexicon import Lexicon
+from tourney.engine.expressions.value_codec import ValueCodec
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Step
 from tourney.model.values import Kind
@@ -66,8 +66,8 @@ class _Best:
         return StrategyCache(self.name, self.rules, self.barred)
 
     @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon(self.rules.labels)
+    def codec(self) -> ValueCodec:
+        return ValueCodec(self.rules.labels)
 
     def sees(self, step: str) -> Collection[str]:
         return self._cache.sees.get(step, ())

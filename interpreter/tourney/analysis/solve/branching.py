@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tourney.analysis.odds.splitting import Splitter, chances_of, split_by
 from tourney.analysis.solve.phases import is_free
-from tourney.engine.executor.batch import ZERO, Batch
-from tourney.engine.executor.faults import Fault
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.questions import Question
-from tourney.engine.executor.tactics import policy
+from tourney.analysis.statespace.splitting import Splitter, chances_of, split_by
+from tourney.engine.columns.batch import ZERO, Batch
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.numbers import Column
+from tourney.engine.drivers.tactics import policy
+from tourney.engine.instructions.questions import Question
 from tourney.model.expressions import TACTIC
 from tourney.model.values import Kind
 
@@ -47,7 +47,7 @@ class Brancher(Splitter):
     def _usual_pick(self, question: Question) -> Column:
         """The option's number, or -1 where the tactic has no one answer."""
         evaluator, batch = question.evaluator, question.evaluator.batch.copy()
-        batch.columns[TACTIC] = evaluator.lexicon.encode([self.usual], Kind.LABEL)[None]
+        batch.columns[TACTIC] = evaluator.codec.encode([self.usual], Kind.LABEL)[None]
         try:
             plan = policy(replace(question, evaluator=replace(evaluator, batch=batch), best=None))
         except Fault:
@@ -62,7 +62,7 @@ def open_options(question: Question, barred: Collection[str]) -> Column:
     """The legal options, without those that are barred or that repeat an earlier one."""
     legal, options = question.legal, list(question.options.values())
     if question.decision.type.kind is Kind.LABEL and barred:
-        codes = question.evaluator.lexicon.encode(list(barred), Kind.LABEL)
+        codes = question.evaluator.codec.encode(list(barred), Kind.LABEL)
         left = legal & ~np.isin(options[0], codes)
         legal = left | (legal & ~left.any(axis=0))
     if len(legal) > _COMPARED:

@@ -3,17 +3,17 @@
 from collections.abc import Collection
 from functools import partial
 
-from tourney.analysis.odds.budget import WORK, Budget
-from tourney.analysis.odds.refusals import BEST_PLAY, explored, refusing
 from tourney.analysis.solve.explorer import GameExplorer
 from tourney.analysis.solve.phases import Phase, game_plan
 from tourney.analysis.solve.playbook import Playbook, Solved
 from tourney.analysis.solve.solution import check_duel
 from tourney.analysis.solve.values import StateGraph
-from tourney.engine.executor.batch import YES, Batch
-from tourney.engine.executor.machine import Machine
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.transfer_functions import columns
+from tourney.analysis.statespace.budget import WORK, Budget
+from tourney.analysis.statespace.refusals import BEST_PLAY, explored, refusing
+from tourney.engine.columns.batch import YES, Batch
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dataflow.transfer_functions import columns
+from tourney.engine.runtime.machine import Machine
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group
 

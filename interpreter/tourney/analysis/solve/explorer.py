@@ -6,20 +6,27 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tourney.analysis.odds.budget import BATCH_BYTES, WORK, Budget, OverBudget, row_size, size_of
-from tourney.analysis.odds.explorer import Explorer
-from tourney.analysis.odds.rows import SOURCE, cells_of, fingerprints
-from tourney.analysis.odds.segment_sharing import segment_ends, stepper_for
-from tourney.analysis.odds.stepping import TooManyStates
 from tourney.analysis.solve.branching import Brancher
 from tourney.analysis.solve.phases import GamePlan, Phase
 from tourney.analysis.solve.tree_builder import grow
 from tourney.analysis.solve.trees import Tree
-from tourney.engine.executor.batch import Batch, join
-from tourney.engine.executor.grouping import TooManyRows
-from tourney.engine.executor.machine import Machine, Queues
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.passes import Pass
+from tourney.analysis.statespace.budget import (
+    BATCH_BYTES,
+    WORK,
+    Budget,
+    OverBudget,
+    row_size,
+    size_of,
+)
+from tourney.analysis.statespace.explorer import Explorer
+from tourney.analysis.statespace.rows import SOURCE, cells_of, fingerprints
+from tourney.analysis.statespace.segment_sharing import segment_ends, stepper_for
+from tourney.analysis.statespace.stepping import TooManyStates
+from tourney.engine.columns.batch import Batch, join
+from tourney.engine.columns.grouping import TooManyRows
+from tourney.engine.columns.numbers import Column
+from tourney.engine.passes import Pass
+from tourney.engine.runtime.machine import Machine, Queues
 
 _GAME = 100_000
 """The work of solving a game, apart from that of its leaves."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tourney.analysis.odds.figures import Figure
+from tourney.analysis.compare.figures import Figure
 from tourney.analysis.solve.strategy import studied
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset

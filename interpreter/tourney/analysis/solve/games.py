@@ -7,7 +7,7 @@ import numpy as np
 
 from tourney.analysis.solve.linear_program import Programme
 from tourney.analysis.solve.trees import Side, Tree
-from tourney.engine.executor.numbers import Column
+from tourney.engine.columns.numbers import Column
 
 Pair = tuple[Column, Column]
 _TREMBLE = 1e-7

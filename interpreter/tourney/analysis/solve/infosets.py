@@ -4,45 +4,45 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tourney.analysis.odds.rows import cells_of, fingerprints, observe
 from tourney.analysis.solve.phases import Observation
-from tourney.engine.executor.batch import NO, ZERO, Batch
-from tourney.engine.executor.lexicon import Lexicon
-from tourney.engine.executor.numbers import Column
+from tourney.analysis.statespace.rows import cells_of, fingerprints, observe
+from tourney.engine.columns.batch import NO, ZERO, Batch
+from tourney.engine.columns.numbers import Column
+from tourney.engine.expressions.value_codec import ValueCodec
 from tourney.model.steps import Step
 
 
 def peeked_choices(
-    batch: Batch, view: Observation, seat: int, lexicon: Lexicon
+    batch: Batch, view: Observation, seat: int, codec: ValueCodec
 ) -> Iterator[tuple[str, Column]]:
     """Each earlier choice that could be peeked at, and the rows in which the seat did."""
     for peek in view.peeks:
         assert isinstance(peek.rule, Step)
         assert peek.rule.decision is not None
         mask = cells_of(batch, peek.mask)
-        waited = mask & (next(observe(batch, [peek.condition], lexicon)) != 0)
+        waited = mask & (next(observe(batch, [peek.condition], codec)) != 0)
         saw = waited[seat] & (mask & ~waited)[1 - seat]
         yield from ((name, saw) for name in peek.rule.decision.names)
 
 
 def infoset_keys(
-    batch: Batch, view: Observation, seat: int, lexicon: Lexicon
+    batch: Batch, view: Observation, seat: int, codec: ValueCodec
 ) -> tuple[Column, list[bytes]]:
     """Each row's infoset, and a key for each that is valid outside the tree.
 
     There is no sequence there to record an earlier peek, so the key includes what was seen.
     """
-    peeks = list(peeked_choices(batch, view, seat, lexicon))
-    seen = private_view(batch, view, seat, lexicon)
+    peeks = list(peeked_choices(batch, view, seat, codec))
+    seen = private_view(batch, view, seat, codec)
     for name, saw in peeks:
         seen.append(np.where(saw, batch.full(batch.columns.get(name, ZERO))[1 - seat], 0)[None])
     return fingerprints(batch, [*seen, *(saw[None] for _, saw in peeks)])[1:]
 
 
-def private_view(batch: Batch, view: Observation, seat: int, lexicon: Lexicon) -> list[Column]:
-    own = (batch.full(column)[seat][None] for column in observe(batch, view.own, lexicon))
-    seen = [*own, *observe(batch, view.common, lexicon)]
+def private_view(batch: Batch, view: Observation, seat: int, codec: ValueCodec) -> list[Column]:
+    own = (batch.full(column)[seat][None] for column in observe(batch, view.own, codec))
+    seen = [*own, *observe(batch, view.common, codec)]
     for told in view.told:
         said = batch.columns.get(told.mask, NO)
-        seen += [said, *(value * said for value in observe(batch, told.values, lexicon))]
+        seen += [said, *(value * said for value in observe(batch, told.values, codec))]
     return seen

@@ -8,9 +8,9 @@ import numpy as np
 
 from tourney import progress
 from tourney.analysis.solve.trees import Side
-from tourney.engine.executor.grouping import classes
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.sampling import mix
+from tourney.engine.columns.grouping import classes
+from tourney.engine.columns.numbers import Column
+from tourney.engine.drivers.sampling import mix
 
 _ROUNDING = 1e-12
 _BINDING = 1e-9

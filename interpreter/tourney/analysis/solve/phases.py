@@ -4,22 +4,22 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from tourney.analysis.odds.budget import MOST_TRACING
-from tourney.analysis.odds.plans import BoutPlan
-from tourney.analysis.odds.refusals import BEST_PLAY, planning
-from tourney.engine.executor.batch import PLAYING, Batch, with_marks
-from tourney.engine.executor.decisions import Decide, Peek
-from tourney.engine.executor.effects import Assumptions, Effect
-from tourney.engine.executor.endings import Judge, Settle
-from tourney.engine.executor.flow import Branch, Turn, taking
-from tourney.engine.executor.instruction import Begin, Reveal, Say
-from tourney.engine.executor.liveness import Liveness
-from tourney.engine.executor.passes import ALL_PASSES, Pass
-from tourney.engine.executor.probes import Probes
-from tourney.engine.executor.program import Program, compile_bout
-from tourney.engine.executor.questions import hand
-from tourney.engine.executor.seat_serialization import serialized
-from tourney.engine.executor.transfer_functions import columns
+from tourney.analysis.statespace.budget import MOST_TRACING
+from tourney.analysis.statespace.plans import BoutPlan
+from tourney.analysis.statespace.refusals import BEST_PLAY, planning
+from tourney.engine.columns.batch import PLAYING, Batch, with_marks
+from tourney.engine.dataflow.liveness import Liveness
+from tourney.engine.dataflow.seat_serialization import serialized
+from tourney.engine.dataflow.transfer_functions import columns
+from tourney.engine.instructions.decisions import Decide, Peek
+from tourney.engine.instructions.effects import Assumptions, Effect
+from tourney.engine.instructions.endings import Judge, Settle
+from tourney.engine.instructions.flow import Branch, Turn, taking
+from tourney.engine.instructions.instruction import Begin, Reveal, Say
+from tourney.engine.instructions.probes import Probes
+from tourney.engine.instructions.questions import hand
+from tourney.engine.passes import ALL_PASSES, Pass
+from tourney.engine.runtime.program import Program, compile_bout
 from tourney.model.expressions import PEEKING, VICTOR, Expr
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Rule, Step, walk

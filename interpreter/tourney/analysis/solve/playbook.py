@@ -5,20 +5,20 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
-from tourney.analysis.odds.plain_sample import ABANDONED
-from tourney.analysis.odds.rows import fingerprints, observe
+from tourney.analysis.exact.plain_sample import ABANDONED
 from tourney.analysis.solve.branching import open_options
 from tourney.analysis.solve.explorer import GameExplorer
 from tourney.analysis.solve.games import Pair
 from tourney.analysis.solve.infosets import infoset_keys
 from tourney.analysis.solve.phases import GamePlan, Observation, Phase
 from tourney.analysis.solve.trees import Side
-from tourney.engine.executor.batch import NO, Batch, anyone, by_row
-from tourney.engine.executor.instruction import Instruction
-from tourney.engine.executor.machine import Machine
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.probes import Probes
-from tourney.engine.executor.questions import Question
+from tourney.analysis.statespace.rows import fingerprints, observe
+from tourney.engine.columns.batch import NO, Batch, anyone, by_row
+from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.instruction import Instruction
+from tourney.engine.instructions.probes import Probes
+from tourney.engine.instructions.questions import Question
+from tourney.engine.runtime.machine import Machine
 from tourney.model.expressions import TACTIC
 
 Solved = tuple[tuple[Side, Side], Pair]
@@ -58,7 +58,7 @@ class Playbook:
     ) -> tuple[Column, Column, list[Key]]:
         """One row in each state, the state of every row, and each state's key."""
         public = self.public.get(phase.start, {})
-        rows, states, keys = fingerprints(batch, observe(batch, public, machine.lexicon))
+        rows, states, keys = fingerprints(batch, observe(batch, public, machine.codec))
         return rows, states, [(phase.start, key) for key in keys]
 
     def plans(
@@ -70,7 +70,7 @@ class Playbook:
 
     def weights(self, machine: Machine, instruction: Instruction, question: Question) -> Column:
         """The chance of each option."""
-        batch, lexicon = question.evaluator.batch, machine.lexicon
+        batch, codec = question.evaluator.batch, machine.codec
         asked = self.asked(machine, question)
         found = np.zeros((len(question.legal), *batch.shape))
         if not asked.any():
@@ -80,7 +80,7 @@ class Playbook:
             rows = np.flatnonzero(asked[seat])
             some = self._tidied(batch.take(rows))
             states, plans = self.plans(machine, phase, phase.as_it_began(some))
-            infosets, keys = infoset_keys(some, view, seat, lexicon)
+            infosets, keys = infoset_keys(some, view, seat, codec)
             pairs, kinds = np.unique(states * len(keys) + infosets, return_inverse=True)
             table = np.zeros((len(found), len(pairs)))
             for number, pair in enumerate(pairs.tolist()):
@@ -102,9 +102,7 @@ class Playbook:
         batch = question.evaluator.batch
         if self.name in question.decision.plans:
             return batch.full(NO)
-        return batch.full(
-            question.mask & (batch.columns[TACTIC] == machine.lexicon.label(self.name))
-        )
+        return batch.full(question.mask & (batch.columns[TACTIC] == machine.codec.label(self.name)))
 
 
 def _look_up(solved: Solved | None, seat: int, view: Observation, key: bytes) -> Iterator[Pair]:

@@ -6,17 +6,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from tourney.analysis.odds.rows import cells_of
 from tourney.analysis.solve import games
 from tourney.analysis.solve.explorer import Subgame
 from tourney.analysis.solve.infosets import peeked_choices
 from tourney.analysis.solve.solution import Solution
 from tourney.analysis.solve.trees import Level
-from tourney.engine.executor.batch import Batch
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.pools import NO_DIE
-from tourney.engine.executor.questions import hand
-from tourney.engine.executor.transfer_functions import columns
+from tourney.analysis.statespace.rows import cells_of
+from tourney.engine.columns.batch import Batch
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dataflow.transfer_functions import columns
+from tourney.engine.dice.pools import NO_DIE
+from tourney.engine.instructions.questions import hand
 from tourney.model.expressions import Read, pool_of
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Step
@@ -104,7 +104,7 @@ def _facts(
 ) -> dict[str, Value]:
     """`names` says, for each, whether the foe's can be seen too."""
     found: dict[str, Value] = {}
-    lexicon, rules = solution.matchup.machine.lexicon, solution.matchup.rules
+    codec, rules = solution.matchup.machine.codec, solution.matchup.rules
     for name, type in value_types(rules).items():
         seen = names.get(name, names.get(pool_of(name)))
         if seen is None or name not in row.columns or type.kind is Kind.CONTESTANT:
@@ -113,9 +113,9 @@ def _facts(
         sees_foe = seen and not is_common(rules, name)
         for prefix, whose in (("", seat), *[("foe.", 1 - seat)] * sees_foe):
             if not missing[whose]:
-                found[prefix + name] = lexicon.decode(cells[whose], type.kind)
+                found[prefix + name] = codec.decode(cells[whose], type.kind)
             if not missing[whose] and pool_of(name) in names:
-                faces = lexicon.pools.faces(cells_of(row, pool_of(name))[whose, [at]])[0]
+                faces = codec.pools.faces(cells_of(row, pool_of(name))[whose, [at]])[0]
                 found[prefix + name] = " ".join(map(str, faces[faces != NO_DIE])) or "no dice"
     return found
 
@@ -138,7 +138,7 @@ def stand_ins(solution: Solution) -> set[str]:
 def private_facts(solution: Solution, point: DecisionPoint, infoset: int) -> dict[str, Value]:
     level, view = point.level, point.level.view
     names = dict.fromkeys(view.own, False) | dict.fromkeys(view.common, True)
-    earlier = peeked_choices(level.rows, view, point.seat, solution.matchup.machine.lexicon)
+    earlier = peeked_choices(level.rows, view, point.seat, solution.matchup.machine.codec)
     names |= {name: True for name, saw in earlier if saw[infoset]}
     found = _facts(solution, level.rows, names, point.seat, infoset)
     if dice := hand(view.step):

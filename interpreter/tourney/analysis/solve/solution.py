@@ -7,19 +7,19 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from tourney.analysis.odds.budget import WORK, Budget
-from tourney.analysis.odds.claims import win_claims
-from tourney.analysis.odds.cross_check import Chance, cross_check, share
-from tourney.analysis.odds.forecast import Matchup
-from tourney.analysis.odds.plain_sample import PlainBouts, Sample
-from tourney.analysis.odds.refusals import BEST_PLAY, explored, refusing
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.exact.claims import win_claims
+from tourney.analysis.exact.cross_check import Chance, cross_check, share
+from tourney.analysis.exact.plain_sample import PlainBouts, Sample
 from tourney.analysis.solve.explorer import GameExplorer
 from tourney.analysis.solve.phases import game_plan
 from tourney.analysis.solve.playbook import Playbook
 from tourney.analysis.solve.values import StateGraph, Valued
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.passes import ALL_PASSES, Pass
-from tourney.engine.executor.transfer_functions import columns
+from tourney.analysis.statespace.budget import WORK, Budget
+from tourney.analysis.statespace.refusals import BEST_PLAY, explored, refusing
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dataflow.transfer_functions import columns
+from tourney.engine.passes import ALL_PASSES, Pass
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import NAME, SEAT, VICTOR
 from tourney.model.ruleset import Ruleset

@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 
 from tourney import parallel
-from tourney.analysis.odds.rows import cells_of
 from tourney.analysis.solve.situations import (
     DecisionPoint,
     Facts,
@@ -20,8 +19,9 @@ from tourney.analysis.solve.situations import (
     stand_ins,
 )
 from tourney.analysis.solve.solution import Solution, solve
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.questions import hand
+from tourney.analysis.statespace.rows import cells_of
+from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.questions import hand
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import RANDOM

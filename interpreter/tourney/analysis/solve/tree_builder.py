@@ -5,25 +5,25 @@ from functools import lru_cache
 
 import numpy as np
 
-from tourney.analysis.odds.budget import BATCH_BYTES, row_size
-from tourney.analysis.odds.plans import BoutPlan
-from tourney.analysis.odds.rows import WEIGHT, cells_of, only, weights
-from tourney.analysis.odds.segments import Segment
-from tourney.analysis.odds.stepping import Stepper
 from tourney.analysis.solve.branching import OPTION, USUAL, Brancher
 from tourney.analysis.solve.infosets import infoset_keys, private_view
 from tourney.analysis.solve.phases import Observation, Phase
 from tourney.analysis.solve.trees import Level, Side, Tree
-from tourney.engine.executor.batch import NO, ZERO, Batch, unset
-from tourney.engine.executor.effects import Assumptions
-from tourney.engine.executor.flow import FOCUS
-from tourney.engine.executor.grouping import TooManyRows, classes
-from tourney.engine.executor.lexicon import Lexicon
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.passes import Pass
-from tourney.engine.executor.program import Program
-from tourney.engine.executor.sampling import mix
-from tourney.engine.executor.seat_serialization import taken_alone
+from tourney.analysis.statespace.budget import BATCH_BYTES, row_size
+from tourney.analysis.statespace.plans import BoutPlan
+from tourney.analysis.statespace.rows import WEIGHT, cells_of, only, weights
+from tourney.analysis.statespace.segments import Segment
+from tourney.analysis.statespace.stepping import Stepper
+from tourney.engine.columns.batch import NO, ZERO, Batch, unset
+from tourney.engine.columns.grouping import TooManyRows, classes
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dataflow.seat_serialization import taken_alone
+from tourney.engine.drivers.sampling import mix
+from tourney.engine.expressions.value_codec import ValueCodec
+from tourney.engine.instructions.effects import Assumptions
+from tourney.engine.instructions.flow import FOCUS
+from tourney.engine.passes import Pass
+from tourney.engine.runtime.program import Program
 from tourney.model.values import Kind
 
 _SEQUENCE, _INFOSET = "@sequence", "@infoset"
@@ -116,7 +116,7 @@ def _branched(
 ) -> Batch:
     """Takes every roll and choice, and gives the sides a level for each decision."""
     assert isinstance(stepper.driver, Brancher)
-    driver, lexicon = replace(stepper.driver, in_phase=True), stepper.machine.lexicon
+    driver, codec = replace(stepper.driver, in_phase=True), stepper.machine.codec
     context = replace(stepper.context, driver=driver, most_cells=BATCH_BYTES / 4)
     for at in steps:
         view, driver.most_rows = phase.views.get(at), BATCH_BYTES / row_size(batch)
@@ -125,7 +125,7 @@ def _branched(
         if not view or not asked.any():
             ((_, batch),) = stepper.step(at, batch, context, program)
             continue
-        found = [_infosets(batch, view, seat, asked[seat], lexicon) for seat in range(2)]
+        found = [_infosets(batch, view, seat, asked[seat], codec) for seat in range(2)]
         batch.columns[_INFOSET] = np.stack([numbers for numbers, _ in found])
         ((_, batch),) = stepper.step(at, batch, context, program)
         lines = [_add_level(sides[n], batch, view, n, found[n][1], stepper) for n in range(2)]
@@ -135,13 +135,13 @@ def _branched(
 
 
 def _infosets(
-    batch: Batch, view: Observation, seat: int, asked: Column, lexicon: Lexicon
+    batch: Batch, view: Observation, seat: int, asked: Column, codec: ValueCodec
 ) -> tuple[Column, Batch]:
     """Each row's infoset, or -1 if the seat is not asked; and a row for each infoset."""
     numbers, some = np.full(batch.size, -1), batch.take(np.flatnonzero(asked))
     if not some.size:
         return numbers, some
-    seen = [*private_view(some, view, seat, lexicon), cells_of(some, _SEQUENCE)[seat][None]]
+    seen = [*private_view(some, view, seat, codec), cells_of(some, _SEQUENCE)[seat][None]]
     rows, numbers[asked] = classes(some.size, seen)
     return numbers, some.take(rows)
 
@@ -150,11 +150,11 @@ def _add_level(
     side: Side, batch: Batch, view: Observation, seat: int, each: Batch, stepper: Stepper
 ) -> Column:
     """Numbers the seat's new sequences, and returns each row's. `each` has a row per infoset."""
-    before, lexicon = cells_of(batch, _SEQUENCE)[seat], stepper.machine.lexicon
+    before, codec = cells_of(batch, _SEQUENCE)[seat], stepper.machine.codec
     if not each.size:
         return np.asarray(before)
     infoset, option, usual = (cells_of(batch, name)[seat] for name in (_INFOSET, OPTION, USUAL))
-    alike, distinct = infoset_keys(each, view, seat, lexicon)
+    alike, distinct = infoset_keys(each, view, seat, codec)
     keys = [distinct[number] for number in alike]
     decision = view.step.decision
     assert decision is not None
@@ -164,7 +164,7 @@ def _add_level(
     stepper.budget.spend(1_000 * len(rows) * len(decision.names), calls=40)
     kind = Kind.NUMBER if decision.type.kind is Kind.CONTESTANT else decision.type.kind
     lines = (cells_of(batch, name)[seat, rows].tolist() for name in decision.names)
-    values = [tuple(lexicon.decode(cell, kind) for cell in row) for row in zip(*lines, strict=True)]
+    values = [tuple(codec.decode(cell, kind) for cell in row) for row in zip(*lines, strict=True)]
     bounds = side.size + np.searchsorted(infoset[rows], np.arange(len(keys) + 1))
     parents = cells_of(each, _SEQUENCE)[seat]
     level = Level(view, keys, each, parents, bounds, option[rows], values, (option == usual)[rows])

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from tourney.analysis.solve.phases import Observation
-from tourney.engine.executor.batch import ZERO, Batch
-from tourney.engine.executor.grouping import paired
-from tourney.engine.executor.numbers import Column
+from tourney.engine.columns.batch import ZERO, Batch
+from tourney.engine.columns.grouping import paired
+from tourney.engine.columns.numbers import Column
 from tourney.model.values import Value
 
 _MOST_RIVALS = 1_000_000

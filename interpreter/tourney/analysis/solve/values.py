@@ -7,15 +7,15 @@ from functools import cached_property, partial
 import numpy as np
 
 from tourney import parallel, progress
-from tourney.analysis.odds.markov import LARGEST_CYCLE, Edges, Unsolved, groups, visits
-from tourney.analysis.odds.refusals import BEST_PLAY
-from tourney.analysis.odds.rows import SOURCE, cells_of
 from tourney.analysis.solve import games
 from tourney.analysis.solve.explorer import GameExplorer, Subgame
 from tourney.analysis.solve.games import Pair
 from tourney.analysis.solve.linear_program import SolverFailed
-from tourney.engine.executor.batch import join
-from tourney.engine.executor.numbers import Column
+from tourney.analysis.statespace.markov import LARGEST_CYCLE, Edges, Unsolved, groups, visits
+from tourney.analysis.statespace.refusals import BEST_PLAY
+from tourney.analysis.statespace.rows import SOURCE, cells_of
+from tourney.engine.columns.batch import join
+from tourney.engine.columns.numbers import Column
 from tourney.model.expressions import VICTOR
 from tourney.problems import error
 

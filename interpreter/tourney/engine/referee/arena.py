@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.engine.executor.batch import HOW, LEFT, OUT, WON, YES, Batch
-from tourney.engine.executor.endings import JUDGED, MEASURE, lacking
-from tourney.engine.executor.evaluator import Evaluator
-from tourney.engine.executor.machine import Machine
-from tourney.engine.executor.numbers import Column, subtract
-from tourney.engine.executor.orders import PENDING, Obeying
-from tourney.engine.executor.program import compile_alone, compile_bout
-from tourney.engine.executor.recorder import Reader, Recorder
-from tourney.engine.executor.sampling import Sampler, keys
+from tourney.engine.columns.batch import HOW, LEFT, OUT, WON, YES, Batch
+from tourney.engine.columns.numbers import Column, subtract
+from tourney.engine.drivers.orders import PENDING, OrdersDriver
+from tourney.engine.drivers.sampling import Sampler, keys
+from tourney.engine.expressions.evaluator import Evaluator
+from tourney.engine.instructions.endings import JUDGED, MEASURE, lacking
+from tourney.engine.runtime.machine import Machine
+from tourney.engine.runtime.program import compile_alone, compile_bout
+from tourney.engine.trace.recorder import Reader, Recorder
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.expressions import CHAMPION, PLACE, RANK, VICTOR
@@ -92,7 +92,7 @@ class Arena:
         self._carried = {name: start.repeat(worlds, axis=0) for name, start in self._starts.items()}
         if worlds == 1 and (machine_for or any(entrant.orders for entrant in entrants)):
             orders = [entrant.orders or "" for entrant in entrants]
-            self._carried[PENDING] = self.machine.lexicon.encode(orders, Kind.LIST)[None]
+            self._carried[PENDING] = self.machine.codec.encode(orders, Kind.LIST)[None]
         measures = (m.of for stage in rules.stages for m in (stage.rank_by, *stage.tie_breaks))
         self._tallied = [name for name in dict.fromkeys(measures) if name not in ("wins", POINTS)]
 
@@ -106,7 +106,7 @@ class Arena:
             for name in (*_carried_in(rules), *self._carried.keys() & {PENDING})
         }
         start = machine.seat(seating, dice, carried, sides)
-        end = machine.run(self._programs[rules], start, Obeying())
+        end = machine.run(self._programs[rules], start, OrdersDriver())
         self._keep(worlds, seating, end, machine, carried)
 
         def gain(name: str) -> Column:
@@ -134,7 +134,7 @@ class Arena:
             raise
 
     def seats(self, leg: Leg) -> list[Seat]:
-        (fought, row), lexicon = leg, leg.fought.machine.lexicon
+        (fought, row), codec = leg, leg.fought.machine.codec
         cells = {name: column[:, row].tolist() for name, column in fought.results.items()}
         numbers, points = fought.seating[:, row].tolist(), fought.gains[POINTS][:, row].tolist()
         return [
@@ -143,10 +143,10 @@ class Arena:
                 fought.sides[seat],
                 cells[PLACE][seat],
                 cells[VICTOR][seat],
-                lexicon.decode(points[seat], Kind.NUMBER),
-                lexicon.decode(cells[MEASURE][seat], Kind.NUMBER) if cells[JUDGED][seat] else None,
-                str(lexicon.words[cells[HOW][seat]]),
-                str(lexicon.words[cells[OUT][seat]]),
+                codec.decode(points[seat], Kind.NUMBER),
+                codec.decode(cells[MEASURE][seat], Kind.NUMBER) if cells[JUDGED][seat] else None,
+                str(codec.words[cells[HOW][seat]]),
+                str(codec.words[cells[OUT][seat]]),
             )
             for seat, number in enumerate(numbers)
         ]
@@ -168,7 +168,7 @@ class Arena:
                 dice = np.array([fought.keys[row] for fought, row in some])
                 recorder = Recorder(machine, len(some))
                 start = machine.seat(seating, dice, carried, sides)
-                machine.run(self._programs[machine.rules], start, Obeying(), recorder)
+                machine.run(self._programs[machine.rules], start, OrdersDriver(), recorder)
                 told |= {leg: recorder.events(number) for number, leg in enumerate(some)}
         return told
 
@@ -194,15 +194,15 @@ class Arena:
     def bring(self, worlds: Sequence[Mapping[str, Mapping[str, Value]]]) -> None:
         """In each world, gives entrants the counters that they bring from elsewhere."""
         for name, start in self._starts.items():
-            kind, lexicon = self.rules.counters[name].type.kind, self.machine.lexicon
-            usual = [lexicon.decode(cell, kind) for cell in start[0].tolist()]
+            kind, codec = self.rules.counters[name].type.kind, self.machine.codec
+            usual = [codec.decode(cell, kind) for cell in start[0].tolist()]
             pairs = list(zip(self.entrants, usual, strict=True))
             values = [world[e.name].get(name, own) for world in worlds for e, own in pairs]
-            self._carried[name] = lexicon.encode(values, kind).reshape(len(worlds), -1)
+            self._carried[name] = codec.encode(values, kind).reshape(len(worlds), -1)
 
     def lasting(self, world: int = 0) -> dict[str, dict[str, Value]]:
         """Each entrant's carried counters."""
-        decode, counters = self.machine.lexicon.decode, self.rules.counters
+        decode, counters = self.machine.codec.decode, self.rules.counters
         return {
             entrant.name: {
                 name: decode(column[world, number].item(), counters[name].type.kind)
@@ -225,7 +225,7 @@ class Arena:
 
     def orders(self) -> dict[str, tuple[str, ...]]:
         """Those that each entrant has left."""
-        codes, words = self._carried[PENDING][0].tolist(), self.machine.lexicon.words
+        codes, words = self._carried[PENDING][0].tolist(), self.machine.codec.words
         return {e.name: tuple(words[code]) for e, code in zip(self.entrants, codes, strict=True)}
 
     def _counters(self) -> dict[str, Column]:
@@ -252,8 +252,8 @@ class Arena:
         if source is target or kind not in _CODED:
             return column
         codes, cells = np.unique(column, return_inverse=True)
-        values = [source.lexicon.decode(code, kind) for code in codes.tolist()]
-        return target.lexicon.encode(values, kind)[cells].reshape(column.shape)
+        values = [source.codec.decode(code, kind) for code in codes.tolist()]
+        return target.codec.encode(values, kind)[cells].reshape(column.shape)
 
 
 def _carried_in(rules: Ruleset) -> list[str]:
@@ -273,6 +273,6 @@ def _lone_scores(end: Batch, machine: Machine, wanted: Sequence[str]) -> dict[st
             mask = finished & ~lacking(end, test.of)
             mask = mask & end.first_of_each("team", mask) if test.once else mask
             with machine.blaming("winner", end):
-                merit = Evaluator(end, machine.lexicon).merit(test, mask) * mask
+                merit = Evaluator(end, machine.codec).merit(test, mask) * mask
             scores[name] = end.full(-merit if test.lowest else merit)
     return {name: score for name, score in scores.items() if name in wanted}

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from tourney.engine.executor.batch import OUT
-from tourney.engine.executor.machine import Machine
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.sampling import digest, mix
+from tourney.engine.columns.batch import OUT
+from tourney.engine.columns.numbers import Column
+from tourney.engine.drivers.sampling import digest, mix
 from tourney.engine.referee.arena import Arena, FoughtBatch, Leg
 from tourney.engine.referee.teams import Lineup, lineups, team_result, teams_of
+from tourney.engine.runtime.machine import Machine
 from tourney.engine.tournament.records import Bout, Fixture, Outcome, Result
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
@@ -100,7 +100,7 @@ class Referee:
         victors = fought.results[VICTOR]
         seats = np.where(victors.any(axis=0), victors.argmax(axis=0), -1)
         winners = np.array([*fought.sides, None], object)[seats]
-        words = [str(word) or None for word in fought.machine.lexicon.words]
+        words = [str(word) or None for word in fought.machine.codec.words]
         reasons = np.array(words, object)[fought.results[OUT]]
         tallied = {name: rows(gain) for name, gain in fought.gains.items() if name != POINTS}
         tallies: Iterator[Mapping[str, Any]] = repeat({})

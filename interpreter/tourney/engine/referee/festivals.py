@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tourney import limits
-from tourney.engine.executor.sampling import digest
+from tourney.engine.drivers.sampling import digest
 from tourney.engine.referee import field as fields
 from tourney.engine.referee import unknowns
 from tourney.engine.referee.arena import Arena

@@ -11,13 +11,13 @@ from string import ascii_uppercase
 import numpy as np
 
 from tourney import limits
-from tourney.engine.executor.batch import YES
-from tourney.engine.executor.machine import Machine
-from tourney.engine.executor.program import compile_alone
-from tourney.engine.executor.recorder import Reader
-from tourney.engine.executor.sampling import Sampler, keys
+from tourney.engine.columns.batch import YES
+from tourney.engine.drivers.sampling import Sampler, keys
 from tourney.engine.referee.names import invent_names
 from tourney.engine.referee.teams import in_teams
+from tourney.engine.runtime.machine import Machine
+from tourney.engine.runtime.program import compile_alone
+from tourney.engine.trace.recorder import Reader
 from tourney.model.entrants import Entrant, with_defaults
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset, Teams

@@ -8,7 +8,7 @@ on, the GM is asked for them.
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 
-from tourney.engine.executor.folding import Folder
+from tourney.engine.expressions.constant_folding import ConstantFolder
 from tourney.model import expressions
 from tourney.model.entrants import UNKNOWN, Columns, Entrant, UnknownFigure, unknown_figures
 from tourney.model.expressions import Expr, Read
@@ -43,7 +43,7 @@ def columns_needed(rules: Ruleset) -> set[str]:
     """The columns that the rules read with their options as set, and the counters that carry."""
     read: set[str] = set()
     for staged in (rules, *rules.by_stage.values()):
-        for expr in _expressions(staged, Folder(staged)):
+        for expr in _expressions(staged, ConstantFolder(staged)):
             read.update(part.name for part in expr.walk() if isinstance(part, Read))
     return set(rules.columns.counters) | {
         name
@@ -52,7 +52,7 @@ def columns_needed(rules: Ruleset) -> set[str]:
     }
 
 
-def _expressions(part: object, folder: Folder) -> Iterator[Expr]:
+def _expressions(part: object, folder: ConstantFolder) -> Iterator[Expr]:
     """Looks in every field of the model, so that a new kind of step cannot be missed."""
     if isinstance(part, Step | Group) and part.when and folder.answer(part.when) is False:
         # Those who skip a step may still be given its `otherwise`.

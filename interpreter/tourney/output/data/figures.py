@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
-from tourney.analysis.odds.differences import Difference
-from tourney.analysis.odds.figures import Figure
-from tourney.analysis.odds.forecast import Forecast
-from tourney.analysis.odds.pairings import Pairing
-from tourney.analysis.odds.simulation import interval
-from tourney.analysis.odds.tournaments import Prospects
+from tourney.analysis.bout_odds import BoutOdds
+from tourney.analysis.compare.differences import Difference
+from tourney.analysis.compare.figures import Figure
+from tourney.analysis.exact.pairings import Pairing
+from tourney.analysis.simulate.bouts import interval
+from tourney.analysis.simulate.tournaments import TournamentOdds
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import show
 from tourney.output.data.bouts import Data, entrant_data, refused_data, setting
 from tourney.output.data.sheets import Rows
 
 
-def forecast_data(odds: Forecast, rules: Ruleset, seed: int | None) -> Data:
+def forecast_data(odds: BoutOdds, rules: Ruleset, seed: int | None) -> Data:
     chances = {str(turns): chance for turns, chance in enumerate(odds.length) if chance}
     length = {"loop": odds.loop, "mean": odds.mean_length, "chances": chances}
     points = {name: {show(n): p for n, p in each.items()} for name, each in odds.points.items()}
@@ -42,7 +42,7 @@ def _intervals(shares: Mapping[str, float], runs: int) -> Data:
     return {name: list(interval(share, runs)) for name, share in shares.items()}
 
 
-def forecast_rows(odds: Forecast) -> Rows:
+def forecast_rows(odds: BoutOdds) -> Rows:
     def chance(figure: str, name: str, of: object, share: float) -> Sequence[object]:
         return figure, name, of, share, *(interval(share, odds.runs) if odds.runs else ("", ""))
 
@@ -75,7 +75,7 @@ def pairings_rows(pairs: Sequence[Pairing]) -> Rows:
     yield from ((*pair.names, *pair.win, pair.draw) for pair in pairs)
 
 
-def prospects_data(found: Prospects, rules: Ruleset, seed: int) -> Data:
+def prospects_data(found: TournamentOdds, rules: Ruleset, seed: int) -> Data:
     shares = {"champion": found.champion, "cut": found.cut, "out": found.out}
     return setting(rules) | {
         "seed": seed,
@@ -87,7 +87,7 @@ def prospects_data(found: Prospects, rules: Ruleset, seed: int) -> Data:
     }
 
 
-def prospects_rows(found: Prospects) -> Rows:
+def prospects_rows(found: TournamentOdds) -> Rows:
     shares = {key: each for key in ("champion", "cut", "out") if (each := getattr(found, key))}
     yield "name", *(f"{key}{end}" for key in shares for end in ("", " low", " high"))
     for name in found.champion:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tourney.engine.tournament.records import Fixture
 from tourney.output.data.bouts import Data, event_data, points_data, standings_data, tournament_data
 from tourney.output.data.festivals import festival_data, ranking_data
-from tourney.play.visibility.excerpts import Excerpt, whole
+from tourney.play.excerpts import Excerpt, whole
 from tourney.play.visibility.prompts import PromptView
 from tourney.play.visibility.view import View
 

@@ -6,9 +6,9 @@ from tourney.engine.tournament.wording import ordinal
 from tourney.model.festivals import Contest, Festival
 from tourney.model.values import Range, show
 from tourney.output.document import Document, Title
-from tourney.output.festivals import heading
 from tourney.output.handout.layout import handout_document
 from tourney.output.handout.parts import Chapter, Handout, Item
+from tourney.output.tournament.festivals import heading
 from tourney.output.words import spaced
 from tourney.spelling import series
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from tourney.engine.executor.functions import FUNCTIONS
+from tourney.engine.expressions.functions import FUNCTIONS
 from tourney.engine.tournament.wording import ordinal
 from tourney.model import expressions as e
 from tourney.model.expressions import Const, Expr, Narration, Party, Preference

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from tourney.engine.executor.evaluator import constant, is_constant
-from tourney.engine.executor.faults import Fault
-from tourney.engine.executor.folding import Folder
+from tourney.engine.columns.faults import Fault
+from tourney.engine.expressions.constant_folding import ConstantFolder
+from tourney.engine.expressions.evaluator import constant, is_constant
 from tourney.model import expressions as e
 from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import Ruleset
@@ -13,7 +13,7 @@ from tourney.model.steps import Step
 from tourney.model.values import as_number, show
 
 
-class Simplifier(Folder):
+class Simplifier(ConstantFolder):
     def __init__(self, rules: Ruleset) -> None:
         self.fixed: dict[str, Const] = {}
         """What each roll or choice that is switched off comes to."""

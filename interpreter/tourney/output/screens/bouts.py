@@ -8,13 +8,13 @@ from tourney.model.events import Event
 from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.values import Value
-from tourney.output.account import account
-from tourney.output.aloud import read_aloud
+from tourney.output.bout.account import account
+from tourney.output.bout.aloud import read_aloud
+from tourney.output.bout.event_grouping import printed
+from tourney.output.bout.verdicts import verdict
 from tourney.output.data.bouts import Data
 from tourney.output.document import Account, Document
-from tourney.output.stage import round_of
-from tourney.output.telling import printed
-from tourney.output.verdicts import verdict
+from tourney.output.tournament.stage import round_of
 from tourney.output.words import meeting, safe, titled
 from tourney.output.writers import html
 from tourney.play.table.screen_view import CardView, StoryView

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from operator import or_
 
-from tourney.engine.executor.orders import Option
+from tourney.engine.drivers.orders import Option
 from tourney.model.steps import Step
 from tourney.model.tables import Menu
 from tourney.model.values import Kind

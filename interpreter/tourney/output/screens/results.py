@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tourney.engine.tournament.knockout import left_at_end, round_title
-from tourney.output import festivals
-from tourney.output.account import account
+from tourney.output.bout.account import account
+from tourney.output.bout.verdicts import result_of
 from tourney.output.data.bouts import Data
 from tourney.output.document import (
     Block,
@@ -16,12 +16,12 @@ from tourney.output.document import (
     Tie,
     reusable,
 )
-from tourney.output.game import stage_section
-from tourney.output.game_reports import own_secrets, ruling_line
 from tourney.output.introductions import introduced, own_options, title, turned_away
-from tourney.output.stage import round_of
-from tourney.output.tournament import reports
-from tourney.output.verdicts import result_of
+from tourney.output.live.game import stage_section
+from tourney.output.live.game_reports import own_secrets, ruling_line
+from tourney.output.tournament import festivals
+from tourney.output.tournament.stage import round_of
+from tourney.output.tournament.tournament import reports
 from tourney.output.words import safe
 from tourney.output.writers import html
 from tourney.play.visibility.view import View

@@ -4,7 +4,7 @@ from weakref import WeakKeyDictionary
 
 from tourney.output.data.bouts import Data
 from tourney.output.document import Block
-from tourney.output.receipts import in_brief
+from tourney.output.live.receipts import in_brief
 from tourney.output.screens import bouts, results
 from tourney.output.screens.forms import forms_data
 from tourney.output.screens.questions import question

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.analysis.odds.tournaments import conducted, seed_of, side_by_side
-from tourney.engine.executor.batch import ZERO, Batch, by_row
-from tourney.engine.executor.dice import Handful, Throw
-from tourney.engine.executor.instruction import Driver
-from tourney.engine.executor.machine import Machine, Watcher
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.program import Program
-from tourney.engine.executor.questions import Question
-from tourney.engine.executor.sampling import Sampler
+from tourney.analysis.simulate.tournaments import conducted, seed_of, side_by_side
+from tourney.engine.columns.batch import ZERO, Batch, by_row
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dice.scoring import Handful, Throw
+from tourney.engine.drivers.sampling import Sampler
+from tourney.engine.instructions.instruction import Driver
+from tourney.engine.instructions.questions import Question
 from tourney.engine.referee.bouts import Referee
 from tourney.engine.referee.contest import competitors, eligible
+from tourney.engine.runtime.machine import Machine, Watcher
+from tourney.engine.runtime.program import Program
 from tourney.engine.tournament.conduct import count_bouts
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import IS_PLAYER, Const

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from tourney.analysis.solve import advice
 from tourney.analysis.solve.solution import Solution, solve
-from tourney.engine.executor.batch import Batch
-from tourney.engine.executor.questions import hand
+from tourney.engine.columns.batch import Batch
+from tourney.engine.instructions.questions import hand
 from tourney.model.entrants import Entrant
 from tourney.model.values import Kind, Value
 from tourney.play.replay.bout_replay import Paused
@@ -15,13 +15,13 @@ from tourney.play.replay.live_machine import LiveMachine
 
 class Hints:
     def __init__(self, machine: LiveMachine) -> None:
-        self.machine, self.lexicon, rules = machine, machine.lexicon, machine.rules
+        self.machine, self.codec, rules = machine, machine.codec, machine.rules
         # Teams that fight in pairs play no part in any one bout.
         self.rules = rules if rules.per_side > 1 else replace(rules, teams=None)
         self._solved: dict[str, Solution] = {}
 
     def _value(self, batch: Batch, name: str, kind: Kind, seat: int) -> Value:
-        return self.lexicon.decode(batch.full(batch.columns[name])[seat, 0].item(), kind)
+        return self.codec.decode(batch.full(batch.columns[name])[seat, 0].item(), kind)
 
     def hint(self, paused: Paused, field: Sequence[Entrant]) -> advice.Advice | None:
         """Both are as the viewer knows them. It may raise a TourneyError."""

@@ -8,17 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from tourney import progress
-from tourney.analysis.odds.cross_check import own_fault_in
-from tourney.analysis.odds.exact import chances_from
-from tourney.analysis.odds.forecast import Matchup
-from tourney.analysis.odds.simulation import sampled_odds
-from tourney.analysis.odds.tournaments import collector_paused, seed_of, side_by_side
-from tourney.engine.executor.batch import KEY, Batch
-from tourney.engine.executor.instruction import Driver
-from tourney.engine.executor.machine import ENTRANT, Watcher
-from tourney.engine.executor.program import Program
-from tourney.engine.executor.sampling import Sampler, keys
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.exact.bout import chances_from
+from tourney.analysis.exact.cross_check import own_fault_in
+from tourney.analysis.simulate.bouts import sampled_odds
+from tourney.analysis.simulate.tournaments import collector_paused, seed_of, side_by_side
+from tourney.engine.columns.batch import KEY, Batch
+from tourney.engine.drivers.sampling import Sampler, keys
+from tourney.engine.instructions.instruction import Driver
 from tourney.engine.referee.bouts import Referee
+from tourney.engine.runtime.machine import ENTRANT, Watcher
+from tourney.engine.runtime.program import Program
 from tourney.engine.tournament.conduct import conduct, count_bouts
 from tourney.engine.tournament.records import Fixture, Outcome, Result
 from tourney.engine.tournament.runner import Playing, StageRunner

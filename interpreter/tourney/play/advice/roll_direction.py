@@ -16,11 +16,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from tourney.engine.executor.batch import NO, OUT, ZERO, Batch, by_row
-from tourney.engine.executor.dice import Handful, Throw
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.orders import PENDING
-from tourney.engine.executor.sampling import Sampler, keys
+from tourney.engine.columns.batch import NO, OUT, ZERO, Batch, by_row
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dice.scoring import Handful, Throw
+from tourney.engine.drivers.orders import PENDING
+from tourney.engine.drivers.sampling import Sampler, keys
 from tourney.model.expressions import DREW, PLACE, VICTOR
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.play.advice.trials import Midway, TrialMachine

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.engine.executor.batch import KEY, ROW, YES, Batch, anyone, both, join
-from tourney.engine.executor.instruction import Context, Driver, Fire
-from tourney.engine.executor.machine import Machine, Watcher
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.program import Program
-from tourney.engine.executor.rolls import ThrowDice
-from tourney.engine.executor.sampling import Sampler
+from tourney.engine.columns.batch import KEY, ROW, YES, Batch, anyone, both, join
+from tourney.engine.columns.numbers import Column
+from tourney.engine.drivers.sampling import Sampler
+from tourney.engine.instructions.instruction import Context, Driver, Fire
+from tourney.engine.instructions.rolls import ThrowDice
+from tourney.engine.runtime.machine import Machine, Watcher
+from tourney.engine.runtime.program import Program
 from tourney.model.entrants import Entrant
 from tourney.model.events import RULED
 from tourney.model.steps import Step
@@ -52,7 +52,7 @@ def open_midway(paused: Paused, machine: SteppedMachine) -> Midway:
 
 class TrialMachine(Machine):
     def __init__(self, live: SteppedMachine, entrants: Sequence[Entrant]) -> None:
-        super().__init__(live.rules, entrants, lexicon=live.lexicon)
+        super().__init__(live.rules, entrants, codec=live.codec)
         self.perfect |= live.perfect
         self._live = live
         self._midway: Midway | None = None
@@ -116,7 +116,7 @@ class TrialMachine(Machine):
 
     def _amount(self, held: Held, text: str, trials: Batch) -> Column:
         if not (dice := modifiers.signed_dice(text)):
-            return self.lexicon.encode([as_number(text) or 0], Kind.NUMBER)[None]
+            return self.codec.encode([as_number(text) or 0], Kind.NUMBER)[None]
         rolled, context = trials.copy(), self.context(Sampler())
         rolled.columns |= {RULED: rolled.seats == 0, modifiers.NUMBERED: np.array([[held.number]])}
         for instruction in modifiers.rolling(held.amount, dice):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tourney.engine.executor.orders import Option
+from tourney.engine.drivers.orders import Option
 from tourney.model.dice import read_faces
 from tourney.model.steps import Decision
 from tourney.model.values import as_number, show

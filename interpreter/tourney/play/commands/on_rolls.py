@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self, TypeVar
 
-from tourney.engine.executor.changes import Otherwise
-from tourney.engine.executor.rolls import Total
-from tourney.engine.executor.usage import Usage
+from tourney.engine.instructions.changes import Otherwise
+from tourney.engine.instructions.rolls import Total
+from tourney.engine.trace.usage import Usage
 from tourney.model.expressions import pool_of
 from tourney.model.values import Kind, as_number
 from tourney.play.advice.roll_direction import better_throw

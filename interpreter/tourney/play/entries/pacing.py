@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tourney.engine.executor.orders import PENDING
+from tourney.engine.drivers.orders import PENDING
 from tourney.model.orders import told as orders_in_words
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import Kind

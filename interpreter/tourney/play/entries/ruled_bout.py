@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from tourney.engine.executor.batch import HOW, LEFT, NO, OUT, PLAYING, WON, YES, Batch
-from tourney.engine.executor.changes import Add, Set, within_bounds
-from tourney.engine.executor.endings import End, Settle
-from tourney.engine.executor.evaluator import Evaluator
-from tourney.engine.executor.instruction import Context, Instruction
-from tourney.engine.executor.numbers import Column
+from tourney.engine.columns.batch import HOW, LEFT, NO, OUT, PLAYING, WON, YES, Batch
+from tourney.engine.columns.numbers import Column
+from tourney.engine.expressions.evaluator import Evaluator
+from tourney.engine.instructions.changes import Add, Set, within_bounds
+from tourney.engine.instructions.endings import End, Settle
+from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.model.events import RULED
 from tourney.model.expressions import IS_PLAYER, PLAYER, TACTIC, Const, Read, given, overruled
 from tourney.model.fields import Field
@@ -48,7 +48,7 @@ class RuledBout:
     """Whether the one whom this ruling puts out is reinstated later."""
 
     def put(self, column: str, value: Value, kind: Kind = Kind.TEXT) -> None:
-        self.batch.put(column, self.context.lexicon.encode([value], kind)[None], self.seats)
+        self.batch.put(column, self.context.codec.encode([value], kind)[None], self.seats)
 
     def end(self, ending: Ending) -> None:
         columns = self.batch.columns
@@ -111,7 +111,7 @@ class RuledBout:
         """A counter may start from the column that has been changed."""
         for name, counter in self.rules.counters.items():
             if not counter.carry:
-                evaluate = Evaluator(self.batch, self.context.lexicon)
+                evaluate = Evaluator(self.batch, self.context.codec)
                 first = within_bounds(evaluate(counter.start, YES), counter, evaluate, YES)
                 self.batch.put(name, first, YES)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Any, ClassVar
 
-from tourney.engine.executor.batch import HOW, LEFT, OUT
-from tourney.engine.executor.changes import Add, Set
+from tourney.engine.columns.batch import HOW, LEFT, OUT
+from tourney.engine.instructions.changes import Add, Set
 from tourney.model.expressions import PLAYER, TACTIC
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Ending

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tourney.engine.executor.batch import NO, Batch
-from tourney.engine.executor.dice import Handful, Throw, cannot_show, score
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.orders import Option, legal_options, obeyed, ordered, spelt
-from tourney.engine.executor.questions import Question
-from tourney.engine.executor.sampling import Sampler
+from tourney.engine.columns.batch import NO, Batch
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dice.scoring import Handful, Throw, cannot_show, score
+from tourney.engine.drivers.orders import Option, legal_options, obeyed, ordered, spelt
+from tourney.engine.drivers.sampling import Sampler
+from tourney.engine.instructions.questions import Question
 from tourney.model.expressions import TACTIC
 from tourney.model.orders import as_order
 from tourney.model.steps import Step

@@ -7,17 +7,17 @@ from itertools import product
 
 import numpy as np
 
-from tourney.engine.executor.batch import KEY, NO, ROW, Batch, anyone, either
-from tourney.engine.executor.changes import Add, Set
-from tourney.engine.executor.decisions import Decide
-from tourney.engine.executor.effects import Assumptions
-from tourney.engine.executor.endings import Judge
-from tourney.engine.executor.instruction import Fire, Instruction, Reveal
-from tourney.engine.executor.liveness import Liveness
-from tourney.engine.executor.machine import ENTRANT, Machine, Watcher
-from tourney.engine.executor.program import Program, compile_bout
-from tourney.engine.executor.recorder import Reader, Recorder
-from tourney.engine.executor.rolls import ThrowDice
+from tourney.engine.columns.batch import KEY, NO, ROW, Batch, anyone, either
+from tourney.engine.dataflow.liveness import Liveness
+from tourney.engine.instructions.changes import Add, Set
+from tourney.engine.instructions.decisions import Decide
+from tourney.engine.instructions.effects import Assumptions
+from tourney.engine.instructions.endings import Judge
+from tourney.engine.instructions.instruction import Fire, Instruction, Reveal
+from tourney.engine.instructions.rolls import ThrowDice
+from tourney.engine.runtime.machine import ENTRANT, Machine, Watcher
+from tourney.engine.runtime.program import Program, compile_bout
+from tourney.engine.trace.recorder import Reader, Recorder
 from tourney.model.dice import Dice
 from tourney.model.entrants import Entrant
 from tourney.model.events import RULED, Event
@@ -103,8 +103,8 @@ class SteppedMachine(Machine):
 
     def __init__(self, rules: Ruleset, entrants: Sequence[Entrant], solving: set[str]) -> None:
         """`solving` are those who will be given the tactic `best` along the way."""
-        lexicon = rules.best.lexicon if rules.best and solving else None
-        super().__init__(rules, entrants, lexicon=lexicon)
+        codec = rules.best.codec if rules.best and solving else None
+        super().__init__(rules, entrants, codec=codec)
         self.perfect |= solving
         self.program = compile_bout(rules)
         self.liveness = Liveness(self.program, Assumptions(rules))
@@ -127,7 +127,7 @@ class BoutReplay:
         self.program = machine.program
         rules, numbers = machine.rules, start.full(start.columns[ENTRANT])[:, 0]
         self.seating = Seating(machine.entrants[number] for number in numbers)
-        best = machine.lexicon.label(rules.best.name) if rules.best and machine.perfect else None
+        best = machine.codec.label(rules.best.name) if rules.best and machine.perfect else None
         bout = name_of(start.columns[KEY].item())
         self.answers = Answers(bout, self.seating, script.entries, script.asks, best)
         self.context, self.batch = machine.context(self.answers), start
@@ -270,7 +270,7 @@ class BoutReplay:
         return self.seating.names.index(who)
 
     def _as_column(self, amount: Value | None) -> np.ndarray:
-        return self.machine.lexicon.encode([amount or 0], Kind.NUMBER)[None]
+        return self.machine.codec.encode([amount or 0], Kind.NUMBER)[None]
 
     def _throw_twice(self, edges: Sequence[Due], throw: ThrowDice) -> None:
         """Players are asked for the dice that they expect. Any more are rolled unseen."""

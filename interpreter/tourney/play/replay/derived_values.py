@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from tourney.engine.executor.batch import Batch, with_marks
-from tourney.engine.executor.changes import Add, Set
-from tourney.engine.executor.instruction import Context
-from tourney.engine.executor.program import Program
+from tourney.engine.columns.batch import Batch, with_marks
+from tourney.engine.instructions.changes import Add, Set
+from tourney.engine.instructions.instruction import Context
+from tourney.engine.runtime.program import Program
 from tourney.model.expressions import Expr, Read, given, natural, pool_of
 from tourney.model.ruleset import Ruleset
 

@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.engine.executor.batch import NO, YES, Batch, anyone, by_row
-from tourney.engine.executor.changes import Otherwise
-from tourney.engine.executor.instruction import Instruction
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.rolls import ThrowDice, Total
+from tourney.engine.columns.batch import NO, YES, Batch, anyone, by_row
+from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.changes import Otherwise
+from tourney.engine.instructions.instruction import Instruction
+from tourney.engine.instructions.rolls import ThrowDice, Total
 from tourney.model.steps import Step
 from tourney.play.entries.entry import Entry
 from tourney.play.entries.rulings import FigureRuling, Keep, Quirk, ThrowTwice

@@ -7,12 +7,12 @@ from weakref import proxy
 
 import numpy as np
 
-from tourney.engine.executor.batch import KEY, ROW, Batch, join
-from tourney.engine.executor.instruction import Driver
-from tourney.engine.executor.machine import ENTRANT, Watcher
-from tourney.engine.executor.orders import PENDING
-from tourney.engine.executor.program import Program
-from tourney.engine.executor.recorder import Recorder
+from tourney.engine.columns.batch import KEY, ROW, Batch, join
+from tourney.engine.drivers.orders import PENDING
+from tourney.engine.instructions.instruction import Driver
+from tourney.engine.runtime.machine import ENTRANT, Watcher
+from tourney.engine.runtime.program import Program
+from tourney.engine.trace.recorder import Recorder
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.expressions import RANK

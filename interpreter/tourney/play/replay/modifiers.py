@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tourney.engine.executor.changes import Add
-from tourney.engine.executor.instruction import Instruction
-from tourney.engine.executor.rolls import ThrowDice, Total
+from tourney.engine.instructions.changes import Add
+from tourney.engine.instructions.instruction import Instruction
+from tourney.engine.instructions.rolls import ThrowDice, Total
 from tourney.model.dice import Dice, as_dice
 from tourney.model.events import RULED
 from tourney.model.expressions import Arithmetic, Const, Expr, Logic, Read, Thrown

@@ -7,12 +7,12 @@ damage. What lies ahead, earliest first, is that damage, and then the second pas
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from tourney.engine.executor.batch import Batch
-from tourney.engine.executor.changes import Otherwise
-from tourney.engine.executor.flow import Check, plan
-from tourney.engine.executor.instruction import Fire, Instruction
-from tourney.engine.executor.program import Program
-from tourney.engine.executor.rolls import Total
+from tourney.engine.columns.batch import Batch
+from tourney.engine.instructions.changes import Otherwise
+from tourney.engine.instructions.flow import Check, plan
+from tourney.engine.instructions.instruction import Fire, Instruction
+from tourney.engine.instructions.rolls import Total
+from tourney.engine.runtime.program import Program
 from tourney.model.steps import Group, Step
 from tourney.play.entries.rulings import RollModifier, RollRuling
 from tourney.play.replay.bout_replay import Paused, SteppedMachine

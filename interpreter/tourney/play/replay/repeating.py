@@ -1,6 +1,6 @@
 """Making the same choice as last time, for whoever is being asked."""
 
-from tourney.engine.executor.orders import ordered, spelt
+from tourney.engine.drivers.orders import ordered, spelt
 from tourney.model.orders import as_order
 from tourney.play.entries.answers import TypedChoice
 from tourney.play.replay.position import Position

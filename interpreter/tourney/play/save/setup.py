@@ -8,9 +8,9 @@ from tourney.analysis.check.festivals import CheckedFestival, Loaded
 from tourney.analysis.solve.best import with_best
 from tourney.loader.blocks import Block
 from tourney.loader.festivals import read_festival
-from tourney.loader.files import Source
-from tourney.loader.origins import origin
 from tourney.loader.reading import read
+from tourney.loader.source.files import Source
+from tourney.loader.source.origins import origin
 from tourney.model.entrants import Entrant
 from tourney.model.origins import Amendment, Origin
 from tourney.model.ruleset import Ruleset

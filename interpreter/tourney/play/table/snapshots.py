@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tourney.engine.executor.batch import LEFT, Batch
-from tourney.engine.executor.decisions import Decide
-from tourney.engine.executor.instruction import Instruction
-from tourney.engine.executor.recorder import Reader, Recorder
-from tourney.engine.executor.rolls import ThrowDice, Total
+from tourney.engine.columns.batch import LEFT, Batch
+from tourney.engine.instructions.decisions import Decide
+from tourney.engine.instructions.instruction import Instruction
+from tourney.engine.instructions.rolls import ThrowDice, Total
+from tourney.engine.trace.recorder import Reader, Recorder
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.values import Value
@@ -45,7 +45,7 @@ class Snapshots:
 
     def of(self, machine: LiveMachine, bout: str) -> Snapshot:
         (machine, start, script), causes = machine.start_of(bout), machine.causes_of(bout)
-        key = machine.lexicon, bout, type(script)
+        key = machine.codec, bout, type(script)
         if key not in self._latest or self._latest[key][0] != causes:
             self._latest[key] = causes, _Lookahead(machine, start, script).snapshot()
         return self._latest[key][1]

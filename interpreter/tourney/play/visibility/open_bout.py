@@ -17,20 +17,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
-from tourney.engine.executor.batch import NO, Batch, anyone
-from tourney.engine.executor.changes import Add, store
-from tourney.engine.executor.decisions import Decide, Peek
-from tourney.engine.executor.endings import JUDGED, Judge
-from tourney.engine.executor.faults import Fault
-from tourney.engine.executor.flow import Again, Enter, Open
-from tourney.engine.executor.instruction import Instruction, Say
-from tourney.engine.executor.machine import Watcher
-from tourney.engine.executor.numbers import Column
-from tourney.engine.executor.orders import PENDING, spelt
-from tourney.engine.executor.questions import Question, hand
-from tourney.engine.executor.recorder import Reader, Recorder
-from tourney.engine.executor.rolls import ThrowDice, Total
-from tourney.engine.executor.sampling import Sampler
+from tourney.engine.columns.batch import NO, Batch, anyone
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.numbers import Column
+from tourney.engine.drivers.orders import PENDING, spelt
+from tourney.engine.drivers.sampling import Sampler
+from tourney.engine.instructions.changes import Add, store
+from tourney.engine.instructions.decisions import Decide, Peek
+from tourney.engine.instructions.endings import JUDGED, Judge
+from tourney.engine.instructions.flow import Again, Enter, Open
+from tourney.engine.instructions.instruction import Instruction, Say
+from tourney.engine.instructions.questions import Question, hand
+from tourney.engine.instructions.rolls import ThrowDice, Total
+from tourney.engine.runtime.machine import Watcher
+from tourney.engine.trace.recorder import Reader, Recorder
 from tourney.model.events import Event, Working
 from tourney.model.expressions import DREW, PLACE, VICTOR, natural, pool_of
 from tourney.model.steps import Rule, Step, walk

@@ -11,15 +11,15 @@ from itertools import groupby
 
 import numpy as np
 
-from tourney.engine.executor.batch import ROW, Batch, join
-from tourney.engine.executor.instruction import Driver
-from tourney.engine.executor.machine import Watcher
-from tourney.engine.executor.orders import PENDING
-from tourney.engine.executor.program import Program
+from tourney.engine.columns.batch import ROW, Batch, join
+from tourney.engine.drivers.orders import PENDING
+from tourney.engine.instructions.instruction import Driver
 from tourney.engine.referee.bouts import Referee
 from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.referee.festivals import Carried
 from tourney.engine.referee.field import Refusal, admit
+from tourney.engine.runtime.machine import Watcher
+from tourney.engine.runtime.program import Program
 from tourney.engine.tournament.records import Bout
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import PLAYER
@@ -184,7 +184,7 @@ class OpenMachine(LiveMachine):
         for row in differing:
             script = self._open_entries(BoutEntries(), real, row, row)
             # Orders are for bouts alone.
-            script.true_start.columns[PENDING] = self.lexicon.encode([""], Kind.LIST)[None]
+            script.true_start.columns[PENDING] = self.codec.encode([""], Kind.LIST)[None]
             follower = script.follower(self, batch.take(np.array([row])), watch)
             follower.program = program
             ends.append(follower.run())

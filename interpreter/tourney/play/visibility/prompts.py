@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tourney.engine.executor.machine import Machine
-from tourney.engine.executor.orders import Option
-from tourney.engine.executor.questions import hand
-from tourney.engine.executor.recorder import Reader
+from tourney.engine.drivers.orders import Option
+from tourney.engine.instructions.questions import hand
+from tourney.engine.runtime.machine import Machine
+from tourney.engine.trace.recorder import Reader
 from tourney.model.expressions import PEEKING
 from tourney.model.steps import Decision, Placing, Step
 from tourney.model.values import Kind, show

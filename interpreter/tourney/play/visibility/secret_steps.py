@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from tourney.engine.executor.batch import LEFT, Batch
-from tourney.engine.executor.instruction import Fire, Reveal
-from tourney.engine.executor.orders import PENDING
-from tourney.engine.executor.program import Program
+from tourney.engine.columns.batch import LEFT, Batch
+from tourney.engine.drivers.orders import PENDING
+from tourney.engine.instructions.instruction import Fire, Reveal
+from tourney.engine.runtime.program import Program
 from tourney.model.events import RULED, Event
 from tourney.model.steps import Step
 from tourney.play.replay.bout_replay import Paused

@@ -10,7 +10,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tourney.engine.executor.orders import PENDING
+from tourney.engine.drivers.orders import PENDING
 from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.referee.festivals import FestivalRecord
 from tourney.engine.tournament.records import Fixture
@@ -162,7 +162,7 @@ class View:
         position = self._position
         left = position.referee.arena.orders()
         for _, paused in position.pauses:
-            batch, words = paused.wanted.batch, position.machine.lexicon.words
+            batch, words = paused.wanted.batch, position.machine.codec.words
             codes = batch.full(batch.columns[PENDING])[:, 0]
             left |= {n: tuple(words[c]) for n, c in zip(paused.seating.names, codes, strict=True)}
         for who, entries in position.waiting.items():

@@ -18,8 +18,8 @@ import jinja2
 from tourney.api import table
 from tourney.api.basics import limits, safe
 from tourney.api.files import write_file
-from tourney.api.workbench import odds
 from tourney.web.site import worker
+from tourney.workbench import odds
 
 _WEB = Path(__file__).parents[1]
 _UNPACKED = ("tourney", "numpy", "rpds", "charset_normalizer", "python_calamine")

@@ -13,10 +13,10 @@ from urllib.parse import quote, unquote
 import tourney
 from tourney import Place, TourneyError, Viewer
 from tourney.api.basics import error, limits
-from tourney.api.workbench import folder, links
 from tourney.web.workbench import jobs
 from tourney.web.workbench.jobs import Job, Reply
 from tourney.web.workbench.request import Request
+from tourney.workbench import folder, links
 
 _KINDS = (*folder.ROSTERS, *folder.SAVES, ".xlsx", ".ods")
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from tourney import Place, Result, TourneyError
 from tourney.api.basics import error, limits
-from tourney.api.workbench import completion, folder, form, importing, odds, opening
-from tourney.api.workbench.messages import problems_data, whole_number
 from tourney.web.workbench.request import Request
+from tourney.workbench import completion, folder, form, importing, odds, opening
+from tourney.workbench.messages import problems_data, whole_number
 
 Reply = dict[str, Any]
 Job = Callable[[Request], Reply]

@@ -9,10 +9,10 @@ from typing import Any
 from jsonschema import Draft7Validator
 
 from tourney.api.basics import parse_json
-from tourney.api.workbench.drafts import Draft
-from tourney.api.workbench.form import Edit, edited
-from tourney.api.workbench.odds import Seat
-from tourney.api.workbench.sheets import Sheet
+from tourney.workbench.drafts import Draft
+from tourney.workbench.form import Edit, edited
+from tourney.workbench.odds import Seat
+from tourney.workbench.sheets import Sheet
 
 _TEXT = {"type": "string"}
 _INDEX = {"type": "integer", "minimum": 0, "maximum": 100_000}

@@ -10,12 +10,12 @@ import flask
 from werkzeug.exceptions import BadRequest
 
 from tourney.api.basics import limits
-from tourney.api.workbench.odds import STYLES
 from tourney.web import serving
 from tourney.web.lanes import Lane, Reply
 from tourney.web.table.server import Tables
 from tourney.web.workbench import jobs
 from tourney.web.workbench.request import Request
+from tourney.workbench.odds import STYLES
 
 PORT = 8750
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from tourney.engine.executor.sampling import digest
+from tourney.engine.drivers.sampling import digest
 from tourney.output import document as d
 from tourney.output.words import percent, safe
 from tourney.output.writers.html.directions import Isolator

@@ -1,0 +1,91 @@
+"""What is known of a bout before it is fought, whether exactly or from many trials."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourney.engine.columns.batch import Batch
+from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.effects import Assumptions
+from tourney.engine.referee.contest import competitors, lined_up
+from tourney.engine.referee.teams import sides_of
+from tourney.engine.runtime.machine import Machine
+from tourney.model.entrants import Entrant
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Group, Step, walk
+
+Shares = Mapping[str, float]
+HAPPENS, AVERAGES = "happens", "averages"
+
+
+@dataclass(frozen=True)
+class BoutOdds:
+    contestants: Sequence[Entrant]
+    win: Shares
+    """By side: a contestant, or a team."""
+    draw: float
+    out: Shares
+    mean: Mapping[str, Shares]
+    """For each contestant, the counters' averages at the end."""
+    points: Mapping[str, Mapping[float, float]]
+    loop: str
+    """The loop whose turns measure the bout's length, if it has one."""
+    mean_length: float
+    length: Sequence[float]
+    """The chance of 0, 1, 2… turns. Any remainder is the chance of a longer bout."""
+    happens: Mapping[str, Shares]
+    """For each step or case, each contestant's chance of taking it at least once."""
+    happens_at_all: Shares
+    runs: int | None = None
+    left_out: Sequence[str] = ()
+    """Which of `points`, `length`, `happens` and `averages` were too much to work out exactly."""
+
+    def score(self, side: int = 0) -> float:
+        """A win counts 1, and a draw an equal share. Alone, only a win counts."""
+        return score_of(list(self.win.values()), self.draw, side)
+
+
+def score_of(wins: Sequence[float], draw: float, side: int = 0) -> float:
+    return wins[side] + (draw / len(wins) if wins[1:] else 0)
+
+
+class Matchup:
+    """One bout, seated and ready to be forecast."""
+
+    def __init__(self, rules: Ruleset, contestants: Sequence[Entrant]) -> None:
+        self.rules, self.contestants = lined_up(rules, contestants)
+        self.machine = Machine(self.rules, self.contestants)
+        self.names = [entrant.name for entrant in self.contestants]
+        self.tactics = frozenset(entrant.tactic for entrant in self.contestants)
+        seats = tuple(range(len(self.names)))
+        self.sides = sides_of(self.contestants) if self.rules.teams else seats
+        self.side_names = competitors(self.rules, self.contestants)
+        loops = [rule for rule in walk(rules.bout) if isinstance(rule, Group) and rule.repeats]
+        self.loop = next((loop for loop in loops if not loop.quiet), loops[0] if loops else None)
+
+    def start(self, keys: Column, machine: Machine | None = None) -> Batch:
+        seating = np.arange(len(self.names))[:, None]
+        return (machine or self.machine).seat(seating, keys, None, self.sides)
+
+    def watched(self) -> list[str]:
+        """The steps and cases that may or may not happen, and that the account would mention."""
+        steps = [s for s in walk(self.rules.bout + self.rules.afterwards) if isinstance(s, Step)]
+        off = Assumptions(self.rules).off
+        cases = {case for step in steps for case in step.cases}
+        return [
+            step.name
+            for step in steps
+            if (step.when or step in cases) and step not in off
+            if not step.quiet and (step.say or step.ending or step.adds or step.sets)
+        ]
+
+    def by_side(self, by_seat: Sequence[float] | Column) -> dict[str, float]:
+        return {self.side_names[s]: float(n) for s, n in zip(self.sides, by_seat, strict=True)}
+
+    def by_seat(self, figures: Sequence[float] | Column) -> dict[str, float]:
+        return dict(zip(self.names, map(float, figures), strict=True))
+
+    def by_contestant(self, figures: Mapping[str, Column]) -> dict[str, dict[str, float]]:
+        seats = enumerate(self.names)
+        return {who: {name: float(f[seat]) for name, f in figures.items()} for seat, who in seats}

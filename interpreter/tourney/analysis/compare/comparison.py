@@ -1,0 +1,68 @@
+"""Chooses what to measure under two sets of rules, and measures it."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from tourney import limits, parallel
+from tourney.analysis.bout_odds import BoutOdds
+from tourney.analysis.compare.differences import differences
+from tourney.analysis.compare.figures import Figure, Playtest, tournament_figures
+from tourney.model.entrants import Entrant
+from tourney.model.ruleset import Ruleset
+from tourney.problems import Problem, TourneyError, TourneyWarning
+
+Fields = Callable[[Ruleset], Sequence[Entrant]]
+"""Gives the same entrants for a tournament under either set of rules."""
+
+
+def measured(both: Sequence[Playtest], field: Fields) -> list[list[Figure]]:
+    """Tournaments are held if they are arranged differently, or if no bout shows a change."""
+    as_player = any(each.favours_players for each in both)
+    tasks = [partial(_of_bouts, each, as_player) for each in both]
+    found = []
+    for each, (odds, figures) in zip(both, parallel.counted(tasks, first_here=False), strict=True):
+        each.odds = odds
+        found.append(figures)
+    for side, each in enumerate(both):
+        # Under rules that have no use for a column, it is worth nothing.
+        used = {figure.of[0] for figure in found[side] if figure.group == "attribute"}
+        found[side] += [
+            replace(figure, value=each.odds.score(), runs=each.odds.runs)
+            for figure in found[1 - side]
+            if figure.group == "attribute" and figure.of[0] not in used
+        ]
+    before, after = (each.rules for each in both)
+    if not same_tournament(before, after) or not any(d.size for d in differences(*found)):
+        return [own + held(each, field) for own, each in zip(found, both, strict=True)]
+    return found
+
+
+def _of_bouts(playtest: Playtest, as_player: bool) -> tuple[BoutOdds, list[Figure]]:
+    return playtest.odds, [*playtest.bout(), *playtest.variations(as_player)]
+
+
+def held(playtest: Playtest, field: Fields) -> list[Figure]:
+    """The figures for a tournament; none if these rules cannot hold one among that field."""
+    runs = min(playtest.runs, limits.COMPARED_TOURNAMENTS)
+    try:
+        return list(tournament_figures(playtest.rules, field(playtest.rules), runs))
+    except TourneyError as refusal:
+        warnings.warn(TourneyWarning(_left_out(refusal.problems[0])), stacklevel=2)
+        return []
+
+
+def _left_out(problem: Problem) -> Problem:
+    return replace(
+        problem, message=f"no tournaments were held: {problem.message}", severity="warning"
+    )
+
+
+def same_tournament(one: Ruleset, other: Ruleset) -> bool:
+    def arrangement(rules: Ruleset) -> object:
+        stages = [replace(stage, place=one.place) for stage in rules.stages]
+        return stages, {name for name, counter in rules.counters.items() if counter.carry} & shared
+
+    shared = one.counters.keys() & other.counters.keys()
+    return arrangement(one) == arrangement(other)

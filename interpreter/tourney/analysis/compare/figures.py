@@ -1,0 +1,184 @@
+"""The figures that say what a ruleset is like to play, for setting beside another's."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import combinations, permutations
+
+from tourney import parallel, progress
+from tourney.analysis.bout_odds import HAPPENS, BoutOdds, Matchup
+from tourney.analysis.exact.bout import exact_odds
+from tourney.analysis.exact.pairings import names_read
+from tourney.analysis.exact.winners import exact_chances
+from tourney.analysis.simulate.bouts import sampled_odds
+from tourney.analysis.simulate.tournaments import sampled_tournaments
+from tourney.analysis.statespace.refusals import if_it_fits
+from tourney.model.entrants import Entrant
+from tourney.model.expressions import IS_PLAYER, PLAYER
+from tourney.model.fields import Field
+from tourney.model.ruleset import POINTS, Ruleset
+from tourney.model.values import Kind, Number, Value, show
+
+_STRONG, _BETTER = 8, 2
+"""How far above its default a number is tried: if its range has a maximum, and if it has none."""
+_CAUTION = 1.6
+"""A tournament has many figures, so one of them would often seem to have moved by luck alone."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    group: str
+    """One of `differences.GROUPS`."""
+    of: tuple[str, ...]
+    """The parts of `name`, as a stable key for programs."""
+    name: str
+    value: float
+    is_chance: bool = True
+    runs: int | None = None
+    """How many trials it comes from, if it is not exact."""
+
+    spread: float | None = None
+    """The standard deviation of one trial, if it is known."""
+
+    @property
+    def noise(self) -> float:
+        """About two standard errors, or more."""
+        if not self.runs:
+            return 0
+        usual = 0.5 if self.is_chance else abs(self.value)
+        return 2 * (usual if self.spread is None else self.spread) / math.sqrt(self.runs)
+
+
+class Playtest:
+    """Exact figures where the states fit, and simulated ones where they do not."""
+
+    def __init__(
+        self, rules: Ruleset, contestants: Sequence[Entrant], runs: int, exact: bool = True
+    ) -> None:
+        self.rules, self.runs = rules, runs
+        self.contestants = Matchup(rules, contestants).contestants
+        self._sides = self.contestants[: rules.per_side], self.contestants[rules.per_side :]
+        self._exact = exact
+
+    def variations(self, as_player: bool) -> list[Figure]:
+        """The first side's score with one thing changed at a time."""
+        trials = [*self._changes(), *self._duels()]
+        if as_player:
+            first, rest = self._sides
+            name = "a player's character against the GM's" if rest else "a player's character"
+            lineup = [*(replace(entrant, player="a player") for entrant in first), *rest]
+            trials.append((Figure("player", ("score",), name, 0), lineup))
+        lineups = [lineup for _, lineup in trials]
+        with if_it_fits():
+            if trials and not self.odds.runs:
+                found = exact_chances(Matchup(self.rules, self.contestants), lineups, briefly=True)
+                return [replace(f, value=c.score) for (f, _), c in zip(trials, found, strict=True)]
+        sampled = parallel.counted([partial(self._sampled, lineup) for lineup in lineups])
+        scores = zip(trials, sampled, strict=True)
+        return [replace(f, value=odds.score(), runs=odds.runs) for (f, _), odds in scores]
+
+    def _changes(self) -> Iterator[tuple[Figure, list[Entrant]]]:
+        (first, rest), read = self._sides, names_read(self.rules)
+        for column, field in self.rules.columns.attributes.items():
+            if field.key not in read or column not in first[0].attributes:
+                continue
+            theirs = (rest or first)[0].attributes.get(column, "none")
+            for value in _other_values(field, first[0].attributes[column]):
+                changed = [replace(e, attributes={**e.attributes, column: value}) for e in first]
+                of = column, show(value), show(theirs)
+                yield Figure("attribute", of, "{} {} against {}".format(*of), 0), [*changed, *rest]
+
+    def _duels(self) -> Iterator[tuple[Figure, list[Entrant]]]:
+        first, rest = self._sides
+        if not rest:
+            for tactic in self.rules.tactics:
+                yield (
+                    Figure("tactic", (tactic,), tactic, 0),
+                    [replace(e, tactic=tactic) for e in first],
+                )
+            return
+        pairs = combinations if len(first) == len(rest) else permutations
+        for pair in pairs(self.rules.tactics, 2):
+            lineup = [
+                replace(e, tactic=t)
+                for side, t in zip(self._sides, pair, strict=True)
+                for e in side
+            ]
+            yield Figure("tactic", pair, " against ".join(pair), 0), lineup
+
+    @cached_property
+    def odds(self) -> BoutOdds:
+        with if_it_fits():
+            found = exact_odds(Matchup(self.rules, self.contestants)) if self._exact else None
+            # A rule that was left out would seem never to happen.
+            if found and HAPPENS not in found.left_out:
+                return found
+        return self._sampled(self.contestants)
+
+    def bout(self) -> Iterator[Figure]:
+        odds = self.odds
+        figure = partial(Figure, runs=odds.runs)
+        first, win = next(iter(odds.win.items()))
+        yield figure("bout", ("win", first), f"{first} wins", win)
+        if len(odds.win) > 1:
+            yield figure("bout", ("draw",), "draws", odds.draw)
+        if loop := odds.loop:
+            yield figure("bout", ("length", loop), f"length ({loop})", odds.mean_length, False)
+        if points := [means[POINTS] for means in odds.mean.values() if POINTS in means]:
+            yield figure("bout", ("points",), "points each", sum(points) / len(points), False)
+        yield from (figure("rule", (rule,), rule, p) for rule, p in odds.happens_at_all.items())
+
+    @property
+    def favours_players(self) -> bool:
+        """Whether the rules can tell a player's character from the GM's, and none is seated."""
+        asks = not names_read(self.rules).isdisjoint([IS_PLAYER, PLAYER])
+        return asks and not any(entrant.player for entrant in self.contestants)
+
+    def _sampled(self, contestants: Sequence[Entrant]) -> BoutOdds:
+        return deque(sampled_odds(Matchup(self.rules, contestants), self.runs, 0), maxlen=1)[0]
+
+
+def tournament_figures(rules: Ruleset, field: Sequence[Entrant], runs: int) -> Iterator[Figure]:
+    for found in sampled_tournaments(rules, field, runs, 0):
+        progress.tick(found.runs, runs)
+    figure, size = (
+        partial(Figure, "tournament", runs=runs, spread=_CAUTION / 2),
+        len(found.champion),
+    )
+    mean = sum(bouts * share for bouts, share in found.bouts.items())
+    spread = math.sqrt(sum((bouts - mean) ** 2 * share for bouts, share in found.bouts.items()))
+    yield figure(("bouts",), "bouts fought", mean, False, spread=spread * _CAUTION)
+    yield figure(
+        ("cut",),
+        "entrants who reach the last stage",
+        sum(found.cut.values()) / size if found.cut else 1,
+    )
+    yield figure(("leader",), "titles won by the first stage's leader", found.leader)
+    yield figure(("out",), "entrants who are put out", sum(found.out.values()) / size)
+    yield figure(
+        ("no champion",), "tournaments with no champion", max(0, 1 - sum(found.champion.values()))
+    )
+    for name, share in found.champion.items():
+        yield Figure(
+            "champion",
+            (name,),
+            name,
+            share,
+            runs=runs,
+            spread=math.sqrt(share * (1 - share)) * _CAUTION,
+        )
+
+
+def _other_values(field: Field, usual: Value) -> Sequence[Value]:
+    if field.labels and field.kind is not Kind.LIST:
+        choices = (field.read(label, field.place) for label in field.labels)
+        return [choice for choice in choices if choice != usual]
+    if isinstance(usual, bool):
+        return [not usual]
+    if not isinstance(usual, Number):
+        return []
+    low, high = (field.range.low, field.range.high) if field.range else (None, None)
+    tried = usual + _BETTER if high is None else min(usual + _STRONG, high)
+    return [value for value in (tried, low) if value is not None and value != usual][:1]

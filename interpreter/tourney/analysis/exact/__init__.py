@@ -1,0 +1,1 @@
+"""Exact odds, each checked against a sample before it is shown."""

@@ -1,0 +1,44 @@
+"""The exact odds of every pairing in a field."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from tourney.analysis.bout_odds import Matchup
+from tourney.analysis.exact.winners import exact_chances
+from tourney.engine.dataflow.liveness import declared, values_read
+from tourney.engine.instructions.effects import Effect
+from tourney.model.entrants import Entrant
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import RANDOM
+from tourney.problems import Place, error
+
+MOST_ENTRANTS = 64
+
+
+class Pairing(NamedTuple):
+    names: tuple[str, str]
+    win: tuple[float, ...]
+    draw: float
+
+
+def pairings(rules: Ruleset, field: Sequence[Entrant]) -> list[Pairing]:
+    """Whoever is listed earlier takes the first seat."""
+    if rules.per_side > 1 or 2 not in rules.seats:
+        message = f"a bout of {rules.name} is not between two, so it has no table of pairings"
+        hint = "name the contestants, or rank the roster with 'tourney simulate'"
+        raise error("wrong-seats", message, Place("--roster"), hint)
+    if not 2 <= len(field) <= MOST_ENTRANTS:
+        allowed = f"from 2 to a limit of {MOST_ENTRANTS}"
+        message = f"a table of pairings takes {allowed} entrants, not {len(field):,}"
+        raise error("too-few" if len(field) < 2 else "limit", message, Place("--roster"))
+    pairs = list(combinations(field, 2))
+    found = exact_chances(Matchup(rules, pairs[0]), pairs)
+    return [Pairing((a.name, b.name), *each) for (a, b), each in zip(pairs, found, strict=True)]
+
+
+def names_read(rules: Ruleset) -> set[str]:
+    """The names that can affect a bout's result. Those that only narration reads are left out."""
+    effects = [effect for _, effect in declared(rules, [*rules.tactics, RANDOM]) if effect.changes]
+    effects += [Effect([c.start, c.least, c.most]) for c in rules.counters.values()]
+    return {read.name for effect in effects for read in values_read(effect)}

@@ -1,1 +1,0 @@
-"""Playtesting without playing: exact odds, simulation, and comparisons of rules."""

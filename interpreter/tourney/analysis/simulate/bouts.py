@@ -1,0 +1,162 @@
+"""The odds of one bout, from many trials."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from tourney.analysis.bout_odds import BoutOdds, Matchup
+from tourney.analysis.statespace.lean_program import compile_lean
+from tourney.engine.columns.batch import OUT, ROW, Batch, by_row, join
+from tourney.engine.columns.numbers import SHORT, Column
+from tourney.engine.dice.pools import Pools
+from tourney.engine.dice.scoring import Throw
+from tourney.engine.drivers.sampling import Sampler, keys
+from tourney.engine.instructions.flow import Turn
+from tourney.engine.instructions.instruction import Fire, Instruction
+from tourney.engine.instructions.questions import Question
+from tourney.engine.runtime.machine import Machine, Queues
+from tourney.model.expressions import VICTOR
+from tourney.model.ruleset import POINTS
+from tourney.model.tables import NUMBER
+
+_FIRST = 16
+"""A few bouts go first, so that one which never ends is refused as quickly as in `run`."""
+_CELLS = 786_432
+_WIDE = 8
+"""With more dice or options than this, a batch holds fewer bouts in proportion."""
+_BATCHES = 4
+"""The most batches between one report and the next. Early reports come sooner."""
+_MOST_POOLS = 300_000
+"""The most different hands of dice to remember at once."""
+_MOST_SCORES = 10_000
+_TURNS = "@turns"
+
+
+def interval(share: float, runs: int) -> tuple[float, float]:
+    """Wilson's 95% confidence interval."""
+    z = 1.959964
+    scale = 1 + z * z / runs
+    middle = (share + z * z / (2 * runs)) / scale
+    half = z * math.sqrt(max(share * (1 - share), 0) / runs + (z / (2 * runs)) ** 2) / scale
+    return max(0.0, middle - half), min(1.0, middle + half)
+
+
+def sampled_odds(matchup: Matchup, runs: int, seed: int) -> Iterator[BoutOdds]:
+    """Yields the running figures until `runs` bouts have been fought."""
+    # Once glibc has been given back a block this large, it keeps freed columns for reuse, in
+    # place of asking the system for fresh pages each time.
+    np.empty(30_000_000, np.uint8)
+    program, tally = compile_lean(matchup.rules, matchup.tactics), _Tally(matchup)
+    machine = Machine(matchup.rules, matchup.contestants, short=True)
+    driver, end = _Gauge(), len(program.instructions)
+    drain = partial(machine.drain, program, driver=driver, watch=tally.watch)
+    most = _FIRST
+    while tally.runs < runs:
+        at_once = max(1, _CELLS // len(matchup.names) // math.ceil(driver.widest / _WIDE))
+        size = min(at_once * _BATCHES, max(at_once, 3 * tally.runs), most)
+        numbers, stragglers = range(tally.runs, min(runs, tally.runs + size)), Queues()
+        for first in numbers[::at_once]:
+            rows = np.arange(first, min(numbers.stop, first + at_once))
+            start = matchup.start(keys(rows, seed, "simulate"), machine).without({ROW})
+            start.columns |= tally.blank
+            # A turn costs nearly as much for a few bouts as for thousands, so the last few wait.
+            for at, batches in drain({0: [start]}, few=len(rows) // 8).items():
+                if at == end:
+                    tally.add(join(batches))
+                else:
+                    stragglers.setdefault(at, []).extend(batches)
+        if stragglers:
+            tally.add(join(drain(stragglers)[end]))
+        most = max(_FIRST, _MOST_POOLS * len(numbers) // len(machine.codec.pools))
+        if not machine.perfect:
+            machine.codec.pools = Pools()
+        yield tally.forecast()
+
+
+class _Gauge(Sampler):
+    widest = 1
+    """The most dice or options that one contestant has had at once."""
+
+    def draw(self, batch: Batch, throw: Throw, number: int, mask: Column) -> Column:
+        self.widest = max(self.widest, len(mask))
+        return super().draw(batch, throw, number, mask)
+
+    def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
+        self.widest = max(self.widest, len(question.legal))
+        return super().decide(batch, question)
+
+
+class _Tally:
+    def __init__(self, matchup: Matchup) -> None:
+        self.matchup, self.runs = matchup, 0
+        self.bits = {
+            rule: (f"@took {n // 8}", np.uint8(1 << n % 8))
+            for n, rule in enumerate(matchup.watched())
+        }
+        self.blank = {name: np.zeros((1, 1), np.uint8) for name, _ in self.bits.values()}
+        self.blank[_TURNS] = np.zeros((1, 1), SHORT)
+        self.counters = [n for n, c in matchup.rules.counters.items() if c.type == NUMBER]
+        self.sums: dict[tuple[str, str], Column] = {}
+        self.points = [Counter[float]() for _ in matchup.names] * (POINTS in self.counters)
+        self.lengths = Counter[float]()
+
+    def watch(self, instruction: Instruction, before: Batch, after: Batch) -> None:
+        """Each bout carries its own count of turns, and a bit for each rule that anyone took."""
+        rule, columns = instruction.rule, after.columns
+        if isinstance(instruction, Turn) and rule is self.matchup.loop:
+            columns[_TURNS] = columns[_TURNS] + 1
+        elif isinstance(instruction, Fire) and rule and rule.name in self.bits:
+            name, bit = self.bits[rule.name]
+            columns[name] = columns[name] | columns[instruction.mask].view(np.uint8) * bit
+
+    def add(self, end: Batch) -> None:
+        victors = end.columns[VICTOR]
+        found = {("win", ""): victors, ("decided", ""): by_row(victors)}
+        found |= {("out", ""): end.columns[OUT] > 0}
+        found |= {("mean", name): end.columns[name] for name in self.counters}
+        for rule, (name, bit) in self.bits.items():
+            took = found["took", rule] = (end.columns[name] & bit) > 0
+            found["anyone", rule] = by_row(took)
+        for key, column in found.items():
+            sums = [
+                np.count_nonzero(line) if line.dtype == bool else line.sum(dtype=float)
+                for line in np.broadcast_to(column, (len(column), end.size))
+            ]
+            self.sums[key] = self.sums.get(key, 0) + np.broadcast_to(sums, len(self.matchup.names))
+        self.lengths.update(_counted(end.full(end.columns[_TURNS])[0]))
+        self.runs += end.size
+        for seat, counts in enumerate(self.points):
+            counts.update(_counted(end.full(end.columns[POINTS])[seat]))
+        if any(len(counts) > _MOST_SCORES for counts in self.points):
+            self.points = []
+
+    def forecast(self) -> BoutOdds:
+        matchup, runs, loop = self.matchup, self.runs, self.matchup.loop
+        share = {key: total / runs for key, total in self.sums.items()}
+        turns = range(int(max(self.lengths)) + 1 if loop else 0)
+        return BoutOdds(
+            contestants=matchup.contestants,
+            win=matchup.by_side(share["win", ""]),
+            draw=(runs - int(self.sums["decided", ""][0])) / runs,
+            out=matchup.by_seat(share["out", ""]),
+            mean=matchup.by_contestant({name: share["mean", name] for name in self.counters}),
+            points={
+                who: {score: counts[score] / runs for score in sorted(counts)}
+                for who, counts in zip(matchup.names, self.points, strict=False)
+            },
+            loop=loop.name if loop else "",
+            mean_length=sum(n * count for n, count in self.lengths.items()) / runs,
+            length=[self.lengths[n] / runs for n in turns],
+            happens={rule: matchup.by_seat(share["took", rule]) for rule in self.bits},
+            happens_at_all={rule: float(share["anyone", rule][0]) for rule in self.bits},
+            runs=runs,
+        )
+
+
+def _counted(line: Column) -> dict[float, int]:
+    if line.dtype.kind == "i" and line.max() - (low := int(line.min())) < _MOST_SCORES:
+        return {n: count for n, count in enumerate(np.bincount(line - low).tolist(), low) if count}
+    return dict(zip(*(part.tolist() for part in np.unique(line, return_counts=True)), strict=True))

@@ -1,0 +1,67 @@
+"""How much memory and work exact odds or best play may use. Both are counted, not measured, so a
+bout is answered or refused alike on every machine."""
+
+from dataclasses import dataclass
+
+from tourney import progress
+from tourney.engine.columns.batch import Batch
+from tourney.engine.columns.grouping import TooManyRows
+
+WORK = 1_500_000_000
+"""In cells handled. It takes some five seconds."""
+BATCH_BYTES = 120_000_000
+"""The most for one batch. Working on it needs about three times that."""
+COMFORTABLE_BYTES = 16_000_000
+"""Larger batches are split where they can be."""
+KEPT_BYTES = 200_000_000
+"""The most for states, and the ways between them."""
+SOLVING = 350_000_000
+"""In cells, for solving chains once they are found. It takes some three seconds."""
+TRACING = 150
+"""The work of tracing one probe through one instruction, in planning."""
+MOST_TRACING = WORK / 2 / TRACING
+_CALL = 8_000
+"""What any operation costs, however few its cells."""
+
+
+class OverBudget(Exception):
+    """The work, or what must be kept, has passed its limit."""
+
+
+@dataclass
+class Budget:
+    work: float = WORK
+    kept: float = KEPT_BYTES
+    solving: float = SOLVING
+
+    def spend(self, cells: float, calls: int = 1) -> None:
+        progress.tick()
+        self.work -= cells + calls * _CALL
+        if self.work < 0:
+            raise OverBudget
+
+    def solve(self, cells: float) -> None:
+        self.solving -= cells
+        if self.solving < 0:
+            raise OverBudget
+
+    def keep(self, size: float) -> None:
+        self.kept -= size
+        if self.kept < 0:
+            raise OverBudget
+
+
+def size_of(batch: Batch) -> int:
+    return sum(column.nbytes for column in batch.columns.values())
+
+
+def row_size(batch: Batch) -> int:
+    """What one row will take, once a few more of its columns vary."""
+    varied = (column for column in batch.columns.values() if column.shape[1] > 1)
+    return sum(len(column) * column.itemsize for column in varied) + 48 * len(batch.sides)
+
+
+def fitting(batch: Batch) -> Batch:
+    if size_of(batch) > BATCH_BYTES:
+        raise TooManyRows
+    return batch

@@ -1,0 +1,41 @@
+"""The bout without its account, and with no value kept for longer than the rules need it."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from tourney.engine.columns.batch import OUT
+from tourney.engine.dataflow.liveness import Liveness, values_read
+from tourney.engine.dataflow.transfer_functions import columns
+from tourney.engine.instructions.effects import Assumptions
+from tourney.engine.instructions.flow import Check
+from tourney.engine.instructions.instruction import Begin, Reveal, Say
+from tourney.engine.runtime.program import Program, compile_bout, linked
+from tourney.model.expressions import VICTOR
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import walk
+
+
+def compile_lean(rules: Ruleset, tactics: Collection[str]) -> Program:
+    whole = compile_bout(rules).instructions
+    program = linked([each for each in whole if not isinstance(each, Begin | Say | Reveal)])
+    liveness = Liveness(program, Assumptions(rules, tactics, as_written=True))
+    live = liveness.live([VICTOR, OUT, *rules.counters])
+    written = set().union(*map(liveness.changes, range(len(program.instructions))))
+    # One who sits a turn out keeps the values of their last. Others can read those, and so can
+    # they, in a step that everyone takes.
+    for_everyone = set(walk(step for step in rules.every_step() if step.everyone))
+    kept = {
+        read.name
+        for each, effects in zip(program.instructions, liveness.effects, strict=True)
+        for effect in effects
+        for read in values_read(effect)
+        if read.who or each.rule in for_everyone
+    }
+    return linked(
+        [
+            replace(each, spent=frozenset(written.difference(kept, *map(columns, probes))))
+            if isinstance(each, Check)
+            else each
+            for each, probes in zip(program.instructions, live, strict=False)
+        ]
+    )

@@ -1,0 +1,128 @@
+"""Works out a loop by itself, where it sees little of the rest of the bout.
+
+Say each round, a contestant rolls until a 6 comes, and scores if that took at most three tries.
+With 50 possible scores, each state of the inner loop would be found 50 times over. But the loop
+reads no score, so it is solved once, as a chain of its own. It is then a segment with a few
+outcomes, which are paired with the rows as any segment's are.
+"""
+
+import numpy as np
+
+from tourney.analysis.statespace.explorer import Explorer
+from tourney.analysis.statespace.markov import Unsolved, visits
+from tourney.analysis.statespace.outcomes import OutcomeCache
+from tourney.analysis.statespace.plans import BoutPlan
+from tourney.analysis.statespace.rows import SOURCE, WEIGHT, cells_of, fingerprints
+from tourney.analysis.statespace.segments import Segment
+from tourney.analysis.statespace.stepping import Stepper, TooManyStates
+from tourney.analysis.statespace.tallying import Gains
+from tourney.engine.columns.batch import Batch, join
+from tourney.engine.dataflow.transfer_functions import columns
+from tourney.engine.instructions.instruction import Fire
+from tourney.engine.instructions.probes import EVERY_SEAT
+from tourney.engine.runtime.machine import Queues
+from tourney.model.steps import Group
+
+_FEW_STARTS = 8
+_MOST_REPORTS = 4
+"""Each step that is reported on can double the states of a loop that is worked out by itself."""
+
+
+def _nestable(plan: BoutPlan) -> dict[int, int]:
+    """Where each loop opens, and where it ends, if it could be worked out by itself."""
+    instructions, found = plan.program.instructions, {}
+    for head, past in plan.program.targets.items():
+        loop, inside = instructions[head].rule, range(head, past)
+        reports = sum(
+            plan.liveness.doers(at).bit_count()
+            for at in plan.needed.intersection(inside)
+            if isinstance(instructions[at], Fire)
+        )
+        by_chance = not plan.chances.isdisjoint(inside)
+        if by_chance and isinstance(loop, Group) and loop.repeats and reports <= _MOST_REPORTS:
+            found[head - 1] = past
+    return found
+
+
+class NestingExplorer(Explorer):
+    def __init__(self, stepper: Stepper, timed: Group | None) -> None:
+        """The turns of the loop `timed` are states of the bout itself, so they can be counted."""
+        super().__init__(stepper)
+        instructions = self.program.instructions
+        self.loops = {
+            at: past
+            for at, past in _nestable(self.plan).items()
+            if not timed or all(each.rule is not timed for each in instructions[at:past])
+        }
+        self.breaks = self.breaks | self.loops.keys()
+        self.outcomes = OutcomeCache(stepper)
+        self._starts: dict[int, set[bytes]] = {}
+
+    def counts_turns(self, loop: Group) -> bool:
+        places = [at for at, each in enumerate(self.program.instructions) if each.rule is loop]
+        nested = (at <= n < self.loops[at] for at in self._starts for n in places)
+        return super().counts_turns(loop) and not any(nested)
+
+    def advanced(self, at: int, batch: Batch, queues: Queues) -> list[tuple[int, Batch]]:
+        if (past := self.loops.get(at)) is None:
+            return super().advanced(at, batch, queues)
+        segment = self.plan.segment(at, past, self.live[past])
+        found = self.outcomes.sorted_for(segment, batch)
+        changed = set[str]().union(*map(self.liveness.changes, range(at, past)))
+        own = {p: seats for p, seats in segment.live[at].items() if columns(p) & changed}
+        samples = found.blank.take(found.rows)
+        keys = fingerprints(samples, self.stepper.sorter.seen(samples, own))[2]
+        starts = (known := self._starts.get(at, set())).union(keys)
+        # Bouts that enter in different ways may come to the same states, which would be found
+        # again for each way. That is worth it only if each is shared by about as many rows.
+        wasted = (len(starts) - len(known)) * len(starts) > max(_FEW_STARTS**2, 4 * batch.size)
+        enclosed = any(head < at < foot for head, foot in self.program.targets.items())
+        gains = enclosed or at in self.program.alone or samples.size < batch.size
+        if not gains or wasted:
+            return super().advanced(at, batch, queues)
+        self._starts[at] = starts
+        split = self.outcomes.pairing(found, batch, self._tried)
+        return [self.stepper.taken(split, batch, past, past, self.live)]
+
+    def _tried(self, segment: Segment, samples: Batch) -> tuple[Batch, Gains]:
+        inner = _LoopExplorer(self, segment)
+        try:
+            return inner.tried(samples)
+        except Unsolved as stuck:
+            # The refusal names the loop by the place of a state.
+            self.places.append(inner.places[stuck.state])
+            raise Unsolved(len(self.places) - 1, stuck.endless) from None
+        except TooManyStates:
+            self.waves += inner.waves
+            raise
+
+
+class _LoopExplorer(NestingExplorer):
+    """Its states also hold the sample that they came from, and the rules taken since."""
+
+    def __init__(self, outer: NestingExplorer, segment: Segment) -> None:
+        super().__init__(stepper := outer.stepper, None)
+        self.outcomes = outer.outcomes
+        self.segment, self.end, self.origin = segment, segment.end, f"@origin {segment.start}"
+        self.loops = {at: past for at, past in self.loops.items() if at > segment.start}
+        self.rests.add(self.end)
+        carried = dict.fromkeys([self.origin, *stepper.fired], EVERY_SEAT)
+        stepper.sorter.changing.update(carried)
+        self.live = {at: probes | carried for at, probes in segment.live.items()}
+        self._origins = [np.zeros(1, int)]
+
+    def new_states(self, at: int, batch: Batch) -> Batch:
+        fired = {name: batch.columns[name] for name in self.stepper.fired}
+        self._origins.append(cells_of(batch, self.origin)[0])
+        batch = super().new_states(at, batch)
+        batch.columns |= fired
+        return batch
+
+    def tried(self, samples: Batch) -> tuple[Batch, Gains]:
+        samples.columns[self.origin] = np.arange(samples.size)[None]
+        self.explore(samples, self.segment.start)
+        reached, origins = visits(self.edges(), self.budget), np.concatenate(self._origins)
+        ends = join(self.ends)
+        ends.columns[WEIGHT] = reached[cells_of(ends, SOURCE)[:1]]
+        ends.columns[SOURCE] = cells_of(ends, self.origin)[:1]
+        return ends, self.stepper.tallies.totals(reached, origins)

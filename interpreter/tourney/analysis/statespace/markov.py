@@ -1,0 +1,265 @@
+"""Solves a chain of states: how often each is reached, and how long the bout lasts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tourney import progress
+from tourney.analysis.statespace.budget import Budget
+from tourney.engine.columns.grouping import classes
+from tourney.engine.columns.numbers import Column
+
+LARGEST_CYCLE = 2_000
+TAIL = 1e-9
+_SETTLED = 1e-14
+_NOTHING = 1e-22
+_MOST_WORK = 300_000_000
+"""In cells, for following the mass. It takes two or three seconds."""
+_ROUND = 10_000
+_MOST_ROUNDS, _FEW_EDGES = 2_000, 20_000
+_FEW_STATES, _DOUBLINGS = 40, 12
+_AT_ONCE = 50_000
+_MOST_CELLS = 4_000_000
+_EQUATION_SPEED = 400
+"""Solving n equations at once costs as much as n³ cells, divided by this."""
+_MOST_EDGES = 400_000
+"""For solving cycle by cycle."""
+
+
+@dataclass(frozen=True)
+class Edges:
+    """The ways between states, in the order of their sources."""
+
+    states: int
+    source: Column
+    target: Column
+    chance: Column
+    kind: Column
+    """Which rules fire on the way, as a number."""
+
+    @classmethod
+    def joined(cls, states: int, parts: Sequence[tuple[Column, ...]]) -> "Edges":
+        """Each part has some sources, their targets, their chances and perhaps their kinds."""
+        parts = [(*part, np.zeros(len(part[0]), np.int32))[:4] for part in parts]
+        parts = parts or [(np.zeros(0, int),) * 4]
+        order = np.concatenate([part[0] for part in parts]).argsort(kind="stable")
+        return cls(states, *(np.concatenate(each)[order] for each in zip(*parts, strict=True)))
+
+    def only(self, marked: Column) -> "Edges":
+        parts = self.source, self.target, self.chance, self.kind
+        return self if marked.all() else Edges(self.states, *(part[marked] for part in parts))
+
+    @cached_property
+    def starts(self) -> Column:
+        """For each state, where its edges begin."""
+        return np.searchsorted(self.source, np.arange(self.states + 1))
+
+    def leaving(self, states: Column) -> tuple[Column, Column]:
+        """The edges that leave these states, and for each, which of them it leaves."""
+        firsts = self.starts[states]
+        counts = self.starts[states + 1] - firsts
+        which = np.repeat(np.arange(len(states)), counts)
+        return np.arange(len(which)) + (firsts - counts.cumsum() + counts)[which], which
+
+    def pushed(
+        self, states: Column, mass: Column, open_to: Column | None = None
+    ) -> tuple[Column, Column, int]:
+        """Where the mass on some states is one step later, and the work that it took.
+
+        The mass has a line for each question, and `open_to` the kinds of edge that each follows.
+        """
+        progress.tick()
+        out, which = self.leaving(states)
+        if not len(out):
+            return out, mass[:, :0], 0
+        targets, chances, kinds = self.target[out], self.chance[out], self.kind[out]
+        rows, spots = classes(len(out), [targets[None]])
+        moved, at_once = np.empty((len(mass), len(rows))), max(1, _AT_ONCE // len(out))
+        for first in range(0, len(mass), at_once):
+            some = slice(first, first + at_once)
+            flow = mass[some].take(which, axis=1) * chances
+            flow = flow if open_to is None else flow * open_to[some].take(kinds, axis=1)
+            cells = spots + len(rows) * np.arange(len(flow))[:, None] if at_once > 1 else spots
+            moved[some] = np.bincount(cells.ravel(), flow.ravel()).reshape(len(flow), -1)
+        kept = moved.max(axis=0) > _NOTHING
+        return targets[rows[kept]], moved[:, kept], (len(mass) + 4) * len(out) + _ROUND
+
+
+class Unsolved(Exception):
+    def __init__(self, state: int, endless: bool) -> None:
+        self.state, self.endless = state, endless
+
+
+def visits(edges: Edges, budget: Budget | None = None) -> Column:
+    """The expected visits to each state, from state 0."""
+    budget = budget or Budget(solving=np.inf)
+    return np.asarray(_visits(edges, None, np.arange(edges.states), budget)[0])
+
+
+def chances_of_avoiding(edges: Edges, closed: Column, ends: Column, budget: Budget) -> Column:
+    """For each row of `closed`, the chance of reaching `ends` by no kind of edge it marks."""
+    numbers = dict[bytes, int]()
+    which = [numbers.setdefault(np.packbits(row).tobytes(), len(numbers)) for row in closed]
+    questions = closed[np.unique(which, return_index=True)[1]]
+    at_once = max(1, _MOST_CELLS // edges.states)
+    found = [
+        _visits(edges, ~questions[first : first + at_once], ends, budget).sum(axis=1)
+        for first in range(0, len(questions), at_once)
+    ]
+    return np.asarray(np.concatenate(found)[which])
+
+
+def _visits(edges: Edges, open_to: Column | None, wanted: Column, budget: Budget) -> Column:
+    """Round cycles, it follows the mass step by step, which is quickest unless that is long."""
+    budget.solve(len(edges.source) * (1 if open_to is None else len(open_to)))
+    places, work, (mass, cyclic) = np.full(edges.states, -1), 0, _up_to_cycles(edges, open_to)
+    places[wanted], found = np.arange(len(wanted)), mass[:, wanted] * ~cyclic[wanted]
+    states = np.flatnonzero(cyclic & mass.any(axis=0))
+    if (
+        cyclic.sum() <= _FEW_STATES
+        and (settled := _by_doubling(edges, open_to, mass, cyclic)) is not None
+    ):
+        return np.where(cyclic, settled, mass)[:, wanted]
+    mass = mass[:, states]
+    while work < _MOST_WORK:
+        seen = np.flatnonzero(places[states] >= 0)
+        found[:, places[states[seen]]] += mass[:, seen]
+        if mass.sum(axis=1).max() < _SETTLED:
+            return found
+        states, mass, cells = edges.pushed(states, mass, open_to)
+        budget.solve(cells)
+        # A few states are soon solved by their cycles.
+        work += cells + (_MOST_WORK // _MOST_ROUNDS if len(edges.source) < _FEW_EDGES else 0)
+    if len(edges.source) > _MOST_EDGES:
+        raise Unsolved(int(states[mass.max(axis=0).argmax()]), endless=False)
+    open_to = np.ones((1, edges.kind.max() + 1), bool) if open_to is None else open_to
+    return np.asarray(_cycle_by_cycle(edges, open_to, budget)[:, wanted])
+
+
+def _by_doubling(
+    edges: Edges, open_to: Column | None, mass: Column, cyclic: Column
+) -> Column | None:
+    """The visits to a few cyclic states, from the mass that enters them. It takes 1 step, then 2
+    more, then 4 more, and gives None if the mass has not run out by the last."""
+    inner, numbers, size = edges.only(cyclic[edges.source]), cyclic.cumsum() - 1, cyclic.sum()
+    if len(mass) * len(inner.source) > _AT_ONCE:
+        return None
+    flow = inner.chance * (np.ones((1, 1)) if open_to is None else open_to[:, inner.kind])
+    cells = numbers[inner.source] * size + numbers[inner.target]
+    step = np.array([np.bincount(cells, line, size * size).reshape(size, size) for line in flow])
+    entering = so_far = mass[:, None, cyclic]
+    for _ in range(_DOUBLINGS):
+        if (entering @ step).sum(axis=2).max() < _SETTLED:
+            found = np.zeros_like(mass)
+            found[:, cyclic] = so_far[:, 0]
+            return found
+        so_far, step = so_far + so_far @ step, step @ step
+    return None
+
+
+def _up_to_cycles(edges: Edges, open_to: Column | None) -> tuple[Column, Column]:
+    """The visits to each state that no cycle leads to, and the mass that enters the others, which
+    it marks. A state that only leads straight back to itself is no cycle here."""
+    back = edges.source == edges.target
+    back &= np.bincount(edges.source, edges.chance * back)[edges.source] < 1 - TAIL
+    returning, onward = edges.only(back), edges.only(~back)
+    ways = np.ones((1, len(returning.kind))) if open_to is None else open_to[:, returning.kind]
+    leaving = 1 - np.array(
+        [np.bincount(returning.source, returning.chance * line, edges.states) for line in ways]
+    )
+    mass = np.eye(1, edges.states).repeat(len(ways), axis=0)
+    unknown = np.bincount(onward.target, minlength=edges.states)
+    layer = np.flatnonzero(unknown == 0)
+    while len(layer):
+        mass[:, layer] /= leaving[:, layer]
+        targets, moved, _ = onward.pushed(layer, mass[:, layer], open_to)
+        mass[:, targets] += moved
+        later, counts = np.unique(onward.target[onward.leaving(layer)[0]], return_counts=True)
+        unknown[later] -= counts
+        layer = later[unknown[later] == 0]
+    return mass, unknown > 0
+
+
+def _cycle_by_cycle(edges: Edges, open_to: Column, budget: Budget) -> Column:
+    found = np.zeros((edges.states, len(open_to)))
+    found[0] = 1
+    for cycle, loops in reversed(list(groups(edges))):
+        progress.tick()
+        out = edges.leaving(cycle)[0]
+        sources, targets = edges.source[out], edges.target[out]
+        flow = edges.chance[out, None] * open_to.T[edges.kind[out]]
+        inside = np.isin(targets, cycle)
+        if not found[cycle].any():
+            continue
+        if loops and (inside.all() or len(cycle) > LARGEST_CYCLE):
+            raise Unsolved(int(cycle[0]), bool(inside.all()))
+        if inside.any():
+            spots = tuple(np.searchsorted(cycle, ends[inside]) for ends in (targets, sources))
+            found[cycle] = _circulated(found[cycle], spots, flow[inside], budget)
+        np.add.at(found, targets[~inside], (found[sources] * flow)[~inside])
+    return found.T
+
+
+def _circulated(
+    entering: Column, spots: tuple[Column, ...], flow: Column, budget: Budget
+) -> Column:
+    """Visits within one cycle. Questions that follow the same edges share a system of equations."""
+    found = np.empty_like(entering)
+    _, kinds = np.unique(flow > 0, axis=1, return_inverse=True)
+    for kind in range(kinds.max() + 1):
+        budget.solve(len(entering) ** 3 / _EQUATION_SPEED)
+        system, alike = np.eye(len(entering)), np.flatnonzero(kinds.ravel() == kind)
+        np.subtract.at(system, spots, flow[:, alike[0]])
+        found[:, alike] = np.linalg.solve(system, entering[:, alike])
+    return found
+
+
+def groups(edges: Edges) -> Iterator[tuple[Column, bool]]:
+    """The states that lead on, later ones first, in groups. Each says whether it is a cycle, whose
+    states can all reach each other; if not, none of them leads to another."""
+    back = Edges.joined(edges.states, [(edges.target, edges.source, edges.chance)])
+    unknown = np.diff(edges.starts)
+    layer = np.flatnonzero(unknown == 0)
+    while len(layer):
+        earlier, counts = np.unique(back.target[back.leaving(layer)[0]], return_counts=True)
+        unknown[earlier] -= counts
+        if len(layer := earlier[unknown[earlier] == 0]):
+            yield layer, False
+    if not unknown.any():
+        return
+    # networkx is slow to import, and many bouts do not need it.
+    import networkx as nx
+
+    inner = unknown[edges.target] > 0
+    pairs = np.unique(edges.source[inner].astype(np.int64) * edges.states + edges.target[inner])
+    sources, targets = np.divmod(pairs, edges.states)
+    linked = nx.condensation(nx.DiGraph(zip(sources.tolist(), targets.tolist(), strict=True)))
+    returning = set(sources[sources == targets].tolist())
+    for generation in reversed(list(nx.topological_generations(linked))):
+        members = [sorted(linked.nodes[group]["members"]) for group in generation]
+        if plain := [some[0] for some in members if not (some[1:] or some[0] in returning)]:
+            yield np.sort(plain), False
+        yield from ((np.array(some), True) for some in members if some[1:] or some[0] in returning)
+
+
+def lengths(edges: Edges, counted: Column) -> list[float]:
+    """The chance of passing 0, 1, 2… of the states marked in `counted`, as far as it matters."""
+    ending, found, work = np.diff(edges.starts) == 0, list[float](), 0
+    states, mass = np.zeros(1, int), np.ones((1, 1))
+    while mass.sum() > TAIL and work < _MOST_WORK:
+        next_turn, ended = np.zeros(edges.states), 0.0
+        while mass.sum() > _SETTLED and work < _MOST_WORK:
+            states, mass, cells = edges.pushed(states, mass)
+            ended, work = ended + mass[0, ending[states]].sum(), work + 3 * cells
+            next_turn[states] += mass[0] * counted[states]
+            going = ~(counted[states] | ending[states])
+            states, mass = states[going], mass[:, going]
+        if mass.sum() > _SETTLED:
+            # The work ran out in mid-turn, so only a part of this chance is known.
+            break
+        found.append(float(ended))
+        states = np.flatnonzero(next_turn)
+        mass, work = next_turn[None, states], work + edges.states // 4
+    return found

@@ -1,0 +1,153 @@
+"""Explores a bout or, if it cannot be done, says which value or loop is to blame."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from tourney.analysis.statespace.budget import OverBudget
+from tourney.analysis.statespace.explorer import Explorer
+from tourney.analysis.statespace.markov import Unsolved
+from tourney.analysis.statespace.rows import observe
+from tourney.analysis.statespace.stepping import TooManyStates, UnevenLoop
+from tourney.engine.columns.batch import Batch
+from tourney.engine.columns.grouping import TooManyRows, classes
+from tourney.engine.dataflow.transfer_functions import columns
+from tourney.engine.instructions.flow import Turn
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Group, Step
+from tourney.problems import TourneyError, error
+from tourney.spelling import series
+
+E = TypeVar("E", bound=Explorer)
+_LONG = 100
+"""After this many turns, the trouble is something that keeps growing."""
+_SAMPLE = 50_000
+
+
+class Aim(NamedTuple):
+    name: str
+    instead: str
+    """A command that does answer."""
+
+
+EXACT_ODDS = Aim("exact odds", "'tourney simulate' estimates the odds from many trial bouts")
+BEST_PLAY = Aim(
+    "best play", "write each way of playing as a tactic, and 'tourney compare' will try them out"
+)
+
+
+def explored(
+    explorer_for: Callable[[frozenset[str]], E],
+    start: Batch,
+    aim: Aim,
+    uneven: set[str],
+    at: int = 0,
+) -> E:
+    """`explorer_for` is given the loops that have been found to be uneven, which join `uneven`."""
+    while True:
+        explorer = explorer_for(frozenset(uneven))
+        try:
+            with refusing(explorer, aim):
+                explorer.explore(start, at)
+            return explorer
+        except UnevenLoop as found:
+            uneven.add(str(found))
+
+
+def is_refusal(problem: TourneyError) -> bool:
+    return problem.problems[0].code == "too-many-states"
+
+
+@contextmanager
+def if_it_fits() -> Iterator[None]:
+    """Passes over a refusal for too many states."""
+    try:
+        yield
+    except TourneyError as refusal:
+        if not is_refusal(refusal):
+            raise
+
+
+@contextmanager
+def planning(rules: Ruleset, aim: Aim) -> Iterator[None]:
+    try:
+        yield
+    except TooManyRows:
+        message = f"the bout keeps too many values through too many steps for {aim.name}"
+        raise error("too-many-states", message, rules.place, aim.instead) from None
+
+
+@contextmanager
+def refusing(explorer: Explorer, aim: Aim) -> Iterator[None]:
+    try:
+        yield
+    except TooManyStates as crowd:
+        raise _crowded(explorer, crowd, aim) from None
+    except (Unsolved, OverBudget) as failure:
+        stuck = failure if isinstance(failure, Unsolved) else Unsolved(0, endless=False)
+        loop = _loop_around(explorer, explorer.places[stuck.state])
+        if loop and stuck.endless:
+            message = f"'{loop.name}' can go on for ever between these contestants"
+            hint = "give it a way to end; 'tourney simulate' shows whether that is rare"
+            raise error("endless", message, loop.place, hint) from None
+        loop = loop or _loop_around(explorer, explorer.places[-1])
+        what = f"'{loop.name}'" if loop else "the bout"
+        message = f"{what} can go round too many states for {aim.name}"
+        place = (loop or explorer.liveness.rules).place
+        raise error("too-many-states", message, place, aim.instead) from None
+
+
+def _loop_around(explorer: Explorer, at: int) -> Group | None:
+    heads = [head for head, past in explorer.program.targets.items() if head < at < past]
+    loop = explorer.program.instructions[max(heads)].rule if heads else None
+    return loop if isinstance(loop, Group) else None
+
+
+def _crowded(explorer: Explorer, crowd: TooManyStates, aim: Aim) -> TourneyError:
+    instructions = explorer.program.instructions
+    growing = _loop_around(explorer, crowd.at) if explorer.waves > _LONG else None
+    at_rest = isinstance(instructions[crowd.at - 1], Turn)
+    earlier = (each.rule for each in instructions[crowd.at - at_rest :: -1])
+    rule = growing or next(rule for rule in earlier if rule)
+    why = f"{len(crowd.batch.sides)} contestants can roll and choose in too many ways"
+    if culprits := _culprits(explorer, crowd, bool(growing)):
+        together = len(culprits) > 1 or len(crowd.batch.sides) > 2
+        why = f"{series(culprits)} can take too many values"
+        why += f", between {len(crowd.batch.sides)} contestants" if together else ""
+    elif isinstance(rule, Step) and (rule.roll or rule.decision):
+        why = (
+            "its dice can fall in too many ways"
+            if rule.roll
+            else "it can be chosen in too many ways"
+        )
+        why = (
+            "its dice can fall and be placed in too many ways"
+            if rule.roll and rule.decision
+            else why
+        )
+    message = f"'{rule.name}' has too many states for {aim.name}: {why}"
+    return error("too-many-states", message, rule.place, aim.instead)
+
+
+def _culprits(explorer: Explorer, crowd: TooManyStates, growing: bool) -> list[str]:
+    """The GM's names behind the probes that tell the most rows apart."""
+    rules, batch = explorer.liveness.rules, crowd.batch
+    batch = batch.take(np.arange(0, batch.size, 1 + batch.size // _SAMPLE))
+    loops = (rule.name for rule in rules.every_rule() if isinstance(rule, Group))
+    own, spread = (
+        {*rules.value_types(), *loops} - rules.columns.by_key.keys(),
+        dict[str, float](),
+    )
+    for probe, seats in explorer.live[crowd.at].items():
+        seen = list(observe(batch, {probe: seats}, explorer.machine.codec))
+        # A count that grows a little each turn has few values at a time, but large ones.
+        size = np.abs(seen[0] * 1.0).max() if growing else len(classes(batch.size, seen)[0])
+        for column in columns(probe):
+            name = column.removeprefix("@pool of ").removeprefix("@times round ")
+            if name in own:
+                spread[name] = max(size, spread.get(name, 0))
+    least = max(3, max(spread.values(), default=0) / (2 if growing else 10))
+    worst = sorted((name for name in spread if spread[name] > least), key=lambda n: (-spread[n], n))
+    return [f"'{name}'" for name in worst[:6]]

@@ -1,0 +1,129 @@
+"""Runs steps that see little of the state once for each kind of row that they can tell apart.
+
+Say there are 400 rows, one for each pair of scores, and next comes `aim: {roll: d20}` with
+`hit: {when: aim >= 15, add: {points: 1}}`. Splitting them would make 8,000 rows for one seat. But
+neither step reads a score, so they are run on one row. That comes to two outcomes, +0 and +1, and
+pairing each row with those makes 800.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from tourney.analysis.statespace.budget import Budget
+from tourney.analysis.statespace.outcomes import OutcomeCache
+from tourney.analysis.statespace.plans import BoutPlan
+from tourney.analysis.statespace.segments import Segment
+from tourney.analysis.statespace.splitting import Splitter
+from tourney.analysis.statespace.stepping import Live, Split, Stepper
+from tourney.analysis.statespace.tallying import Gains
+from tourney.engine.columns.batch import Batch, everyone
+from tourney.engine.dataflow.liveness import values_read
+from tourney.engine.instructions.endings import Settle
+from tourney.engine.instructions.flow import Focus
+from tourney.engine.instructions.instruction import Fire
+from tourney.engine.passes import Pass
+from tourney.engine.runtime.machine import Machine
+from tourney.model.expressions import Across, Expr
+
+_SHARING = 4
+"""A segment is long enough once each kind is shared by this many rows."""
+_FEW_KINDS = 32
+"""So few are worth remembering for later turns, even if no rows share them yet."""
+_MOST_TRIES = 2
+_MOST_REPORTS = 5
+"""Each step that is reported on can double the outcomes of a segment."""
+
+
+def stepper_for(machine: Machine, plan: BoutPlan, driver: Splitter, allowed: Budget) -> Stepper:
+    kind = SharingStepper if Pass.SEGMENT_SHARING in plan.passes else Stepper
+    return kind(machine, plan, driver, allowed)
+
+
+class SharingStepper(Stepper):
+    def __init__(self, machine: Machine, plan: BoutPlan, driver: Splitter, allowed: Budget) -> None:
+        super().__init__(machine, plan, driver, allowed)
+        self._outcomes = OutcomeCache(self)
+        self._running: set[tuple[int, int]] = set()
+        """The segments that are being tried, one inside another."""
+
+    def split_from(self, start: int, end: int, batch: Batch, live: Live) -> tuple[int, Split]:
+        found, few = None, 0 if self._running else _FEW_KINDS
+        if batch.size == 1 and self._running:
+            return super().split_from(start, end, batch, live)
+        for stop in segment_ends(self.plan, start, end, batch):
+            if (start, stop) not in self._running:
+                found = self._outcomes.sorted_for(self.plan.segment(start, stop, live[stop]), batch)
+                if len(found.rows) <= max(few, batch.size / _SHARING):
+                    break
+        if not found or len(found.rows) > max(few, batch.size / 2):
+            return super().split_from(start, end, batch, live)
+        return found.segment.end, self._outcomes.pairing(found, batch, self._tried)
+
+    def _tried(self, segment: Segment, samples: Batch) -> tuple[Batch, Gains]:
+        self._running.add((segment.start, segment.end))
+        numbers = np.arange(samples.size)
+        tried = self.run(
+            segment.start, segment.end, self.setting_out(samples, numbers), segment.live
+        )
+        self._running.remove((segment.start, segment.end))
+        return tried, self.tallies.totals(np.ones(samples.size), numbers)
+
+
+def segment_ends(plan: BoutPlan, start: int, end: int, batch: Batch) -> list[int]:
+    """Where a segment from `start` might end, the furthest first."""
+    instructions, alone = plan.program.instructions, plan.program.alone
+    end = _furthest(plan, start, end, batch)
+    found = set()
+    if start in alone:
+        seat, rest = alone[start], range(start + 1, end)
+        sides = (n for n in rest if n not in alone or batch.sides[alone[n]] != batch.sides[seat])
+        seats = (n for n in rest if n not in alone or isinstance(instructions[n], Focus))
+        found = {next(seats, end), past_side := next(sides, end)}
+        # A team's members are added up before the next team's are multiplied in.
+        if batch.sides.index(batch.sides[seat]) < seat and past_side in alone:
+            end = past_side
+    ahead = [at for at in sorted(plan.chances) if start <= at < end]
+    steps = [b for a, b in pairwise(ahead) if instructions[a].rule is not instructions[b].rule]
+    found |= {end, *steps[:1], *[at for at in steps if not alone.get(at)][-_MOST_TRIES:]}
+    return sorted(found - {start}, reverse=True)
+
+
+def _furthest(plan: BoutPlan, start: int, end: int, batch: Batch) -> int:
+    """A segment stops short of changing what the rows hold, since it would see all of that.
+
+    It passes an addition to a counter, if that lets it use up values of its own, or a crowd's.
+    """
+    liveness, instructions = plan.liveness, plan.program.instructions
+    held, reports = plan.seen[start] & batch.columns.keys(), 0
+    made, shifted, read = set[str](), set[str](), set[str]()
+    for at in filter(plan.needed.__contains__, range(start, end)):
+        effects, seat = liveness.effects[at], plan.program.alone.get(at)
+        shifts = {name for effect in effects if effect.shifts for name in effect.adds}
+        changes = {name for e in effects for name in (*e.gives, *e.adds)} - shifts
+        changes |= liveness.changes(at) if isinstance(instructions[at], Settle) else set()
+        read.update(value.name for effect in effects for value in values_read(effect))
+        marks = (batch.missing(name) for name in changes & held)
+        empty = all(everyone(mark if seat is None else mark[seat % len(mark)]) for mark in marks)
+        exprs = (probe for effect in effects for probe in effect.reads if isinstance(probe, Expr))
+        sums = any(isinstance(part, Across) for expr in exprs for part in expr.walk())
+        reports += isinstance(instructions[at], Fire)
+        if (
+            not empty
+            or changes & liveness.rules.counters.keys()
+            or (shifted | shifts) & read
+            or (shifts and not (sums or _outlive(plan, made, at, end)))
+            or (at in plan.chances and reports > _MOST_REPORTS)
+        ):
+            return at
+        made.update(liveness.gives(at))
+        shifted |= shifts
+    return end
+
+
+def _outlive(plan: BoutPlan, values: set[str], at: int, end: int) -> bool:
+    """Whether any of them is still wanted at the next roll or choice."""
+    later = min((n for n in plan.chances if at < n < end), default=None)
+    return later is not None and bool(
+        plan.liveness.affected(plan.live[later], values, plan.liveness.doers(at))
+    )

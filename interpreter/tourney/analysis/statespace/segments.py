@@ -1,0 +1,77 @@
+"""A segment is some instructions in a row, seen apart from the rest of the state.
+
+For `aim: {roll: d20 + skill}` and `hit: {when: aim >= 15, add: {points: 1}}`, it reads `skill`,
+writes `aim` and adds to `points`. So it can be run on one row for each skill, and what it writes
+can be copied to all the others. `outcomes.py` does the copying.
+"""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+
+from tourney.engine.dataflow.additive_abstraction import before_shift
+from tourney.engine.dataflow.liveness import Liveness
+from tourney.engine.dataflow.transfer_functions import columns
+from tourney.engine.instructions.probes import Probes, Seats
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    start: int
+    end: int
+    live: Mapping[int, Probes]
+    """At each point, the probes that bear on what it writes."""
+    written: Mapping[str, Seats]
+    """Every column that it changes and that outlasts it, with the seats whose lines can change."""
+    shifted: frozenset[str]
+    """The counters that it adds to and never reads. It is run with them at 0."""
+    in_part: frozenset[str]
+    """The other columns, if it leaves some seats' lines as they were."""
+    traced: int
+    """How many probes it took to plan."""
+
+
+def segment_of(
+    liveness: Liveness,
+    span: range,
+    after: Probes,
+    needed: frozenset[int],
+    spent: Container[str],
+) -> Segment:
+    """`after` is what the rest of the bout sees, and `spent` what it will never touch."""
+    landing, written = 0, dict[str, Seats]()
+    added, given, read = set[str](), set[str](), set[str]()
+    for at in filter(needed.__contains__, span):
+        for effect in liveness.effects[at]:
+            seats = liveness.everyone if effect.spreads else liveness.doers(at)
+            landing |= seats
+            (added if effect.shifts else given).update(effect.gives, effect.adds)
+            read.update(*(columns(probe) for probe in effect.reads if probe))
+            written |= {name: written.get(name, 0) | seats for name in effect.changes}
+    shifted = frozenset(added - given - read)
+    last = _seen_afterwards(liveness.affected(after, written, landing), liveness, shifted)
+    for probe in list(last):
+        if columns(probe) & (added - shifted):
+            # Rows with (gold 1, debt 0) and (gold 6, debt 5) agree on `gold - debt`. But the gold
+            # of the one that is run gets copied to the other, so their debts must agree too.
+            last |= dict.fromkeys(columns(probe) - written.keys(), liveness.everyone)
+    kept = {n: seats for n, seats in written.items() if not (n.endswith("?") or n in spent)}
+    by_seat = kept.keys() - shifted - liveness.scratch
+    in_part = frozenset(name for name in by_seat if kept[name] != liveness.everyone)
+    live = liveness.between(span.start, span.stop, last, needed)
+    return Segment(span.start, span.stop, live, kept, shifted, in_part, liveness.traced)
+
+
+def _seen_afterwards(probes: Probes, liveness: Liveness, shifted: frozenset[str]) -> Probes:
+    """Only a sum or a difference moves alike whatever a shifted counter held before. In place of
+    any other probe of one, it gives the columns themselves."""
+    found = dict(probes)
+    for probe in probes:
+        counters = columns(probe) & shifted
+        if counters and (
+            isinstance(probe, str)
+            or len(counters) > 1
+            or before_shift(probe, min(counters), False) != (probe,)
+        ):
+            del found[probe]
+            found |= dict.fromkeys(columns(probe), liveness.everyone)
+    return found

@@ -1,0 +1,127 @@
+"""The driver that takes every roll and every choice at once, each with its chance."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from tourney.analysis.statespace.budget import OverBudget
+from tourney.analysis.statespace.rows import WEIGHT, weights
+from tourney.engine.columns.batch import YES, Batch
+from tourney.engine.columns.grouping import MOST_ROWS, TooManyRows, classes, paired
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dice.distribution import Outcomes, distribution
+from tourney.engine.dice.pools import NO_DIE
+from tourney.engine.dice.scoring import Handful, Throw
+from tourney.engine.drivers.tactics import Policy, policy
+from tourney.engine.instructions.questions import Question, hand
+
+_LISTING = 50
+_NEGLIGIBLE = 1e-18
+"""Exploding dice have no highest result. Rows that are less likely than this are dropped."""
+
+
+@dataclass
+class Splitter:
+    most_rows: float = MOST_ROWS
+    """A split into more raises TooManyRows."""
+    spend: Callable[[float], object] = float
+    """Is told the work of listing a throw's outcomes."""
+    _known: dict[tuple[object, ...], Outcomes] = field(default_factory=dict)
+
+    def throw(self, batch: Batch, throw: Throw) -> tuple[Batch, Handful]:
+        parts = [throw.mask, throw.count, throw.sides, throw.edge, throw.target, *throw.numbers]
+        parts += [] if throw.held is None else list(throw.held)
+        tables, outcomes = [], []
+        seats = np.flatnonzero(batch.full(throw.mask).any(axis=1))
+        for seat in seats:
+            lines = [None if part is None else part[seat % len(part)][None] for part in parts]
+            rows, kinds = classes(batch.size, (line for line in lines if line is not None))
+            settings = (
+                [None if line is None else line[0, row % line.size].item() for line in lines]
+                for row in rows
+            )
+            found = [self._outcomes(throw, *setting) for setting in settings]
+            counts = np.array([len(chances) for chances, _ in found])
+            tables.append((kinds, counts, np.concatenate([chances for chances, _ in found])))
+            outcomes.append([cells for _, cells in found])
+        height = max(len(cells) for seat in outcomes for cells in seat)
+        split, picks = _crossed(batch, tables, self.most_rows / (1 + height // 4))
+        if any(modifier.explodes for modifier, _ in throw.modifiers):
+            likely = np.flatnonzero(weights(split) > _NEGLIGIBLE * weights(split).max())
+            split, picks = split.take(likely), [pick[likely] for pick in picks]
+        cells = np.full((height, *split.shape), NO_DIE)
+        cells[0] = 0
+        for seat, each, pick in zip(seats, outcomes, picks, strict=True):
+            cells[:, seat] = np.concatenate([_padded(c, height) for c in each], axis=1)[:, pick]
+        return split, Handful(cells[1:], YES[None], cells[1:], YES[None], YES[None], cells[0])
+
+    def _outcomes(self, throw: Throw, *setting: float | None) -> Outcomes:
+        if not setting[0]:
+            return np.ones(1), np.zeros((1, 1), np.int64)
+        if (key := (throw.step, throw.term, *setting)) not in self._known:
+            count, sides, *rest = (np.array([[n]]) for n in setting[1:])
+            edge, target = (None if part.item() is None else part for part in rest[:2])
+            numbers, held = rest[2:][: len(throw.numbers)], rest[2:][len(throw.numbers) :]
+            one = replace(throw, mask=YES, count=count, sides=sides, edge=edge, target=target)
+            one = replace(one, numbers=tuple(numbers), held=np.stack(held) if held else None)
+            try:
+                chances, cells = self._known[key] = distribution(one, len(hand(throw.step)))
+            except TooManyRows:
+                # Fewer rows at a time would be no help.
+                raise OverBudget from None
+            self.spend(_LISTING * (20 + len(chances) * count.item() + 10 * cells.size))
+        return self._known[key]
+
+    def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
+        plan = policy(question)
+        if plan.weights is None:
+            return batch, plan.pick
+        return split_by(batch, batch.full(chances_of(plan, len(plan.weights))), self.most_rows)
+
+
+def chances_of(plan: Policy, options: int) -> Column:
+    certain = np.arange(options)[:, None, None] == plan.pick
+    if plan.weights is None:
+        return np.asarray(certain * 1.0)
+    total = plan.weights.sum(axis=0)
+    return np.asarray(np.where(total > 0, plan.weights / (total + (total == 0)), certain))
+
+
+def split_by(batch: Batch, chances: Column, most: float) -> tuple[Batch, Column]:
+    """Splits rows by each seat's chance of each option, and says which option each row took."""
+    tables, options = [], []
+    seats = np.flatnonzero(chances[1:].any(axis=(0, 2)))
+    for seat in seats:
+        rows, taken = np.nonzero(chances[:, seat].T)
+        counts = np.bincount(rows, minlength=batch.size)
+        tables.append((np.arange(batch.size), counts, chances[taken, seat, rows]))
+        options.append(taken)
+    split, picks = _crossed(batch, tables, most)
+    choice = np.zeros(split.shape, np.int64)
+    for seat, taken, pick in zip(seats, options, picks, strict=True):
+        choice[seat] = taken[pick]
+    return split, choice
+
+
+def _crossed(
+    batch: Batch, tables: list[tuple[Column, Column, Column]], most: float
+) -> tuple[Batch, list[Column]]:
+    """Every row with every outcome for each seat. A table gives kinds, counts and chances."""
+    origin, weight, picks = np.arange(batch.size), weights(batch), list[Column]()
+    for kinds, counts, chances in tables:
+        rows, outcomes = paired(kinds[origin], counts, most)
+        origin, weight = origin[rows], weight[rows] * chances[outcomes]
+        picks = [*(pick[rows] for pick in picks), outcomes]
+    split = (
+        batch.take(origin)
+        if batch.size > 1
+        else Batch(batch.sides, len(origin), dict(batch.columns))
+    )
+    split.columns[WEIGHT] = weight[None]
+    return split, picks
+
+
+def _padded(cells: Column, height: int) -> Column:
+    room = ((0, height - len(cells)), (0, 0))
+    return cells if len(cells) == height else np.pad(cells, room, constant_values=NO_DIE)

@@ -1,1 +1,0 @@
-"""Rules and rosters as they stand in the workbench, whether or not they are saved or sound."""

@@ -1,0 +1,1 @@
+"""Many bouts at once, as columns of numbers, and arithmetic on them."""

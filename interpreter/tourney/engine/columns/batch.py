@@ -1,0 +1,223 @@
+"""Many bouts at once, as columns.
+
+A column has the shape (seats, rows), one row to a bout. Either length may be 1, for a value that
+is the same all along it. Columns are replaced, never written into, so batches can share them.
+Names that start with @ are the executor's own.
+"""
+
+from collections.abc import Collection, Container, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from tourney.engine.columns.numbers import Column
+
+YES: Column = np.ones((1, 1), dtype=bool)
+NO: Column = np.zeros((1, 1), dtype=bool)
+ZERO: Column = np.zeros((1, 1), dtype=np.int64)
+
+MANY = 2_000
+"""From this many bouts on, it pays to look for what they have in common."""
+
+ROW = "@row"
+"""Where each bout stood in the batch at the start."""
+KEY = "@key"
+"""What each bout's dice are drawn from."""
+PLAYING = "@playing"
+LEFT = "@left"
+"""0 for those still in the bout; otherwise higher the later they left it."""
+WON = "@won"
+OUT = "@out"
+HOW = "@how"
+"""The reason that an ending gave."""
+REPETITIONS = "@repetitions"
+
+
+def unset(name: str) -> str:
+    """The column that marks where `name` has no value. If it is absent, all have one."""
+    return f"{name}?"
+
+
+def with_marks(names: Collection[str]) -> list[str]:
+    return [*names, *map(unset, names)]
+
+
+def select(mask: Column, then: Column, otherwise: Column) -> Column:
+    if mask.size == 1:
+        return then if mask.item() else otherwise
+    # With a mask that is close to random, arithmetic is several times quicker than np.where.
+    if then.dtype == otherwise.dtype == bool:
+        return np.asarray(otherwise ^ (mask & (then ^ otherwise)))
+    if then.dtype.kind == otherwise.dtype.kind == "i":
+        if otherwise is ZERO:
+            return np.asarray(mask * then)
+        return np.asarray(otherwise + mask * (then - otherwise))
+    return np.where(mask, then, otherwise)
+
+
+def both(left: Column, right: Column) -> Column:
+    # NumPy is many times slower to spread one answer over a column than to combine two columns.
+    for one, other in ((left, right), (right, left)):
+        if one.shape == (1, 1):
+            return other if one.item() else NO if other.ndim == 2 else np.zeros_like(other)
+    return left & right
+
+
+def either(left: Column, right: Column) -> Column:
+    return right if left is NO else left if right is NO else left | right
+
+
+def anyone(mask: Column) -> bool:
+    # For a small batch, this is several times quicker than `mask.any()`.
+    return mask is YES or (mask is not NO and bool(np.count_nonzero(mask)))
+
+
+def everyone(mask: Column) -> bool:
+    return mask is YES or bool(np.count_nonzero(mask) == mask.size)
+
+
+def simplest(mask: Column) -> Column:
+    """One answer in place of a column that is all the same, since that is far quicker to use."""
+    if mask.size == 1:
+        return YES if mask.item() else NO
+    count = np.count_nonzero(mask)
+    return YES if count == mask.size else mask if count else NO
+
+
+def by_row(mask: Column) -> Column:
+    """Whether it holds for anyone in each bout."""
+    return np.asarray(mask.any(axis=0, keepdims=True))
+
+
+def how_many(mask: Column) -> Column:
+    """For how many seats it holds, in 8 bits: enough for any bout, and far quicker to add."""
+    return np.asarray(mask.view(np.int8).sum(axis=0, dtype=np.int8, keepdims=True))
+
+
+def first_seat(mask: Column) -> Column:
+    """`mask`, for only the first of its seats in each bout."""
+    first, taken = mask.copy(), mask[0]
+    for seat in range(1, len(mask)):
+        first[seat] &= ~taken
+        taken = taken | mask[seat]
+    return first
+
+
+@dataclass
+class Batch:
+    sides: tuple[int, ...]
+    """The side that each seat fights for."""
+    size: int
+    columns: dict[str, Column]
+    notes: dict[str, Any] = field(default_factory=dict)
+    """What the account needs and the rules do not, such as the faces behind a total."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.sides), self.size
+
+    @property
+    def seats(self) -> Column:
+        return np.arange(len(self.sides))[:, None]
+
+    def marked(self, bits: int) -> Column:
+        """A mask of the seats whose bits are set."""
+        return np.array([[bits >> seat & 1] for seat in range(len(self.sides))], bool)
+
+    def circles(self, sharing: str) -> list[Column]:
+        """A mask for each group of seats that shares one value: the bout, or a team."""
+        sides = np.array(self.sides)[:, None]
+        return [sides == side for side in set(self.sides)] if sharing == "team" else [YES]
+
+    def first_of_each(self, sharing: str, mask: Column) -> Column:
+        """`mask`, for only the first of its seats in each circle."""
+        mask = self.full(mask)
+        return reduce(either, (first_seat(both(mask, circle)) for circle in self.circles(sharing)))
+
+    def full(self, column: Column) -> Column:
+        shape = column.shape[:-2] + self.shape
+        return column if column.shape == shape else np.broadcast_to(column, shape)
+
+    def copy(self) -> "Batch":
+        return Batch(self.sides, self.size, dict(self.columns), self.notes)
+
+    def missing(self, name: str) -> Column:
+        return self.columns.get(unset(name), NO) if name in self.columns else YES
+
+    def put(self, name: str, value: Column, mask: Column) -> None:
+        """Give `name` a value where `mask` holds, and leave the rest as it is."""
+        if everyone(mask):
+            self.columns[name] = value
+            self.columns.pop(unset(name), None)
+        elif name in self.columns:
+            self.columns[name] = select(mask, value, self.columns[name])
+            if unset(name) in self.columns:
+                self.columns[unset(name)] = self.columns[unset(name)] & ~mask
+        else:
+            self.columns[name] = value * mask
+            self.columns[unset(name)] = ~mask
+
+    def clear(self, name: str, mask: Column) -> None:
+        if everyone(mask):
+            self.columns.pop(name, None)
+            self.columns.pop(unset(name), None)
+        elif name in self.columns:
+            self.columns[name] = self.columns[name] * ~mask
+            self.columns[unset(name)] = self.columns.get(unset(name), NO) | mask
+
+    def without(self, dead: Container[str]) -> "Batch":
+        kept = {name: c for name, c in self.columns.items() if name.rstrip("?") not in dead}
+        return Batch(self.sides, self.size, kept)
+
+    def take(self, rows: Column) -> "Batch":
+        columns = {
+            name: column if column.shape[1] == 1 else column.take(rows, axis=1)
+            for name, column in self.columns.items()
+        }
+        return Batch(self.sides, len(rows), columns)
+
+    def folded(self) -> "Batch":
+        """The same, with one row in place of a column that is alike in every bout."""
+        if self.size < MANY:
+            return self
+        return Batch(self.sides, self.size, {n: _folded(c) for n, c in self.columns.items()})
+
+
+def _folded(column: Column) -> Column:
+    first = column[:, :1]
+    # A look at the first few rows settles most columns.
+    if column.shape[1] == 1 or any((some != first).any() for some in (column[:, :64], column)):
+        return column
+    return simplest(first.copy()) if column.dtype == bool else first.copy()
+
+
+def join(batches: Sequence[Batch]) -> Batch:
+    """One batch of all the rows. A value that only some of them have is unset in the rest."""
+    if len(batches) == 1:
+        return batches[0]
+    names = dict.fromkeys(name for batch in batches for name in batch.columns)
+    columns = {}
+    for name in names:
+        if name.endswith("?"):
+            continue
+        like = next(batch.columns[name] for batch in batches if name in batch.columns)
+        blank = np.zeros((1, 1), like.dtype)
+        columns[name] = _joined(batches, (batch.columns.get(name, blank) for batch in batches))
+        marks = [batch.missing(name) for batch in batches]
+        if any(mark is not NO for mark in marks):
+            columns[unset(name)] = _joined(batches, marks)
+    return Batch(batches[0].sides, sum(batch.size for batch in batches), columns)
+
+
+def _joined(batches: Sequence[Batch], columns: Iterable[Column]) -> Column:
+    parts = list(columns)
+    if parts[0].shape[1] == 1 and all(
+        part is parts[0] or (part.dtype == parts[0].dtype and np.array_equal(part, parts[0]))
+        for part in parts
+    ):
+        return parts[0]
+    seats = max(part.shape[0] for part in parts)
+    spread = [np.broadcast_to(p, (seats, b.size)) for p, b in zip(parts, batches, strict=True)]
+    return np.concatenate(spread, axis=1)

@@ -1,0 +1,1 @@
+"""What a program reads and writes, and the rewrites that this allows."""

@@ -1,0 +1,272 @@
+"""What the rest of a bout can still see of its state, worked out from the declared effects.
+
+The answer at each instruction is a set of probes: columns, and expressions that will be worked out
+later from values that will not change before then. Rows that agree on every probe have the same
+future, so one can stand for them all: after a roll that is only ever compared with 15, there are
+two kinds of row. Whether a step would fault is part of that future.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+
+from tourney.engine.columns.batch import Batch, unset, with_marks
+from tourney.engine.columns.grouping import TooManyRows
+from tourney.engine.dataflow import transfer_functions
+from tourney.engine.dataflow.transfer_functions import Seen, around, columns
+from tourney.engine.instructions.changes import Remember, Set
+from tourney.engine.instructions.effects import Assumptions, Effect
+from tourney.engine.instructions.flow import Again, Branch, Turn, taking
+from tourney.engine.instructions.instruction import Instruction, Say
+from tourney.engine.instructions.probes import EVERY_SEAT, Probe, Probes, Seats, hazards
+from tourney.engine.passes import Pass
+from tourney.engine.runtime.program import Program, compile_alone, compile_bout
+from tourney.model.expressions import Expr, Read
+from tourney.model.ruleset import POINTS, Ruleset
+from tourney.model.steps import walk
+
+
+def declared(rules: Ruleset, tactics: Collection[str] = ()) -> list[tuple[Instruction, Effect]]:
+    """Every effect of the rules as they are written, for questions that take no heed of order."""
+    assumed = Assumptions(rules, tactics, as_written=True)
+    programs = compile_bout(rules), compile_alone(rules.ceremony, rules)
+    return [
+        (i, e) for program in programs for i in program.instructions for e in i.effects(assumed)
+    ]
+
+
+def values_read(effect: Effect) -> Iterator[Read]:
+    exprs = (probe for probe in effect.reads if isinstance(probe, Expr))
+    return (part for expr in exprs for part in expr.walk() if isinstance(part, Read))
+
+
+class Liveness:
+    def __init__(self, program: Program, assumed: Assumptions) -> None:
+        self.program, self.assumed, self.rules = program, assumed, assumed.rules
+        self.everyone: Seats = (1 << assumed.seats) - 1
+        self._fold = cache(lambda expr: assumed.folder.fold(expr) if assumed.folds else expr)
+        self._by_column = Pass.EXPRESSION_PROBES not in assumed.passes
+        self._runs_all = Pass.DEAD_STEP_REMOVAL not in assumed.passes
+        self._declared = cache(self._effects_of)
+        self.effects = [list(self._declared(each)) for each in program.instructions]
+        made = {name for effects in self.effects for effect in effects for name in effect.gives}
+        # What a step that is switched off would give is never set, so reading it is a fault too.
+        off = (each for each in program.instructions if each.rule in assumed.off)
+        made |= {name for each in off for effect in each.effects(assumed) for name in effect.gives}
+        self._passing = frozenset(made - self.rules.counters.keys())
+        replaced = {name for effects in self.effects for effect in effects for name in effect.kills}
+        self.scratch = frozenset(replaced - made)
+        """The executor's own columns, such as masks, in which no seat's line outlasts another's."""
+        self._hazards = cache(self._hazards_of)
+        self._private: dict[str, set[str]] = defaultdict(set)
+        """By each loop's mask, the values that only those who take a turn read, within it."""
+        if not assumed.as_written and Pass.STALE_VALUE_REMOVAL in assumed.passes:
+            self._forget_private_values()
+        self._unborn = self._first_given()
+        self.traced = 0
+        """How many probes `between` took through an instruction, when it was last asked."""
+        self.needed: set[int] = set()
+        """The instructions that bear on what `live` was last asked about."""
+
+    def _effects_of(self, instruction: Instruction) -> list[Effect]:
+        # Of a rule that is switched off, only what leads up to its `when` is carried out.
+        reached = instruction.always or isinstance(instruction, Remember)
+        if not reached and instruction.rule in self.assumed.off:
+            return []
+        effects = list(instruction.effects(self.assumed))
+        if Pass.ADDITIVE_ABSTRACTION not in self.assumed.passes:
+            effects = [
+                replace(effect, reads=[*effect.reads, *effect.changes], shifts="")
+                if effect.shifts
+                else effect
+                for effect in effects
+            ]
+        if given := [unset(name) for effect in effects for name in effect.gives]:
+            effects.append(Effect([instruction.mask], writes=given))
+        return effects
+
+    def _first_given(self) -> dict[int, set[str]]:
+        """The values that nobody can have before each instruction, and that some may after it."""
+        instructions, first = self.program.instructions, dict[str, int]()
+        loops = [(head, past) for head, past in self.program.targets.items() if head < past]
+        for at in range(len(instructions)):
+            for name in self._passing.intersection(self.gives(at)).difference(first):
+                # A loop can bring a value back to its head. It opens just before that.
+                first[name] = min(
+                    (head - 1 for head, past in loops if head <= at < past), default=at
+                )
+        found = defaultdict(set)
+        for name, at in first.items():
+            found[at].update(with_marks([name]))
+        return dict(found)
+
+    def _forget_private_values(self) -> None:
+        """Declares that such a value is replaced for all, by the turn or by its first `set`."""
+        instructions, readers = self.program.instructions, defaultdict[str, set[object]](set)
+        for each, effects in zip(instructions, self.effects, strict=True):
+            for effect in effects:
+                for read in values_read(effect):
+                    readers[read.name].add(None if read.who else each.rule)
+                own = each.separable(self.assumed) and not effect.spreads
+                for name in (*effect.adds, *(p for p in effect.reads if isinstance(p, str))):
+                    readers[name].add(each.rule if own else None)
+        readers[POINTS].add(None)
+        for_everyone = set(walk(step for step in self.rules.every_step() if step.everyone))
+        for head, turn in enumerate(instructions):
+            if isinstance(turn, Turn):
+                inside = set(walk([turn.rule])) - for_everyone
+                fresh = dict.fromkeys(turn.forgets, head) | self._set_first(head, taking(turn.rule))
+                for name, at in fresh.items():
+                    if readers[name] <= inside:
+                        self._private[taking(turn.rule)].add(name)
+                        self.effects[at].insert(0, Effect(kills=with_marks([name])))
+
+    def _set_first(self, head: int, mask: str) -> dict[str, int]:
+        """Where all who take a turn set a counter, before anything in the turn has read it."""
+        found, touched = dict[str, int](), set[str]()
+        for at in range(head, self.program.targets[head - 1]):
+            each = self.program.instructions[at]
+            for effect in self.effects[at]:
+                touched.update(effect.adds, *(columns(probe) for probe in effect.reads if probe))
+                if isinstance(each, Set) and each.mask == mask:
+                    found |= {name: at for name in effect.gives if name not in touched}
+                touched.update(effect.gives)
+        return {name: at for name, at in found.items() if name in self.rules.counters}
+
+    def tidied(self, batch: Batch) -> Batch:
+        """The batch without the values that those who sit a turn out have left from their last."""
+        batch = batch.copy()
+        for mask, names in self._private.items():
+            for name in names if mask in batch.columns else ():
+                batch.clear(name, ~batch.columns[mask])
+        return batch
+
+    def live(self, at_end: Iterable[Probe] | Mapping[Probe, Seats]) -> list[Probes]:
+        """The probes before each instruction, and after the last."""
+        last = at_end if isinstance(at_end, Mapping) else dict.fromkeys(at_end, self.everyone)
+        self.needed = set()
+        return list(self.between(0, len(self.effects), dict(last)).values())
+
+    def between(
+        self, start: int, end: int, last: Probes, running: Container[int] = ()
+    ) -> dict[int, Probes]:
+        """The same for some instructions that no jump leaves. Those in `running` are carried out
+        even if they bear on nothing."""
+        live: dict[int, Probes] = {at: {} for at in range(start, end)} | {end: last}
+        targets = {at: to for at, to in self.program.targets.items() if start <= at < end}
+        sources = {to: at for at, to in targets.items()}
+        stale, self.traced = list(range(start, end)), 0
+        while stale:
+            at = stale.pop()
+            after = {} if isinstance(self.program.instructions[at], Again) else live[at + 1]
+            if at in targets:
+                after = self._joined(after, live[targets[at]].items())
+            self.traced += len(after)
+            if self.traced > self.assumed.most_tracing:
+                raise TooManyRows
+            before = self.before(at, after, self._runs_all or at in running)
+            if unborn := self._unborn.get(at):
+                before = {p: seats for p, seats in before.items() if not columns(p) <= unborn}
+            if before != live[at]:
+                live[at] = before
+                for earlier in (at - 1, sources.get(at, -1)):
+                    place = bisect_left(stale, earlier)
+                    if earlier >= start and stale[place : place + 1] != [earlier]:
+                        stale.insert(place, earlier)
+        if Pass.DEAD_VALUE_REMOVAL in self.assumed.passes:
+            return live
+        changing = set[str]().union(*map(self.changes, range(len(self.effects))))
+        return {at: probes | dict.fromkeys(changing, self.everyone) for at, probes in live.items()}
+
+    def doers(self, at: int) -> Seats:
+        return 1 << self.program.alone[at] if at in self.program.alone else self.everyone
+
+    def before(self, at: int, after: Probes, runs: bool = False) -> Probes:
+        """`runs` says that the instruction is carried out even if it bears on none of `after`."""
+        instruction, assumed, doers = self.program.instructions[at], self.assumed, self.doers(at)
+        takers = 0
+        for effect in reversed(self.effects[at]):
+            changes, landing = effect.changes, self.everyone if effect.spreads else doers
+            touched = [p for p in after if not changes.isdisjoint(columns(p))] if changes else []
+            sources = doers if effect.vital or assumed.as_written else 0
+            if not (touched or sources):
+                continue
+            found: list[Seen] = []
+            for probe in touched:
+                for piece in transfer_functions.pieces(
+                    probe, after[probe], effect, landing, self.everyone
+                ):
+                    found += (
+                        transfer_functions.survivors(piece, effect) if piece[2] else [piece[:2]]
+                    )
+                    sources |= piece[2]
+            if sources and (effect.spreads or not instruction.separable(assumed)):
+                sources = doers
+            takers |= sources
+            after = {probe: seats for probe, seats in after.items() if probe not in touched}
+            after = self._joined(after, [*found, *self._reads(effect, sources)])
+        if takers & ~after.get(instruction.mask, 0) and not instruction.always:
+            # The machine looks at the mask first, whether or not the instruction does.
+            after = self._joined(after, [(instruction.mask, takers)])
+        risks = () if assumed.as_written else self._hazards(instruction)
+        runs = runs or isinstance(instruction, Branch | Turn)
+        if takers or runs or (risks and not assumed.faults_known):
+            self.needed.add(at)
+            after = self._joined(after, ((p, doers if s == 1 else s) for p, s in risks))
+        return after
+
+    def affected(self, probes: Probes, written: Collection[str], landing: Seats) -> Probes:
+        """The parts of `probes` that read the `written` columns of the seats in `landing`."""
+        effect = Effect(writes=written)
+        parts = (
+            transfer_functions.pieces(*seen, effect, landing, self.everyone)
+            for seen in probes.items()
+        )
+        return self._joined({}, (piece[:2] for pieces in parts for piece in pieces if piece[2]))
+
+    def changes(self, at: int) -> set[str]:
+        return {name for effect in self.effects[at] for name in effect.changes}
+
+    def gives(self, at: int, or_adds: bool = False) -> list[str]:
+        """The rule file's values that an instruction gives a new value."""
+        return [n for e in self.effects[at] for n in (*e.gives, *(e.adds if or_adds else ()))]
+
+    def _joined(self, probes: Probes, more: Iterable[Seen]) -> Probes:
+        probes = dict(probes)
+        for probe, seats in more:
+            if not (seats := seats & self.everyone):
+                continue
+            if self._by_column and not isinstance(probe, str):
+                probes |= dict.fromkeys(columns(probe), self.everyone)
+            else:
+                probes[probe] = probes.get(probe, 0) | seats
+        return probes
+
+    def _reads(self, effect: Effect, seats: Seats) -> Iterator[Seen]:
+        for probe in filter(None, effect.reads if seats else ()):
+            if not isinstance(probe, str):
+                yield from around(self._fold(probe), seats, effect.supplies)
+            else:
+                # A change that lands on others reads what they had.
+                theirs = effect.spreads and probe.rstrip("?") in self._passing | effect.changes
+                yield probe, EVERY_SEAT if theirs else seats
+
+    def _hazards_of(self, instruction: Instruction) -> list[Seen]:
+        """What settles whether it faults. Bit 0 of a mask means the seat that takes the step."""
+        found: list[Seen] = []
+        for effect in self._declared(instruction):
+            if effect.may_fail:
+                found += self._reads(effect, 1)
+            if effect.changes or effect.may_fail or isinstance(instruction, Say):
+                exprs = (probe for probe in effect.reads if isinstance(probe, Expr))
+                risks = [risk for expr in exprs for risk in hazards(expr, self._passing)]
+                risks += [mask for mask in effect.reads if risks and isinstance(mask, str)]
+                for risk in risks:
+                    found += (
+                        [(risk, 1)]
+                        if isinstance(risk, str)
+                        else around(self.assumed.folder.unfolded(risk), 1, effect.supplies)
+                    )
+        return [*found, (instruction.mask, 1)] if found else []

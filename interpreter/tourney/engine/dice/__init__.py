@@ -1,0 +1,1 @@
+"""What a handful of dice comes to, and how thrown dice are kept for later steps."""

@@ -1,0 +1,169 @@
+"""Everything that one contestant's throw can come to, with its chance."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from tourney.engine.columns.batch import YES
+from tourney.engine.columns.grouping import TooManyRows, classes, paired
+from tourney.engine.columns.numbers import Column
+from tourney.engine.dice.scoring import Handful, Throw, highest_first, score
+from tourney.model.dice import Dice, Term
+from tourney.model.expressions import Thrown
+from tourney.model.modifiers import MODIFIERS, DiceModifier
+from tourney.model.steps import Step
+from tourney.syntax.expression.ast import Span
+
+_NEGLIGIBLE = 1e-18
+"""An explosion or a reroll that is less likely than this is followed no further."""
+_MOST_HANDS = 300_000
+_ONE = np.ones((1, 1), np.int64)
+
+Outcomes = tuple[Column, Column]
+"""Chances, and for each a column of the total and then any dice to be placed or pooled."""
+
+
+def distribution(throw: Throw, placed: int = 0) -> Outcomes:
+    """Raises TooManyRows."""
+    count, keeps = int(throw.count.item()), any(row.keeps for row, _ in throw.modifiers)
+    total_only = not (placed or throw.pooled or np.any(throw.edge) or throw.held is not None)
+    if count < 2:
+        return _enumerated(throw, placed)
+    if total_only and not keeps:
+        return _summed(count, _enumerated(replace(throw, count=_ONE), 0))
+    grows = any(row.explodes for row, _ in throw.modifiers) and not throw.compounds
+    if grows or not (total_only or throw.compounds):
+        return _enumerated(throw, placed)
+    # Each die comes to a value by itself, and only then are some of them kept.
+    one = _only(throw, lambda row: not row.keeps)
+    die = _enumerated(replace(one, count=_ONE, edge=None, target=None, held=None, pooled=False), 0)
+    keeping = _only(throw, lambda row: bool(row.keeps))
+    return _by_rank(keeping, die) if total_only else _enumerated(keeping, placed, die)
+
+
+def mean(dice: Dice, span: Span) -> float:
+    return round(dice.bonus + sum(_mean(term, span) for term in dice.terms), 10)
+
+
+def _mean(term: Term, span: Span) -> float:
+    numbers = tuple(_ONE * (modifier.number or 0) for modifier in term.modifiers)
+    many, sides, step = _ONE * term.count, _ONE * term.sides, Step("", span.place)
+    throw = Throw(step, Thrown.of(term, span), 0, (), YES, many, sides, None, None, numbers)
+    chances, (totals,) = distribution(throw)
+    return float(chances @ totals) * (-1 if term.sign == "-" else 1)
+
+
+def _only(throw: Throw, wanted: Callable[[DiceModifier], bool]) -> Throw:
+    """The same throw with fewer modifiers."""
+    kept = [at for at, each in enumerate(throw.term.modifiers) if wanted(MODIFIERS[each.name])]
+    term = replace(throw.term, modifiers=tuple(throw.term.modifiers[at] for at in kept))
+    return replace(throw, term=term, numbers=tuple(throw.numbers[at] for at in kept))
+
+
+def _summed(count: int, die: Outcomes) -> Outcomes:
+    chances, (totals,) = die
+    if count * np.ptp(totals) > _MOST_HANDS // 10:
+        raise TooManyRows
+    one, together = np.bincount(totals - totals.min(), chances), np.ones(1)
+    for _ in range(count):
+        together = np.convolve(together, one)
+    found = np.flatnonzero(together > _NEGLIGIBLE / len(together))
+    return together[found], found[None] + count * totals.min()
+
+
+def _by_rank(throw: Throw, die: Outcomes) -> Outcomes:
+    """Goes through the values from the lowest, settling how many of the dice show each."""
+    count, (chances, (values,)) = int(throw.count.item()), die
+    ranks = np.arange(count)[:, None, None]
+    kept_below = np.concatenate([[0], throw.kept(ranks, ranks >= 0).cumsum()])
+    worths = throw.worth(values[:, None, None]).ravel()
+    least, kept = int(worths.min()), int(kept_below[-1])
+    span = kept * int(np.ptp(worths)) + 1
+    if len(values) * count**2 * max(span, 1000) > 2_000 * _MOST_HANDS:
+        raise TooManyRows
+    # For each number of dice settled so far, the chance of each total of those that are kept.
+    totals = np.zeros((count + 1, span))
+    totals[0, 0] = 1
+    # Numbers of dice that have the same kept dice among them gain alike, and move as one block.
+    blocks = [slice(*np.searchsorted(kept_below, [n, n + 1])) for n in range(kept + 1)]
+    numbers = np.arange(count + 1)
+    more = np.maximum(numbers[:, None] - numbers, 0)
+    choices = np.array(
+        [[math.comb(count - b, a - b) if a > b else 0 for b in numbers] for a in numbers], float
+    )
+    most = int(np.ptp(worths))
+    for chance, worth in zip(chances.tolist(), (worths - least).tolist(), strict=True):
+        ways, before = choices * chance**more, totals.copy()
+        for low, high in combinations_with_replacement(range(kept + 1), 2):
+            gain, old, new = worth * (high - low), blocks[low], blocks[high]
+            width = low * most + 1
+            totals[new, gain : gain + width] += ways[new, old] @ before[old, :width]
+    found = np.flatnonzero(totals[count] > _NEGLIGIBLE**2)
+    return totals[count, found], found[None] + kept * least
+
+
+class _Wanted(Exception):
+    def __init__(self, number: int, mask: Column) -> None:
+        self.number, self.mask = number, mask
+
+
+def _enumerated(throw: Throw, placed: int, die: Outcomes | None = None) -> Outcomes:
+    """Scores every way that the dice can fall, listing more of them whenever more are drawn.
+
+    `die` gives the values that each can have, if they are not just its faces.
+    """
+    chances, drawn = np.ones(1), dict[int, Column]()
+    sides = int(throw.sides.item()) if die is None else len(die[0])
+
+    def draw(number: int, mask: Column) -> Column:
+        if number not in drawn:
+            raise _Wanted(number, mask)
+        return drawn[number] if die is None else die[1][0][drawn[number] - 1] - throw.shift
+
+    while True:
+        try:
+            return _merged(chances, score(throw, draw), placed, throw.pooled)
+        except _Wanted as wanted:
+            mask = np.broadcast_to(wanted.mask, (len(wanted.mask), 1, len(chances)))[:, 0]
+            alive = np.flatnonzero(
+                (chances > _NEGLIGIBLE) | ~mask.any(axis=0) | (wanted.number < 2)
+            )
+            many, kinds = np.unique(mask.sum(axis=0)[alive], return_inverse=True)
+            weights = () if die is None else tuple(die[0].tolist())
+            hands = [_hands(int(dice), sides, len(mask), weights) for dice in many]
+            rows, outcomes = paired(kinds, np.array([len(ways) for ways, _ in hands]))
+            if len(rows) * len(mask) * (1 + len(drawn)) > 20 * _MOST_HANDS:
+                raise TooManyRows from None
+            ways, faces = (np.concatenate(each, axis=-1) for each in zip(*hands, strict=True))
+            rows = alive[rows]
+            chances = chances[rows] * ways[outcomes]
+            drawn = {number: earlier[..., rows] for number, earlier in drawn.items()}
+            order = np.maximum(mask[:, rows].cumsum(axis=0) - 1, 0)
+            drawn[wanted.number] = faces[order, outcomes][:, None]
+
+
+def _merged(chances: Column, handful: Handful, placed: int, pooled: bool) -> Outcomes:
+    dice = list(np.sort(handful.pool, axis=0)) if pooled else highest_first(handful, placed)
+    lines = (np.broadcast_to(line, (1, len(chances))) for line in (handful.total, *dice))
+    cells = np.concatenate(list(lines))
+    rows, kinds = classes(len(chances), [cells])
+    return np.bincount(kinds, chances), cells[:, rows]
+
+
+@lru_cache(maxsize=64)
+def _hands(dice: int, sides: int, room: int, weights: tuple[float, ...]) -> Outcomes:
+    """Each hand once, whatever its order, padded out to `room` dice. No `weights` is a fair die."""
+    if math.comb(sides + dice - 1, dice) * max(1, dice // 6) > _MOST_HANDS:
+        raise TooManyRows
+    hands = np.array(list(combinations_with_replacement(range(1, sides + 1), dice)), np.int64).T
+    chances, run = np.ones(hands.shape[1]), np.ones(hands.shape[1])
+    for die in range(dice):
+        run = np.where(hands[die] == hands[die - 1], run + 1, 1) if die else run
+        chances *= (die + 1) / (run * sides)
+        if weights:
+            chances *= sides * np.take(weights, hands[die] - 1)
+    return chances, np.concatenate([hands, np.ones((room - dice, hands.shape[1]), np.int64)])

@@ -1,0 +1,226 @@
+"""What a handful of dice comes to, wherever the faces come from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from tourney.engine.columns.batch import NO, anyone, both, either, select
+from tourney.engine.columns.numbers import COMPARISONS, Column, roomy, shortened, size
+from tourney.engine.dice.pools import NO_DIE
+from tourney.model.expressions import Const, Thrown
+from tourney.model.modifiers import MODIFIERS, TOP, DiceModifier
+from tourney.model.steps import Step
+
+EXPLOSIONS = 100
+"""A die that has exploded this often stops: at best, one chance in 2 to the 100th."""
+
+Draw = Callable[[int, Column], Column]
+"""Gives faces, counted from 1, for a mask of shape (dice, seats, rows).
+
+The first argument numbers the handful: 0 for the dice themselves, and a fixed other number for
+each second throw, explosion and reroll, so that no die depends on what else is in the batch.
+"""
+
+
+@dataclass(frozen=True)
+class Throw:
+    """A request for dice: one term of a roll, for everyone in `mask`."""
+
+    step: Step
+    term: Thrown
+    index: int
+    """Which term of the roll it is."""
+    loops: tuple[Column, ...]
+    """How far each enclosing loop has come."""
+    mask: Column
+    count: Column
+    sides: Column
+    edge: Column | None
+    """1 for advantage, -1 for disadvantage, 0 for neither."""
+    target: Column | None
+    numbers: tuple[Column, ...] = ()
+    """The number of each of the term's modifiers."""
+    held: Column | None = None
+    """In a reroll, the faces that stay on the table, along a leading axis."""
+    pooled: bool = False
+    """Whether a later step looks at the dice, and not just at their total."""
+
+    @property
+    def modifiers(self) -> list[tuple[DiceModifier, Column]]:
+        rows = (MODIFIERS[modifier.name] for modifier in self.term.modifiers)
+        return list(zip(rows, self.numbers, strict=True))
+
+    @property
+    def shift(self) -> int:
+        """What turns a face that is counted from 1 into the one that the die shows."""
+        return -2 if self.term.fate else 0
+
+    @property
+    def compounds(self) -> bool:
+        return any(row.compounds for row, _ in self.modifiers)
+
+    def rerolled(self, faces: Column, again: bool) -> Column:
+        """Which faces are thrown again. `again` is for faces that a reroll gave."""
+        return self._passing(faces, lambda row: row.persists if again else row.rerolls)
+
+    def exploding(self, faces: Column) -> Column:
+        return self._passing(faces, lambda row: row.explodes)
+
+    def _passing(self, faces: Column, wanted: Callable[[DiceModifier], bool]) -> Column:
+        tests = (
+            faces == self.sides + self.shift
+            if m.test == TOP
+            else COMPARISONS[m.test](faces, number)
+            for m, number in zip(self.term.modifiers, self.numbers, strict=True)
+            if wanted(MODIFIERS[m.name])
+        )
+        return reduce(either, tests, NO)
+
+    def kept(self, values: Column, showing: Column) -> Column:
+        """Which of the dice count."""
+        for modifier, how_many in self.modifiers:
+            if modifier.keeps:
+                values, showing = np.broadcast_arrays(values, showing)
+                last = np.iinfo(values.dtype).max
+                worth = np.where(showing, values if modifier.lowest else -values, last)
+                rank = worth.argsort(axis=0, kind="stable").argsort(axis=0)
+                showing = showing & (rank < modifier.keeps(showing.sum(axis=0), how_many))
+        return showing
+
+    def worth(self, values: Column) -> Column:
+        """What each die adds to the total, if it is kept."""
+        if self.target is None:
+            return values
+        return COMPARISONS[self.term.success](values, self.target).astype(values.dtype)
+
+
+class _Layer(NamedTuple):
+    faces: Column
+    drawn: Column
+    values: Column
+    showing: Column
+    kept: Column
+
+
+class Handful(NamedTuple):
+    """Dice along a leading axis, in the order drawn."""
+
+    faces: Column
+    drawn: Column
+    values: Column
+    """What each counts as. A throw that was added to another die counts as `NO_DIE`."""
+    showing: Column
+    """Which lie on the table in the end, kept or dropped."""
+    kept: Column
+    total: Column
+
+    @property
+    def pool(self) -> Column:
+        return np.where(self.showing, self.values, NO_DIE)
+
+
+def score(throw: Throw, draw: Draw) -> Handful:
+    first = _handful(throw, throw.mask, draw, 0)
+    if throw.edge is None or not anyone(twice := both(throw.mask, throw.edge != 0)):
+        return first
+    second = _handful(throw, twice, draw, 1)
+    swap = twice & ((second.total - first.total) * throw.edge > 0)
+    layers = [
+        _Layer(*each[:3], each.showing & counts, each.kept & counts)
+        for each, counts in ((first, ~swap), (second, swap))
+    ]
+    return Handful(*_stack(layers), select(swap, second.total, first.total))
+
+
+def _handful(throw: Throw, mask: Column, draw: Draw, attempt: int) -> Handful:
+    faces, drawn, values, showing, _ = _stack(_thrown(throw, mask, draw, attempt))
+    most = size(values) if throw.compounds or throw.held is not None else size(throw.sides)
+    for modifier, number in throw.modifiers:
+        if modifier.becomes:
+            values = np.where(showing, modifier.becomes(values, number), values)
+            most = size(values)
+    kept = throw.kept(values, showing)
+    worth = throw.worth(values) if kept.all() else throw.worth(values) * kept
+    worth = roomy(worth, len(worth) * most)
+    total = worth[0] if len(worth) == 1 else worth.sum(axis=0, dtype=worth.dtype)
+    return Handful(faces, drawn, values, showing, kept, total)
+
+
+def _thrown(throw: Throw, mask: Column, draw: Draw, attempt: int) -> list[_Layer]:
+    """Throws the dice, and goes on for as long as any is rerolled or explodes."""
+
+    def shown(number: int, mask: Column) -> Column:
+        return draw(number, mask) + throw.shift if throw.shift else draw(number, mask)
+
+    wanted = both(np.arange(max(1, throw.count.max()))[:, None, None] < throw.count, mask)
+    nobody, layers, first = np.zeros((len(wanted), 1, 1), bool), list[_Layer](), 0
+    if throw.held is not None:
+        held = both(throw.held != NO_DIE, mask)
+        layers.append(_Layer(throw.held, np.zeros_like(held), throw.held, held, held))
+    for depth in range(EXPLOSIONS + 1):
+        number = attempt + 2 * depth
+        faces, live, again = shown(number, wanted), wanted, False
+        while (refused := throw.rerolled(faces, again)) is not NO and (
+            redo := live & refused
+        ).any():
+            layers.append(_Layer(faces, redo, faces, nobody, nobody))
+            number += 2 * (EXPLOSIONS + 1)
+            faces, live, again = np.where(redo, shown(number, redo), faces), redo, True
+        if depth and throw.compounds:
+            grown = layers[first].values + faces.astype(np.int64) * wanted
+            layers[first] = layers[first]._replace(values=grown)
+            layers.append(_Layer(faces, wanted, np.full(nobody.shape, NO_DIE), nobody, nobody))
+        else:
+            first = len(layers)
+            layers.append(_Layer(faces, wanted, faces, wanted, wanted))
+        if (more := throw.exploding(faces)) is NO or not anyone(wanted := wanted & more):
+            break
+    return layers
+
+
+def _stack(layers: list[_Layer]) -> _Layer:
+    if len(layers) == 1:
+        return layers[0]
+    cells = np.broadcast_shapes(*(part.shape[1:] for layer in layers for part in layer))
+    return _Layer._make(
+        np.concatenate([np.broadcast_to(part, (len(part), *cells)) for part in parts])
+        for parts in zip(*layers, strict=True)
+    )
+
+
+def highest_first(handful: Handful, count: int) -> list[Column]:
+    """The `count` dice that were kept, in order, so that how they fell makes no difference."""
+    values = handful.values
+    faces = values if handful.kept.all() else np.where(handful.kept, values, NO_DIE)
+    if len(faces) > 6:
+        return list(np.sort(faces, axis=0)[::-1][:count])
+    # For a few dice, swapping whole columns is several times quicker than sorting each hand.
+    hand = list(shortened(faces))
+    for last in range(1, len(hand)):
+        for low in range(last, 0, -1):
+            pair = hand[low - 1], hand[low]
+            hand[low - 1], hand[low] = np.maximum(*pair), np.minimum(*pair)
+    return [die.astype(faces.dtype, copy=False) for die in hand[:count]]
+
+
+def how_many_kept(term: Thrown, counts: Column) -> Column | None:
+    """For each number of dice thrown, how many count. None if that depends on how they fall."""
+    rows = [(MODIFIERS[modifier.name], modifier.number) for modifier in term.modifiers]
+    grows = any(row.explodes for row, _ in rows) and not any(row.compounds for row, _ in rows)
+    most = counts + 1 if grows else counts
+    for row, number in rows:
+        if row.keeps and not isinstance(number, Const):
+            return None
+        if row.keeps and isinstance(number, Const):
+            counts, most = (np.maximum(row.keeps(n, number.value), 0) for n in (counts, most))
+    return None if np.any(counts != most) else counts
+
+
+def cannot_show(throw: Throw, sides: int, face: int) -> str:
+    """Why a face that somebody typed is refused, if it is."""
+    if 1 <= face - throw.shift <= sides:
+        return ""
+    return f"{'dF' if throw.term.fate else f'd{sides}'} cannot show {face}"

@@ -1,0 +1,1 @@
+"""Drivers supply the dice and decisions that instructions ask for."""

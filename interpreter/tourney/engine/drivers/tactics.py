@@ -1,0 +1,65 @@
+"""What each contestant's tactic does with a decision."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourney.engine.columns.batch import ZERO, anyone, both, select
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.questions import Question
+from tourney.model.expressions import TACTIC
+from tourney.model.steps import Plan
+
+
+@dataclass(frozen=True)
+class Policy:
+    """For each cell, either `weights` over the options or, where those are all 0, one `pick`."""
+
+    pick: Column
+    weights: Column | None
+
+
+def policy(question: Question) -> Policy:
+    codec, tactics = question.evaluator.codec, question.evaluator.batch.columns[TACTIC]
+    pick, weights = ZERO, question.best(question) if question.best else None
+    for tactic, plans in question.decision.plans.items():
+        undecided = both(question.mask, tactics == codec.label(tactic))
+        for plan in plans:
+            if not anyone(undecided):
+                break
+            fitting = _fitting(plan, question, question.evaluator.holds(plan.when, undecided))
+            decided = np.asarray(fitting.any(axis=0))
+            if plan.pick or plan.prefer:
+                pick = select(decided, fitting.argmax(axis=0), pick)
+            else:
+                weights = fitting * 1.0 if weights is None else weights + fitting
+            undecided = undecided & ~decided
+        if not anyone(undecided):
+            continue
+        # With one option left there is nothing to decide, whatever the tactic wanted.
+        pick = select(undecided, question.legal.argmax(axis=0), pick)
+        if (undecided := undecided & (question.legal.sum(axis=0) > 1)).any():
+            chooser = "the default" if question.decision.by_gm else f"the tactic '{tactic}'"
+            message = f"{chooser} picks nothing that is allowed here"
+            hint = "end it with a case that always fits, such as one that picks random"
+            raise Fault("no-choice", message, plans[-1].place, undecided, hint)
+    return Policy(question.spread(pick), None if weights is None else question.spread(weights))
+
+
+def _fitting(plan: Plan, question: Question, mask: Column) -> Column:
+    """The legal options that the plan would take, or for a mixture their weights."""
+    evaluate, options = question.evaluator, question.options[question.decision.names[0]]
+    fitting = both(question.legal, mask)
+    if plan.pick:
+        return np.asarray(fitting & (options == evaluate(plan.pick, mask)))
+    if plan.mix:
+        shares = (
+            (options == evaluate(option, mask)) * np.maximum(evaluate(weight, mask), 0.0)
+            for option, weight in plan.mix
+        )
+        return np.asarray(sum(shares) * fitting)
+    for preference in plan.prefer:
+        merit = np.where(fitting, question.supposing.merit(preference, fitting), -np.inf)
+        fitting = fitting & (merit == merit.max(axis=0))
+    return fitting

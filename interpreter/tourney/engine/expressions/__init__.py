@@ -1,0 +1,1 @@
+"""The meaning of an expression, worked out for every bout of a batch at once."""

@@ -1,0 +1,306 @@
+"""The meaning of an expression.
+
+Every part is worked out over the whole batch. `mask` marks the cells whose answer matters, and
+only those can fault: that is how `and`, `or` and `if` stop early for each contestant.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from tourney import limits
+from tourney.engine.columns import numbers
+from tourney.engine.columns.batch import NO, PLAYING, YES, ZERO, Batch, anyone, both, select
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.numbers import COMPARISONS, Column
+from tourney.engine.dice import pools
+from tourney.engine.expressions.functions import FUNCTIONS, OPERATORS, average, nonzero
+from tourney.engine.expressions.lookups import no_row, position
+from tourney.engine.expressions.value_codec import ValueCodec
+from tourney.model.expressions import (
+    Across,
+    Apply,
+    Arithmetic,
+    Comparison,
+    Conditional,
+    Const,
+    Die,
+    EachDie,
+    Expr,
+    Indirect,
+    Logic,
+    Lookup,
+    Modifier,
+    Named,
+    Party,
+    Preference,
+    Read,
+    Thrown,
+    Who,
+    overruled,
+)
+from tourney.model.values import Kind, Value, show
+
+
+def at_seats(column: Column, seats: Column) -> Column:
+    """Each cell's reading of `column` in the seat that `seats` names for it."""
+    if column.shape[0] == 1:
+        return column
+    if seats.shape[-1] == 1:
+        return np.asarray(column[seats[..., 0]])
+    return np.asarray(column[seats, np.arange(column.shape[1])])
+
+
+def members(batch: Batch, crowd: Party, seats: Column) -> Column:
+    """Whether the contestant in `seats` is still in the bout, and of each cell's `crowd`."""
+    sides = np.array(batch.sides)
+    friend, other = sides[seats] == sides[batch.seats], seats != batch.seats
+    of_crowd = {
+        Party.FOES: ~friend,
+        Party.ALLIES: friend & other,
+        Party.OTHERS: other,
+        Party.TEAM: friend,
+    }
+    return both(of_crowd.get(crowd, YES), at_seats(batch.columns[PLAYING], seats))
+
+
+@dataclass
+class Evaluator:
+    batch: Batch
+    codec: ValueCodec
+    supposing: Mapping[str, Column] = field(default_factory=dict)
+    """A decision's options, along a leading axis, in place of the contestant's own values."""
+    crowds: Mapping[Party, Column] = field(default_factory=dict)
+    trace: dict[Expr, Column] | None = None
+    """If given, collects the value of every part."""
+    die: Column = field(default_factory=lambda: ZERO)
+
+    def __call__(self, expr: Expr, mask: Column) -> Column:
+        value = numbers.full_width(self._value(expr, mask))
+        if self.trace is not None:
+            self.trace[expr] = value
+        return value
+
+    def holds(self, condition: Expr | None, mask: Column) -> Column:
+        """`mask`, narrowed to where the condition, if there is one, holds."""
+        return both(mask, self(condition, mask)) if condition else mask
+
+    def whole(self, expr: Expr, mask: Column, what: str) -> Column:
+        value = self(expr, mask)
+        if not numbers.is_whole(value) and (broken := mask & (value % 1 != 0)).any():
+            raise Fault(
+                "not-whole",
+                lambda cell: f"{what} must be a whole number, but it is {show(cell(value))}",
+                expr.span.place,
+                broken,
+                "round it with floor(…), ceil(…) or round(…)",
+            )
+        return numbers.floor(value)
+
+    def merit(self, preference: Preference, mask: Column) -> Column:
+        """A number that is higher for what is preferred."""
+        value = self(preference.of, mask)
+        if preference.of.type.kind is Kind.DICE:
+            value = average(self.codec, preference.of.span, value)
+        elif preference.of.type.kind is Kind.YES_NO:
+            value = value.astype(np.int64)
+        return -value if preference.lowest else value
+
+    def _value(self, expr: Expr, mask: Column) -> Column:
+        match expr:
+            case Const():
+                return self.codec.constant(expr)
+            case Read():
+                return self._read(expr, mask)
+            case Comparison():
+                return self._compare(expr, mask)
+            case Arithmetic():
+                return self._calculate(expr, mask)
+            case Lookup():
+                return self._look_up(expr, mask)
+            case Who(party=Party.ME):
+                return self.batch.seats
+            case Who(party=Party.FOE):
+                return self.batch.seats[::-1]
+            case Who():
+                return self.crowds[expr.party]
+            case Logic():
+                going_on = expr.operators[0] == "and"
+                undecided = YES
+                for operand in expr.operands:
+                    answer = self(operand, both(mask, undecided))
+                    undecided = both(undecided, answer if going_on else ~answer)
+                return undecided if going_on else ~undecided
+            case Conditional():
+                test = self(expr.condition, mask)
+                then = self(expr.then, both(mask, test))
+                return select(test, then, self(expr.otherwise, both(mask, ~test)))
+            case Apply():
+                return self._apply(expr, mask)
+            case Modifier():
+                return self(expr.number, mask)
+            case Across():
+                return self._across(expr, mask)
+            case Named():
+                return self._named(expr, mask)
+            case Indirect():
+                return self._indirect(expr, mask)
+            case EachDie():
+                return self._each_die(expr, mask)
+            case Die():
+                return self.die
+        assert isinstance(expr, Thrown)
+        return self.batch.columns.get(expr.column, ZERO)
+
+    def _read(self, read: Read, mask: Column) -> Column:
+        if read.who is None and read.name in self.supposing:
+            return self.supposing[read.name]
+        value = self.batch.columns.get(read.column, NO if read.type.kind is Kind.YES_NO else ZERO)
+        missing = self.batch.missing(read.column)
+        if isinstance(read.who, Who) and read.who.party is Party.FOE:
+            value, missing = value[::-1], missing if missing is NO else missing[::-1]
+        elif read.who:
+            seats = self(read.who, mask)
+            value, missing = at_seats(value, seats), at_seats(missing, seats)
+        if missing is not NO and anyone(wanted := both(mask, missing)):
+            raise Fault(
+                "unset",
+                f"'{read.span.text}' has no value, because the step that sets it was skipped",
+                read.span.place,
+                wanted,
+                "read it only under the same 'when' as the step that sets it",
+                [read.name],
+            )
+        return value
+
+    def _named(self, formula: Named, mask: Column) -> Column:
+        value, names = self(formula.value, mask), overruled(formula.name)
+        if names[0] not in self.batch.columns:
+            return value
+        ruled, given = (
+            self._read(Read(formula.type, formula.span, name, formula.who), NO) for name in names
+        )
+        return select(given, ruled, value)
+
+    def _compare(self, run: Comparison, mask: Column) -> Column:
+        def operand(expr: Expr, mask: Column) -> Column:
+            value = self(expr, mask)
+            return self.codec.as_labels(value) if expr.type.kind is Kind.TEXT else value
+
+        left, holds = operand(run.operands[0], mask), YES
+        for operator, expr in zip(run.operators, run.operands[1:], strict=True):
+            right = operand(expr, both(mask, holds))
+            left, holds = right, both(holds, COMPARISONS[operator](left, right))
+        return holds
+
+    def _calculate(self, run: Arithmetic, mask: Column) -> Column:
+        total = self(run.operands[0], mask)
+        for operator, expr in zip(run.operators, run.operands[1:], strict=True):
+            value = self(expr, mask)
+            value = nonzero(expr, value, mask) if operator == "/" else value
+            total = OPERATORS[operator](total, value)
+            if operator in "*/":
+                total = bounded(total, mask, run)
+        return bounded(total, mask, run) if run.operators[0] in "+-" else total
+
+    def _apply(self, call: Apply, mask: Column) -> Column:
+        function, values = FUNCTIONS[call.function], [self(part, mask) for part in call.arguments]
+        if call.arguments[0].type.kind is Kind.POOL:
+            codes, known = values[0], self.codec.pools
+            if len(known) < codes.size and all(value.size == 1 for value in values[1:]):
+                every = function.meaning(known.faces(np.arange(len(known))[None]), *values[1:])
+                return self.codec.fitted(every[0].take(codes))
+            values[0] = known.faces(codes)
+        if function.guard:
+            values[-1] = function.guard(call.arguments[-1], values[-1], mask)
+        given = (self.codec, call.span) if function.decodes else ()
+        return self.codec.fitted(function.meaning(*given, *values), call.type.kind)
+
+    def _each_die(self, each: EachDie, mask: Column) -> Column:
+        cells = self.codec.pools.cells(self(each.pool, mask))
+        faces, meeting = pools.faces_of(cells), []
+        for face in np.moveaxis(faces, -1, 0):
+            inner, there = replace(self, die=face, trace=None), face != pools.NO_DIE
+            meeting.append(there & inner(each.condition, both(mask, there)))
+        meets = np.stack(np.broadcast_arrays(*meeting), axis=-1)
+        if each.function == "count":
+            return self.codec.fitted(meets.sum(axis=-1))
+        if each.most:
+            rank = np.where(meets, faces, np.inf).argsort(axis=-1, kind="stable").argsort(axis=-1)
+            meets = meets & (rank < self.whole(each.most, mask, "'up_to'")[..., None])
+        picked = pools.cells_of(np.array(pools.PICKED_UP), pools.term_of(cells))
+        return self.codec.pools.code(np.where(meets, picked, cells))
+
+    def _indirect(self, named: Indirect, mask: Column) -> Column:
+        label, found = self(named.label, mask), None
+        for word, expr in zip(named.label.type.labels, named.values, strict=True):
+            meant = label == self.codec.label(word)
+            value = self(expr, both(mask, meant))
+            found = value if found is None else select(meant, value, found)
+        assert found is not None
+        return found
+
+    def _look_up(self, lookup: Lookup, mask: Column) -> Column:
+        cells, index = self.codec.cells(table := lookup.table), self.codec.zero
+        for axis, expr, line in zip(table.axes, lookup.keys, ("row", "column"), strict=False):
+            keys = self(expr, mask)
+            found = position(axis, keys, self.codec)
+            if found.min() < 0 and (wanted := mask & (found < 0)).any():
+                raise no_row(table, line, expr, keys, wanted, self.codec)
+            index = numbers.roomy(index, len(cells)) * len(axis.keys) + found
+        return cells.take(index, mode="clip")
+
+    def _across(self, across: Across, mask: Column) -> Column:
+        total, found = (YES if across.function == "all" else NO), NO
+        if across.type.kind is Kind.NUMBER:
+            total = ZERO
+        for seat in self.batch.seats[:, :, None]:
+            inner = replace(self, crowds={**self.crowds, across.crowd: seat}, trace=None)
+            counts = members(self.batch, across.crowd, seat)
+            if across.where:
+                counts = counts & inner(across.where, both(mask, counts))
+            value = inner(across.value, both(mask, counts))
+            match across.function:
+                case "sum":
+                    total = numbers.add(total, value * counts)
+                case "any":
+                    total = total | (value & counts)
+                case "all":
+                    total = total & (value | ~counts)
+                case _:
+                    best = select(
+                        found,
+                        (np.minimum if across.function == "min" else np.maximum)(total, value),
+                        value,
+                    )
+                    total, found = select(counts, best, total), found | counts
+        if across.function in ("min", "max") and (nobody := mask & ~found).any():
+            message = f"there is nobody for '{across.span.text}' to look at"
+            hint = f"test count({across.crowd} …) > 0 first"
+            raise Fault("nobody", message, across.span.place, nobody, hint)
+        return bounded(total, mask, across) if across.function == "sum" else total
+
+
+def bounded(value: Column, mask: Column, expr: Expr) -> Column:
+    """`value`, once it is known not to have outgrown exact arithmetic."""
+    if value.dtype == numbers.SHORT or numbers.size(value) <= limits.NUMBER:
+        return value
+    huge = np.abs(value) > limits.NUMBER
+    if anyone(wanted := mask & huge):
+        message = f"this number grows past the limit of {limits.NUMBER:,}"
+        raise Fault("limit", message, expr.span.place, wanted)
+    return np.where(huge, 0, value)
+
+
+def constant(expr: Expr) -> Value:
+    """The value of an expression that reads nothing but options. May raise a Fault."""
+    if isinstance(expr, Const):
+        return expr.value
+    codec = ValueCodec()
+    value = Evaluator(Batch((0,), 1, {}), codec)(expr, YES)
+    return codec.decode(value.item(), expr.type.kind)
+
+
+def is_constant(expr: Expr) -> bool:
+    return not any(isinstance(part, Read | Who | Thrown | Across | Die) for part in expr.walk())

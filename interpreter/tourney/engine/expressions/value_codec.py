@@ -1,0 +1,128 @@
+"""Values as numbers in a column, and back."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+import numpy as np
+
+from tourney import limits
+from tourney.engine.columns.batch import ZERO
+from tourney.engine.columns.numbers import Column, fraction, full_width, shortened
+from tourney.engine.dice.pools import Pools
+from tourney.model.dice import Dice, Term
+from tourney.model.expressions import Const
+from tourney.model.tables import Table
+from tourney.model.values import Kind, Value, whole_if_possible
+from tourney.problems import Place, error
+from tourney.spelling import fold
+
+Word = str | tuple[str, ...]
+
+
+def dice_count(packed: Column) -> Column:
+    return (packed >> 16) & 0xFFFF
+
+
+def dice_sides(packed: Column) -> Column:
+    return packed & 0xFFFF
+
+
+def mixed_number(sides: Column) -> Column:
+    """Mixed dice are packed as none of an impossible size. This is their place in the lexicon."""
+    return sides - (limits.SIDES + 1)
+
+
+def dice_bonus(packed: Column) -> Column:
+    return packed >> 32
+
+
+class ValueCodec:
+    """Gives each label, text and list a small code. Code 0 is the empty text."""
+
+    def __init__(self, labels: Iterable[str] = (), short: bool = False) -> None:
+        self._short = short
+        self.zero = self.fitted(ZERO)
+        self.words: list[Word] = []
+        self._codes: dict[Word, int] = {}
+        self.mixed: list[tuple[Term, ...]] = []
+        self.pools = Pools()
+        self._mixed: dict[tuple[Term, ...], int] = {}
+        self._labels: dict[str, int] = {}
+        self._columns: dict[Hashable, Column] = {}
+        for label in ("", *labels):
+            self.label(label)
+
+    def code(self, word: Word) -> int:
+        if word not in self._codes:
+            self._codes[word] = len(self.words)
+            self.words.append(word)
+        return self._codes[word]
+
+    def label(self, word: str) -> int:
+        """The one code for every spelling of a label."""
+        key = fold(word)
+        if key not in self._labels:
+            self._labels[key] = self.code(word)
+        return self._labels[key]
+
+    def encode(self, values: Sequence[Value], kind: Kind) -> Column:
+        def one(value: Value) -> float:
+            match value:
+                case str() if kind is Kind.LABEL:
+                    return self.label(value)
+                case str() | tuple():
+                    return self.code(value)
+                case Dice(count, sides, bonus, mixed):
+                    return (bonus << 32) + (count << 16) + (self._size(mixed) if mixed else sides)
+            return value if isinstance(value, int) else float(value)
+
+        return self.fitted(np.array([one(value) for value in values]), kind)
+
+    def _size(self, terms: tuple[Term, ...]) -> int:
+        if terms not in self._mixed:
+            self._mixed[terms] = limits.SIDES + 1 + len(self.mixed)
+            self.mixed.append(terms)
+        if self._mixed[terms] > 0xFFFF:
+            raise error("limit", "there are too many different mixes of dice", Place("the roster"))
+        return self._mixed[terms]
+
+    def fitted(self, column: Column, kind: Kind = Kind.NUMBER) -> Column:
+        """Every short column starts here. Dice are packed into more bits than one has."""
+        column = full_width(column)
+        return shortened(column) if self._short and kind is not Kind.DICE else column
+
+    def decode(self, cell: float, kind: Kind) -> Value:
+        match kind:
+            case Kind.LABEL | Kind.TEXT | Kind.LIST:
+                return self.words[int(cell)]
+            case Kind.DICE:
+                parts = (dice_count, dice_sides, dice_bonus)
+                count, sides, bonus = (int(part(np.array(int(cell)))) for part in parts)
+                if sides > limits.SIDES:
+                    return Dice(0, 1, bonus, self.mixed[mixed_number(np.array(sides))])
+                return Dice(count, sides, bonus)
+            case Kind.YES_NO:
+                return bool(cell)
+        return cell if isinstance(cell, int) else whole_if_possible(fraction(cell))
+
+    def constant(self, const: Const) -> Column:
+        return self.kept(const, lambda: self.encode([const.value], const.type.kind).reshape(1, 1))
+
+    def cells(self, table: Table) -> Column:
+        return self.kept(table, lambda: self.encode(table.cells, table.type.kind))
+
+    def kept(self, key: Hashable, make: Callable[[], Column]) -> Column:
+        if key not in self._columns:
+            self._columns[key] = make()
+        return self._columns[key]
+
+    def each(self, key: Hashable, answer: Callable[[Word], int], codes: Column) -> Column:
+        """`answer` for the word behind each code, worked out once for each word under `key`."""
+        known = self._columns.get(key, np.zeros(0, dtype=np.int64))
+        if len(known) < len(self.words):
+            more = [answer(word) for word in self.words[len(known) :]]
+            known = self._columns[key] = self.fitted(np.concatenate([known, more]))
+        return np.asarray(known.take(codes))
+
+    def as_labels(self, codes: Column) -> Column:
+        """Codes of texts, made equal where the texts differ only in case or spacing."""
+        return self.each("labels", lambda w: self.label(w) if isinstance(w, str) else 0, codes)

@@ -1,0 +1,211 @@
+"""Instructions for `set` and `add`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourney.engine.columns import numbers
+from tourney.engine.columns.batch import (
+    NO,
+    YES,
+    ZERO,
+    Batch,
+    both,
+    by_row,
+    first_seat,
+    select,
+    unset,
+)
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.numbers import Column
+from tourney.engine.expressions.evaluator import Evaluator, bounded
+from tourney.engine.instructions.effects import Assumptions, Effect, Reads
+from tourney.engine.instructions.instruction import Context, Instruction
+from tourney.model.expressions import Apply, Conditional, Const, Expr, Party, Read, Who
+from tourney.model.ruleset import Counter
+from tourney.model.steps import Change, Step
+
+
+def store(
+    batch: Batch, step: Step, name: str, value: Column, mask: Column, shared: str = ""
+) -> None:
+    """Give those in `mask` a value or, if it or its step is shared, all who share it with them."""
+    sharing = "bout" if "bout" in (shared, step.shared) else shared or step.shared
+    if not sharing:
+        batch.put(name, value, mask)
+    for circle in batch.circles(sharing) if sharing else ():
+        givers = both(mask, circle)
+        common, first = value[:1], first_seat(givers)
+        for seat in range(1, min(len(value), len(givers))):
+            common = select(first[seat][None], value[seat][None], common)
+        if (differs := givers & (value != common)).any():
+            message = f"'{name}' is shared, but two contestants give it different values at once"
+            hint = "pick one of them with a 'when', or use 'add'"
+            raise Fault("shared-clash", message, step.place, differs, hint)
+        batch.put(name, common, both(by_row(givers), circle))
+
+
+def within_bounds(value: Column, counter: Counter, evaluate: Evaluator, mask: Column) -> Column:
+    if counter.least:
+        value = np.maximum(value, evaluate(counter.least, mask))
+    return np.minimum(value, evaluate(counter.most, mask)) if counter.most else value
+
+
+def _bounds(counter: Counter | None) -> tuple[Expr | None, ...]:
+    return (counter.least, counter.most) if counter else ()
+
+
+@dataclass(frozen=True, eq=False)
+class Remember(Instruction):
+    """Keeps a value as it stands, for those who read it while the step changes it."""
+
+    read: Read
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        kept, name = self.read.column, self.read.name
+        for copy, original in ((kept, name), (unset(kept), unset(name))):
+            batch.columns.pop(copy, None)
+            if original in batch.columns:
+                batch.columns[copy] = batch.columns[original]
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        yield Effect([self.read.name], kills=[self.read.column])
+        yield Effect([unset(self.read.name)], kills=[unset(self.read.column)])
+
+
+@dataclass(frozen=True, eq=False)
+class Set(Instruction):
+    rule: Step
+    change: Change
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        evaluate, mask, name = context.evaluator(batch), batch.columns[self.mask], self.change.name
+        value = evaluate(self.change.value, mask)
+        if counter := context.counters.get(name):
+            value = within_bounds(value, counter, evaluate, mask)
+        store(batch, self.rule, name, value, mask, counter.shared if counter else "")
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        name, spreads = self.change.name, not self.separable(assumed)
+        counter = assumed.rules.counters.get(name)
+        # A write that lands on others mixes up whose old value survives.
+        reads = [self.mask, self.change.value, *_bounds(counter), name if spreads else None]
+        yield Effect(reads, gives=[name], spreads=spreads, may_fail=spreads)
+
+    def separable(self, assumed: Assumptions) -> bool:
+        counter = assumed.rules.counters.get(self.change.name)
+        return not (self.rule.shared or (counter and counter.shared))
+
+
+@dataclass(frozen=True, eq=False)
+class Otherwise(Instruction):
+    """Gives a step's roll or choice a value for those who skip it. They have thrown no dice."""
+
+    rule: Step
+    value: Expr
+    taken: str
+    """The column that marks who does not skip it."""
+    zeroes: tuple[str, ...]
+    # Options that switch the step off leave this part of it on.
+    always = True
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.rule.decision.names if self.rule.decision else (self.rule.rolled,)
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        mask = both(batch.columns[self.mask], ~batch.columns[self.taken])
+        value = context.evaluator(batch)(self.value, mask)
+        for name in (*self.names, *self.zeroes):
+            batch.put(name, value if name in self.names else context.codec.zero, mask)
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        yield Effect([self.mask, self.taken, self.value], gives=self.names)
+        yield Effect([self.mask, self.taken], gives=self.zeroes)
+        yield Effect([self.mask, self.taken], writes=[*map(unset, self.names + self.zeroes)])
+
+    def separable(self, assumed: Assumptions) -> bool:
+        return True
+
+
+@dataclass(frozen=True, eq=False)
+class Add(Instruction):
+    """Additions that reach one counter at once, from several contestants, are summed."""
+
+    rule: Step
+    change: Change
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        evaluate, mask, change = context.evaluator(batch), batch.columns[self.mask], self.change
+        counter = context.counters.get(change.name)
+        amount = evaluate(change.value, mask)
+        if self.once(counter):
+            mask = batch.first_of_each("team", mask)
+        amount = amount if mask is YES else amount * mask
+        if counter and counter.shared == "bout":
+            amount, mask = _gathered(batch, amount, ZERO, ZERO), by_row(mask)
+        elif isinstance(change.who, Who) and change.who.party is Party.FOE:
+            amount, mask = amount[::-1], mask[::-1]
+        elif change.who:
+            to = evaluate(change.who, mask)
+            amount = _gathered(batch, amount, to, batch.seats)
+            mask = _gathered(batch, mask.astype(np.int64), to, batch.seats) > 0
+        if counter and counter.shared == "team":
+            sides = np.array(batch.sides)[:, None]
+            amount = _gathered(batch, amount, sides, sides)
+            mask = _gathered(batch, mask.astype(np.int64), sides, sides) > 0
+        had = evaluate(Read(change.value.type, change.value.span, change.name), mask)
+        total = bounded(numbers.add(had, amount), mask, change.value)
+        if counter:
+            total = within_bounds(total, counter, evaluate, mask)
+        # Those who add nothing keep what they had, unless a bound has moved since.
+        steady = all(bound is None or isinstance(bound, Const) for bound in _bounds(counter))
+        batch.put(change.name, total, YES if steady and batch.missing(change.name) is NO else mask)
+        return batch
+
+    def once(self, counter: Counter | None) -> bool:
+        """A team's step adds to a shared counter once, and not once for each member."""
+        return self.rule.shared == "team" and bool(counter and counter.shared)
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        name = self.change.name
+        counter = assumed.rules.counters.get(name)
+        reads: Reads = [self.mask, self.change.value, self.change.who]
+        spreads = bool(self.change.who or (counter and counter.shared))
+        yield Effect(reads, vital=name in assumed.tallies, spreads=spreads)
+        if not counter:
+            yield Effect([self.mask, self.change.who, unset(name)], spreads=spreads, may_fail=True)
+        if counter and not any(_bounds(counter)):
+            rises = _never_negative(self.change.value)
+            yield Effect(
+                reads, adds=[name], spreads=spreads, shifts="up" if rises else "either way"
+            )
+        else:
+            yield Effect([*reads, *_bounds(counter), name], adds=[name], spreads=spreads)
+
+    def separable(self, assumed: Assumptions) -> bool:
+        """Bounds are applied to the sum of what reaches a counter at once, not to each part."""
+        last = [*self.effects(assumed)][-1]
+        return not self.rule.shared and bool(last.shifts or not last.spreads)
+
+
+def _never_negative(amount: Expr) -> bool:
+    match amount:
+        case Const(value=int(number)):
+            return number >= 0
+        case Conditional():
+            return _never_negative(amount.then) and _never_negative(amount.otherwise)
+        case Apply(function="max"):
+            return any(map(_never_negative, amount.arguments))
+    return False
+
+
+def _gathered(batch: Batch, amounts: Column, to: Column, receivers: Column) -> Column:
+    total = ZERO
+    for amount, receiver in zip(batch.full(amounts), batch.full(to), strict=True):
+        total = numbers.add(total, amount * (receiver == receivers))
+    return total

@@ -1,0 +1,160 @@
+"""Instructions for `choose` and `assign`."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from tourney.engine.columns.batch import MANY, NO, PLAYING, YES, Batch, by_row
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.grouping import TooManyRows, classes
+from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.changes import store
+from tourney.engine.instructions.effects import Assumptions, Effect, Reads
+from tourney.engine.instructions.instruction import Context, Instruction
+from tourney.engine.instructions.questions import Question, ask, hand
+from tourney.model.expressions import PEEKING, TACTIC, Across, Expr, Party, Read, Who
+from tourney.model.steps import Decision, Step
+
+UNSEEING = "@unseeing"
+ACTING = "@acting"
+
+
+@dataclass(frozen=True, eq=False)
+class Single(Instruction):
+    """Picks the one contestant, or one of each team, who rolls or decides in a shared step."""
+
+    rule: Step
+
+    always = True
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        mask = batch.full(batch.columns[self.mask])
+        first = batch.columns[ACTING] = batch.first_of_each(self.rule.shared, mask)
+        decision = self.rule.decision
+        contested = decision and not decision.by_gm and self.rule.shared == "bout"
+        if contested and (second := mask & ~first).any():
+            message = "this decision is shared, but more than one contestant would make it"
+            hint = "give it a 'when' that holds for just one of them"
+            raise Fault("shared-clash", message, self.rule.place, second, hint)
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        yield Effect([self.mask], kills=[ACTING], may_fail=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Peek(Instruction):
+    """Settles who waits to see the others' choices. If all would wait, nobody does."""
+
+    condition: Expr
+
+    always = True
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        mask = batch.columns[self.mask]
+        waits = context.evaluator(batch).holds(self.condition, mask) if mask.any() else NO
+        waits = waits & by_row(mask & ~waits)
+        batch.put(PEEKING, waits, YES)
+        batch.columns[UNSEEING] = mask & ~waits
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        yield Effect([self.mask, self.condition], kills=[PEEKING, UNSEEING])
+
+
+@dataclass(frozen=True, eq=False)
+class Decide(Instruction):
+    rule: Step
+    decision: Decision
+    loops: tuple[str, ...]
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        try:
+            return self._answered(batch, context, briefly=batch.size >= MANY)
+        except Fault:
+            if batch.size < MANY:
+                raise
+        # Only the batch itself can say whose fault it is.
+        return self._answered(batch, context, briefly=False)
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        decision, best = self.decision, assumed.rules.best
+        plans = {plan for tactic in assumed.tactics for plan in decision.plans.get(tactic, ())}
+        exprs = [*decision.offered(), *(e for plan in plans for e in plan.expressions())]
+        peeked = decision.names if decision.peek else ()
+        uses_best = best and best.name in assumed.tactics and not assumed.solving
+        known = best.sees(self.rule.name) if best and uses_best else ()
+        # Best play is the same whatever the foe's tactic.
+        tactic = None if assumed.solving else TACTIC
+        reads: Reads = [self.mask, tactic, PLAYING, *hand(self.rule), *exprs, *peeked, *known]
+        yield Effect([TACTIC, *self.loops, *(decision.ask.expressions() if decision.ask else ())])
+        names = decision.names
+        yield Effect(reads, gives=names, supplies=names, vital=assumed.solving, may_fail=True)
+
+    def separable(self, assumed: Assumptions) -> bool:
+        best, decision = assumed.rules.best, self.decision
+        sees_others = decision.peek or isinstance(decision.offer, Party)
+        return not (self.rule.shared or sees_others or (best and best.name in assumed.tactics))
+
+    def _answered(self, batch: Batch, context: Context, briefly: bool) -> Batch:
+        question = self._question(batch, context, briefly)
+        if 3 * len(question.legal) * math.prod(batch.shape) > context.most_cells:
+            raise TooManyRows
+        answered, choice = context.driver.decide(batch, question)
+        if answered is not batch:
+            question = self._question(answered, context, answered.size >= MANY)
+        for name, value in question.chosen(choice).items():
+            store(answered, self.rule, name, value, answered.columns[self.mask])
+        return answered
+
+    def _question(self, batch: Batch, context: Context, briefly: bool) -> Question:
+        loops = tuple(batch.columns[loop] for loop in self.loops)
+        stand_ins = None
+        if briefly and self._reads is not None and not context.best:
+            batch, stand_ins = self._fewer(batch, self._reads, context)
+        mask, evaluator = batch.columns[self.mask], context.evaluator(batch)
+        question = ask(self.rule, self.decision, loops, mask, evaluator, context.most_cells)
+        return replace(
+            question, stand_ins=stand_ins, best=context.best and partial(context.best, self)
+        )
+
+    @cached_property
+    def _reads(self) -> dict[str, list[Read]] | None:
+        """What each tactic looks at, if that is only its own values and its foe's."""
+        decision, found = self.decision, {}
+        for tactic, plans in {"": (), **decision.plans}.items():
+            exprs = [*decision.offered(), *(e for plan in plans for e in plan.expressions())]
+            parts = [part for expr in exprs for part in expr.walk()]
+            if isinstance(decision.offer, Party) or any(isinstance(p, Across) for p in parts):
+                return None
+            found[tactic] = [
+                p for p in parts if isinstance(p, Read) and (p.who or p.name not in decision.names)
+            ]
+            if not all(isinstance(read.who, Who | None) for read in found[tactic]):
+                return None
+        return found
+
+    def _fewer(
+        self, batch: Batch, reads: dict[str, list[Read]], context: Context
+    ) -> tuple[Batch, Column | None]:
+        """A batch with a row for each kind of contestant in each seat, and who is which kind."""
+        tactics = batch.columns[TACTIC]
+        seen = [tactics, *(batch.columns[name] for name in (self.mask, *hand(self.rule)))]
+        present = [t for t in reads if not t or (tactics == context.codec.label(t)).any()]
+        for read in {(r.column, r.span.text): r for t in present for r in reads[t]}.values():
+            missing = batch.missing(read.column)
+            seen += [context.evaluator(batch)(read, NO), missing, missing[::-1]]
+        varied = [batch.full(column) for column in seen if column.shape[1] > 1]
+        if not varied:
+            return batch, None
+        found = [
+            classes(batch.size, (c[seat][None] for c in varied)) for seat in range(len(batch.sides))
+        ]
+        starts = np.cumsum([0, *(len(rows) for rows, _ in found)])
+        fewer = batch.take(np.concatenate([rows for rows, _ in found]))
+        return fewer, np.stack(
+            [kinds + start for (_, kinds), start in zip(found, starts, strict=False)]
+        )

@@ -1,0 +1,267 @@
+"""Instructions for `when`, `first` and loops: they settle who takes which step."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourney import limits
+from tourney.engine.columns.batch import (
+    NO,
+    PLAYING,
+    REPETITIONS,
+    YES,
+    ZERO,
+    Batch,
+    anyone,
+    both,
+    by_row,
+    how_many,
+    select,
+    simplest,
+    with_marks,
+)
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.effects import Assumptions, Effect
+from tourney.engine.instructions.instruction import Context, Instruction
+from tourney.engine.instructions.probes import Ranks
+from tourney.model.expressions import own_count
+from tourney.model.steps import Group, Rule
+from tourney.model.tables import NUMBER
+
+FOCUS = "@focus"
+
+
+def taking(rule: Rule) -> str:
+    """The column that marks who takes a rule."""
+    return f"@taking {rule.name}"
+
+
+def waiting(loop: Group) -> str:
+    """The column that marks who has another turn of a loop to come, or is in one."""
+    return f"@waiting {loop.name}" if loop.turns is not None else taking(loop)
+
+
+def plan(loop: Group) -> str:
+    """The column that holds a loop's length, or each contestant's place in its turn order."""
+    return f"@plan {loop.name}"
+
+
+def ahead(keys: Iterable[Column]) -> Column:
+    """For each seat, how many seats come before it: highest key first, ties by the next key.
+
+    The counts are in 8 bits, so widen them before the rules can read them.
+    """
+    better, level = NO[None], YES
+    for key in (key for key in keys if len(key) > 1):
+        above = both(level, key[:, None] > key)
+        better = above if better.size == 1 else better | above
+        level = both(level, key[:, None] == key)
+    return np.asarray(how_many(better)[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Enter(Instruction):
+    """Sends each contestant to the first of `rules` whose `when` holds for them."""
+
+    rules: tuple[Rule, ...]
+
+    always = True
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        evaluate, left = context.evaluator(batch), batch.columns[self.mask]
+        for rule in self.rules:
+            try:
+                taken = simplest(evaluate.holds(rule.when, left)) if anyone(left) else NO
+            except Fault as fault:
+                fault.rule = rule.name
+                raise
+            batch.columns[taking(rule)], left = taken, both(left, ~taken)
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        for number, rule in reversed(list(enumerate(self.rules, 1))):
+            tests = [self.mask, *(earlier.when for earlier in self.rules[:number])]
+            # Nobody takes a rule that is switched off, but its `when` is still worked out.
+            reads = [self.mask, rule.when] if rule in assumed.off else tests
+            yield Effect(reads, kills=[taking(rule)])
+
+    def separable(self, assumed: Assumptions) -> bool:
+        return True
+
+
+@dataclass(frozen=True, eq=False)
+class Widen(Instruction):
+    """Brings everyone who is still in to a step, in each bout where anyone has come to it."""
+
+    rule: Rule
+    forgets: tuple[str, ...]
+
+    always = True
+
+    @property
+    def column(self) -> str:
+        return f"@everyone {self.rule.name}"
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        mask = batch.columns[self.mask]
+        everyone = batch.columns[self.column] = batch.columns[PLAYING] & by_row(mask)
+        for name in self.forgets:
+            batch.clear(name, everyone & ~mask)
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        yield Effect([self.mask, PLAYING], writes=with_marks(self.forgets), kills=[self.column])
+
+
+@dataclass(frozen=True, eq=False)
+class Focus(Instruction):
+    """Marks one seat, in the column FOCUS, for steps that the seats take one after another.
+
+    It is not separable: taken by a seat in focus, it would replace the mask that it reads.
+    """
+
+    seat: int
+    always = True
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        batch.columns[FOCUS] = both(batch.columns[self.mask], batch.seats == self.seat)
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        yield Effect([self.mask], kills=[FOCUS])
+
+
+@dataclass(frozen=True, eq=False)
+class Open(Instruction):
+    """Starts a loop. Its length and its turn order are settled here, once."""
+
+    rule: Group
+    reached: str
+    """The column that marks who has come to the loop, whether or not they meet its `when`."""
+    may_lack_count: bool = False
+    """Whether its count is read after a loop around it, which nobody may have gone round. It has
+    a value for all if anyone has come to it, and otherwise for none."""
+
+    always = True
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        loop, evaluate, mask = self.rule, context.evaluator(batch), batch.columns[self.mask]
+        batch.put(loop.name, ZERO, YES)
+        own = batch.columns.get(own_count(loop.name), ZERO)
+        batch.put(own_count(loop.name), select(batch.columns[self.reached], ZERO, own), YES)
+        batch.columns[waiting(loop)] = mask
+        if loop.times:
+            batch.columns[plan(loop)] = evaluate.whole(loop.times, mask, "'repeat'")
+        elif loop.turns is not None:
+            merits = [evaluate.merit(preference, mask) for preference in loop.turns]
+            batch.columns[plan(loop)] = ahead([mask, *merits, -batch.seats]) + ZERO
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        loop = self.rule
+        tests = (wish.of for wish in loop.turns or ())
+        order = (Ranks(NUMBER, of.span, of) if of.type == NUMBER else of for of in tests)
+        yield Effect([self.mask, loop.times, *order], kills=[loop.name, waiting(loop), plan(loop)])
+        yield Effect([self.reached], writes=[own_count(loop.name)])
+        if self.may_lack_count:
+            yield Effect([self.reached], gives=[own_count(loop.name)])
+
+    def separable(self, assumed: Assumptions) -> bool:
+        return self.rule.turns is None and not self.may_lack_count
+
+
+@dataclass(frozen=True, eq=False)
+class Branch(Instruction):
+    """After it, some bouts go on from elsewhere in the program."""
+
+    rule: Group
+
+    always = True
+
+    def jumps(self, batch: Batch) -> Column:
+        return YES
+
+    def separable(self, assumed: Assumptions) -> bool:
+        return self.rule.turns is None
+
+
+@dataclass(frozen=True, eq=False)
+class Check(Branch):
+    """The head of a loop. A bout jumps past the loop once nobody has a turn to come."""
+
+    spent: frozenset[str] = frozenset()
+    """Columns of the last turn that nothing will read, and that need not be carried along."""
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        batch = batch.without(self.spent) if self.spent else batch
+        loop, columns = self.rule, batch.columns
+        if loop.times or loop.turns is not None:
+            turns = columns[plan(loop)] + (loop.turns is not None)
+            columns[self.mask] = both(columns[self.mask], columns[loop.name] < turns)
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        loop = self.rule
+        counted = [plan(loop), loop.name] if loop.times or loop.turns is not None else []
+        yield Effect([self.mask, *counted], writes=[self.mask], vital=True)
+
+    def jumps(self, batch: Batch) -> Column:
+        return ~by_row(batch.columns[self.mask])
+
+
+@dataclass(frozen=True, eq=False)
+class Turn(Instruction):
+    """Starts one turn of a loop: whoever takes it forgets the values of their last."""
+
+    rule: Group
+    forgets: tuple[str, ...]
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        loop, columns = self.rule, batch.columns
+        columns |= {mask: simplest(columns[mask]) for mask in (self.mask, PLAYING)}
+        if loop.turns is not None:
+            columns[taking(loop)] = columns[self.mask] & (columns[plan(loop)] == columns[loop.name])
+        columns[loop.name] = columns[loop.name] + 1
+        # A lean program drops this column if nothing reads it.
+        if (own := own_count(loop.name)) in columns:
+            columns[own] = columns[own] + columns[taking(loop)]
+        for name in self.forgets:
+            batch.clear(name, columns[taking(loop)])
+        if REPETITIONS in columns:
+            columns[REPETITIONS] = columns[REPETITIONS] + 1
+            if (endless := columns[REPETITIONS] > limits.REPETITIONS).any():
+                message = (
+                    f"the bout is still going after the limit of {limits.REPETITIONS:,} repetitions"
+                )
+                hint = "make sure that a 'win', 'lose', 'leave' or 'until' can end it"
+                raise Fault("endless", message, loop.place, endless & columns[self.mask], hint)
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        loop = self.rule
+        yield Effect([self.mask, PLAYING, loop.name])
+        if loop.turns is not None:
+            yield Effect([self.mask, plan(loop), loop.name], kills=[taking(loop)])
+        yield Effect(writes=[loop.name], shifts="up")
+        yield Effect([taking(loop)], writes=[own_count(loop.name)], shifts="up")
+        forgets = with_marks(self.forgets)
+        for_all = forgets if assumed.is_even(loop) else ()
+        yield Effect([taking(loop)], writes=forgets, kills=for_all)
+
+    def separable(self, assumed: Assumptions) -> bool:
+        return self.rule.turns is None
+
+
+class Again(Branch):
+    """The foot of a loop: those for whom `until` holds are done, and all go back to its head."""
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        mask = batch.columns[self.mask]
+        if self.rule.until and anyone(mask):
+            batch.columns[self.mask] = mask & ~context.evaluator(batch)(self.rule.until, mask)
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        yield Effect([self.mask, self.rule.until], writes=[self.mask])

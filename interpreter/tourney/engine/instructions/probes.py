@@ -1,0 +1,137 @@
+"""Probes: what the rest of a bout can see of its state, such as a column or a comparison."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+
+from tourney.engine.columns.batch import unset
+from tourney.engine.expressions.evaluator import is_constant
+from tourney.engine.expressions.functions import FUNCTIONS
+from tourney.model.expressions import (
+    Across,
+    Apply,
+    Arithmetic,
+    Comparison,
+    Conditional,
+    EachDie,
+    Expr,
+    Indirect,
+    Logic,
+    Lookup,
+    Read,
+)
+
+Probe = str | Expr
+"""A whole column, by its name, or just the value of an expression."""
+Seats = int
+"""Some seats, with a bit for each."""
+Probes = dict[Probe, Seats]
+"""Each probe, and the seats for which its value matters."""
+
+EVERY_SEAT: Seats = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Summary(Expr):
+    """One figure from the `value` of several contestants. It can be built up a seat at a time."""
+
+    value: Expr
+    among: Seats = field(default=EVERY_SEAT, kw_only=True)
+
+    # Equal summaries must be one probe, or tracing them round a loop would never settle.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Summary) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @cached_property
+    def _key(self) -> tuple[object, ...]:
+        return type(self), *(getattr(self, each.name) for each in fields(self)[2:])
+
+
+@dataclass(frozen=True, eq=False)
+class Lead(Summary):
+    """How far each contestant is ahead of the first."""
+
+    standing: Expr | None = None
+    """If given, it compares whole sides, adding up the members for whom this holds."""
+
+
+class Ranks(Summary):
+    """How many contestants are ahead of each. This one cannot be built up."""
+
+
+@dataclass(frozen=True, eq=False)
+class Leaders(Summary):
+    """The best value among those for whom `standing` holds, and who has it."""
+
+    standing: Expr
+    lowest: bool
+    alone: bool
+    """Whether a leader is of interest only if nobody is level."""
+
+
+@dataclass(frozen=True, eq=False)
+class Among(Summary):
+    """An `Across`, and whether working it out would fault."""
+
+    value: Across
+
+
+@dataclass(frozen=True, eq=False)
+class Fails(Expr):
+    """Whether working out `value` would fault."""
+
+    value: Expr
+
+
+class Lacks(Read):
+    """Whether another contestant's value is unset."""
+
+    @property
+    def column(self) -> str:
+        return unset(super().column)
+
+
+def hazards(expr: Expr, passing: frozenset[str]) -> Iterator[Probe]:
+    """The probes that settle whether `expr` faults. Only `passing` values can be unset."""
+    inner = [probe for part in expr.parts() for probe in hazards(part, passing)]
+    match expr:
+        case Summary():
+            yield from hazards(expr.value, passing)
+            return
+        case Across():
+            if inner or expr.function in ("min", "max"):
+                yield Among(expr.type, expr.span, expr)
+            return
+        case EachDie():
+            yield from [Fails(expr.type, expr.span, expr)] if inner or expr.most else []
+            return
+        case Read() if expr.name in passing or expr.before:
+            theirs = Lacks(expr.type, expr.span, expr.name, expr.who, expr.before)
+            yield theirs if expr.who else theirs.column
+    if is_delicate(expr):
+        yield Fails(expr.type, expr.span, expr)
+    yield from (*inner, *(_conditions(expr, passing) if inner else ()))
+
+
+def is_delicate(expr: Expr) -> bool:
+    """Whether the operation itself faults on certain numbers."""
+    if isinstance(expr, Arithmetic):
+        pairs = zip(expr.operators, expr.operands[1:], strict=True)
+        return any(operator == "/" and not is_constant(operand) for operator, operand in pairs)
+    return isinstance(expr, Lookup) or (
+        isinstance(expr, Apply) and FUNCTIONS[expr.function].guard is not None
+    )
+
+
+def _conditions(expr: Expr, passing: frozenset[str]) -> tuple[Expr, ...]:
+    """The parts that settle whether a part that may fault is worked out at all."""
+    if not isinstance(expr, Conditional | Indirect | Logic | Comparison):
+        return ()
+    parts = expr.parts()
+    last = max(at for at, part in enumerate(parts) if any(hazards(part, passing)))
+    if isinstance(expr, Comparison):
+        return parts[:last] if last > 1 else ()
+    return parts[:last] if isinstance(expr, Logic) else parts[: min(last, 1)]

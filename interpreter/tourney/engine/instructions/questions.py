@@ -1,0 +1,132 @@
+"""A decision's options, and which of them each contestant may take."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import permutations
+
+import numpy as np
+
+from tourney import limits
+from tourney.engine.columns.batch import YES, both
+from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.grouping import TooManyRows
+from tourney.engine.columns.numbers import Column
+from tourney.engine.expressions.evaluator import Evaluator, members
+from tourney.model.expressions import Party
+from tourney.model.steps import Decision, Numbers, Placing, Step
+from tourney.model.tables import Menu
+from tourney.model.values import Kind
+
+
+def die_in_hand(number: int) -> str:
+    return f"@hand {number}"
+
+
+def hand(step: Step) -> list[str]:
+    """The columns of the dice that a step rolls in order to place them, highest first."""
+    offer = step.decision.offer if step.decision and step.roll else None
+    return list(map(die_in_hand, range(offer.count))) if isinstance(offer, Placing) else []
+
+
+@dataclass(frozen=True)
+class Question:
+    """A request for a decision from everyone in `mask`. Options lie along a leading axis."""
+
+    step: Step
+    decision: Decision
+    loops: tuple[Column, ...]
+    mask: Column
+    options: Mapping[str, Column]
+    """For each name that the decision makes, its value under each option."""
+    legal: Column
+    evaluator: Evaluator
+    stand_ins: Column | None = None
+    """If the question is put to a smaller batch, the row in it that stands for each cell."""
+    best: "Callable[[Question], Column] | None" = None
+    """Gives the weights of those whose tactic is worked out."""
+
+    def spread(self, column: Column) -> Column:
+        """A column of the question's own batch as one of the batch that it stands for."""
+        if self.stand_ins is None or column.shape[-1] == 1:
+            return column
+        flat = self.evaluator.batch.full(column).reshape(*column.shape[:-2], -1)
+        return flat.take(self._cells, axis=-1)
+
+    def chosen(self, choice: Column) -> dict[str, Column]:
+        """Each cell's values under the option that it took."""
+        if all(values.shape[1:] == (1, 1) for values in self.options.values()):
+            return {name: values[:, 0, 0].take(choice) for name, values in self.options.items()}
+        if self.stand_ins is None:
+            return {
+                name: np.take_along_axis(values, choice[None], axis=0)[0]
+                for name, values in self.options.items()
+            }
+        batch = self.evaluator.batch
+        cells = choice * math.prod(batch.shape) + self._cells
+        return {name: batch.full(values).take(cells) for name, values in self.options.items()}
+
+    @cached_property
+    def _cells(self) -> Column:
+        batch = self.evaluator.batch
+        assert self.stand_ins is not None
+        return np.asarray(self.stand_ins + batch.seats * batch.size)
+
+    @property
+    def supposing(self) -> Evaluator:
+        """Evaluates an expression for every option at once."""
+        return replace(self.evaluator, supposing=self.options)
+
+
+def ask(
+    step: Step,
+    decision: Decision,
+    loops: tuple[Column, ...],
+    mask: Column,
+    evaluator: Evaluator,
+    most_cells: float = math.inf,
+) -> Question:
+    room = most_cells / math.prod(evaluator.batch.shape) / (len(decision.names) + 3)
+    values, offered = _options(decision, mask, evaluator, room)
+    if len(values[0]) > room:
+        raise TooManyRows
+    options = dict(zip(decision.names, values, strict=True))
+    legal = both(np.ones((len(values[0]), 1, 1), dtype=bool), both(offered, mask))
+    legal = replace(evaluator, supposing=options).holds(decision.allow, legal)
+    if (decision.allow or offered is not YES) and (stuck := mask & ~legal.any(axis=0)).any():
+        place = decision.allow.span.place if decision.allow else step.place
+        hint = "skip the step with a 'when', or allow one more option"
+        raise Fault("no-choice", "there is nothing left to choose", place, stuck, hint)
+    return Question(step, decision, loops, mask, options, legal, evaluator)
+
+
+def _options(
+    decision: Decision, mask: Column, evaluator: Evaluator, room: float
+) -> tuple[list[Column], Column]:
+    batch = evaluator.batch
+    match decision.offer:
+        case Menu(entries=entries):
+            labels = evaluator.codec.encode([entry.label for entry in entries], Kind.LABEL)
+            return [labels[:, None, None]], YES
+        case Party() as crowd:
+            seats = batch.seats[:, :, None]
+            return [seats], members(batch, crowd, seats)
+        case Numbers(low, high):
+            first = evaluator.whole(low, mask, "the lowest choice")
+            spread = (evaluator.whole(high, mask, "the highest choice") - first + 1) * mask
+            if (vast := spread > limits.OPTIONS_IN_A_DECISION).any():
+                message = f"a decision is limited to {limits.OPTIONS_IN_A_DECISION:,} options"
+                raise Fault("limit", message, high.span.place, vast)
+            if spread.max() > room:
+                raise TooManyRows
+            offsets = np.arange(max(1, spread.max()))[:, None, None]
+            return [first + offsets], offsets < spread
+        case Placing(count, items):
+            held = [evaluator(item, mask) for item in items]
+            held = held or [batch.columns[die_in_hand(number)] for number in range(count)]
+            orders = np.array(list(permutations(range(count), len(decision.names))))
+            if len(orders) > room:
+                raise TooManyRows
+            stacked = np.stack(np.broadcast_arrays(*held))
+            return [stacked[order] for order in orders.T], YES

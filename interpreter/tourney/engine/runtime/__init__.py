@@ -1,0 +1,1 @@
+"""Compiles steps to a program of instructions, and runs it."""

@@ -1,0 +1,204 @@
+"""Steps as a flat list of instructions, so that a driver can stop anywhere and go on from there."""
+
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from tourney.engine.columns.batch import PLAYING
+from tourney.engine.instructions.changes import Add, Otherwise, Remember, Set
+from tourney.engine.instructions.decisions import ACTING, UNSEEING, Decide, Peek, Single
+from tourney.engine.instructions.endings import End, Judge, Settle
+from tourney.engine.instructions.flow import Again, Check, Enter, Open, Turn, Widen, taking, waiting
+from tourney.engine.instructions.instruction import Begin, Fire, Instruction, Reveal, Say
+from tourney.engine.instructions.rolls import ThrowDice, Total, terms
+from tourney.model.expressions import PEEKING, Read, natural, own_count, pool_of
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Group, Rule, Step, walk
+from tourney.model.tables import POOL
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    instructions: tuple[Instruction, ...]
+    targets: Mapping[int, int]
+    """Where each branch jumps to."""
+    alone: Mapping[int, int] = field(default_factory=dict)
+    """The seat, for each instruction that only one seat takes."""
+
+
+def compile_bout(rules: Ruleset) -> Program:
+    everything = (*rules.bout, *rules.afterwards)
+    scope = _Scope(
+        _values_by_loop(everything, rules.counters),
+        _secrets(everything),
+        _pooled(rules),
+        _stray_counts(rules),
+    )
+    after = replace(scope, in_bout=False).rules(rules.afterwards)
+    return linked(
+        [*scope.rules(rules.bout), Judge(None, PLAYING, rules.winner, rules.must_win), *after]
+    )
+
+
+def compile_alone(steps: tuple[Rule, ...], rules: Ruleset) -> Program:
+    """Steps that each entrant takes by themselves, outside any bout."""
+    scope = _Scope(
+        _values_by_loop(steps, rules.counters), _secrets(steps), _pooled(rules), in_bout=False
+    )
+    return linked(list(scope.rules(steps)))
+
+
+def linked(instructions: list[Instruction]) -> Program:
+    heads, targets = {}, {}
+    for at, instruction in enumerate(instructions):
+        if isinstance(instruction, Check):
+            heads[instruction.rule] = at
+        elif isinstance(instruction, Again):
+            targets[at], targets[heads[instruction.rule]] = heads[instruction.rule], at + 1
+    return Program(tuple(instructions), targets)
+
+
+def _values_by_loop(rules: Iterable[Rule], outer: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """For each loop, its own values: those that no earlier step around it has set."""
+    known = set(outer)
+    found: dict[str, tuple[str, ...]] = {}
+
+    def visit(rules: Iterable[Rule]) -> None:
+        for rule in rules:
+            if isinstance(rule, Step):
+                known.update(_made([rule]))
+            elif rule.loops:
+                found[rule.name] = tuple(name for name in _made(rule.steps) if name not in known)
+                found.update(_values_by_loop(rule.steps, known))
+            else:
+                visit(rule.steps)
+
+    visit(rules)
+    return found
+
+
+def _made(rules: Iterable[Rule]) -> Iterator[str]:
+    for step in walk(rules):
+        if isinstance(step, Step):
+            yield from step.makes()
+            yield from [natural(step.rolled), pool_of(step.rolled)] if step.rolls_a_value else []
+
+
+def _pooled(rules: Ruleset) -> set[str]:
+    """The pools that anything looks at."""
+    exprs = [expr for rule in rules.every_rule() for expr in rule.expressions()]
+    exprs += [wish.of for wish in rules.winner] + [f.value for f in rules.formulas.values()]
+    parts = (part for expr in exprs for part in expr.walk())
+    return {part.name for part in parts if isinstance(part, Read) and part.type == POOL}
+
+
+def _stray_counts(rules: Ruleset) -> set[str]:
+    """The loops whose count is read outside a loop that they lie in."""
+    found = set[str]()
+    for outer in rules.every_rule():
+        if isinstance(outer, Group) and outer.loops:
+            inside = set(walk([outer]))
+            if inner := [r.name for r in inside - {outer} if isinstance(r, Group) and r.loops]:
+                exprs = [e for r in rules.every_rule() if r not in inside for e in r.expressions()]
+                exprs += [wish.of for wish in rules.winner]
+                read = {name for expr in exprs for name in expr.names}
+                found.update(name for name in inner if own_count(name) in read)
+    return found
+
+
+def _secrets(rules: Iterable[Rule]) -> list[Step]:
+    return [step for step in walk(rules) if isinstance(step, Step) and step.secret_until]
+
+
+@dataclass(frozen=True)
+class _Scope:
+    forgets: Mapping[str, tuple[str, ...]]
+    secrets: list[Step]
+    pooled: set[str]
+    stray_counts: Container[str] = ()
+    in_bout: bool = True
+    groups: tuple[Group, ...] = ()
+
+    def masks(self, outermost: str = "") -> tuple[str, ...]:
+        """The columns that keep a contestant in each enclosing group, from `outermost` inwards."""
+        names = [group.name for group in self.groups]
+        groups = self.groups[names.index(outermost) if outermost else 0 :]
+        inner = [mask for group in groups for mask in (taking(group), waiting(group))]
+        return tuple(dict.fromkeys(inner if outermost else [PLAYING, *inner]))
+
+    def rules(self, rules: Iterable[Rule]) -> Iterator[Instruction]:
+        mask = taking(self.groups[-1]) if self.groups else PLAYING
+        for rule in rules:
+            yield Begin(rule, mask)
+            if isinstance(rule, Group):
+                yield from self.group(rule, mask)
+            else:
+                yield from self.whole_step(rule, mask)
+            yield from self.reveals(rule)
+
+    def reveals(self, rule: Rule) -> Iterator[Instruction]:
+        return (Reveal(step, PLAYING) for step in self.secrets if step.secret_until == rule.name)
+
+    def group(self, group: Group, outer: str) -> Iterator[Instruction]:
+        yield Enter(group, outer, (group,))
+        if group.loops:
+            yield Open(group, taking(group), outer, group.name in self.stray_counts)
+            yield Check(group, waiting(group))
+            yield Turn(group, waiting(group), self.forgets[group.name])
+        yield Fire(group, taking(group))
+        yield from replace(self, groups=(*self.groups, group)).rules(group.steps)
+        if group.loops:
+            yield Again(group, waiting(group))
+
+    def whole_step(self, step: Step, outer: str) -> Iterator[Instruction]:
+        if step.everyone:
+            passing = {name for group in self.groups for name in self.forgets.get(group.name, ())}
+            yield (widen := Widen(step, outer, tuple(n for n in _made([step]) if n in passing)))
+            outer = widen.column
+        earlier = {
+            part.column: part
+            for rule in walk([step])
+            for expr in rule.expressions()
+            for part in expr.walk()
+            if isinstance(part, Read) and part.before
+        }
+        yield from (Remember(step, outer, read) for read in earlier.values())
+        if step.when:
+            yield Enter(step, outer, (step,))
+        mask = taking(step) if step.when else outer
+        if step.otherwise:
+            dice = [natural(step.rolled), *self.pooled & {pool_of(step.rolled)}]
+            yield Otherwise(
+                step, outer, step.otherwise, mask, tuple(dice) if step.rolls_a_value else ()
+            )
+        body = list(self.step(step, mask))
+        yield from body
+        if ends := tuple(end for end in body if isinstance(end, End)):
+            yield Settle(step, mask, ends, self.masks(), self.in_bout)
+
+    def step(self, step: Step, mask: str) -> Iterator[Instruction]:
+        yield Fire(step, mask)
+        loops, acting = tuple(group.name for group in self.groups if group.loops), mask
+        if step.shared and (step.roll or step.decision):
+            yield Single(step, mask)
+            acting = ACTING
+        if step.roll:
+            pooled = step.rolls_a_value and pool_of(step.rolled) in self.pooled
+            for index, (term, guards) in enumerate(terms(step.roll.total).items()):
+                yield ThrowDice(step, acting, step.roll, term, index, guards, loops, pooled)
+            yield Total(step, acting, step.roll, pooled)
+        if step.decision and step.decision.peek:
+            yield Peek(step, acting, step.decision.peek)
+            yield from (Decide(step, turn, step.decision, loops) for turn in (UNSEEING, PEEKING))
+        elif step.decision:
+            yield Decide(step, acting, step.decision, loops)
+        yield from (Set(step, mask, change) for change in step.sets)
+        yield from (Add(step, mask, change) for change in step.adds)
+        if step.cases:
+            yield Enter(step, mask, step.cases)
+            for case in step.cases:
+                yield from self.step(case, taking(case))
+                yield from self.reveals(case)
+        if step.say:
+            yield Say(step, mask)
+        if ending := step.ending:
+            yield End(step, mask, ending, self.masks(ending.detail) if ending.skips else ())

@@ -1,0 +1,1 @@
+"""Records what happens in a bout, as events."""

@@ -1,0 +1,66 @@
+"""What the rules do with each value, which settles whether an account needs it."""
+
+from collections.abc import Iterable
+
+from tourney.engine.expressions.evaluator import is_constant
+from tourney.model.expressions import Comparison, Expr, Read, natural, pool_of
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Rule, Step, walk
+
+
+class Usage:
+    def __init__(self, rules: Ruleset) -> None:
+        ranked = [wish.of for wish in rules.winner]
+        exprs = [*ranked, *(expr for rule in rules.every_rule() for expr in rule.expressions())]
+        parts = [part for expr in exprs for part in expr.walk()]
+        for part in parts:
+            if isinstance(part, Comparison):
+                sides = [side for side in part.operands if not is_constant(side)]
+                ranked += sides if len(sides) > 1 else []
+        self.compared = {side.name for side in ranked if isinstance(side, Read)}
+        """Values that are set against others, so that even a 0 matters."""
+        self._read = {part.name for part in parts if isinstance(part, Read)}
+        self._changing = _written(rules.every_step()) | rules.counters.keys()
+        self._made = self._changing - rules.counters.keys()
+        self._secrets = _secrets(rules)
+
+    def betrays(self, expr: Expr, step: Step) -> bool:
+        """Whether its numbers would give away, in a step that all can see, what is still secret."""
+        return step in self._secrets and _reads(expr, self._secrets[step])
+
+    def is_secret(self, name: str, step: Step) -> bool:
+        """Whether a step that all can see is taken while that value is secret."""
+        return name in self._secrets.get(step, ())
+
+    def is_read(self, name: str) -> bool:
+        return name in self._read
+
+    def changes(self, expr: Expr) -> bool:
+        """Whether it can come out differently as the bout goes on."""
+        return _reads(expr, self._changing)
+
+    def is_fresh(self, expr: Expr) -> bool:
+        """Whether it reads what a step rolled, chose or set, and not just a running count."""
+        return _reads(expr, self._made)
+
+
+def _written(rules: Iterable[Rule]) -> set[str]:
+    steps = [rule for rule in rules if isinstance(rule, Step)]
+    names = {name for step in steps for name in (*step.makes(), *(add.name for add in step.adds))}
+    return {form for name in names for form in (name, pool_of(name), natural(name))}
+
+
+def _secrets(rules: Ruleset) -> dict[Rule, set[str]]:
+    """For each step that is not secret itself, the values that are secret while it is taken."""
+    order, found = list(rules.every_rule()), dict[Rule, set[str]]()
+    hiding = [rule for rule in order if isinstance(rule, Step) and rule.secret_until]
+    for secret in hiding:
+        until = list(walk(rule for rule in order if rule.name == secret.secret_until)) or [secret]
+        first, last = min(map(order.index, (secret, until[0]))), order.index(until[-1])
+        for rule in set(order[first : last + 1]).difference(walk(hiding)):
+            found.setdefault(rule, set()).update(_written(walk([secret])))
+    return found
+
+
+def _reads(expr: Expr, names: set[str]) -> bool:
+    return any(isinstance(part, Read) and part.name in names for part in expr.walk())

@@ -1,0 +1,1 @@
+"""Resolves the names in an expression, and checks its types."""

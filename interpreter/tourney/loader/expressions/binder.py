@@ -1,0 +1,338 @@
+"""Gives an expression's names their meanings, and checks its types."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tourney.engine.expressions.evaluator import constant, is_constant
+from tourney.loader.expressions import calls, formulas, indirect_labels, names, pools
+from tourney.loader.expressions.dice import (
+    added_up,
+    bind_dice,
+    bind_modified,
+    check_dropping,
+    check_threshold,
+    thrown,
+)
+from tourney.loader.expressions.dice_hints import check_counting
+from tourney.loader.expressions.scope import Role, Scope
+from tourney.loader.expressions.type_rules import SAID, WORDS, label_in, mismatch, require, unify
+from tourney.loader.findings import Findings
+from tourney.model.expressions import (
+    Apply,
+    Arithmetic,
+    Comparison,
+    Conditional,
+    Const,
+    Die,
+    Expr,
+    Logic,
+    Party,
+    Read,
+    Who,
+)
+from tourney.model.tables import CONTESTANT, DICE, NUMBER, TEXT, YES_NO, Type
+from tourney.model.values import Kind, Value, as_number, check_size, whole_if_possible
+from tourney.problems import TourneyError, error, warning
+from tourney.spelling import fold, series
+from tourney.syntax.expression import ast
+from tourney.syntax.expression.ast import Span, Syntax
+from tourney.syntax.expression.mistakes import Respelt
+from tourney.syntax.expression.parser import parse
+from tourney.syntax.yaml.tree import Scalar
+
+_EFFORT = 10_000
+
+
+def bind(scalar: Scalar, scope: Scope, like: Type | None = None, rolling: bool = False) -> Expr:
+    """The expression in `scalar`. `like` says what type is hoped for, to settle bare words."""
+    return Binder(scope, rolling).whole(scalar, like)
+
+
+def bind_for(scalar: Scalar, scope: Scope, type: Type) -> Expr:
+    """As `bind`, but a label gives way to the value that it names, if `type` needs that."""
+    return Binder(scope).standing_for(bind(scalar, scope, type), type.kind)
+
+
+def bind_as(scalar: Scalar, scope: Scope, type: Type) -> Expr:
+    return require(bind_for(scalar, scope, type), type.kind)
+
+
+def settled(scalar: Scalar, scope: Scope, type: Type) -> Value:
+    """The value of an expression that must be known before any bout starts."""
+    expr = bind_as(scalar, scope, type)
+    if not is_constant(expr):
+        message = f"'{expr.span.text}' can differ from one contestant to the next"
+        raise error("bad-value", message, scalar.place, "use only plain values and options here")
+    return constant(expr)
+
+
+@dataclass(frozen=True)
+class Binder:
+    scope: Scope
+    rolling: bool = False
+    """Whether dice are thrown, and not kept as values."""
+    crowds: frozenset[Party] = frozenset()
+    """The crowds that the enclosing sum, count and so on go through."""
+    die: str = ""
+    """The name of a roll, where it stands for each of its dice in turn."""
+    formulas: tuple[Span, ...] = ()
+    """Where each formula that is being written out was read."""
+    owner: Expr | None = None
+    """Whose values a formula is about, if not the reader's."""
+
+    @property
+    def site(self) -> str:
+        return "".join(f"{span.start} " for span in self.formulas)
+
+    def bind(self, node: Syntax, like: Type | None = None) -> Expr:
+        expr = self.unthrown(node, like)
+        if expr.effort > _EFFORT:
+            message = "this expression is nested past the limit of what can be worked out at once"
+            raise error("limit", message, node.span.place, "work it out in parts, with 'set'")
+        return thrown(expr, self.site) if self.rolling and expr.type.kind is Kind.DICE else expr
+
+    def number(self, node: Syntax) -> Expr:
+        return require(self._numeric(node), Kind.NUMBER)
+
+    def condition(self, node: Syntax) -> Expr:
+        return require(self.standing_for(self.bind(node, YES_NO), Kind.YES_NO), Kind.YES_NO)
+
+    def kept_dice(self, node: Syntax) -> Expr:
+        dice = replace(self, rolling=False).bind(node, DICE)
+        return require(self.standing_for(dice, Kind.DICE), Kind.DICE)
+
+    def for_each_die(self, roll: str) -> "Binder":
+        return replace(self, die=roll, rolling=False)
+
+    def standing_for(self, expr: Expr, kind: Kind | None, whose: Expr | None = None) -> Expr:
+        """Where a label will not do, the value that it names, if all its labels name one."""
+        if (expr.type, kind) == (YES_NO, Kind.NUMBER):
+            check_counting(expr, self.scope)
+        if expr.type.kind is not Kind.LABEL or kind in WORDS:
+            return expr
+        kept = replace(self, rolling=False)
+        whose = whose or indirect_labels.owner_of(expr)
+        return indirect_labels.values_named(
+            expr, kind, self.scope, lambda name: kept._name(name, whose)
+        )
+
+    def beside_numbers(self, exprs: list[Expr]) -> list[Expr]:
+        """Where one of several alternatives is a number, labels among them must stand for one."""
+        if not any(expr.type == NUMBER for expr in exprs):
+            return exprs
+        return [e if e.type.kind is not Kind.LABEL else self._as_numeric(e) for e in exprs]
+
+    def _numeric(self, node: Syntax) -> Expr:
+        """A number, or dice that are to be added to."""
+        return self._as_numeric(self.bind(node, NUMBER))
+
+    def _as_numeric(self, expr: Expr) -> Expr:
+        expr = self.standing_for(expr, Kind.NUMBER)
+        return thrown(expr, self.site) if self.rolling and expr.type == DICE else expr
+
+    def _name(self, name: ast.Name, whose: Expr | None) -> Expr:
+        me = Who(CONTESTANT, name.span, Party.ME)
+        found = names.value_of(whose or self.owner or me, name, name.span, self.scope)
+        return self._written_out(found, None)
+
+    def _bare(self, node: ast.Name, like: Type | None) -> Expr:
+        found = names.bare(node, self.scope, like, self.crowds)
+        if self.owner and isinstance(found, Read):
+            found = names.value_of(self.owner, node, node.span, self.scope)
+        elif self.owner and isinstance(found, Who):
+            found = formulas.as_seen_by(self.owner, found, self.formulas[0])
+        return self._written_out(found, like)
+
+    def _written_out(self, found: Expr, like: Type | None) -> Expr:
+        """A formula's name gives way to what it says."""
+        symbol = self.scope.symbols.get(found.name) if isinstance(found, Read) else None
+        if not (isinstance(found, Read) and symbol and symbol.formula):
+            return found
+        rolling = self.rolling and symbol.role is Role.FORMULA
+        inner = Binder(
+            self.scope, rolling, frozenset(), "", (*self.formulas, found.span), found.who
+        )
+        text = symbol.formula
+        like = like if symbol.role is Role.FORMULA else Type(symbol.type.kind)
+        return formulas.named(found, inner.formulas, self.scope, lambda: inner.whole(text, like))
+
+    def whole(self, scalar: Scalar, like: Type | None) -> Expr:
+        span = Span.of(scalar)
+        # A label may have spaces or dashes in it, where it stands alone.
+        wordy = like.kind in WORDS if like else as_number(scalar.text) is None
+        if wordy and not scalar.text.isidentifier():
+            known = like.spellings if like and like.labels else self.scope.labels
+            if label := known.get(fold(scalar.text)):
+                return names.label(label, span)
+        try:
+            node = parse(span)
+        except Respelt as offer:
+            raise (
+                offer if self._accepts(offer.mended, scalar, like) else offer.otherwise
+            ) from None
+        return self.bind(node, like)
+
+    def _accepts(self, mended: str, typed: Scalar, like: Type | None) -> bool:
+        """Whether `mended` is sound, but for names that are just as faulty in what was `typed`."""
+        scope = replace(self.scope, findings=Findings(), used=set(), formulas={})
+        with scope.findings.noting():
+            replace(self, scope=scope).bind(parse(Span.of(Scalar(mended, typed.place))), like)
+        words = set(re.findall(r"\w+", typed.text))
+        errors = (problem for problem in scope.findings.problems if problem.severity == "error")
+        return all(p.code == "no-foe" or words.intersection(p.subjects) for p in errors)
+
+    def among(self, crowd: Party) -> "Binder":
+        return replace(self, crowds=self.crowds | {crowd}, rolling=False)
+
+    def unthrown(self, node: Syntax, like: Type | None = None) -> Expr:
+        span = node.span
+        match node:
+            case ast.Number():
+                return Const(NUMBER, span, check_size(whole_if_possible(node.value), span.place))
+            case ast.Text():
+                known = label_in(node.value, like) if like else None
+                return names.label(known, span) if known else Const(TEXT, span, node.value)
+            case ast.Name() | ast.Dotted() if span.text == self.die:
+                return Die(NUMBER, span)
+            case ast.Name():
+                return self._bare(node, like)
+            case ast.Dotted():
+                found = names.dotted(self.bind(node.owner, names.OWNER), node, self.scope)
+                return self._written_out(found, like)
+            case ast.Brackets():
+                return self.unthrown(node.inner, like)
+            case ast.DiceTerm():
+                return bind_dice(node, self)
+            case ast.Modified():
+                return bind_modified(node, self)
+            case ast.Call():
+                return calls.bind_call(node, self, like)
+            case ast.Prefix(operator="not"):
+                return Apply(YES_NO, span, "not", (self.condition(node.operand),))
+            case ast.Prefix():
+                return self._signed(node)
+            case ast.IfElse():
+                self._check_reach(node)
+                branches = self._alike([node.then, node.otherwise], like, True)
+                type, (then, otherwise) = unify(self.beside_numbers(branches))
+                return Conditional(type, span, self.condition(node.condition), then, otherwise)
+            case ast.Within():
+                return self._within(node)
+            case ast.Operation(operators=("and" | "or", *_)):
+                return Logic(
+                    YES_NO, span, node.operators, tuple(map(self.condition, node.operands))
+                )
+            case ast.Operation(operators=("+" | "-" | "*" | "/", *_)):
+                return self._arithmetic(node)
+            case ast.Operation():
+                check_threshold(node, self)
+                return self._compared(span, node.operators, self._alike(node.operands))
+        hint = "a [list] can stand only after 'in', as in hit in [body, shield]"
+        if re.fullmatch(r"\[\[[^\[\],]*\]\]", span.text):
+            hint = f"a roll needs no square brackets: write ({span.text[2:-2].strip()})"
+        raise error("wrong-type", f"'{span.text}' is a list", span.place, hint)
+
+    def _check_reach(self, node: ast.IfElse) -> None:
+        """`a + b if c else 0` is nearly always meant as `a + (b if c else 0)`."""
+        then, otherwise = node.then, node.otherwise
+        if not (isinstance(then, ast.Operation) and isinstance(otherwise, ast.Number)):
+            return
+        if then.operators[0] in "+-":
+            last = Span(node.span.source, then.operands[-1].span.start, node.span.end)
+            whole, value = then.span.text, otherwise.span.text
+            message = f"this 'if' covers all of '{whole}', which is otherwise just {value}"
+            hint = f"for the last part alone, write ({last.text})\nfor all of it, write ({whole})"
+            self.scope.findings.problems.append(
+                warning("needs-brackets", message, then.span.place, hint)
+            )
+
+    def _signed(self, node: ast.Prefix) -> Expr:
+        operand = self.number(node.operand)
+        if node.operator == "+":
+            return operand
+        negative = Apply(NUMBER, node.span, "-", (operand,))
+        plain = isinstance(operand, Const) and not operand.option
+        return Const(NUMBER, node.span, constant(negative)) if plain else negative
+
+    def _arithmetic(self, node: ast.Operation) -> Expr:
+        check_dropping(node, self.scope)
+        operands = [self._numeric(operand) for operand in node.operands]
+        if dice := added_up(node, operands):
+            return dice
+        numbers = [require(operand, Kind.NUMBER) for operand in (*operands[1:], operands[0])]
+        return Arithmetic(NUMBER, node.span, node.operators, (numbers[-1], *numbers[:-1]))
+
+    def _compared(self, span: Span, operators: tuple[str, ...], operands: list[Expr]) -> Expr:
+        ordered = any(operator not in ("==", "!=") for operator in operators)
+        if ordered or any(operand.type == NUMBER for operand in operands):
+            operands = [_as_number(self.standing_for(each, Kind.NUMBER)) for each in operands]
+        return _compared(span, operators, operands)
+
+    def _alike(
+        self, nodes: Sequence[Syntax], like: Type | None = None, either: bool = False
+    ) -> list[Expr]:
+        """Expressions of one type. The least doubtful goes first, and settles the others' words.
+
+        Their labels must come from one set, unless `either` of them is taken.
+        """
+        leader = min(nodes, key=lambda node: names.doubt(node, self.scope))
+        first = self.bind(leader, like)
+        if like is None or like.kind is not first.type.kind:
+            like = Type(first.type.kind) if either else first.type
+        return [first if node is leader else self.bind(node, like) for node in nodes]
+
+    def _within(self, node: ast.Within) -> Expr:
+        if isinstance(node.among, ast.Listed):
+            item, *listed = self._alike([node.item, *node.among.items])
+            tests = tuple(self._compared(node.span, ("==",), [item, each]) for each in listed)
+            return (
+                Logic(YES_NO, node.span, ("or",) * (len(tests) - 1), tests)
+                if listed[1:]
+                else tests[0]
+            )
+        if pools.roll_named(node.among, self.scope):
+            message = f"'{node.among.span.text}' is a roll, and not a list"
+            test = f"successes({node.among.span.text} == {node.item.span.text}) > 0"
+            raise error("wrong-type", message, node.span.place, f"to look for a face, write {test}")
+        among = require(self.bind(node.among, Type(Kind.LIST)), Kind.LIST)
+        try:
+            item = self.bind(node.item, Type(Kind.LABEL, among.type.labels))
+        except TourneyError as refusal:
+            hint = f"if '{among.span.text}' can hold it, list it in its 'default' or 'one_of'"
+            raise TourneyError(
+                *(replace(p, hint=p.hint or hint) for p in refusal.problems)
+            ) from None
+        return Apply(YES_NO, node.span, "in", (require(item, Kind.TEXT), among))
+
+
+def _as_number(expr: Expr) -> Expr:
+    """A number in quotes is still a number, beside another."""
+    number = (
+        as_number(expr.value) if isinstance(expr, Const) and isinstance(expr.value, str) else None
+    )
+    return expr if number is None else Const(NUMBER, expr.span, number)
+
+
+def _compared(span: Span, operators: tuple[str, ...], operands: list[Expr]) -> Expr:
+    for operator, left, right in zip(operators, operands, operands[1:], strict=False):
+        kinds = left.type.kind, right.type.kind
+        if operator not in ("==", "!=") or Kind.NUMBER in kinds:
+            for operand in (left, right):
+                if operand.type.kind is not Kind.NUMBER:
+                    raise mismatch(operand, Kind.NUMBER)
+        elif kinds[0] is not kinds[1] and not set(kinds) <= set(WORDS):
+            sides = (f"'{side.span.text}' is {SAID[side.type.kind]}" for side in (left, right))
+            raise error("wrong-type", f"{series(sides)}: they cannot be compared", span.place)
+        elif set(kinds) <= set(WORDS):
+            _check_can_meet(left, right)
+            _check_can_meet(right, left)
+    return Comparison(YES_NO, span, operators, tuple(operands))
+
+
+def _check_can_meet(known: Expr, other: Expr) -> None:
+    """Refuses to compare a label with a word that it can never be."""
+    if known.type.kind is Kind.LABEL and isinstance(other, Const) and not other.option:
+        word = str(other.value)
+        if not label_in(word, known.type):
+            raise names.no_such_label(word, other.span, known.type)

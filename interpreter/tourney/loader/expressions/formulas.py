@@ -1,0 +1,75 @@
+"""Formulas: expressions with names, written out wherever they are read."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from tourney import limits
+from tourney.loader.expressions.scope import Scope
+from tourney.loader.findings import AlreadyReported
+from tourney.model.expressions import Comparison, Conditional, Const, Expr, Named, Party, Read, Who
+from tourney.model.tables import CONTESTANT, YES_NO
+from tourney.problems import Problem, TourneyError, error
+from tourney.syntax.expression.ast import Span
+
+_OF_THE_READER = ("not-set-yet", "same-step", "secret", "no-foe")
+"""Faults that lie not in the formula but in where it is read."""
+
+
+def named(read: Read, sites: tuple[Span, ...], scope: Scope, bound: Callable[[], Expr]) -> Expr:
+    """`sites` are where the formulas that lead to this one were read, and then where it is."""
+    path = [span.text.rpartition(".")[2] for span in sites]
+    if read.name in path[:-1]:
+        circle = " reads ".join(path[path.index(read.name) :])
+        scope.findings.doubtful.update(path[path.index(read.name) :])
+        message = f"these formulas read each other in a circle: {circle}"
+        raise error("cycle", message, read.span.place, "for a value that builds up, use a counter")
+    too_deep = error(
+        "limit",
+        f"formulas are limited to {limits.FORMULAS_DEEP} inside one another",
+        read.span.place,
+    )
+    if read.name in scope.findings.doubtful:
+        raise AlreadyReported
+    if len(sites) > limits.FORMULAS_DEEP:
+        scope.findings.doubtful.update(path)
+        raise too_deep
+    try:
+        value = bound()
+    except RecursionError:
+        raise too_deep from None
+    except TourneyError as refusal:
+        if not any(problem.code in _OF_THE_READER for problem in refusal.problems):
+            scope.findings.doubtful.add(read.name)
+        raise TourneyError(*(_read_at(problem, sites) for problem in refusal.problems)) from None
+    if read.who is None:
+        scope.formulas.setdefault(read.name, value)
+    if isinstance(value, Const):
+        return replace(value, span=read.span, option=read.name)
+    return Named(value.type, read.span, read.name, value, read.who)
+
+
+def _read_at(problem: Problem, sites: tuple[Span, ...]) -> Problem:
+    if sites[1:] or problem.code not in _OF_THE_READER:
+        return problem
+    hint = f"the formula '{sites[0].text}' reads it, at {problem.place}\n{problem.hint}".rstrip()
+    return replace(problem, place=sites[0].place, hint=hint)
+
+
+def as_seen_by(owner: Expr, who: Who, site: Span) -> Expr:
+    """Whom `me` or `foe` means, in a formula that is about `owner`."""
+    me = Who(CONTESTANT, who.span, Party.ME)
+    match who.party, owner:
+        case Party.ME, _:
+            return owner
+        case Party.EVERYONE, _ if not (isinstance(owner, Who) and owner.party is who.party):
+            return who
+        case Party.FOE, Who(party=Party.FOE):
+            return me
+        case Party.FOE, _:
+            mine = Comparison(YES_NO, who.span, ("==",), (owner, me))
+            return Conditional(CONTESTANT, who.span, mine, who, me)
+    message = (
+        f"'{site.text}' cannot be worked out for another, because it goes through '{who.party}'"
+    )
+    hint = "give it to a value with 'set', and read the other's value in the next step"
+    raise error("wrong-type", message, site.place, hint)

@@ -1,0 +1,180 @@
+"""Options and roster columns."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from tourney.loader.blocks import Block, is_blank
+from tourney.loader.expressions.scope import Role, Scope, Symbol
+from tourney.model.dice import as_dice
+from tourney.model.entrants import BUILT_IN_COLUMNS
+from tourney.model.fields import Field
+from tourney.model.tables import Type
+from tourney.model.values import Kind, Range, Value, as_number, as_yes_no, read_range, show
+from tourney.problems import Place, error
+from tourney.spelling import fold, suggest
+from tourney.syntax.yaml.tree import Scalar, Sequence
+
+_TYPES = (Kind.NUMBER, Kind.YES_NO, Kind.TEXT, Kind.LIST, Kind.DICE)
+_EMPTY: Mapping[Kind, Value] = {Kind.YES_NO: False, Kind.TEXT: "", Kind.LIST: ()}
+_SET = Place("--set")
+
+
+def read_options(
+    top: Block, overrides: Mapping[str, str], scope: Scope
+) -> tuple[dict[str, Field], dict[str, Value]]:
+    """The options, and the value that each has once `overrides` are applied."""
+    options, settings = {}, {}
+    blocks = top.blocks("options", "default")
+    given = {fold(name): text for name, text in overrides.items()}
+    for name in overrides:
+        with scope.findings.noting():
+            if fold(name) not in (fold(block.name) for block in blocks):
+                hint = suggest(name, (block.name for block in blocks))
+                raise error("unknown-option", f"there is no option called '{name}'", _SET, hint)
+    for block in blocks:
+        with scope.findings.noting(block.name):
+            field = options[block.name] = _field(block)
+            text = given.get(fold(block.name))
+            value = settings[block.name] = field.default if text is None else field.read(text, _SET)
+            scope.add_labels(type_of(field).labels)
+            symbol = Symbol(block.name, Role.OPTION, type_of(field), block.place, value)
+            scope.declare(block.key, symbol)
+    return options, settings
+
+
+def read_columns(top: Block, scope: Scope) -> dict[str, Field]:
+    columns = {}
+    headings = {name: (name, top.place) for name in BUILT_IN_COLUMNS}
+    for block in top.blocks("contestant", "default"):
+        with scope.findings.noting(block.name):
+            if block.name in BUILT_IN_COLUMNS:
+                _check_built_in(block)
+                continue
+            field = _field(block)
+            for heading in (block.key, *block.words("heading"), *block.words("also")):
+                owner, place = headings.setdefault(fold(heading.text), (block.name, heading.place))
+                # A house rule may take over an inherited column's other headings. A save keeps
+                # no places, and has been checked already.
+                inherited = place.file != heading.place.file or place == heading.place
+                if owner != block.name and (fold(owner) == fold(heading.text) or not inherited):
+                    message = f"'{heading.text}' already stands for the column '{owner}'"
+                    raise error("duplicate-name", message, heading.place)
+            scope.add_labels(type_of(field).labels)
+            symbol = Symbol(block.name, Role.COLUMN, type_of(field), block.place)
+            scope.declare(block.key, replace(symbol, optional=field.optional))
+            columns[block.name] = field
+    return columns
+
+
+def headed(columns: Mapping[str, Field], carried: Iterable[str], top: Block) -> dict[str, Field]:
+    """The columns by their names on a roster. Of two that want a heading, the later has it."""
+    blocks = {block.name: block for block in top.blocks("contestant", "default")}
+    taken, counters, found = set(map(fold, columns)), set(map(fold, carried)), []
+    for key, field in reversed(list(columns.items())):
+        barred = taken | counters if field.optional else taken
+        heading = blocks[key].text("heading").strip()
+        if heading and fold(heading) not in barred:
+            field = replace(field, name=heading, declared_as=key)
+        field = replace(field, also=tuple(w for w in field.also if fold(w) not in barred))
+        taken.update(map(fold, (field.name, *field.also)))
+        found.append(field)
+    return {field.name: field for field in reversed(found)}
+
+
+def _check_built_in(block: Block) -> None:
+    allowed = {"name": "npc", "tactic": "default"}.get(block.name)
+    for key in block.entries:
+        if key not in (allowed, "about"):
+            hint = f"only its '{allowed}' can be given" if allowed else "delete this"
+            message = f"every roster has a column '{block.name}' already"
+            raise error("duplicate-name", message, block.at(key), hint)
+
+
+def type_of(field: Field) -> Type:
+    return Type(field.kind, () if field.kind is Kind.NUMBER else field.labels)
+
+
+def distinct_labels(words: list[Scalar], place: Place) -> tuple[str, ...]:
+    labels: dict[str, str] = {}
+    for word in words:
+        if not fold(word.text):
+            raise error("missing", "a label is missing here", word.place)
+        if fold(word.text) in labels:
+            raise error("duplicate-name", f"'{word.text}' is listed twice", word.place)
+        labels[fold(word.text)] = word.text
+    if not labels:
+        raise error("missing", "this list is empty", place)
+    return tuple(labels.values())
+
+
+def _field(block: Block) -> Field:
+    default = block.node("default")
+    default = None if default is None or is_blank(default) else default
+    kind, span = field_kind(block), block.scalar("range")
+    block.only_with(kind is Kind.NUMBER, "a number", "range", "fractions")
+    listed = kind in (Kind.LABEL, Kind.LIST) or (kind is Kind.NUMBER and _lists_numbers(block))
+    block.only_with(listed, "labels, numbers or a list", "one_of")
+    bounds = read_range(span.text, span.place) if span else None
+    labels = distinct_labels(block.words("one_of"), block.at("one_of")) if "one_of" in block else ()
+    whole = bounds is not None and _is_whole(bounds) and not block.flag("fractions")
+    also = tuple(word.text for word in block.words("also"))
+    field = Field(
+        block.name, kind, "", block.place, block.text("about"), bounds, whole, labels, also
+    )
+    field = replace(field, optional=block.flag("optional"))
+    if default is None:
+        if field.optional and kind is Kind.NUMBER:
+            return replace(field, default=0)
+        if kind not in _EMPTY:
+            block.need("default", labels[0] if labels else "d6" if kind is Kind.DICE else "0")
+            raise error("missing", f"the default of '{block.name}' is missing", block.at("default"))
+        return replace(field, default=_EMPTY[kind])
+    if isinstance(default, Sequence) and kind is not Kind.LIST:
+        raise error("bad-value", f"'{block.name}' holds one value, not a list", default.place)
+    value = field.read(", ".join(item.text for item in block.items("default")), default.place)
+    return replace(
+        field, default=value, labels=labels or (value if isinstance(value, tuple) else ())
+    )
+
+
+def _is_whole(bounds: Range) -> bool:
+    return all(end is None or isinstance(end, int) for end in (bounds.low, bounds.high))
+
+
+def _lists_numbers(block: Block) -> bool:
+    """As a number is printed: `01` is a label."""
+    words = [word.text for word in block.words("one_of")]
+    numbers = (as_number(word) for word in words)
+    return all(
+        n is not None and show(n) == w.lstrip("+") for n, w in zip(numbers, words, strict=True)
+    )
+
+
+def field_kind(block: Block) -> Kind:
+    if stated := block.scalar("type"):
+        for kind in _TYPES:
+            if kind == stated.text.lower():
+                return kind
+        hint = suggest(stated.text, _TYPES)
+        raise error("bad-value", f"there is no type called '{stated.text}'", stated.place, hint)
+    default = block.node("default")
+    if isinstance(default, Sequence):
+        return Kind.LIST
+    if "one_of" in block:
+        return Kind.NUMBER if _lists_numbers(block) else Kind.LABEL
+    if "range" in block or "fractions" in block or (default is None and block.flag("optional")):
+        return Kind.NUMBER
+    if not isinstance(default, Scalar) or is_blank(default):
+        hint = f"write {block.name}: 0, or give it a 'type'"
+        hint += "\nif the lines below it are its settings, indent them further"
+        raise error("missing", f"'{block.name}' has no default", block.place, hint)
+    return kind_of(default)
+
+
+def kind_of(scalar: Scalar) -> Kind:
+    """What a value that stands by itself looks like."""
+    if as_number(scalar.text) is not None:
+        return Kind.NUMBER
+    if as_yes_no(scalar.text) is not None:
+        return Kind.YES_NO
+    return Kind.DICE if as_dice(scalar.text, scalar.place) else Kind.TEXT

@@ -1,0 +1,146 @@
+"""`explain`: a rule in the GM's own words, for the handout."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from tourney.engine.expressions.evaluator import constant, is_constant
+from tourney.loader.blocks import Block
+from tourney.loader.expressions.phrases import narration
+from tourney.loader.expressions.scope import Scope
+from tourney.loader.findings import Findings
+from tourney.loader.shipped import is_shipped
+from tourney.model.expressions import Expr
+from tourney.model.values import Kind, show
+from tourney.problems import Place, Problem, error, warning
+from tourney.spelling import fold
+from tourney.syntax.yaml import tree
+from tourney.syntax.yaml.schema import as_plain
+from tourney.syntax.yaml.tree import KeyValue, Scalar
+
+_SECTIONS = ("requirements", "formulas", "bout", "afterwards", "ceremony")
+_INNER = ("steps", "first")
+"""These have lines of their own in the handout, so a rule's words do not cover them."""
+PRESENTATION = ("explain", "about", "say", "ask", "quiet", "default")
+_MEND = "give it an 'explain' of your own\nto have it worded for you, add  remove: explain"
+
+Entries = dict[str, KeyValue]
+
+
+def read_words(block: Block, scope: Scope, top: Place) -> str:
+    """The words with their figures filled in, or nothing. `top` is the file being read."""
+    if not (scalar := block.scalar("explain")):
+        return ""
+    findings, words = Findings(doubtful=set(scope.findings.doubtful)), ""
+    # Being mentioned in the handout is no use of an option or a formula.
+    reader = replace(scope, findings=findings, used=set(), formulas={})
+    with findings.noting():
+        parts = narration(scalar, reader).parts
+        words = "".join(_figure(part, findings) for part in parts).strip()
+    # A save keeps no places, and has been checked already.
+    if scalar.place.file == top.file and scalar.place != top:
+        scope.findings.problems += findings.problems
+    elif findings.failed and not is_shipped(scalar.place.file):
+        fault = next(problem for problem in findings.problems if problem.severity == "error")
+        message = f"the words for '{block.name}' cannot be filled in: {fault.message}"
+        stale = warning("stale-words", message, fault.place, _MEND)
+        scope.findings.problems.append(replace(stale, subjects=fault.subjects))
+    return "" if findings.failed else words
+
+
+def _figure(part: str | Expr, findings: Findings) -> str:
+    if isinstance(part, str):
+        return part
+    with findings.noting():
+        if not is_constant(part):
+            message = f"'{part.span.text}' is not known before the bout, when the handout is read"
+            hint = (
+                f"say it in words, such as  {_in_words(part)}\n"
+                "a $ here fills in only options, tables, and formulas that read nothing else"
+            )
+            raise error("bad-value", message, part.span.place, hint)
+        text = show(constant(part))
+        if part.type.kind in (Kind.LABEL, Kind.LIST):
+            return text.replace("_", " ")
+        return text.replace("-", "−") if part.type.kind is Kind.NUMBER else text
+    return ""
+
+
+def _in_words(unknown: Expr) -> str:
+    owner, _, name = unknown.span.text.rpartition(".")
+    if not (name.isidentifier() and (not owner or owner.isidentifier())):
+        return "your total"
+    person = {"name": "you", "me": "you", "foe": "the foe"}
+    if name in person:
+        return f"the {owner}" if owner else person[name]
+    whose = f"the {owner}'s" if owner else "your"
+    return f"{whose} {name.replace('_', ' ').capitalize()}"
+
+
+def without_stale_words(old: Entries, new: Entries, findings: Findings) -> Entries:
+    """A house rule's merged sections, less the words that it inherits for rules that it changes."""
+    tables = _lines(old.get("tables"))
+    reshaped = [
+        entry.key
+        for name, entry in _lines(new.get("tables")).items()
+        if name in tables and _headings(entry) != _headings(tables[name])
+    ]
+    return _sifted(old, new, _SECTIONS, reshaped, findings.problems)
+
+
+def _sifted(
+    old: Entries, new: Entries, lists: Collection[str], tables: list[Scalar], found: list[Problem]
+) -> Entries:
+    entries = dict(new)
+    for key in (key for key in lists if _lines(old.get(key)) and _lines(new.get(key))):
+        before, rules = _lines(old[key]), dict(_lines(new[key]))
+        for name, rule in rules.items():
+            if not (was := _lines(before.get(name))) or not _lines(rule):
+                continue
+            parts = _sifted(was, _lines(rule), _INNER, tables, found)
+            if stale := _staleness(rule.key, was, parts, key == "requirements", tables):
+                # A GM cannot mend the words in a shipped file, and need not know of them.
+                if not is_shipped(parts["explain"].key.place.file):
+                    found.append(stale)
+                del parts["explain"]
+            rules[name] = KeyValue(rule.key, tree.Mapping(parts, rule.value.place))
+        entries[key] = KeyValue(new[key].key, tree.Mapping(rules, new[key].value.place))
+    return entries
+
+
+def _staleness(
+    name: Scalar, old: Entries, new: Entries, requirement: bool, tables: list[Scalar]
+) -> Problem | None:
+    words = Block(name, new).scalar("explain")
+    if not words or words is not Block(name, old).scalar("explain"):
+        return None
+    aside = (*_INNER, *PRESENTATION, *(["otherwise"] if requirement else []))
+    hint = f"they are at {words.place.file}:{words.place.line}, and are left out of the handout"
+    for key in (key for key in new | old if key not in aside):
+        if spelling(old.get(key)) != spelling(new.get(key)):
+            message = (
+                f"this changes the '{key}' of '{name.text}', but not the words that explain it"
+            )
+            return warning("stale-words", message, name.place, f"{hint}\n{_MEND}")
+    for table in tables:
+        if re.search(rf"\$\{{[^}}]*\b{re.escape(table.text)}\s*\(", words.text):
+            message = (
+                f"this changes the headings of '{table.text}', "
+                f"but not the words that quote it for '{name.text}'"
+            )
+            return warning("stale-words", message, table.place, f"{hint}\n{_MEND}")
+    return None
+
+
+def spelling(entry: KeyValue | None) -> str:
+    return "".join(str(as_plain(entry.value)).replace("\\n", "").split()) if entry else ""
+
+
+def _headings(table: KeyValue) -> tuple[set[str], set[str]]:
+    block = Block.of(table)
+    columns = {fold(word.text) for word in block.words("columns")}
+    return {fold(row) for row in block.entries} - {"about"}, columns
+
+
+def _lines(entry: KeyValue | None) -> Entries:
+    return entry.value.entries if entry and isinstance(entry.value, tree.Mapping) else {}

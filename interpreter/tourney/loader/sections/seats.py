@@ -1,0 +1,55 @@
+"""How many a bout takes, and whether they come in teams."""
+
+from tourney import limits
+from tourney.loader.blocks import Block
+from tourney.loader.expressions.binder import settled
+from tourney.loader.expressions.scope import Scope
+from tourney.model.ruleset import Teams
+from tourney.model.tables import NUMBER
+from tourney.model.values import Range, read_range, show
+from tourney.problems import error
+from tourney.spelling import fold, suggest
+
+_WAYS = ("together", "in pairs")
+_FATES = ("wins", "plays on")
+
+
+def read_teams(top: Block, scope: Scope) -> Teams | None:
+    if "teams" not in top:
+        return None
+    block = Block.of(top.entries["teams"], "size")
+    typed, way = block.need("size", "3"), block.scalar("fight")
+    size, most = settled(typed, scope, NUMBER), limits.SEATS // 2
+    if not (isinstance(size, int) and 2 <= size <= most):
+        message = f"a team's size must be a whole number from 2 to {most}, not {show(size)}"
+        raise error("bad-value", message, typed.place)
+    if way and fold(way.text) not in map(fold, _WAYS):
+        raise error(
+            "bad-value", f"'fight' cannot be '{way.text}'", way.place, suggest(way.text, _WAYS)
+        )
+    return Teams(size, not way or fold(way.text) == _WAYS[0], typed.place)
+
+
+def read_seats(top: Block, teams: Teams | None) -> Range:
+    if not (typed := top.scalar("seats")):
+        return Range(2, 2)
+    span, most = read_range(typed.text, typed.place), limits.SEATS // (teams.size if teams else 1)
+    low = min(2, span.high or 2) if span.low is None else span.low
+    high = max(most, low) if span.high is None else span.high
+    if not (isinstance(low, int) and isinstance(high, int) and 1 <= low <= high):
+        raise error("bad-value", "a bout needs a whole number of seats, 1 or more", typed.place)
+    if high > most:
+        raise error("limit", f"a bout is limited to {limits.SEATS} seats", typed.place)
+    if teams and not teams.together and 2 not in Range(low, high):
+        message = f"teams fight in pairs, but a bout takes {span}"
+        raise error("conflict", message, typed.place, "write  fight: together")
+    return Range(2, 2) if teams and not teams.together else Range(low, high)
+
+
+def read_survivor(top: Block) -> bool:
+    """Whether the last one left in a bout plays on."""
+    typed = top.scalar("survivor")
+    if typed and fold(typed.text) not in map(fold, _FATES):
+        message = f"'survivor' cannot be '{typed.text}'"
+        raise error("bad-value", message, typed.place, suggest(typed.text, _FATES))
+    return bool(typed and fold(typed.text) == fold(_FATES[1]))

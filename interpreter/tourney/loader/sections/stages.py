@@ -1,0 +1,129 @@
+"""The stages of the tournament."""
+
+import re
+from fractions import Fraction
+
+from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.runner import Format
+from tourney.loader.blocks import Block
+from tourney.loader.expressions.binder import settled
+from tourney.loader.expressions.scope import Scope
+from tourney.loader.sections.measures import finishers_first, read_measures
+from tourney.loader.sections.walkovers import read_walkover
+from tourney.model.fields import Field
+from tourney.model.stages import Measure, Stage
+from tourney.model.tables import NUMBER, YES_NO
+from tourney.model.values import Kind, Number, Range
+from tourney.problems import error
+from tourney.spelling import series, suggest
+from tourney.syntax.yaml.tree import Scalar
+
+_LEAVERS = ("struck out", "results stand")
+MOST_DECIDERS = 100
+
+
+def read_stages(
+    top: Block, scope: Scope, seats: Range, alone: tuple[Measure, ...]
+) -> tuple[Stage, ...]:
+    """`alone` is what ranks those who play alone, if a stage does not say."""
+    blocks, teams = top.blocks("tournament"), "teams" in top
+    if not blocks:
+        format = _usual_format(seats)
+        place = top.at("seats") if not format.duels and "seats" in top else top.place
+        return (_stage(Block(Scalar(format.name, place), {}), format, scope, seats, alone, teams),)
+    stages = []
+    for block in blocks:
+        with scope.findings.noting():
+            format = FORMATS[_word(block, "format", tuple(FORMATS))]
+            _check_fit(block, format, seats)
+            stages.append(_stage(block, format, scope, seats, alone, teams))
+    return tuple(stages)
+
+
+def _usual_format(seats: Range) -> Format:
+    return FORMATS["solo" if seats.high == 1 else "knockout" if seats.high == 2 else "heats"]
+
+
+def _check_fit(block: Block, format: Format, seats: Range) -> None:
+    if format.duels:
+        fits, way = 2 in seats, "pairs entrants off"
+    elif format.solo:
+        fits, way = 1 in seats, "has each entrant play alone"
+    else:
+        fits, way = seats.high != 1, "puts several entrants in one bout"
+    if not fits:
+        message = f"'{block.name}' {way}, but a bout takes {seats}"
+        hint = f"write  format: {_usual_format(seats).name}"
+        raise error("bad-stage", message, block.at("format"), hint)
+    for key in block.entries:
+        takers = [name for name, other in FORMATS.items() if key in other.settings]
+        if takers and format.name not in takers:
+            message = (
+                f"'{key}' goes with {series(takers, 'or')}, "
+                f"and the format of '{block.name}' is {format.name}"
+            )
+            raise error("bad-stage", message, block.at(key), "take it out, or change the format")
+
+
+def _stage(
+    block: Block,
+    format: Format,
+    scope: Scope,
+    seats: Range,
+    alone: tuple[Measure, ...],
+    teams: bool,
+) -> Stage:
+    def number(key: str, allowed: Range, whole: bool = True) -> Number | None:
+        if not (scalar := block.scalar(key)):
+            return None
+        value = settled(scalar, scope, NUMBER)
+        assert isinstance(value, int | Fraction)
+        field = Field(f"'{key}'", Kind.NUMBER, 0, block.place, range=allowed, whole=whole)
+        return field.admit(value, scalar.place)
+
+    def count(key: str, allowed: Range) -> int | None:
+        value = number(key, allowed)
+        return None if value is None else int(value)
+
+    def flag(key: str, default: bool) -> bool:
+        scalar = block.scalar(key)
+        return bool(settled(scalar, scope, YES_NO)) if scalar else default
+
+    usual, fewest_in_heat = format.defaults, max(seats.low or 2, 2)
+    deciders = count("deciders", Range(0, MOST_DECIDERS))
+    measures = read_measures(block, format, scope, alone)
+    if flag("finishers_first", True) and format.solo:
+        measures = finishers_first(measures, alone)
+    rank_by, *tie_breaks = measures
+    stand = "leavers" in block and _word(block, "leavers", _LEAVERS) == _LEAVERS[1]
+    walkover = {}
+    if "walkover_points" in format.settings:
+        amount = number("walkover_points", Range(None, None), whole=False)
+        walkover = read_walkover(block, amount, (rank_by, *tie_breaks), scope, teams)
+    return Stage(
+        block.name,
+        format.name,
+        block.place,
+        rank_by,
+        tuple(tie_breaks),
+        count("advance", Range(1, None)) or usual.get("advance"),
+        (3 if format.tabled else 10) if deciders is None else deciders,
+        stand or usual.get("leavers_count", False),
+        walkover,
+        count("size", Range(2, None) if format.duels else Range(fewest_in_heat, seats.high))
+        or usual.get("size")
+        or int(seats.high or 2),
+        int(seats.low or 2),
+        count("rounds", Range(1, None)),
+        flag("third_place", False),
+        flag("reset", True),
+    )
+
+
+def _word(block: Block, key: str, choices: tuple[str, ...]) -> str:
+    scalar = block.need(key, choices[0])
+    for choice in choices:
+        if re.sub(r"[\s_-]", "", scalar.text.lower()) == choice.replace(" ", ""):
+            return choice
+    hint = suggest(scalar.text, choices)
+    raise error("bad-value", f"'{key}' cannot be '{scalar.text}'", scalar.place, hint)

@@ -1,0 +1,1 @@
+"""Finds a rule file and its parents, and merges them into one tree."""

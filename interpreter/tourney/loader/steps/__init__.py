@@ -1,0 +1,1 @@
+"""Reads the steps of a bout."""

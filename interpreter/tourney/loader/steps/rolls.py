@@ -1,0 +1,84 @@
+"""A step's `roll` or `reroll`."""
+
+from dataclasses import replace
+
+from tourney.loader.blocks import Block
+from tourney.loader.expressions import pools
+from tourney.loader.expressions.binder import Binder, bind, bind_as
+from tourney.loader.expressions.dice import thrown
+from tourney.loader.expressions.phrases import narration
+from tourney.loader.expressions.scope import Scope
+from tourney.model.expressions import Const, EachDie, Expr, Thrown
+from tourney.model.steps import Roll
+from tourney.model.tables import DICE, NUMBER, POOL, YES_NO
+from tourney.model.values import Kind
+from tourney.problems import Problem, TourneyError, error
+from tourney.syntax.expression import ast
+from tourney.syntax.expression.ast import Span
+from tourney.syntax.expression.parser import parse
+from tourney.syntax.yaml.tree import Scalar
+
+
+def read_roll(block: Block, scope: Scope) -> Roll | None:
+    up, down = (
+        edge and scope.findings.attempt(bind_as, edge, scope, YES_NO)
+        for edge in map(block.scalar, ("advantage", "disadvantage"))
+    )
+    words = None if "assign" in block else block.scalar("ask")
+    ask = (
+        scope.findings.attempt(narration, words, scope) if words and "choose" not in block else None
+    )
+    if "roll" in block and "reroll" in block:
+        message = f"'{block.name}' has 'roll' and 'reroll', and can have only one of them"
+        hint = f"give 'reroll' a later step of its own, as in  again: {{reroll: {block.name} == 1}}"
+        hint += "\nor reroll a face at once, as in 2d6ro1"
+        raise error("conflict", message, block.at("reroll"), hint)
+    if "reroll" in block:
+        block.one_of("reroll", "choose", "assign")
+        roll = _again(block.need("reroll", "attack"), block.scalar("up_to"), scope)
+        up, down = up or roll.advantage, down or roll.disadvantage
+        return replace(roll, advantage=up, disadvantage=down, ask=ask)
+    if not (dice := block.scalar("roll")):
+        return None
+    total = bind(dice, scope, NUMBER, rolling=True)
+    if not _throws(total):
+        total = Binder(scope).standing_for(total, Kind.DICE)
+        total = thrown(total, "") if total.type == DICE else total
+    if not _throws(total):
+        hint = "write dice like d20 or 3d6; for a value without dice, use 'set'"
+        raise error("bad-dice", f"there are no dice in '{total.span.text}'", dice.place, hint)
+    return Roll(total, up, down, ask=ask)
+
+
+def _throws(expr: Expr) -> bool:
+    return any(isinstance(part, Thrown) for part in expr.walk())
+
+
+def _ways_to_reroll(problem: Problem, scope: Scope) -> Problem:
+    last = next(reversed(scope.rolls), None)
+    if not last or (problem.hint and problem.code != "bad-call"):
+        return problem
+    hint = f"for the whole roll, write  reroll: {last}\nfor its 1s, write  reroll: {last} == 1"
+    return replace(problem, hint=f"{hint}\nfor its lowest die alone, add  up_to: 1")
+
+
+def _again(which: Scalar, most: Scalar | None, scope: Scope) -> Roll:
+    """`which` is an earlier roll's name, or a condition that picks some of its dice."""
+    binder, node = Binder(scope), parse(Span.of(which))
+    try:
+        named = pools.first_roll(node, binder)
+    except TourneyError as refusal:
+        raise TourneyError(*(_ways_to_reroll(p, scope) for p in refusal.problems)) from None
+    if not isinstance(named, ast.Name):
+        message = f"a step can reroll only a contestant's own dice, not '{named.span.text}'"
+        hint = "let the other contestant reroll them, under a 'when'"
+        raise error("read-only", message, named.span.place, hint)
+    roll = replace(scope.rolls[named.word], again=named.word)
+    if named is node and not most:
+        return roll
+    picks: Expr = Const(YES_NO, node.span, True)
+    if named is not node:
+        picks = binder.for_each_die(named.word).condition(node)
+    limit = bind_as(most, scope, NUMBER) if most else None
+    picked = EachDie(POOL, node.span, "pick up", pools.pool(named, binder), picks, limit)
+    return replace(roll, picked=picked)

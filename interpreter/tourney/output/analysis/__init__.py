@@ -1,0 +1,1 @@
+"""Odds, comparisons, best play and checks as documents."""

@@ -1,0 +1,74 @@
+"""What `check` and `test` found. With `annotate`, problems are written for GitHub's workflows."""
+
+from collections.abc import Iterator, Sequence
+
+from tourney.analysis.check.files import CheckedFile
+from tourney.analysis.check.testing import Tested
+from tourney.output.bout.account import account
+from tourney.output.data.problems import annotation
+from tourney.output.document import Block, Gap, InText, Paragraph, Piece, Verbatim, note
+from tourney.output.problems import problem_lines
+from tourney.output.sheets import as_read
+from tourney.output.words import counted
+from tourney.problems import Problem
+from tourney.spelling import series
+
+
+def check_blocks(
+    files: Sequence[CheckedFile], problems: Sequence[Problem], roster: str | None, annotate: bool
+) -> Iterator[Block]:
+    yield Verbatim(map(annotation, problems) if annotate else problem_lines(problems))
+    for file in (one for whole in files for one in (whole, *whole.parts)):
+        if file.read and file.read[0] and not annotate:
+            yield from (*as_read(*file.read), Gap())
+        if not file.contest:
+            continue
+        admitted = f"Roster {roster}: {counted(file.admitted, 'entrant')} may enter {file.contest}."
+        refused = (f"  Turned away: {r.name} {series(r.reasons)}." for r in file.refused)
+        yield Verbatim([admitted, *refused])
+    errors = sum(problem.severity == "error" for problem in problems)
+    counts = {"error": errors, "warning": len(problems) - errors}
+    tally = series(counted(n, word) for word, n in counts.items() if n) or "no problems"
+    summary = f"{counted(len(files), 'file')} checked: {tally}."
+    yield Paragraph(Piece(summary, "bad" if errors else "notice" if problems else "good"))
+
+
+def example_blocks(
+    tested: Sequence[Tested], untried: bool, ok: bool, verbose: bool, annotate: bool
+) -> Iterator[Block]:
+    """`untried` is whether `--strict` fails because a rule has no example."""
+    for file in tested:
+        if annotate:
+            failed = (problem for failure in file.failures for problem in failure.problems)
+            yield Verbatim(map(annotation, [*file.problems, *failed]))
+        if file.problems:
+            yield Verbatim(problem_lines(file.problems))
+        else:
+            yield from _file(file, verbose)
+    ran = sum(len(file.runs) for file in tested)
+    failures = sum(len(file.failures) for file in tested)
+    broken = sum(bool(file.problems) for file in tested)
+    summary = f"{counted(ran - failures, 'example')} passed" if ran else "No example was run"
+    summary += f", {failures:,} failed" if failures else ""
+    summary += f"; {counted(broken, 'file')} could not be read" if broken else ""
+    in_text, elsewhere = (
+        Verbatim([Piece(f"{summary}{lack if untried and ran else ''}.", "good" if ok else "bad")])
+        for lack in ("; --strict wants an example for every rule", "; not every rule has one")
+    )
+    yield InText([in_text], [elsewhere])
+
+
+def _file(file: Tested, verbose: bool) -> Iterator[Block]:
+    tally = f"{len(file.runs) - len(file.failures)} of {counted(len(file.runs), 'example')} passed"
+    tally = tally if file.runs else "no examples to run"
+    yield Verbatim([[Piece(file.file, "bold"), Piece(f": {tally}")]])
+    for run in file.runs if verbose else file.failures:
+        result = Piece("FAILED", "bad") if run.problems else Piece("passed", "good")
+        yield from (Gap(), Verbatim([[result, Piece(f" {run.example.name}")]]), account(run.events))
+        if run.stopped:
+            yield note(f"(The bout stops here: {run.stopped}.)")
+        yield Verbatim(problem_lines(run.problems))
+    if verbose or file.failures:
+        yield Gap()
+    if file.runs and file.unreached and not file.failures:
+        yield Paragraph(Piece(f"No example reaches {', '.join(file.unreached)}.", "notice"), 1)

@@ -1,0 +1,152 @@
+"""Odds and simulations as documents."""
+
+from collections.abc import Iterator, Sequence
+
+from tourney.analysis.bout_odds import AVERAGES, HAPPENS, BoutOdds
+from tourney.analysis.exact.pairings import Pairing
+from tourney.analysis.simulate.bouts import interval
+from tourney.analysis.simulate.tournaments import TournamentOdds
+from tourney.model.ruleset import Ruleset
+from tourney.output.analysis.captions import captions
+from tourney.output.analysis.charts import histogram
+from tourney.output.document import (
+    Bar,
+    Block,
+    Cell,
+    Gap,
+    Grid,
+    InText,
+    Paragraph,
+    Piece,
+    Section,
+    note,
+)
+from tourney.output.introductions import bout_title, introduced, title, turned_away
+from tourney.output.words import (
+    NOTHING,
+    betting,
+    certain,
+    counted,
+    number,
+    percent,
+    plural,
+    spaced,
+    titled,
+    undecided,
+)
+from tourney.spelling import series
+
+_SIDE_BY_SIDE = 3
+_NAME_WIDTH = 14
+_LEFT_OUT = {HAPPENS: "how often some things happen", AVERAGES: "some averages"}
+MARGIN = note("± is the margin of error, at 95% confidence.")
+
+
+def forecast_blocks(odds: BoutOdds, rules: Ruleset, seed: int | None) -> Iterator[Block]:
+    yield bout_title(
+        rules, f"{counted(odds.runs, 'bout')}, seed {seed}" if odds.runs else "exact odds"
+    )
+    yield from (*introduced(odds.contestants, rules), Gap())
+    results = [(f"{name} wins", p) for name, p in odds.win.items()]
+    results += [(undecided(odds.win), odds.draw)] if odds.draw > 0 else []
+    rows: list[list[Cell]] = [
+        [name, percent(p), margin(p, odds.runs), Bar(p, 24), betting(p)] for name, p in results
+    ]
+    if len(rows) > 1 or not odds.mean[odds.contestants[0].name]:
+        yield Grid(rows, "<><<<")
+    names = list(odds.mean)
+    if odds.points:
+        pairs = (names[at : at + 2] for at in range(0, len(names), 2))
+        yield Section("Points", [histogram("", "", {n: odds.points[n] for n in p}) for p in pairs])
+    if odds.loop and max(odds.length, default=0) < 1 - 1e-9:
+        # A very long bout can use up the allowance before any one length is known.
+        known = max(odds.length, default=0) > NOTHING
+        lengths = {"": dict[float, float](enumerate(odds.length))}
+        charts = [histogram("", titled(odds.loop), lengths)] if known else []
+        average = f"{number(odds.mean_length)} {plural(spaced(odds.loop))} on average"
+        yield Section("Length", charts, average)
+    yield from _happenings(odds, rules)
+    if counters := [c for c in odds.mean[names[0]] if any(odds.mean[name][c] for name in names)]:
+        grids = []
+        for at in range(0, len(names), _SIDE_BY_SIDE):
+            some = names[at : at + _SIDE_BY_SIDE]
+            means = [[titled(c), *(number(odds.mean[name][c]) for name in some)] for c in counters]
+            grid = Grid([["", *some], *means], "<" + ">" * len(some), True)
+            grids.append(narrowed(grid, _NAME_WIDTH))
+        yield Section("On average, at the end", grids)
+    if odds.runs:
+        yield from (Gap(), MARGIN)
+    if odds.left_out:
+        what = series([_LEFT_OUT.get(figure, f"the {figure}") for figure in odds.left_out])
+        text = f"Left out, as too much to work out exactly: {what}. A simulation gives them."
+        yield from (Gap(), note(text))
+
+
+def _happenings(odds: BoutOdds, rules: Ruleset) -> Iterator[Block]:
+    labels, names = captions(rules), list(odds.mean) if len(odds.mean) <= _SIDE_BY_SIDE else []
+    rows: list[list[Cell]] = [["", *names, "Anyone", ""]]
+    for rule, anyone in odds.happens_at_all.items():
+        each = [odds.happens[rule][name] for name in names]
+        if not all(map(certain, [*each, anyone])):
+            rows.append([labels[rule], *map(percent, [*each, anyone]), Bar(anyone, 12)])
+    if rows[1:]:
+        grid = Grid(rows, "<" + ">" * len(names) + "><", headed=True)
+        yield Section("Chance of happening at least once", [narrowed(grid, _NAME_WIDTH)])
+
+
+def narrowed(grid: Grid, width: int) -> Block:
+    """A terminal cannot wrap a heading, so there the long ones are cut."""
+    (first, *headings), *body = grid.rows
+    short = (f"{h[: width - 1]}…" if isinstance(h, str) and h[width:] else h for h in headings)
+    return InText([grid._replace(rows=[[first, *short], *body])], [grid])
+
+
+def pairing_blocks(pairs: Sequence[Pairing], rules: Ruleset) -> Iterator[Block]:
+    wins = {
+        names: p
+        for pair in pairs
+        for names, p in zip((pair.names, pair.names[::-1]), pair.win, strict=True)
+    }
+    field = list(dict.fromkeys(name for pair in pairs for name in pair.names))
+    score = {
+        a: sum(1 + wins[a, b] - wins[b, a] for b in field if b != a) / (2 * len(field) - 2)
+        for a in field
+    }
+    field.sort(key=lambda name: -score[name])
+    yield bout_title(rules, f"exact odds of {counted(len(pairs), 'pairing')}")
+    yield Paragraph("Each row's chance, in a hundred, to beat each column.")
+    rows = [["", *(str(n + 1) for n in range(len(field))), "Score"]]
+    for place, a in enumerate(field, 1):
+        cells = ("·" if a == b else f"{100 * wins[a, b]:.0f}" for b in field)
+        rows.append([f"{place:>2} {a}", *cells, percent(score[a])])
+    yield from (Grid(rows, "<" + ">" * (len(field) + 1), True, split=(32, 4, 1)), Gap())
+    yield note("Score is the average against the rest, a draw counting half.")
+
+
+def prospect_blocks(found: TournamentOdds, rules: Ruleset, seed: int) -> Iterator[Block]:
+    yield title(rules, f"{counted(found.runs, 'tournament')}, seed {seed}")
+    yield from turned_away(found.refused)
+    columns = {"Makes the cut": found.cut, "Put out": found.out if any(found.out.values()) else {}}
+    shown = {name: shares for name, shares in columns.items() if shares}
+    best, last = max(found.champion.values()) or 1, titled(rules.stages[-1].name)
+    rows: list[list[Cell]] = [["", "Champion", "", *shown]]
+    for name in sorted(found.champion, key=lambda name: -found.champion[name]):
+        champion, *rest = (
+            [Piece(f"{percent(shares[name])} "), margin(shares[name], found.runs)]
+            for shares in (found.champion, *shown.values())
+        )
+        rows.append([name, champion, Bar(found.champion[name] / best, 10), *rest])
+    yield from (Gap(), Grid(rows, "<><" + ">" * len(shown), headed=True), Gap())
+    if (nobody := 1 - sum(found.champion.values())) > 1e-9:
+        yield Paragraph(f"There is no champion in {percent(nobody)} of them.")
+    if found.cut:
+        yield note(f"The cut is a place in '{last}'.")
+    yield MARGIN
+
+
+def margin(share: float, runs: int | None) -> Piece:
+    if not runs:
+        return Piece("")
+    low, high = interval(share, runs)
+    half = 100 * max(share - low, high - share)
+    return Piece(f"±{half:.1f}" if half >= 0.095 else f"±{half:.2f}", "dim")

@@ -1,0 +1,1 @@
+"""A bout's events in words."""

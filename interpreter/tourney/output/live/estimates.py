@@ -1,0 +1,89 @@
+"""What a live game foresees: how long it will take, and who is likely to win."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from tourney.output.analysis.odds import MARGIN, margin
+from tourney.output.document import Bar, Block, Cell, Gap, Grid, Paragraph, Section, note
+from tourney.output.words import betting, counted, percent, undecided
+from tourney.play.advice.evening_length import Length
+from tourney.play.advice.live_odds import Quote
+from tourney.play.visibility.view import View
+
+_SECONDS = 10
+_LONG = 60
+"""An evening of more prompts than this is worth shortening."""
+
+
+def pace_blocks(
+    usual: Length, stops: float, settings: Iterable[tuple[str, float]]
+) -> Iterator[Block]:
+    """`stops` are those before bouts. `settings` are for --set, each with its prompts."""
+
+    def about(prompts: float) -> str:
+        return f"about {counted(_roughly(prompts + stops), 'prompt')}"
+
+    if usual.prompts < 1:
+        return
+    minutes = (usual.prompts + stops) * _SECONDS / 60
+    time = f"{minutes / 60:.1f} hours" if minutes >= 100 else counted(_roughly(minutes), "minute")
+    told = f"Expect {about(usual.prompts)}: {time}, at {_SECONDS} seconds each."
+    if usual.longest >= _LONG / 2:
+        told += f" That is an average: one bout in ten takes over {_roughly(usual.longest)}."
+    yield Paragraph(told, hang=0)
+    if usual.prompts <= _LONG:
+        return
+    yield Paragraph("To shorten it:")
+    if usual.rolls and usual.choices:
+        yield Paragraph(f"'auto dice all' leaves only the choices: {about(usual.choices)}", 1)
+    yield Paragraph("'skip' plays on for one player until something happens", 1)
+    for setting, prompts in settings:
+        if prompts < 0.8 * usual.prompts:
+            yield Paragraph(f"A new game with --set {setting} takes {about(prompts)}", 1)
+
+
+def _roughly(number: float) -> int:
+    return max(1, int(float(f"{number:.2g}")) if number >= 10 else round(number))
+
+
+def chance_blocks(bouts: Sequence[Quote]) -> Iterator[Block]:
+    for at, (wins, runs, _, fault) in enumerate(bouts):
+        shares = {f"{name} wins": p for name, p in wins.items()}
+        shares[undecided(wins)] = max(0, 1 - sum(wins.values()))
+        yield from [Gap()] * bool(at)
+        yield _shares(shares, runs)
+        if fault:
+            yield note(f"These are estimates, because {fault}. Please report this.", 1)
+    how = (
+        "from the last point at which nothing was secret, and with no later dice"
+        if any(b.midway for b in bouts)
+        else "from the start of the bout"
+    )
+    trials = max(each.runs or 0 for each in bouts)
+    yield note(f"If all follow their tactics, {how}{f', in {trials:,} trials' * bool(trials)}.", 1)
+
+
+def title_blocks(chances: Quote, view: View) -> Iterator[Block]:
+    ranked = sorted(chances.wins.items(), key=lambda pair: -pair[1])
+    shares = {name: p for name, p in ranked if p} | {"Nobody": 1 - sum(chances.wins.values())}
+    what = f"To win {view.rules.title}" if view.contest else "For the title"
+    yield Section(
+        what, [_shares({name: p for name, p in shares.items() if p > 1e-9}, chances.runs)]
+    )
+    rest = " Nobody else won any." * (not all(chances.wins.values()))
+    yield from (
+        note(f"The rest was played out {chances.runs:,} times, by tactics.{rest}", 1),
+        MARGIN,
+    )
+
+
+def with_secret(known: Iterable[Block], true: Iterable[Block]) -> Iterator[Block]:
+    """For the GM, where secret rulings make the true figures differ from those the players know."""
+    yield Section("As the players know it", known)
+    yield Section("Secret: with your secret rulings", true, "not to be read out")
+
+
+def _shares(shares: Mapping[str, float], runs: int | None) -> Grid:
+    rows: list[list[Cell]] = [
+        [name, percent(p), margin(p, runs), Bar(p, 20), betting(p)] for name, p in shares.items()
+    ]
+    return Grid(rows, "<><<<")

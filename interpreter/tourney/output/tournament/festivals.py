@@ -1,0 +1,122 @@
+"""A festival as a document: its contests in turn, and the overall table."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+
+from tourney.engine.referee.festivals import FestivalRecord
+from tourney.engine.tournament.wording import ordinal
+from tourney.model.festivals import Contest, Festival
+from tourney.model.values import show
+from tourney.output import document as d
+from tourney.output.amendments import listed
+from tourney.output.introductions import as_set, changed_from, named
+from tourney.output.tournament.tournament import linked, tournament_blocks, writer_for
+from tourney.output.words import counted, titled
+from tourney.spelling import series
+
+
+def title(festival: Festival, detail: str) -> d.Title:
+    origin, options = festival.origin, as_set(festival.settings)
+    notes = changed_from(origin, listed({}, {}, origin.amendments))
+    notes += [d.Paragraph(f"With {options}")] if options else []
+    return d.Title(origin.title or festival.name, detail, notes)
+
+
+def size(record: FestivalRecord) -> str:
+    contests = counted(len(record.festival.contests), "contest")
+    return f"{contests}, {counted(len(record.roster), 'entrant')}"
+
+
+def festival_document(
+    record: FestivalRecord,
+    verbose: bool,
+    more: Mapping[Contest | None, Iterable[d.Block]] | None = None,
+) -> d.Document:
+    """`more` has what to add to a contest's own report."""
+    writers = {
+        contest: writer_for(held, verbose, f"{n}-")
+        for n, (contest, held) in enumerate(record.records.items(), 1)
+    }
+
+    def contests() -> Iterator[d.Block]:
+        for contest in record.festival.contests:
+            if contest in writers:
+                own = tournament_blocks(record.records[contest], writers[contest])
+                yield from as_part(contest, record, chain(own, (more or {}).get(contest, ())))
+            elif contest in record.not_held:
+                yield from not_held(contest, record)
+
+    # With the seed, a player could work out the dice that are still to come.
+    state = f"seed {record.seed}" if record.finished else "not yet finished"
+    opening: list[d.Block] = [
+        title(record.festival, f"{size(record)}, {state}"),
+        d.OnPage(table(record)),
+    ]
+    closing = [d.OnPage((), overall(record, banner=False)), *_banner(record)]
+    return linked(chain(opening, contests(), closing), list(writers.values()))
+
+
+def heading(contest: Contest, festival: Festival) -> d.Division:
+    number = festival.contests.index(contest) + 1
+    return d.Division(contest.rules.title, f"contest {number} of {len(festival.contests)}")
+
+
+def as_part(
+    contest: Contest, record: FestivalRecord, blocks: Iterable[d.Block]
+) -> Iterator[d.Block]:
+    """A tournament's blocks, less those that belong to the head of a whole document."""
+    for block in blocks:
+        match block:
+            case d.Title(notes=notes):
+                yield from (heading(contest, record.festival), *notes)
+            case d.Banner(text, label):
+                won = f"Winner: {text}" if label else text
+                yield from (d.Gap(), d.Paragraph(d.Piece(won, "result")))
+            case d.OnPage([d.Banner()]):
+                pass
+            case _:
+                yield block
+
+
+def not_held(contest: Contest, record: FestivalRecord) -> Iterator[d.Block]:
+    yield heading(contest, record.festival)
+    yield d.Paragraph(f"It cannot be held: {record.not_held[contest]}.")
+
+
+def overall(record: FestivalRecord, banner: bool = True) -> Iterator[d.Block]:
+    yield from [d.Division(title(record.festival, "").text)] if record.finished else []
+    yield from table(record)
+    yield from _banner(record) if banner and record.finished else ()
+
+
+def table(record: FestivalRecord) -> Iterator[d.Block]:
+    held = [contest.name for contest in record.places]
+    lines = [
+        d.Ranked(
+            line.rank,
+            line.name,
+            [show(line.points), *(_place(line.places, name) for name in held)],
+            d.Piece(""),
+            "",
+            False,
+        )
+        for line in record.ranking
+    ]
+    if held:
+        table = d.Standings(["Points", *map(titled, held)], lines)
+        yield d.Section("Overall" if record.finished else "Overall, so far", [table])
+    if record.finished and (reports := record.reports()):
+        left = [named(name, "; ".join(notes)) for name, notes in reports.items()]
+        yield d.Section("After the festival", left)
+
+
+def _place(places: Mapping[str, int | None], contest: str) -> str:
+    return "" if contest not in places else ordinal(rank) if (rank := places[contest]) else "out"
+
+
+def _banner(record: FestivalRecord) -> Sequence[d.Block]:
+    if not record.finished:
+        return [d.OnPage([d.Banner("Not yet finished")])]
+    if record.champion:
+        return [d.Banner(record.champion, "Champion")]
+    return [d.Banner(f"{series(record.leaders)} share the title.")]

@@ -1,0 +1,229 @@
+"""How a stage came out: its tables or its matches, and the notes on it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from tourney.engine.referee.bouts import Referee, legs_of
+from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.records import (
+    Bout,
+    BracketRound,
+    Decided,
+    Fixture,
+    Match,
+    StageRecord,
+)
+from tourney.engine.tournament.wording import ordinal
+from tourney.model.ruleset import POINTS
+from tourney.model.values import show
+from tourney.output import document as d
+from tourney.output.bout.verdicts import outcome_of, result_of
+from tourney.output.tournament.standings import standings
+from tourney.output.words import counted, meeting, titled
+from tourney.spelling import series
+
+_LARGEST = 32
+"""The most entrants in a cross-table and, unless all is asked for, in a printed bracket."""
+_TWO_BRACKETS = "A first defeat leads to the losers' bracket. Whoever loses there is out."
+
+
+class StageWriter:
+    def __init__(
+        self, referee: Referee, bouts: Sequence[Bout], verbose: bool, prefix: str = ""
+    ) -> None:
+        """`prefix` keeps its links apart from those of other tournaments on the page."""
+        self._prefix, self.bouts, self._outcomes = prefix, bouts, dict[Fixture, str]()
+        self.referee, self.verbose, self.scored = referee, verbose, POINTS in referee.rules.counters
+        self._numbers = {bout.fixture: number for number, bout in enumerate(bouts, 1)}
+
+    def link(self, bout: Bout) -> str:
+        return f"{self._prefix}bout-{self._numbers[bout.fixture]}"
+
+    def button(self, text: str, bout: Bout) -> d.Link:
+        if bout.fixture not in self._outcomes:
+            self._outcomes[bout.fixture] = str(outcome_of(bout, self.referee))
+        return d.Link(text, self._outcomes[bout.fixture], self.link(bout))
+
+    def blocks(self, stage: StageRecord) -> Iterator[d.Block]:
+        if stage.bracket or stage.listed:
+            yield d.OnPage(self._trees(stage), self._printed(stage))
+        for at, (title, same) in enumerate(groupby(stage.groups, lambda group: group.title)):
+            groups = list(same)
+            part = stage._replace(
+                standings=tuple(line for group in groups for line in group.standings),
+                bouts=tuple(bout for group in groups for bout in group.bouts),
+                last=stage.last and title == stage.groups[-1].title,
+            )
+            if at:
+                yield d.Gap()
+            yield d.Section(title, self._table(part))
+        if FORMATS[stage.stage.format].queued and stage.bouts:
+            yield from self._challenges(stage)
+        if not (stage.bracket or stage.groups):
+            yield from self._table(stage)
+        if stage.groups and stage.notes:
+            yield d.Gap()
+        yield from map(d.Paragraph, stage.notes)
+
+    def _table(self, stage: StageRecord) -> Iterator[d.Block]:
+        if stage.standings:
+            table = standings(stage, self.scored, self._endings(stage))
+            yield table._replace(beside=self._beside(stage))
+
+    def _challenges(self, stage: StageRecord) -> Iterator[d.Block]:
+        challenges = [bout for bout in stage.bouts if not bout.fixture.decider]
+        if len(challenges) > _LARGEST and not self.verbose:
+            challenges = challenges[-_LARGEST:]
+            yield _only_the_last("challenges are told")
+        for bout in challenges:
+            told = result_of(bout, self.referee)
+            if not bout.counts:
+                told += " A forfeit counts for nobody."
+            if bout.holder and bout.holder != bout.winner:
+                told += f" {bout.holder} holds the field."
+            yield d.Paragraph([d.Piece(f"{bout.fixture.round:>3}  ", "dim"), d.Piece(told)], hang=5)
+        yield d.Gap()
+
+    def _endings(self, stage: StageRecord) -> dict[str, str]:
+        """Why each did not finish a heat or a solo bout, since the figures cannot show that."""
+        reasons: dict[str, list[str]] = defaultdict(list)
+        for bout in () if FORMATS[stage.stage.format].duels else stage.bouts:
+            seats = self.referee.arena.seats(legs_of(bout)[0]) if bout.counts else []
+            for side, members in groupby(seats, lambda seat: seat.side):
+                endings = ["" if seat.won else seat.ending for seat in members]
+                if all(endings):
+                    reasons[bout.fixture.contestants[side]] += endings
+        return {name: ", ".join(dict.fromkeys(endings)) for name, endings in reasons.items()}
+
+    def _beside(self, stage: StageRecord) -> Iterator[d.Block]:
+        format = FORMATS[stage.stage.format]
+        if format.solo:
+            return
+        if not format.duels:
+            yield from (self.button(bout.fixture.title, bout) for bout in stage.bouts)
+        elif format.tabled and stage.bouts and len(stage.standings) <= _LARGEST:
+            yield self._cross_table(stage)
+
+    def _cross_table(self, stage: StageRecord) -> d.CrossTable:
+        met: dict[tuple[str, ...], list[d.Meeting]] = defaultdict(list)
+        for bout in stage.bouts:
+            remark = "decider" if bout.fixture.decider else "" if bout.counts else "struck"
+            for way in (1, -1):
+                pair = bout.fixture.contestants[::way]
+                result = "won" if bout.winner == pair[0] else "lost" if bout.winner else "drew"
+                points = "–".join(map(show, bout.result.points[::way]))
+                text = points if self.scored else result[0].upper()
+                met[pair].append(d.Meeting(text, result, remark, self.link(bout)))
+        used = {each.remark for meetings in met.values() for each in meetings}
+        caption = "Each row's result against each column."
+        caption += " A dashed box is a play-off." if "decider" in used else ""
+        caption += " One that is struck through counts for nobody." if "struck" in used else ""
+        names = [line.name for line in stage.standings]
+        return d.CrossTable(names, met, caption)
+
+    def _trees(self, stage: StageRecord) -> Iterator[d.Block]:
+        if stage.bracket:
+            yield self._bracket(stage, stage.bracket)
+        trees: dict[str, list[BracketRound]] = defaultdict(list)
+        for each in stage.listed:
+            earlier = trees[each.tree or each.title]
+            earlier.append(each._replace(title=_in_its_tree(each, len(earlier) + 1)))
+        for title, rounds in trees.items():
+            yield d.Section(titled(title), [self._bracket(stage, rounds)])
+
+    def _printed(self, stage: StageRecord) -> Iterator[d.Block]:
+        """Matches that make no single tree are listed in the order of play."""
+        rounds = stage.bracket or stage.listed
+        if not stage.bracket:
+            yield d.note(_TWO_BRACKETS)
+        large = [at for at, each in enumerate(rounds) if 2 * len(each.matches) > _LARGEST]
+        if large and not self.verbose:
+            rounds, shown = rounds[large[-1] + 1 :], "drawn" if stage.bracket else "told"
+            yield _only_the_last(f"rounds are {shown}")
+        if stage.bracket and rounds:
+            yield self._bracket(stage, rounds)
+        for each in stage.listed if stage.bracket else rounds:
+            contested = (m for m in each.matches if m.bouts or m.decided is Decided.TO_COME)
+            lines = list(map(self._sentence, contested))
+            if idle := [m.through for m in each.matches if not m.bouts and m.through is not None]:
+                lines.append([d.Piece(f"Unopposed: {series(idle)}", "dim")])
+            if lines:
+                yield d.Section(each.full_title, [d.Paragraph(line, 1) for line in lines])
+        if not stage.bracket:
+            yield d.Gap()
+
+    def _bracket(self, stage: StageRecord, rounds: Sequence[BracketRound]) -> d.Bracket:
+        seeds = {name: str(seed) for seed, name in enumerate(stage.field, 1)}
+        drawn = [(each.title, [self._tie(m, seeds) for m in each.matches]) for each in rounds]
+        prize = d.Piece("goes on" if stage.stage.advance else "wins", "good")
+        return d.Bracket(drawn, d.Piece("champion", "result") if stage.last else prize)
+
+    def _tie(self, match: Match, seeds: dict[str, str]) -> d.Tie:
+        last = match.bouts[-1] if match.bouts else None
+        slots = [
+            d.Slot(
+                name,
+                "" if name is None else seeds[name],
+                show(last.result.points[seat]) if last and self.scored else "",
+                name is not None and name == match.through,
+                last.result.out[seat] if last else None,
+            )
+            for seat, name in enumerate(match.sides)
+        ]
+        link = self.link(last) if last else ""
+        return d.Tie(slots, _caption(match), match.decided is Decided.BYE, self._told(match), link)
+
+    def _told(self, match: Match) -> Iterator[str]:
+        yield from (result_of(bout, self.referee) for bout in match.bouts)
+        if match.decided is Decided.TO_COME:
+            yield _to_come(match)
+        elif match.through and not match.bouts:
+            yield f"{match.through} has a {match.decided}."
+
+    def _sentence(self, match: Match) -> list[d.Piece]:
+        if match.decided is Decided.TO_COME:
+            return [d.Piece(_to_come(match))]
+        last = match.bouts[-1]
+        names, points = last.fixture.contestants, last.result.points
+        first, second = (1, 0) if match.through == names[1] else (0, 1)
+        line = [d.Piece(f"{series(names)} both leave")]
+        if match.through is not None:
+            verb = "beats" if last.winner == match.through else "goes through against"
+            line = [d.Piece(match.through, "good"), d.Piece(f" {verb} {names[second]}")]
+        if self.scored:
+            line.append(d.Piece(f", {show(points[first])} to {show(points[second])}"))
+        behind = last.winner and self.scored and points[first] <= points[second]
+        left = [f"{n}: {why}" for n, why in zip(names, last.result.out, strict=True) if why]
+        remark = "; ".join(filter(None, [*left, _caption(match)]))
+        remark = remark or ("not on points" if behind else "")
+        return [*line, d.Piece(remark and f" ({remark})", "name")]
+
+
+def round_of(fixture: Fixture) -> str:
+    return f"{titled(fixture.stage)}: {fixture.title}"
+
+
+def _only_the_last(what: str) -> d.Block:
+    text = f"Only the last {what}"
+    return d.InText([d.note(f"{text}; -v shows them all.")], [d.note(f"{text}.")])
+
+
+def _in_its_tree(played: BracketRound, number: int) -> str:
+    """Two brackets take turns, so the numbers of the stage's rounds skip in each."""
+    if not played.tree:
+        return ""
+    own = f"{ordinal(number)} round"
+    return own if played.title == f"Round {number}" else f"{own} ({played.title.lower()} overall)"
+
+
+def _to_come(match: Match) -> str:
+    return f"{meeting([name for name in match.sides if name])} is to come."
+
+
+def _caption(match: Match) -> str:
+    if not match.bouts:
+        return "" if match.through is None else match.decided
+    draws = len(match.bouts) - (match.decided is Decided.BOUT)
+    after = f"after {counted(draws, 'draw')}" if draws else ""
+    return f"by lots {after}" if match.decided is Decided.LOTS else after

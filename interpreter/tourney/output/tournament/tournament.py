@@ -1,0 +1,149 @@
+"""A tournament, or a single bout, as a document."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, groupby
+
+from tourney.engine.referee.bouts import Referee, legs_of
+from tourney.engine.referee.contest import BoutRecord, TournamentRecord
+from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.records import Bout, Fixture, StageRecord
+from tourney.model.events import Event
+from tourney.output.bout.account import account
+from tourney.output.bout.verdicts import tie_verdict, verdict
+from tourney.output.document import Banner, Block, Document, Gap, OnPage, Paragraph, Piece, Section
+from tourney.output.introductions import (
+    introduced,
+    named,
+    own_options,
+    teams,
+    title,
+    turned_away,
+)
+from tourney.output.tournament.appendix import careers, name_links
+from tourney.output.tournament.stage import StageWriter, round_of
+from tourney.output.words import counted, meeting, titled
+
+_FINALS_TOLD = 3
+
+
+def tournament_document(
+    record: TournamentRecord, verbose: bool, more: Iterable[Block] = ()
+) -> Document:
+    writer = writer_for(record, verbose)
+    return linked(chain(tournament_blocks(record, writer), more), [writer])
+
+
+def writer_for(record: TournamentRecord, verbose: bool, prefix: str = "") -> StageWriter:
+    bouts = [bout for stage in record.outcome.stages for bout in stage.bouts]
+    return StageWriter(record.referee, bouts, verbose, prefix)
+
+
+def linked(blocks: Iterable[Block], writers: Sequence[StageWriter]) -> Document:
+    """With an appendix of each one's bouts, and of every bout's account."""
+    links = name_links(writers)
+    accounts = (
+        Section(meeting(b.fixture.contestants), told, round_of(b.fixture), writer.link(b))
+        for writer in writers
+        for b, told in stories(writer.bouts, writer.referee)
+    )
+    return Document(blocks, "page", chain(careers(writers, links), accounts), links)
+
+
+def tournament_blocks(record: TournamentRecord, writer: StageWriter) -> Iterator[Block]:
+    referee, outcome = record.referee, record.outcome
+    rules, entrants = referee.rules, referee.entrants
+    # With the seed, a player could work out the dice that are still to come.
+    state = f"seed {referee.seed}" if outcome.finished else "not yet finished"
+    yield title(rules, f"{len(entrants):,} entrants, {state}")
+    yield from turned_away(record.refused)
+    if rules.teams:
+        yield Section("Teams", teams(entrants))
+    # A tactic gives away the secret choices that are still to come.
+    field = Section("Entrants", introduced(entrants, rules, tactics=outcome.finished), folded=True)
+    yield field if writer.verbose else OnPage([field])
+    stages = [stage for stage in outcome.stages if stage.bouts or len(stage.field) > 1]
+    for stage in stages:
+        name, bouts = titled(stage.stage.name), counted(len(stage.bouts), "bout")
+        extent = bouts if name.lower() == stage.stage.format else f"{stage.stage.format}, {bouts}"
+        detail = ", ".join(filter(None, (extent, own_options(rules, stage.stage.name))))
+        yield Section(name, _stage(stage, writer), detail)
+    if (closing := account(record.ceremony)).lines:
+        yield Section("Ceremony", [closing])
+    yield from reports(referee, "After the tournament" if outcome.finished else "So far")
+    if rules.credit:
+        yield OnPage([Paragraph(Piece(" ".join(rules.credit.split()), "dim"))])
+    if outcome.champion:
+        last = [b for s in stages[-1:] for b in _finals(s)[-1:] if b.winner == outcome.champion]
+        links = [writer.button(bout.fixture.title, bout) for bout in last]
+        yield Banner(outcome.champion, "Champion", links)
+    elif outcome.finished:
+        yield Banner("There is no champion.")
+    else:
+        yield OnPage([Banner("Not yet finished")])
+
+
+def bout_document(record: BoutRecord) -> Document:
+    referee, rules = record.referee, record.referee.rules
+    result = verdict(referee.arena.seats(legs_of(record.bout)[0]), rules)
+    opening = [title(rules, f"seed {referee.seed}"), *introduced(referee.entrants, rules)]
+    closing = [*reports(referee, "After the bout"), Gap(), Paragraph(Piece(str(result), "result"))]
+    names = dict.fromkeys((entrant.name for entrant in referee.entrants), "")
+    return Document([*opening, Gap(), account(record.events), *closing], names=names)
+
+
+def _stage(stage: StageRecord, writer: StageWriter) -> Iterator[Block]:
+    if writer.verbose:
+        yield from (OnPage((), _told(stage.bouts, writer.referee)), Gap())
+    yield from writer.blocks(stage)
+    rounds = (
+        Section(
+            name, [writer.button(meeting(b.fixture.contestants), b) for b in fought], folded=True
+        )
+        for name, fought in groupby(stage.bouts, lambda bout: bout.fixture.title)
+    )
+    index = [Section("Every bout, in order", rounds, folded=True)] if stage.bouts else []
+    yield OnPage(index, _told([] if writer.verbose else _finals(stage), writer.referee))
+
+
+def _finals(stage: StageRecord) -> list[Bout]:
+    """The bouts that settled the title or, if the table did, that of the top two."""
+    top = {line.name for line in stage.standings[:2]} if stage.last else set()
+    if FORMATS[stage.stage.format].solo:
+        top = {line.name for line in stage.standings[:1] if stage.last}
+    meetings = [bout for bout in stage.bouts if set(bout.fixture.contestants) == top]
+    return [bout for bout in stage.bouts if bout.fixture.final][-_FINALS_TOLD:] or meetings[-1:]
+
+
+def _told(bouts: Sequence[Bout], referee: Referee) -> Iterator[Block]:
+    for bout, told in stories(bouts, referee):
+        yield Gap()
+        yield Section(f"{bout.fixture.title}: {meeting(bout.fixture.contestants)}", told)
+
+
+def stories(
+    bouts: Sequence[Bout],
+    referee: Referee,
+    part: Callable[[Fixture, Sequence[Event]], Sequence[Event]] = lambda _, events: events,
+) -> Iterator[tuple[Bout, list[Block]]]:
+    """That `part` of each bout's account, and its verdict; for teams in pairs, each pair's."""
+    rules, events = referee.rules, referee.tell(bouts)
+    in_pairs = rules.teams and not rules.teams.together
+    for bout in bouts:
+        fought, told = {leg: referee.arena.seats(leg) for leg in legs_of(bout)}, list[Block]()
+        for leg, seats in fought.items():
+            if in_pairs:
+                told.append(Paragraph(Piece(meeting([s.entrant.name for s in seats]), "bold")))
+            elif rules.teams:
+                told += teams([seat.entrant for seat in seats])
+            told += (
+                account(part(bout.fixture, events[leg])),
+                Paragraph(Piece(str(verdict(seats, rules)), "result")),
+            )
+        if in_pairs:
+            told.append(Paragraph(Piece(str(tie_verdict(bout, [*fought.values()])), "result")))
+        yield bout, told
+
+
+def reports(referee: Referee, when: str) -> Iterator[Block]:
+    if found := referee.arena.reports():
+        yield Section(when, [named(name, "; ".join(notes)) for name, notes in found.items()])

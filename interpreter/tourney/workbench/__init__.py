@@ -1,0 +1,1 @@
+"""Rules and rosters as they stand in the workbench, whether or not they are saved or valid."""

@@ -1,0 +1,134 @@
+"""What may be typed next in a rule file: the schema's keys, and the file's own names."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tourney.engine.expressions.functions import FUNCTIONS
+from tourney.loader.shipped import shipped
+from tourney.loader.source.files import read_source
+from tourney.problems import TourneyError
+from tourney.syntax.yaml.editing import dug, value_at
+from tourney.syntax.yaml.schema import as_plain
+from tourney.workbench import folder
+
+_MOST = 8
+_KEY = re.compile(r"( *)(?:- +)?([^\s#:{\[][^#:{\[]*): *(?:#.*)?")
+_DECLARING = ("options", "contestant", "tables", "menus", "counters", "formulas")
+_PROSE = ("name", "about", "credit", "explain", "say", "ask", "report")
+
+
+class Offer(NamedTuple):
+    word: str
+    about: str = ""
+
+
+@cache
+def _schema() -> Any:
+    return json.loads(files("tourney.schemas").joinpath("rules.schema.json").read_bytes())
+
+
+def offers(name: str, before: str, after: str) -> tuple[str, list[Offer]]:
+    """The part of a word that stands before the cursor, and each whole word that it may start."""
+    above, _, line = before.rpartition("\n")
+    start, typed = re.split(r"(\w*)$", line)[:2]
+    path, rest = _path(above, len(line) - len(line.lstrip())), after.partition("\n")[2]
+    if not typed or typed[0].isdigit() or re.search(r"(^|\s)#", line) or re.match(r"\w", after):
+        return typed, []
+    own, base = (
+        value_at(f"{above}\n{rest}", []) or value_at(above, []),
+        _beneath(name, before + after),
+    )
+    # Within brackets, the keys that were opened on this line come after those above it.
+    inner = re.sub(r"[\w ]+: *\{[^{}]*\}", "", start)
+    path += re.findall(r"(\w+): *\{", inner)
+    item = re.split("[{,]", inner)[-1] if "{" in re.sub(r"\$\{", "", inner) else inner
+    if setting := re.match(r" *(\w+): ", item):
+        found = _values([*path, setting[1]], start, own, base)
+    else:
+        found = _keys(path, own, base)
+    fitting = {o.word: o for o in found if o.word.startswith(typed) and o.word != typed}
+    return typed, list(fitting.values())[:_MOST]
+
+
+def _path(above: str, indent: int) -> list[str]:
+    """The keys that a line so far indented comes under."""
+    path: list[str] = []
+    for line in reversed(above.split("\n")):
+        if (found := _KEY.fullmatch(line)) and len(found[1]) < indent:
+            path, indent = [found[2].strip(), *path], len(found[1])
+    return path
+
+
+def _beneath(name: str, text: str) -> Any:
+    with suppress(TourneyError):
+        if found := re.search(r"(?m)^extends:.*", text):
+            named = str(value_at(found[0], ["extends"]))
+            top = read_source(named, Path(name).parent, fence=folder.FENCE).top
+            return {key: as_plain(entry.value) for key, entry in top.entries.items()}
+    return None
+
+
+def _part(path: list[str]) -> Any:
+    part = _schema()
+    for key in path:
+        part = _resolved(part.get("properties", {}).get(key) or part.get("additionalProperties"))
+    return part
+
+
+def _resolved(part: Any) -> Any:
+    if not isinstance(part, dict):
+        return {}
+    return (
+        _schema()["definitions"][part["$ref"].rpartition("/")[2]] | part if "$ref" in part else part
+    )
+
+
+def _keys(path: list[str], own: Any, base: Any) -> Iterator[Offer]:
+    there, inherited = dug(own, path), dug(base, path)
+    given, settings = there if isinstance(there, dict) else {}, _part(path).get("properties", {})
+    for key in inherited if isinstance(inherited, dict) else ():
+        if key not in given and key not in settings:
+            yield Offer(f"{key}: ", str(dug(inherited, [key, "about"]) or ""))
+    for key, part in settings.items():
+        if key not in given:
+            yield Offer(f"{key}: ", _resolved(part).get("description", ""))
+    if path[-1:] in (["set"], ["add"]):
+        yield from (Offer(f"{offer.word}: ", offer.about) for offer in _names(own, base))
+
+
+def _values(path: list[str], start: str, own: Any, base: Any) -> Iterator[Offer]:
+    if path[-1] in ("extends", "rules"):
+        yield from map(Offer, (*shipped(), *folder.listing()[0]))
+    elif samples := _part(path).get("examples"):
+        yield from map(Offer, map(str, samples))
+    elif path[-1] not in _PROSE or re.search(r"\$(\{[^}]*|foe\.)?$", start):
+        yield from (*_names(own, base), Offer("foe", "The opponent"))
+        yield from (Offer(f"{name}(", "A function") for name in FUNCTIONS if name.isidentifier())
+
+
+def _names(*documents: Any) -> Iterator[Offer]:
+    for document in documents:
+        for section in _DECLARING:
+            for name in declared if isinstance(declared := dug(document, [section]), dict) else ():
+                yield Offer(name, str(dug(declared, [name, "about"]) or f"Under {section}"))
+        for section in ("bout", "afterwards", "ceremony"):
+            yield from _made(dug(document, [section]))
+
+
+def _made(steps: Any) -> Iterator[Offer]:
+    for name, step in steps.items() if isinstance(steps, dict) else ():
+        yield Offer(name, "A step")
+        for key in ("set", "formulas", "assign"):
+            values = dug(step, [key])
+            yield from (
+                (Offer(str(v), f"From {name}") for v in values)
+                if isinstance(values, dict | list)
+                else ()
+            )
+        yield from (*_made(dug(step, ["steps"])), *_made(dug(step, ["first"])))

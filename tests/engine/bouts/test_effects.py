@@ -1,0 +1,109 @@
+"""Exact odds trust what each instruction says that it reads and writes. Here it is watched."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+import pytest
+
+from support.commands import EXAMPLE_CONTESTS
+from support.fighting import shipped
+from support.inventing import rule_file
+from support.loading import load_bytes
+from tourney import TourneyError
+from tourney.analysis.bout_odds import Matchup
+from tourney.engine.columns.batch import KEY, REPETITIONS, Batch
+from tourney.engine.dataflow import transfer_functions
+from tourney.engine.dataflow.liveness import Liveness
+from tourney.engine.drivers.sampling import Sampler, keys
+from tourney.engine.instructions.effects import Assumptions
+from tourney.engine.instructions.flow import Branch, Focus
+from tourney.engine.instructions.instruction import Instruction, Mark
+from tourney.engine.referee.field import plain
+from tourney.engine.runtime.program import compile_bout
+
+MACHINES_OWN = {KEY, REPETITIONS}
+ANSWERED = b"""tourney: 1
+bout:
+  turn:
+    turns: seat order
+    steps:
+      answer: {everyone: yes, roll: d6}
+"""
+
+
+class Watched(dict):
+    def __init__(self, columns):
+        super().__init__(columns)
+        self.read = set()
+
+    def __getitem__(self, name):
+        self.read.add(name)
+        return super().__getitem__(name)
+
+    def get(self, name, default=None):
+        self.read.add(name)
+        return super().get(name, default)
+
+
+def undeclared(rules, seen):
+    """Each column that an instruction touches in some bouts without saying so."""
+    matchup, program, found = Matchup(rules, plain(rules, [])), compile_bout(rules), set()
+    liveness = Liveness(program, Assumptions(rules, matchup.tactics, as_written=True))
+    effects = dict(zip(program.instructions, liveness.effects, strict=True))
+
+    def watch(instruction, before, after):
+        columns, kind = Watched(before.columns), type(instruction)
+        instruction.run(
+            Batch(before.sides, before.size, columns), matchup.machine.context(Sampler())
+        )
+        changes = {name for effect in effects[instruction] for name in effect.changes}
+        probes = (probe for effect in effects[instruction] for probe in effect.reads if probe)
+        reads = changes.union(*map(transfer_functions.columns, probes), MACHINES_OWN)
+        written = {
+            name
+            for name in {*before.columns, *after.columns} - MACHINES_OWN
+            if (name in before.columns) != (name in after.columns)
+            or np.any(before.columns[name] != after.columns[name])
+        }
+        for verb, names, allowed in (("reads", columns.read, reads), ("writes", written, changes)):
+            found.update((kind.__name__, verb, n) for n in names if n.rstrip("?") not in allowed)
+        seen.add(kind)
+
+    matchup.machine.run(program, matchup.start(keys(np.arange(6), "effects")), Sampler(), watch)
+    return found
+
+
+def kinds(base):
+    for kind in base.__subclasses__():
+        yield from [kind] if kind.__module__.startswith("tourney.") else []
+        yield from kinds(kind)
+
+
+def test_every_kind_of_instruction_touches_only_what_it_declares():
+    seen, files = set(), EXAMPLE_CONTESTS
+    for rules in (shipped("joust-5e", reading=True), *(shipped(str(file)) for file in files)):
+        assert undeclared(rules, seen) == set()
+    assert undeclared(load_bytes(ANSWERED, "rules.yaml"), seen) == set()
+    for seed in range(80):
+        with suppress(TourneyError):
+            rules = load_bytes(rule_file(Random(seed), slips=0).encode(), "rules.yaml")
+            assert undeclared(rules, seen) == set()
+    # Only exact odds use Focus, and their tests compare it with plain enumeration.
+    assert set(kinds(Instruction)) - seen == {Mark, Branch, Focus}
+
+
+def test_the_watch_notices_a_read_that_is_left_out(monkeypatch):
+    monkeypatch.setattr("tourney.engine.instructions.changes.Set.effects", Mark.effects)
+    found = undeclared(shipped("joust"), set())
+    assert {("Set", "reads", "accuracy"), ("Set", "writes", "hit")} <= found
+
+
+def test_an_instruction_that_declares_nothing_cannot_be_defined():
+    with pytest.raises(TypeError, match="effects"):
+
+        @dataclass(frozen=True, eq=False)
+        class Forgetful(Mark):
+            def run(self, batch, context):
+                return batch
