@@ -210,8 +210,8 @@ def test_the_workbench_marks_the_cell_and_fights_only_once_it_is_filled():
     [problem] = sheet.examined(FIFTH, None)[1]
     assert (sheet.cells[1][at], problem.place.line, problem.place.column) == ("?", 2, at + 1)
     asked(FIFTH.run, sheet.entrants(FIFTH))
-    asked(odds.seated, FIFTH, [odds.Seat("Abbot", {})], sheet)
-    told, _ = odds.seated(FIFTH, [odds.Seat("Abbot", {"armor_class": "15"})], sheet)
+    asked(odds.seated, FIFTH, [odds.SeatChoice("Abbot", {})], sheet)
+    told, _ = odds.seated(FIFTH, [odds.SeatChoice("Abbot", {"armor_class": "15"})], sheet)
     assert told.attributes["armor_class"] == 15
     sheet.cells[1][at] = "15"
     assert sheet.examined(FIFTH, None)[:2] == ("3 entrants will take part.", [])

@@ -36,7 +36,7 @@ STYLES = styles("cards")
 """The CSS for `charts`."""
 
 
-class Seat(NamedTuple):
+class SeatChoice(NamedTuple):
     who: str
     """A name from the roster. With none, it is an entrant with the defaults."""
     values: Mapping[str, str]
@@ -50,13 +50,13 @@ def seating(rules: Rules) -> dict[str, Any]:
     return {"seats": len(plain(rules._ruleset, [])), "settings": list(map(control_for, fields))}
 
 
-def seated(rules: Rules, seats: Sequence[Seat], sheet: Sheet) -> list[Entrant]:
+def seated(rules: Rules, seats: Sequence[SeatChoice], sheet: Sheet) -> list[Entrant]:
     """In the order of the seats, which fill one side after another."""
     ruleset, found = rules._ruleset, list[Entrant]()
     listed = sheet.entrants(rules) if any(seat.who for seat in seats) else None
     roster, known = {e.name: e for e in listed or ()}, {f.name for f in settings(ruleset.columns)}
     for number, blank in enumerate(plain(ruleset, [])):
-        who, values = seats[number] if seats[number:] else Seat("", {})
+        who, values = seats[number] if seats[number:] else SeatChoice("", {})
         entrant = replace(roster.get(who, blank), team="", orders=())
         while entrant.name in (each.name for each in found):
             entrant = replace(entrant, name=f"{entrant.name} again")
@@ -66,7 +66,7 @@ def seated(rules: Rules, seats: Sequence[Seat], sheet: Sheet) -> list[Entrant]:
     return found
 
 
-def charts(draft: Draft, seats: Sequence[Seat], sheet: Sheet, exact: bool) -> dict[str, str]:
+def charts(draft: Draft, seats: Sequence[SeatChoice], sheet: Sheet, exact: bool) -> dict[str, str]:
     """The figures as an HTML fragment, and the chief of them in a sentence."""
     blocks: list[Block]
     if isinstance(rules := draft.rules, Festival):
@@ -90,7 +90,9 @@ def _reply(blocks: list[Block], summary: str) -> dict[str, str]:
     return {"html": fragment(Document(blocks, "cards")), "headline": summary}
 
 
-def playtests(draft: Draft, seats: Sequence[Seat], sheet: Sheet, exact: bool) -> list[Playtest]:
+def playtests(
+    draft: Draft, seats: Sequence[SeatChoice], sheet: Sheet, exact: bool
+) -> list[Playtest]:
     """The bout under the draft, after the same under the unchanged rules if there are such."""
     entrants = seated(draft.rules, seats, sheet)
     found = [Playtest(draft.rules._ruleset, entrants, _RUNS, exact)]
@@ -115,7 +117,7 @@ def _before(source: Source, entrants: Sequence[Entrant], exact: bool) -> Playtes
     return _KEPT[key]
 
 
-def comparison(draft: Draft, seats: Sequence[Seat], sheet: Sheet) -> Result:
+def comparison(draft: Draft, seats: Sequence[SeatChoice], sheet: Sheet) -> Result:
     both = playtests(draft, seats, sheet, exact=True)
     if not both[1:]:
         raise error("missing", "there is nothing to compare until a rule is changed", Place(""))

@@ -11,7 +11,7 @@ from jsonschema import Draft7Validator
 from tourney.api.basics import parse_json
 from tourney.workbench.drafts import Draft
 from tourney.workbench.form import Edit, edited
-from tourney.workbench.odds import Seat
+from tourney.workbench.odds import SeatChoice
 from tourney.workbench.sheets import Sheet
 
 _TEXT = {"type": "string"}
@@ -102,8 +102,8 @@ class Request:
         return Sheet(self.roster_name, _whole(json.loads(self.roster)))
 
     @property
-    def seated(self) -> list[Seat]:
-        return [Seat(**seat) for seat in self.seats]
+    def seated(self) -> list[SeatChoice]:
+        return [SeatChoice(**seat) for seat in self.seats]
 
 
 def _is_list_of_text(data: Any) -> bool:
