@@ -58,6 +58,10 @@ def outcome(work, *arguments):
         return UNLISTED
 
 
+class NeedlessRefusal(AssertionError):
+    """Exact odds refused a bout that plain enumeration could list in full."""
+
+
 def _without_figures(listing, found):
     """What came of it, if either has no figures. Only an open-ended bout may be refused."""
     assert found != "own-fault"
@@ -65,7 +69,9 @@ def _without_figures(listing, found):
         # A bout can have several faults, and the two need not come upon the same one first.
         assert isinstance(found, str), f"the fault {listing} was missed"
         return REFUSED if found == "too-many-states" else FAULTS
-    if found == "too-many-states" and listing.open_ended:
+    if found == "too-many-states":
+        if not listing.open_ended:
+            raise NeedlessRefusal
         return REFUSED
     assert not isinstance(found, str), f"a false {found}"
     return None

@@ -30,14 +30,23 @@ def invented(seed, author=made_up_bout):
     return text, bout, outcome(listed, bout) if bout else UNLISTED
 
 
+def verdict(compare, bout, listing, seed):
+    """Tiny batches can use up the allowance, so a refusal is tried again with the true limits."""
+    random = Random(seed)
+    try:
+        with small_limits(random):
+            return compare(bout, listing, random)
+    except agreeing.NeedlessRefusal:
+        return compare(bout, listing, random)
+
+
 def verdicts(seeds, compare, author=made_up_bout):
     """How many bouts came to each verdict. A failure says which seed and file it was."""
     found = Counter()
     for seed in seeds:
         text, bout, listing = invented(seed, author)
         try:
-            with small_limits(random := Random(seed)):
-                found[UNLISTED if listing == UNLISTED else compare(bout, listing, random)] += 1
+            found[UNLISTED if listing == UNLISTED else verdict(compare, bout, listing, seed)] += 1
         except Exception as failure:
             failure.add_note(f"seed {seed}: {text}")
             raise
