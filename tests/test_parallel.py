@@ -59,3 +59,19 @@ except KeyboardInterrupt:
     default = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     said = subprocess.check_output([sys.executable, "-c", program, rules], preexec_fn=default)
     assert said == b"stopped, leaving 0\n"
+
+
+def test_workers_end_when_the_main_process_is_killed():
+    """The workers share its standard output, which closes only when they have all ended."""
+    program = """
+import os, signal, time
+from functools import partial
+from tourney import parallel
+tasks = [int, partial(time.sleep, 600), partial(time.sleep, 600)]
+with parallel.in_workers(tasks, 2) as found:
+    print(next(found), flush=True)
+    time.sleep(0.1)
+    os.kill(os.getpid(), signal.SIGKILL)
+"""
+    ended = subprocess.run([sys.executable, "-c", program], stdout=subprocess.PIPE, timeout=60)
+    assert (ended.stdout, ended.returncode) == (b"0\n", -signal.SIGKILL)

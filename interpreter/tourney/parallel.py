@@ -1,11 +1,17 @@
-"""Independent pieces of work, on as many cores as there are. The results do not depend on that.
+"""Runs independent tasks on several cores. The results are the same on one core as on many.
 
-Workers are forked, so they start at once and need nothing sent to them. Where forking is not safe,
-the pieces are done in turn.
+    tasks = [partial(odds_of, a, b) for a, b in pairs]
+    for odds in parallel.results(tasks):    # in the order of `tasks`
+        ...
+
+Workers are forked, so they start at once and inherit the tasks and all that is loaded. Only a
+task's number and its result are pickled. Where forking is unsafe or impossible (other systems than
+Linux, Pyodide, a program with threads), the tasks run one after another in this process.
+
+The pool is Pebble's, as in `web/lanes.py`, because it can stop a task that is already running.
 """
 
 import os
-import signal
 import sys
 import threading
 import time
@@ -18,28 +24,39 @@ from tourney import progress
 T = TypeVar("T")
 
 _MOST_WORKERS = 8
-"""Each may use a whole memory budget."""
-_WORTHWHILE = 0.15
-"""Work that looks like taking fewer seconds than this is not shared out."""
+"""Each worker may use as much memory as a whole command."""
+_WORTHWHILE_SECONDS = 0.15
+"""Work that is expected to take less time than this stays in one process."""
+_POLL_SECONDS = 0.005
+"""How soon Pebble notices that a pool is to stop. Its default would add 0.1 s to each use."""
 
 _tasks: Sequence[Callable[[], Any]] = ()
+"""In a worker, all the tasks of its pool."""
 
 
 def results(tasks: Sequence[Callable[[], T]], first_here: bool = True) -> Iterator[T]:
-    """In order. With `first_here`, workers inherit whatever the first task has worked out."""
+    """Each task's result, in order.
+
+    With `first_here`, tasks run in this process until their timing shows that the rest are worth
+    sharing out. The workers then inherit whatever those tasks have cached.
+    """
     began = time.monotonic()
     for done, task in enumerate(tasks):
         left = len(tasks) - done
-        expected = (time.monotonic() - began) / done * left if done else 0 if first_here else 1
-        if expected > _WORTHWHILE and (workers := min(left, _cores())) > 1:
-            with _shared_out(tasks[done:], workers) as found:
+        if done:
+            seconds_each = (time.monotonic() - began) / done
+            worthwhile = seconds_each * left > _WORTHWHILE_SECONDS
+        else:
+            worthwhile = not first_here
+        if worthwhile and (workers := min(left, _cores())) > 1:
+            with in_workers(tasks[done:], workers) as found:
                 yield from found
             return
         yield task()
 
 
 def counted(tasks: Sequence[Callable[[], T]], first_here: bool = True) -> list[T]:
-    """The results, with the tasks counted as the progress of the work."""
+    """As `results`, and reports the number of finished tasks as progress."""
     found: list[T] = []
     progress.tick(0, len(tasks))
     for result in results(tasks, first_here):
@@ -50,59 +67,76 @@ def counted(tasks: Sequence[Callable[[], T]], first_here: bool = True) -> list[T
 
 @contextmanager
 def meanwhile(tasks: Sequence[Callable[[], T]]) -> Iterator[Iterator[T]]:
-    """Begins the tasks on the spare cores, while this one does something else."""
+    """Starts the tasks on the spare cores, while this process does something else."""
     if workers := min(len(tasks), _cores() - 1):
-        with _shared_out(tasks, workers) as found:
+        with in_workers(tasks, workers) as found:
             yield found
     else:
         yield (task() for task in tasks)
 
 
-def _cores() -> int:
-    import multiprocessing
-
-    alone = threading.active_count() == 1 and not multiprocessing.parent_process()
-    if sys.platform != "linux" or not alone:
-        return 1
-    return min(len(os.sched_getaffinity(0)), _MOST_WORKERS)
-
-
 @contextmanager
-def _shared_out(tasks: Sequence[Callable[[], T]], workers: int) -> Iterator[Iterator[T]]:
-    import multiprocessing
-    from concurrent.futures import Future, ProcessPoolExecutor, wait
+def in_workers(tasks: Sequence[Callable[[], T]], workers: int) -> Iterator[Iterator[T]]:
+    """Starts the tasks in a pool, and gives their results in order. Leaving stops the pool.
 
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(
-        workers, multiprocessing.get_context("fork"), _begin, (tasks, os.getpid())
-    )
+    Where workers cannot be forked they are spawned, and the tasks must then be picklable.
+    """
+    import multiprocessing
+    from concurrent.futures import Future, wait
+
+    import pebble
 
     def result(future: Future[T]) -> T:
         while not wait([future], timeout=0.1).done:
             progress.tick()
         return future.result()
 
+    context: Any = multiprocessing.get_context("fork" if _can_fork() else "spawn")
+    pool: Any = pebble.ProcessPool(
+        min(workers, _MOST_WORKERS), initializer=_start_worker, initargs=[tasks], context=context
+    )
+    usual_poll = pebble.CONSTS.sleep_unit
+    pebble.CONSTS.sleep_unit = _POLL_SECONDS
     try:
-        yield map(result, [pool.submit(_do, number) for number in range(len(tasks))])
+        futures = [pool.schedule(_run_task, [number]) for number in range(len(tasks))]
+        yield map(result, futures)
     finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
-        pool.shutdown(cancel_futures=True)
+        pool.stop()
+        pool.join()
+        pebble.CONSTS.sleep_unit = usual_poll
 
 
-def _begin(tasks: Sequence[Callable[[], Any]], parent: int) -> None:
+def _can_fork() -> bool:
+    """Not beside other threads, whose locks a child would inherit, nor from within a worker."""
+    import multiprocessing
+
+    is_worker = multiprocessing.parent_process() is not None
+    return sys.platform == "linux" and threading.active_count() == 1 and not is_worker
+
+
+def _cores() -> int:
+    if sys.platform != "linux" or not _can_fork():
+        return 1
+    return len(os.sched_getaffinity(0))
+
+
+def _start_worker(tasks: Sequence[Callable[[], Any]]) -> None:
     global _tasks
     _tasks = tasks
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.2)
+def _exit_with_parent() -> None:
+    """If the main process is killed, its workers must not run on."""
+    import multiprocessing
+
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
     os._exit(1)
 
 
-def _do(number: int) -> Any:
+def _run_task(number: int) -> Any:
+    # A forked worker inherits the progress listener, which only the main process may call.
     with progress.reporting(None, ""):
         return _tasks[number]()

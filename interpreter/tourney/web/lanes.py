@@ -1,4 +1,10 @@
-"""A process for slow work, which can be stopped at a time limit."""
+"""A lane is one worker process with a queue. Work in it can be cancelled, or run out of time.
+
+    lane.run([(exact_odds, 5), (simulated_odds, 60)], asker=tab)
+
+gives `exact_odds` five seconds. After that, Pebble replaces the worker, and `simulated_odds` is
+tried. If the same tab asks again meanwhile, this call returns a refusal at once.
+"""
 
 import multiprocessing
 import os
@@ -24,7 +30,7 @@ class Lane:
         self._lock, self._stopped = threading.Lock(), False
 
     def run(self, attempts: Sequence[Attempt], asker: object = None) -> Reply:
-        """On a timeout the next is tried. An `asker`'s new request cancels their earlier ones."""
+        """The reply of the first attempt to finish in time. Cancels `asker`'s earlier requests."""
         for work, seconds in attempts:
             try:
                 return self._scheduled(work, seconds, asker).result()

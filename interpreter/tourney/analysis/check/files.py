@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from signal import SIG_IGN, SIGINT, signal
 from typing import NamedTuple
 
-from tourney import progress
+from tourney import parallel, progress
 from tourney.analysis.check.festivals import check_festival
 from tourney.analysis.check.rule_file import check
 from tourney.analysis.solve.best import with_best
-from tourney.disk.inputs import all_inputs, note_input
+from tourney.disk.inputs import all_inputs, note_input, own_inputs
 from tourney.engine.referee import unknowns
 from tourney.engine.referee.contest import eligible
 from tourney.engine.referee.festivals import begun, lacking, starts_out_of_bounds
@@ -23,15 +22,14 @@ from tourney.roster.files import read_roster
 from tourney.roster.picking import file_and_names
 
 _FILES_A_PROCESS = 20
-"""Starting a process takes about as long as checking half so many."""
-_MOST_PROCESSES = 8
+"""Spawning a process takes about as long as checking ten files."""
 
 
 class CheckedFile(NamedTuple):
     file: str
     problems: list[Problem]
     contest: str = ""
-    """Its name, if a roster was read for it."""
+    """The contest's name, if a roster was read for it."""
     admitted: int = 0
     refused: Sequence[Refusal] = ()
     parts: Sequence["CheckedFile"] = ()
@@ -42,17 +40,16 @@ class CheckedFile(NamedTuple):
 def check_files(
     files: Sequence[str], options: Mapping[str, str], roster: Sequence[str], processes: int
 ) -> list[CheckedFile]:
-    # A roster goes unread if the rules have an error, and is an input all the same.
+    # The roster is not read if the rules have an error. The result still must not replace it.
     for typed in roster:
         note_input(file_and_names(typed)[0])
     examine = partial(_examine, options, roster)
-    if (workers := min(len(files) // _FILES_A_PROCESS, processes, _MOST_PROCESSES)) < 2:
+    workers = min(len(files) // _FILES_A_PROCESS, processes)
+    if workers < 2:
         return list(map(examine, progress.each(files)))
-    from multiprocessing import get_context
-
     checked = []
-    with get_context("spawn").Pool(workers, signal, (SIGINT, SIG_IGN)) as pool:
-        found = pool.imap(partial(_with_inputs, examine), files, chunksize=2)
+    tasks = [partial(_with_inputs, examine, file) for file in files]
+    with parallel.in_workers(tasks, workers) as found:
         for _ in progress.each(files):
             one, inputs = next(found)
             checked.append(one)
@@ -62,8 +59,9 @@ def check_files(
 
 
 def _with_inputs(examine: Callable[[str], CheckedFile], file: str) -> tuple[CheckedFile, list[str]]:
-    """What a worker process has read is known only there, so it is sent back too."""
-    return examine(file), all_inputs()
+    """Also returns the files that the worker read, so that the main process can protect them."""
+    with own_inputs():
+        return examine(file), all_inputs()
 
 
 def _examine(options: Mapping[str, str], roster: Sequence[str], file: str) -> CheckedFile:
@@ -82,7 +80,7 @@ def _examine(options: Mapping[str, str], roster: Sequence[str], file: str) -> Ch
             if missing := unknowns.lacking(rules, read.entrants):
                 findings.attempt(unknowns.ask_for, missing, rules.columns)
                 return CheckedFile(file, findings.problems, read=sheets)
-            # One character is too few for a tournament, and its figures are wanted all the same.
+            # A single character is too few for a tournament, but its figures are still printed.
             if not (admitted := findings.attempt(eligible, rules, read.entrants, place)):
                 return CheckedFile(file, findings.problems, read=sheets)
             field, refused = admitted
