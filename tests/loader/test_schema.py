@@ -9,6 +9,7 @@ from random import Random
 import pytest
 import yaml
 from jsonschema import Draft7Validator
+from tourney.schemas import bundle
 
 import tourney
 from support.commands import ROOT, call, printed
@@ -126,3 +127,15 @@ def test_check_and_test_print_what_their_schemas_say(tmp_path, monkeypatch):
     assert fails["examples"][0]["problems"]
     assert fails["unreached"] == ["t"]
     assert load("check")["definitions"] == load("test")["definitions"]
+
+
+def test_each_output_schema_has_todays_shared_definitions():
+    """If this fails, run  python schemas/bundle.py."""
+    paths = bundle.output_schemas()
+    assert len(paths) == 10
+    for path in paths:
+        text = path.read_text("utf-8")
+        assert bundle.bundled(text) == text, path.name
+        own = json.loads(text).get("definitions", {})
+        references = set(re.findall(r'"\$ref": "(.*?)"', text))
+        assert references <= {"#", *(f"#/definitions/{name}" for name in own)}, path.name
