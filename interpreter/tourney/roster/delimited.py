@@ -1,10 +1,11 @@
 """CSV and TSV files as rows."""
 
+import codecs
 import csv
 import io
-import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from tourney.problems import Place, Problem, error, warning
@@ -18,16 +19,16 @@ _DECORATION = re.compile(r"(?:```\w*|[-=]{3}[-=,;|\t ]*)\n?")
 
 def sheet_text(data: bytes, file: str) -> tuple[str, bool]:
     """The text, and whether its accents are a guess, because it was read as Windows-1252."""
-    import charset_normalizer
-
-    # Its own ranking expects prose: on a list of names, `best()` turns UTF-8's Zoë into ZoÃ«.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    readings = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=math.inf)
-    decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    if decoded is None or "\0" in str(decoded):
-        hint = "in your spreadsheet, choose Save As, then CSV UTF-8 or Excel Workbook (.xlsx)"
-        raise error("bad-encoding", "this file cannot be read as text", Place(file), hint)
-    return str(decoded), decoded.encoding == "cp1252" and not tidy(str(decoded)).isascii()
+    # Encoding detectors expect prose, and misread short lists of names: UTF-8's Лев as Ð›ÐµÐ².
+    # A fixed order is enough, since text in Windows-1252 with accents is hardly ever valid UTF-8.
+    is_utf_16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ["utf-16"] if is_utf_16 else ["utf-8-sig", "cp1252"]:
+        with suppress(UnicodeDecodeError):
+            text = data.decode(encoding)
+            if "\0" not in text:
+                return text, encoding == "cp1252" and not tidy(text).isascii()
+    hint = "in your spreadsheet, choose Save As, then CSV UTF-8 or Excel Workbook (.xlsx)"
+    raise error("bad-encoding", "this file cannot be read as text", Place(file), hint)
 
 
 def guessed_accents(sample: str, place: Place) -> Problem:
@@ -102,6 +103,6 @@ def _cells(texts: list[str], row: int, file: str, number: int, line: str) -> dic
             place, offset = Place(file, number, found + 1, len(typed), line), found + len(typed)
         else:
             place = Place(file, number, 1, len(line), line)
-        # A mark that keeps a spreadsheet from taking the text for a formula is no part of it.
+        # Drop the apostrophe that keeps a spreadsheet from reading text such as =1 as a formula.
         cells[column] = Cell(re.sub(r"^'(?= *[=+@-])", "", text), place, address(row, column))
     return cells

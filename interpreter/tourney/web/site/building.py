@@ -22,7 +22,7 @@ from tourney.web.site import worker
 from tourney.workbench import odds
 
 _WEB = Path(__file__).parents[1]
-_UNPACKED = ("tourney", "numpy", "rpds", "charset_normalizer", "python_calamine")
+_UNPACKED = ("tourney", "numpy", "rpds", "python_calamine")
 """These need real files. The others are imported from their archive, which starts sooner."""
 _UNUSED = {"tests", "__pycache__", "bin", "f2py", "include", "_pyinstaller"}
 _SLOWER = 2
