@@ -1,4 +1,4 @@
-"""When two spellings are the same word, and what a misspelt one may have meant."""
+"""Words: when two spellings are the same, what a misspelt one meant, and lists and plurals."""
 
 import difflib
 import re
@@ -7,7 +7,6 @@ import sys
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import takewhile
 
 
 @lru_cache(maxsize=4096)
@@ -20,16 +19,20 @@ def fold(text: str) -> str:
 def closest(word: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
     spellings = {fold(name): name for name in known}
     found = difflib.get_close_matches(fold(word)[:100], spellings, n=1, cutoff=likeness)
-    # Two letters swapped in a short word leave too little in order for difflib.
+    # difflib misses a short word with two letters swapped, so look for the same letters too.
     found = found or [name for name in spellings if sorted(name) == sorted(fold(word))]
     return spellings[found[0]] if found else None
 
 
 def one_slip(typed: str, real: str) -> bool:
     """A letter wrong, missing or extra, or two neighbours swapped."""
-    same = sum(takewhile(bool, map(str.__eq__, typed, real)))
-    a, b = typed[same:], real[same:]
-    return a[1:] == b[1:] or a[1:] == b or a == b[1:] or a == b[:2][::-1] + b[2:]
+    while typed and real and typed[0] == real[0]:
+        typed, real = typed[1:], real[1:]
+    wrong = typed[1:] == real[1:]
+    extra = typed[1:] == real
+    missing = typed == real[1:]
+    swapped = typed == real[:2][::-1] + real[2:]
+    return wrong or extra or missing or swapped
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
@@ -44,6 +47,20 @@ def series(words: Iterable[str], conjunction: str = "and") -> str:
     """`a, b and c`."""
     *rest, last = [*words] or [""]
     return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+def plural(noun: str) -> str:
+    """`bouts`, `passes`, `volleys`, `sallies`. A noun that looks plural already is left so."""
+    if noun.endswith(("ss", "us", "x", "z", "ch", "sh")):
+        return f"{noun}es"
+    if noun.endswith("s"):
+        return noun
+    return re.sub("(?<![aeiou])y$", "ie", noun) + "s"
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 bout`, `2,000 bouts`."""
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
 
 
 def quoted(argument: object) -> str:

@@ -8,7 +8,7 @@ from tourney.model.ruleset import Ruleset
 from tourney.model.values import show
 from tourney.output.document import Paragraph
 from tourney.output.words import spaced, titled
-from tourney.spelling import series
+from tourney.spelling import plural, series
 
 
 def since_original(rules: Ruleset) -> list[Paragraph]:
@@ -55,4 +55,5 @@ def _others(found: Iterable[Amendment]) -> Iterator[str]:
     for how, kind, name in found:
         names[how, kind].append(titled(name))
     for (how, kind), some in names.items():
-        yield f"{titled(how)} {kind}{'s' * (len(some) > 1)}: {series(some)}"
+        kinds = plural(kind) if len(some) > 1 else kind
+        yield f"{titled(how)} {kinds}: {series(some)}"

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
+from tourney.spelling import counted as counted
+from tourney.spelling import plural as plural
 from tourney.spelling import series
 
 # Control characters, and those that reorder or break a line.
@@ -26,17 +28,6 @@ def titled(name: str) -> str:
     return spaced(name)[:1].upper() + spaced(name)[1:]
 
 
-def plural(noun: str) -> str:
-    """A guess, for a name out of a rule file. One that looks plural already is left so."""
-    if re.search("(ss|us|x|z|ch|sh)$", noun):
-        return f"{noun}es"
-    return noun if noun.endswith("s") else re.sub("(?<![aeiou])y$", "ie", noun) + "s"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 NOTHING = 1e-12
 """A chance this small is rounding error."""
 
@@ -49,7 +40,11 @@ def percent(chance: float) -> str:
     """A chance as a percentage, never rounded up to 100% or down to 0%."""
     if chance < NOTHING or chance > 1 - NOTHING:
         return f"{abs(chance):.0%}"
-    return "<0.1%" if chance < 0.0005 else ">99.9%" if chance >= 0.9995 else f"{chance:.1%}"
+    if chance < 0.0005:
+        return "<0.1%"
+    if chance >= 0.9995:
+        return ">99.9%"
+    return f"{chance:.1%}"
 
 
 def number(value: float) -> str:
@@ -61,15 +56,24 @@ def betting(chance: float) -> str:
     if not NOTHING < chance < 1 - NOTHING:
         return ""
     ratio = max(chance, 1 - chance) / min(chance, 1 - chance)
-    fair = Fraction(ratio).limit_denominator(
-        10 if ratio < 1.5 else 5 if ratio < 3 else 2 if ratio < 8 else 1
-    )
+    fair = Fraction(ratio).limit_denominator(_largest_stake(ratio))
     way = "on" if chance > 0.5 else "against"
     return "evens" if fair == 1 else f"{fair.numerator:,} to {fair.denominator} {way}"
 
 
+def _largest_stake(ratio: float) -> int:
+    """Short odds are called finely, as in 11 to 10, and long ones roughly, as in 9 to 1."""
+    if ratio < 1.5:
+        return 10
+    if ratio < 3:
+        return 5
+    return 2 if ratio < 8 else 1
+
+
 def figure(value: float | None, is_chance: bool) -> str:
-    return "–" if value is None else percent(value) if is_chance else number(value)
+    if value is None:
+        return "–"
+    return percent(value) if is_chance else number(value)
 
 
 def meeting(names: Sequence[str]) -> str:
