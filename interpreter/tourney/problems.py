@@ -1,7 +1,7 @@
 """What is wrong with a user's input, and where. Only `output.problems` lays these out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 
@@ -19,6 +19,9 @@ class Place:
     def __str__(self) -> str:
         return ":".join(str(part) for part in (self.file, self.line, self.column) if part)
 
+    def in_words(self) -> str:
+        return f"line {self.line} of {self.file}"
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -30,7 +33,29 @@ class Problem:
     hint: str = ""
     severity: Literal["error", "warning"] = "error"
     subjects: tuple[str, ...] = field(default=(), compare=False, repr=False)
-    """The names in the rule file that it concerns, the most telling first."""
+    """The names in the rule file that it concerns, the most relevant first."""
+    page_hint: str | None = field(default=None, compare=False, repr=False)
+    """What the workbench shows instead, if `hint` speaks of a flag or a command."""
+
+    def hint_for_page(self) -> str:
+        return self.hint if self.page_hint is None else self.page_hint
+
+    def with_first_hint(self, line: str, page_line: str | None = None) -> "Problem":
+        """Adds a line above both hints. The workbench's is `page_line`, if that is given."""
+        page_line = line if page_line is None else page_line
+        return replace(
+            self,
+            hint=f"{line}\n{self.hint}".strip(),
+            page_hint=f"{page_line}\n{self.hint_for_page()}".strip(),
+        )
+
+    def quoting_its_rule(self) -> "Problem":
+        """Names its own line in the hint, before it is moved to the change that caused it."""
+        place, rule = self.place, self.place.quote.strip()
+        return self.with_first_hint(
+            f"the rule is at {place.file}:{place.line}:  {rule}",
+            f"the rule is at {place.in_words()}:  {rule}",
+        )
 
     def __str__(self) -> str:
         return f"{self.place}: {self.severity}: {self.message} [{self.code}]"
@@ -51,13 +76,13 @@ class Refused(Exception):
     """Says why a live game will not take a line. Nothing has changed."""
 
     def __init__(self, reason: str = "", advice: str = "") -> None:
-        """`advice` is on what to type, so a form shows the `reason` alone."""
+        """`advice` says what to type at a terminal. A form shows only the `reason`."""
         super().__init__(f"{reason} {advice}".strip())
         self.reason = reason
 
 
 class WrongCall(ValueError):
-    """A call that is wrong whatever the rules say."""
+    """A library call whose arguments are wrong, whichever rules are loaded."""
 
 
 class TourneyWarning(UserWarning):
@@ -69,9 +94,15 @@ class TourneyWarning(UserWarning):
 
 
 def error(
-    code: str, message: str, place: Place, hint: str = "", about: Iterable[str] = ()
+    code: str,
+    message: str,
+    place: Place,
+    hint: str = "",
+    about: Iterable[str] = (),
+    *,
+    page_hint: str | None = None,
 ) -> TourneyError:
-    return TourneyError(Problem(code, message, place, hint, "error", tuple(about)))
+    return TourneyError(Problem(code, message, place, hint, "error", tuple(about), page_hint))
 
 
 def unwritable(file: str, fault: OSError) -> TourneyError:
@@ -80,6 +111,12 @@ def unwritable(file: str, fault: OSError) -> TourneyError:
 
 
 def warning(
-    code: str, message: str, place: Place, hint: str = "", about: Iterable[str] = ()
+    code: str,
+    message: str,
+    place: Place,
+    hint: str = "",
+    about: Iterable[str] = (),
+    *,
+    page_hint: str | None = None,
 ) -> Problem:
-    return Problem(code, message, place, hint, "warning", tuple(about))
+    return Problem(code, message, place, hint, "warning", tuple(about), page_hint)

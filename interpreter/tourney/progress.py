@@ -1,4 +1,11 @@
-"""How long work says how far it has come, without a callback among every function's arguments."""
+"""How long work says how far it has come, without a callback among every function's arguments.
+
+    with progress.reporting(listener, "Simulating"):    # in the library's entry point
+        for batch in progress.each(batches):            # however deep inside it
+            ...
+
+calls `listener(Progress("Simulating", done, total))` before each batch.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -37,10 +44,13 @@ def reporting(listener: Listener | None, doing: str) -> Iterator[None]:
 
 def tick(done: int | None = None, total: int | None = None) -> None:
     """With no figures, it only says that the work goes on. The listener may raise, to stop it."""
-    if (listener := _listener.get()) and (now := _current.get()):
-        if done is not None:
-            _current.set(now := replace(now, done=done, total=total))
-        listener(now)
+    listener, now = _listener.get(), _current.get()
+    if not listener or now is None:
+        return
+    if done is not None:
+        now = replace(now, done=done, total=total)
+        _current.set(now)
+    listener(now)
 
 
 def each(items: Collection[T]) -> Iterator[T]:

@@ -35,7 +35,7 @@ class CliCommand(click.Command):
         gc.set_threshold(100_000)
         # NumPy's import turns KeyboardInterrupt into another error, so import before handling it.
         import_module("tourney.api.rules")
-        # What the imports made is never garbage, so no collection need search it, even at exit.
+        # Imported objects are never garbage. Freezing them spares each collection a scan of them.
         gc.freeze()
         if signal.getsignal(signal.SIGINT) is signal.SIG_DFL:
             signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -29,7 +29,7 @@ class _Bar:
             )
             self._drawn.add_task(progress.doing, total=None)
             self._drawn.start()
-        # Rich's own refresh needs a thread, and work is shared between cores only without one.
+        # Rich's automatic refresh starts a thread, and `parallel` will not fork beside one.
         if self._drawn and time.monotonic() > self._due:
             self._drawn.update(0, completed=progress.done, total=progress.total, refresh=True)
             self._due = time.monotonic() + _INTERVAL

@@ -37,7 +37,7 @@ def _check_next_roster(path: str | None) -> None:
 
 @contextmanager
 def _with_next_roster(write: Callable[[str], None], path: str | None) -> Iterator[None]:
-    """The roster comes first, since it can be taken back if the result cannot be written."""
+    """Writes the roster first, and deletes it again if the result cannot be written."""
     if path is not None:
         write(path)
     try:

@@ -71,7 +71,7 @@ class Terminal:
 
 
 def _read(above: str, text: str, private: bool, wipes: Callable[[str], bool]) -> str:
-    """A line that is `private` is never shown. One that it `wipes` is shown only as it is typed."""
+    """Reads a line. A `private` one is not echoed. If `wipes(line)`, it is erased after Enter."""
     output.print_text(above)
     if not sys.stdin.isatty():
         line = input(text)

@@ -40,5 +40,5 @@ def open_table(opened: Callable[[], Game], port: int | None, lan: bool, browser:
         if browser:
             click.launch(serving.for_one_use(host.link(Viewer.GM)))
         stop.block()
-    flags = " --lan" * lan
+    flags = " --lan" if lan else ""
     click.echo(safe(f"Saved. To go on: tourney play --resume {quoted(host.save)} --web{flags}"))

@@ -1,7 +1,8 @@
 """The files that nothing is written over: inputs, and whatever holds a GM's own work.
 
-A file is told by what is in it, since a rule file or a save may have any name. It need not be free
-of mistakes. Each test must fail for every result, so that an earlier result can be replaced.
+A file is recognised by its contents, since a rule file or a save may have any name, and it is
+protected even if it has mistakes. No pattern here may match one of tourney's own results, so that
+`--output odds.csv` can replace the `odds.csv` of an earlier run.
 """
 
 import json

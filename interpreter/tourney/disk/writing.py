@@ -38,7 +38,7 @@ def write_whole(path: File, data: bytes, *, new: bool = False, private: bool = F
 
     path = Path(path)
     if private and not new and path.is_symlink():
-        # tourney picks the names of such files, so a link there is no wish to write somewhere else.
+        # tourney chose this name, and the user did not, so a link there is replaced, not followed.
         path.unlink()
     _check(path, new)
     if _is_stream(path):
@@ -60,7 +60,7 @@ def write_whole(path: File, data: bytes, *, new: bool = False, private: bool = F
 
 
 def _sync_folder(folder: Path) -> None:
-    """So that the name outlasts a power cut too. Not every system can do this."""
+    """Makes the rename survive a power cut. Not every system can do this."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:

@@ -50,7 +50,7 @@ def bout_title(rules: Ruleset, detail: str) -> Title:
 
 
 def named(name: str, facts: str) -> Paragraph:
-    return Paragraph([Piece(name, "name"), Piece(facts and f": {facts}")], depth=1)
+    return Paragraph([Piece(name, "name"), Piece(f": {facts}" if facts else "")], depth=1)
 
 
 def turned_away(refused: Sequence[Refusal]) -> Iterator[Block]:

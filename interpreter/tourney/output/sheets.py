@@ -30,10 +30,15 @@ def _lines(entrants: Sequence[Entrant], columns: Columns, shared: bool) -> Itera
             yield note(f"By default: {_listed(own)}", 2)
         for column, why in unknown_figures(entrant).items():
             yield note(f"{titled(column)} is not known: {why.reason}.", 2)
-    if entrants[_MOST:]:
+    if len(entrants) > _MOST:
         yield Paragraph(f"… and {len(entrants) - _MOST:,} more", 1)
     if common:
         yield Paragraph(f"By default, for everyone: {_listed(common)}.", 1)
+    yield from _about_columns(entrants, columns)
+
+
+def _about_columns(entrants: Sequence[Entrant], columns: Columns) -> Iterator[Block]:
+    """Which columns nobody has, and what the rules say of the others."""
     fields = columns.attributes.values()
     present = {name for entrant in entrants for name in (*entrant.attributes, *entrant.unknown)}
     if absent := [spaced(field.name) for field in fields if field.name not in present]:
@@ -49,7 +54,7 @@ def _sheet(
     """The values that were given, and those that were not."""
     values = {"team": entrant.team} if entrant.team else dict[str, Value]()
     values |= {**entrant.attributes, **entrant.counters}
-    if columns.tactic.labels[1:] and not shared:
+    if len(columns.tactic.labels) > 1 and not shared:
         values["tactic"] = spaced(entrant.tactic)
     if entrant.orders:
         values[ORDERS] = "given" if shared else (told(entrant.orders),)

@@ -131,10 +131,11 @@ def roster(rules: Ruleset, delimiter: str = ",") -> str:
     ]
     sheet = io.StringIO()
     writer = csv.writer(sheet, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(["name", "player", *["team"] * bool(rules.teams), *headings, "tactic"])
+    team_heading = ["team"] if rules.teams else []
+    writer.writerow(["name", "player", *team_heading, *headings, "tactic"])
     for entrant in entrants:
         cells = [
-            *[entrant.team] * bool(rules.teams),
+            *([entrant.team] if rules.teams else []),
             *(show(entrant.attributes.get(field.name, "")) for field in fields),
             entrant.tactic,
         ]

@@ -68,7 +68,7 @@ def contents(
 
 
 def _doubtful_name(characters: list[Listed], file: str) -> list[Problem]:
-    """The rest of a character's text is figures, which no guess at the encoding can spoil."""
+    """Warns of a name with accents. A wrong guess at the encoding cannot change the figures."""
     names = (record.cells["name"].text for record, _ in characters)
     if name := next((name for name in names if not name.isascii()), None):
         hint = "in your editor, choose Save As, then the encoding UTF-8"
@@ -87,7 +87,8 @@ def _nested(
     if _is_rule_file(root):
         message = "this is a rule file, and not a roster or a character file"
         hint = "name the rules first, and then the entrants:  tourney run RULES --roster FILE"
-        raise error("unknown-format", message, Place(file), hint)
+        page_hint = "type the figures into the grid"
+        raise error("unknown-format", message, Place(file), hint, page_hint=page_hint)
     records, problems = nested_records(root, headings)
     if _is_only_a_name(root, records, is_json):
         return None
@@ -99,7 +100,7 @@ def _nested(
 
 
 def _check_json(text: str, file: str) -> None:
-    """A character file that was cut short, or edited, is of a known kind all the same."""
+    """Reports broken JSON in a character file as such, and not as an unknown format."""
     try:
         json.loads(text, strict=False)
     except json.JSONDecodeError as fault:
@@ -119,7 +120,7 @@ def _is_rule_file(root: Node) -> bool:
 
 
 def _is_only_a_name(root: Node, records: list[Record], is_json: bool) -> bool:
-    """Whether it is one character, of whom much is said and nothing is read but the name."""
+    """Whether it is one character in an unknown format, of which only the name can be read."""
     if not (isinstance(root, Mapping) and "name" in root and len(records) == 1):
         return False
     has_unknown = any(cell.unknown for cell in records[0].cells.values())
@@ -127,13 +128,14 @@ def _is_only_a_name(root: Node, records: list[Record], is_json: bool) -> bool:
 
 
 def _is_foreign(root: Node, records: list[Record], problems: list[Problem], ignored: int) -> bool:
-    """A roster with a slip in it is shallow, and most of its keys are columns."""
+    """Whether JSON is another program's data. A faulty roster is shallower, with known keys."""
     misshapen = sum(problem.code == "bad-roster" for problem in problems)
     misfits = misshapen + sum(
         "name" not in record.cells or any(cell.fault for cell in record.cells.values())
         for record in records
     )
-    deep = _depth(root) > 2 + (isinstance(root, Mapping) and "entrants" in root)
+    is_wrapped = isinstance(root, Mapping) and "entrants" in root
+    deep = _depth(root) > (3 if is_wrapped else 2)
     if misfits:
         return deep or ignored >= _MANY_KEYS or misshapen > len(records)
     only_names = all(record.cells.keys() == {"name"} for record in records)

@@ -54,7 +54,9 @@ def read_roster(paths: Files, columns: Columns, typed: Sequence[str] = ()) -> Ro
             problems += refusal.problems
     if formats and len(formats) == len(asked):
         message = "this describes a kind of character file, and holds no entrants"
-        raise error("bad-roster", message, Place(asked[0][0]), "add the file with another --roster")
+        hint = "add the file with another --roster"
+        page_hint = "open it from the roster's own menu"
+        raise error("bad-roster", message, Place(asked[0][0]), hint, page_hint=page_hint)
     if any(problem.code == "bad-format" for problem in problems):
         raise TourneyError(*problems)
     listed: list[Listed] = []
@@ -101,13 +103,16 @@ def _roster(
 
 
 def _with_way_out(problem: Problem) -> Problem:
-    """A character file is not for editing."""
+    """Advice for a fault in a character file, which the GM cannot be expected to edit."""
     option = f'--roster "{problem.place.file}:'
     if problem.code in ("duplicate-name", "missing-name"):
-        return replace(problem, hint=f'pick and name those you want: {option}#1 as Alys, #2"')
+        hint = f'pick and name those you want: {option}#1 as Alys, #2"'
+        return replace(problem, hint=hint, page_hint="")
     hint = "give another value in a spreadsheet's row of the same name, "
     hint += f'or take only some: {option}NAME, NAME"'
-    return replace(problem, hint=f"{problem.hint}\n{hint}".lstrip())
+    return replace(
+        problem, hint=f"{problem.hint}\n{hint}".lstrip(), page_hint=problem.hint_for_page()
+    )
 
 
 def _entrants(records: Sequence[Record], columns: Columns) -> tuple[list[Entrant], list[Problem]]:
@@ -132,7 +137,7 @@ def _entrants(records: Sequence[Record], columns: Columns) -> tuple[list[Entrant
 
 
 def _strangers(entrants: Sequence[Entrant], records: Sequence[Record]) -> Iterator[Problem]:
-    """Where the rules have targets, an order that is no choice is taken for a name."""
+    """Warns of each order that was read as the name of a target, but names no entrant."""
     names = [entrant.name for entrant in entrants]
     for entrant, record in zip(entrants, records, strict=True):
         for order in dict.fromkeys(o for o in entrant.orders if o.startswith(TARGET)):

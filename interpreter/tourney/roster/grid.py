@@ -85,7 +85,8 @@ def grid_records(
         if min(row.cells) <= last and (run_on := _run_together(row, len(header.cells))):
             problems.append(run_on)
             continue
-        # A comma too many shifts a text file's cells. Otherwise these are notes beside the table.
+        # In a text file, a row wider than the header has a stray comma, which shifts its cells.
+        # Any other cells past the last heading are notes, and are ignored.
         extra = [cell for at, cell in row.cells.items() if at > last]
         if extra and row.width > header.width:
             problems.append(_too_long(extra[0]))
@@ -95,7 +96,7 @@ def grid_records(
             headings.ignored.setdefault(where, Cell("", row.cells[position].place, where))
         headed = {header.cells[at]: cell for at, cell in row.cells.items() if at in header.cells}
         cells = headings.cells(matched, headed)
-        # A row of totals has no name, and nothing but counters that is read.
+        # A row that fills only counters, with no name, is a row of totals and is skipped.
         if cells.keys() & headings.names:
             records.append(Record(cells, row.place, f"row {row.number}"))
     return records, problems
@@ -139,7 +140,9 @@ def _heading_to_rename(rows: Sequence[Row], headings: Headings) -> str:
             which = series((f"'{text}'" for text in likely[:4]), "or")
             hint = f"change the heading over the entrants' names, perhaps {which}, to 'name'\n"
             split = any(re.search(r"(last|family|sur)[ _]?name", text, re.I) for text in likely)
-            return hint + "for whole names, join the two into one column first\n" * split
+            if split:
+                hint += "for whole names, join the two into one column first\n"
+            return hint
     return ""
 
 

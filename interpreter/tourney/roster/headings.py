@@ -1,4 +1,15 @@
-"""Which column a heading means."""
+"""Which column a heading means.
+
+If the rules declare `strength: {also: [str, raw power]}`:
+
+    Strength, STR        the column strength, by a declared name
+    Raw Power, STR score the same, by a synonym, which gives way to a declared name beside it
+    STR (base)           the same, with a note
+    strenght             an error, since it is one slip away from a column
+    Hair                 ignored, with a warning
+
+Headings are compared by their `_letters`: without case, spaces or punctuation.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,21 +40,14 @@ class Headings:
     def __init__(self, columns: Columns) -> None:
         self.names = list(dict.fromkeys((*BUILT_IN_COLUMNS, *columns.attributes)))
         fields = columns.attributes.values()
-        also = {other: field.name for field in fields for other in (field.key, *field.also)}
-        spelt = {_letters(o): name for o, name in (also | {n: n for n in self.names}).items()}
-        # A phrase such as 'prof bonus' is a synonym, and gives way to the name or an abbreviation.
-        phrases = {_letters(o) for o in also if "_" in fold(o)} - set(map(_letters, self.names))
+        spelt = _spellings(columns, self.names)
+        phrases = _phrases(columns, self.names)
         self._declared = {letters: n for letters, n in spelt.items() if letters not in phrases}
         self.optional = {field.name for field in fields if field.optional}
         self._required = {letters: n for letters, n in spelt.items() if n not in self.optional}
-        numbers = {field.name for field in fields if field.kind is Kind.NUMBER}
-        self._known = {
-            **{w + end: name for w, name in spelt.items() if name in numbers for end in _FIGURE},
-            **{_letters(other): name for name, others in _ALSO.items() for other in others},
-            **spelt,
-        }
-        # Like a counter's, a heading that is only close to 'orders' is no slip.
-        extras = [*[ORDERS] * columns.takes_orders, *columns.counters]
+        self._known = _synonyms(columns, spelt) | spelt
+        # Orders and counters are matched exactly. A heading that is only close to one is no error.
+        extras = [ORDERS, *columns.counters] if columns.takes_orders else list(columns.counters)
         self._counters = {_letters(name): name for name in extras}
         for letters in self._counters.keys() - spelt.keys():
             self._known.pop(letters, None)
@@ -106,7 +110,7 @@ class Headings:
     def cells(
         self, matched: Mapping[str, Sequence[Cell]], row: Mapping[Cell, Cell]
     ) -> dict[str, Cell]:
-        """One entrant's cells, which `row` has by heading. A blank gives way to the next one."""
+        """One entrant's cells, which `row` has by heading. After a blank, it tries the next."""
         found = {}
         for column, headings in matched.items():
             if present := [heading for heading in headings if heading in row]:
@@ -151,6 +155,32 @@ class Headings:
             if len(letters) >= _SLIP_LETTERS and one_slip(typed, letters):
                 return name
         return None
+
+
+def _other_names(columns: Columns) -> dict[str, str]:
+    fields = columns.attributes.values()
+    return {other: field.name for field in fields for other in (field.key, *field.also)}
+
+
+def _spellings(columns: Columns, names: Sequence[str]) -> dict[str, str]:
+    """The column for the letters of each name that the rules give it."""
+    written = _other_names(columns) | {name: name for name in names}
+    return {_letters(spelling): name for spelling, name in written.items()}
+
+
+def _phrases(columns: Columns, names: Sequence[str]) -> set[str]:
+    """Other names of several words, such as 'prof bonus'. They count as synonyms."""
+    phrases = {_letters(other) for other in _other_names(columns) if "_" in fold(other)}
+    return phrases - set(map(_letters, names))
+
+
+def _synonyms(columns: Columns, spelt: Mapping[str, str]) -> dict[str, str]:
+    """Headings that are known without being declared, such as 'STR score' and 'played by'."""
+    numbers = {field.name for field in columns.attributes.values() if field.kind is Kind.NUMBER}
+    figures = {
+        word + end: name for word, name in spelt.items() if name in numbers for end in _FIGURE
+    }
+    return figures | {_letters(other): name for name, others in _ALSO.items() for other in others}
 
 
 def _shown(cell: Cell) -> str:

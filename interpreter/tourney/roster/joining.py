@@ -1,4 +1,11 @@
-"""Characters as records, each under the roster's row of the same name, if there is one."""
+"""Joins each character file's entrant to the spreadsheet's row of the same name, if there is one.
+
+    alys.json:   Alys, strength 16, dexterity 12
+    field.csv:   name,player,strength
+                 Alys,Pia,14
+
+make one record: Alys, played by Pia, strength 14, dexterity 12. The row's filled cells win.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +13,7 @@ from collections.abc import Sequence
 from tourney.model.entrants import UNKNOWN, Columns
 from tourney.model.values import Kind
 from tourney.problems import Place, Problem, TourneyError, warning
-from tourney.roster.characters.reading import Listed
+from tourney.roster.characters.reading import Character, Listed
 from tourney.roster.headings import Headings
 from tourney.roster.picking import name_of
 from tourney.roster.records import Cell, Record, is_blank, says_nothing, tidy
@@ -36,21 +43,32 @@ def joined(
                 del records[id(record)]
             bare.add(fold(name))
             continue
-        filled = (row or record).cells.items()
-        own = {c: cell for c, cell in filled if not is_blank(c, cell, columns) and _has_text(cell)}
-        cells, warnings = character.cells(headings, {*own, *(settings or ())})
-        cells = {column: _vetted(column, cell, columns) for column, cell in cells.items()}
+        merged, warnings = _merged(row or record, character, settings or set(), columns, headings)
         if row:
             del records[id(record)]
-        records[id(row or record)] = (row or record)._replace(cells=cells | own)
+        records[id(row or record)] = merged
         for column, reason in warnings.items():
             doubts.setdefault((character.place, column, reason), []).append(name)
     problems = [_doubt(*key, names) for key, names in doubts.items()]
     return list(records.values()), [*problems, *_near_misses(listed, rows)]
 
 
+def _merged(
+    row: Record, character: Character, typed: set[str], columns: Columns, headings: Headings
+) -> tuple[Record, dict[str, str]]:
+    """`row`, with the character's values in the columns that are neither filled nor `typed`."""
+    own = {
+        column: cell
+        for column, cell in row.cells.items()
+        if _has_text(cell) and not is_blank(column, cell, columns)
+    }
+    cells, warnings = character.cells(headings, {*own, *typed})
+    cells = {column: _vetted(column, cell, columns) for column, cell in cells.items()}
+    return row._replace(cells=cells | own), warnings
+
+
 def _vetted(column: str, cell: Cell, columns: Columns) -> Cell:
-    """A character's cell is unknown where a spreadsheet's would be passed over for the default."""
+    """Marks an unusable value from a character file as unknown, so that it gets no default."""
     field = columns.attributes.get(column) or columns.counters.get(column)
     if not field or cell.unknown or field.kind in (Kind.TEXT, Kind.LIST):
         return cell
@@ -84,7 +102,7 @@ def _doubt(place: Place, column: str, reason: str, names: list[str]) -> Problem:
     message = f"{column} is in doubt for {whose}: {reason}"
     hint = f"to correct it, add a --roster with the headings  name,{column}  "
     hint += f"and a row for {names[0]}"
-    return warning("missing-value", message, place, hint)
+    return warning("missing-value", message, place, hint, page_hint="")
 
 
 def _near_misses(listed: Sequence[Listed], unmatched: dict[str, Record]) -> list[Problem]:
@@ -100,5 +118,5 @@ def _near_misses(listed: Sequence[Listed], unmatched: dict[str, Record]) -> list
         short, full = name_of(row), name_of(record)
         message = f"'{short}' and '{full}' of {record.place.file} enter as two"
         hint = f'if they are one, write  --roster "{record.place.file}:{full} as {short}"'
-        problems.append(warning("duplicate-name", message, row.place, hint))
+        problems.append(warning("duplicate-name", message, row.place, hint, page_hint=""))
     return problems

@@ -32,7 +32,7 @@ def json_as_yaml(data: bytes) -> bytes:
 
 @contextmanager
 def hinting_at_dashes(headings: Headings) -> Iterator[None]:
-    """Where YAML stumbles on an entrant's `name:`, the likely cause is a dash left out."""
+    """A YAML error on an entrant's `name:` line gets a hint about the missing dash."""
 
     def hinted(problem: Problem) -> Problem:
         line = problem.place.quote.strip()

@@ -1,4 +1,8 @@
-"""Some of a file's entrants, as in `monsters.json:Veteran, Noble as Lady Ysolde`."""
+"""Some of a file's entrants, as in `monsters.json:Veteran, Noble as Lady Ysolde`.
+
+A name may hold commas itself, so the longest run of pieces that names somebody is taken first.
+`Werewolf, Human Form, #2 as Bo` picks `Werewolf, Human Form`, and then the second entrant as `Bo`.
+"""
 
 import os
 import re

@@ -1,7 +1,7 @@
 """One entrant as it was typed, in whatever format, and the entrant that it stands for."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -36,12 +36,14 @@ class Cell:
     where: str = ""
     """`row 3, column B`, in a format that has rows and columns."""
     fault: tuple[str, str] | None = None
-    """What it holds instead of a value, and what to do. An ignored column may hold anything."""
+    """A message and a hint, if it holds no value. They are reported only if the cell is read."""
     is_list: bool = False
     heading: str = ""
     """As it was typed, since a note in it may bear on the figure."""
     unknown: str = ""
     """Why a character file gives no value here."""
+    in_grid: bool = False
+    """Whether it is in the workbench's grid, which shows for itself where a problem is."""
 
 
 class Record(NamedTuple):
@@ -73,7 +75,8 @@ def from_record(name: str, record: Record, columns: Columns) -> tuple[Entrant, l
     }
     problems = list(misspelt_items(name, cells, columns))
     optional = [field.name for field in columns.attributes.values() if field.optional]
-    optional += [ORDERS] * columns.takes_orders
+    if columns.takes_orders:
+        optional.append(ORDERS)
     for column in [column for column in (*optional, *columns.counters) if column in cells]:
         try:
             entrant = filled_in(entrant, {column: cells.pop(column)}, columns)
@@ -130,12 +133,12 @@ def is_blank(column: str, cell: Cell, columns: Columns) -> bool:
     word, field = fold(tidy(cell.text)).strip("()[]"), _field(column, columns)
     if column == "player":
         return names_no_player(cell.text)
-    # Under a yes or no a dash may well mean no, and text may hold anything.
-    blankable = (not field and column in ("team", ORDERS)) or (
-        field and field.kind in _NEVER_A_DASH
-    )
-    labelled = field and word in map(fold, field.labels)
-    return bool(blankable and not labelled and word in _NOTHING)
+    if word not in _NOTHING:
+        return False
+    if field is None:
+        return column in ("team", ORDERS)
+    # In a yes/no column a dash may well mean no, and a text column may hold anything.
+    return field.kind in _NEVER_A_DASH and word not in map(fold, field.labels)
 
 
 def misspelt_items(name: str, cells: Mapping[str, Cell], columns: Columns) -> Iterator[Problem]:
@@ -148,45 +151,59 @@ def misspelt_items(name: str, cells: Mapping[str, Cell], columns: Columns) -> It
         lacking = tuple(label for label in field.labels if label not in items)
         for item in (item for item in items if item not in field.labels):
             if meant := _near(item, lacking):
-                whose = ", ".join(part for part in (name, cell.where) if part)
                 message = f"the rules know no '{item}' under {column}, so it counts for nothing"
-                yield warning(
-                    "bad-value", f"{message} ({whose})", cell.place, f"did you mean '{meant}'?"
-                )
+                message += _whose(name, cell)
+                yield warning("bad-value", message, cell.place, f"did you mean '{meant}'?")
 
 
 @lru_cache(maxsize=1024)
 def _near(item: str, labels: tuple[str, ...]) -> str | None:
     slips = (label for label in labels if len(label) > 3 and one_slip(fold(item), fold(label)))
-    # Any looser, and half plate would be a slip for full plate.
+    # With a lower likeness, 'half plate' would count as a misspelling of 'full plate'.
     return next(slips, None) or closest(item, labels, likeness=0.82)
 
 
-def filled_in(entrant: Entrant, cells: Mapping[str, Cell], columns: Columns) -> Entrant:
-    """`entrant` with the values in `cells`. Raises a TourneyError with every faulty cell."""
+def _whose(name: str, cell: Cell) -> str:
+    """The end of a message about a cell: ` (Alys, row 3, column B)`."""
+    parts = [part for part in (name, cell.where) if part]
+    return f" ({', '.join(parts)})" if parts and not cell.in_grid else ""
+
+
+def _values(name: str, cells: Mapping[str, Cell], columns: Columns) -> dict[str, Value]:
+    """Raises a TourneyError with every faulty cell."""
     values: dict[str, Value] = {}
-    cells = {name: c for name, c in cells.items() if tidy(c.text) or name not in columns.counters}
     problems: list[Problem] = []
     for column, cell in cells.items():
         try:
             values[column] = _value(column, cell, columns)
         except TourneyError as refusal:
-            whose = ", ".join(part for part in (entrant.name, cell.where) if part)
-            problems += (
-                replace(problem, message=f"{problem.message} ({whose})") if whose else problem
-                for problem in refusal.problems
-            )
+            whose = _whose(name, cell)
+            problems += (replace(p, message=p.message + whose) for p in refusal.problems)
     if problems:
         raise TourneyError(*problems)
+    return values
+
+
+def _attributes(
+    values: Mapping[str, Value], emptied: Collection[str], columns: Columns
+) -> dict[str, Value]:
+    """The columns among `values`, in the rules' order, less optional ones that were emptied."""
+    return {
+        name: values[name]
+        for name, field in columns.attributes.items()
+        if name in values and not (field.optional and name in emptied)
+    }
+
+
+def filled_in(entrant: Entrant, cells: Mapping[str, Cell], columns: Columns) -> Entrant:
+    """`entrant` with the values in `cells`. Raises a TourneyError with every faulty cell."""
+    cells = {name: c for name, c in cells.items() if tidy(c.text) or name not in columns.counters}
+    values = _values(entrant.name, cells, columns)
     given = {column for column, cell in cells.items() if cell.is_list or tidy(cell.text)}
-    attributes, orders = {**entrant.attributes, **values}, values.get(ORDERS)
+    orders = values.get(ORDERS)
     return Entrant(
         entrant.name,
-        {
-            name: attributes[name]
-            for name, field in columns.attributes.items()
-            if name in attributes and (name in given or not (field.optional and name in cells))
-        },
+        _attributes({**entrant.attributes, **values}, cells.keys() - given, columns),
         str(values.get("tactic", entrant.tactic)),
         str(values.get("player", entrant.player)),
         str(values.get("team", entrant.team)),

@@ -35,7 +35,7 @@ export function rebuild(element, shape, children) {
   again.setSelectionRange(selectionStart, selectionEnd);
 }
 
-// A list to choose from also holds whatever else it is given, so that nothing typed is hidden.
+// A <select> gains an option for a value that it lacks, so that nothing typed is hidden.
 export function show(control, value) {
   if (control.type === "checkbox") return void (control.checked = value === "yes");
   if (control.options && ![...control.options].some((option) => option.value === value)) control.add(new Option(value));

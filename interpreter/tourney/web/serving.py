@@ -35,7 +35,7 @@ _unused_tickets: dict[str, str] = {}
 
 
 def for_one_use(link: str) -> str:
-    """An address that leads to `link` once, since every account can see how a browser was run."""
+    """An address that redirects to `link` once. Other accounts can read a browser's arguments."""
     ticket = secrets.token_urlsafe(16)
     _unused_tickets[ticket] = link
     return urljoin(link, f"/open/{ticket}")
@@ -112,7 +112,8 @@ def in_the_background(app: flask.Flask, listener: socket.socket, **limits: Any) 
     logging.getLogger("waitress").setLevel(logging.ERROR)
     channels: dict[int, Any] = {}
     server: Any = create_server(app, channels, sockets=[listener], **limits)
-    (loop := threading.Thread(target=server.run, daemon=True)).start()
+    loop = threading.Thread(target=server.run, daemon=True)
+    loop.start()
     try:
         yield
     finally:

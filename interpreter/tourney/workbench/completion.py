@@ -1,4 +1,12 @@
-"""What may be typed next in a rule file: the schema's keys, and the file's own names."""
+"""What may be typed next in a rule file: the schema's keys, and the file's own names.
+
+    bout:
+      tilt:
+        rep|        offers `repeat: `, a key that the schema allows at the path bout, tilt
+        when: po|   offers `points`, a name that this file or the one it extends declares
+
+A file that is being typed is seldom valid, so the path is found from the indentation alone.
+"""
 
 import json
 import re
@@ -57,7 +65,7 @@ def offers(name: str, before: str, after: str) -> tuple[str, list[Offer]]:
 
 
 def _path(above: str, indent: int) -> list[str]:
-    """The keys that a line so far indented comes under."""
+    """The keys, outermost first, that enclose a line with this indentation."""
     path: list[str] = []
     for line in reversed(above.split("\n")):
         if (found := _KEY.fullmatch(line)) and len(found[1]) < indent:

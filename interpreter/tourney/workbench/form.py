@@ -52,7 +52,8 @@ def _fields(source: Source | None) -> Mapping[str, Field]:
 
 
 def _options(draft: Draft) -> Iterator[_Option]:
-    source, path = draft.source, tuple[str, ...]()
+    source = draft.source
+    path: tuple[str, ...]
     own, usual = _fields(source), _fields(draft.unchanged)
     for block in source.top.blocks("options", "default"):
         if field := own.get(block.name) or usual.get(block.name):
@@ -70,7 +71,7 @@ def _options(draft: Draft) -> Iterator[_Option]:
 
 
 def controls(draft: Draft, problems: Sequence[Problem]) -> dict[str, Any]:
-    """They follow the text as long as it can be read at all, whatever else is wrong with it."""
+    """The options and tables in the text. It need only be valid YAML, and may have errors."""
     options = [_control(option, problems) for option in _options(draft)]
     return {"options": options, "tables": list(tables.grids(draft, problems))}
 
@@ -81,14 +82,22 @@ def _spelt(value: Value) -> str:
     return str(value) if inexact else show(value)
 
 
+def _step(option: _Option, value: str) -> str:
+    """The `step` of the option's number box. It is empty for any other kind of control."""
+    field = option.field
+    if field.kind is not Kind.NUMBER or field.labels or "/" in value:
+        return ""
+    if field.whole or not ("fractions" in option.block or "." in value):
+        return "1"
+    in_halves = (as_number(value) or 0) * 2 % 1 == 0
+    return "0.5" if in_halves else "any"
+
+
 def _control(option: _Option, problems: Sequence[Problem]) -> dict[str, Any]:
     field, given = option.field, option.given
-    value, step = ", ".join(each.text for each in scalars(given)) if given else "", ""
+    value = ", ".join(each.text for each in scalars(given)) if given else ""
     with suppress(TourneyError):
         value = _spelt(field.read(value, field.place))
-    if field.kind is Kind.NUMBER and not field.labels and "/" not in value:
-        halves = not field.whole and ("fractions" in option.block or "." in value)
-        step = "any" if halves and (as_number(value) or 0) * 2 % 1 else "0.5" if halves else "1"
     ends = (field.range.low, field.range.high) if field.whole and field.range else (None, None)
     was = _spelt(option.usual.default) if option.usual else value
     return {
@@ -100,7 +109,7 @@ def _control(option: _Option, problems: Sequence[Problem]) -> dict[str, Any]:
         "value": value,
         "was": None if was == value else was,
         "choices": field.labels,
-        "step": step,
+        "step": _step(option, value),
         "range": ["" if end is None else show(end) for end in ends],
         "problem": tables.problem_at(given, problems),
     }
@@ -113,7 +122,7 @@ def edited(draft: Draft, edits: Sequence[Edit]) -> tuple[Draft, list[Problem]]:
         path, text = json.loads(edit.id), decode(draft.text.encode(), draft.name).text
         thing = path[: 4 if path[0] == "contests" else 2]
         if value_at(edit.text, []) and value_at(edit.text, thing) != value_at(typed, thing):
-            # It has been typed over since.
+            # The same option or table has since been changed in the editor, and that wins.
             continue
         try:
             option = next((each for each in _options(draft) if list(each.path) == path), None)
@@ -137,5 +146,6 @@ def _set(text: str, option: _Option, typed: str) -> str:
             written = None
     if path[0] == "contests" and isinstance(rules := value_at(text, path[:2]), str) and rules:
         text = with_value(text, path[:2], {"rules": rules})
-    declared = isinstance(value_at(text, path), dict)
-    return with_value(text, [*path, *["default"] * declared], written)
+    if isinstance(value_at(text, path), dict):
+        path = (*path, "default")
+    return with_value(text, list(path), written)

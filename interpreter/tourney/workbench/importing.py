@@ -63,12 +63,12 @@ def with_records(sheet: Sheet, records: Iterable[Mapping[str, str]], columns: Co
 
 
 def pasted(sheet: Sheet, text: str, rules: Rules, row: int, column: int) -> Added:
-    """Rows with headings, and characters, are added. Others start at that cell of the layout."""
+    """Characters, and rows with headings, go below the last row. Other rows go at that cell."""
     columns, headings = rules._columns, Headings(rules._columns)
     if found := characters_in("\n".join(text.splitlines()), "what was pasted", shipped_formats()):
         return with_characters(sheet, found, columns)
     lines = io.StringIO(text, newline=None).readlines()
-    # Commas part cells only in whole rows; elsewhere they are those of a list.
+    # Commas separate cells only in a paste into the first column. Elsewhere they belong to a list.
     delimiter = "\t" if "\t" in text or column else delimiter_of(lines, ".csv", headings)
     lines = io.StringIO(_quoted("".join(lines), delimiter)).readlines()
     rows = list(rows_of(lines, delimiter, "what was pasted"))
@@ -78,25 +78,32 @@ def pasted(sheet: Sheet, text: str, rules: Rules, row: int, column: int) -> Adde
         below = (each.cells for each in filled if each.number > header.number)
         records = ({names.get(at, ""): c.text for at, c in each.items()} for each in below)
         return with_records(sheet, records, columns)
+    return _pasted_over(sheet, rows, rules, row, column)
+
+
+def _pasted_over(sheet: Sheet, rows: Sequence[Row], rules: Rules, row: int, column: int) -> Added:
+    """Replaces a block of cells, whose top left corner is at `row` and `column` on the screen."""
     layout = sheet.layout(rules)
     shown, cells = layout["columns"][column:], [list(each) for each in sheet.cells] or [[]]
     if (widest := max((at for each in rows for at in each.cells), default=0)) >= len(shown):
         message = f"that is {widest + 1} columns, and there is room for {len(shown)} from here"
         raise error("bad-roster", message, Place(""), "copy their headings along with them")
     headed = cells[layout["head"]]
+    # The screen also shows the rules' columns that the sheet lacks. They are added to it now.
     for each in (each for each in layout["columns"] if "at" not in each):
-        each["at"] = len(headed := _padded(headed, max(map(len, cells))))
+        _pad(headed, max(map(len, cells)))
+        each["at"] = len(headed)
         headed.append(each["name"])
     cells += [[] for _ in range(row + len(rows) - len(cells))]
     for target, each in zip(cells[row:], rows, strict=False):
-        _padded(target, len(headed))
+        _pad(target, len(headed))
         for at in range(widest + 1):
             target[shown[at]["at"]] = each.cells[at].text if at in each.cells else ""
     return Added(as_text(cells))
 
 
 def _quoted(text: str, delimiter: str) -> str:
-    """A spreadsheet copies a cell such as  "Mad" Jack  as it stands, which CSV would not."""
+    """Adds CSV's quoting to a cell such as  "Mad" Jack,  which a spreadsheet copies unquoted."""
     edge = f"[^{delimiter}\n]"
     return re.sub(
         f'(?<!{edge})(?:"(?:[^"]|"")*"(?!{edge})|("{edge}*))',
@@ -136,14 +143,14 @@ def with_samples(sheet: Sheet, rules: Rules) -> Added:
     return with_records(sheet, records, rules._columns)
 
 
-def _padded(row: list[str], width: int) -> list[str]:
+def _pad(row: list[str], width: int) -> None:
     row += [""] * (width - len(row))
-    return row
 
 
 def opened(name: str, data: bytes | None, current: Sheet, rules: Rules) -> Opened | Added:
     """From the folder, unless its `data` is given. Characters are added to the `current` sheet."""
-    version, headings = "", Headings(columns := rules._columns)
+    version, columns = "", rules._columns
+    headings = Headings(columns)
     if data is None:
         data, version = folder.read(
             folder.located(name, (*folder.ROSTERS, ".xlsx", ".ods")), limits.ROSTER_BYTES
@@ -152,7 +159,7 @@ def opened(name: str, data: bytes | None, current: Sheet, rules: Rules) -> Opene
     suffix, copy = Path(name).suffix.lower(), Path(name).with_suffix(".csv").as_posix()
     if workbook := is_workbook(data, name):
         rows, problems = workbook_rows(data, name, headings)
-        _refuse_spoilt(rows, data, name, columns)
+        _refuse_faulty_cells(rows, data, name, columns)
     elif suffix in SUFFIXES[:2]:
         rows, problems = delimited_rows(data, name, headings)
     else:
@@ -188,11 +195,11 @@ def _copied(name: str, problems: Iterable[Problem]) -> str:
     return sentences(f"this is a copy of {name}", *(problem.message for problem in problems))
 
 
-def _refuse_spoilt(rows: Sequence[Row], data: bytes, name: str, columns: Columns) -> None:
+def _refuse_faulty_cells(rows: Sequence[Row], data: bytes, name: str, columns: Columns) -> None:
     """A number that a spreadsheet has turned into a date, say, would pass for text in the grid."""
-    spoilt = {cell.place for row in rows for cell in row.cells.values() if cell.fault}
+    faulty = {cell.place for row in rows for cell in row.cells.values() if cell.fault}
     try:
         roster_of(data, name, columns)
     except TourneyError as refusal:
-        if faults := [problem for problem in refusal.problems if problem.place in spoilt]:
+        if faults := [problem for problem in refusal.problems if problem.place in faulty]:
             raise TourneyError(*faults) from None

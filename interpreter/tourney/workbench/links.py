@@ -90,7 +90,7 @@ def opened(text: str) -> dict[str, Any]:
 
 
 def _in_a_new_folder(name: str, others: dict[str, str]) -> dict[str, str]:
-    """There they keep the names by which they know each other, whatever files the reader has."""
+    """In a new folder the files can keep their names, which `extends` relies on."""
     home = Path(_free(name, ""))
     try:
         for file in (name, *others):

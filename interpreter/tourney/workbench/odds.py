@@ -30,7 +30,7 @@ from tourney.workbench.drafts import Draft
 from tourney.workbench.sheets import Sheet, control_for, settings
 
 _RUNS, _FESTIVALS = 20_000, 200
-_SAYING_NOTHING = {"tourney", "extends", "name", "about", "credit", "examples"}
+_NOT_RULES = {"tourney", "extends", "name", "about", "credit", "examples"}
 _KEPT: dict[str, Playtest] = {}
 STYLES = styles("cards")
 """The CSS for `charts`."""
@@ -67,7 +67,7 @@ def seated(rules: Rules, seats: Sequence[SeatChoice], sheet: Sheet) -> list[Entr
 
 
 def charts(draft: Draft, seats: Sequence[SeatChoice], sheet: Sheet, exact: bool) -> dict[str, str]:
-    """The figures as an HTML fragment, and the chief of them in a sentence."""
+    """The figures as an HTML fragment, and a sentence with the main result."""
     blocks: list[Block]
     if isinstance(rules := draft.rules, Festival):
         title = rules.simulate(entrants=sheet.entrants(rules), runs=_FESTIVALS, seed=0)
@@ -97,10 +97,8 @@ def playtests(
     entrants = seated(draft.rules, seats, sheet)
     found = [Playtest(draft.rules._ruleset, entrants, _RUNS, exact)]
     own = value_at(draft.text, []) or {}
-    changed = (
-        own.keys() - _SAYING_NOTHING if draft.source.parent else own != value_at(draft.opened, [])
-    )
-    # Rules that cannot seat these contestants are no measure for them.
+    changed = own.keys() - _NOT_RULES if draft.source.parent else own != value_at(draft.opened, [])
+    # If the unchanged rules refuse these contestants, there is nothing to compare with.
     with suppress(TourneyError):
         if (usual := draft.unchanged) and changed:
             found.insert(0, _before(usual, entrants, exact))
@@ -108,7 +106,7 @@ def playtests(
 
 
 def _before(source: Source, entrants: Sequence[Entrant], exact: bool) -> Playtest:
-    """The latest is kept, since it is the same at every turn of a dial."""
+    """The odds under the unchanged rules. They are cached, since no edit alters them."""
     key = repr((as_plain(tree.Mapping(source.top.entries, source.top.place)), entrants, exact))
     if key not in _KEPT:
         rules = Rules(source, {}, (), read(source))._ruleset

@@ -17,14 +17,14 @@ from tourney.model.orders import ORDERS
 from tourney.model.values import Kind, show
 from tourney.output.data.sheets import csv_text
 from tourney.output.starters import allowed
-from tourney.output.words import counted, spaced, titled
+from tourney.output.words import spaced, titled
 from tourney.problems import Place, Problem, TourneyError, warning
 from tourney.roster.delimited import delimiter_of, sheet_text
 from tourney.roster.files import Roster, roster_in
 from tourney.roster.grid import Row, filled_rows, header_of
 from tourney.roster.headings import Headings
 from tourney.roster.records import Cell, tidy
-from tourney.spelling import series
+from tourney.spelling import counted, series
 from tourney.syntax.yaml.reader import check_size
 from tourney.workbench import folder
 
@@ -41,9 +41,12 @@ class Sheet(NamedTuple):
         """A problem's line and column are those of its cell."""
 
         def row(number: int, texts: Sequence[str]) -> Row:
-            filled = ((at, text) for at, text in enumerate(texts) if tidy(text))
-            place = {at: (text, Place(self.name, number, at + 1)) for at, text in filled}
-            return Row(number, {at: Cell(*each, f"row {number}") for at, each in place.items()})
+            cells = {
+                at: Cell(text, Place(self.name, number, at + 1), in_grid=True)
+                for at, text in enumerate(texts)
+                if tidy(text)
+            }
+            return Row(number, cells)
 
         return filled_rows(row(number, texts) for number, texts in enumerate(self.cells, 1))
 
@@ -57,7 +60,7 @@ class Sheet(NamedTuple):
         rows = [row for row in self.rows() if row.number > head]
         if not rows[1:]:
             return Roster((), ())
-        # A column that other rules had is of no interest while nothing is in it.
+        # An empty column that these rules do not know is dropped, so that it gets no warning.
         used = {at for row in rows[1:] for at in row.cells}
         kept = {at: c for at, c in rows[0].cells.items() if at in used or headings.column(c.text)}
         return roster_in([rows[0]._replace(cells=kept), *rows[1:]], self.name, columns)
@@ -84,7 +87,9 @@ class Sheet(NamedTuple):
         problems += (warning("ineligible", f"{r.name} {series(r.reasons)}", place) for r in refused)
         made_up = f", {len(field) - len(names):,} of them made up" if names else ", all made up"
         told = f"{counted(len(field) - len(refused), 'entrant')} will take part"
-        return f"{told}{made_up * (len(field) > len(names))}.", problems, names
+        if len(field) > len(names):
+            told += made_up
+        return f"{told}.", problems, names
 
     def layout(self, rules: Rules) -> dict[str, Any]:
         """The sheet's own columns in their order, then the rules' others, which have no `at`."""
@@ -138,7 +143,8 @@ def _known(rules: Rules) -> dict[str, dict[str, Any]]:
 
 def settings(columns: Columns) -> list[Field]:
     """The columns that bear on how an entrant does."""
-    return [*columns.attributes.values(), *[columns.tactic] * bool(columns.decisions)]
+    fields = list(columns.attributes.values())
+    return [*fields, columns.tactic] if columns.decisions else fields
 
 
 def control_for(field: Field) -> dict[str, Any]:

@@ -1,13 +1,21 @@
 """A draft's tables and menus as grids of controls, and the edit to its text that each makes.
 
-A control is known by its section, its table, its row's number, and its column or `HEADING`.
+A control's id is its section, its table, its row's number, and its column or `HEADING`. In
+
+    tables:
+      armour:
+        columns: [weight, guard]
+        mail: [2, 5]
+
+the 5 is `["tables", "armour", 0, 1]`, and the word `mail` is `["tables", "armour", 0, HEADING]`.
+A column is a number in a table with `columns`, None in one without, and a key in a menu.
 """
 
 import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from tourney.loader.blocks import Block
 from tourney.loader.source.files import Source
@@ -23,10 +31,31 @@ HEADING = -1
 _NOT_ROWS = ("about", "columns")
 
 
+Column = str | int | None
+
+
+class _Table(NamedTuple):
+    section: str
+    name: str
+    entries: dict[str, Any]
+    """The table in force, with what the file inherits."""
+    inherited: dict[str, Any]
+    """The same table in the rules that the file extends."""
+
+    @property
+    def path(self) -> list[str]:
+        return [self.section, self.name]
+
+    @property
+    def replaced_whole(self) -> bool:
+        return self.section == "tables" and _by_number(self.entries)
+
+
 def problem_at(node: tree.Node | None, problems: Sequence[Problem]) -> str:
-    """The message of the first that is placed on that value."""
-    for problem in problems if node else ():
-        assert node is not None
+    """The message of the first problem that is placed on that value."""
+    if not node:
+        return ""
+    for problem in problems:
         at, own = problem.place, node.place
         if (at.file, at.line) == (own.file, own.line) and 0 <= at.column - own.column < own.width:
             return problem.message
@@ -43,12 +72,12 @@ def _rows(table: dict[str, Any]) -> list[str]:
 
 
 def _by_number(table: dict[str, Any]) -> bool:
-    """Such a table is replaced whole by a house rule, so its rows can be added and renamed."""
+    """Whether rows are headed by numbers. Only then can they be added and renamed."""
     return any(as_range(key, Place("")) for key in _rows(table))
 
 
 def _columns(block: Block, section: str) -> dict[str | int | None, str]:
-    """Each one's title, by where a row keeps it."""
+    """The title of each column, by its position or key within a row."""
     if section == "menus":
         keys = (key for line in block.entries.values() for key in Block.of(line).entries)
         return {key: titled(key) for key in keys if key not in ("also", "about")}
@@ -99,44 +128,75 @@ def _cell(
 
 
 def edited(draft: Draft, text: str, control: list[Any], typed: str) -> str:
-    """A heading that is emptied takes its row out, and one past the last row adds a row."""
+    """The file's `text`, after `typed` is put into the control with that id."""
     if len(control) != 4:
         raise CannotEdit("it is no longer there")
     section, name, number, column = control
-    sources = draft.source, draft.source.parent
-    table, usual = (_plain(source, str(section), str(name)) for source in sources)
-    rows, where = _rows(table), [section, name]
-    if not rows or number >= len(rows) + (column == HEADING):
+    entries = _plain(draft.source, section, name)
+    table = _Table(section, name, entries, _plain(draft.source.parent, section, name))
+    rows = _rows(entries)
+    is_new_row = column == HEADING and number == len(rows)
+    if not rows or (number >= len(rows) and not is_new_row):
         raise CannotEdit("it is no longer there")
-    key, whole = rows[min(number, len(rows) - 1)], section == "tables" and _by_number(table)
-    cells = table[key] if isinstance(table[key], list) else []
+    key = rows[-1] if is_new_row else rows[number]
+    cells = entries[key] if isinstance(entries[key], list) else []
     if isinstance(column, int) and column != HEADING and column not in range(len(cells)):
         raise CannotEdit("its row has no such cell")
-    for each in [k for k in table if k != "about"] if whole else [key] * (section == "tables"):
-        if value_at(text, [*where, each]) is None:
-            text = with_value(text, [*where, each], table[each])
-    if column != HEADING:
-        path = [key] if column is None else [key, column]
-        value: str | list[str] | None = typed
-        if isinstance(dug(table, path), list) or re.search(r"[^\d\s] *,", typed):
-            value = [part.strip() for part in typed.split(",") if part.strip()]
-        elif section == "menus" and not typed:
-            # Leaving it out would bring back what is inherited.
-            value = None if dug(usual, path) is None else "0"
-        text = with_value(text, [*where, *path], value)
-    elif typed in table and (typed != key or number == len(rows)):
-        raise CannotEdit(f"it has a row '{typed}' already")
-    elif number == len(rows):
-        text = with_value(text, [*where, typed], table[key]) if typed else text
+    text = _with_inherited_rows(text, table, key)
+    if column == HEADING:
+        text = _with_heading(text, table, key, typed, is_new_row)
     else:
-        text = (
-            with_key(text, [*where, key], typed) if typed else with_value(text, [*where, key], None)
-        )
-    # What the file only repeats is taken out again, unless a comment would go with it.
-    kept = [] if whole else [key] if section == "tables" else [key, column]
+        text = _with_cell(text, table, key, column, typed)
+    return _without_repetition(text, table, key, column)
+
+
+def _with_inherited_rows(text: str, table: _Table, key: str) -> str:
+    """A house rule replaces a table's row, or the whole table, so that is first copied into it."""
+    if table.section == "menus":
+        return text
+    keys = [each for each in table.entries if each != "about"] if table.replaced_whole else [key]
+    for each in keys:
+        if value_at(text, [*table.path, each]) is None:
+            text = with_value(text, [*table.path, each], table.entries[each])
+    return text
+
+
+def _with_cell(text: str, table: _Table, key: str, column: Column, typed: str) -> str:
+    cell = [key] if column is None else [key, column]
+    value: str | list[str] | None = typed
+    # A comma after a word makes a list. After a digit, it may be a decimal comma.
+    if isinstance(dug(table.entries, cell), list) or re.search(r"[^\d\s] *,", typed):
+        value = [part.strip() for part in typed.split(",") if part.strip()]
+    elif table.section == "menus" and not typed:
+        # Removing the key would bring back the inherited value.
+        value = None if dug(table.inherited, cell) is None else "0"
+    return with_value(text, [*table.path, *cell], value)
+
+
+def _with_heading(text: str, table: _Table, key: str, typed: str, is_new_row: bool) -> str:
+    """Renames the row `key`, removes it if nothing is typed, or adds a copy of it."""
+    if typed in table.entries and (typed != key or is_new_row):
+        raise CannotEdit(f"it has a row '{typed}' already")
+    if is_new_row:
+        return with_value(text, [*table.path, typed], table.entries[key]) if typed else text
+    if typed:
+        return with_key(text, [*table.path, key], typed)
+    return with_value(text, [*table.path, key], None)
+
+
+def _without_repetition(text: str, table: _Table, key: str, column: Column) -> str:
+    """Removes the edited part if it now equals what is inherited, unless a comment would go too."""
+    part: list[Any]
+    if table.replaced_whole:
+        part = []
+    elif table.section == "tables":
+        part = [key]
+    else:
+        part = [key, column]
+    path = [*table.path, *part]
     with suppress(CannotEdit):
-        if usual and _same(value_at(text, [*where, *kept]), dug(usual, kept)):
-            text = with_value(text, [*where, *kept], None)
+        if table.inherited and _same(value_at(text, path), dug(table.inherited, part)):
+            return with_value(text, path, None)
     return text
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from tourney.model.entrants import Columns
 from tourney.roster.characters.formats import shipped_format
-from tourney.roster.characters.queries import Inquiry
+from tourney.roster.characters.queries import QueryRunner
 from tourney.spelling import fold
 
 _FIGURE = re.compile(r"\+?(\d{1,9})(?:[.,]0+)? ?(?:[(\[]([^()\[\]]+)[)\]])?")
@@ -33,5 +33,5 @@ def _figure(
     for names, query in described.columns.items():
         if not set(names).isdisjoint(spellings):
             cell = {"figure": figure, "note": note, "heading": heading}
-            return str(Inquiry(cell, described.let, columns=list(columns)).answer(query))
+            return str(QueryRunner(cell, described.let, columns=list(columns)).answer(query))
     return str(figure)

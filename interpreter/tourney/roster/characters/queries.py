@@ -31,7 +31,7 @@ def compiled(query: Scalar) -> Any:
     return expression
 
 
-class Inquiry:
+class QueryRunner:
     """Queries about one subject, which share variables and a time limit."""
 
     def __init__(self, subject: Any, let: Mapping[str, Scalar], **variables: Any) -> None:
@@ -40,13 +40,13 @@ class Inquiry:
         self._subject, self._frame = subject, Jsonata.Frame(None)
         self._frame.set_runtime_bounds(limits.QUERY_SECONDS * 1000, None)
         self._frame.bindings.update(variables)
-        self.spoilt: NotKnown | None = None
-        """Why a variable is missing. An answer that read it might be wrong without failing."""
+        self.failure: NotKnown | None = None
+        """Why a `let` variable has no value. Any answer might then be wrong, so none is used."""
         for name, query in let.items():
             try:
                 self._frame.bind(name, self._evaluate(query))
             except NotKnown as fault:
-                self.spoilt = self.spoilt or fault
+                self.failure = self.failure or fault
 
     def answer(self, query: Scalar) -> Any:
         """None for `null`. Raises NotKnown if the query finds nothing, or fails."""

@@ -11,7 +11,7 @@ from tourney import limits
 from tourney.model.entrants import UNKNOWN, check_count
 from tourney.problems import Place, TourneyError, error
 from tourney.roster.characters.formats import CharacterFormat
-from tourney.roster.characters.queries import Inquiry, NotKnown
+from tourney.roster.characters.queries import NotKnown, QueryRunner
 from tourney.roster.headings import Headings
 from tourney.roster.records import Cell, Record, tidy
 from tourney.spelling import series
@@ -41,16 +41,16 @@ class Character:
             return list(dict.fromkeys([*columns, *theirs]))
 
         known = {"given": spellings(given), "optional": spellings(headings.optional)}
-        inquiry = Inquiry(self.data, self.format.let, **known)
+        runner = QueryRunner(self.data, self.format.let, **known)
         cells: dict[str, Cell] = {}
         warnings: dict[str, str] = {}
         for names, column in wanted.items():
             if column in given:
                 continue
             try:
-                if inquiry.spoilt:
-                    raise inquiry.spoilt
-                value = inquiry.answer(self.format.columns[names])
+                if runner.failure:
+                    raise runner.failure
+                value = runner.answer(self.format.columns[names])
                 if isinstance(value, dict) and value.keys() == {"value", "warning"}:
                     value, warnings[column] = value["value"], _text(value["warning"])
                 if value is not None:
@@ -69,7 +69,7 @@ class Character:
             let = (
                 self.format.let if any(f"${name}" in query.text for name in self.format.let) else {}
             )
-            return tidy(_cell(Inquiry(self.data, let).answer(query) or "", self.place).text)
+            return tidy(_cell(QueryRunner(self.data, let).answer(query) or "", self.place).text)
         return ""
 
 
@@ -83,7 +83,7 @@ def characters_in(text: str, file: str, formats: Sequence[CharacterFormat]) -> l
         assert each.characters
         with suppress(NotKnown):
             if subject := text if each.reads == "text" else _data(text, file):
-                found = Inquiry(subject, {}).answer(each.characters)
+                found = QueryRunner(subject, {}).answer(each.characters)
                 items = found if isinstance(found, list) else [found]
                 check_count(len(items), file)
                 if listed := _named([Character(each, i, Place(file)) for i in items if i], file):
@@ -96,11 +96,14 @@ def resembling(text: str, formats: Sequence[CharacterFormat]) -> list[CharacterF
 
 
 def unknown_format(file: str, formats: Sequence[CharacterFormat]) -> TourneyError:
-    hint = f"these can be read: {series(each.title for each in formats)}\n"
-    hint += "type the figures into a spreadsheet ('tourney new RULES roster.csv' starts one), "
+    known = f"these can be read: {series(each.title for each in formats)}\n"
+    page_hint = known + "type the figures into the grid"
+    hint = (
+        known + "type the figures into a spreadsheet ('tourney new RULES roster.csv' starts one), "
+    )
     hint += "or describe this kind of file in a format of your own, as docs/characters.md shows"
     message = "this is neither a roster nor a character file of a known kind"
-    return error("unknown-format", message, Place(file), hint)
+    return error("unknown-format", message, Place(file), hint, page_hint=page_hint)
 
 
 def _named(characters: list[Character], file: str) -> list[Listed]:
@@ -131,7 +134,7 @@ def _printable(value: object) -> str:
 
 
 def _data(text: str, file: str) -> Any:
-    """JSON or YAML. A null is left out, so that a query has one kind of nothing to allow for."""
+    """JSON or YAML. Keys with null are dropped, so queries need only test for a missing key."""
     if file.lower().endswith((".yaml", ".yml")):
         return _typed(read_bytes(text.encode(), file, limits.ROSTER_BYTES).root)
     with suppress(ValueError, RecursionError):  # The reader of ordinary rosters says what is wrong.
@@ -140,7 +143,7 @@ def _data(text: str, file: str) -> Any:
 
 
 def _number(text: str) -> float:
-    """A query counts levels with 3, and would not with 3.0."""
+    """3.0 becomes 3, since JSONata's ranges take only integers."""
     number = float(text)
     return int(number) if number.is_integer() else number
 

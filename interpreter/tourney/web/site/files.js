@@ -1,4 +1,4 @@
-// The dialog of the files that this browser keeps: to and from the disk, and away.
+// The dialog that uploads, downloads and deletes the files that this browser keeps.
 
 import { byId, download, encoded, list, make } from "../dom.js";
 import built from "./built.js";

@@ -1,4 +1,4 @@
-"""As much of `highspy` as the solver uses, over the same HiGHS as npm's `highs` has it."""
+"""The part of `highspy` that the solver uses, implemented on npm's WebAssembly build of HiGHS."""
 
 import sys
 import weakref

@@ -56,7 +56,7 @@ function essence(value) {
   return parts.length ? JSON.stringify(parts.sort()) : "";
 }
 
-// They hold only while the browser has no files, which is sure only as a first visit begins.
+// The prebuilt answers assume that the browser has no files, so they serve only the start of a first visit.
 const opening = localStorage[VISITED] ? [] : built.opening;
 localStorage[VISITED] = true;
 heavy.loaded.then(() => (opening.length = 0));

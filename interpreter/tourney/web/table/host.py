@@ -55,7 +55,7 @@ class Host:
         return viewer
 
     def watch(self, key: str, have: Collection[str]) -> Reply:
-        """Waits until the viewer's own screen differs, so that a secret's timing is kept too."""
+        """A long poll, which ends when this viewer's screen changes. A secret does not end it."""
         with self._changed:
             viewer, until = self._viewer(key), time.monotonic() + _WAIT_SECONDS
             arrived, self._seen[viewer] = not self._is_here(viewer), time.monotonic()

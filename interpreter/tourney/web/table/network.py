@@ -12,7 +12,7 @@ _MOST_ASKERS = 1_000
 
 
 def addresses() -> list[str]:
-    """Of its own interfaces, with no host contacted. Those usual in a home come first."""
+    """This machine's addresses, home networks' first. No other host is contacted."""
     own = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4)
     usable = [a for a in map(IPv4Address, own) if not (a.is_loopback or a.is_link_local)]
     first = ("192.168.", "10.")
@@ -32,7 +32,8 @@ class RateLimit:
             now = time.monotonic()
             tokens, then = self._buckets.pop(asker, (limits.REQUEST_BURST, now))
             tokens = min(limits.REQUEST_BURST, tokens + (now - then) * limits.REQUEST_RATE)
-            self._buckets[asker] = tokens - (tokens >= 1), now
+            allowed = tokens >= 1
+            self._buckets[asker] = (tokens - 1 if allowed else tokens), now
             if len(self._buckets) > _MOST_ASKERS:
                 del self._buckets[next(iter(self._buckets))]
-            return tokens >= 1
+            return allowed

@@ -70,7 +70,7 @@ function drawBout(element, card, next, moreTools) {
   fill(aloud.lastChild, card.aloud);
 }
 
-// Keeps the keyboard's place, when the control that had it has gone.
+// Moves the focus on, when the control that had it has been removed.
 let used = null;
 document.addEventListener("focusin", ({ target }) => (used = target));
 

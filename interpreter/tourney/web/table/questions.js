@@ -36,7 +36,7 @@ const KINDS = {
         (dice.find((die) => !die.disabled) ?? button).focus({ preventScroll: true });
       }, { className: "die" }),
     );
-    // Taking one back from a full set frees two, or there would be nothing else to put in its place.
+    // Emptying one place of a full set empties at least two. Otherwise only the same die could go back.
     const emptied = (at) => placed.map((n, each) => (each === at || (!placed.includes(null) && each > Math.min(at, places.length - 2) - 1) ? null : n));
     const slots = places.map((_, at) => plain("", () => ((placed = emptied(at)), show()), { className: "place" }));
     const ask = make("p", { className: "asked", "aria-live": "polite" });
@@ -91,7 +91,7 @@ export function questionFor(question) {
   return make("form", { className: `question ${kind}`, onsubmit }, make("fieldset", {}, ...parts));
 }
 
-// These alone can change while a question stands, as when the GM allows hints.
+// Only these can change while a question is open, as when the GM allows hints.
 export function drawShortcuts(element, { shortcuts, ticket }) {
   if (shortcuts) rebuild(element.querySelector(".tools"), shortcuts, () => shortcuts.map((each) => buttonFor(each, () => ticket)));
 }

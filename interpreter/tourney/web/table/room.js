@@ -1,4 +1,4 @@
-// The room's screen. It runs behind the game, to tell each bout a beat at a time,
+// The room's screen. It lags behind the game, to show each bout one line (a beat) at a time,
 // and keeps a result out of the tables until it has been told.
 
 import { byId, fill, keyed, make, rebuild, write } from "../dom.js";
@@ -17,14 +17,14 @@ const blanked = (sides) => sides.map((side) => ({ ...side, seats: side.seats.map
 const scored = (sides, points = {}) =>
   sides.map((side) => ({ ...side, seats: side.seats.map((seat) => ({ ...seat, asked: false, points: points[seat.name] ?? points[side.name] ?? seat.points })) }));
 
-// Of bouts that were over before the room ever saw them, it tells only the `last`.
+// Of the bouts that ended before this screen first saw them, only the `last` is told.
 function tellingOf(card, last) {
   if (game.returned) tellings.set(card.id, { told: card.beats, sides: card.sides, due: 0, done: card.over });
   if (!tellings.has(card.id)) tellings.set(card.id, { told: [], sides: blanked(card.sides), due: 0, done: !last });
   const telling = tellings.get(card.id);
   const differs = telling.told.findIndex((beat, at) => beat.html !== card.beats[at]?.html);
   if (differs >= 0) Object.assign(telling, { told: telling.told.slice(0, differs), stood: [] });
-  // How the sides stood at each length that the account has had.
+  // The state of the sides, by how many beats the account had at the time.
   (telling.stood ??= [])[card.beats.length] = card.sides;
   if (!card.over) Object.assign(telling, { done: false, ended: 0 });
   return telling;
@@ -34,7 +34,7 @@ function advance(card, telling, now) {
   const left = card.beats.length - telling.told.length;
   if (now < telling.due) return;
   if (left) {
-    // One that is far behind tells several at a time.
+    // A bout that lags far behind shows several beats at a time.
     for (const beat of card.beats.slice(telling.told.length).slice(0, Math.ceil((left * QUICKEST) / CATCH_UP))) {
       telling.told = [...telling.told, beat];
       telling.sides = scored(telling.stood[telling.told.length] ?? telling.sides, beat.points);
@@ -65,7 +65,7 @@ function redraw(element, html) {
   }
 }
 
-// As large as fits. Names wrap less at a smaller size, so the first guess is tried and bettered.
+// Picks the largest size that fits. Names wrap less at a smaller size, so the first guess is measured and refined.
 function fit() {
   const [frame, fitted] = [byId("frame"), byId("fitted")];
   const smallest = fitted.querySelector(".bracket") ? SMALLEST_BRACKET : SMALLEST_TABLE;

@@ -1,4 +1,4 @@
-// Buttons that enter something, and what is said of it afterwards.
+// Buttons that send an entry, and the display of the server's reply.
 
 import { byId, download, fill, make, write } from "../dom.js";
 import { act } from "./server.js";

@@ -53,7 +53,8 @@ def table(
         keys = Keys(str(game.file), shared.identity)
         listener = asked or stack.enter_context(_usual(keys.port or PORT, lan))
         keys.port = listener.getsockname()[1]
-        stack.callback((lane := Lane(_prepare)).stop)
+        lane = Lane(_prepare)
+        stack.callback(lane.stop)
         addresses = network.addresses if lan else list
         host = Host(shared, keys, lane, addresses)
         stack.enter_context(
@@ -86,7 +87,7 @@ def _request() -> Any:
     sent = serving.sent_json()
     if not _REQUEST.is_valid(sent):
         raise ValueError("this is not a request of the table's")
-    # JSON can hold half a character, which must not get into the save. This will not encode it.
+    # Raises for a lone surrogate, which JSON can hold and a save cannot.
     json.dumps(sent, ensure_ascii=False).encode()
     return sent
 

@@ -1,4 +1,4 @@
-// A file being worked on: its text, its history, and how it stands to the disk.
+// A file being worked on: its text, its history, and whether it matches the disk.
 
 import { ask, link } from "./server.js";
 
@@ -10,7 +10,7 @@ export class Draft {
   text = "";
   edits = []; // Changes in the form that the server has yet to write into the text.
   opened = ""; // The text as it was opened.
-  blank = ""; // The text that it can be left with, unsaved, at no loss. Null if there is none.
+  blank = ""; // Text that need not be saved, such as a new file's starting text, or null.
   disk = null; // The name, text and version last read or saved, and the version last `seen` there.
   past = [];
   future = [];
@@ -90,7 +90,7 @@ export class Draft {
     return JSON.stringify([this.file, this.text, this.edits]);
   }
 
-  // The words stand for as long as the name and the text do.
+  // The message is shown until the name or the text changes.
   say(words, more = {}) {
     this.#said = { key: this.#key, words, ...more };
   }
@@ -107,7 +107,7 @@ export class Draft {
     return { words: `${saved ? `Saved ${this.file}.` : "Not saved."} ${said.words ?? ""}`.trim(), good: saved };
   }
 
-  // One at a time, so that each knows the version that the last one wrote.
+  // Saves run one at a time, so that each knows the version that the last one wrote.
   save(replacing) {
     this.#saving += 1;
     link.changed();

@@ -73,7 +73,7 @@ export class Editor {
     event.preventDefault();
   }
 
-  // It starts under the line above, or further in if that is a heading.
+  // A new line is indented like the one above, or more if that ends in a colon.
   #newLine(event) {
     const line = this.text.value.slice(0, this.text.selectionStart).split("\n").at(-1);
     const indent = line.trim() ? line.match(/^ */)[0] + (/^[^#]*: *$/.test(line) ? "  " : "") : "";

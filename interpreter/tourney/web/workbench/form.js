@@ -6,7 +6,7 @@ import { link } from "./server.js";
 export class Form {
   element = byId("form");
   #typing = null; // The id of the control that somebody is typing in, which must not be written over.
-  #unfinished = null; // The id and value of a cell that counts only once it is left.
+  #unfinished = null; // The id and value of a cell whose edit is held until it loses the focus.
   #rebuilding = false;
 
   constructor(draft) {
@@ -31,22 +31,22 @@ export class Form {
     const { id } = target.dataset;
     const typed = /^(insertText|insertFromPaste|insertComposition|delete)/.test(inputType);
     this.#typing = typed ? id : null;
-    // Half a heading may be another row's, and an empty cell may take its column with it.
+    // These edits wait: a half-typed heading may match another row, and an empty cell may remove its column.
     this.#unfinished = target.matches("th input") || (target.matches("td input") && !target.value) ? [id, target.value] : null;
     if (this.#unfinished) link.changed();
     else if (target.type === "checkbox") this.draft.edit(id, target.checked ? "yes" : "no");
     else if (target.type !== "number" || target.value) this.draft.edit(id, target.value, typed ? id : null);
-    // Whatever was passed on the way to an empty box was chosen by nobody.
+    // Deleting 125 passes through 12 and 1. Those values were not chosen, and must not be kept.
     else if (this.draft.inRun(id)) this.draft.undo(this.draft.past, []);
   }
 
-  // Takes in a cell that is still being typed, and lets every control follow the text again.
+  // Commits the cell that is being typed in, and lets every control be updated from the text again.
   release() {
     const unfinished = this.#unfinished;
     this.#typing = this.#unfinished = null;
     this.draft.endRun();
     if (unfinished) this.draft.edit(...unfinished);
-    // While the focus is on its way, nothing may be rebuilt under it.
+    // Nothing may be rebuilt while the focus is moving to another control.
     else setTimeout(link.changed);
   }
 

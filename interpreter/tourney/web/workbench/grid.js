@@ -18,7 +18,7 @@ export class Grid {
       const [row, column] = event.key === "Enter" && event.target.matches("input") ? place(event.target) : [];
       if (row !== undefined) this.#control(row + 1, column)?.focus();
     };
-    // A list to choose from gets no paste event of its own.
+    // A <select> gets no paste event of its own.
     document.addEventListener("paste", (event) => {
       const [text, target] = [event.clipboardData.getData("text/plain"), document.activeElement];
       if (!target.matches("#grid :is(input, select)") || !/[\t\n\r]/.test(text.trim())) return;

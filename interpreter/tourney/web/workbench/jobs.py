@@ -38,10 +38,11 @@ def list_games(_: Request) -> Reply:
 
 
 def new_game(request: Request) -> Reply:
-    """The server opens a table for the `save` in this reply, and in the next."""
+    """When a reply names a `save`, as here and in `resume_game`, the server opens its table."""
     rules, seed = request.draft.rules, whole_number("the seed", request.seed, limits.SEED)
     entrants, save = request.sheet.entrants(rules), folder.save_file(request.file)
-    if not ((pause := request.how == "pause") or any(each.player for each in entrants or ())):
+    pause = request.how == "pause"
+    if not pause and not any(each.player for each in entrants or ()):
         stop = "name a player in the roster, or tick 'Stop before every bout'"
         raise error("missing", "nobody has a player, so it would be over at once", Place(""), stop)
     rules.play(entrants, fill=_fill(request), seed=seed, save=save, pause=pause).close()

@@ -34,7 +34,7 @@ const rules = new Draft("save", [".yaml", ".yml"], ofRules);
 const roster = new Draft("save-roster", [".csv", ".tsv", ".txt"], ofRoster);
 const drafts = { rules, roster };
 const view = { seats: [], fill: "", seed: "" };
-const known = { form: null, seating: null, layout: null }; // The last that the rules were sound enough to give.
+const known = { form: null, seating: null, layout: null }; // From the last check in which the rules had no error.
 let page = null; // The page that was last asked for: `how`, its `inputs`, and in time the `reply`.
 
 const check = new Answer("check", ofRules, {
@@ -52,7 +52,7 @@ const sheet = new Answer("check-roster", () => (sound() ? { ...ofRules(), ...ofR
   accept(reply) {
     const [before, { names = null }] = [known.layout?.names ?? [], reply];
     if (reply.columns) known.layout = { ...reply, names: names ?? before };
-    // A seat follows its entrant through a change of name.
+    // If a seated entrant is renamed, the seat takes the new name.
     for (const seat of view.seats.filter(({ who }) => names && !names.includes(who))) {
       seat.who = (names.length === before.length && names[before.indexOf(seat.who)]) || "";
     }

@@ -120,5 +120,5 @@ def _is_a_control(path: Any) -> bool:
 
 
 def _whole(data: Any) -> Any:
-    """A browser's text can hold half a character, which no file can."""
+    """Replaces lone surrogates, which a browser's text can hold and a file cannot."""
     return json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))

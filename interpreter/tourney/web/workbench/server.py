@@ -33,7 +33,8 @@ def workbench(folder: Path, port: int, lan: bool = False) -> Iterator[str]:
         lanes = {name: Lane(partial(jobs.move_to, folder)) for name in ("files", "odds", "pages")}
         for lane in lanes.values():
             stack.callback(lane.stop)
-        stack.callback((tables := Tables(folder, lan)).close)
+        tables = Tables(folder, lan)
+        stack.callback(tables.close)
         stack.enter_context(
             serving.in_the_background(
                 application(folder, port, key, lanes, tables),

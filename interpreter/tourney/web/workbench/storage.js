@@ -15,7 +15,7 @@ export async function claim(afresh) {
   const fresh = { key: PREFIX + crypto.randomUUID() };
   try {
     const [own, entries] = afresh ? [null, []] : [sessionStorage[PREFIX], stored()];
-    // After a reload, the page that has gone may take a moment to let go.
+    // After a reload, the page that has gone may take a moment to release its lock.
     let key = own && (await hold(own, { signal: AbortSignal.timeout(500) })) && own;
     const { held } = await navigator.locks.query();
     for (const entry of entries.filter((each) => each.key !== key && !held.some(({ name }) => name === each.key))) {
