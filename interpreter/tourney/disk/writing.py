@@ -54,7 +54,7 @@ def write_whole(path: File, data: bytes, *, new: bool = False, private: bool = F
         stream.write(data)
         stream.flush()
         os.fsync(stream.fileno())
-        # Mode "x" would need hard links, which memory sticks and Pyodide lack. So look once more.
+        # Check again, since mode "x" would need hard links, which memory sticks and Pyodide lack.
         _check(path, new)
     _sync_folder(usual.parent)
 

@@ -48,10 +48,9 @@ def offers(name: str, before: str, after: str) -> tuple[str, list[Offer]]:
     path, rest = _path(above, len(line) - len(line.lstrip())), after.partition("\n")[2]
     if not typed or typed[0].isdigit() or re.search(r"(^|\s)#", line) or re.match(r"\w", after):
         return typed, []
-    own, base = (
-        value_at(f"{above}\n{rest}", []) or value_at(above, []),
-        _beneath(name, before + after),
-    )
+    # The line being typed is left out. If the rest is still not YAML, the lines above it may be.
+    own = value_at(f"{above}\n{rest}", []) or value_at(above, [])
+    base = _beneath(name, before + after)
     # Within brackets, the keys that were opened on this line come after those above it.
     inner = re.sub(r"[\w ]+: *\{[^{}]*\}", "", start)
     path += re.findall(r"(\w+): *\{", inner)
@@ -74,6 +73,7 @@ def _path(above: str, indent: int) -> list[str]:
 
 
 def _beneath(name: str, text: str) -> Any:
+    """The rules that `text` extends, as plain data. None if they cannot be read."""
     with suppress(TourneyError):
         if found := re.search(r"(?m)^extends:.*", text):
             named = str(value_at(found[0], ["extends"]))
@@ -83,6 +83,7 @@ def _beneath(name: str, text: str) -> Any:
 
 
 def _part(path: list[str]) -> Any:
+    """The part of the schema that describes what is at `path`."""
     part = _schema()
     for key in path:
         part = _resolved(part.get("properties", {}).get(key) or part.get("additionalProperties"))
@@ -92,9 +93,10 @@ def _part(path: list[str]) -> Any:
 def _resolved(part: Any) -> Any:
     if not isinstance(part, dict):
         return {}
-    return (
-        _schema()["definitions"][part["$ref"].rpartition("/")[2]] | part if "$ref" in part else part
-    )
+    if "$ref" not in part:
+        return part
+    name = part["$ref"].rpartition("/")[2]
+    return _schema()["definitions"][name] | part
 
 
 def _keys(path: list[str], own: Any, base: Any) -> Iterator[Offer]:
@@ -123,20 +125,23 @@ def _values(path: list[str], start: str, own: Any, base: Any) -> Iterator[Offer]
 def _names(*documents: Any) -> Iterator[Offer]:
     for document in documents:
         for section in _DECLARING:
-            for name in declared if isinstance(declared := dug(document, [section]), dict) else ():
-                yield Offer(name, str(dug(declared, [name, "about"]) or f"Under {section}"))
+            declared = dug(document, [section])
+            if isinstance(declared, dict):
+                for name in declared:
+                    yield Offer(name, str(dug(declared, [name, "about"]) or f"Under {section}"))
         for section in ("bout", "afterwards", "ceremony"):
-            yield from _made(dug(document, [section]))
+            yield from _names_in_steps(dug(document, [section]))
 
 
-def _made(steps: Any) -> Iterator[Offer]:
-    for name, step in steps.items() if isinstance(steps, dict) else ():
+def _names_in_steps(steps: Any) -> Iterator[Offer]:
+    """Each step's name, and those of the values that it makes, at any depth."""
+    if not isinstance(steps, dict):
+        return
+    for name, step in steps.items():
         yield Offer(name, "A step")
         for key in ("set", "formulas", "assign"):
             values = dug(step, [key])
-            yield from (
-                (Offer(str(v), f"From {name}") for v in values)
-                if isinstance(values, dict | list)
-                else ()
-            )
-        yield from (*_made(dug(step, ["steps"])), *_made(dug(step, ["first"])))
+            if isinstance(values, dict | list):
+                yield from (Offer(str(value), f"From {name}") for value in values)
+        yield from _names_in_steps(dug(step, ["steps"]))
+        yield from _names_in_steps(dug(step, ["first"]))

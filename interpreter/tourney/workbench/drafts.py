@@ -96,9 +96,8 @@ class Draft:
         elif source is not self.source:
             told = f"This file has none of its own. These are those of {source.file}, unchanged."
             blocks.append(Paragraph(told))
-        blocks += (
-            example_blocks([found], False, not found.failures, True, False) if found.runs else ()
-        )
+        if found.runs:
+            blocks += example_blocks([found], False, not found.failures, True, False)
         return Result(lambda _: blocks, dict)
 
     def save(self, version: str) -> dict[str, str]:
@@ -121,7 +120,10 @@ def _naming(name: str) -> list[str]:
 def _fault(name: str, fence: Fence) -> Problem | None:
     try:
         source = read_source(name, fence=fence)
-        check_festival(source, {}, (), fence) if is_festival(source) else read(source)
+        if is_festival(source):
+            check_festival(source, {}, (), fence)
+        else:
+            read(source)
     except TourneyError as refusal:
         return next(problem for problem in refusal.problems if problem.severity == "error")
     return None

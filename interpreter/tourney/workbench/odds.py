@@ -56,7 +56,7 @@ def seated(rules: Rules, seats: Sequence[SeatChoice], sheet: Sheet) -> list[Entr
     listed = sheet.entrants(rules) if any(seat.who for seat in seats) else None
     roster, known = {e.name: e for e in listed or ()}, {f.name for f in settings(ruleset.columns)}
     for number, blank in enumerate(plain(ruleset, [])):
-        who, values = seats[number] if seats[number:] else SeatChoice("", {})
+        who, values = seats[number] if number < len(seats) else SeatChoice("", {})
         entrant = replace(roster.get(who, blank), team="", orders=())
         while entrant.name in (each.name for each in found):
             entrant = replace(entrant, name=f"{entrant.name} again")
@@ -117,6 +117,6 @@ def _before(source: Source, entrants: Sequence[Entrant], exact: bool) -> Playtes
 
 def comparison(draft: Draft, seats: Sequence[SeatChoice], sheet: Sheet) -> Result:
     both = playtests(draft, seats, sheet, exact=True)
-    if not both[1:]:
+    if len(both) < 2:
         raise error("missing", "there is nothing to compare until a rule is changed", Place(""))
     return compared(both, {}, False, same_field(both[1].rules, sheet.entrants(draft.rules)))

@@ -109,4 +109,6 @@ def needs(source: Source) -> Iterator[str]:
     within = Path(source.file).parent
     named = [read_source(block.text("rules"), within) for block in contest_blocks(source)]
     for each in filter(None, (*named, source.parent)):
-        yield from () if each.file in shipped() else (each.file, *needs(each))
+        if each.file not in shipped():
+            yield each.file
+            yield from needs(each)

@@ -58,7 +58,7 @@ class Sheet(NamedTuple):
     def read(self, columns: Columns) -> Roster:
         head, headings = self.head(columns), Headings(columns)
         rows = [row for row in self.rows() if row.number > head]
-        if not rows[1:]:
+        if len(rows) < 2:
             return Roster((), ())
         # An empty column that these rules do not know is dropped, so that it gets no warning.
         used = {at for row in rows[1:] for at in row.cells}

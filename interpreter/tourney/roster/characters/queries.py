@@ -8,7 +8,9 @@ from tourney import limits
 from tourney.problems import error
 from tourney.syntax.yaml.tree import Scalar
 
+# JSONata's codes for a time limit, and for a query's own $error("why").
 _TIMED_OUT = "D1012"
+_OWN_ERROR = "D3137"
 
 
 class NotKnown(Exception):
@@ -21,7 +23,7 @@ def compiled(query: Scalar) -> Any:
 
     try:
         expression = Jsonata(query.text)
-    except Exception as fault:  # It lets out the errors of `re` and others beside its own.
+    except Exception as fault:  # The library also raises other modules' errors, such as `re`'s.
         at = max(getattr(fault, "location", 0) - 1, 0)
         hint = "queries are written in JSONata; put a key with spaces or dashes in `backquotes`"
         place = query.place_of(at, at + 1)
@@ -64,6 +66,6 @@ class QueryRunner:
             if getattr(fault, "error", "") == _TIMED_OUT:
                 message = f"this query is past the limit of {limits.QUERY_SECONDS} seconds"
                 raise error("limit", message, query.place) from None
-            if getattr(fault, "error", "") == "D3137":  # The format's own $error("why").
+            if getattr(fault, "error", "") == _OWN_ERROR:
                 raise NotKnown(str(fault)) from None
             raise NotKnown(f"the query at {query.place} fails on it: {fault}") from None
