@@ -38,7 +38,7 @@ def write_whole(path: File, data: bytes, *, new: bool = False, private: bool = F
 
     path = Path(path)
     if private and not new and path.is_symlink():
-        # tourney picks the names of such files, so a link there is no wish to write somewhere else.
+        # tourney chose this name, and the user did not, so a link there is replaced, not followed.
         path.unlink()
     _check(path, new)
     if _is_stream(path):
@@ -54,13 +54,13 @@ def write_whole(path: File, data: bytes, *, new: bool = False, private: bool = F
         stream.write(data)
         stream.flush()
         os.fsync(stream.fileno())
-        # Mode "x" would need hard links, which memory sticks and Pyodide lack. So look once more.
+        # Check again, since mode "x" would need hard links, which memory sticks and Pyodide lack.
         _check(path, new)
     _sync_folder(usual.parent)
 
 
 def _sync_folder(folder: Path) -> None:
-    """So that the name outlasts a power cut too. Not every system can do this."""
+    """Makes the rename survive a power cut. Not every system can do this."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:

@@ -8,7 +8,9 @@ from tourney import limits
 from tourney.problems import error
 from tourney.syntax.yaml.tree import Scalar
 
+# JSONata's codes for a time limit, and for a query's own $error("why").
 _TIMED_OUT = "D1012"
+_OWN_ERROR = "D3137"
 
 
 class NotKnown(Exception):
@@ -21,7 +23,7 @@ def compiled(query: Scalar) -> Any:
 
     try:
         expression = Jsonata(query.text)
-    except Exception as fault:  # It lets out the errors of `re` and others beside its own.
+    except Exception as fault:  # The library also raises other modules' errors, such as `re`'s.
         at = max(getattr(fault, "location", 0) - 1, 0)
         hint = "queries are written in JSONata; put a key with spaces or dashes in `backquotes`"
         place = query.place_of(at, at + 1)
@@ -31,7 +33,7 @@ def compiled(query: Scalar) -> Any:
     return expression
 
 
-class Inquiry:
+class QueryRunner:
     """Queries about one subject, which share variables and a time limit."""
 
     def __init__(self, subject: Any, let: Mapping[str, Scalar], **variables: Any) -> None:
@@ -40,13 +42,13 @@ class Inquiry:
         self._subject, self._frame = subject, Jsonata.Frame(None)
         self._frame.set_runtime_bounds(limits.QUERY_SECONDS * 1000, None)
         self._frame.bindings.update(variables)
-        self.spoilt: NotKnown | None = None
-        """Why a variable is missing. An answer that read it might be wrong without failing."""
+        self.failure: NotKnown | None = None
+        """Why a `let` variable has no value. Any answer might then be wrong, so none is used."""
         for name, query in let.items():
             try:
                 self._frame.bind(name, self._evaluate(query))
             except NotKnown as fault:
-                self.spoilt = self.spoilt or fault
+                self.failure = self.failure or fault
 
     def answer(self, query: Scalar) -> Any:
         """None for `null`. Raises NotKnown if the query finds nothing, or fails."""
@@ -64,6 +66,6 @@ class Inquiry:
             if getattr(fault, "error", "") == _TIMED_OUT:
                 message = f"this query is past the limit of {limits.QUERY_SECONDS} seconds"
                 raise error("limit", message, query.place) from None
-            if getattr(fault, "error", "") == "D3137":  # The format's own $error("why").
+            if getattr(fault, "error", "") == _OWN_ERROR:
                 raise NotKnown(str(fault)) from None
             raise NotKnown(f"the query at {query.place} fails on it: {fault}") from None
