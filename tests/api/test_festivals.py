@@ -9,7 +9,7 @@ from jsonschema import Draft7Validator
 
 import tourney
 from support.commands import ROOT, ROSTERS, call, data, printed, schema, widest
-from tourney.analysis.simulate.tournaments import seed_of
+from tourney.analysis.simulate.simulator import seed_of
 
 EXAMPLE = ROOT / "examples" / "festival.yaml"
 # The stronger always wins, and takes a bruise for it.

@@ -73,7 +73,7 @@ def test_each_order_waits_for_its_own_kind_of_decision(tmp_path):
 def test_orders_hold_in_a_round_of_thousands_of_bouts():
     rules = tourney.load("joust-5e", {"lance_limit": 1})
     field = [rules.entrant("Job", orders="eyes fixed"), *(f"K{n}" for n in range(4095))]
-    report = rules.run(field, seed=1)._held[0]
+    report = rules.run(field, seed=1)._record.latest
     first = next(b for b in report.outcome.stages[0].bouts if "Job" in b.fixture.contestants)
     (events,) = report.referee.tell([first]).values()
     assert next(e.value for e in events if (e.kind, e.who) == ("choice", "Job")) == "eyes_fixed"

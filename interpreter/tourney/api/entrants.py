@@ -79,26 +79,31 @@ def require_known(rules: Ruleset | Festival, entrants: Sequence[Entrant]) -> Non
 
 
 def as_list(entrants: Iterable[Entrant | str] | None) -> Sequence[Entrant | str] | None:
-    """To be read more than once. One text is left as it is, for `checked` to refuse."""
+    """A list, which can be read more than once. A string is left for `checked` to refuse."""
     return entrants if entrants is None or isinstance(entrants, str) else list(entrants)
 
 
 def by_tactics(entrants: Sequence[Entrant]) -> list[Entrant]:
-    """For figures, which take no account of orders."""
+    """The entrants without their orders, which odds take no account of. Warns if any had some."""
     if names := [entrant.name for entrant in entrants if entrant.orders]:
         message = f"these figures follow tactics, and leave out the orders of {series(names[:12])}"
         warn([warning("orders-left-out", message, Place(ORDERS), "run, bout and play obey them")])
     return [replace(entrant, orders=()) for entrant in entrants]
 
 
-def from_file(rules: Ruleset, paths: Files, texts: Sequence[str] = ()) -> list[Entrant]:
+def from_file(rules: Ruleset | Festival, paths: Files, texts: Sequence[str] = ()) -> list[Entrant]:
     read = read_roster(paths, rules.columns, texts)
     warn(read.warnings)
-    warn(field.out_of_bounds(rules, read.entrants, Place(", ".join(file_names(paths)))))
+    place = Place(", ".join(file_names(paths)))
+    if isinstance(rules, Festival):
+        warn(festivals.starts_out_of_bounds(rules, read.entrants, place))
+    else:
+        warn(field.out_of_bounds(rules, read.entrants, place))
     return listed_in(file_names(paths), read.entrants)
 
 
 def listed_in(files: Sequence[str], entrants: Iterable[Entrant]) -> list[Entrant]:
+    """The entrants, each marked with the names of the roster files."""
     roster = series(PurePath(file).name for file in files)
     return [replace(entrant, roster=roster) for entrant in entrants]
 

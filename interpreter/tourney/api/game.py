@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from tourney.api.entrants import warn
 from tourney.api.game_queries import Queries, pace
-from tourney.api.game_reports import Bookmarks, next_entrants, report, standings
+from tourney.api.game_reports import Bookmarks, for_next_roster, report, standings
 from tourney.api.results import File, Result, write_roster
 from tourney.model.entrants import Columns, Entrant
 from tourney.output.data.games import prompt_data, view_data
@@ -240,9 +240,9 @@ class Game(Result):
         if not self.finished:
             hint = "play it to its end first; 'auto all' will do that"
             raise error("conflict", "this game is not finished", place, hint)
-        known = next_entrants(self._views.known_to(self._known(viewer)))
-        write_roster(path, *known)
-        if next_roster(*known) != next_roster(*next_entrants(self._position)):
+        known = for_next_roster(self._views.known_to(self._known(viewer)))
+        write_roster(path, known)
+        if next_roster(known) != next_roster(for_next_roster(self._position)):
             message = "the new roster leaves out what you changed in secret"
             hint = "to carry that on, write it again with  --as gm"
             warn([warning("secrets-left-out", message, place, hint)])
@@ -275,6 +275,7 @@ class Game(Result):
         return pace(self._views, viewer, partial(rules_of, self._journal.setup, self._journal.file))
 
     def _tagged(self, entry: Entry) -> Entry:
+        """The entry with the name of the contest that is being played."""
         contest = self._position.contest
         return replace(entry, contest=contest.name if contest else "")
 
@@ -290,7 +291,7 @@ class Game(Result):
 
     @contextmanager
     def _discreetly(self, entry: Entry, by: Who) -> Iterator[None]:
-        """A fault in the rules quotes the figures that led to it, and those may be secret."""
+        """Hides a fault in the rules from players, if the figures that it quotes may be secret."""
         try:
             yield
         except TourneyError:
@@ -332,25 +333,27 @@ class Game(Result):
 
 def vet(entry: Entry, after: Position) -> None:
     """Raises if the entry was not taken as an answer, or the next question cannot be worded."""
-    wanted = after.paused and after.paused.wanted
-    answered = isinstance(entry, Answer) and replace(entry, value="")
-    if wanted and wanted.refusal and wanted.blank == answered:
-        raise Refused(wanted.refusal)
-    if after.paused:
-        prompt_view(after.machine, after.paused, Viewer.GM)
+    if not after.paused:
+        return
+    wanted = after.paused.wanted
+    if wanted and wanted.refusal and isinstance(entry, Answer):
+        still_asked = wanted.blank == replace(entry, value="")
+        if still_asked:
+            raise Refused(wanted.refusal)
+    prompt_view(after.machine, after.paused, Viewer.GM)
 
 
 def reason_for(fault: TourneyError | Refused) -> str:
     if isinstance(fault, Refused):
         return str(fault)
-    # A longer hint is about editing files.
+    # A hint of several lines is about editing files, which is no help at the table.
     message, hint = fault.problems[0].message, fault.problems[0].hint
     return sentences(message, "" if "\n" in hint else hint)
 
 
 @contextmanager
 def _as_a_call() -> Iterator[None]:
-    """What would be a mistyped line at the table is here a wrong argument."""
+    """Turns a `Refused` into a `WrongCall`, since the text came from a program's argument."""
     try:
         yield
     except Refused as refusal:

@@ -8,19 +8,15 @@ from pathlib import Path
 
 from tourney.api.results import Result
 from tourney.disk.protection import write_beside_save
-from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.referee.festivals import FestivalRecord
 from tourney.json_input import parse_json
-from tourney.model.entrants import Entrant, with_defaults
-from tourney.output.data.bouts import standings_rows
-from tourney.output.data.festivals import ranking_rows
+from tourney.model.entrants import with_defaults
 from tourney.output.data.games import report_data
+from tourney.output.data.records import record_rows
 from tourney.output.data.sheets import Rows
 from tourney.output.document import Document
 from tourney.output.live.game_reports import excerpt_document, saved_blocks
-from tourney.output.tournament.festivals import festival_document
-from tourney.output.tournament.recipes import with_recipe
-from tourney.output.tournament.tournament import tournament_document
+from tourney.output.tournament.records import record_document
 from tourney.play.excerpts import Excerpt, whole
 from tourney.play.replay.position import Position
 from tourney.play.visibility.view import View
@@ -36,28 +32,26 @@ def report(view: View, parts: Sequence[Excerpt] | None = None) -> Result:
             return excerpt_document(parts, view)
         more = {part.view.contest: saved_blocks(part) for part in told}
         seed = view.seed if view.finished else None
-        if festival := view.festival:
-            return with_recipe(festival_document(festival, verbose, more), festival.festival, seed)
-        return with_recipe(tournament_document(view.record, verbose, more[None]), view.rules, seed)
+        return record_document(view.whole, verbose, seed, more=more)
 
     return Result(document, lambda: report_data(told, view), lambda: standings(view))
 
 
 def standings(view: View) -> Rows:
-    return ranking_rows(view.festival) if view.festival else standings_rows(view.record)
+    return record_rows(view.whole)
 
 
-def next_entrants(over: Position) -> tuple[TournamentRecord | FestivalRecord, list[Entrant]]:
-    """A finished game's record, and its roster with each change that a ruling has made."""
+def for_next_roster(over: Position) -> FestivalRecord:
+    """A finished game's record, whose roster has each change that a ruling has made."""
     roster = over.with_columns_set(over.roster())
-    if over.festival:
-        return replace(over.festival, roster=roster), roster
-    # A save of one contest has every column filled in, so the defaults are found again.
-    usual = with_defaults("", over.game.rules.columns).defaults
-    return over.record, [
-        replace(e, defaults={n: v for n, v in usual.items() if n != "tactic" or v == e.tactic})
-        for e in roster
-    ]
+    if over.whole.lone:
+        # A save of one contest has every column filled in, so the defaults are found again.
+        usual = with_defaults("", over.game.rules.columns).defaults
+        roster = [
+            replace(e, defaults={n: v for n, v in usual.items() if n != "tactic" or v == e.tactic})
+            for e in roster
+        ]
+    return replace(over.whole, roster=roster)
 
 
 class Bookmarks:

@@ -40,7 +40,14 @@ def many_bouts(rules: Ruleset, contestants: Sequence[Entrant], runs: int, seed: 
     return _last(so_far, runs, lambda found: _of_bout(found, rules, seed))
 
 
-def many_tournaments(rules: Ruleset, field: Sequence[Entrant], runs: int, seed: int) -> Odds:
+def many_games(rules: Ruleset | Festival, field: Sequence[Entrant], runs: int, seed: int) -> Odds:
+    """One simulator holds both kinds of game, but each has figures of its own to show."""
+    if isinstance(rules, Festival):
+        return _many_festivals(rules, field, runs, seed)
+    return _many_tournaments(rules, field, runs, seed)
+
+
+def _many_tournaments(rules: Ruleset, field: Sequence[Entrant], runs: int, seed: int) -> Odds:
     def result(found: TournamentOdds) -> Odds:
         odds = Odds(
             lambda _: blocks.prospect_blocks(found, rules, seed),
@@ -52,7 +59,7 @@ def many_tournaments(rules: Ruleset, field: Sequence[Entrant], runs: int, seed: 
     return _last(sampled_tournaments(rules, field, runs, seed), runs, result)
 
 
-def many_festivals(festival: Festival, field: Sequence[Entrant], runs: int, seed: int) -> Odds:
+def _many_festivals(festival: Festival, field: Sequence[Entrant], runs: int, seed: int) -> Odds:
     def result(found: FestivalOdds) -> Odds:
         odds = Odds(
             lambda _: festival_odds.outlook_blocks(found, festival, seed),

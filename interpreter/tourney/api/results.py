@@ -17,9 +17,7 @@ from tourney.problems import Problem, WrongCall
 from tourney.spelling import series
 
 if TYPE_CHECKING:
-    from tourney.engine.referee.contest import TournamentRecord
     from tourney.engine.referee.festivals import FestivalRecord
-    from tourney.model.entrants import Entrant
 
 File = str | os.PathLike[str]
 Content = Callable[[bool], Document | Iterable[Block]]
@@ -104,11 +102,11 @@ class Tournament(Result):
 
     seed: int
     champion: str | None
-    _held: tuple["TournamentRecord | FestivalRecord", Sequence["Entrant"]]
+    _record: "FestivalRecord"
 
     def write_roster(self, path: File) -> None:
         """A new roster for the next tournament, with what each entrant carries into it."""
-        write_roster(path, *self._held)
+        write_roster(path, self._record)
 
 
 class Bout(Result):
@@ -133,13 +131,11 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
-def write_roster(
-    path: File, record: "TournamentRecord | FestivalRecord", roster: Sequence["Entrant"]
-) -> None:
+def write_roster(path: File, record: "FestivalRecord") -> None:
     from tourney.output.data.rosters import next_roster
 
     check_new_roster(path)
-    text = csv_text(next_roster(record, roster))
+    text = csv_text(next_roster(record))
     write_file(path, text.encode("utf-8-sig", "replace"), new=True)
 
 

@@ -15,14 +15,15 @@ from tourney.analysis.check.rule_file import check
 from tourney.analysis.solve.best import with_best
 from tourney.api import entrants as given
 from tourney.api.results import Bout, File, Odds, Result, Tournament
-from tourney.engine.referee import contest, field
-from tourney.loader.reading import original
+from tourney.engine.referee import contest, festivals, field
+from tourney.loader.reading import not_one_contest, original
 from tourney.loader.source.files import Source, read_source
 from tourney.model.entrants import Columns, Entrant
+from tourney.model.festivals import Festival
 from tourney.model.ruleset import Ruleset
 from tourney.output.data import bouts as data
-from tourney.output.tournament.recipes import field_words, with_recipe
-from tourney.output.tournament.tournament import bout_document, tournament_document
+from tourney.output.tournament.recipes import field_words
+from tourney.output.tournament.tournament import bout_document
 from tourney.problems import Place, Problem, WrongCall, error
 from tourney.progress import Listener, reporting
 from tourney.roster.files import Files, file_names
@@ -46,23 +47,25 @@ class Rules:
         source: Source,
         options: Mapping[str, str],
         barred: Sequence[str] = (),
-        ruleset: Ruleset | None = None,
+        model: Ruleset | Festival | None = None,
     ) -> None:
-        if ruleset is None:
+        """`model` is what the file says, if it has been read and checked already."""
+        if model is None:
             checked = check(source, options)
-            source, ruleset = checked.source, checked.rules
+            source, model = checked.source, checked.rules
         self._source, self._options, self._barred = source, options, barred
-        self._ruleset = with_best(ruleset, barred)
-        self.name: str = self._ruleset.name
-        self.warnings: tuple[Problem, ...] = self._ruleset.warnings
+        # Each of a festival's contests is given the tactic `best` as it is checked.
+        self._model = with_best(model, barred) if isinstance(model, Ruleset) else model
+        self.name: str = self._model.name
+        self.warnings: tuple[Problem, ...] = self._model.warnings
 
     def roster(self, path: Files, *more: File) -> list[Entrant]:
         """The entrants in one or more files. Anything ignored is mentioned in a warning."""
-        return given.from_file(self._ruleset, [*file_names(path), *more])
+        return given.from_file(self._model, [*file_names(path), *more])
 
     def entrant(self, name: str, /, **columns: Setting) -> Entrant:
         """One entrant, with the default for each roster column that is not given."""
-        return given.made(self._ruleset, name, columns)
+        return given.made(self._model, name, columns)
 
     def pick(self, *texts: str, roster: Files | None = None) -> list[Entrant]:
         """Contestants as a command line names them: `Alys`, `Alys:str=13`, or a team."""
@@ -80,19 +83,19 @@ class Rules:
         progress: Listener | None = None,
     ) -> Tournament:
         """A whole tournament. With no `entrants` and no `fill`, twelve are generated."""
-        rules, seed, named = self._ruleset, checked_seed(seed), given.as_list(entrants)
+        from tourney.output.data.records import record_data, record_rows
+        from tourney.output.tournament.records import record_document
+
+        seed, named = checked_seed(seed), given.as_list(entrants)
         with reporting(progress, "Fighting the bouts"):
-            listed = self._field(named, fill, seed)
-            record = contest.hold_tournament(rules, listed, seed)
-        who = field_words(named or (), len(listed), fill)
+            record = festivals.hold(self._model, self._field(named, fill, seed), seed)
+        who = field_words(named or (), len(record.roster), fill)
         result = Tournament(
-            lambda verbose: with_recipe(
-                tournament_document(record, verbose), rules, seed, who, self._options
-            ),
-            lambda: data.tournament_data(record),
-            lambda: data.standings_rows(record),
+            lambda verbose: record_document(record, verbose, seed, who, self._options),
+            lambda: record_data(record),
+            lambda: record_rows(record),
         )
-        result.seed, result.champion, result._held = seed, record.outcome.champion, (record, listed)
+        result.seed, result.champion, result._record = seed, record.champion, record
         return result
 
     def bout(
@@ -142,16 +145,17 @@ class Rules:
         """Many bouts between `contestants` or, with none, many tournaments as `run` holds them."""
         from tourney.api import odds
 
-        if contestants and (fill is not None or entrants is not None):
-            raise WrongCall("a field is for tournaments: leave out the contestants")
-        rules, seed = self._ruleset, checked_seed(seed)
-        with reporting(progress, "Simulating"):
-            if contestants:
-                runs = checked_runs(runs, limits.SIMULATED_BOUTS)
+        if contestants:
+            rules = self._ruleset
+            if fill is not None or entrants is not None:
+                raise WrongCall("a field is for tournaments: leave out the contestants")
+            seed, runs = checked_seed(seed), checked_runs(runs, limits.SIMULATED_BOUTS)
+            with reporting(progress, "Simulating"):
                 return odds.many_bouts(rules, self._seated(contestants), runs, seed)
-            runs = checked_runs(runs, limits.SIMULATED_TOURNAMENTS)
+        seed, runs = checked_seed(seed), checked_runs(runs, limits.SIMULATED_TOURNAMENTS)
+        with reporting(progress, "Simulating"):
             listed = given.by_tactics(self._field(entrants, fill, seed))
-            return odds.many_tournaments(rules, listed, runs, seed)
+            return odds.many_games(self._model, listed, runs, seed)
 
     def solve(
         self, *contestants: Contestant, advise: str | None = None, progress: Listener | None = None
@@ -179,8 +183,10 @@ class Rules:
             if not isinstance(other, Rules):
                 other = Rules(read_source(os.fspath(other)), {}, self._barred)
             both = self, other
-        elif before := self._source if self._options else self._source.parent:
-            both = Rules(before, {}, self._barred), self
+        elif self._options:
+            both = Rules(self._source, {}, self._barred), self
+        elif self._source.parent:
+            both = Rules(self._source.parent, {}, self._barred), self
         else:
             raise WrongCall("say what to compare it with: another rule file, --set or --sweep")
         runs = checked_runs(runs, limits.COMPARED_BOUTS)
@@ -248,8 +254,15 @@ class Rules:
             return started(setup, None if save is None else os.fspath(save), read)
 
     @property
+    def _ruleset(self) -> Ruleset:
+        """The rules of the one contest. Raises a TourneyError for a festival."""
+        if isinstance(self._model, Festival):
+            raise not_one_contest(self._source)
+        return self._model
+
+    @property
     def _columns(self) -> Columns:
-        return self._ruleset.columns
+        return self._model.columns
 
     def _setup(self, entrants: Sequence[Entrant], seed: int) -> dict[str, Any]:
         from tourney.analysis.check.festivals import Loaded

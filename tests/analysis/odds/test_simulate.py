@@ -13,7 +13,7 @@ import tourney
 from support.commands import COMMAND, ROOT, call, data, printed, schema, widest
 from support.fighting import entrants, shipped, written
 from tourney.analysis.bout_odds import Matchup
-from tourney.analysis.simulate import bouts, tournaments
+from tourney.analysis.simulate import bouts, simulator, tournaments
 from tourney.cli import progress
 from tourney.engine.dice.pools import Pools
 from tourney.engine.referee.contest import hold_tournament
@@ -57,9 +57,7 @@ def test_many_dice_or_options_make_smaller_batches(step, monkeypatch):
 
 def assert_same_as_run(rules, size, monkeypatch, runs=6):
     field = fill(rules, None, size, 1)
-    held = [
-        hold_tournament(rules, field, tournaments.seed_of(5, run)).outcome for run in range(runs)
-    ]
+    held = [hold_tournament(rules, field, simulator.seed_of(5, run)).outcome for run in range(runs)]
     *_, found = tournaments.sampled_tournaments(rules, field, runs, 5)
     expected = {
         "champion": [outcome.champion for outcome in held if outcome.champion],
@@ -69,7 +67,7 @@ def assert_same_as_run(rules, size, monkeypatch, runs=6):
     for key, names in expected.items():
         counted = {name: round(share * runs) for name, share in getattr(found, key).items()}
         assert Counter(counted) == Counter(names)
-    monkeypatch.setattr(tournaments, "_BOUTS_AT_ONCE", 1)
+    monkeypatch.setattr(simulator, "_BOUTS_AT_ONCE", 1)
     assert [*tournaments.sampled_tournaments(rules, field, runs, 5)][-1] == found
 
 

@@ -3,13 +3,15 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from tourney import progress
 from tourney.engine.referee.bouts import Referee
 from tourney.engine.referee.field import Refusal, admit
 from tourney.engine.referee.teams import in_teams, teams_of
 from tourney.engine.tournament.conduct import conduct, count_bouts
-from tourney.engine.tournament.records import Bout, Fixture, Outcome
+from tourney.engine.tournament.records import Bout, Fixture, Outcome, Result
+from tourney.engine.tournament.rounds import play_out
 from tourney.model.entrants import Entrant, check_count
 from tourney.model.events import Event
 from tourney.model.ruleset import Ruleset
@@ -35,15 +37,20 @@ class BoutRecord:
     events: tuple[Event, ...]
 
 
+class Admission(NamedTuple):
+    """Who meets a contest's requirements, and who is turned away."""
+
+    field: list[Entrant]
+    refused: list[Refusal]
+
+
 def draw_seed() -> int:
-    """Short enough to read out and type again."""
+    """A random seed that is short enough to read out and type again."""
     return secrets.randbelow(1_000_000)
 
 
-def eligible(
-    rules: Ruleset, entrants: Sequence[Entrant], place: Place = _ENTRANTS
-) -> tuple[list[Entrant], list[Refusal]]:
-    """Who is let in and who is not, if a tournament can be held among them."""
+def eligible(rules: Ruleset, entrants: Sequence[Entrant], place: Place = _ENTRANTS) -> Admission:
+    """Who is let in. Raises a TourneyError if no tournament can be held among them."""
     check_names(entrants)
     field, refused = admit(rules, entrants)
     if rules.teams:
@@ -53,28 +60,34 @@ def eligible(
     if len(names) < 2:
         there = f"only {names[0]} is" if names else "nobody is"
         hint = [f"{refusal.name} {series(refusal.reasons)}" for refusal in refused[:_NAMED]]
-        hint += [f"and {len(refused) - _NAMED:,} more are turned away"] * (len(refused) > _NAMED)
+        if len(refused) > _NAMED:
+            hint.append(f"and {len(refused) - _NAMED:,} more are turned away")
         hint += ["add entrants to the roster, or raise the number with --fill"]
         what = "teams" if rules.teams else "entrants"
         message = f"a tournament needs two {what}, and {there} eligible"
         raise error("too-few", message, place, "\n".join(hint))
     count_bouts(rules.stages, len(names))
-    return field, refused
+    return Admission(field, refused)
 
 
 def hold_tournament(rules: Ruleset, entrants: Sequence[Entrant], seed: int) -> TournamentRecord:
-    field, refused = eligible(rules, entrants)
-    referee = Referee(rules, field, seed)
-    names, done = competitors(rules, field), 0
-    rounds, expected = conduct(rules.stages, names, seed), count_bouts(rules.stages, len(names))
-    try:
-        fixtures = next(rounds)
-        while True:
-            results, done = referee.fight(fixtures), done + len(fixtures)
-            progress.tick(min(done, expected), expected)
-            fixtures = rounds.send(results)
-    except StopIteration as end:
-        outcome: Outcome = end.value
+    return hold_among(rules, eligible(rules, entrants), seed)
+
+
+def hold_among(rules: Ruleset, admission: Admission, seed: int) -> TournamentRecord:
+    """A whole tournament among those who have been let in."""
+    field, refused = admission
+    referee, names = Referee(rules, field, seed), competitors(rules, field)
+    fought, expected = 0, count_bouts(rules.stages, len(names))
+
+    def fight(fixtures: list[Fixture]) -> list[Result]:
+        nonlocal fought
+        results = referee.fight(fixtures)
+        fought += len(fixtures)
+        progress.tick(min(fought, expected), expected)
+        return results
+
+    outcome = play_out(conduct(rules.stages, names, seed), fight)
     return TournamentRecord(referee, tuple(refused), outcome, referee.ceremony(outcome))
 
 

@@ -1,4 +1,13 @@
-"""A festival: who enters each contest, what they bring to it, and how they stand overall."""
+"""The record of a whole game: who enters each contest, what they bring, and how they stand.
+
+A lone contest is held as a festival of one. `run`, `play` and `simulate` all go like this:
+
+    record = begun(rules, roster, seed)
+    for contest in record.festival.contests:
+        entrants = record.entering(contest)         # Ann, with the wound that she got in the joust
+        held = ...                                  # a tournament, from record.seed_for(contest)
+        record = record.after(contest, held)        # adds its places, and what is carried out of it
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -11,11 +20,12 @@ from tourney.engine.referee import field as fields
 from tourney.engine.referee import unknowns
 from tourney.engine.referee.arena import Arena
 from tourney.engine.referee.bouts import Referee
-from tourney.engine.referee.contest import TournamentRecord, check_names, eligible, hold_tournament
+from tourney.engine.referee.contest import TournamentRecord, check_names, eligible, hold_among
 from tourney.engine.tournament.records import Outcome
 from tourney.model.entrants import Entrant, given, unknown_figures, with_defaults, with_unknown
 from tourney.model.festivals import Contest, Festival
 from tourney.model.orders import is_for
+from tourney.model.ruleset import Ruleset
 from tourney.model.values import Number, Value, typed
 from tourney.problems import Place, Problem, TourneyError
 from tourney.spelling import fold
@@ -59,6 +69,7 @@ def _usual_size(festival: Festival) -> int:
 
 
 def _is_own_column(contest: Contest, festival: Festival) -> bool:
+    """Whether the column that says who enters is used for nothing else."""
     others = (each.rules.columns.attributes for each in festival.contests)
     return bool(contest.entrants) and not any(contest.entrants in names for names in others)
 
@@ -69,7 +80,10 @@ def _with(entrant: Entrant, values: Mapping[str, Value]) -> Entrant:
 
 
 def _enters(entrant: Entrant, contest: Contest, unless_told: bool = False) -> bool:
-    """A cell holds a tick, or lists the contests."""
+    """Whether their cell in the contest's column holds a tick, or a list that names the contest.
+
+    With `unless_told`, one who has no such cell enters too.
+    """
     if not contest.entrants or (unless_told and contest.entrants not in given(entrant)):
         return True
     cell = entrant.attributes[contest.entrants]
@@ -78,7 +92,7 @@ def _enters(entrant: Entrant, contest: Contest, unless_told: bool = False) -> bo
 
 
 def lacking(festival: Festival, roster: Sequence[Entrant]) -> unknowns.Lacking:
-    """The unknown figures that are needed by a contest which their entrant is down for."""
+    """Each entrant's unknown figures that are needed by a contest which they enter."""
     doubtful = [entrant for entrant in roster if entrant.unknown]
     found = unknowns.among(doubtful, [contest.entrants for contest in festival.contests])
     doubtful = [entrant for entrant in doubtful if entrant.name not in found]
@@ -94,7 +108,7 @@ def _entered(contest: Contest, roster: Sequence[Entrant]) -> list[Entrant]:
 
 
 def as_entered(contest: Contest, entrants: Sequence[Entrant]) -> list[Entrant]:
-    """Entrants as its own rules see them. A tactic that it lacks gives way to its default."""
+    """Entrants with this contest's columns and defaults. An unknown tactic becomes its default."""
     columns, found, problems = contest.rules.columns, [], list[Problem]()
     for entrant in entrants:
         own, values = with_defaults(entrant.name, columns), {}
@@ -117,6 +131,12 @@ def as_entered(contest: Contest, entrants: Sequence[Entrant]) -> list[Entrant]:
     return found
 
 
+def _bringing(entrant: Entrant, counters: Mapping[str, Value], contest: Contest) -> Entrant:
+    """The entrant with those of `counters` that this contest has."""
+    known = contest.rules.columns.counters
+    return replace(entrant, counters={n: value for n, value in counters.items() if n in known})
+
+
 class OverallPlace(NamedTuple):
     """An entrant's line in the overall table."""
 
@@ -129,7 +149,7 @@ class OverallPlace(NamedTuple):
 
 @dataclass(frozen=True)
 class FestivalRecord:
-    """A festival as far as it has come."""
+    """A festival, or a lone contest, as far as it has come."""
 
     festival: Festival
     roster: Sequence[Entrant]
@@ -140,17 +160,30 @@ class FestivalRecord:
     records: Mapping[Contest, TournamentRecord] = field(default_factory=dict)
     """The last may be unfinished."""
     not_held: Mapping[Contest, str] = field(default_factory=dict)
-    """Why, for each that earlier contests have left without a field."""
+    """The reason, for each contest that too few were still fit to enter."""
+    lone: bool = False
+    """Whether it is just one contest. That has no name, no heading and no overall table."""
+
+    @property
+    def latest(self) -> TournamentRecord:
+        """The record of the last contest to have begun."""
+        return list(self.records.values())[-1]
 
     def seed_for(self, contest: Contest) -> int:
         first = contest is self.festival.contests[0]
         return self.seed if first else digest(self.seed, "contest", contest.name) % limits.SEED
 
     def entering(self, contest: Contest) -> list[Entrant]:
-        names = contest.rules.columns.counters
+        """Its entrants, with the counters that they bring to it."""
+        return [_bringing(e, self.carried[e.name], contest) for e in self.entered[contest]]
+
+    def arriving(self, late: Sequence[Entrant], contest: Contest) -> list[Entrant]:
+        """As `entering`, for some who come when the contest is under way."""
+        if self.lone:
+            return list(late)
         return [
-            replace(e, counters={n: v for n, v in self.carried[e.name].items() if n in names})
-            for e in self.entered[contest]
+            _bringing(entrant, as_listed.counters, contest)
+            for entrant, as_listed in zip(as_entered(contest, late), late, strict=True)
         ]
 
     def joined(self, late: Sequence[Entrant], contest: Contest) -> "FestivalRecord":
@@ -171,9 +204,11 @@ class FestivalRecord:
         )
 
     def without(self, contest: Contest, why: TourneyError) -> "FestivalRecord":
+        """With a contest noted as not held."""
         return replace(self, not_held={**self.not_held, contest: why.problems[0].message})
 
     def after(self, contest: Contest, record: TournamentRecord) -> "FestivalRecord":
+        """With a contest's record, and with its places if it is finished."""
         kept = replace(self, records={**self.records, contest: record})
         if not record.outcome.finished:
             return kept
@@ -182,6 +217,7 @@ class FestivalRecord:
     def scored(
         self, contest: Contest, referee: Referee, outcome: Outcome, world: int = 0
     ) -> "FestivalRecord":
+        """With a finished contest's places, and the counters that are carried out of it."""
         places = {
             referee.entrants[member].name: place.rank
             for place in outcome.places
@@ -219,11 +255,13 @@ class FestivalRecord:
 
     @property
     def champion(self) -> str | None:
+        if self.lone:
+            return self.latest.outcome.champion
         leaders = self.leaders if self.finished else []
         return leaders[0] if len(leaders) == 1 else None
 
     def reports(self) -> dict[str, list[str]]:
-        """What entrants are left with, in the words of the last contest that has any for it."""
+        """Each entrant's carried counters, as worded by the last contest with a `report` for it."""
         found, told = {entrant.name: list[str]() for entrant in self.roster}, set[str]()
         for rules in (contest.rules for contest in reversed(self.festival.contests)):
             names = {n for n in rules.columns.counters if rules.counters[n].report} - told
@@ -243,11 +281,30 @@ class FestivalRecord:
         return {name: notes for name, notes in found.items() if notes}
 
 
-def begun(festival: Festival, roster: Sequence[Entrant], seed: int) -> FestivalRecord:
-    """Raises a TourneyError unless every contest could be held among these entrants."""
+def _festival_of_one(rules: Ruleset) -> Festival:
+    contest = Contest(name="", place=rules.place, rules=rules, entrants="", place_points=())
+    return Festival(
+        name=rules.name,
+        place=rules.place,
+        about=rules.about,
+        credit=rules.credit,
+        contests=(contest,),
+        columns=rules.columns,
+        settings={},
+        origin=rules.origin,
+    )
+
+
+def begun(rules: Ruleset | Festival, roster: Sequence[Entrant], seed: int) -> FestivalRecord:
+    """The record before any bout. For a festival, it checks that every contest could be held."""
+    carried = {entrant.name: entrant.counters for entrant in roster}
+    if isinstance(rules, Ruleset):
+        festival = _festival_of_one(rules)
+        everyone = {festival.contests[0]: roster}
+        return FestivalRecord(festival, roster, seed, everyone, carried, lone=True)
     check_names(roster)
-    entered = {contest: _entered(contest, roster) for contest in festival.contests}
-    record = FestivalRecord(festival, roster, seed, entered, {e.name: e.counters for e in roster})
+    entered = {contest: _entered(contest, roster) for contest in rules.contests}
+    record = FestivalRecord(rules, roster, seed, entered, carried)
     if problems := list(_unfit(record)):
         raise TourneyError(*problems)
     return record
@@ -260,9 +317,8 @@ def starts_out_of_bounds(
     bringing = {entrant.name: entrant for entrant in roster if entrant.counters}
     problems = []
     for contest in festival.contests:
-        names = contest.rules.columns.counters
         entering = [
-            replace(e, counters={n: v for n, v in bringing[e.name].counters.items() if n in names})
+            _bringing(e, bringing[e.name].counters, contest)
             for e in _entered(contest, list(bringing.values()))
         ]
         problems += fields.out_of_bounds(contest.rules, entering, place)
@@ -274,23 +330,24 @@ def _unfit(record: FestivalRecord) -> Iterator[Problem]:
         try:
             eligible(contest.rules, record.entering(contest))
         except TourneyError as refusal:
-            (fault, *_), column = refusal.problems, contest.entrants
-            hint = f"mark those who enter with yes in the roster's '{column}' column\n" * bool(
-                column
-            )
-            message = f"in '{contest.name}', {fault.message}"
-            yield replace(fault, message=message, place=contest.place, hint=hint + fault.hint)
+            fault = refusal.problems[0]
+            message, hint = f"in '{contest.name}', {fault.message}", fault.hint
+            if column := contest.entrants:
+                hint = f"mark those who enter with yes in the roster's '{column}' column\n{hint}"
+            yield replace(fault, message=message, place=contest.place, hint=hint)
 
 
-def hold_festival(festival: Festival, roster: Sequence[Entrant], seed: int) -> FestivalRecord:
-    record = begun(festival, roster, seed)
-    for contest in festival.contests:
-        entrants = record.entering(contest)
+def hold(rules: Ruleset | Festival, roster: Sequence[Entrant], seed: int) -> FestivalRecord:
+    """Fights every contest to its end."""
+    record = begun(rules, roster, seed)
+    for contest in record.festival.contests:
         try:
-            eligible(contest.rules, entrants)
+            admission = eligible(contest.rules, record.entering(contest))
         except TourneyError as refusal:
+            if record.lone:
+                raise
             record = record.without(contest, refusal)
         else:
-            held = hold_tournament(contest.rules, entrants, record.seed_for(contest))
+            held = hold_among(contest.rules, admission, record.seed_for(contest))
             record = record.after(contest, held)
     return record

@@ -1,26 +1,26 @@
 """What pools and heats share: dealing a field out, playing side by side, and ranking the whole."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from tourney.engine.tournament.brackets import seeding
 from tourney.engine.tournament.ranking import total
-from tourney.engine.tournament.records import Bout, Fixture, GroupRecord, StageRecord, Standing
+from tourney.engine.tournament.records import Bout, GroupRecord, StageRecord, Standing
+from tourney.engine.tournament.rounds import Rounds
 from tourney.engine.tournament.runner import Playing, StageRunner
 
 Level = Callable[[StageRunner, Sequence[str], int, int], Playing[list[GroupRecord]]]
 """Plays one level of groups, given its field and how many rounds and groups went before."""
 
-# How far a seed may move to keep clear of their own group.
+# How many places a seed may be moved, to put off meeting someone from their own group.
 _REACH = 64
 
 
 def snake(field: Sequence[str], count: int) -> list[list[str]]:
-    """Seeds dealt to and fro: 1 2 3, then 6 5 4."""
+    """Deals the seeds into groups, changing direction with each row: 1 2 3, then 6 5 4."""
     groups: list[list[str]] = [[] for _ in range(count)]
     for seed, name in enumerate(field):
         row, column = divmod(seed, count)
-        groups[~column if row % 2 else column].append(name)
+        groups[count - 1 - column if row % 2 else column].append(name)
     return groups
 
 
@@ -30,23 +30,15 @@ def sizes(entrants: int, count: int) -> list[int]:
 
 def together(runner: StageRunner, games: list[Playing[GroupRecord]]) -> Playing[list[GroupRecord]]:
     """Plays `games` in step, one batch to a round. Each has a runner of its own."""
-    asked: dict[int, list[Fixture]] = {}
-    done: dict[int, GroupRecord] = {}
-    answers: dict[int, Any] = dict.fromkeys(range(len(games)))
-    while True:
-        for index, answer in answers.items():
-            try:
-                asked[index] = games[index].send(answer)
-            except StopIteration as end:
-                done[index] = end.value
-        if not asked:
-            break
-        now = min(fixtures[0].round for fixtures in asked.values())
-        due = {at: asked.pop(at) for at in sorted(asked) if asked[at][0].round == now}
-        fought = yield from runner.fight([f for each in due.values() for f in each])
+    everyone = [Rounds(game) for game in games]
+    while going := [rounds for rounds in everyone if not rounds.over]:
+        now = min(rounds.fixtures[0].round for rounds in going)
+        due = [rounds for rounds in going if rounds.fixtures[0].round == now]
+        fought = yield from runner.fight([fixture for each in due for fixture in each.fixtures])
         results = {bout.fixture: bout.result for bout in fought}
-        answers = {at: list(map(results.get, each)) for at, each in due.items()}
-    groups = [done[index] for index in range(len(games))]
+        for rounds in due:
+            rounds.submit([results.get(fixture) for fixture in rounds.fixtures])
+    groups = [rounds.outcome for rounds in everyone]
     runner.notes += [f"{group.title}: {note}" for group in groups for note in group.notes]
     return groups
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from tourney.engine.tournament.records import Fixture
-from tourney.output.data.bouts import Data, event_data, points_data, standings_data, tournament_data
-from tourney.output.data.festivals import festival_data, ranking_data
+from tourney.output.data.bouts import Data, event_data, points_data, standings_data
+from tourney.output.data.festivals import ranking_data
+from tourney.output.data.records import record_data
 from tourney.play.excerpts import Excerpt, whole
 from tourney.play.visibility.prompts import PromptView
 from tourney.play.visibility.view import View
@@ -14,7 +15,7 @@ def report_data(parts: Sequence[Excerpt], now: View) -> Data:
     """As for `run`, with only the bouts of `parts`."""
     picked = {part.view.contest: part for part in parts}
     reached = [picked.get(view.contest, Excerpt(view, (), (), ())) for view in now.reached]
-    report = festival_data(now.festival) if now.festival else tournament_data(now.record)
+    report = record_data(now.whole)
     for part, own in zip(reached, report["contests"] if now.festival else [report], strict=True):
         own |= _saved(part)
         wanted = {bout.fixture for bout in part.bouts}

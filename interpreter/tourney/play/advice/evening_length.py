@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.analysis.simulate.tournaments import conducted, seed_of, side_by_side
+from tourney.analysis.simulate.simulator import hold_side_by_side, seed_of
 from tourney.engine.columns.batch import ZERO, Batch, by_row
 from tourney.engine.columns.numbers import Column
 from tourney.engine.dice.scoring import Handful, Throw
@@ -35,7 +35,7 @@ class Length(NamedTuple):
     rolls: float
     choices: float
     longest: float
-    """The prompts that one bout in ten goes past."""
+    """One bout in ten has more prompts than this."""
     bouts: float
 
     @property
@@ -45,17 +45,18 @@ class Length(NamedTuple):
 
 def length(rules: Ruleset, entrants: Sequence[Entrant]) -> Length:
     """Raises a TourneyError if the rules fail along the way."""
-    best, usual = rules.best and rules.best.name, str(rules.columns.tactic.default)
+    best = rules.best.name if rules.best else None
+    usual = str(rules.columns.tactic.default)
     # Solving every pairing would take far longer than the estimate is worth.
     plain = [
         replace(e, tactic=usual if e.tactic == best else e.tactic, orders=()) for e in entrants
     ]
-    field, counts = eligible(rules, plain)[0], list[Column]()
+    field, counts = eligible(rules, plain).field, list[Column]()
     names = competitors(rules, field)
     runs = min(max(_BOUTS // max(count_bouts(rules.stages, len(names)), 1), 2), 60)
     seeds = [seed_of(0, run) for run in range(runs)]
     referee = Referee(rules, field, *seeds, machine_for=lambda own: _Counting(own, field, counts))
-    list(side_by_side(referee, conducted(rules, names, seeds)))
+    list(hold_side_by_side(referee, seeds))
     rolls, choices = each = np.concatenate(counts, axis=1)
     bouts, ordered = each.sum(axis=0), sum(len(e.orders) for e in entrants if e.player)
     longest = float(np.quantile(bouts[bouts > 0], 0.9)) if bouts.any() else 0

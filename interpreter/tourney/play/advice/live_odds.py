@@ -12,7 +12,7 @@ from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.exact.bout import chances_from
 from tourney.analysis.exact.cross_check import own_fault_in
 from tourney.analysis.simulate.bouts import sampled_odds
-from tourney.analysis.simulate.tournaments import collector_paused, seed_of, side_by_side
+from tourney.analysis.simulate.simulator import collector_paused, seed_of
 from tourney.engine.columns.batch import KEY, Batch
 from tourney.engine.drivers.sampling import Sampler, keys
 from tourney.engine.instructions.instruction import Driver
@@ -21,6 +21,7 @@ from tourney.engine.runtime.machine import ENTRANT, Watcher
 from tourney.engine.runtime.program import Program
 from tourney.engine.tournament.conduct import conduct, count_bouts
 from tourney.engine.tournament.records import Fixture, Outcome, Result
+from tourney.engine.tournament.rounds import Rounds, play_side_by_side
 from tourney.engine.tournament.runner import Playing, StageRunner
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import VICTOR
@@ -111,34 +112,28 @@ class LiveOdds:
             referee.midway = {f: open_midway(p, self.machine) for f, p in position.open.items()}
         referee.machine, titles = machines[self.machine.rules], Counter[str | None]()
         with collector_paused():
-            for _, outcome in side_by_side(referee, list(map(self._conducted, seeds))):
+            for _, outcome in play_side_by_side(list(map(self._conducted, seeds)), referee.fight):
                 titles[outcome.champion] += 1
                 progress.tick()
         return Quote({name: titles[name] / runs for name in game.names}, runs)
 
     def _conducted(self, seed: int) -> Playing[Outcome]:
         """Lots that are still to be drawn come from `seed`, and not from the game's own."""
-        game, draw, runners = (
-            self.position.game,
-            draw_by(self.position.entries),
-            list[StageRunner](),
-        )
+        game, draw = self.position.game, draw_by(self.position.entries)
+        runners: list[StageRunner] = []
 
         def begin(runner: StageRunner, field: Sequence[str]) -> Sequence[str]:
             runner.seed = runners[-1].seed if runners else game.seed
             runners.append(runner)
             return draw(runner, field)
 
-        rounds = conduct(game.rules.stages, game.starters, game.seed, begin)
-        try:
-            fixtures = next(rounds)
-            while True:
-                if fixtures == self.position.fixtures:
-                    runners[-1].seed = seed
-                fixtures = rounds.send((yield fixtures))
-        except StopIteration as end:
-            outcome: Outcome = end.value
-        return outcome
+        rounds = Rounds(conduct(game.rules.stages, game.starters, game.seed, begin))
+        while not rounds.over:
+            if rounds.fixtures == self.position.fixtures:
+                runners[-1].seed = seed
+            results = yield rounds.fixtures
+            rounds.submit(results)
+        return rounds.outcome
 
     def _carried(self) -> dict[str, dict[str, Value]]:
         carried = self.position.referee.arena.lasting()

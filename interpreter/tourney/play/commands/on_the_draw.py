@@ -128,8 +128,7 @@ class EnterLate(RulingCommand):
         raise Refused(f"It is too late for {entry.who}: there is no place without undoing a bout.")
 
     def _entrants(self, game: Locator) -> list[Entrant]:
-        festival = game.position.festival
-        columns = (festival.festival if festival else game.position.game.rules).columns
+        columns = game.position.whole.festival.columns
         try:
             late = [each.entrant(columns) for each in self.latecomers]
         except TourneyError:

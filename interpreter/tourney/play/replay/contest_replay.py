@@ -1,22 +1,29 @@
-"""A tournament as a function of its set-up and its entries. Nothing else is ever stored."""
+"""One contest as a function of its set-up and its entries. Nothing else is ever stored.
+
+Say that Ann has a player, and the journal holds her dice for round 1 and no more. The replay fights
+all of round 1, taking her dice from the journal. In round 2 her bout raises `Paused` at its first
+roll, and so has no result. That stops the format, and the `Position` says what is being waited for.
+"""
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from enum import IntEnum
+from functools import partial
 
 from tourney.engine.referee.bouts import Referee
 from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.tournament.conduct import conduct
 from tourney.engine.tournament.formats import FORMATS
-from tourney.engine.tournament.records import Bout, Fixture, Outcome, Result
+from tourney.engine.tournament.records import Bout, Fixture, Result
+from tourney.engine.tournament.rounds import play_out
 from tourney.engine.tournament.runner import StageRunner
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import TACTIC
 from tourney.model.ruleset import Ruleset
 from tourney.play.entries.answers import BestChoice
 from tourney.play.entries.entry import Entry
-from tourney.play.entries.history import by_bout, standing
+from tourney.play.entries.history import by_bout
 from tourney.play.entries.pacing import NextBout
-from tourney.play.entries.ruled_bout import PLACE
 from tourney.play.entries.rulings import LateEntry, Leaving, ValueSet
 from tourney.play.replay.bout_replay import Paused
 from tourney.play.replay.draws import draw_by
@@ -24,24 +31,34 @@ from tourney.play.replay.live_field import LiveField
 from tourney.play.replay.live_machine import NotBegun, ReplayState
 from tourney.play.replay.pace import Stops
 from tourney.play.replay.position import Position, bouts_in
-from tourney.play.replay.roster_rows import entrants_of
 
 Arrivals = Callable[[LateEntry], Sequence[Entrant]]
-"""Reads the entrants of an `enter`."""
+"""Reads the entrants that a late entry brings."""
 
 
-class Replayer:
+class _Priority(IntEnum):
+    """The order in which a round's bouts are numbered and fought.
+
+    It goes by who had a player at the start, so handing an entrant over renumbers nothing.
+    """
+
+    NO_PLAYER = 0
+    PLAYER = 1
+    LATE_ENTRANT = 2
+
+
+class ContestReplayer:
     def __init__(
-        self, rules: Ruleset, entrants: Sequence[Entrant], seed: int, read: Arrivals | None = None
+        self, rules: Ruleset, entrants: Sequence[Entrant], seed: int, read: Arrivals
     ) -> None:
         self.start = LiveField(rules, entrants, seed)
-        self._read = read or (lambda e: entrants_of(map(dict, e.rows), rules.columns, PLACE))
+        self._read = read
         self._games: dict[tuple[object, ...], LiveField] = {((), frozenset()): self.start}
         self._rounds = 0
-        """How many were over in the last replay."""
+        """How many rounds were over in the last replay."""
 
-    def replay(self, journal: Sequence[Entry], inherited: Sequence[Entry] = ()) -> Position:
-        kept = standing(journal)
+    def replay(self, kept: Sequence[Entry], inherited: Sequence[Entry]) -> Position:
+        """`kept` has no undone entries. `inherited` hold from the set-up or earlier contests."""
         entries = [entry for entry in kept if not isinstance(entry, BestChoice)]
         holding, draw = [*inherited, *entries], draw_by(entries)
         game = self._entered(holding)
@@ -59,16 +76,8 @@ class Replayer:
             position.machine = machines[rules.in_stage(runner.stage.name)]
             return position.stage[1]
 
-        rounds = conduct(rules.stages, game.starters, game.seed, begin)
-        try:
-            fixtures = next(rounds)
-            while True:
-                state.round = position.round
-                results = self._fight(position, fixtures)
-                position.round += not position.coming
-                fixtures = rounds.send(results)
-        except StopIteration as end:
-            outcome: Outcome = end.value
+        tournament = conduct(rules.stages, game.starters, game.seed, begin)
+        outcome = play_out(tournament, partial(self._fight_round, position))
         ceremony = referee.ceremony(outcome) if outcome.finished else ()
         if not outcome.finished:
             *done, stage = outcome.stages
@@ -79,6 +88,7 @@ class Replayer:
         return position
 
     def _entered(self, entries: Sequence[Entry]) -> LiveField:
+        """The field with its late entrants. It is kept, since its machines are slow to make."""
         best = self.start.rules.best
         late = tuple(entry for entry in entries if isinstance(entry, LateEntry))
         tactics = (e for e in entries if isinstance(e, ValueSet) and e.name == TACTIC)
@@ -89,53 +99,29 @@ class Replayer:
             )
         return self._games[key]
 
-    def _fight(self, position: Position, fixtures: list[Fixture]) -> list[Result | None]:
-        """A bout that is not over has no result."""
-        game, state = position.game, position.machine.state
-        late, results = set(game.names[len(game.starters) :]), dict[Fixture, Result]()
-        # Who plays whom may change, but a bout's number must not.
-        kinds = {
-            f: 2 if late.intersection(f.contestants) else not game.players.isdisjoint(f.contestants)
-            for f in fixtures
-        }
-        order = sorted(fixtures, key=kinds.__getitem__)
+    def _fight_round(self, position: Position, fixtures: list[Fixture]) -> list[Result | None]:
+        """Takes each bout as far as its entries go. One that is not over has no result."""
+        position.machine.state.round = position.round
+        priorities = _priorities(position.game, fixtures)
+        order = sorted(fixtures, key=priorities.__getitem__)
         position.numbers.update((f, n) for n, f in enumerate(order, len(position.numbers) + 1))
         position.rounds |= dict.fromkeys(order, position.round)
-        calls = [
-            e.who
-            for e in position.entries
-            if isinstance(e, NextBout) and e.from_round == state.round
-        ]
-        called = {f: n for n, who in enumerate(calls, 1) for f in order if who in f.contestants}
-
-        def fight(group: list[Fixture]) -> bool:
-            in_turn = not state.stops.side_by_side and group[0] not in called
-            state.looking_ahead = in_turn and bool(position.open)
-            try:
-                with position.referee.arena.all_or_nothing():
-                    results.update(zip(group, position.referee.fight(group), strict=True))
-            except Paused as paused:
-                if not group[1:]:
-                    # A traceback would make a reference cycle, and collecting many delays a prompt.
-                    position.open[group[0]] = paused.with_traceback(None)
-            except NotBegun:
-                pass
-            return group[0] in results
+        this_round = _RoundReplay(position, order)
 
         # One batch is far quicker than many, so first try as much as is likely to be over.
-        unplayed = [fixture for fixture in order if not kinds[fixture]]
-        if not (position.round < self._rounds and order[1:] and fight(order)) and unplayed[1:]:
-            fight(unplayed)
-        for fixture in order:
-            if fixture not in results:
-                fight([fixture])
-        over = [self._with_walkover(Bout(f, results[f]), position) for f in order if f in results]
-        position.bouts += over
+        if position.round < self._rounds:
+            this_round.fight_together(order)
+        if not this_round.results:
+            this_round.fight_together([f for f in order if priorities[f] is _Priority.NO_PLAYER])
+        this_round.fight_the_rest()
+
+        over = {f: self._with_walkover(bout, position) for f, bout in this_round.bouts().items()}
+        position.bouts += over.values()
         if position.open:
-            now = max(position.open, key=lambda fixture: called.get(fixture, 0))
-            position.coming = [now, *(f for f in order if f not in results and f != now)]
-            position.fixtures = fixtures
-        return list(map({bout.fixture: bout.result for bout in over}.get, fixtures))
+            position.coming, position.fixtures = this_round.coming(), fixtures
+        else:
+            position.round += 1
+        return [over[fixture].result if fixture in over else None for fixture in fixtures]
 
     def _with_walkover(self, bout: Bout, position: Position) -> Bout:
         """Gives walkover points if an entrant left after being drawn for this bout."""
@@ -148,3 +134,69 @@ class Replayer:
             return bout
         points = tuple(0 if out else stage.walkover_points for out in result.out)
         return bout._replace(result=result._replace(points=points, forfeited=True))
+
+
+def _priorities(game: LiveField, fixtures: Sequence[Fixture]) -> dict[Fixture, _Priority]:
+    late = set(game.names[len(game.starters) :])
+
+    def priority(fixture: Fixture) -> _Priority:
+        if not late.isdisjoint(fixture.contestants):
+            return _Priority.LATE_ENTRANT
+        if not game.players.isdisjoint(fixture.contestants):
+            return _Priority.PLAYER
+        return _Priority.NO_PLAYER
+
+    return {fixture: priority(fixture) for fixture in fixtures}
+
+
+class _RoundReplay:
+    """One round's bouts. Each ends with a result, waits in `position.open`, or has not begun."""
+
+    def __init__(self, position: Position, order: list[Fixture]) -> None:
+        self.position, self.order = position, order
+        self.results: dict[Fixture, Result] = {}
+        calls = [
+            entry.who
+            for entry in position.entries
+            if isinstance(entry, NextBout) and entry.from_round == position.round
+        ]
+        self.called = {
+            fixture: number
+            for number, who in enumerate(calls, 1)
+            for fixture in order
+            if who in fixture.contestants
+        }
+        """The bouts that the GM has called out of turn. The latest call has the highest number."""
+
+    def fight_together(self, group: list[Fixture]) -> None:
+        """Keeps their results only if all of them are over."""
+        if len(group) > 1:
+            self._fight(group)
+
+    def fight_the_rest(self) -> None:
+        for fixture in self.order:
+            if fixture not in self.results:
+                self._fight([fixture])
+
+    def bouts(self) -> dict[Fixture, Bout]:
+        """Those that are over, in the order of their numbers."""
+        return {f: Bout(f, self.results[f]) for f in self.order if f in self.results}
+
+    def coming(self) -> list[Fixture]:
+        """Those that are not over, beginning with the one that is up now."""
+        now = max(self.position.open, key=lambda fixture: self.called.get(fixture, 0))
+        return [now, *(f for f in self.order if f not in self.results and f != now)]
+
+    def _fight(self, group: list[Fixture]) -> None:
+        position, state = self.position, self.position.machine.state
+        waits_its_turn = not state.stops.side_by_side and group[0] not in self.called
+        state.looking_ahead = waits_its_turn and bool(position.open)
+        try:
+            with position.referee.arena.all_or_nothing():
+                self.results.update(zip(group, position.referee.fight(group), strict=True))
+        except Paused as paused:
+            if len(group) == 1:
+                # A traceback would make a reference cycle, and collecting many delays a prompt.
+                position.open[group[0]] = paused.with_traceback(None)
+        except NotBegun:
+            pass

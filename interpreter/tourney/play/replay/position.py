@@ -30,7 +30,7 @@ class Position:
     game: LiveField
     referee: Referee
     machine: LiveMachine
-    """That of the latest stage to begin."""
+    """The machine of the latest stage to begin."""
     entries: list[Entry]
     inherited: Sequence[Entry] = ()
     """What holds from the set-up, or from a festival's earlier contests."""
@@ -43,7 +43,7 @@ class Position:
     """The latest stage to begin, and its field."""
     round: int = 0
     fixtures: list[Fixture] = field(default_factory=list)
-    """All of this round's."""
+    """All the bouts of the round that is waiting."""
     coming: list[Fixture] = field(default_factory=list)
     """Those of them that are not over. The first is being fought."""
     open: dict[Fixture, Paused] = field(default_factory=dict)
@@ -51,12 +51,21 @@ class Position:
     solved: Sequence[Entry] = ()
     """The choices of `best` that are to be added to the journal."""
     record: TournamentRecord = field(init=False)
-    """The game as far as it has come, in the form that `run` gives."""
-    contest: Contest | None = None
-    festival: FestivalRecord | None = None
-    """In a festival, all of it up to here. The rest of the position is that of one contest."""
+    """This contest as far as it has come, in the form that `run` gives."""
+    whole: FestivalRecord = field(init=False)
+    """The whole game up to here. The rest of the position is that of one contest."""
     earlier: Sequence["Position"] = ()
     """Where each earlier contest ended."""
+
+    @property
+    def festival(self) -> FestivalRecord | None:
+        """The whole game, if it is to be presented as a festival."""
+        return None if self.whole.lone else self.whole
+
+    @property
+    def contest(self) -> Contest | None:
+        """Which of a festival's contests this is."""
+        return None if self.whole.lone else list(self.whole.records)[-1]
 
     @property
     def paused(self) -> Paused | None:
@@ -81,14 +90,14 @@ class Position:
         return next((p.entries[-1] for p in (self, *self.earlier[::-1]) if p.entries), None)
 
     def played(self) -> set[Fixture]:
-        """The bouts that the table has a stake in: all but the GM's own that fought themselves."""
+        """The bouts that had a player or an entry, or were in a round handed over with `auto`."""
         begun = {entry.bout for entry in self.entries if entry.begins_bout}
         rounds = {entry.from_round for entry in self.entries if isinstance(entry, AutoRound)}
         players = self.game.players | {self.game.sides[e.name] for e in self.entrants() if e.player}
         over = (bout.fixture for bout in self.bouts)
-        return {f for f in over if self.rounds[f] in rounds or players & {*f.contestants}} | {
-            fixture for name, fixture in self.fixtures_by_leg().items() if name in begun
-        }
+        followed = {f for f in over if self.rounds[f] in rounds or players & {*f.contestants}}
+        entered = {fixture for name, fixture in self.fixtures_by_leg().items() if name in begun}
+        return followed | entered
 
     def fixtures_by_leg(self) -> dict[str, Fixture]:
         return self._fought | {paused.bout: f for f, paused in self.pauses}
@@ -117,8 +126,8 @@ class Position:
 
     def roster(self) -> list[Entrant]:
         """Everyone who was entered, with each one's player and tactic as they are now."""
-        everyone = self.festival.roster if self.festival else self.game.roster
-        return recast(everyone, (e for p in (*self.earlier, self) for e in p.entries), {})
+        entries = (entry for each in (*self.earlier, self) for entry in each.entries)
+        return recast(self.whole.roster, entries, {})
 
     def with_columns_set(self, entrants: list[Entrant]) -> list[Entrant]:
         """With every change of a roster column, in this contest or an earlier one."""
@@ -192,7 +201,7 @@ class RulingMade(NamedTuple):
 
 
 def rulings_made(position: Position) -> list[RulingMade]:
-    """Secret ones too."""
+    """Every ruling that has not been undone, secret ones included."""
     made = [entry for entry in position.entries if isinstance(entry, Recorded)]
     if not made:
         return []

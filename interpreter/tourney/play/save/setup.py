@@ -12,10 +12,10 @@ from tourney.loader.reading import read
 from tourney.loader.source.files import Source
 from tourney.loader.source.origins import origin
 from tourney.model.entrants import Entrant
+from tourney.model.festivals import Festival
 from tourney.model.origins import Amendment, Origin
 from tourney.model.ruleset import Ruleset
-from tourney.play.replay.contest_replay import Replayer
-from tourney.play.replay.festival_replay import FestivalReplayer
+from tourney.play.replay.game_replay import GameReplayer
 from tourney.play.replay.roster_rows import entrants_of, row_of
 from tourney.play.save.migrations import COMMON_LOOP_COUNTS
 from tourney.problems import Place, error
@@ -76,7 +76,7 @@ def rules_of(
     )
 
 
-def replayer_for(data: Mapping[str, Any], file: str) -> Replayer | FestivalReplayer:
+def replayer_for(data: Mapping[str, Any], file: str) -> GameReplayer:
     """The inverse of `setup_data` and `festival_setup_data`."""
     place = Place(file, 1)
 
@@ -85,13 +85,12 @@ def replayer_for(data: Mapping[str, Any], file: str) -> Replayer | FestivalRepla
             raise error("bad-save", f"this saved game has lost the rules of '{block.name}'", place)
         return rules_of(data, file, block.name)
 
+    rules: Ruleset | Festival
     if "contests" in data:
-        festival = read_festival(_source(data, data, file), contest, data["options"])
-        return FestivalReplayer(
-            festival, entrants_of(data["roster"], festival.columns, place), data["seed"]
-        )
-    rules = rules_of(data, file)
-    return Replayer(rules, entrants_of(data["roster"], rules.columns, place), data["seed"])
+        rules = read_festival(_source(data, data, file), contest, data["options"])
+    else:
+        rules = rules_of(data, file)
+    return GameReplayer(rules, entrants_of(data["roster"], rules.columns, place), data["seed"])
 
 
 def _node(data: Any, place: Place) -> tree.Node:

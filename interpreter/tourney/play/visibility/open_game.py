@@ -49,12 +49,11 @@ def open_position(truth: Position) -> Position:
         known.earlier = (*reached,)
         if has_secret_rulings(contest):
             _fight_again(known, contest, carried)
-        if contest.festival:
-            carried = _carried_on(
-                known, {e.name: e.counters for e in contest.festival.roster} | {**carried}
-            )
-            held = {each.contest: each.record for each in (*reached, known) if each.contest}
-            known.festival = replace(contest.festival, records=held, carried=carried)
+        brought = {entrant.name: entrant.counters for entrant in contest.whole.roster}
+        carried = _carried_on(known, {**brought, **carried})
+        records = [each.record for each in (*reached, known)]
+        by_contest = dict(zip(contest.whole.records, records, strict=True))
+        known.whole = replace(contest.whole, records=by_contest, carried=carried)
         reached.append(known)
     return reached[-1]
 
@@ -82,7 +81,7 @@ def _without_secret_entries(truth: Position) -> Position:
 
     # A copy would bring along what `truth` has worked out and cached.
     known = replace(truth, entries=kept(truth.entries), inherited=kept(truth.inherited))
-    known.record = truth.record
+    known.record, known.whole = truth.record, truth.whole
     known.waiting = {
         who: [entry for entry in entries if not _is_secret_ruling(entry)]
         for who, entries in truth.waiting.items()

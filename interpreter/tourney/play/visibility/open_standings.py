@@ -20,6 +20,7 @@ from tourney.engine.tournament.records import (
     StageRecord,
     Standing,
 )
+from tourney.engine.tournament.rounds import play_out
 from tourney.model.ruleset import POINTS
 from tourney.model.stages import Stage
 from tourney.play.replay.draws import draw_by
@@ -65,15 +66,13 @@ def _conducted(truth: Position, results: Results, stage: Stage) -> StageRecord |
     game, drawn = truth.game, set[Fixture]()
     stages = game.rules.stages
     later = {each.name for each in stages[stages.index(stage) + 1 :]}
-    rounds = conduct(stages, game.starters, game.seed, draw_by(truth.entries))
-    try:
-        fixtures = next(rounds)
-        while True:
-            drawn.update(fixture for fixture in fixtures if fixture.stage == stage.name)
-            # A format stops at the first bout that has no result.
-            fixtures = rounds.send([None if f.stage in later else results.get(f) for f in fixtures])
-    except StopIteration as end:
-        outcome: Outcome = end.value
+
+    def look_up(fixtures: list[Fixture]) -> list[Result | None]:
+        drawn.update(fixture for fixture in fixtures if fixture.stage == stage.name)
+        # A format stops at the first bout that has no result.
+        return [None if f.stage in later else results.get(f) for f in fixtures]
+
+    outcome = play_out(conduct(stages, game.starters, game.seed, draw_by(truth.entries)), look_up)
     if drawn != {fixture for fixture in truth.numbers if fixture.stage == stage.name}:
         return None
     return outcome.stages[stages.index(stage)]

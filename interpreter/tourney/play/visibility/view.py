@@ -86,8 +86,7 @@ class View:
     @property
     def seed(self) -> int | None:
         """Hidden from players until the end, since it gives away the dice that are to come."""
-        position = self._whole_game._position
-        return None if self._sealed else (position.festival or position.referee).seed
+        return None if self._sealed else self._position.whole.seed
 
     @property
     def _sealed(self) -> bool:
@@ -118,19 +117,24 @@ class View:
         return replace(position.record, referee=referee)
 
     @cached_property
-    def festival(self) -> FestivalRecord | None:
-        if not (whole := self._position.festival):
-            return None
+    def whole(self) -> FestivalRecord:
+        """Every contest so far."""
+        whole, records = self._position.whole, [each.record for each in self.reached]
         return replace(
             whole,
-            records={each.contest: each.record for each in self.reached if each.contest},
+            records=dict(zip(whole.records, records, strict=True)),
             roster=self._shown(self._position.roster()),
             seed=_NO_SEED if self._sealed else whole.seed,
         )
 
     @property
+    def festival(self) -> FestivalRecord | None:
+        """The whole game, if it is to be presented as a festival."""
+        return None if self._position.whole.lone else self.whole
+
+    @property
     def champion(self) -> str | None:
-        return (self._position.festival or self._position.record.outcome).champion
+        return self._position.whole.champion
 
     @property
     def results(self) -> dict[Fixture, object]:
