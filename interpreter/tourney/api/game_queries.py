@@ -116,5 +116,5 @@ def pace(
         for option, value, less in evening_length.shorter(*contests[name], partial(rules_of, name))
     )
     yield from estimates.pace_blocks(
-        usual, usual.bouts * bool(position.machine.state.stops.pauses), settings
+        usual, usual.bouts if position.machine.state.stops.pauses else 0, settings
     )

@@ -153,7 +153,7 @@ def changes(screen: Data, have: Collection[str]) -> Data:
 
 def _refusal(fault: Refused | TourneyError, action: Action) -> Data:
     if isinstance(fault, TourneyError) and fault.problems[0].code == "cannot-write":
-        # Its place and hint name the GM's files.
+        # The problem's place and hint are left out, since they name the GM's files.
         return {"refusal": f"This could not be entered: {fault.problems[0].message}."}
     reason = reason_for(fault)
     if action.form and isinstance(fault, Refused):
@@ -163,7 +163,7 @@ def _refusal(fault: Refused | TourneyError, action: Action) -> Data:
 
 @lru_cache(1)
 def _copy_of(setup: str, file: str) -> Table:
-    """It is kept, with the duels that it has solved for hints. It has no save."""
+    """A table with no save. It is cached, so that the duels solved for hints are kept."""
     return Table(Game(Journal(file, json.loads(setup))))
 
 

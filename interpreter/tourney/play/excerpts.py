@@ -16,7 +16,7 @@ from tourney.spelling import fold
 
 
 class Excerpt(NamedTuple):
-    """Of one contest."""
+    """The part of one contest that is to be reported."""
 
     view: View
     bouts: Sequence[Bout]
@@ -80,16 +80,18 @@ def one_round(view: View, round: int | str) -> Excerpt:
     named = {fold(f.title): each for each in listed for f in each} | {"last": (over or listed)[-1]}
     named |= {str(number): each for number, each in enumerate(listed, 1)}
     key = fold(str(round))
-    begun = [title for title in named if title.startswith(key)][:1] if key.isalpha() else []
-    if (fixtures := named.get(begun[0] if begun and key not in named else key)) is None:
+    if key not in named and key.isalpha():
+        # The start of a title will do, such as `semi`.
+        key = next((title for title in named if title.startswith(key)), key)
+    if (fixtures := named.get(key)) is None:
         titles = f"a number up to {len(listed)}, a title such as '{min(listed[-1]).title}', or last"
         raise Refused(f"there is no round '{round}' so far: give {titles}")
-    # The table is that of now, and would be out of place under an older round.
+    # The standings are the current ones, so they are left out under an earlier round.
     return _among(view, fixtures)._replace(table=fixtures in (*over[-1:], listed[-1]))
 
 
 def since(view: View, then: View | None) -> list[Excerpt]:
-    """For each contest in which the viewer can see any change."""
+    """What is new since `then`, for each contest in which the viewer can see a change."""
     before = {each.contest: each for each in then.reached} if then else {}
     found = []
     for now in view.reached:

@@ -23,7 +23,7 @@ from tourney.spelling import fold
 @dataclass(frozen=True)
 class CheckedRules:
     source: Source
-    """What the rules were read from, which lacks any extras that a house rule had no room for."""
+    """What the rules were read from, less any extras that do not fit with a house rule."""
     rules: Ruleset
     """Its `warnings` are those of every check."""
     examples: tuple[Example, ...]
@@ -50,7 +50,7 @@ def _examine(
         return checked, problems
     lost = _options(source) - _options(smaller)
     if lost.intersection(map(fold, overrides)):
-        # It is asked for, so the GM is told why it does not fit.
+        # --set names an option of an extra that does not fit, so the GM is told why it does not.
         return checked, problems
     return _as_it_is(smaller, overrides)
 
@@ -101,7 +101,11 @@ def _tried(source: Source, rules: Ruleset) -> list[Problem]:
 
 
 def _traced(problems: list[Problem], source: Source, overrides: Mapping[str, str]) -> list[Problem]:
-    """Each problem at the latest change that brought it about."""
+    """Moves each problem to the latest change that brought it about.
+
+    If a house rule sets `rounds: 0` and a step in the parent file then fails, the problem is shown
+    at the house rule's line, since that is what the GM can mend.
+    """
     base, touched, otherwise = source.parent, source.touched, source.top.place
     if overrides:
         base, otherwise = source, Place("--set")
@@ -120,7 +124,7 @@ def _traced(problems: list[Problem], source: Source, overrides: Mapping[str, str
     for problem in sorted((p for p in new if p not in typed), key=lambda p: p.place.line):
         problem = blamed(problem, touched, otherwise)
         # One gap in a table shows at every rule that looks the table up.
-        fault = problem.code == "no-row" or problem.message
+        fault = "" if problem.code == "no-row" else problem.message
         if problem.place not in told:
             moved.setdefault((problem.code, problem.place, fault), problem)
     return [*_traced(old, base, {}), *typed, *moved.values()]

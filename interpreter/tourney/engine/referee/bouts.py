@@ -1,4 +1,9 @@
-"""Turns a tournament's fixtures into bouts, and the bouts into results."""
+"""Turns a tournament's fixtures into bouts, and the bouts into results.
+
+A simulation referees many tournaments at once, and each is called a world. Given the fixtures
+[Ann-Bob, Ann-Cy] and the worlds [0, 1], both bouts are fought in one batch, each with the dice of
+its own world's seed and with the counters that Ann carries in that world.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -81,7 +86,7 @@ class Referee:
         worlds: Sequence[int],
         read: Callable[[FoughtBatch], Iterator[T]],
     ) -> list[T]:
-        """What `read` makes of each bout, in order. Like sides and rules share a batch."""
+        """`read`'s result for each bout, in order. Equal sides and rules share a batch."""
         alike = defaultdict(list)
         for position, (_, (_, sides), rules) in enumerate(bouts):
             alike[sides, rules].append(position)

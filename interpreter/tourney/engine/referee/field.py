@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate, chain, count, islice, zip_longest
-from math import floor
+from math import ceil, floor
 from string import ascii_uppercase
 
 import numpy as np
@@ -72,8 +72,11 @@ def out_of_bounds(rules: Ruleset, entrants: Sequence[Entrant], place: Place) -> 
 def usual_size(rules: Ruleset) -> int:
     """How many entrants are generated when there is no roster."""
     size, fewest = rules.teams.size if rules.teams else 1, int(rules.seats.low or 2)
-    sides = max(-(-limits.USUAL_FIELD // size), fewest)
-    return size * (sides + -sides % fewest * (rules.seats.low == rules.seats.high != 2))
+    sides = max(ceil(limits.USUAL_FIELD / size), fewest)
+    if rules.seats.low == rules.seats.high != 2:
+        # Heats of a fixed size need a field that fills them all.
+        sides = ceil(sides / fewest) * fewest
+    return size * sides
 
 
 def plain(rules: Ruleset, named: Sequence[Entrant]) -> list[Entrant]:
@@ -141,7 +144,8 @@ def newcomers(
         return []
     # Spares stand in for any whose rolls fall short of a requirement.
     invented = invent_names(seed, (entrant.name for entrant in entrants), rules.npc_name)
-    names = list(islice(invented, 3 * wanted + 100 * bool(rules.requirements)))
+    spares = 2 * wanted + (100 if rules.requirements else 0)
+    names = list(islice(invented, wanted + spares))
     refused: list[Refusal] = []
     teams: list[str] = []
     # A spare takes over the vacancy of one who falls short, and so is rolled again for that team.

@@ -116,7 +116,7 @@ class Elimination:
         return Match(sides, tuple(bouts), through, decided)
 
     def losers(self, played: BracketRound) -> Slots:
-        """An empty place where a match had no loser, or the loser has left."""
+        """Each match's loser, or None if it had none or the loser has left."""
         beaten = [
             None if m.decided is Decided.TO_COME else m.sides[m.sides[0] == m.through]
             for m in played.matches

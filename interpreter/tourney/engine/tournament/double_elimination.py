@@ -1,4 +1,12 @@
-"""Two brackets: a first defeat drops a contestant to the second, and another puts them out."""
+"""Two brackets: a first defeat drops a contestant to the second, and another puts them out.
+
+With four entrants:
+
+    round 1   winners' bracket: A beats D, B beats C
+    round 2   winners' bracket: A beats B            losers' bracket: C beats D, who is out
+    round 3   losers' bracket: B, who has just dropped, beats C
+    final     A against B, and with `reset` a second final if B wins
+"""
 
 from collections.abc import Sequence
 
@@ -11,8 +19,10 @@ from tourney.model.stages import Stage
 
 def plan(stage: Stage, size: int, last: bool) -> tuple[int, int]:
     eliminated, going_on = knockout.plan(stage, size, last)
+    if not eliminated:
+        return 0, going_on
     # Each bout is one defeat, and half of those who are left at the end have had one.
-    return eliminated and 2 * eliminated + knockout.left_at_end(stage, last) // 2, going_on
+    return 2 * eliminated + knockout.left_at_end(stage, last) // 2, going_on
 
 
 def play(runner: StageRunner, field: Sequence[str]) -> Playing[StageRecord]:
@@ -74,7 +84,8 @@ def _cross(brackets: Elimination, dropped: Slots, lower: Slots) -> Slots:
     """Pairs `dropped` with `lower`, in whichever usual order repeats the fewest meetings."""
     met = {frozenset(m.sides) for each in brackets.rounds for m in each.matches if m.bouts}
     whole, half = len(dropped) - 1, len(dropped) // 2
-    # As masks on a position: reversed, each half reversed, the halves swapped, unchanged.
+    # XOR with these masks reorders the positions: all reversed, each half reversed, the halves
+    # swapped, and unchanged.
     orders = [whole, whole // 2, half, 0]
     turn = (brackets.next_round - 3) // 2 % len(orders)
     choices = [

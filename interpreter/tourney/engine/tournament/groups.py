@@ -9,7 +9,7 @@ from tourney.engine.tournament.rounds import Rounds
 from tourney.engine.tournament.runner import Playing, StageRunner
 
 Level = Callable[[StageRunner, Sequence[str], int, int], Playing[list[GroupRecord]]]
-"""Plays one level of groups, given its field and how many rounds and groups went before."""
+"""Plays one level of groups, given the field and how many rounds and groups went before."""
 
 # How many places a seed may be moved, to put off meeting someone from their own group.
 _REACH = 64
@@ -25,6 +25,7 @@ def snake(field: Sequence[str], count: int) -> list[list[str]]:
 
 
 def sizes(entrants: int, count: int) -> list[int]:
+    """The sizes of groups that are as even as they can be: 10 in 3 groups is 3, 3 and 4."""
     return [(entrants + extra) // count for extra in range(count)]
 
 
@@ -63,6 +64,7 @@ def play_levels(level: Level, runner: StageRunner, field: Sequence[str]) -> Play
 
 
 def _added(line: Standing, earlier: Standing | None) -> Standing:
+    """The line with that entrant's totals from earlier levels added to it."""
     if earlier is None:
         return line
     return line._replace(

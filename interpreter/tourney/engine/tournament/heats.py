@@ -18,7 +18,7 @@ from tourney.problems import error
 
 def plan(stage: Stage, size: int, last: bool) -> tuple[int, int]:
     if size > 1 and _split(stage, size)[1]:
-        seats = f"{stage.fewest} to " * (stage.fewest < stage.size) + str(stage.size)
+        seats = f"{stage.fewest} to {stage.size}" if stage.fewest < stage.size else str(stage.size)
         message = f"'{stage.name}' cannot split the {size:,} who come to it into heats of {seats}"
         full = size // stage.size
         fits = " or ".join(f"{n:,}" for n in (full * stage.size, (full + 1) * stage.fewest) if n)
@@ -45,8 +45,10 @@ def _split(stage: Stage, entrants: int) -> tuple[int, int]:
 
 
 def _cut(stage: Stage, seats: int, last: bool) -> int:
-    """How many go on from a heat. On the way to a final, every heat of several drops one."""
-    return max(min(stage.advance or seats // 2, seats - last), 1)
+    """How many go on from a heat."""
+    # In the last stage a heat must drop somebody, or the field would never shrink to a final.
+    most = seats - 1 if last else seats
+    return max(min(stage.advance or seats // 2, most), 1)
 
 
 def describe(stage: Stage, last: bool) -> str:
@@ -102,7 +104,8 @@ def _heat(
         fixture = Fixture(
             stage.name, number, tuple(tied), len(bouts), again, heading, runner.last, title
         )
-        if not (fought := (yield from runner.fight([fixture]))):
+        fought = yield from runner.fight([fixture])
+        if not fought:
             break
         result = fought[0].result
         bouts.append(Bout(fixture, result, counts=not again))
@@ -126,9 +129,10 @@ def _fill_final(runner: StageRunner, groups: list[GroupRecord]) -> list[GroupRec
     order = sorted(runner.lots("final", rest), key=rest.__getitem__)
     lucky = order[:short]
     by_lot = short < len(order) and rest[order[short]] == rest[lucky[-1]]
+    how = "lots are drawn, and favour " if by_lot else ""
     runner.notes.append(
         f"The final needs {runner.stage.fewest}, so it takes the best placed of the rest: "
-        f"{'lots are drawn, and favour ' * by_lot}{wording.several(lucky)}."
+        f"{how}{wording.several(lucky)}."
     )
 
     def promoted(group: GroupRecord) -> GroupRecord:

@@ -1,4 +1,9 @@
-"""One round's pairs: the fewest repeats, and then the closest opponents."""
+"""One round's pairs: the fewest repeats, and then the closest opponents.
+
+Say that A and B have 2 wins, C and D have 1, and A has met B. A-B with C-D would be a repeat, so
+the pairs are A-C and B-D. Going down the table finds the best pairs in most rounds. Where it does
+not, they come from a minimum-cost matching.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -13,7 +18,11 @@ _BLOCK = 20
 
 
 def pair_off(levels: Mapping[str, int], met: Counter[Pair]) -> list[Pair]:
-    """`levels` is in order, best first. `met` counts each meeting both ways round."""
+    """`levels` has each name's score group, best first. `met` counts meetings both ways round.
+
+    The field is paired a block at a time. A block that needs a repeat is widened, first down the
+    table and then up it.
+    """
     field: list[_Entry] = list(levels.items())
     if len(field) % 2:
         field.append((None, field[-1][1] + 1))
@@ -37,12 +46,16 @@ def pair_off(levels: Mapping[str, int], met: Counter[Pair]) -> list[Pair]:
 
 def _down_the_table(block: list[_Entry], met: Counter[Pair]) -> list[Pair] | None:
     """Pairs each with the next whom they have not met. None unless that is the best pairing."""
+    # No pairing has smaller gaps in level than that of neighbours, so this must not pass those.
     slack = sum((a[1] - b[1]) ** 2 for a, b in zip(block[::2], block[1::2], strict=True))
     waiting, pairs = block.copy(), []
     while waiting:
         name, level = waiting.pop(0)
         other = next((entry for entry in waiting if not met[name, entry[0]]), None)
-        if other is None or (slack := slack - (other[1] - level) ** 2) < 0:
+        if other is None:
+            return None
+        slack -= (other[1] - level) ** 2
+        if slack < 0:
             return None
         waiting.remove(other)
         pairs.append((name, other[0]))
@@ -53,7 +66,8 @@ def _matched(block: list[_Entry], met: Counter[Pair]) -> list[Pair]:
     import networkx
 
     size = len(block)
-    # Each cost outweighs the most that all the lesser ones can add up to.
+    # The costs, in order of importance: a repeat, a gap in level, a gap in the table. Each is
+    # scaled to outweigh any total of the ones after it.
     step = size**2
     repeat = step * size * (block[-1][1] - block[0][1] + 1) ** 2
     graph: networkx.Graph[int] = networkx.Graph()
@@ -61,7 +75,8 @@ def _matched(block: list[_Entry], met: Counter[Pair]) -> list[Pair]:
         cost = (low - high) ** 2 * step + j - i
         if times := met[a, b]:
             cost += repeat * (size * step + min(times, step))
-        # No two pairings then cost the same, so a saved game does not depend on the library.
+        # The last term gives every pairing a different cost, so that a saved game does not depend
+        # on how the library breaks a tie.
         graph.add_edge(i, j, weight=-(cost * size**size + j * size ** (size - 1 - i)))
     edges = networkx.max_weight_matching(graph, maxcardinality=True)
     return [(block[i][0], block[j][0]) for i, j in sorted(map(sorted, edges))]

@@ -51,7 +51,7 @@ def _pool(pool: RoundRobin) -> Playing[GroupRecord]:
     record, measure = (yield from pool.play()), pool.stage.rank_by
 
     def form(line: Standing) -> float:
-        # Per bout, because pools differ in size.
+        # An average for each bout, because pools differ in size.
         each = float(line.total(measure.of)) / max(line.wins + line.draws + line.losses, 1)
         return -each if measure.fewest else each
 

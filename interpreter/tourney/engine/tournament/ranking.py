@@ -90,7 +90,7 @@ class Ranking:
         return [gain for bout in bouts for gain in bout.result.tallies[of]]
 
     def walkover_worth(self, of: str) -> Score:
-        """Where wins have added 2, 3, 3, 4 and 9, the middle one has added 3."""
+        """What a walkover adds to a total. The middle win of 2, 3, 3, 4 and 9 is worth 3."""
         if (stated := self._stage.walkover[of]) is not None:
             return stated
         fought = [bout for bout in self._bouts if not bout.result.forfeited]

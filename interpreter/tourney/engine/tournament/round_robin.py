@@ -1,4 +1,9 @@
-"""Everyone meets everyone else once; play-offs and then lots settle a tie that matters."""
+"""Everyone meets everyone else once; play-offs and then lots settle a tie that matters.
+
+Say that two go on, and the table ranks [[Ann], [Bob, Cy], [Di]]. Bob and Cy are level across the
+cut, so they play off. If that leaves them level, they play again, up to the stage's `deciders`, and
+then lots are drawn. A tie that is wholly above or below the cut is left as a shared rank.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -70,27 +75,32 @@ class RoundRobin:
         self.deciders: list[Bout] = []
 
     def main(self) -> Playing[Series]:
-        """The bouts that make the table."""
+        """Plays the bouts that count in the table. A Swiss has its own way of pairing them."""
         return self.meet(self.field)
 
     def play(self) -> Playing[StageRecord]:
-        runner, main = self.runner, (yield from self.main())
+        runner = self.runner
+        main = yield from self.main()
         runner.before_the_cut(self.field)
         while True:
             table = self.tabulate(main)
             groups = table.rank(runner.staying(self.field))
-            if runner.stopped or (yield from self.settle(groups)):
+            if runner.stopped:
+                break
+            settled = yield from self.settle(groups)
+            if settled:
                 break
         if runner.seeds_next and not runner.stopped:
             self.seed_by_lots(groups)
         bouts = main.bouts
         if self.struck_out():
-            bouts = [bout if self.stands(bout) else Bout(*bout[:2], False) for bout in bouts]
+            bouts = [bout if self.stands(bout) else bout._replace(counts=False) for bout in bouts]
         bouts = [*bouts, *(bout._replace(counts=False) for bout in self.deciders)]
         runner.notes[:0] = self.absence_notes(main)
         return runner.record(self.field, bouts, table.standings(runner, ranked(groups), self.cut))
 
     def meet(self, names: Sequence[str], play_off: str = "") -> Playing[Series]:
+        """Each of `names` meets every other. `play_off` is its title, if it is a play-off."""
         series, out, left = Series(names, [], []), self.out, len(self.out)
         stage, attempt, decider = self.stage.name, self.play_offs, bool(play_off)
         final = self.runner.last and (decider or len(names) == 2)
@@ -170,7 +180,7 @@ class RoundRobin:
         return True
 
     def seed_by_lots(self, groups: list[list[str]]) -> None:
-        """Puts in order each group that goes on level."""
+        """Draws lots for the seeding of those who go on with the same rank."""
         rank = 1
         for group in groups:
             if len(group) > 1 and rank <= self.cut:

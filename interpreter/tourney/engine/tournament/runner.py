@@ -15,6 +15,7 @@ Playing = Generator[list[Fixture], Sequence[Result | None], T]
 """Yields a round of fixtures, is sent their results, and in the end returns a `T`.
 
 A result of None stops the tournament there, and the `T` then says how far it has come.
+`rounds.py` has the loop that drives one.
 """
 
 
@@ -37,7 +38,7 @@ class StageRunner:
     expected: int = 0
     """How many would have begun the stage if nobody had left the tournament."""
     late: Mapping[str, int] = field(default_factory=dict)
-    """Those at the end of the field who came when it was under way, and in which round."""
+    """The round after which each late entrant came. They are at the end of the field."""
     leaving: Mapping[str, str] = field(default_factory=dict)
     """Who leaves between its last bout and the next stage, and why."""
 
@@ -49,7 +50,7 @@ class StageRunner:
         return [name for name in names if name not in self.late]
 
     def before_the_cut(self, names: Sequence[str]) -> None:
-        """Takes out those of `names` who are `leaving`."""
+        """Called before the cut is made, to take out those of `names` who are `leaving`."""
         if self.leaving and not self.stopped:
             self.out |= {name: why for name, why in self.leaving.items() if name in names}
 
@@ -116,7 +117,7 @@ class Format(NamedTuple):
     duels: bool = True
     """Whether each of its bouts is between two."""
     defeats: int = 0
-    """How many put an entrant out of the stage; 0 if they play on however many they lose."""
+    """How many defeats put an entrant out of the stage. With 0, no number of them does."""
     measures: tuple[Measure, ...] = ()
     """Its default `rank_by` and tie-breaks, where they are not those of a round robin."""
     queued: bool = False

@@ -1,4 +1,8 @@
-"""A few rounds in which those with like records meet, ranked as a round robin is."""
+"""A few rounds in which those with like records meet, ranked as a round robin is.
+
+Eight entrants have three rounds. After the first, the four with a win pair off among themselves, as
+do the four without. After the third, one is left unbeaten. `matching.py` chooses the pairs.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,6 +17,7 @@ from tourney.engine.tournament.runner import Format, Playing, StageRunner
 from tourney.engine.tournament.wording import several
 from tourney.model.stages import Measure, Stage
 from tourney.problems import error
+from tourney.spelling import counted
 
 
 def plan(stage: Stage, size: int, last: bool) -> tuple[int, int]:
@@ -20,8 +25,8 @@ def plan(stage: Stage, size: int, last: bool) -> tuple[int, int]:
     most = size - 1 + size % 2
     if rounds > most and size > 1:
         message = (
-            f"'{stage.name}' has {rounds:,} rounds, but in a field of {size:,} "
-            f"each has only {size - 1:,} opponent{'s' * (size > 2)}"
+            f"'{stage.name}' has {counted(rounds, 'round')}, but in a field of {size:,} "
+            f"each has only {counted(size - 1, 'opponent')}"
             f"{' and one bye' if size % 2 else ''}"
         )
         hint = (
@@ -43,9 +48,11 @@ def play(runner: StageRunner, field: Sequence[str]) -> Playing[StageRecord]:
 
 
 def describe(stage: Stage, last: bool) -> str:
-    rounds = f"{stage.rounds} round{'' if stage.rounds == 1 else 's'}"
+    rounds = (
+        counted(stage.rounds, "round") if stage.rounds else "enough rounds to leave one unbeaten"
+    )
     return (
-        f"a Swiss of {rounds if stage.rounds else 'enough rounds to leave one unbeaten'}. "
+        f"a Swiss of {rounds}. "
         "Everyone meets an opponent with a like record, a new one if that can be done, "
         f"and is ranked by {wording.ranked_by(stage)}. {wording.play_offs(stage, last)} "
         f"A bye is {wording.walkover(stage, stage.walkover)}. "

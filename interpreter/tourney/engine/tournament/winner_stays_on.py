@@ -60,7 +60,7 @@ class _Challenges(RoundRobin):
                     final = runner.last and lap == rounds and challenger == waiting[-1]
                     if not (bouts := (yield from self.challenge(holder, challenger, final))):
                         return series
-                    # A forfeit is no win, or whoever happened to hold the field would gain by it.
+                    # A forfeit is not a win, since that would favour the holder.
                     series.bouts.append(bouts[0]._replace(counts=not bouts[0].result.forfeited))
                     pair, holder = (holder, challenger), bouts[0].holder
                     line += [name for name in runner.staying(pair) if name != holder]

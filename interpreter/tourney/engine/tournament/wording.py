@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from tourney.engine.tournament.records import Score
 from tourney.model.stages import DRAWS, FINISHED, LAST_HOLDER, OUTRIGHT_WINS, Measure, Stage
 from tourney.model.values import show
-from tourney.spelling import series
+from tourney.spelling import counted, plural, series
 
 BRACKET = (
     "The top seeds get byes unless the field is 2, 4, 8, 16 and so on. The rest pair off, highest "
@@ -19,7 +19,7 @@ def ordinal(number: int) -> str:
 
 
 def times(number: int) -> str:
-    return {1: "once", 2: "twice"}.get(number, f"{number} times")
+    return {1: "once", 2: "twice"}.get(number, counted(number, "time"))
 
 
 def walkover(stage: Stage, worth: Mapping[str, Score | None]) -> str:
@@ -29,7 +29,9 @@ def walkover(stage: Stage, worth: Mapping[str, Score | None]) -> str:
         if amount is None:
             parts.append(f"as much in {spoken(of)} as the middle one of the wins that are fought")
         elif of == "points" and (amount or of == stage.rank_by.of):
-            parts.append(f"{show(amount)} point{'' if amount == 1 else 's'}")
+            # A fraction is shown in a form that `counted` does not give.
+            unit = "point" if amount == 1 else plural("point")
+            parts.append(f"{show(amount)} {unit}")
         elif amount or (of == stage.rank_by.of and of not in ("wins", DRAWS)):
             parts.append(f"{show(amount)} in {spoken(of)}")
     return f"a win worth {series(parts)}" if parts else "a win"
@@ -51,8 +53,8 @@ def ranked_by(stage: Stage) -> str:
             return f"who held the field {'earliest' if test.fewest else 'latest'}"
         among = " among those tied" if test.among_tied else ""
         # A score such as `time` is not something that one has more or fewer of.
-        counted = stage.format != "solo" or test.of in (OUTRIGHT_WINS, FINISHED)
-        words = ("most", "fewest") if counted else ("highest", "lowest")
+        is_a_count = stage.format != "solo" or test.of in (OUTRIGHT_WINS, FINISHED)
+        words = ("most", "fewest") if is_a_count else ("highest", "lowest")
         return f"{words[test.fewest]} {spoken(test.of)}{among}"
 
     return ", then ".join(dict.fromkeys(map(measure, (stage.rank_by, *stage.tie_breaks))))
@@ -69,7 +71,8 @@ def play_offs(stage: Stage, last: bool, groups: bool = False) -> str:
 
 
 def rematches(stage: Stage) -> str:
-    return f"A drawn bout is fought again, at most {stage.deciders} times, then lots are drawn."
+    limit = counted(stage.deciders, "time")
+    return f"A drawn bout is fought again, at most {limit}, then lots are drawn."
 
 
 def leavers(stage: Stage) -> str:

@@ -45,9 +45,5 @@ def ranking_rows(record: FestivalRecord) -> Rows:
     held = [contest.name for contest in record.places]
     yield "rank", "name", "points", *held
     for rank, name, points, places in record.ranking:
-        yield (
-            rank,
-            name,
-            show(points),
-            *(places.get(each, "") or "out" * (each in places) for each in held),
-        )
+        cells = {contest: place or "out" for contest, place in places.items()}
+        yield rank, name, show(points), *(cells.get(contest, "") for contest in held)

@@ -23,7 +23,7 @@ def report_data(parts: Sequence[Excerpt], now: View) -> Data:
             pairs = zip(stage.bouts, told["bouts"], strict=True)
             told["bouts"] = [data for bout, data in pairs if bout.fixture in wanted]
         if now.seed is None:
-            # The view has blanks for these, and JSON has a word for a blank.
+            # The view hides these behind placeholders. In JSON they are null.
             report["seed"] = own["seed"] = None
             own["entrants"] = [entrant | {"tactic": None} for entrant in own["entrants"]]
     return report
@@ -37,7 +37,7 @@ def _saved(part: Excerpt) -> Data:
             "who": e.who or None,
             "text": e.told(),
             "note": e.note,
-            "bout": fixture and _fixture(fixture),
+            "bout": _fixture(fixture) if fixture else None,
             "stands": stands,
         }
         | ({"secret": True} if e.secret else {})

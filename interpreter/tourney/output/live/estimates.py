@@ -1,13 +1,14 @@
-"""What a live game foresees: how long it will take, and who is likely to win."""
+"""A live game's estimates: how long it will take, and who is likely to win."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tourney.output.analysis.odds import MARGIN, margin
 from tourney.output.document import Bar, Block, Cell, Gap, Grid, Paragraph, Section, note
-from tourney.output.words import betting, counted, percent, undecided
+from tourney.output.words import betting, percent, undecided
 from tourney.play.advice.evening_length import Length
 from tourney.play.advice.live_odds import Quote
 from tourney.play.visibility.view import View
+from tourney.spelling import counted
 
 _SECONDS = 10
 _LONG = 60
@@ -49,7 +50,8 @@ def chance_blocks(bouts: Sequence[Quote]) -> Iterator[Block]:
     for at, (wins, runs, _, fault) in enumerate(bouts):
         shares = {f"{name} wins": p for name, p in wins.items()}
         shares[undecided(wins)] = max(0, 1 - sum(wins.values()))
-        yield from [Gap()] * bool(at)
+        if at:
+            yield Gap()
         yield _shares(shares, runs)
         if fault:
             yield note(f"These are estimates, because {fault}. Please report this.", 1)
@@ -59,7 +61,9 @@ def chance_blocks(bouts: Sequence[Quote]) -> Iterator[Block]:
         else "from the start of the bout"
     )
     trials = max(each.runs or 0 for each in bouts)
-    yield note(f"If all follow their tactics, {how}{f', in {trials:,} trials' * bool(trials)}.", 1)
+    if trials:
+        how += f", in {trials:,} trials"
+    yield note(f"If all follow their tactics, {how}.", 1)
 
 
 def title_blocks(chances: Quote, view: View) -> Iterator[Block]:
@@ -69,7 +73,7 @@ def title_blocks(chances: Quote, view: View) -> Iterator[Block]:
     yield Section(
         what, [_shares({name: p for name, p in shares.items() if p > 1e-9}, chances.runs)]
     )
-    rest = " Nobody else won any." * (not all(chances.wins.values()))
+    rest = "" if all(chances.wins.values()) else " Nobody else won any."
     yield from (
         note(f"The rest was played out {chances.runs:,} times, by tactics.{rest}", 1),
         MARGIN,

@@ -18,8 +18,9 @@ from tourney.output.introductions import title, turned_away
 from tourney.output.tournament import festivals
 from tourney.output.tournament.stage import StageWriter, round_of
 from tourney.output.tournament.tournament import tournament_document
-from tourney.output.words import counted, meeting, titled
+from tourney.output.words import meeting, titled
 from tourney.play.visibility.view import View
+from tourney.spelling import counted
 
 
 def opening_blocks(view: View, sheets: Iterable[Block], pace: Iterable[Block]) -> Iterator[Block]:

@@ -49,8 +49,10 @@ def _billing(fixture: Fixture) -> str:
 
 def ruling_line(ruling: RulingMade) -> str:
     entry, fixture, stands = ruling
-    aside = (fixture and _billing(fixture)) if stands else "no longer applies"
-    return "In secret: " * entry.secret + entry.describe() + (f" ({aside})" if aside else "")
+    line = f"In secret: {entry.describe()}" if entry.secret else entry.describe()
+    if not stands:
+        return f"{line} (no longer applies)"
+    return f"{line} ({_billing(fixture)})" if fixture else line
 
 
 def excerpt_document(parts: Sequence[Excerpt], now: View) -> Document:
@@ -80,11 +82,9 @@ def _part(part: Excerpt) -> Iterator[Block]:
         yield Section("Taken back", [Paragraph(line, 1) for line in lines])
     for bout, story in stories(part.bouts, view.record.referee, part.untold):
         where = f"{round_of(bout.fixture)}, bout {view.numbers[bout.fixture]}"
-        yield Section(
-            meeting(bout.fixture.contestants),
-            story,
-            where + ", corrected" * (bout.fixture in part.corrected),
-        )
+        if bout.fixture in part.corrected:
+            where += ", corrected"
+        yield Section(meeting(bout.fixture.contestants), story, where)
     if part.table:
         yield stage_section(view, part.bouts[-1].fixture.stage if part.bouts else "")
     yield from saved_blocks(part)

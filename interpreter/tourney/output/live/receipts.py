@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tourney.engine.tournament.formats import FORMATS
 from tourney.model.orders import told
-from tourney.output.words import counted, spaced, titled
+from tourney.output.words import spaced, titled
 from tourney.play.entries.answers import Undo
 from tourney.play.entries.entry import Entry
 from tourney.play.entries.pacing import Ask, AskedFor, Orders, Pause
@@ -12,6 +12,7 @@ from tourney.play.entries.rulings import LateEntry, RollRuling, Ruling
 from tourney.play.replay.next_roll import NextRoll
 from tourney.play.visibility.view import View
 from tourney.play.visibility.viewers import Viewer, Who, knows
+from tourney.spelling import counted
 
 _ASKED = {
     AskedFor.EVERYTHING: "{}'s dice and choices are asked for from now on",

@@ -45,15 +45,10 @@ def public(view: View, emblems: Mapping[str, str]) -> Data:
         stage = stage._replace(blocks=[_to_the_end(drawn, left_at_end(now.stage, now.last)), *rest])
     champion = view.champion or ""
     whole = festivals.title(record.festival, "") if record else title(view.rules, "")
-    latest = view.coming[0] if view.coming else None
-    if latest and len({fixture.title for fixture in view.fixtures}) > 1:
-        latest = latest._replace(title=f"Round {latest.round}")
-    doing = [view.rules.title] * bool(record) + [round_of(latest)] if latest else []
-    doing += [own_options(view.rules, latest.stage)] if latest else []
     return {
         "head": {
             "title": safe(whole.text),
-            "round": safe(" · ".join(filter(None, doing))),
+            "round": safe(_round_heading(view)),
             "finished": view.finished,
             "champion": {"name": safe(champion), "emblem": emblems.get(champion, "")},
         },
@@ -66,6 +61,17 @@ def public(view: View, emblems: Mapping[str, str]) -> Data:
         ],
         "story": fragment(_story(view), emblems).strip(),
     }
+
+
+def _round_heading(view: View) -> str:
+    if not view.coming:
+        return ""
+    fixture = view.coming[0]
+    if len({each.title for each in view.fixtures}) > 1:
+        fixture = fixture._replace(title=f"Round {fixture.round}")
+    contest = view.rules.title if view.festival else ""
+    parts = [contest, round_of(fixture), own_options(view.rules, fixture.stage)]
+    return " · ".join(filter(None, parts))
 
 
 def _to_the_end(bracket: Bracket, places: int) -> Bracket:
@@ -103,7 +109,8 @@ def _story(now: View) -> Iterator[Block]:
         blocks += reports(
             view.record.referee, "After the tournament" if view.finished else "So far"
         )
-        for stage in stages[-1 - (view is now) :: -1] if stages[view is now :] else ():
+        # The stage that is being played has a part of the screen to itself.
+        for stage in reversed(stages[:-1] if view is now else stages):
             blocks.append(stage_section(view, stage.stage.name, on_page=True)._replace(folded=True))
         yield from blocks if view is now else [Section(name, blocks, folded=True)]
 

@@ -27,7 +27,7 @@ class Screens:
         self._told = WeakKeyDictionary[StoryView, Data]()
         self._aloud = WeakKeyDictionary[StoryView, str]()
         self._public: list[tuple[object, Data]] = []
-        """The tables as the GM and as the players know them. Mostly those are one."""
+        """The tables as the GM and as the players know them. Usually they are the same."""
         self._private: dict[Who, tuple[list[Block], str]] = {}
 
     def of(self, shown: ScreenView, hints: bool) -> Data:

@@ -1,4 +1,4 @@
-"""What a page opens when a name is chosen: all of that one's bouts."""
+"""The list of an entrant's bouts, which a page opens when their name is chosen."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from tourney.engine.referee.contest import competitors
 from tourney.output.document import Block, Paragraph, Section
 from tourney.output.tournament.stage import StageWriter, round_of
-from tourney.output.words import counted
+from tourney.spelling import counted
 
 
 def name_links(writers: Sequence[StageWriter]) -> dict[str, str]:

@@ -11,8 +11,8 @@ from tourney.output import document as d
 from tourney.output.amendments import listed
 from tourney.output.introductions import as_set, changed_from, named
 from tourney.output.tournament.tournament import linked, tournament_blocks, writer_for
-from tourney.output.words import counted, titled
-from tourney.spelling import series
+from tourney.output.words import titled
+from tourney.spelling import counted, series
 
 
 def title(festival: Festival, detail: str) -> d.Title:
@@ -64,7 +64,7 @@ def heading(contest: Contest, festival: Festival) -> d.Division:
 def as_part(
     contest: Contest, record: FestivalRecord, blocks: Iterable[d.Block]
 ) -> Iterator[d.Block]:
-    """A tournament's blocks, less those that belong to the head of a whole document."""
+    """A contest's blocks, without those that would head a document of its own."""
     for block in blocks:
         match block:
             case d.Title(notes=notes):

@@ -9,8 +9,8 @@ from tourney.model.ruleset import Ruleset
 from tourney.model.values import show
 from tourney.output.document import Document, OnPage, Paragraph, Section
 from tourney.output.introductions import as_set
-from tourney.output.words import counted, spaced
-from tourney.spelling import series
+from tourney.output.words import spaced
+from tourney.spelling import counted, series
 
 _RUN = "Run it with all of these as they are here, and every die falls the same."
 _PLAYED = (

@@ -20,8 +20,8 @@ from tourney.model.values import show
 from tourney.output import document as d
 from tourney.output.bout.verdicts import outcome_of, result_of
 from tourney.output.tournament.standings import standings
-from tourney.output.words import counted, meeting, titled
-from tourney.spelling import series
+from tourney.output.words import meeting, titled
+from tourney.spelling import counted, series
 
 _LARGEST = 32
 """The most entrants in a cross-table and, unless all is asked for, in a printed bracket."""
@@ -133,25 +133,35 @@ class StageWriter:
             yield d.Section(titled(title), [self._bracket(stage, rounds)])
 
     def _printed(self, stage: StageRecord) -> Iterator[d.Block]:
-        """Matches that make no single tree are listed in the order of play."""
-        rounds = stage.bracket or stage.listed
-        if not stage.bracket:
+        """A knockout is drawn as a tree. Matches that make no single tree are listed in order."""
+        if stage.bracket:
+            rounds = self._small_rounds(stage.bracket)
+            if len(rounds) < len(stage.bracket):
+                yield _only_the_last("rounds are drawn")
+            if rounds:
+                yield self._bracket(stage, rounds)
+            yield from self._listed(stage.listed)
+        else:
             yield d.note(_TWO_BRACKETS)
+            rounds = self._small_rounds(stage.listed)
+            if len(rounds) < len(stage.listed):
+                yield _only_the_last("rounds are told")
+            yield from self._listed(rounds)
+            yield d.Gap()
+
+    def _small_rounds(self, rounds: Sequence[BracketRound]) -> Sequence[BracketRound]:
+        """Those after the last that is too large to print, unless all is asked for."""
         large = [at for at, each in enumerate(rounds) if 2 * len(each.matches) > _LARGEST]
-        if large and not self.verbose:
-            rounds, shown = rounds[large[-1] + 1 :], "drawn" if stage.bracket else "told"
-            yield _only_the_last(f"rounds are {shown}")
-        if stage.bracket and rounds:
-            yield self._bracket(stage, rounds)
-        for each in stage.listed if stage.bracket else rounds:
+        return rounds[large[-1] + 1 :] if large and not self.verbose else rounds
+
+    def _listed(self, rounds: Sequence[BracketRound]) -> Iterator[d.Block]:
+        for each in rounds:
             contested = (m for m in each.matches if m.bouts or m.decided is Decided.TO_COME)
             lines = list(map(self._sentence, contested))
             if idle := [m.through for m in each.matches if not m.bouts and m.through is not None]:
                 lines.append([d.Piece(f"Unopposed: {series(idle)}", "dim")])
             if lines:
                 yield d.Section(each.full_title, [d.Paragraph(line, 1) for line in lines])
-        if not stage.bracket:
-            yield d.Gap()
 
     def _bracket(self, stage: StageRecord, rounds: Sequence[BracketRound]) -> d.Bracket:
         seeds = {name: str(seed) for seed, name in enumerate(stage.field, 1)}
@@ -197,7 +207,7 @@ class StageWriter:
         left = [f"{n}: {why}" for n, why in zip(names, last.result.out, strict=True) if why]
         remark = "; ".join(filter(None, [*left, _caption(match)]))
         remark = remark or ("not on points" if behind else "")
-        return [*line, d.Piece(remark and f" ({remark})", "name")]
+        return [*line, d.Piece(f" ({remark})" if remark else "", "name")]
 
 
 def round_of(fixture: Fixture) -> str:

@@ -21,7 +21,8 @@ from tourney.output.introductions import (
 )
 from tourney.output.tournament.appendix import careers, name_links
 from tourney.output.tournament.stage import StageWriter, round_of
-from tourney.output.words import counted, meeting, titled
+from tourney.output.words import meeting, titled
+from tourney.spelling import counted
 
 _FINALS_TOLD = 3
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tourney.engine.tournament.conduct import Draw, conduct
+from tourney.engine.tournament.rounds import Rounds
 from tourney.engine.tournament.runner import StageRunner
 from tourney.play.entries.entry import CUT, Entry
 from tourney.play.entries.rulings import DrawnTogether, LateEntry, Leaving, Reinstated
@@ -36,8 +37,12 @@ def _meeting(runner: StageRunner, field: list[str], one: str, other: str) -> lis
     """The seeding, with as few swaps as make the two meet at once."""
     if one not in field or other not in field:
         return field
-    first = [f.contestants for f in next(conduct([runner.stage], field, runner.seed), [])]
-    bout = next((b for name in (one, other) for b in first if name in b), first[0] if first else ())
+    first_round = Rounds(conduct([runner.stage], field, runner.seed)).fixtures
+    bouts = [fixture.contestants for fixture in first_round]
+    if not bouts:
+        return field
+    # They meet in the bout that one of them has already. If both have byes, it is the first bout.
+    bout = next((each for name in (one, other) for each in bouts if name in each), bouts[0])
     spare, order = [name for name in bout if name not in (one, other)], list(field)
     for name, place in zip((n for n in (one, other) if n not in bout), spare, strict=False):
         a, b = order.index(name), order.index(place)

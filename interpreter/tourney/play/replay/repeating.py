@@ -7,9 +7,12 @@ from tourney.play.replay.position import Position
 
 
 def last_choice(position: Position) -> str:
-    """Their latest at this step, in this bout or an earlier one, as an order. It may be empty."""
-    if not (position.paused and (wanted := position.paused.wanted).question):
+    """Their latest choice at this step, in any bout, written as an order. It may be empty."""
+    if not position.paused or not position.paused.wanted.question:
         return ""
+    wanted = position.paused.wanted
+    if wanted.last:
+        return wanted.last
     own = (
         entry.value
         for entry in reversed(position.entries)
@@ -17,7 +20,7 @@ def last_choice(position: Position) -> str:
         if (entry.who, entry.step) == (wanted.blank.who, wanted.blank.step)
     )
     earlier = next(own, "")
-    return wanted.last or (earlier and as_order(earlier, wanted.step))
+    return as_order(earlier, wanted.step) if earlier else ""
 
 
 def same_choice(position: Position) -> str | None:

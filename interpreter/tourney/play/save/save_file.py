@@ -34,7 +34,7 @@ class SaveFile:
         self.found = self._stream.readall()
         """What the file held when it was last read or written."""
         self.saved = b""
-        """Every whole record."""
+        """The bytes of every complete record that has been saved."""
         self._protected: FileIO | None = None
 
     @classmethod
@@ -55,7 +55,7 @@ class SaveFile:
         return save
 
     def keep(self, records: bytes) -> None:
-        """Takes the file as a save, of which these first bytes are whole records."""
+        """Accepts the file as a save. `records` is its first bytes, up to the last whole record."""
         self.saved = records
         self._protect()
 
@@ -74,7 +74,8 @@ class SaveFile:
         except OSError as fault:
             hint = f"all before it is safe: make room, then run  {_resuming(self.name)}"
             what = "that entry was not saved" if more else "the game could not be saved again"
-            raise _unwritable(self.name, fault, what, hint * bool(self.saved and more)) from None
+            hint = hint if self.saved and more else ""
+            raise _unwritable(self.name, fault, what, hint) from None
 
     def close(self) -> None:
         self._held.close()

@@ -2,6 +2,9 @@
 
 Its draw and its winners are the true ones. Its bouts are fought again by `open_bout`, each from
 the counters that the players believe its contestants to carry, and `open_standings` ranks them.
+
+Say that the GM secretly gives Ann a wound, and she then loses to Bob by 3 points to 5. The players'
+game has the same dice and the same winner, but Ann carries no wound in it.
 """
 
 from collections.abc import Iterable, Sequence

@@ -32,7 +32,7 @@ from tourney.play.visibility.secret_steps import as_learnt, learnt, whole_steps
 from tourney.play.visibility.viewers import Who
 
 _NO_SEED = 0
-"""Stands in a record for a seed that the viewer may not see."""
+"""Put in a record in place of a seed that the viewer may not see."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class BoutView:
     """A bout that is under way."""
 
     key: str
-    """Tells it from other bouts. Its dice are drawn from this, so it is never shown."""
+    """Identifies the bout. Its dice are drawn from this, so it is never shown."""
     seated: Sequence[Entrant]
     waits: bool
     """Whether it is only waiting for the GM to let it begin."""
@@ -49,7 +49,7 @@ class BoutView:
     events: Sequence[Event]
     """Those that the viewer knows of, in the order in which they happened."""
     story: Sequence[Event]
-    """Its whole steps, in the order in which the viewer learnt of them."""
+    """The events of its finished steps, in the order in which the viewer learnt of them."""
 
 
 class View:
@@ -90,10 +90,11 @@ class View:
 
     @property
     def _sealed(self) -> bool:
+        """Whether the seed and the tactics are still hidden from this viewer."""
         return not (self.sees_all or self._whole_game.finished)
 
     def _shown(self, entrants: Sequence[Entrant]) -> list[Entrant]:
-        """A tactic gives away the secret choices that are to come."""
+        """Without the orders and tactics that would give away choices that are still to come."""
         if self._sealed:
             return [replace(entrant, tactic="", orders=()) for entrant in entrants]
         return [entrant if self.sees_all else replace(entrant, orders=()) for entrant in entrants]
@@ -232,7 +233,7 @@ class View:
 
 
 def with_usual_play(entrant: Entrant, rules: Ruleset) -> Entrant:
-    """For an estimate that must not give away their tactic or orders."""
+    """The entrant with the default tactic and no orders, so that an estimate hides theirs."""
     return replace(entrant, tactic=str(rules.columns.tactic.default), orders=())
 
 
@@ -256,7 +257,7 @@ class Views:
         return self._views[viewer]
 
     def known_to(self, viewer: Who) -> Position:
-        """For working out odds and hints, and for reading what they type."""
+        """The position as the viewer knows it, for odds, hints and reading what they type."""
         if viewers.sees_all(viewer):
             return self.truth
         self._known = self._known or open_position(self.truth)

@@ -35,9 +35,11 @@ def knows(entry: Entry, viewer: Who) -> bool:
 
 
 def asked_player(paused: Paused) -> str:
-    """Empty where the GM must answer."""
+    """The player who must answer, or an empty string if the GM must."""
     question = paused.wanted.question
-    by_gm = isinstance(paused.wanted.blank, Go) or (question and question.decision.by_gm)
+    by_gm = isinstance(paused.wanted.blank, Go) or (
+        question is not None and question.decision.by_gm
+    )
     return "" if by_gm else paused.seated[paused.wanted.seat].player
 
 
