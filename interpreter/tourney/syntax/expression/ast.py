@@ -1,4 +1,4 @@
-"""An expression as it was typed, before its names mean anything."""
+"""The syntax tree of an expression, before its names are resolved."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -10,7 +10,7 @@ from tourney.syntax.yaml.tree import Scalar
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """A stretch of a scalar. Its place in the file is worked out only if a message needs it."""
+    """A part of a scalar. Its place in the file is worked out only if a message needs it."""
 
     source: Scalar
     start: int
@@ -35,7 +35,10 @@ class Syntax:
 
     def parts(self) -> Iterator["Syntax"]:
         """The expressions directly inside this one. A name after a dot is not one."""
-        for field in fields(self)[1 : 2 if isinstance(self, Dotted) else None]:
+        if isinstance(self, Dotted):
+            yield self.owner
+            return
+        for field in fields(self):
             value = getattr(self, field.name)
             for part in value if isinstance(value, tuple) else (value,):
                 if isinstance(part, Syntax):
@@ -118,7 +121,7 @@ class IfElse(Syntax):
 class DiceTerm(Syntax):
     count: Syntax | int
     sides: Syntax | str
-    """Digits, `%` or `f`, unless it is worked out."""
+    """Digits, `%` or `f`, or an expression, as in `d(size)`."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,4 +130,4 @@ class Modified(Syntax):
     letters: str
     """As typed, in lower case: the `kh1` of `2d20kh1`, or the `!(>=` of `d10!(>= mark)`."""
     number: Syntax | None = None
-    """What follows an open bracket."""
+    """The expression in the brackets, if there are any: the `mark` of `d10!(>= mark)`."""

@@ -1,15 +1,21 @@
-"""Say why an expression could not be read, in the spelling that was probably meant."""
+"""Words the error for an expression that does not parse. `explain` tries three things in turn.
+
+a && b      another spelling of something that exists     write a and b
+2 ** n      notation that has no equivalent here          there are no powers: multiply, ...
+(a + b      a plain syntax error                          a '(' is never closed
+"""
 
 import re
 import unicodedata
+from dataclasses import dataclass
 
 from tourney.problems import TourneyError, error
 from tourney.syntax.expression.ast import Span
-from tourney.syntax.expression.spellings import Stop, slips_at, without_slips
+from tourney.syntax.expression.spellings import FindError, slips_at, without_slips
 
 _NOT_EQUAL = re.compile(r"\b(\d*d\d+\w*)!=(\d+)", re.IGNORECASE)
 # Dice notation that has no spelling here, and what to do in its place.
-_ELSEWHERE = {
+_UNSUPPORTED = {
     r"(?<=\d) *(?:with +)?(?P<slip>(?:adv|dis)\w*)": "give the step a line  advantage: yes"
     "  or  disadvantage: yes",
     r"(?P<slip>\?\{[^{}]*\})": "ask for it in a step with 'choose', and use that step's name",
@@ -31,69 +37,117 @@ _ELSEWHERE = {
 
 
 class Respelt(TourneyError):
-    """An error whose hint offers `mended`. If that proves to be refused too, `otherwise` stands."""
+    """An error whose hint suggests the spelling `mended`.
+
+    The binder checks that spelling, and raises `otherwise` instead if it would be refused too.
+    """
 
     mended: str
     otherwise: TourneyError
 
 
-def explain(whole: Span, text: str, at: int, length: int, stop: Stop | None) -> TourneyError:
-    """The error for `text`, the text of `whole`, which stops making sense at offset `at`.
+@dataclass(frozen=True)
+class _Failure:
+    """`text`, which was typed at `whole`, fails to parse at the `length` characters from `at`."""
 
-    Without `stop`, no other spelling is offered.
-    """
+    whole: Span
+    text: str
+    at: int
+    length: int
 
-    def fault(message: str, hint: str = "", start: int = at, size: int = length) -> TourneyError:
-        first = whole.start + min(start, len(text.rstrip()) - 1)
-        return error("bad-expression", message, whole.source.place_of(first, first + size), hint)
+    def error(self, message: str, hint: str = "") -> TourneyError:
+        return self.error_at(self.at, self.at + self.length, message, hint)
 
-    if unicodedata.combining(text[at : at + 1] or " "):
-        joined = unicodedata.normalize("NFC", whole.text)
-        if joined != whole.text:
-            message = "this accent was saved apart from its letter, which a name cannot hold"
-            return fault(message, f"type the name afresh wherever it stands, as in {joined}")
-    if dice := next((m for m in _NOT_EQUAL.finditer(text) if m.end(1) + 1 == at), None):
-        hint = f"to explode on {dice[2]}, write {dice[1]}!{dice[2]}"
-        if not re.match(r"[\w!]", text[dice.end() :]):
-            hint += f"\nto compare the total, write {dice[1]} != {dice[2]}"
-        return fault("'!=' after a die can be read in two ways", hint, dice.start(), len(dice[0]))
+    def error_at(self, start: int, end: int, message: str, hint: str = "") -> TourneyError:
+        first = self.whole.start + min(start, len(self.text.rstrip()) - 1)
+        place = self.whole.source.place_of(first, first + end - start)
+        return error("bad-expression", message, place, hint)
+
+
+def explain(whole: Span, text: str, at: int, length: int, find_error: FindError) -> TourneyError:
+    """The error for `text`, the text of `whole`, which fails to parse at offset `at`."""
+    failure = _Failure(whole, text, at, length)
+    if found := _detached_accent(failure) or _ambiguous_not_equal(failure):
+        return found
     for slip in slips_at(text, at):
-        if stop and (mended := without_slips(slip.mended, stop)):
-            size = slip.end - slip.start
-            offer = Respelt(*fault(slip.message, f"write {mended}", slip.start, size).problems)
-            offer.mended, offer.otherwise = mended, explain(whole, text, at, length, None)
+        if mended := without_slips(slip.mended, find_error):
+            hinted = failure.error_at(slip.start, slip.end, slip.message, f"write {mended}")
+            offer = Respelt(*hinted.problems)
+            offer.mended, offer.otherwise = mended, _without_respelling(failure)
             return offer
-    for pattern, hint in _ELSEWHERE.items():
-        for found in re.finditer(pattern, text, re.IGNORECASE):
-            if found.start() < at + length and at < found.end():
-                message = f"'{found['slip']}' has no meaning here"
-                return fault(message, hint, found.start("slip"), len(found["slip"]))
-    for slip in slips_at(text, at):
-        return fault(slip.message, "", slip.start, slip.end - slip.start)
+    return _without_respelling(failure)
 
-    word, before = text[at : at + length], text[:at].rstrip()
+
+def _detached_accent(failure: _Failure) -> TourneyError | None:
+    character = failure.text[failure.at : failure.at + 1] or " "
+    joined = unicodedata.normalize("NFC", failure.whole.text)
+    if not unicodedata.combining(character) or joined == failure.whole.text:
+        return None
+    message = "this accent was saved apart from its letter, which a name cannot hold"
+    return failure.error(message, f"type the name afresh wherever it stands, as in {joined}")
+
+
+def _ambiguous_not_equal(failure: _Failure) -> TourneyError | None:
+    """`d6!=6` could explode on a 6, or compare the total with 6."""
+    for dice in _NOT_EQUAL.finditer(failure.text):
+        if dice.end(1) + 1 == failure.at:
+            hint = f"to explode on {dice[2]}, write {dice[1]}!{dice[2]}"
+            if not re.match(r"[\w!]", failure.text[dice.end() :]):
+                hint += f"\nto compare the total, write {dice[1]} != {dice[2]}"
+            return failure.error_at(*dice.span(), "'!=' after a die can be read in two ways", hint)
+    return None
+
+
+def _without_respelling(failure: _Failure) -> TourneyError:
+    """The error to give when there is no corrected expression to suggest."""
+    for pattern, hint in _UNSUPPORTED.items():
+        for found in re.finditer(pattern, failure.text, re.IGNORECASE):
+            if found.start() < failure.at + failure.length and failure.at < found.end():
+                message = f"'{found['slip']}' has no meaning here"
+                return failure.error_at(*found.span("slip"), message, hint)
+    if slip := next(slips_at(failure.text, failure.at), None):
+        return failure.error_at(slip.start, slip.end, slip.message)
+    return _unbalanced_bracket(failure) or _unexpected_token(failure)
+
+
+def _unbalanced_bracket(failure: _Failure) -> TourneyError | None:
+    text, at = failure.text, failure.at
+    word, before = text[at : at + failure.length], text[:at]
     for opening, closing in ("()", "[]"):
         if not word and text.count(opening) > text.count(closing):
-            hint = f"add a '{closing}'"
-            return fault(f"a '{opening}' is never closed", hint, text.index(opening), 1)
+            start, message = text.index(opening), f"a '{opening}' is never closed"
+            return failure.error_at(start, start + 1, message, f"add a '{closing}'")
         if word == closing and before.count(opening) <= before.count(closing):
-            return fault(f"this '{closing}' closes nothing", f"take it out, or add a '{opening}'")
+            hint = f"take it out, or add a '{opening}'"
+            return failure.error(f"this '{closing}' closes nothing", hint)
+    return None
+
+
+def _unexpected_token(failure: _Failure) -> TourneyError:
+    text, at = failure.text, failure.at
+    word, before = text[at : at + failure.length], text[:at].rstrip()
     if word.lower() in ("if", "then") or re.search(r"\bif\b(?!.*\belse\b)", before, re.I | re.S):
         hint = "the form is (VALUE if CONDITION else OTHER_VALUE), as in d20 + (2 if lucky else 0)"
-        return fault("this 'if' is not complete", hint)
+        return failure.error("this 'if' is not complete", hint)
     if not word:
-        return fault(f"'{whole.text}' stops short", f"something must follow '{text.split()[-1]}'")
+        return failure.error(
+            f"'{failure.whole.text}' stops short", f"something must follow '{text.split()[-1]}'"
+        )
     if word in "\"'":
-        return fault("this quote is never closed", f"end the text with {word}")
+        return failure.error("this quote is never closed", f"end the text with {word}")
     if word in "${":
-        return fault(f"'{word}' has no meaning here", "names stand bare; only 'say' needs a $")
+        return failure.error(
+            f"'{word}' has no meaning here", "names stand bare; only 'say' needs a $"
+        )
     if word == "%":
-        return fault("'%' has no meaning here", "a half is 0.5, and remainder(7, 2) is 1")
+        return failure.error("'%' has no meaning here", "a half is 0.5, and remainder(7, 2) is 1")
     if word == "," and before[-1:].isdigit() and text[at + 1 : at + 2].isdigit():
-        return fault("a number cannot hold a comma", "a fraction is 2.5, and a thousand is 1000")
+        return failure.error(
+            "a number cannot hold a comma", "a fraction is 2.5, and a thousand is 1000"
+        )
     if not before:
-        return fault(f"something must come before '{word}'")
+        return failure.error(f"something must come before '{word}'")
     if re.match(r"[\w(]", word) and re.search(r"[\w)]$", before):
         hint = "put an operator between them, such as +, * or and; join a name's words with _"
-        return fault(f"'{word}' cannot follow '{before.split()[-1]}'", hint)
-    return fault(f"'{word}' makes no sense here")
+        return failure.error(f"'{word}' cannot follow '{before.split()[-1]}'", hint)
+    return failure.error(f"'{word}' makes no sense here")

@@ -1,4 +1,9 @@
-"""Text to syntax tree."""
+"""Parses an expression with `grammar.lark`, and turns Lark's tree into that of `ast.py`.
+
+    2d6 + foe.size    gives    Operation(("+",), (DiceTerm(2, "6"), Dotted(Name, Name)))
+
+If the text does not parse, `mistakes.py` words the error.
+"""
 
 import re
 from fractions import Fraction
@@ -16,7 +21,7 @@ from tourney.syntax.expression import ast
 from tourney.syntax.expression.ast import Span, Syntax
 from tourney.syntax.expression.mistakes import explain
 
-# One character for one, so that offsets into the text stay true.
+# Each character is replaced by exactly one, so that offsets into the text do not shift.
 _TYPOGRAPHY = str.maketrans("“”„‘’×·÷−–—", '"""\'\'**/---')
 _COMPARISONS = {"≠": "!=", "≤": "<=", "≥": ">="}
 # Each pair of brackets can hold a few levels of operators.
@@ -48,7 +53,7 @@ def parse(span: Span) -> Syntax:
     if depth > limits.NESTING:
         raise _too_deep(span)
     if isinstance(tree := _parsed(text), range):
-        raise explain(span, text, tree.start, len(tree), _stop)
+        raise explain(span, text, tree.start, len(tree), _error_offset)
     return _build(tree, span, 0)
 
 
@@ -64,7 +69,7 @@ def _parsed(text: str) -> Tree[Token] | range:
     return range(at, at + length)
 
 
-def _stop(text: str) -> int | None:
+def _error_offset(text: str) -> int | None:
     return found.start if isinstance(found := _parsed(text), range) else None
 
 
@@ -129,7 +134,11 @@ def _build(tree: Tree[Token], whole: Span, depth: int) -> Syntax:
 
 
 def _dice(span: Span, computed: Syntax | None, token: str, bracket: list[Any], end: int) -> Syntax:
-    """`token` stops at `end`. If it opens a bracket, `bracket` is the rest of that."""
+    """A term such as `4d6kh3`, `(n)d6` or `2d(size)`.
+
+    `computed` is a bracketed number of dice. `token` is the dice token, which ends at the offset
+    `end`. If it ends by opening a bracket, `bracket` is the test, the expression and the `)`.
+    """
     count, sides, letters = re.split(r"d(\d+|[%f(])", token, maxsplit=1)
     if computed and count:
         message = f"'{span.text}' gives the number of dice twice"

@@ -1,11 +1,16 @@
-"""What people type from other languages and dice rollers, and how it is written here."""
+"""What people type from other languages and dice rollers, and how it is written here.
+
+Each `Slip` is a regular expression and its replacement. `a && b || c` fails to parse at `&&`, and
+the slip that covers that offset gives `a and b || c`. This fails at `||`, and the next slip gives
+`a and b or c`, which parses and is offered as the hint.
+"""
 
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-Stop = Callable[[str], int | None]
-"""Where an expression stops making sense, if it does."""
+FindError = Callable[[str], int | None]
+"""Gives the offset at which an expression fails to parse, or None if it parses."""
 
 _MOST_SLIPS = 20
 
@@ -42,7 +47,7 @@ def _whole(typed: str, meant: str) -> Slip:
     return Slip(rf"(\[)?\b(?:{typed})(?(1)\])", meant, _ELSEWHERE)
 
 
-# The first that covers the place where the expression stops is taken.
+# In order of priority: the first whose match covers the offset of the error is used.
 _SLIPS = (
     Slip(r"^\s*(?P<slip>[/!](?:gm)?r(?:oll)?|output|roll) +(\S)", r"\2", "'{}' is not needed here"),
     Slip(r"(?<=\S) +(?P<slip>#.*)", "", "'{}' is not needed here"),
@@ -122,7 +127,7 @@ _SLIPS = (
 )
 
 
-class Found(NamedTuple):
+class Correction(NamedTuple):
     message: str
     start: int
     end: int
@@ -130,7 +135,7 @@ class Found(NamedTuple):
     """The whole expression, with this slip put right."""
 
 
-def slips_at(text: str, at: int) -> Iterator[Found]:
+def slips_at(text: str, at: int) -> Iterator[Correction]:
     for slip in _SLIPS:
         for found in re.finditer(slip.pattern, text, re.IGNORECASE):
             if found.start() <= at < found.end():
@@ -139,10 +144,10 @@ def slips_at(text: str, at: int) -> Iterator[Found]:
                 message = slip.message or f"'{{}}' is written '{slip.meant}' here"
                 mended = f"{text[: found.start()]}{meant}{text[found.end() :]}"
                 typed = text[start:end].strip(", ")
-                yield Found(message.format(typed), start, end, mended)
+                yield Correction(message.format(typed), start, end, mended)
 
 
-def without_slips(text: str, stop: Stop) -> str | None:
+def without_slips(text: str, stop: FindError) -> str | None:
     """`text` with every slip put right, if it can then be read."""
     for _ in range(_MOST_SLIPS):
         if (at := stop(text)) is None:

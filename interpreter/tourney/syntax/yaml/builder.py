@@ -1,4 +1,10 @@
-"""PyYAML's events as a located tree, within the limits."""
+"""Builds the tree of `tree.py` from PyYAML's events, and enforces the limits on size and depth.
+
+    tilts: 3    gives    Mapping({"tilts": KeyValue(Scalar("tilts"), Scalar("3"))})
+
+Each node has its line and column, and "3" stays text. On the way, `slips.py` looks for text that
+is valid YAML but not what was meant. If the parser fails, `errors.py` says why.
+"""
 
 import re
 from collections.abc import Iterator
@@ -24,6 +30,8 @@ class YamlFile(NamedTuple):
 
 
 class _Anchored(NamedTuple):
+    """A node marked with `&name`, and the size and depth that each `*name` copy adds."""
+
     node: Node
     size: int
     height: int
@@ -37,7 +45,7 @@ def build(source: FileText, limit: int) -> YamlFile:
     except (yaml.YAMLError, ValueError, OverflowError) as fault:
         # The parser's error is usually caused by a slip that has been reported already.
         if not builder.slips:
-            builder.slip(errors.explain(source, fault, builder.open, builder.last))
+            builder.report(errors.explain(source, fault, builder.open, builder.last))
         raise TourneyError(*builder.errors()) from None
     if fatal := builder.errors():
         raise TourneyError(*fatal)
@@ -52,12 +60,13 @@ class _Builder:
         self.events: Iterator[Any] = yaml.parse(source.text, LOADER)
         self.open: list[errors.Opening] = []
         self.last = range(0)
-        """Where the latest scalar was typed."""
+        """The offsets in the file of the last scalar read."""
         self.size = 0
         self.deepest = 0
         self.anchors: dict[str, _Anchored] = {}
         self.unused_anchors: dict[str, Problem] = {}
         self.slips: dict[int, Problem] = {}
+        """By line number. Only the first typing mistake on each line is reported."""
         self.duplicates: list[Problem] = []
         self.warnings: list[Problem] = []
 
@@ -65,7 +74,7 @@ class _Builder:
         found = [*self.slips.values(), *self.duplicates]
         return sorted(found, key=lambda problem: (problem.place.line, problem.place.column))
 
-    def slip(self, problem: Problem | None) -> None:
+    def report(self, problem: Problem | None) -> None:
         if problem:
             self.slips.setdefault(problem.place.line, problem)
 
@@ -76,10 +85,10 @@ class _Builder:
             root = self.node(next(self.events))
             next(self.events)
             if isinstance(event := next(self.events), yaml.DocumentStartEvent):
-                place = self.source.place(_typed(event).start, _typed(event).stop)
+                place = self.source.place(_offsets(event).start, _offsets(event).stop)
                 message = "'---' starts a second document, and a file can hold only one"
                 hint = "delete this line, or put # before it to keep it as a divider"
-                self.slip(Problem("bad-yaml", message, place, hint))
+                self.report(Problem("bad-yaml", message, place, hint))
         if root is None or (_is_blank(root) and not self.slips):
             message = "this file is empty, or holds only comments"
             hint = "check that it was saved"
@@ -91,7 +100,7 @@ class _Builder:
         if isinstance(event, yaml.AliasEvent):
             return self.alias(event)
         if event.tag:
-            self.misread(start)
+            self.report_needs_quotes(start)
         size, deepest = self.size, self.deepest
         self.deepest = len(self.open)
         self.size += 1
@@ -113,7 +122,7 @@ class _Builder:
     def alias(self, event: Any) -> Node:
         place = self.source.place(event.start_mark.index, event.end_mark.index)
         if event.anchor not in self.anchors:
-            self.misread(event.start_mark.index)
+            self.report_needs_quotes(event.start_mark.index)
             return Scalar(f"*{event.anchor}", place)
         self.unused_anchors.pop(event.anchor, None)
         node, size, height = self.anchors[event.anchor]
@@ -122,17 +131,17 @@ class _Builder:
             limit = f"{self.limit / 1000:,g} KB"
             message = f"with every * copy written out, this file is past the limit of {limit}"
             raise error("limit", message, place)
-        self.reach(len(self.open) + height, place)
+        self.check_depth(len(self.open) + height, place)
         return node
 
     def scalar(self, event: Any, key: Scalar | None) -> Scalar:
-        text, style, typed = event.value, event.style or "", _typed(event)
+        text, style, typed = event.value, event.style or "", _offsets(event)
         if event.anchor and (anchor := _ANCHOR.match(self.source.text, typed.start, typed.stop)):
             typed = range(anchor.end(), typed.stop)
         self.last = typed
         self.size += len(text)
-        if not self.faulted(typed.start):
-            self.slip(slips.in_scalar(self.source, typed, style, self.open))
+        if not self.line_has_slip(typed.start):
+            self.report(slips.in_scalar(self.source, typed, style, self.open))
         if not style and (cut := slips.cut_at_hash(self.source, typed)):
             self.warnings.append(cut)
         if key and not text and not style:
@@ -143,11 +152,11 @@ class _Builder:
     def collection(self, event: Any) -> Node:
         is_list = isinstance(event, yaml.SequenceStartEvent)
         start = event.end_mark.index
-        # The event ends after a bracket, and after the dash of a list level with its key.
+        # Step back onto the opening bracket, or onto the dash of a list that is not indented.
         if event.flow_style or self.source.text[start - 1 : start + 1] in ("- ", "-\n"):
             start = max(event.start_mark.index, start - 1)
         place = self.source.place(start)
-        self.reach(len(self.open) + 1, place)
+        self.check_depth(len(self.open) + 1, place)
         self.open.append(errors.Opening(start, place.column - 1, is_list, bool(event.flow_style)))
         items: list[Node] = []
         entries: dict[str, KeyValue] = {}
@@ -157,24 +166,24 @@ class _Builder:
             else:
                 self.entry(inner, entries)
         if self.open.pop().in_brackets:
-            place = self.source.place(start, _typed(inner).stop)
+            place = self.source.place(start, _offsets(inner).stop)
         elif entries:
             place = next(iter(entries.values())).key.place
         return Sequence(tuple(items), place) if is_list else Mapping(entries, place)
 
     def entry(self, event: Any, entries: dict[str, KeyValue]) -> None:
-        before, typed = self.last, _typed(event)
+        before, typed = self.last, _offsets(event)
         key = self.node(event)
         if not isinstance(key, Scalar) or _is_blank(key):
-            self.slip(slips.key_is_no_text(self.source, typed.start))
+            self.report(slips.key_is_no_text(self.source, typed.start))
             self.node(next(self.events))
             return
         value = self.node(next(self.events), key)
-        if self.open[-1].in_brackets and _is_blank(value) and not self.faulted(typed.start):
-            self.slip(slips.key_without_colon(self.source, typed, before, self.open[-1]))
+        if self.open[-1].in_brackets and _is_blank(value) and not self.line_has_slip(typed.start):
+            self.report(slips.key_without_colon(self.source, typed, before, self.open[-1]))
         if key.text == "<<" and not key.quoted:
             message = "'<<' asks for a YAML merge, which is not supported"
-            self.slip(Problem("bad-yaml", message, key.place, "write the lines out in full here"))
+            self.report(Problem("bad-yaml", message, key.place, "write the lines out in full here"))
         if first := entries.get(key.text):
             lines = sorted({first.key.place.line, key.place.line})
             where = f"line{'s' * (len(lines) - 1)} {' and '.join(map(str, lines))}"
@@ -184,21 +193,21 @@ class _Builder:
         else:
             entries[key.text] = KeyValue(key, value)
 
-    def misread(self, start: int) -> None:
-        if not self.faulted(start):
+    def report_needs_quotes(self, start: int) -> None:
+        if not self.line_has_slip(start):
             in_brackets = bool(self.open) and self.open[-1].in_brackets
-            self.slip(needs_quotes(self.source, start, in_brackets))
+            self.report(needs_quotes(self.source, start, in_brackets))
 
-    def faulted(self, offset: int) -> bool:
+    def line_has_slip(self, offset: int) -> bool:
         return bool(self.slips) and self.source.line_at(offset).number in self.slips
 
-    def reach(self, depth: int, place: Place) -> None:
+    def check_depth(self, depth: int, place: Place) -> None:
         if depth > limits.NESTING:
             raise TourneyError(errors.too_deep(place))
         self.deepest = max(self.deepest, depth)
 
 
-def _typed(event: Any) -> range:
+def _offsets(event: Any) -> range:
     return range(event.start_mark.index, event.end_mark.index)
 
 

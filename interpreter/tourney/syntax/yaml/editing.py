@@ -1,4 +1,11 @@
-"""Changes one thing in a rule file's text, and leaves every other character where it was."""
+"""Changes one thing in a rule file's text, and leaves every other character where it was.
+
+    with_value("options:\\n  tilts: 3  # usual\\n", ["options", "tilts"], "5")
+    gives      "options:\\n  tilts: 5  # usual\\n"
+
+Each edit is made twice: to the text, and to the data parsed from it. If the edited text does not
+parse to the edited data, or has lost a comment, `CannotEdit` is raised.
+"""
 
 import re
 from collections import Counter
@@ -11,7 +18,7 @@ import yaml
 from tourney.syntax.yaml.loaders import LOADER
 
 KeyPath = Sequence[str | int]
-"""Keys from the top of the file down. The last may be a place in a list."""
+"""Keys from the top of the file down. The last may be an index into a list."""
 
 
 class CannotEdit(Exception):
@@ -24,9 +31,14 @@ def value_at(text: str, path: KeyPath) -> Any:
 
 
 def dug(data: Any, path: KeyPath) -> Any:
+    """The value at `path` in nested dicts and lists, or None if there is none."""
     for key in path:
-        holds = isinstance(data, dict) or (isinstance(data, list) and key in range(len(data)))
-        data = (data.get(key) if isinstance(data, dict) else data[key]) if holds else None
+        if isinstance(data, dict):
+            data = data.get(key)
+        elif isinstance(data, list) and isinstance(key, int) and 0 <= key < len(data):
+            data = data[key]
+        else:
+            return None
     return data
 
 
@@ -45,13 +57,15 @@ def written(value: Any) -> str:
 
 def with_value(text: str, path: KeyPath, value: Any) -> str:
     """`text` is valid YAML. A `value` of None takes the key out."""
-    text += "\n" * (not text.endswith("\n"))
+    if not text.endswith("\n"):
+        text += "\n"
     holder = wanted = yaml.load(text, LOADER)
     if value is None and dug(wanted, path) is None:
         return text
     for key, inner in pairwise(path):
         holder[key] = holder.get(key) or {}
-        if not isinstance(holder := holder[key], list if isinstance(inner, int) else dict):
+        holder = holder[key]
+        if not isinstance(holder, list if isinstance(inner, int) else dict):
             raise CannotEdit
     if value is None:
         del holder[path[-1]]
@@ -73,6 +87,7 @@ def with_key(text: str, path: KeyPath, name: str) -> str:
 
 
 def _checked(text: str, edited: str, wanted: Any) -> str:
+    """`edited`, if it parses to `wanted` and keeps every comment of `text`."""
     if _pruned(_loaded(edited)) != _pruned(wanted) or _comments(text) - _comments(edited):
         raise CannotEdit
     return edited
@@ -93,7 +108,7 @@ def _loaded(text: str) -> Any:
 
 
 def _pruned(data: Any) -> Any:
-    """A key with nothing under it counts as no key."""
+    """`data` without the keys that have nothing under them."""
     if not isinstance(data, dict):
         return data
     return {key: kept for key, value in data.items() if (kept := _pruned(value)) not in ("", {})}
@@ -106,11 +121,14 @@ def _entry(mapping: Any, key: str | int) -> tuple[Any, Any] | None:
 def _end(node: Any) -> int:
     """Where a node's own text stops. A block's end mark would include the comments after it."""
     if isinstance(node, yaml.ScalarNode) or node.flow_style:
-        return int(node.end_mark.index) - (getattr(node, "style", "") in ("|", ">"))
+        end = int(node.end_mark.index)
+        includes_newline = getattr(node, "style", "") in ("|", ">")
+        return end - 1 if includes_newline else end
     return _end(node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1])
 
 
 def _put(text: str, mapping: Any, path: KeyPath, value: str) -> str:
+    """`text` with `value`, which is YAML already, at `path` beneath the node `mapping`."""
     key, *rest = path
     if isinstance(key, int):
         item = mapping.value[key]
@@ -120,23 +138,29 @@ def _put(text: str, mapping: Any, path: KeyPath, value: str) -> str:
         return _put(text, found[1], rest, value)
     indent = " " * mapping.start_mark.column
     key = written(key)
+    # Wrap the value in the keys that do not exist yet, from the innermost outward.
     for depth, inner in reversed(list(enumerate(map(written, rest), 1))):
         block = f"\n{indent}{'  ' * depth}{inner}: {value}"
         value = f"{{{inner}: {value}}}" if mapping.flow_style else block
-    gap = " " * (value[0] != "\n")
+    on_same_line = value[0] != "\n"
+    gap = " " if on_same_line else ""
     if found:
         after = text.index(":", found[0].end_mark.index) + 1
-        start, end = (after, max(_end(found[1]), after)) if gap else (text.index("\n", after),) * 2
+        if on_same_line:
+            start, end = after, max(_end(found[1]), after)
+        else:
+            start = end = text.index("\n", after)
         return f"{text[:start]}{gap}{value}{text[end:]}"
     if mapping.flow_style:
         at = mapping.start_mark.index + 1
-        return f"{text[:at]}{key}: {value}{', ' * bool(mapping.value)}{text[at:]}"
+        comma = ", " if mapping.value else ""
+        return f"{text[:at]}{key}: {value}{comma}{text[at:]}"
     at = text.index("\n", _end(mapping))
     return f"{text[:at]}\n{indent}{key}:{gap}{value}{text[at:]}"
 
 
 def _drop(text: str, path: KeyPath, only_if_empty: bool = False) -> str:
-    """Takes out a key, and then each key above it that has nothing left, not even a comment."""
+    """Removes a key, and then each key above it that has nothing left, not even a comment."""
     node: Any = yaml.compose(text, LOADER)
     for name in path:
         mapping, found = node, _entry(node, name)

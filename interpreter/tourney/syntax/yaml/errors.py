@@ -1,7 +1,12 @@
-"""What the writer meant, when YAML could not parse the file.
+"""Works out the likely typing mistake when PyYAML cannot parse a file.
 
-The parser stops where it can go no further, which is often lines after the mistake. The guesses
-here go by the text and by how far it got, since its C and Python versions word errors differently.
+    options:
+      tilts 3          <- the mistake: no colon
+      lances: 2        <- where the parser stops
+
+The parser often stops some lines after the mistake, so its own message would mislead. `explain`
+tries one diagnosis after another, and here reports that line 2 has no colon. It goes mainly by the
+text and the parser's position, since the C and Python parsers word their errors differently.
 """
 
 import re
@@ -30,31 +35,57 @@ class Opening(NamedTuple):
     in_brackets: bool
 
 
+class _Failure(NamedTuple):
+    """Where the parser gave up, as offsets into the text."""
+
+    begun: int
+    """The start of the token that it was reading."""
+    stop: int
+    context: str
+    """PyYAML's words for what it was doing, such as "while scanning a simple key"."""
+
+
 def explain(source: FileText, fault: Exception, opened: list[Opening], last: range) -> Problem:
-    """The likely mistake. `last` is where the latest scalar that could be read was typed."""
+    """The likely mistake. `last` is the span of the last scalar that the parser could read."""
+    failure = _failure(source, fault, last)
+    # The C scanner looks ahead, and may give up on deep brackets before it has reported any.
+    unread = source.text[last.stop : failure.stop]
+    if sum(map(unread.count, "[{")) - sum(map(unread.count, "]}")) > limits.NESTING:
+        return too_deep(source.place(failure.stop))
+    if "quoted scalar" in failure.context:
+        return _in_quotation(source, failure.begun, failure.stop)
+    if brackets := [opening for opening in opened if opening.in_brackets]:
+        return _in_brackets(source, brackets, failure.stop)
+    return _tab(source, failure.stop) or _in_block(source, failure, opened, last)
+
+
+def _failure(source: FileText, fault: Exception, last: range) -> _Failure:
     stop, context = last.stop, ""
     if isinstance(fault, yaml.MarkedYAMLError) and fault.problem_mark:
         stop, context = fault.problem_mark.index, fault.context or ""
     stop = begun = min(stop, len(source.text))
     if isinstance(fault, yaml.scanner.ScannerError) and fault.context_mark:
         begun = min(fault.context_mark.index, stop)
-    # The C scanner looks ahead, and may give up on brackets before it has reported any.
-    unread = source.text[last.stop : stop]
-    if sum(map(unread.count, "[{")) - sum(map(unread.count, "]}")) > limits.NESTING:
-        return too_deep(source.place(stop))
-    if "quoted scalar" in context:
-        return _in_quotation(source, begun, stop)
-    if brackets := [opening for opening in opened if opening.in_brackets]:
-        return _in_brackets(source, brackets, stop)
+    return _Failure(begun, stop, context)
 
-    stopped = source.line_at(stop)
-    tab = re.match(r"[ -]*\t", stopped.text)
-    if tab or source.text[stop : stop + 1] == "\t":
-        offset = stopped.start + tab.end() - 1 if tab else stop
-        message = "there is a tab here, and YAML lines things up with spaces only"
-        hint = "replace each tab with spaces; two for each level of indentation will do"
-        return Problem("bad-indent", message, source.place(offset), hint)
 
+def _tab(source: FileText, stop: int) -> Problem | None:
+    """The problem with a tab at `stop`, or in the indentation of that line."""
+    line = source.line_at(stop)
+    if in_indent := re.match(r"[ -]*\t", line.text):
+        offset = line.start + in_indent.end() - 1
+    elif source.text[stop : stop + 1] == "\t":
+        offset = stop
+    else:
+        return None
+    message = "there is a tab here, and YAML lines things up with spaces only"
+    hint = "replace each tab with spaces; two for each level of indentation will do"
+    return Problem("bad-indent", message, source.place(offset), hint)
+
+
+def _in_block(source: FileText, failure: _Failure, opened: list[Opening], last: range) -> Problem:
+    """The likely mistake in ordinary indented lines, outside any quotes or brackets."""
+    begun, stop, context = failure
     line = source.line_at(begun)
     if line.text.startswith("```"):
         message = "``` marks code in a chat or on a web page, and is no part of the file"
@@ -64,11 +95,11 @@ def explain(source: FileText, fault: Exception, opened: list[Opening], last: ran
     if "simple key" in context:
         return _without_colon(source, line)
     if last.start < line.start <= last.stop and source.text[last.start] not in "'\"|>":
-        return _ran_on(source, source.line_at(last.start), line)
+        return _run_on_text(source, source.line_at(last.start), line)
     if problem := bullet(source, line.first):
         return problem
     at_start = begun <= line.first and "scanning" not in context
-    if at_start and (problem := _out_of_line(source, line, opened)):
+    if at_start and (problem := _misaligned(source, line, opened)):
         return problem
     parts = _parts(line.text)
     value = line.text[parts.end() :]
@@ -84,6 +115,7 @@ def too_deep(place: Place) -> Problem:
 
 
 def bullet(source: FileText, start: int) -> Problem | None:
+    """The problem with a word processor's bullet at `start`, if there is one."""
     if not (found := _BULLET.match(source.text, start)):
         return None
     mark, line = found[0][0], source.line_at(start)
@@ -93,6 +125,7 @@ def bullet(source: FileText, start: int) -> Problem | None:
 
 
 def tight_colon(source: FileText, start: int, end: int) -> Problem | None:
+    """The problem with `name:value` at `start`, if that is what stands there."""
     if not (found := _TIGHT_COLON.match(source.text, start, end)):
         return None
     value = source.text[found.end() : min(end, source.line_at(start).end)]
@@ -105,6 +138,7 @@ def tight_colon(source: FileText, start: int, end: int) -> Problem | None:
 
 
 def tight_dash(source: FileText, start: int) -> Problem:
+    """The problem with `-item` at `start`."""
     hint = f"write - {source.text[start + 1 : source.line_at(start).end].strip()}"
     message = "there is no space after this dash, so it does not start a list item"
     return Problem("missing-space", message, source.place(start), hint)
@@ -179,7 +213,7 @@ def _without_colon(source: FileText, line: Line) -> Problem:
     return _on_whole_line(source, line, "missing-colon", message, hint)
 
 
-def _ran_on(source: FileText, first: Line, line: Line) -> Problem:
+def _run_on_text(source: FileText, first: Line, line: Line) -> Problem:
     """Unquoted text began on `first`, and ran into a colon on `line`."""
     parts = _parts(first.text)
     if not parts["key"] and parts.end() == first.indent:
@@ -197,7 +231,8 @@ def _ran_on(source: FileText, first: Line, line: Line) -> Problem:
     return _without_colon(source, source.line_at(first.end + 1))
 
 
-def _out_of_line(source: FileText, line: Line, opened: list[Opening]) -> Problem | None:
+def _misaligned(source: FileText, line: Line, opened: list[Opening]) -> Problem | None:
+    """The problem with `line`, if its indentation or its dash does not fit the open blocks."""
     if not line.text.strip():
         return None
     is_item = line.text[line.indent :][:2].strip() == "-"
@@ -212,20 +247,25 @@ def _out_of_line(source: FileText, line: Line, opened: list[Opening]) -> Problem
         return _on_whole_line(source, line, "bad-indent", message, hint)
     if line.indent in levels or not _parses(line.text):
         return None
-    # The parser has already closed the block just above, which is the likeliest to be meant.
-    above = [text for text in source.text[: line.start].split("\n") if text.strip()[:1] not in "#"]
-    if above:
-        parts = _parts(above[-1])
-        indent = len(above[-1]) - len(above[-1].lstrip())
-        levels.append(parts.start("key") if parts["key"] and not is_item else indent)
-    less = [level for level in levels if level < line.indent]
-    more = [level for level in levels if level > line.indent]
-    near = [*sorted(less)[-1:], *sorted(more)[:1]]
+    near = _nearest_indents(source, line, levels, is_item)
     if not near:
         return None
     message = f"this line is indented by {_spaces([line.indent])}, which lines up with nothing"
     hint = f"indent it by {_spaces(near)}, like the lines it belongs with"
     return _on_whole_line(source, line, "bad-indent", message, hint)
+
+
+def _nearest_indents(source: FileText, line: Line, levels: list[int], is_item: bool) -> list[int]:
+    """The valid indentations just below and just above that of `line`."""
+    # `levels` lacks the block just above, which the parser has closed but is likeliest to be meant.
+    above = [text for text in source.text[: line.start].split("\n") if text.strip()[:1] not in "#"]
+    if above:
+        parts = _parts(above[-1])
+        indent = len(above[-1]) - len(above[-1].lstrip())
+        levels = [*levels, parts.start("key") if parts["key"] and not is_item else indent]
+    less = [level for level in levels if level < line.indent]
+    more = [level for level in levels if level > line.indent]
+    return [*sorted(less)[-1:], *sorted(more)[:1]]
 
 
 def _spaces(counts: list[int]) -> str:

@@ -1,4 +1,4 @@
-"""Which of PyYAML's parsers is used. A browser has only the one in Python."""
+"""Picks PyYAML's C parser if it is installed. In a browser there is only the Python one."""
 
 from typing import Any
 
@@ -6,9 +6,10 @@ import yaml
 
 
 class PythonLoader(yaml.BaseLoader):
-    """It takes what libyaml does: a tab between words, and a `?` in text within brackets.
+    """Also accepts two things that libyaml does: a tab between words, and `?` in bracketed text.
 
-    The scanner decides by `peek`, and copies text by other means, so what is read is unchanged.
+    `peek` shows the scanner a harmless character in place of each. The scanner copies text without
+    `peek`, so the values that it reads keep the real characters.
     """
 
     _in_text = False

@@ -1,4 +1,11 @@
-"""Checks a rule file's shape against its JSON Schema, in a GM's words."""
+"""Checks a rule file against its JSON Schema, and words the errors for a GM.
+
+    bout:
+      swing: {rol: d20}        'swing' has no setting called 'rol'; did you mean 'roll'?
+
+Each error is also repaired in the tree: a misspelt key is renamed, and any other faulty part is
+removed. The loader can then go on, and report the file's other problems in the same run.
+"""
 
 import json
 import re
@@ -7,7 +14,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from jsonschema import Draft7Validator, ValidationError
 from referencing import Registry
@@ -29,17 +36,26 @@ _IN_A_STEP = {
     "else": "for the value of a skipped roll or choice, use 'otherwise'"
     "\nto do one thing or else another, make them two cases under 'first'",
 }
-"""Settings that people expect a step to have, and what serves."""
+"""Keys that people expect a step to have, each with a hint on what to write instead."""
 
 
 @dataclass(frozen=True)
 class Shaped:
-    """A tree that fits the schema, so that the faults beyond its shape can be found too."""
+    """A tree that has been repaired to fit the schema, and the problems that it had."""
 
     root: Mapping
     problems: tuple[Problem, ...]
     dropped: frozenset[str]
     """The words in the parts that were removed, so that they are not reported as missing too."""
+
+
+class _Repair(NamedTuple):
+    """A part of the file that breaks the schema, and what is done about it."""
+
+    path: Path
+    problem: Problem
+    new_key: str | None
+    """The key that was probably meant. If it is None, the part is removed."""
 
 
 @cache
@@ -52,21 +68,25 @@ def shape(root: Mapping) -> Shaped:
     problems: list[Problem] = []
     dropped: set[str] = set()
     # Once a misspelt key is corrected, the next pass checks its value.
-    while faults := [
-        f for f in _validator().iter_errors(as_plain(root)) if f.validator != "required"
-    ]:
-        mends: dict[Path, str | None] = {}
+    while faults := _schema_errors(root):
+        new_keys: dict[Path, str | None] = {}
         for fault in faults:
             for path, problem, meant in _explain(root, fault):
                 problems.append(problem)
-                mends[path] = meant
+                new_keys[path] = meant
                 if meant is None:
                     dropped |= set(re.findall(r"\w+", f"{path} {as_plain(_at(root, path))}"))
                     dropped.update(problem.subjects)
-        mended = _mend(root, (), mends)
-        assert isinstance(mended, Mapping)
-        root = mended
+        repaired = _repaired(root, (), new_keys)
+        assert isinstance(repaired, Mapping)
+        root = repaired
     return Shaped(root, tuple(problems), frozenset(dropped))
+
+
+def _schema_errors(root: Mapping) -> list[ValidationError]:
+    """All but missing keys, which the loader reports with an example."""
+    found = _validator().iter_errors(as_plain(root))
+    return [fault for fault in found if fault.validator != "required"]
 
 
 def as_plain(node: Node) -> Any:
@@ -87,68 +107,98 @@ def _at(node: Node, path: Path) -> Node:
     return node
 
 
-def _mend(node: Node, path: Path, mends: dict[Path, str | None]) -> Node:
-    """`node` with the part at each path in `mends` renamed or, for None, removed."""
+def _repaired(node: Node, path: Path, new_keys: dict[Path, str | None]) -> Node:
+    """`node` with the part at each path in `new_keys` renamed or, for None, removed."""
     if isinstance(node, Sequence):
         items = [(item, (*path, at)) for at, item in enumerate(node.items)]
-        kept = (_mend(item, at, mends) for item, at in items if at not in mends)
+        kept = (_repaired(item, at, new_keys) for item, at in items if at not in new_keys)
         return Sequence(tuple(kept), node.place)
     if isinstance(node, Mapping):
         entries = {
-            name: KeyValue(replace(key, text=name), _mend(value, (*path, key.text), mends))
+            name: KeyValue(replace(key, text=name), _repaired(value, (*path, key.text), new_keys))
             for key, value in node.entries.values()
-            if (name := mends.get((*path, key.text), key.text)) is not None
+            if (name := new_keys.get((*path, key.text), key.text)) is not None
         }
         return Mapping(entries, node.place)
     return node
 
 
-def _explain(root: Mapping, fault: ValidationError) -> Iterator[tuple[Path, Problem, str | None]]:
-    """Each faulty part, its problem, and the key that it was meant to have, if known."""
+def _explain(root: Mapping, fault: ValidationError) -> Iterator[_Repair]:
     path, schema = tuple(fault.absolute_path), fault.schema
     assert isinstance(schema, dict)
-    node = _at(root, path)
-    owner = next((f"'{part}'" for part in reversed(path) if isinstance(part, str)), "a rule file")
-    if fault.validator != "additionalProperties":
-        problem = _misshapen(owner, node, schema, in_list=isinstance(path[-1], int))
-        if isinstance(node, Scalar) and (above := _owner_above(_at(root, path[:-1]), path, schema)):
-            problem = replace(problem, hint=_indent(str(path[-1]), above))
-        yield path, problem, None
+    if fault.validator == "additionalProperties":
+        yield from _unknown_keys(root, path, schema)
         return
+    node = _at(root, path)
+    problem = _wrong_shape(_owner(path), node, schema, in_list=isinstance(path[-1], int))
+    if isinstance(node, Scalar) and (above := _owner_above(_at(root, path[:-1]), path, schema)):
+        problem = replace(problem, hint=_indent(str(path[-1]), above))
+    yield _Repair(path, problem, None)
+
+
+def _owner(path: Path) -> str:
+    """What a message calls the part at `path`."""
+    return next((f"'{part}'" for part in reversed(path) if isinstance(part, str)), "a rule file")
+
+
+def _unknown_keys(root: Mapping, path: Path, schema: dict[str, Any]) -> Iterator[_Repair]:
+    """A repair for each key of the mapping at `path` that `schema` does not allow."""
+    node, allowed = _at(root, path), schema["properties"]
     assert isinstance(node, Mapping)
-    free = [name for name in schema["properties"] if name not in node]
+    unused = [name for name in allowed if name not in node]
+    # The section just above, such as `options`. An unknown key may be one of its lines, unindented.
     section = None
     for entry in node.entries.values():
-        key, value = entry
-        if key.text in schema["properties"]:
-            section = entry if _holds_names(schema["properties"][key.text]) else None
+        key = entry.key
+        if key.text in allowed:
+            section = entry if _holds_names(allowed[key.text]) else None
             continue
-        instead = _IN_A_STEP.get(key.text) if "roll" in schema["properties"] else None
-        meant = None if instead else closest(key.text, free)
-        hint = instead or (suggest(key.text, free) if meant else _stray(key.text, value, schema))
-        if {"format", "options"} <= schema["properties"].keys():
-            move = f"move it under the stage's 'options:', as in  options: {{{key.text}: …}}"
-            options = root.entries["options"].value if "options" in root else None
-            if isinstance(options, Mapping) and key.text in options:
-                hint, meant = f"it is an option: {move}", None
-            elif "extends" in root and not meant:
-                hint = f"if it is an option, {move}\nif not, {hint}"
+        hint, meant = _guess_key(root, entry, unused, schema)
         if section and section.key.place.column == key.place.column:
-            indent = _indent(key.text, section.key.text)
-            if _is_empty(section.value):
-                hint, meant = f"{indent}\nif not, {hint}" if meant else indent, None
-            elif not meant:
-                hint = f"{indent}\nif not, {hint}"
-        section = None if meant else section
-        message = f"{owner} has no setting called '{key.text}'"
+            hint, meant = _with_indent_hint(key.text, section, hint, meant)
+        if meant:
+            section = None
+            unused.remove(meant)
+        message = f"{_owner(path)} has no setting called '{key.text}'"
         subjects = (section.key.text,) if section and _is_empty(section.value) else ()
         problem = Problem("unknown-key", message, key.place, hint, subjects=subjects)
-        yield (*path, key.text), problem, meant
-        free = [name for name in free if name != meant]
+        yield _Repair((*path, key.text), problem, meant)
+
+
+def _guess_key(
+    root: Mapping, entry: KeyValue, unused: list[str], schema: dict[str, Any]
+) -> tuple[str, str | None]:
+    """The hint for an unknown key, and the `unused` key that it is a misspelling of, if any."""
+    key, allowed = entry.key.text, schema["properties"]
+    in_step, in_stage = "roll" in allowed, {"format", "options"} <= allowed.keys()
+    if in_step and key in _IN_A_STEP:
+        return _IN_A_STEP[key], None
+    meant = closest(key, unused)
+    hint = suggest(key, unused) if meant else _misplaced_key_hint(key, entry.value, schema)
+    if in_stage:
+        move = f"move it under the stage's 'options:', as in  options: {{{key}: …}}"
+        options = root.get("options")
+        if isinstance(options, Mapping) and key in options:
+            return f"it is an option: {move}", None
+        if "extends" in root and not meant:
+            return f"if it is an option, {move}\nif not, {hint}", None
+    return hint, meant
+
+
+def _with_indent_hint(
+    key: str, section: KeyValue, hint: str, meant: str | None
+) -> tuple[str, str | None]:
+    """Revises the result of `_guess_key`, for a key that lines up with the section above it."""
+    indent = _indent(key, section.key.text)
+    if _is_empty(section.value):
+        return (f"{indent}\nif not, {hint}" if meant else indent), None
+    if meant:
+        return hint, meant
+    return f"{indent}\nif not, {hint}", None
 
 
 def _holds_names(setting: dict[str, Any]) -> bool:
-    """Whether the lines beneath a setting have names of the writer's own."""
+    """Whether the keys beneath a setting are chosen by the writer, as those of `options` are."""
     for part in (setting, *setting.get("allOf", ())):
         if name := part.get("$ref", "").rpartition("/")[2]:
             return _holds_names(_validator().schema["definitions"][name])  # type: ignore[index]
@@ -156,7 +206,7 @@ def _holds_names(setting: dict[str, Any]) -> bool:
 
 
 def _owner_above(parent: Node, path: Path, schema: dict[str, Any]) -> str:
-    """Where a name and one value stand among names with settings: the name they may belong to."""
+    """The key above `path` that it should probably be indented under, or an empty string."""
     entries = list(parent.entries.values()) if isinstance(parent, Mapping) else []
     above = takewhile(lambda entry: entry.key.text != path[-1], entries)
     owners = [e for e in above if _is_empty(e.value) or isinstance(e.value, Mapping)]
@@ -174,7 +224,8 @@ def _indent(key: str, owner: str) -> str:
     return f"if '{key}' belongs under '{owner}', indent it further than '{owner}'"
 
 
-def _stray(key: str, value: Node, schema: dict[str, Any]) -> str:
+def _misplaced_key_hint(key: str, value: Node, schema: dict[str, Any]) -> str:
+    """The hint for an unknown key that is not a misspelling of an allowed one."""
     definitions = _validator().schema["definitions"]  # type: ignore[index]
     known, of_step = schema["properties"], definitions["step"]["properties"]
     if "roll" in known and key in of_step:
@@ -187,7 +238,7 @@ def _stray(key: str, value: Node, schema: dict[str, Any]) -> str:
     return f"its settings are {', '.join(names)}"
 
 
-def _misshapen(owner: str, node: Node, schema: dict[str, Any], in_list: bool) -> Problem:
+def _wrong_shape(owner: str, node: Node, schema: dict[str, Any], in_list: bool) -> Problem:
     allowed = schema["type"]
     shapes = {"string": "one value", "array": "a [list]", "object": "named lines beneath it"}
     wanted = " or ".join(words for kind, words in shapes.items() if kind in allowed)

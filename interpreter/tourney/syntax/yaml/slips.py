@@ -1,4 +1,8 @@
-"""Ordinary typing that YAML accepts without an error, but reads as something else."""
+"""Finds typing mistakes (slips) that are valid YAML, but are read as something else.
+
+{roll: max(d6, d8)}      the comma ends the entry, so the roll is `max(d6`
+say: He is #1            the # starts a comment, so the text is `He is`
+"""
 
 import re
 import unicodedata
@@ -30,6 +34,7 @@ def odd_indent(source: FileText) -> Problem | None:
 
 
 def in_scalar(source: FileText, typed: range, style: str, opened: list[Opening]) -> Problem | None:
+    """The slip in the scalar at the offsets `typed`. `style` is its quote, `>`, `|` or empty."""
     text = source.text[typed.start : typed.stop]
     parent = opened[-1] if opened else None
     if parent and parent.in_brackets:
@@ -57,7 +62,7 @@ def in_scalar(source: FileText, typed: range, style: str, opened: list[Opening])
 
 
 def cut_at_hash(source: FileText, typed: range) -> Problem | None:
-    """A `#` typed as in "number 1" starts a comment all the same."""
+    """A warning for text such as `He is #1`, which YAML cuts short at the `#`."""
     found = _HASH.match(source.text, typed.stop)
     if not found or _COMPLETE.fullmatch(source.text, typed.start, typed.stop):
         return None

@@ -83,6 +83,7 @@ class FileText:
 
 
 def _is_space(piece: str) -> bool:
+    """Whether a piece of the file is white space. It may be an escape of any length."""
     if len(piece) > 2:
         return chr(int(piece[2:], 16)).isspace()
     if len(piece) == 2:

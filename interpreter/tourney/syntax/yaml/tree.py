@@ -1,4 +1,4 @@
-"""A YAML document as located text. No scalar has a type until its field gives it one."""
+"""A YAML document whose nodes know where they were typed. Every scalar is kept as text."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
