@@ -1,4 +1,7 @@
-"""A named part of a rule file, whose shape the schema has already checked."""
+"""`Block`: a key of a rule file and the settings beneath it, already checked against the schema.
+
+luck: {default: 0, optional: yes}      block.name == "luck", block.flag("optional") is True
+"""
 
 import re
 from dataclasses import dataclass
@@ -14,7 +17,7 @@ _INSTEAD = {
     "default": "for those who skip a roll, use 'otherwise'",
     "until": "add the line  repeat: forever",
 }
-"""What to do about a setting that lacks the one it goes with."""
+"""Hints for `only_with`, by the setting that was refused."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Block:
 
     @classmethod
     def of(cls, entry: KeyValue, shorthand: str = "") -> "Block":
-        """A value with no settings beneath it stands for the setting `shorthand`."""
+        """`luck: 3` is read as `luck: {default: 3}`, if `shorthand` is "default"."""
         key, value = entry
         if isinstance(value, Mapping):
             return cls(key, value.entries)
@@ -52,6 +55,7 @@ class Block:
         return node if isinstance(node, Scalar) else None
 
     def need(self, key: str, example: str) -> Scalar:
+        """The value of a required setting. `example` is for the hint if it is missing."""
         if scalar := self.scalar(key):
             return scalar
         hint = f"add a line such as  {key}: {example}"
@@ -99,6 +103,7 @@ class Block:
         return given[0] if given else None
 
     def only_with(self, present: bool, what: str, *keys: str) -> None:
+        """Refuses any of `keys` unless `present`. The message says that they go with `what`."""
         for key in keys:
             if key in self and not present:
                 message = f"'{key}' goes with {what}, and '{self.name}' has none"

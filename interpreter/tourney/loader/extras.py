@@ -25,7 +25,7 @@ from tourney.syntax.yaml import tree
 from tourney.syntax.yaml.tree import KeyValue, Scalar
 
 Entries = dict[str, KeyValue]
-_ONLY_WORDS = ("about", "explain", "examples")
+_NOT_RULES = ("about", "explain", "examples")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Extra:
 
 
 def extras(top: Block) -> Iterator[Extra]:
-    """An option or a column is no extra if some rule would still read it once it was gone."""
+    """Every extra. An option or a column is not one if a rule would still read it once removed."""
     off = [
         b.name for b in top.blocks("options", "default") if as_yes_no(b.text("default")) is False
     ]
@@ -51,21 +51,22 @@ def extras(top: Block) -> Iterator[Extra]:
 
 
 def without(top: Block, extra: Extra) -> Block:
-    entries = _less(top.entries, extra.section, {extra.name})
+    """The file with `extra` removed, and with every rule that depends on it."""
+    entries = _without_names(top.entries, extra.section, {extra.name})
     if extra.section == "tactics":
         return Block(top.key, entries)
     for section in (*SECTIONS, "formulas"):
         if section in entries:
             entries[section] = _switched_off(entries[section], extra.name)
-    # An option that only the lost steps read would now be a dial that turns nothing.
-    idle = _words_in(top) - _words_in(Block(top.key, entries))
-    return Block(top.key, _less(entries, "options", idle))
+    # Also remove the options that only the removed steps read.
+    unread = _words_in(top) - _words_in(Block(top.key, entries))
+    return Block(top.key, _without_names(entries, "options", unread))
 
 
 def _texts_in(block: Block) -> Iterator[Scalar]:
-    """Every value beneath it that bears on play."""
+    """Every scalar beneath `block`, except descriptions and examples."""
     for key, (_, value) in block.entries.items():
-        if key in _ONLY_WORDS:
+        if key in _NOT_RULES:
             continue
         if isinstance(value, tree.Mapping):
             yield from _texts_in(Block(block.key, value.entries))
@@ -77,20 +78,20 @@ def _words_in(block: Block) -> set[str]:
     return {word for text in _texts_in(block) for word in re.findall(r"\w+", text.text)}
 
 
-def _less(entries: Entries, section: str, names: set[str]) -> Entries:
+def _without_names(entries: Entries, section: str, names: set[str]) -> Entries:
     if section not in entries:
         return dict(entries)
     lines = Block.of(entries[section]).entries
     kept = {name: line for name, line in lines.items() if name not in names}
-    return entries | {section: _holding(entries[section], kept)}
+    return entries | {section: _with_lines(entries[section], kept)}
 
 
-def _holding(entry: KeyValue, lines: Entries) -> KeyValue:
+def _with_lines(entry: KeyValue, lines: Entries) -> KeyValue:
     return KeyValue(entry.key, tree.Mapping(lines, entry.value.place))
 
 
 def _switched_off(entry: KeyValue, name: str) -> KeyValue:
-    """Less the steps that need `name`, and with only the `else` of each expression that does."""
+    """`entry` without the steps that need `name`. An `if` that needs it becomes its `else`."""
     key, value = entry
     if isinstance(value, tree.Mapping):
         kept = {
@@ -98,7 +99,7 @@ def _switched_off(entry: KeyValue, name: str) -> KeyValue:
             for inner, line in value.entries.items()
             if not _needs(_parsed(Block.of(line).scalar("when"), name), name)
         }
-        return _holding(entry, kept)
+        return _with_lines(entry, kept)
     match _parsed(value, name):
         case ast.IfElse(condition=condition, otherwise=otherwise) if _needs(condition, name):
             return KeyValue(key, Scalar(otherwise.span.text, otherwise.span.place))

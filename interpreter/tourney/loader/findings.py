@@ -1,4 +1,11 @@
-"""Collects problems, so that one reading of a file reports them all."""
+"""Collects problems, so that one reading of a file reports them all.
+
+    with findings.noting("armour"):
+        read_the_table()
+
+If that raises a `TourneyError`, its problems are recorded and reading goes on. `armour` is added to
+`doubtful`, so a later use of the name raises `AlreadyReported`, which adds no second message.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -24,6 +31,7 @@ class Findings:
 
     @contextmanager
     def noting(self, *defines: str) -> Iterator[None]:
+        """Records any error in the block, and marks the names that it `defines` as faulty."""
         try:
             yield
             return
@@ -35,6 +43,7 @@ class Findings:
         self.doubtful.update(defines)
 
     def attempt(self, read: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
+        """The result of `read`, or None if it raises an error, which is recorded."""
         with self.noting():
             return read(*args, **kwargs)
         return None

@@ -1,4 +1,9 @@
-"""The house rule that would let in a number that is outside its column's range."""
+"""Writes the hint for a roster value that is outside its column's range.
+
+If `skill` has the range `1 to 20` and picks the row of a table, a skill of 22 needs both to be
+widened. The hint is a whole house rule that does so: it has `range: 1 or more`, and repeats the
+table with its last row, say `16 to 20`, as `16 or more`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,13 +28,15 @@ def with_widenings(rules: Ruleset) -> Ruleset:
 
 
 def _tables_by_column(rules: Ruleset) -> dict[str, dict[str, Table]]:
-    """The tables whose rows each name picks."""
+    """For each name, the tables with numbered rows that it is used to look up."""
     exprs = [expr for rule in rules.every_rule() for expr in rule.expressions()]
     exprs += (counter.start for counter in rules.counters.values())
     found: dict[str, dict[str, Table]] = {}
     for part in (part for expr in exprs for part in expr.walk()):
         if isinstance(part, Lookup) and (table := rules.tables.get(part.table.name)):
-            for read in () if table.axes[0].type.labels else part.keys[0].walk():
+            if table.axes[0].type.labels:
+                continue
+            for read in part.keys[0].walk():
                 if isinstance(read, Read):
                     found.setdefault(read.name, {})[table.name] = table
     return found
@@ -45,17 +52,24 @@ def _hint(rules: Ruleset, field: Field, tables: dict[str, Table], up: bool) -> I
     yield f"    {field.key}: {{range: {_opened(field.range, up)}}}"
     yield "  tables:"
     for table in tables.values():
-        rows = [key for key in table.axes[0].keys if isinstance(key, Range)]
-        ends = [row.high if up else row.low for row in rows]
-        last = None if None in ends else (max if up else min)(e for e in ends if e is not None)
-        width = len(table.cells) // len(rows)
-        yield f"    {table.name}:"
-        if table.axes[1:]:
-            yield f"      columns: [{', '.join(map(str, table.axes[1].keys))}]"
-        for number, (row, end) in enumerate(zip(rows, ends, strict=True)):
-            cells = ", ".join(map(_cell, table.cells[number * width : (number + 1) * width]))
-            heading = _opened(row, up) if last is not None and end == last else row
-            yield f"      {heading}: {f'[{cells}]' if table.axes[1:] else cells}"
+        yield from _widened_table(table, up)
+
+
+def _widened_table(table: Table, up: bool) -> Iterator[str]:
+    """The lines of `table`, with its highest row (if `up`) or its lowest left open-ended."""
+    rows = [key for key in table.axes[0].keys if isinstance(key, Range)]
+    ends = [row.high if up else row.low for row in rows]
+    closed = [end for end in ends if end is not None]
+    outermost = max if up else min
+    last = outermost(closed) if len(closed) == len(ends) else None
+    width = len(table.cells) // len(rows)
+    yield f"    {table.name}:"
+    if table.axes[1:]:
+        yield f"      columns: [{', '.join(map(str, table.axes[1].keys))}]"
+    for number, (row, end) in enumerate(zip(rows, ends, strict=True)):
+        cells = ", ".join(map(_cell, table.cells[number * width : (number + 1) * width]))
+        heading = _opened(row, up) if last is not None and end == last else row
+        yield f"      {heading}: {f'[{cells}]' if table.axes[1:] else cells}"
 
 
 def _cell(value: Value) -> str:

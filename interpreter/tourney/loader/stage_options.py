@@ -1,4 +1,11 @@
-"""A stage's own `options`, and the rules as they stand in that stage."""
+"""A stage's own `options`, and the rules as they stand in that stage.
+
+    options:    {tilts: 3}
+    tournament: {final: {format: knockout, options: {tilts: 5}}}
+
+Options are constants to the loader, so the whole file is read again with `tilts` at 5. That second
+ruleset is kept in `by_stage["final"]`.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,7 +25,7 @@ from tourney.problems import Problem, error, warning
 from tourney.spelling import fold, suggest
 from tourney.syntax.yaml import tree
 
-_COMPUTED = (Kind.NUMBER, Kind.YES_NO)
+_MAY_BE_EXPRESSIONS = (Kind.NUMBER, Kind.YES_NO)
 
 
 def with_stage_options(
@@ -27,13 +34,13 @@ def with_stage_options(
     """`rules`, with the file read again for each stage whose options differ."""
     stages, by_stage = {stage.name: stage for stage in rules.stages}, {}
     findings, overruled = scope.findings, set(map(fold, overrides))
-    sound = not findings.failed
+    no_errors = not findings.failed
     for block in top.blocks("tournament"):
         lines = (findings.attempt(_setting, line, rules, scope) for line in block.lines("options"))
         options = {n: value for n, value in filter(None, lines) if fold(n) not in overruled}
         if not (stage := stages.get(block.name)):
             continue
-        if sound and any(value != rules.settings[name] for name, value in options.items()):
+        if no_errors and any(value != rules.settings[name] for name, value in options.items()):
             own = Scope(Findings(), used=scope.used, common_loop_counts=scope.common_loop_counts)
             given = {**overrides, **{name: typed(value) for name, value in options.items()}}
             by_stage[stage.name] = varied = read_ruleset(_with_only(block, top), given, own)
@@ -48,7 +55,7 @@ def with_stage_options(
 
 
 def at_stage(stage: Stage, found: Iterable[Problem], known: Iterable[Problem]) -> list[Problem]:
-    """Those of the problems `found` in a stage's rules that its options have brought about."""
+    """The problems `found` under a stage's options and not already `known`, placed at the stage."""
 
     def moved(problem: Problem) -> Problem:
         spot = problem.place
@@ -81,7 +88,7 @@ def _setting(line: tree.KeyValue, rules: Ruleset, scope: Scope) -> tuple[str, Va
         hint = "set it under the file's own 'options'"
         scope.findings.problems.append(warning("unused", message, key.place, hint))
     text = ", ".join(item.text for item in scalars(value))
-    if field.kind in _COMPUTED and rules.options.keys() & re.findall(r"\w+", text):
+    if field.kind in _MAY_BE_EXPRESSIONS and rules.options.keys() & re.findall(r"\w+", text):
         text = typed(settled(tree.Scalar(text, value.place), scope, type_of(field)))
     return field.name, field.read(text, value.place)
 

@@ -1,4 +1,14 @@
-"""Gives an expression's names their meanings, and checks its types."""
+"""Turns an expression's syntax tree into a typed `Expr`: resolves its names, and checks its types.
+
+With a roster column `skill`, the text `d6 + foe.skill` in a `roll` becomes
+
+    Arithmetic(NUMBER, "+", Thrown(1, 6), Read("skill", who=Who(FOE)))
+
+Outside a `roll`, `d6` is a constant of type DICE, and the same text is refused.
+
+Many methods take `expected`, the type that the context expects. It is not enforced. It decides what
+an ambiguous word means: in `aim == head`, the type of `aim` makes `head` one of its labels.
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,11 +17,11 @@ from dataclasses import dataclass, replace
 from tourney.engine.expressions.evaluator import constant, is_constant
 from tourney.loader.expressions import calls, formulas, indirect_labels, names, pools
 from tourney.loader.expressions.dice import (
-    added_up,
     bind_dice,
     bind_modified,
     check_dropping,
     check_threshold,
+    constant_dice_sum,
     thrown,
 )
 from tourney.loader.expressions.dice_hints import check_counting
@@ -37,24 +47,26 @@ from tourney.problems import TourneyError, error, warning
 from tourney.spelling import fold, series
 from tourney.syntax.expression import ast
 from tourney.syntax.expression.ast import Span, Syntax
-from tourney.syntax.expression.mistakes import Respelt
+from tourney.syntax.expression.mistakes import RespellingError
 from tourney.syntax.expression.parser import parse
 from tourney.syntax.yaml.tree import Scalar
 
-_EFFORT = 10_000
+_MOST_EFFORT = 10_000
+"""The most work that evaluating one expression may take, as `Expr.effort` counts it."""
 
 
-def bind(scalar: Scalar, scope: Scope, like: Type | None = None, rolling: bool = False) -> Expr:
-    """The expression in `scalar`. `like` says what type is hoped for, to settle bare words."""
-    return Binder(scope, rolling).whole(scalar, like)
+def bind(scalar: Scalar, scope: Scope, expected: Type | None = None, rolling: bool = False) -> Expr:
+    """The expression in `scalar`, which may be of any type."""
+    return Binder(scope, rolling).whole(scalar, expected)
 
 
 def bind_for(scalar: Scalar, scope: Scope, type: Type) -> Expr:
-    """As `bind`, but a label gives way to the value that it names, if `type` needs that."""
+    """As `bind`, but a label is replaced by the value that it names, if `type` needs that."""
     return Binder(scope).standing_for(bind(scalar, scope, type), type.kind)
 
 
 def bind_as(scalar: Scalar, scope: Scope, type: Type) -> Expr:
+    """As `bind_for`, but an expression of any other kind is refused."""
     return require(bind_for(scalar, scope, type), type.kind)
 
 
@@ -73,21 +85,22 @@ class Binder:
     rolling: bool = False
     """Whether dice are thrown, and not kept as values."""
     crowds: frozenset[Party] = frozenset()
-    """The crowds that the enclosing sum, count and so on go through."""
+    """The groups, such as `foes`, that an enclosing `sum`, `count` or the like iterates over."""
     die: str = ""
     """The name of a roll, where it stands for each of its dice in turn."""
     formulas: tuple[Span, ...] = ()
-    """Where each formula that is being written out was read."""
+    """Where each formula that is being expanded was named, the outermost first."""
     owner: Expr | None = None
-    """Whose values a formula is about, if not the reader's."""
+    """While `foe.some_formula` is expanded, the `foe` whose values its names refer to."""
 
     @property
     def site(self) -> str:
+        """Tells apart the dice of a formula that is named twice, so that each is thrown anew."""
         return "".join(f"{span.start} " for span in self.formulas)
 
-    def bind(self, node: Syntax, like: Type | None = None) -> Expr:
-        expr = self.unthrown(node, like)
-        if expr.effort > _EFFORT:
+    def bind(self, node: Syntax, expected: Type | None = None) -> Expr:
+        expr = self.bind_unthrown(node, expected)
+        if expr.effort > _MOST_EFFORT:
             message = "this expression is nested past the limit of what can be worked out at once"
             raise error("limit", message, node.span.place, "work it out in parts, with 'set'")
         return thrown(expr, self.site) if self.rolling and expr.type.kind is Kind.DICE else expr
@@ -98,7 +111,7 @@ class Binder:
     def condition(self, node: Syntax) -> Expr:
         return require(self.standing_for(self.bind(node, YES_NO), Kind.YES_NO), Kind.YES_NO)
 
-    def kept_dice(self, node: Syntax) -> Expr:
+    def dice_value(self, node: Syntax) -> Expr:
         dice = replace(self, rolling=False).bind(node, DICE)
         return require(self.standing_for(dice, Kind.DICE), Kind.DICE)
 
@@ -106,7 +119,10 @@ class Binder:
         return replace(self, die=roll, rolling=False)
 
     def standing_for(self, expr: Expr, kind: Kind | None, whose: Expr | None = None) -> Expr:
-        """Where a label will not do, the value that it names, if all its labels name one."""
+        """Where a label will not do, the value that it names. See `indirect_labels.py`.
+
+        Any other expression is returned as it is. `kind` is what the context needs.
+        """
         if (expr.type, kind) == (YES_NO, Kind.NUMBER):
             check_counting(expr, self.scope)
         if expr.type.kind is not Kind.LABEL or kind in WORDS:
@@ -118,10 +134,10 @@ class Binder:
         )
 
     def beside_numbers(self, exprs: list[Expr]) -> list[Expr]:
-        """Where one of several alternatives is a number, labels among them must stand for one."""
+        """If one of several alternatives is a number, resolves the labels among the others."""
         if not any(expr.type == NUMBER for expr in exprs):
             return exprs
-        return [e if e.type.kind is not Kind.LABEL else self._as_numeric(e) for e in exprs]
+        return [self._as_numeric(e) if e.type.kind is Kind.LABEL else e for e in exprs]
 
     def _numeric(self, node: Syntax) -> Expr:
         """A number, or dice that are to be added to."""
@@ -134,87 +150,90 @@ class Binder:
     def _name(self, name: ast.Name, whose: Expr | None) -> Expr:
         me = Who(CONTESTANT, name.span, Party.ME)
         found = names.value_of(whose or self.owner or me, name, name.span, self.scope)
-        return self._written_out(found, None)
+        return self._expanded(found, None)
 
-    def _bare(self, node: ast.Name, like: Type | None) -> Expr:
-        found = names.bare(node, self.scope, like, self.crowds)
+    def _bare(self, node: ast.Name, expected: Type | None) -> Expr:
+        found = names.bare(node, self.scope, expected, self.crowds)
         if self.owner and isinstance(found, Read):
             found = names.value_of(self.owner, node, node.span, self.scope)
         elif self.owner and isinstance(found, Who):
             found = formulas.as_seen_by(self.owner, found, self.formulas[0])
-        return self._written_out(found, like)
+        return self._expanded(found, expected)
 
-    def _written_out(self, found: Expr, like: Type | None) -> Expr:
-        """A formula's name gives way to what it says."""
+    def _expanded(self, found: Expr, expected: Type | None) -> Expr:
+        """If `found` reads a formula, the formula's own expression; otherwise `found`."""
         symbol = self.scope.symbols.get(found.name) if isinstance(found, Read) else None
         if not (isinstance(found, Read) and symbol and symbol.formula):
             return found
         rolling = self.rolling and symbol.role is Role.FORMULA
-        inner = Binder(
-            self.scope, rolling, frozenset(), "", (*self.formulas, found.span), found.who
-        )
+        inner = Binder(self.scope, rolling, formulas=(*self.formulas, found.span), owner=found.who)
         text = symbol.formula
-        like = like if symbol.role is Role.FORMULA else Type(symbol.type.kind)
-        return formulas.named(found, inner.formulas, self.scope, lambda: inner.whole(text, like))
+        expected = expected if symbol.role is Role.FORMULA else Type(symbol.type.kind)
+        return formulas.named(
+            found, inner.formulas, self.scope, lambda: inner.whole(text, expected)
+        )
 
-    def whole(self, scalar: Scalar, like: Type | None) -> Expr:
+    def whole(self, scalar: Scalar, expected: Type | None) -> Expr:
+        """Parses and binds all the text of `scalar`."""
         span = Span.of(scalar)
         # A label may have spaces or dashes in it, where it stands alone.
-        wordy = like.kind in WORDS if like else as_number(scalar.text) is None
-        if wordy and not scalar.text.isidentifier():
-            known = like.spellings if like and like.labels else self.scope.labels
+        may_be_label = expected.kind in WORDS if expected else as_number(scalar.text) is None
+        if may_be_label and not scalar.text.isidentifier():
+            known = expected.spellings if expected and expected.labels else self.scope.labels
             if label := known.get(fold(scalar.text)):
                 return names.label(label, span)
         try:
             node = parse(span)
-        except Respelt as offer:
-            raise (
-                offer if self._accepts(offer.mended, scalar, like) else offer.otherwise
-            ) from None
-        return self.bind(node, like)
+        except RespellingError as offer:
+            if self._accepts(offer.mended, scalar, expected):
+                raise
+            raise offer.otherwise from None
+        return self.bind(node, expected)
 
-    def _accepts(self, mended: str, typed: Scalar, like: Type | None) -> bool:
-        """Whether `mended` is sound, but for names that are just as faulty in what was `typed`."""
+    def _accepts(self, mended: str, typed: Scalar, expected: Type | None) -> bool:
+        """Whether the suggestion `mended` binds, ignoring bad names that `typed` has too."""
         scope = replace(self.scope, findings=Findings(), used=set(), formulas={})
         with scope.findings.noting():
-            replace(self, scope=scope).bind(parse(Span.of(Scalar(mended, typed.place))), like)
+            replace(self, scope=scope).bind(parse(Span.of(Scalar(mended, typed.place))), expected)
         words = set(re.findall(r"\w+", typed.text))
         errors = (problem for problem in scope.findings.problems if problem.severity == "error")
         return all(p.code == "no-foe" or words.intersection(p.subjects) for p in errors)
 
     def among(self, crowd: Party) -> "Binder":
+        """A binder for the inside of a `sum`, `count` or the like over `crowd`."""
         return replace(self, crowds=self.crowds | {crowd}, rolling=False)
 
-    def unthrown(self, node: Syntax, like: Type | None = None) -> Expr:
+    def bind_unthrown(self, node: Syntax, expected: Type | None = None) -> Expr:
+        """As `bind`, but dice stay a value even in a `roll`."""
         span = node.span
         match node:
             case ast.Number():
                 return Const(NUMBER, span, check_size(whole_if_possible(node.value), span.place))
             case ast.Text():
-                known = label_in(node.value, like) if like else None
+                known = label_in(node.value, expected) if expected else None
                 return names.label(known, span) if known else Const(TEXT, span, node.value)
             case ast.Name() | ast.Dotted() if span.text == self.die:
                 return Die(NUMBER, span)
             case ast.Name():
-                return self._bare(node, like)
+                return self._bare(node, expected)
             case ast.Dotted():
                 found = names.dotted(self.bind(node.owner, names.OWNER), node, self.scope)
-                return self._written_out(found, like)
+                return self._expanded(found, expected)
             case ast.Brackets():
-                return self.unthrown(node.inner, like)
+                return self.bind_unthrown(node.inner, expected)
             case ast.DiceTerm():
                 return bind_dice(node, self)
             case ast.Modified():
                 return bind_modified(node, self)
             case ast.Call():
-                return calls.bind_call(node, self, like)
+                return calls.bind_call(node, self, expected)
             case ast.Prefix(operator="not"):
                 return Apply(YES_NO, span, "not", (self.condition(node.operand),))
             case ast.Prefix():
                 return self._signed(node)
             case ast.IfElse():
-                self._check_reach(node)
-                branches = self._alike([node.then, node.otherwise], like, True)
+                self._warn_of_loose_if(node)
+                branches = self._alike([node.then, node.otherwise], expected, any_labels=True)
                 type, (then, otherwise) = unify(self.beside_numbers(branches))
                 return Conditional(type, span, self.condition(node.condition), then, otherwise)
             case ast.Within():
@@ -233,8 +252,8 @@ class Binder:
             hint = f"a roll needs no square brackets: write ({span.text[2:-2].strip()})"
         raise error("wrong-type", f"'{span.text}' is a list", span.place, hint)
 
-    def _check_reach(self, node: ast.IfElse) -> None:
-        """`a + b if c else 0` is nearly always meant as `a + (b if c else 0)`."""
+    def _warn_of_loose_if(self, node: ast.IfElse) -> None:
+        """Warns of `a + b if c else 0`, which nearly always means `a + (b if c else 0)`."""
         then, otherwise = node.then, node.otherwise
         if not (isinstance(then, ast.Operation) and isinstance(otherwise, ast.Number)):
             return
@@ -258,39 +277,40 @@ class Binder:
     def _arithmetic(self, node: ast.Operation) -> Expr:
         check_dropping(node, self.scope)
         operands = [self._numeric(operand) for operand in node.operands]
-        if dice := added_up(node, operands):
+        if dice := constant_dice_sum(node, operands):
             return dice
-        numbers = [require(operand, Kind.NUMBER) for operand in (*operands[1:], operands[0])]
-        return Arithmetic(NUMBER, node.span, node.operators, (numbers[-1], *numbers[:-1]))
+        # The first is checked last, so that `2d6 + yes` is refused for the `yes`, not the dice.
+        rest = [require(operand, Kind.NUMBER) for operand in operands[1:]]
+        first = require(operands[0], Kind.NUMBER)
+        return Arithmetic(NUMBER, node.span, node.operators, (first, *rest))
 
     def _compared(self, span: Span, operators: tuple[str, ...], operands: list[Expr]) -> Expr:
         ordered = any(operator not in ("==", "!=") for operator in operators)
         if ordered or any(operand.type == NUMBER for operand in operands):
             operands = [_as_number(self.standing_for(each, Kind.NUMBER)) for each in operands]
-        return _compared(span, operators, operands)
+        return _checked_comparison(span, operators, operands)
 
     def _alike(
-        self, nodes: Sequence[Syntax], like: Type | None = None, either: bool = False
+        self, nodes: Sequence[Syntax], expected: Type | None = None, any_labels: bool = False
     ) -> list[Expr]:
-        """Expressions of one type. The least doubtful goes first, and settles the others' words.
+        """Binds expressions that should be of one type, such as the two sides of `==`.
 
-        Their labels must come from one set, unless `either` of them is taken.
+        The least ambiguous is bound first, and its type is expected of the others. Their labels
+        must be among its labels too, unless `any_labels` is set.
         """
-        leader = min(nodes, key=lambda node: names.doubt(node, self.scope))
-        first = self.bind(leader, like)
-        if like is None or like.kind is not first.type.kind:
-            like = Type(first.type.kind) if either else first.type
-        return [first if node is leader else self.bind(node, like) for node in nodes]
+        leader = min(nodes, key=lambda node: names.ambiguity(node, self.scope))
+        first = self.bind(leader, expected)
+        if expected is None or expected.kind is not first.type.kind:
+            expected = Type(first.type.kind) if any_labels else first.type
+        return [first if node is leader else self.bind(node, expected) for node in nodes]
 
     def _within(self, node: ast.Within) -> Expr:
         if isinstance(node.among, ast.Listed):
             item, *listed = self._alike([node.item, *node.among.items])
             tests = tuple(self._compared(node.span, ("==",), [item, each]) for each in listed)
-            return (
-                Logic(YES_NO, node.span, ("or",) * (len(tests) - 1), tests)
-                if listed[1:]
-                else tests[0]
-            )
+            if len(tests) == 1:
+                return tests[0]
+            return Logic(YES_NO, node.span, ("or",) * (len(tests) - 1), tests)
         if pools.roll_named(node.among, self.scope):
             message = f"'{node.among.span.text}' is a roll, and not a list"
             test = f"successes({node.among.span.text} == {node.item.span.text}) > 0"
@@ -307,14 +327,14 @@ class Binder:
 
 
 def _as_number(expr: Expr) -> Expr:
-    """A number in quotes is still a number, beside another."""
-    number = (
-        as_number(expr.value) if isinstance(expr, Const) and isinstance(expr.value, str) else None
-    )
+    """Text such as "3" as a number, for comparing with one. Anything else is unchanged."""
+    if not (isinstance(expr, Const) and isinstance(expr.value, str)):
+        return expr
+    number = as_number(expr.value)
     return expr if number is None else Const(NUMBER, expr.span, number)
 
 
-def _compared(span: Span, operators: tuple[str, ...], operands: list[Expr]) -> Expr:
+def _checked_comparison(span: Span, operators: tuple[str, ...], operands: list[Expr]) -> Expr:
     for operator, left, right in zip(operators, operands, operands[1:], strict=False):
         kinds = left.type.kind, right.type.kind
         if operator not in ("==", "!=") or Kind.NUMBER in kinds:
@@ -325,12 +345,12 @@ def _compared(span: Span, operators: tuple[str, ...], operands: list[Expr]) -> E
             sides = (f"'{side.span.text}' is {SAID[side.type.kind]}" for side in (left, right))
             raise error("wrong-type", f"{series(sides)}: they cannot be compared", span.place)
         elif set(kinds) <= set(WORDS):
-            _check_can_meet(left, right)
-            _check_can_meet(right, left)
+            _check_label_exists(left, right)
+            _check_label_exists(right, left)
     return Comparison(YES_NO, span, operators, tuple(operands))
 
 
-def _check_can_meet(known: Expr, other: Expr) -> None:
+def _check_label_exists(known: Expr, other: Expr) -> None:
     """Refuses to compare a label with a word that it can never be."""
     if known.type.kind is Kind.LABEL and isinstance(other, Const) and not other.option:
         word = str(other.value)

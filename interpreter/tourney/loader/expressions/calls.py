@@ -1,4 +1,10 @@
-"""A name with brackets after it: a table, or one of the functions."""
+"""Binds a name with brackets after it.
+
+armour(spot)             a table                       Lookup
+floor(x / 2)             a row of `FUNCTIONS`          Apply
+sum(allies.points)       an aggregate over a crowd     Across
+natural(attack)          a hidden column               Read
+"""
 
 import re
 from dataclasses import replace
@@ -8,7 +14,7 @@ from tourney.engine.expressions.evaluator import constant, is_constant
 from tourney.engine.expressions.functions import FUNCTIONS
 from tourney.loader.expressions import names, pools
 from tourney.loader.expressions.dice_hints import check_call_on_dice
-from tourney.loader.expressions.scope import Binding, Scope
+from tourney.loader.expressions.scope import BinderProtocol, Scope
 from tourney.loader.expressions.type_rules import label_in, require
 from tourney.loader.findings import AlreadyReported
 from tourney.model.expressions import (
@@ -40,7 +46,7 @@ EXAMPLES = {name: function.example for name, function in FUNCTIONS.items() if fu
     "given": "given(luck), where luck is a roster column with  optional: yes",
     "successes": "successes(hand >= 5), where hand is a step with a roll",
 }
-_ELSEWHERE = {
+_FOREIGN_FUNCTIONS = {
     **dict.fromkeys(("int", "trunc", "rounddown"), "did you mean 'floor'?"),
     **dict.fromkeys(("roundup", "ceiling"), "did you mean 'ceil'?"),
     **dict.fromkeys(("pairs", "doubles", "matches"), "did you mean 'sets'?"),
@@ -52,49 +58,76 @@ _ELSEWHERE = {
     "explode": "put ! after the dice, as in 2d6!",
     "reroll": "reroll a face at once, as in 2d6ro1, or give a later step a 'reroll'",
 }
-"""Functions of other languages, and what serves here."""
+"""Functions of other languages, each with a hint on what to write here."""
+_AGGREGATES = ("sum", "count", "any", "all", "min", "max")
 
 
-def bind_call(call: ast.Call, binder: Binding, like: Type | None) -> Expr:
+def bind_call(call: ast.Call, binder: BinderProtocol, expected: Type | None) -> Expr:
     word, arguments, scope = call.function.word, call.arguments, binder.scope
     if word in scope.tables and not call.where:
-        return _look_up(call, scope.tables[word], binder, None if binder.rolling else like)
+        return _look_up(call, scope.tables[word], binder, None if binder.rolling else expected)
     if call.owner:
-        hint = suggest(word, scope.tables)
-        if word in EXAMPLES:
-            hint = f"write {_without_owner(call, call.owner, scope)}"
-        refusal = error("bad-call", f"'{word}' is not a table", call.function.span.place, hint)
-        raise AlreadyReported if word in scope.findings.doubtful else refusal
+        raise _not_a_table(call, call.owner, scope)
     if (word in EXAMPLES or not scope.find(word)) and not _crowds(call, scope):
         check_call_on_dice(call, binder)
-    if word not in EXAMPLES or word in scope.findings.doubtful & scope.declared.keys():
-        if symbol := scope.find(word):
-            message = f"'{word}' is {symbol.role}, and cannot be used in this way"
-            hint = "only a table or a function takes brackets; to multiply, write *"
-            raise error("wrong-type", message, call.function.span.place, hint)
-        if (hint := _ELSEWHERE.get(word.lower(), "")) and word not in scope.findings.doubtful:
-            raise error(
-                "unknown-name", f"nothing here is called '{word}'", call.function.span.place, hint
-            )
-        raise scope.unknown(word, call.function.span.place, only=[*scope.tables, *EXAMPLES])
-    if word in ("sum", "count", "any", "all", "min", "max") and len(arguments) == 1:
-        return _across(call, binder)
+    is_faulty_name = word in scope.findings.doubtful and word in scope.declared
+    if word not in EXAMPLES or is_faulty_name:
+        raise _not_a_function(call, scope)
+    if word in _AGGREGATES and len(arguments) == 1:
+        return _aggregate(call, binder)
     if call.where:
         raise _misused(call)
-    if function := FUNCTIONS.get(word):
-        kinds = function.takes or (Kind.NUMBER,) * len(arguments)
-        if function.usual and len(arguments) == len(kinds) - 1:
-            arguments += (ast.Number(call.span, Fraction(function.usual)),)
-        if len(kinds) == len(arguments):
-            bound = (_argument(*each, binder) for each in zip(arguments, kinds, strict=True))
-            return Apply(Type(function.gives), call.span, word, tuple(bound))
-    match word, arguments:
+    return _plain_function(call, binder) or _special_function(call, binder)
+
+
+def _not_a_table(call: ast.Call, owner: Syntax, scope: Scope) -> TourneyError:
+    """The error for `foe.word(…)`, where `word` is not a table."""
+    word = call.function.word
+    if word in scope.findings.doubtful:
+        return AlreadyReported()
+    hint = suggest(word, scope.tables)
+    if word in EXAMPLES:
+        hint = f"write {_without_owner(call, owner, scope)}"
+    return error("bad-call", f"'{word}' is not a table", call.function.span.place, hint)
+
+
+def _not_a_function(call: ast.Call, scope: Scope) -> TourneyError:
+    word, place = call.function.word, call.function.span.place
+    if symbol := scope.find(word):
+        message = f"'{word}' is {symbol.role}, and cannot be used in this way"
+        hint = "only a table or a function takes brackets; to multiply, write *"
+        return error("wrong-type", message, place, hint)
+    if word.lower() in _FOREIGN_FUNCTIONS and word not in scope.findings.doubtful:
+        hint = _FOREIGN_FUNCTIONS[word.lower()]
+        return error("unknown-name", f"nothing here is called '{word}'", place, hint)
+    return scope.unknown(word, place, only=[*scope.tables, *EXAMPLES])
+
+
+def _plain_function(call: ast.Call, binder: BinderProtocol) -> Expr | None:
+    """A call to one of `FUNCTIONS`, if it is one and has the right number of arguments."""
+    word, arguments = call.function.word, call.arguments
+    function = FUNCTIONS.get(word)
+    if function is None:
+        return None
+    kinds = function.takes or (Kind.NUMBER,) * len(arguments)
+    if function.usual and len(arguments) == len(kinds) - 1:
+        arguments += (ast.Number(call.span, Fraction(function.usual)),)
+    if len(kinds) != len(arguments):
+        return None
+    bound = (_argument(node, kind, binder) for node, kind in zip(arguments, kinds, strict=True))
+    return Apply(Type(function.gives), call.span, word, tuple(bound))
+
+
+def _special_function(call: ast.Call, binder: BinderProtocol) -> Expr:
+    """The functions whose argument is a roll or a column itself, and not its value."""
+    scope = binder.scope
+    match call.function.word, call.arguments:
         case "natural", [node]:
             read = binder.for_each_die("").bind(node, NUMBER)
             if isinstance(read, Read) and pools.roll_named(node, scope):
                 return replace(read, type=NUMBER, span=call.span, name=natural(read.name))
         case "given", [node]:
-            read = binder.unthrown(node, NUMBER)
+            read = binder.bind_unthrown(node, NUMBER)
             if isinstance(read, Read) and (held := scope.symbols.get(read.name)) and held.optional:
                 return replace(read, type=YES_NO, span=call.span, name=given(read.name))
         case "successes", [_]:
@@ -114,9 +147,9 @@ def _without_owner(call: ast.Call, owner: Syntax, scope: Scope) -> str:
     )
 
 
-def _argument(node: Syntax, kind: Kind, binder: Binding) -> Expr:
+def _argument(node: Syntax, kind: Kind, binder: BinderProtocol) -> Expr:
     if kind is Kind.DICE:
-        return binder.kept_dice(node)
+        return binder.dice_value(node)
     return pools.pool(node, binder) if kind is Kind.POOL else binder.number(node)
 
 
@@ -126,7 +159,7 @@ def _misused(call: ast.Call) -> TourneyError:
     return error("bad-call", f"'{word}' cannot be used like this", call.span.place, hint)
 
 
-def _look_up(call: ast.Call, table: Table, binder: Binding, like: Type | None) -> Expr:
+def _look_up(call: ast.Call, table: Table, binder: BinderProtocol, expected: Type | None) -> Expr:
     binder.scope.used.add(table.name)
     if len(call.arguments) != len(table.axes):
         needs = "a row and a column" if table.axes[1:] else "one value"
@@ -136,24 +169,24 @@ def _look_up(call: ast.Call, table: Table, binder: Binding, like: Type | None) -
     for node, axis in zip(call.arguments, table.axes, strict=True):
         labelled = axis.type.labels
         key = require(binder.bind(node, axis.type), Kind.TEXT) if labelled else binder.number(node)
-        typed = isinstance(key, Const) and not key.option and isinstance(key.value, str)
-        if typed and isinstance(key, Const) and not label_in(str(key.value), axis.type):
-            raise names.no_such_label(str(key.value), key.span, axis.type)
+        match key:
+            case Const(value=str(word)) if not key.option and not label_in(word, axis.type):
+                raise names.no_such_label(word, key.span, axis.type)
         reached = key.type.labels or axis.type.labels
         binder.scope.used.update(f"{table.name}.{fold(label)}" for label in reached)
         keys.append(key)
-    found = _cell(call, table, keys, like)
+    found = _cell(call, table, keys, expected)
     if call.owner is None:
         return found
     whose = require(binder.bind(call.owner, names.OWNER), Kind.CONTESTANT)
     return binder.standing_for(found, None, whose)
 
 
-def _cell(call: ast.Call, table: Table, keys: list[Expr], like: Type | None) -> Expr:
-    """A column that is named outright keeps its own type, where the table's would not do."""
+def _cell(call: ast.Call, table: Table, keys: list[Expr], expected: Type | None) -> Expr:
+    """The lookup. If the column is a constant, the result can have that column's own type."""
     heading = keys[-1]
     column = table.columns.get(fold(show(constant(heading)))) if is_constant(heading) else None
-    if column and (table.mixed or (like and like.kind is column.type.kind)):
+    if column and (table.mixed or (expected and expected.kind is column.type.kind)):
         table = column
     elif table.mixed:
         message = f"the columns of '{table.name}' are of different types, so this must name one"
@@ -163,24 +196,25 @@ def _cell(call: ast.Call, table: Table, keys: list[Expr], like: Type | None) -> 
 
 
 def _crowds(node: Syntax, scope: Scope) -> list[Party]:
+    """The groups of contestants, such as `foes`, that are named anywhere in `node`."""
     named = (names.party(part, scope) or names.own_team(part, scope) for part in node.walk())
     return [party for party in named if party and party in CROWDS]
 
 
-def _across(call: ast.Call, binder: Binding) -> Expr:
+def _aggregate(call: ast.Call, binder: BinderProtocol) -> Expr:
     word, (argument,) = call.function.word, call.arguments
     scope = binder.scope
     counted = names.party(argument, scope, whole=True) if word == "count" else None
-    crowds = [party for party in (counted, *_crowds(argument, scope)) if party in CROWDS]
-    crowd = next((party for party in crowds if party not in binder.crowds), None)
-    if crowd is None and not crowds:
+    crowds = [party for party in (counted, *_crowds(argument, scope)) if party and party in CROWDS]
+    if not crowds:
         raise _misused(call)
-    crowd = crowd or crowds[0]
-    assert crowd is not None
+    # Prefer a crowd that no enclosing aggregate is already going through.
+    crowd = next((party for party in crowds if party not in binder.crowds), crowds[0])
     inner = binder.among(crowd)
     where = inner.condition(call.where) if call.where else None
     if word == "count":
         if counted is not crowd:
+            # A fault in the argument itself makes a better message, so let it be raised first.
             inner.bind(argument)
             raise _misused(call)
         inner.bind(argument, names.OWNER)

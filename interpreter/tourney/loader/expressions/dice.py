@@ -1,4 +1,9 @@
-"""Dice in an expression: kept as a value, or thrown by a `roll`."""
+"""Binds dice. They are thrown in a `roll`, and anywhere else they are a value.
+
+set: {weapon: 2d6 + 1}      Const(DICE, 2d6+1), to be thrown later by  roll: weapon
+roll: 2d6 + 1               Arithmetic("+", Thrown(2, 6), Const(1))
+roll: (skill)d6             Thrown(Read("skill"), 6), which only a `roll` allows
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +11,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from tourney.engine.expressions.evaluator import constant, is_constant
-from tourney.loader.expressions.scope import Binding, Scope
+from tourney.loader.expressions.scope import BinderProtocol, Scope
 from tourney.loader.expressions.type_rules import require
 from tourney.model.dice import DICE_BONUS, Dice, Term, check_dice, sides_of
 from tourney.model.expressions import Apply, Arithmetic, Const, Expr, Modifier, Thrown
@@ -18,13 +23,15 @@ from tourney.syntax.expression import ast
 from tourney.syntax.expression.ast import Span, Syntax
 
 
-def bind_dice(node: ast.DiceTerm, binder: Binding) -> Expr:
+def bind_dice(node: ast.DiceTerm, binder: BinderProtocol) -> Expr:
     span, fate = node.span, node.sides == "f"
     if node.sides == "00":
         hint = f"write {span.text[:-2]}100"
         raise error("bad-dice", f"'{span.text}' has no sides", span.place, hint)
     size = sides_of(node.sides) if isinstance(node.sides, str) else node.sides
-    count, sides = (part if isinstance(part, int) else None for part in (node.count, size))
+    # Each is None if it is an expression.
+    count = node.count if isinstance(node.count, int) else None
+    sides = size if isinstance(size, int) else None
     check_dice(1 if count is None else count, 1 if sides is None else sides, span.place)
     if count == 1 and sides in (44, 66, 88, 666):
         _warn_of_digits(span, sides, binder)
@@ -39,7 +46,7 @@ def bind_dice(node: ast.DiceTerm, binder: Binding) -> Expr:
     return Thrown(NUMBER, span, many, faces, fate=fate, site=binder.site)
 
 
-def _warn_of_digits(span: Span, sides: int, binder: Binding) -> None:
+def _warn_of_digits(span: Span, sides: int, binder: BinderProtocol) -> None:
     die = f"d{sides % 10}"
     digits = f"10 * {die} + {die}" if sides < 100 else f"100 * {die} + 10 * {die} + {die}"
     message = f"'{span.text}' is one die with {sides} sides, and not a {die} for each digit"
@@ -53,23 +60,17 @@ def _only_in_a_roll(span: Span) -> TourneyError:
     return error("dice-outside-roll", message, span.place, hint)
 
 
-def bind_modified(node: ast.Modified, binder: Binding) -> Expr:
+def bind_modified(node: ast.Modified, binder: BinderProtocol) -> Expr:
     """Dice with all the modifiers that follow them. Each applies to every term of the dice."""
-    span, layers, core = node.span, list[ast.Modified](), node
+    span = node.span
+    core: Syntax = node
+    layers: list[ast.Modified] = []
     while isinstance(core, ast.Modified):
-        layers, core = [core, *layers], core.dice  # type: ignore[assignment]
-    suffixes, modifiers = list[Suffix](), list[Modifier]()
-    for layer in layers:
-        rest = f"{layer.number.span.text})" if layer.number else ""
-        for suffix in read_modifiers(layer.letters, layer.span.place, layer.dice.span.text, rest):
-            number: Expr = Const(NUMBER, span, suffix.number or 0)
-            if suffix.number is None and layer.number:
-                number = binder.number(layer.number)
-            fixed = constant(number) if is_constant(number) else None
-            suffixes.append(suffix._replace(number=fixed if isinstance(fixed, int) else None))
-            modifiers.append(Modifier(NUMBER, span, suffix.name, number, suffix.test))
+        layers.insert(0, core)
+        core = core.dice
+    suffixes, modifiers = _bind_modifiers(layers, span, binder)
     _warn_of_extra_dice(span, core, suffixes, binder)
-    dice = binder.unthrown(core, DICE)
+    dice = binder.bind_unthrown(core, DICE)
     if not isinstance(dice, Thrown):
         dice = require(binder.standing_for(dice, Kind.DICE), Kind.DICE)
     if binder.rolling:
@@ -82,8 +83,29 @@ def bind_modified(node: ast.Modified, binder: Binding) -> Expr:
     return Const(DICE, span, Dice.of(terms, known.bonus, span.place))
 
 
-def _warn_of_extra_dice(span: Span, dice: Syntax, suffixes: list[Suffix], binder: Binding) -> None:
-    if ("!", TOP) in (s[:2] for s in suffixes) and any(MODIFIERS[s.name].keeps for s in suffixes):
+def _bind_modifiers(
+    layers: list[ast.Modified], span: Span, binder: BinderProtocol
+) -> tuple[list[Suffix], list[Modifier]]:
+    """The same modifiers in two forms: for dice that are a value, and for dice that are thrown."""
+    suffixes, modifiers = [], []
+    for layer in layers:
+        rest = f"{layer.number.span.text})" if layer.number else ""
+        for suffix in read_modifiers(layer.letters, layer.span.place, layer.dice.span.text, rest):
+            number: Expr = Const(NUMBER, span, suffix.number or 0)
+            if suffix.number is None and layer.number:
+                number = binder.number(layer.number)
+            fixed = constant(number) if is_constant(number) else None
+            suffixes.append(suffix._replace(number=fixed if isinstance(fixed, int) else None))
+            modifiers.append(Modifier(NUMBER, span, suffix.name, number, suffix.test))
+    return suffixes, modifiers
+
+
+def _warn_of_extra_dice(
+    span: Span, dice: Syntax, suffixes: list[Suffix], binder: BinderProtocol
+) -> None:
+    """In `4d6!kh3` an explosion adds a die to choose from, where `4d6!!kh3` adds to its die."""
+    explodes = any(suffix.name == "!" and suffix.test == TOP for suffix in suffixes)
+    if explodes and any(MODIFIERS[suffix.name].keeps for suffix in suffixes):
         before, rest = re.split(r"(?<!!)!(?![!\d(=])|$", span.text, maxsplit=1)
         message = f"in '{span.text}', each extra throw is another die, to be kept or dropped"
         hint = f"to add it to the die that exploded, write {before}!!{rest}"
@@ -93,8 +115,8 @@ def _warn_of_extra_dice(span: Span, dice: Syntax, suffixes: list[Suffix], binder
         binder.scope.findings.problems.append(warning("extra-dice", message, span.place, hint))
 
 
-def check_threshold(node: ast.Operation, binder: Binding) -> None:
-    """`3d6!>4` compares the total, where a virtual tabletop takes it to say which faces explode."""
+def check_threshold(node: ast.Operation, binder: BinderProtocol) -> None:
+    """Warns of `3d6!>4`. Here it compares the total; virtual tabletops explode above 4."""
     dice, number = node.operands[:2]
     gap = node.span.source.text[dice.span.end : number.span.start]
     if dice.span.text.endswith("!") and gap[0] in "<>≤≥":
@@ -112,7 +134,7 @@ def check_threshold(node: ast.Operation, binder: Binding) -> None:
 
 
 def check_dropping(node: ast.Operation, scope: Scope) -> None:
-    """Some games write `4d6-L` for dropping the lowest die."""
+    """Refuses `4d6-L`, which some games write for dropping the lowest die, with a hint."""
 
     def drops(part: tuple[str, Syntax]) -> bool:
         sign, word = part[0], part[1].span.text
@@ -128,7 +150,7 @@ def check_dropping(node: ast.Operation, scope: Scope) -> None:
 
 
 def thrown(dice: Expr, site: str) -> Expr:
-    """What `dice` come to when they are thrown."""
+    """The expression that throws `dice`, a value of type DICE, and gives their total."""
     span = dice.span
     if isinstance(dice, Thrown):
         return dice
@@ -160,15 +182,15 @@ def _sum(span: Span, parts: Sequence[tuple[str, Expr]]) -> Expr:
 def each_term(
     dice: Expr, modifiers: Sequence[Modifier] = (), success: str = "", target: Expr | None = None
 ) -> Expr:
-    """Thrown dice, with more said of every term."""
+    """`dice` with these modifiers, or this test of success, on each of its `Thrown` terms."""
     if isinstance(dice, Thrown):
         more = (*dice.modifiers, *modifiers)
         return replace(dice, modifiers=more, success=success, target=target)
     return dice.with_parts(lambda part: each_term(part, modifiers, success, target))
 
 
-def added_up(node: ast.Operation, operands: Sequence[Expr]) -> Const | None:
-    """`2d6 + d4 + 3` as one value, if that is what the operands are."""
+def constant_dice_sum(node: ast.Operation, operands: Sequence[Expr]) -> Const | None:
+    """Folds constant dice and numbers, as in `2d6 + d4 + 3`, into one value. Otherwise None."""
     if node.operators[0] not in "+-" or not all(map(is_constant, operands)):
         return None
     if operands[0].type != DICE or any(each.type not in (DICE, NUMBER) for each in operands):

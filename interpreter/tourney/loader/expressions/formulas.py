@@ -1,4 +1,10 @@
-"""Formulas: expressions with names, written out wherever they are read."""
+"""Formulas: named expressions, which are expanded like macros wherever they are read.
+
+    formulas: {guard: armour + 2}
+
+`guard` is bound as `armour + 2`, and `foe.guard` as `foe.armour + 2`. The result is wrapped in a
+`Named`, so that an account can still show the formula's name.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,12 +17,15 @@ from tourney.model.tables import CONTESTANT, YES_NO
 from tourney.problems import Problem, TourneyError, error
 from tourney.syntax.expression.ast import Span
 
-_OF_THE_READER = ("not-set-yet", "same-step", "secret", "no-foe")
-"""Faults that lie not in the formula but in where it is read."""
+_CAUSED_BY_READER = ("not-set-yet", "same-step", "secret", "no-foe")
+"""Codes of errors that are caused by where a formula is read, and not by the formula."""
 
 
-def named(read: Read, sites: tuple[Span, ...], scope: Scope, bound: Callable[[], Expr]) -> Expr:
-    """`sites` are where the formulas that lead to this one were read, and then where it is."""
+def named(read: Read, sites: tuple[Span, ...], scope: Scope, expand: Callable[[], Expr]) -> Expr:
+    """The expansion of the formula that `read` names, which `expand` makes. Refuses cycles.
+
+    `sites` are where each formula now being expanded was named, ending with this one.
+    """
     path = [span.text.rpartition(".")[2] for span in sites]
     if read.name in path[:-1]:
         circle = " reads ".join(path[path.index(read.name) :])
@@ -34,11 +43,11 @@ def named(read: Read, sites: tuple[Span, ...], scope: Scope, bound: Callable[[],
         scope.findings.doubtful.update(path)
         raise too_deep
     try:
-        value = bound()
+        value = expand()
     except RecursionError:
         raise too_deep from None
     except TourneyError as refusal:
-        if not any(problem.code in _OF_THE_READER for problem in refusal.problems):
+        if not any(problem.code in _CAUSED_BY_READER for problem in refusal.problems):
             scope.findings.doubtful.add(read.name)
         raise TourneyError(*(_read_at(problem, sites) for problem in refusal.problems)) from None
     if read.who is None:
@@ -49,7 +58,8 @@ def named(read: Read, sites: tuple[Span, ...], scope: Scope, bound: Callable[[],
 
 
 def _read_at(problem: Problem, sites: tuple[Span, ...]) -> Problem:
-    if sites[1:] or problem.code not in _OF_THE_READER:
+    """Moves an error to where the outermost formula was read, if that is its cause."""
+    if sites[1:] or problem.code not in _CAUSED_BY_READER:
         return problem
     hint = f"the formula '{sites[0].text}' reads it, at {problem.place}\n{problem.hint}".rstrip()
     return replace(problem, place=sites[0].place, hint=hint)

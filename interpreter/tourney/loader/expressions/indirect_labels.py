@@ -1,4 +1,11 @@
-"""A label that names a value stands for that value, where a label would not do."""
+"""Lets a label stand for the value of the same name, where a number or the like is needed.
+
+    skill: {choose: [strength, agility]}
+    test:  {roll: d20 + skill}
+
+`skill` is a label, and cannot be added. But each of its labels is also the name of a roster column,
+so the roll adds whichever column was chosen.
+"""
 
 from collections.abc import Callable
 
@@ -15,7 +22,7 @@ _NAMEABLE = (Role.COLUMN, Role.COUNTER, Role.FORMULA, Role.VALUE, Role.OPTION)
 
 
 def owner_of(label: Expr) -> Expr | None:
-    """The foe's choice of `strength` means the foe's strength."""
+    """Whose values `label` names: the foe's choice of `strength` means the foe's strength."""
     if isinstance(label, Lookup) and "." in label.table.name:
         return owner_of(label.keys[0])
     return label.who if isinstance(label, Read | Named) else None
@@ -24,7 +31,7 @@ def owner_of(label: Expr) -> Expr | None:
 def values_named(
     label: Expr, kind: Kind | None, scope: Scope, read: Callable[[ast.Name], Expr]
 ) -> Expr:
-    """`label` itself, unless all its labels are numbers, dice, or names of that kind."""
+    """An `Indirect`, if every label is a number, dice or a value of `kind`; otherwise `label`."""
     known = {fold(name): name for name, symbol in scope.symbols.items() if symbol.role in _NAMEABLE}
     span, values = label.span, list[Expr]()
     for word in label.type.labels:
@@ -37,9 +44,13 @@ def values_named(
         else:
             return label
     kinds = {value.type.kind for value in values}
-    if not (kinds == {Kind.YES_NO} or (kinds and kinds <= {Kind.NUMBER, Kind.DICE})):
-        return label
-    if kind and (kind is Kind.YES_NO) != (Kind.YES_NO in kinds):
+    all_yes_no = kinds == {Kind.YES_NO}
+    all_numeric = bool(kinds) and kinds <= {Kind.NUMBER, Kind.DICE}
+    if kind is None:
+        fits = all_yes_no or all_numeric
+    else:
+        fits = all_yes_no if kind is Kind.YES_NO else all_numeric
+    if not fits:
         return label
     type, values = unify(values)
     return Indirect(type, span, label, tuple(values))

@@ -1,4 +1,11 @@
-"""What a bare word or a dotted one stands for: a value, a contestant or a label."""
+"""Resolves a bare word or a dotted one to a value, a contestant or a label.
+
+points        a counter or a column       Read("points")
+foe           a contestant                Who(FOE)
+foe.points    another's value             Read("points", who=Who(FOE))
+head          a label                     Const("head")
+aim.bonus     a menu's data for a label   Lookup
+"""
 
 import re
 from collections.abc import Collection
@@ -17,7 +24,7 @@ from tourney.syntax.expression import ast
 from tourney.syntax.expression.ast import Span, Syntax
 
 OWNER = CONTESTANT
-"""What is hoped for before a dot."""
+"""The type that is expected before a dot."""
 
 
 def label(word: str, span: Span) -> Const:
@@ -31,17 +38,23 @@ def no_such_label(word: str, span: Span, type: Type) -> TourneyError:
     )
 
 
-def doubt(node: Syntax, scope: Scope) -> int:
-    """How much a part's meaning depends on what stands beside it."""
-    if isinstance(node, ast.Name) and scope.find(node.word):
-        return int(fold(node.word) in scope.labels)
-    if isinstance(node, ast.Name):
-        return 3 if fold(node.word) in scope.labels else 2
-    return 3 * isinstance(node, ast.Text)
+def ambiguity(node: Syntax, scope: Scope) -> int:
+    """How much the meaning of `node` depends on its context, from 0 (not at all) to 3."""
+    if isinstance(node, ast.Text):
+        return 3
+    if not isinstance(node, ast.Name):
+        return 0
+    is_label = fold(node.word) in scope.labels
+    if scope.find(node.word):
+        return 1 if is_label else 0
+    return 3 if is_label else 2
 
 
 def party(node: Syntax, scope: Scope, whole: bool = False) -> Party | None:
-    """`team` is its name, unless a `whole` party is wanted."""
+    """The party that `node` names, such as `foe` or `allies`, unless a value has that name.
+
+    `team` is both. It means the name of one's team, unless `whole` asks for its members.
+    """
     if not isinstance(node, ast.Name):
         return None
     symbol = scope.find(node.word)
@@ -50,26 +63,20 @@ def party(node: Syntax, scope: Scope, whole: bool = False) -> Party | None:
 
 
 def own_team(node: Syntax, scope: Scope) -> Party | None:
-    """For `team.points`."""
+    """`Party.TEAM`, if `node` is something like `team.points`."""
     owner = party(node.owner, scope, whole=True) if isinstance(node, ast.Dotted) else None
     return owner if owner is Party.TEAM else None
 
 
-def bare(node: ast.Name, scope: Scope, like: Type | None, crowds: Collection[Party]) -> Expr:
+def bare(node: ast.Name, scope: Scope, expected: Type | None, crowds: Collection[Party]) -> Expr:
+    """A word with no dot: a label, a party, a declared name or a literal, tried in that order."""
     word, span = node.word, node.span
     symbol = scope.find(word)
-    if like and like.labels:
-        known = label_in(word, like)
-    else:
-        known = scope.labels.get(fold(word)) if not like or like.kind in WORDS else None
-    if known and symbol and (not like or symbol.type.kind in WORDS):
-        message = f"'{word}' could be the label, or the name of {symbol.role}"
-        hint = f'for the label, write "{word}"\nfor its value, write me.{word}'
-        plain = symbol.role in (Role.COLUMN, Role.COUNTER) and symbol.type.kind not in WORDS
-        raise error("ambiguous", message, span.place, hint if plain else "rename one of them")
-    if known:
+    if known := _expected_label(word, scope, expected):
+        if symbol and (not expected or symbol.type.kind in WORDS):
+            raise _label_or_name(word, symbol, span)
         return label(known, span)
-    if who := party(node, scope, whole=like == OWNER and Party.TEAM in crowds):
+    if who := party(node, scope, whole=expected == OWNER and Party.TEAM in crowds):
         return _who(who, span, scope, crowds)
     if symbol:
         return _read(word, symbol, span, scope)
@@ -77,15 +84,39 @@ def bare(node: ast.Name, scope: Scope, like: Type | None, crowds: Collection[Par
         return Const(YES_NO, span, answer)
     if word.lower() == "df":
         return Const(DICE, span, Dice.of((Term(1, 3, fate=True),), 0, span.place))
-    if word not in scope.findings.doubtful and word not in scope.declared:
-        if like and like.labels:
-            if fold(word) in scope.labels or closest(word, like.labels):
-                raise no_such_label(word, span, like)
-        elif known := scope.labels.get(fold(word)):
-            return label(known, span)
-    wordy = not like or like.kind in WORDS
-    labels = like.labels if like and like.labels else scope.labels if wordy else ()
-    raise scope.unknown(word, span.place, [*map(fold, labels), *Party])
+    return _unexpected_word(word, span, scope, expected)
+
+
+def _expected_label(word: str, scope: Scope, expected: Type | None) -> str | None:
+    """The label that `word` spells, if the context allows that label."""
+    if expected and expected.labels:
+        return label_in(word, expected)
+    if not expected or expected.kind in WORDS:
+        return scope.labels.get(fold(word))
+    return None
+
+
+def _label_or_name(word: str, symbol: Symbol, span: Span) -> TourneyError:
+    message = f"'{word}' could be the label, or the name of {symbol.role}"
+    hint = "rename one of them"
+    if symbol.role in (Role.COLUMN, Role.COUNTER) and symbol.type.kind not in WORDS:
+        hint = f'for the label, write "{word}"\nfor its value, write me.{word}'
+    return error("ambiguous", message, span.place, hint)
+
+
+def _unexpected_word(word: str, span: Span, scope: Scope, expected: Type | None) -> Expr:
+    """A label where none was expected, which the caller's type check reports. Otherwise raises."""
+    is_declared = word in scope.findings.doubtful or word in scope.declared
+    candidates: Collection[str] = ()
+    if expected and expected.labels:
+        if not is_declared and (fold(word) in scope.labels or closest(word, expected.labels)):
+            raise no_such_label(word, span, expected)
+        candidates = expected.labels
+    elif not is_declared and (known := scope.labels.get(fold(word))):
+        return label(known, span)
+    elif not expected or expected.kind in WORDS:
+        candidates = scope.labels
+    raise scope.unknown(word, span.place, [*map(fold, candidates), *Party])
 
 
 def _who(who: Party, span: Span, scope: Scope, crowds: Collection[Party]) -> Who:
@@ -99,22 +130,21 @@ def _who(who: Party, span: Span, scope: Scope, crowds: Collection[Party]) -> Who
         message = "'foe' needs a bout of exactly two seats"
         hint = "pick one in an earlier step, with  choose: foes"
         if span.source.text[span.end :].startswith("."):
-            hint += f"\nor go through them all, as in {_gathered('foes', span, scope)}"
+            hint += f"\nor go through them all, as in {_aggregate_example('foes', span, scope)}"
         raise error("no-foe", message, span.place, hint)
     if who in CROWDS and who not in crowds:
-        raise _several(f"'{who}'", span, scope)
+        raise _needs_aggregate(f"'{who}'", span, scope)
     return Who(CONTESTANT, span, who)
 
 
-def _several(crowd: str, span: Span, scope: Scope) -> TourneyError:
-    hint = (
-        f"put it inside sum, count, min, max, any or all, as in {_gathered(span.text, span, scope)}"
-    )
+def _needs_aggregate(crowd: str, span: Span, scope: Scope) -> TourneyError:
+    example = _aggregate_example(span.text, span, scope)
+    hint = f"put it inside sum, count, min, max, any or all, as in {example}"
     return error("wrong-type", f"{crowd} can be several contestants", span.place, hint)
 
 
-def _gathered(crowd: str, span: Span, scope: Scope) -> str:
-    """One value from a whole crowd, for the name that follows `span` after a dot."""
+def _aggregate_example(crowd: str, span: Span, scope: Scope) -> str:
+    """For a hint: an aggregate over `crowd` that suits the name after `span`, as `max(foes.hp)`."""
     name = re.match(r"\.(\w+)", span.source.text[span.end :])
     symbol = scope.find(name[1]) if name else None
     if not (name and symbol):
@@ -134,10 +164,10 @@ def _read(word: str, symbol: Symbol, span: Span, scope: Scope, who: Expr | None 
     if symbol.value is not None:
         return Const(symbol.type, span, symbol.value, word)
     mine = who is None or (isinstance(who, Who) and who.party is Party.ME)
-    if symbol.role is Role.LOOP and not symbol.shared:
-        # Within a loop, even those who have stopped repeating see how far it has come.
-        own = not mine or word not in scope.loops
-        symbol = replace(symbol, name=own_count(word)) if own else symbol
+    # Inside a loop, its name is the loop's current turn, even for those who have left it.
+    # After the loop, or of another contestant, it is how many turns that contestant took.
+    if symbol.role is Role.LOOP and not symbol.shared and not (mine and word in scope.loops):
+        symbol = replace(symbol, name=own_count(word))
     if mine or symbol.shared == "bout":
         return Read(symbol.type, span, symbol.name)
     if word in scope.secrets:
@@ -169,7 +199,7 @@ def dotted(owner: Expr, node: ast.Dotted, scope: Scope) -> Expr:
     if owner.type.kind is Kind.LABEL:
         return _menu_data(owner, node, scope)
     if isinstance(owner, Read) and owner.name == TEAM:
-        raise _several("a team", owner.span, scope)
+        raise _needs_aggregate("a team", owner.span, scope)
     if owner.type.kind is not Kind.CONTESTANT:
         message = (
             f"'{owner.span.text}' is {SAID[owner.type.kind]}, so nothing can follow it with a dot"
@@ -183,6 +213,7 @@ def dotted(owner: Expr, node: ast.Dotted, scope: Scope) -> Expr:
 
 
 def value_of(owner: Expr, name: ast.Name, span: Span, scope: Scope) -> Expr:
+    """`owner`'s value called `name`, as in `foe.points`."""
     word, mine = name.word, isinstance(owner, Who) and owner.party is Party.ME
     if word in scope.fresh and not mine:
         if scope.deciding and word in scope.secrets:

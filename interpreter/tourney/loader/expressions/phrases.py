@@ -1,4 +1,4 @@
-"""Expressions among words: narration, and `highest X`."""
+"""Binds expressions that are embedded in text: `say: $name hits`, and `highest points`."""
 
 import re
 
@@ -19,6 +19,7 @@ _DIRECTION = re.compile(r"\s*(?:(highest|most)|(lowest|fewest))\s+(?=[\w(])", re
 
 
 def narration(scalar: Scalar, scope: Scope) -> Narration:
+    """Splits text into its plain parts and its `$name` and `${expression}` parts."""
     text, done = scalar.text, 0
     parts: list[str | Expr] = []
     if not text.strip():
@@ -52,7 +53,7 @@ def direction(text: str) -> tuple[bool, int]:
 
 
 def preference(scalar: Scalar, scope: Scope) -> Preference:
-    """`highest X`, `lowest X`, or a condition that had better hold."""
+    """`highest X`, `lowest X`, or a condition, for which yes is preferred."""
     lowest, start = direction(scalar.text)
     binder = Binder(scope)
     expr = binder.standing_for(

@@ -1,11 +1,17 @@
-"""Looking again at the dice that an earlier step rolled."""
+"""Binds expressions that look at the single dice (the pool) of an earlier roll.
+
+    hand: {roll: 5d6}
+    hits: {when: successes(hand >= 5) > 1}
+
+In `successes`, `hand` stands for each of the five dice in turn, and not for their total.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from tourney.engine.expressions.functions import FUNCTIONS
 from tourney.loader.expressions.dice import each_term, is_dice, thrown
-from tourney.loader.expressions.scope import Binding, Scope
+from tourney.loader.expressions.scope import BinderProtocol, Scope
 from tourney.model.expressions import EachDie, Expr, Read, pool_of
 from tourney.model.tables import DICE, NUMBER, POOL
 from tourney.model.values import Kind
@@ -22,8 +28,8 @@ def roll_named(node: Syntax, scope: Scope) -> str:
     return ""
 
 
-def pool(node: Syntax, binder: Binding) -> Expr:
-    read = binder.for_each_die("").unthrown(node, NUMBER)
+def pool(node: Syntax, binder: BinderProtocol) -> Expr:
+    read = binder.for_each_die("").bind_unthrown(node, NUMBER)
     if not (isinstance(read, Read) and roll_named(node, binder.scope)):
         raise _no_roll(node)
     return replace(read, type=POOL, name=pool_of(read.name))
@@ -35,17 +41,19 @@ def _no_roll(node: Syntax) -> TourneyError:
     return error("bad-call", message, node.span.place, hint)
 
 
-def first_roll(condition: Syntax, binder: Binding) -> Syntax:
-    """The part of a condition that stands for each die."""
+def first_roll(condition: Syntax, binder: BinderProtocol) -> Syntax:
+    """The first name of a roll in `condition`, which is the one that stands for each die."""
     found = next(_rolls(condition, binder.scope), None)
     if found is None:
         if not any(map(is_dice, condition.walk())):
+            # An unknown name makes a better message, so let it be raised first.
             binder.bind(condition)
         raise _no_roll(condition)
     return found
 
 
 def _rolls(node: Syntax, scope: Scope) -> Iterator[Syntax]:
+    """The names of rolls in `node`, except inside functions that take a whole roll."""
     whole = [name for name, row in FUNCTIONS.items() if Kind.POOL in (row.takes or ())]
     if roll_named(node, scope):
         yield node
@@ -56,12 +64,12 @@ def _rolls(node: Syntax, scope: Scope) -> Iterator[Syntax]:
             yield from _rolls(part, scope)
 
 
-def successes(call: ast.Call, binder: Binding) -> Expr:
+def successes(call: ast.Call, binder: BinderProtocol) -> Expr:
     """Counts among dice that are thrown here and now, or else among those of an earlier roll."""
     (condition,) = call.arguments
     match condition:
         case ast.Operation(operators=[test], operands=[dice, target]) if (
-            binder.rolling and test[-1] in "=<>" and (fresh := _fresh(dice, binder))
+            binder.rolling and test[-1] in "=<>" and (fresh := _thrown_here(dice, binder))
         ):
             return each_term(fresh, success=test, target=binder.number(target))
     roll = first_roll(condition, binder)
@@ -69,11 +77,13 @@ def successes(call: ast.Call, binder: Binding) -> Expr:
     return EachDie(NUMBER, call.span, "count", pool(roll, binder), passes)
 
 
-def _fresh(node: Syntax, binder: Binding) -> Expr | None:
-    """Dice, or several kinds added together, as they are thrown."""
+def _thrown_here(node: Syntax, binder: BinderProtocol) -> Expr | None:
+    """The throw, if `node` is dice or a sum of dice that are thrown here. Otherwise None."""
     if isinstance(node, ast.Brackets):
-        return _fresh(node.inner, binder)
+        return _thrown_here(node.inner, binder)
     if isinstance(node, ast.Operation) and set(node.operators) == {"+"}:
-        return binder.bind(node) if all(_fresh(p, binder) for p in node.operands) else None
-    expr = binder.standing_for(binder.unthrown(node, DICE), Kind.DICE)
-    return thrown(expr, binder.site) if expr.type == DICE else expr if is_dice(node) else None
+        return binder.bind(node) if all(_thrown_here(p, binder) for p in node.operands) else None
+    expr = binder.standing_for(binder.bind_unthrown(node, DICE), Kind.DICE)
+    if expr.type == DICE:
+        return thrown(expr, binder.site)
+    return expr if is_dice(node) else None

@@ -1,4 +1,4 @@
-"""What each name means at one point of a rule file."""
+"""The symbol table: what each name means at one point of a rule file."""
 
 import re
 from collections.abc import Iterable
@@ -43,7 +43,7 @@ class Symbol:
     value: Value | None = None
     shared: Sharing = ""
     formula: Scalar | None = None
-    """What is worked out wherever the name is read."""
+    """The expression that the name expands to, if it is a formula."""
     optional: bool = False
 
 
@@ -72,7 +72,10 @@ _ONLY_IN = {
 
 
 class Company(StrEnum):
+    """Which other contestants an expression can refer to."""
+
     ALONE = "alone"
+    """Outside any bout."""
     SOLO = "solo"
     """In a bout of one seat."""
     DUEL = "duel"
@@ -92,7 +95,7 @@ class Scope:
     """Every label in the file, by its folded spelling."""
     company: Company = Company.ALONE
     declared: dict[str, Place] = field(default_factory=dict)
-    """Every name that the file gives a value anywhere, in reach from here or not."""
+    """Every name that the file gives a value anywhere, in scope here or not."""
     valueless: dict[str, str] = field(default_factory=dict)
     """Each step, case or group whose name holds no value, with what to read instead."""
     used: set[str] = field(default_factory=set)
@@ -101,11 +104,13 @@ class Scope:
     step: str = ""
     """The step being read. Others' values that it changes are read as they stood before it."""
     changing: frozenset[str] = frozenset()
+    """Values that the step changes."""
     fresh: frozenset[str] = frozenset()
     """Values that the step is the first to give, which others therefore cannot read yet."""
     secrets: dict[str, str] = field(default_factory=dict)
     """Values that are secret now, each with the step after which it is shown."""
     deciding: bool = False
+    """Whether this is part of a decision, where reading a secret is an error and not a warning."""
     rolls: dict[str, Roll] = field(default_factory=dict)
     """Each roll so far that is kept under its step's name."""
     rerolls: dict[str, str] = field(default_factory=dict)
@@ -113,7 +118,7 @@ class Scope:
     loops: list[str] = field(default_factory=list)
     """The loops and groups that are being read, the outermost first."""
     formulas: dict[str, Expr] = field(default_factory=dict)
-    """Each formula as it was first read."""
+    """The expansion of each formula, from the first time that it was read."""
     teams: bool = False
     """Whether whole teams meet in one bout."""
     common_loop_counts: bool = False
@@ -136,7 +141,10 @@ class Scope:
     def unknown(
         self, word: str, place: Place, also: Iterable[str] = (), only: Iterable[str] = ()
     ) -> TourneyError:
-        """The hint picks from the names in reach and `also`, or else from `only`."""
+        """The error for a name that is not in scope.
+
+        Its hint suggests one of `only`, if that is given, or else a name in scope or in `also`.
+        """
         if word in self.findings.doubtful:
             return AlreadyReported()
         if where := self.declared.get(word):
@@ -153,8 +161,9 @@ class Scope:
                 message = f"'{word}' can be read only in {section}"
                 return error("unknown-name", message, place, "", [word])
         # Comparing every faulty name with every known one would take minutes in a large file.
-        patient = len(self.findings.problems) < 50
-        meant = closest(word, only or [*self.symbols, *self.built_in, *also]) if patient else None
+        worth_suggesting = len(self.findings.problems) < 50
+        candidates = only or [*self.symbols, *self.built_in, *also]
+        meant = closest(word, candidates) if worth_suggesting else None
         hint = f"did you mean '{meant}'?" if meant else ""
         if word in self.valueless and not only:
             message = f"the step '{word}' has no value: only a roll or a choice takes a step's name"
@@ -167,8 +176,8 @@ class Scope:
         return error("unknown-name", f"nothing here is called '{word}'", place, hint, [word])
 
 
-class Binding(Protocol):
-    """What the parts of the binder ask of it."""
+class BinderProtocol(Protocol):
+    """The part of `Binder` that its helper modules use. Importing it would be a cycle."""
 
     @property
     def scope(self) -> Scope: ...
@@ -178,14 +187,14 @@ class Binding(Protocol):
     def crowds(self) -> frozenset[Party]: ...
     @property
     def site(self) -> str: ...
-    def bind(self, node: Syntax, like: Type | None = None) -> Expr: ...
-    def unthrown(self, node: Syntax, like: Type | None = None) -> Expr: ...
+    def bind(self, node: Syntax, expected: Type | None = None) -> Expr: ...
+    def bind_unthrown(self, node: Syntax, expected: Type | None = None) -> Expr: ...
     def number(self, node: Syntax) -> Expr: ...
     def condition(self, node: Syntax) -> Expr: ...
-    def kept_dice(self, node: Syntax) -> Expr: ...
+    def dice_value(self, node: Syntax) -> Expr: ...
     def standing_for(self, expr: Expr, kind: Kind | None, whose: Expr | None = None) -> Expr: ...
-    def among(self, crowd: Party) -> "Binding": ...
-    def for_each_die(self, roll: str) -> "Binding": ...
+    def among(self, crowd: Party) -> "BinderProtocol": ...
+    def for_each_die(self, roll: str) -> "BinderProtocol": ...
 
 
 def check_name(key: Scalar) -> None:
@@ -208,5 +217,6 @@ def _is_word(name: str) -> bool:
 
 
 def _is_taken(name: str) -> bool:
+    """Whether `name` is a keyword, or would be read as dice."""
     dice = re.fullmatch(r"(?i)d\d+((k|d|r|x|cs|cf|min\d)[a-z0-9]*)?", name)
     return name.lower() in _KEYWORDS or bool(dice)

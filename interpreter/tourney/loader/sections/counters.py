@@ -1,4 +1,4 @@
-"""Counters."""
+"""Reads `counters`: the values, such as points or wounds, that the steps of a bout change."""
 
 import re
 from dataclasses import replace
@@ -30,7 +30,9 @@ def read_counters(top: Block, scope: Scope) -> dict[str, Counter]:
             try:
                 counter = _counter(block, scope)
             except TourneyError as refusal:
-                raise TourneyError(*(_way_out(p, block) for p in refusal.problems)) from None
+                raise TourneyError(
+                    *(_with_seating_hint(p, block) for p in refusal.problems)
+                ) from None
             symbol = Symbol(
                 block.name, Role.COUNTER, counter.type, block.place, shared=counter.shared
             )
@@ -43,31 +45,38 @@ def read_counters(top: Block, scope: Scope) -> dict[str, Counter]:
     return counters
 
 
-def _way_out(problem: Problem, counter: Block) -> Problem:
-    """A counter is set up before anyone has a foe or a seat."""
-    start, name = counter.scalar("start"), counter.name
-    seat = problem.code == "unknown-name" and "seat" in problem.subjects
-    if problem.code != "no-foe" and not seat:
+def _with_seating_hint(problem: Problem, counter: Block) -> Problem:
+    """Explains an error about `foe` or `seat`: counters are set up before anyone is seated."""
+    reads_seat = problem.code == "unknown-name" and "seat" in problem.subjects
+    if problem.code != "no-foe" and not reads_seat:
         return problem
-    hint = "leave this limit out, and keep to it with min(…) or max(…) in a step's 'set'"
-    words, key = "|".join({*Party, "seat"} - {Party.ME}), "a counter's min or max"
-    if start and (
-        re.search(rf"\b({words})\b", start.text) or not {"min", "max"} & {*counter.entries}
-    ):
-        key = "a counter's 'start'"
-        value = quote(text) if "," in (text := counter.text("start")) else text
+    if _start_is_at_fault(counter):
+        setting, name, start = "a counter's 'start'", counter.name, counter.text("start")
+        value = quote(start) if "," in start else start
         hint = "start it at a plain value, and make this the first step of the bout:"
         hint += f"  start_{name}: {{set: {{{name}: {value}}}}}"
-    message = f"{key} cannot read 'seat': it is worked out before anyone is seated"
-    return replace(problem, message=message if seat else problem.message, hint=hint)
+    else:
+        setting = "a counter's min or max"
+        hint = "leave this limit out, and keep to it with min(…) or max(…) in a step's 'set'"
+    if not reads_seat:
+        return replace(problem, hint=hint)
+    message = f"{setting} cannot read 'seat': it is worked out before anyone is seated"
+    return replace(problem, message=message, hint=hint)
+
+
+def _start_is_at_fault(counter: Block) -> bool:
+    """Whether it is `start`, and not `min` or `max`, that reads a seat or another contestant."""
+    start = counter.scalar("start")
+    if start is None:
+        return False
+    words = "|".join({*Party, "seat"} - {Party.ME})
+    has_limits = "min" in counter or "max" in counter
+    return not has_limits or bool(re.search(rf"\b({words})\b", start.text))
 
 
 def read_sharing(block: Block, scope: Scope) -> Sharing:
-    if (
-        (typed := block.scalar("shared"))
-        and as_yes_no(typed.text) is None
-        and fold(typed.text) != "team"
-    ):
+    typed = block.scalar("shared")
+    if typed and as_yes_no(typed.text) is None and fold(typed.text) != "team":
         hint = suggest(typed.text, ["yes", "no", "team"])
         raise error("bad-value", f"'shared' cannot be '{typed.text}'", typed.place, hint)
     if fold(block.text("shared")) != "team":
@@ -80,13 +89,28 @@ def read_sharing(block: Block, scope: Scope) -> Sharing:
 
 def fit(expr: Expr, type: Type) -> Expr:
     """`expr`, if a counter of this type can hold whatever it gives."""
-    for label in require(expr, type.kind).type.labels if type.kind is Kind.LABEL else ():
-        if not label_in(label, type):
-            raise no_such_label(label, expr.span, type)
-    return require(expr, type.kind)
+    fitted = require(expr, type.kind)
+    if type.kind is Kind.LABEL:
+        for label in fitted.type.labels:
+            if not label_in(label, type):
+                raise no_such_label(label, expr.span, type)
+    return fitted
 
 
 def _counter(block: Block, scope: Scope) -> Counter:
+    type, start = _type_and_start(block, scope)
+    least, most = _limits(block, type, scope)
+    typed_carry, shared = block.scalar("carry"), read_sharing(block, scope)
+    carry = bool(settled(typed_carry, scope, YES_NO)) if typed_carry else False
+    if shared:
+        all_constant = all(is_constant(part) for part in (start, least, most) if part)
+        _check_shared(block, shared, carry, all_constant)
+    block.only_with(typed_carry is not None, "'carry'", "report")
+    about = block.text("about")
+    return Counter(block.name, block.place, type, start, least, most, carry, shared, None, about)
+
+
+def _type_and_start(block: Block, scope: Scope) -> tuple[Type, Expr]:
     if "one_of" in block:
         type = Type(Kind.LABEL, distinct_labels(block.words("one_of"), block.at("one_of")))
         scope.add_labels(type.labels)
@@ -99,6 +123,10 @@ def _counter(block: Block, scope: Scope) -> Counter:
         require(start, Kind.NUMBER)
     if type.kind is Kind.CONTESTANT:
         raise error("wrong-type", "a counter cannot hold a contestant", start.span.place)
+    return type, start
+
+
+def _limits(block: Block, type: Type, scope: Scope) -> tuple[Expr | None, Expr | None]:
     block.only_with(type == NUMBER, "a number", "min", "max")
     least, most = (
         bind_as(s, scope, NUMBER) if s else None for s in map(block.scalar, ("min", "max"))
@@ -108,18 +136,16 @@ def _counter(block: Block, scope: Scope) -> Counter:
         if low > high:  # type: ignore[operator]
             message = f"the min of '{block.name}', {show(low)}, is above its max, {show(high)}"
             raise error("bad-range", message, block.at("min"))
-    lasting, shared = block.scalar("carry"), read_sharing(block, scope)
-    carry = bool(lasting and settled(lasting, scope, YES_NO))
-    if shared and (
-        (carry and shared != "team")
-        or not all(is_constant(part) for part in (start, least, most) if part)
-    ):
+    return least, most
+
+
+def _check_shared(block: Block, shared: Sharing, carry: bool, all_constant: bool) -> None:
+    """A shared counter cannot depend on one contestant, and only a team's can outlast a bout."""
+    if shared == "team" and not all_constant:
+        message = f"'{block.name}' is shared by a team, so it belongs to no one member"
+        hint = "its start, min and max can use only numbers and options"
+        raise error("conflict", message, block.at("shared"), hint)
+    if shared == "bout" and (carry or not all_constant):
         message = f"'{block.name}' is shared, so it belongs to one bout and to no one contestant"
         hint = "it cannot carry, and its start, min and max can use only numbers and options"
-        if shared == "team":
-            message = f"'{block.name}' is shared by a team, so it belongs to no one member"
-            hint = "its start, min and max can use only numbers and options"
         raise error("conflict", message, block.at("shared"), hint)
-    block.only_with(lasting is not None, "'carry'", "report")
-    about = block.text("about")
-    return Counter(block.name, block.place, type, start, least, most, carry, shared, None, about)

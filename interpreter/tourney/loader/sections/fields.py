@@ -1,4 +1,4 @@
-"""Options and roster columns."""
+"""Reads `options` and the roster columns under `contestant`. Each is a `Field`."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -53,8 +53,8 @@ def read_columns(top: Block, scope: Scope) -> dict[str, Field]:
             field = _field(block)
             for heading in (block.key, *block.words("heading"), *block.words("also")):
                 owner, place = headings.setdefault(fold(heading.text), (block.name, heading.place))
-                # A house rule may take over an inherited column's other headings. A save keeps
-                # no places, and has been checked already.
+                # A house rule may take over an inherited column's other headings. In a save every
+                # place is the same, and the rules were checked when it was made.
                 inherited = place.file != heading.place.file or place == heading.place
                 if owner != block.name and (fold(owner) == fold(heading.text) or not inherited):
                     message = f"'{heading.text}' already stands for the column '{owner}'"
@@ -67,7 +67,7 @@ def read_columns(top: Block, scope: Scope) -> dict[str, Field]:
 
 
 def headed(columns: Mapping[str, Field], carried: Iterable[str], top: Block) -> dict[str, Field]:
-    """The columns by their names on a roster. Of two that want a heading, the later has it."""
+    """The columns, keyed by their roster headings. If two claim a heading, the later one has it."""
     blocks = {block.name: block for block in top.blocks("contestant", "default")}
     taken, counters, found = set(map(fold, columns)), set(map(fold, carried)), []
     for key, field in reversed(list(columns.items())):
@@ -108,8 +108,6 @@ def distinct_labels(words: list[Scalar], place: Place) -> tuple[str, ...]:
 
 
 def _field(block: Block) -> Field:
-    default = block.node("default")
-    default = None if default is None or is_blank(default) else default
     kind, span = field_kind(block), block.scalar("range")
     block.only_with(kind is Kind.NUMBER, "a number", "range", "fractions")
     listed = kind in (Kind.LABEL, Kind.LIST) or (kind is Kind.NUMBER and _lists_numbers(block))
@@ -121,20 +119,27 @@ def _field(block: Block) -> Field:
     field = Field(
         block.name, kind, "", block.place, block.text("about"), bounds, whole, labels, also
     )
-    field = replace(field, optional=block.flag("optional"))
-    if default is None:
+    return _with_default(replace(field, optional=block.flag("optional")), block)
+
+
+def _with_default(field: Field, block: Block) -> Field:
+    default, kind, labels = block.node("default"), field.kind, field.labels
+    if default is None or is_blank(default):
         if field.optional and kind is Kind.NUMBER:
             return replace(field, default=0)
         if kind not in _EMPTY:
-            block.need("default", labels[0] if labels else "d6" if kind is Kind.DICE else "0")
+            example = "d6" if kind is Kind.DICE else "0"
+            # This raises if there is no `default` at all. What follows is for a blank one.
+            block.need("default", labels[0] if labels else example)
             raise error("missing", f"the default of '{block.name}' is missing", block.at("default"))
         return replace(field, default=_EMPTY[kind])
     if isinstance(default, Sequence) and kind is not Kind.LIST:
         raise error("bad-value", f"'{block.name}' holds one value, not a list", default.place)
     value = field.read(", ".join(item.text for item in block.items("default")), default.place)
-    return replace(
-        field, default=value, labels=labels or (value if isinstance(value, tuple) else ())
-    )
+    if not labels and isinstance(value, tuple):
+        # A list with no `one_of` takes its labels from its default.
+        labels = value
+    return replace(field, default=value, labels=labels)
 
 
 def _is_whole(bounds: Range) -> bool:
@@ -142,7 +147,7 @@ def _is_whole(bounds: Range) -> bool:
 
 
 def _lists_numbers(block: Block) -> bool:
-    """As a number is printed: `01` is a label."""
+    """Whether `one_of` holds only numbers in their usual spelling. `01` counts as a label."""
     words = [word.text for word in block.words("one_of")]
     numbers = (as_number(word) for word in words)
     return all(
@@ -172,7 +177,7 @@ def field_kind(block: Block) -> Kind:
 
 
 def kind_of(scalar: Scalar) -> Kind:
-    """What a value that stands by itself looks like."""
+    """The kind of a value that has no stated type, judged from how it is written."""
     if as_number(scalar.text) is not None:
         return Kind.NUMBER
     if as_yes_no(scalar.text) is not None:

@@ -36,28 +36,28 @@ _HEAD_TO_HEAD = ("head_to_head", "head_2_head", "h2h", "direct_encounter")
 
 
 def read_measures(
-    block: Block, format: Format, scope: Scope, alone: tuple[Measure, ...]
+    block: Block, format: Format, scope: Scope, solo_measures: tuple[Measure, ...]
 ) -> tuple[Measure, ...]:
-    """The stage's `rank_by`, then its tie-breaks. `alone` is what ranks a solo stage by default."""
-    own = alone if format.solo else format.measures
+    """The stage's `rank_by`, then its tie-breaks. `solo_measures` are a solo stage's default."""
+    own = solo_measures if format.solo else format.measures
     first, *rest = own or _USUAL
     if typed := block.scalar("rank_by"):
-        first = _measure(typed, format, scope, alone, ties=False)
+        first = _measure(typed, format, scope, solo_measures, ties=False)
         if format.solo or format.queued:
             rest = [measure for measure in own if measure.of != first.of]
         elif not (own and first.of == own[0].of):
             rest = list(_USUAL[1:])
     if "tie_breaks" in block:
-        rest = [_measure(word, format, scope, alone) for word in block.words("tie_breaks")]
+        rest = [_measure(word, format, scope, solo_measures) for word in block.words("tie_breaks")]
     return first, *rest
 
 
 def finishers_first(
-    measures: tuple[Measure, ...], alone: tuple[Measure, ...]
+    measures: tuple[Measure, ...], solo_measures: tuple[Measure, ...]
 ) -> tuple[Measure, ...]:
-    """One who falls stops short, and so would have the lowest time or the fewest strokes."""
+    """Where the lowest wins, ranks finishers first: one who fell early has the lowest time."""
     finished = Measure(FINISHED)
-    if not (measures[0].fewest and finished in alone) or measures[0].of == FINISHED:
+    if not (measures[0].fewest and finished in solo_measures) or measures[0].of == FINISHED:
         return measures
     return finished, *(measure for measure in measures if measure != finished)
 
@@ -65,7 +65,7 @@ def finishers_first(
 def lone_ranking(
     bout: tuple[Rule, ...], winner: Iterable[Preference | None], counters: Container[str]
 ) -> tuple[Measure, ...]:
-    """Ranks those who play alone as if they had shared a bout: by its endings, then `winner`."""
+    """The ranking of a solo stage: by the bout's `win` and `lose` endings, then by `winner`."""
     endings = {step.ending.kind for step in walk(bout) if isinstance(step, Step) and step.ending}
     ended = [
         Measure(of) for of, by in ((OUTRIGHT_WINS, "win"), (FINISHED, "lose")) if by in endings
@@ -79,14 +79,18 @@ def number_counters(scope: Scope) -> list[str]:
 
 
 def _measure(
-    scalar: Scalar, format: Format, scope: Scope, alone: tuple[Measure, ...], ties: bool = True
+    scalar: Scalar,
+    format: Format,
+    scope: Scope,
+    solo_measures: tuple[Measure, ...],
+    ties: bool = True,
 ) -> Measure:
     fewest, start = direction(scalar.text)
     name, among_tied = scalar.text[start:].strip(), False
     if ties and (found := re.fullmatch(r"(.*?)\s+among (?:those )?tied", name)):
         name, among_tied = found[1], True
     counters = number_counters(scope)
-    known = [POINTS, "wins", *counters, *(measure.of for measure in alone if format.solo)]
+    known = [POINTS, "wins", *counters, *(measure.of for measure in solo_measures if format.solo)]
     if name in known:
         scope.used.add(name)
     else:

@@ -1,4 +1,10 @@
-"""`explain`: a rule in the GM's own words, for the handout."""
+"""`explain`: a rule in the GM's own words, for the handout.
+
+    hit: {when: swing > 9, explain: A swing of 10 or more hits.}
+
+If a house rule changes that `when` and not the `explain`, the words are stale. They are dropped, so
+that the handout words the rule itself, and the GM is warned unless they came from a shipped file.
+"""
 
 import re
 from collections.abc import Collection
@@ -22,7 +28,7 @@ _SECTIONS = ("requirements", "formulas", "bout", "afterwards", "ceremony")
 _INNER = ("steps", "first")
 """These have lines of their own in the handout, so a rule's words do not cover them."""
 PRESENTATION = ("explain", "about", "say", "ask", "quiet", "default")
-_MEND = "give it an 'explain' of your own\nto have it worded for you, add  remove: explain"
+_STALE_HINT = "give it an 'explain' of your own\nto have it worded for you, add  remove: explain"
 
 Entries = dict[str, KeyValue]
 
@@ -32,23 +38,24 @@ def read_words(block: Block, scope: Scope, top: Place) -> str:
     if not (scalar := block.scalar("explain")):
         return ""
     findings, words = Findings(doubtful=set(scope.findings.doubtful)), ""
-    # Being mentioned in the handout is no use of an option or a formula.
+    # A mention in the handout does not count as using an option or a formula.
     reader = replace(scope, findings=findings, used=set(), formulas={})
     with findings.noting():
         parts = narration(scalar, reader).parts
-        words = "".join(_figure(part, findings) for part in parts).strip()
-    # A save keeps no places, and has been checked already.
+        words = "".join(_filled_in(part, findings) for part in parts).strip()
+    # Errors in the file's own words are errors; in inherited words they are only a warning.
+    # In a save every place equals `top`, and the words were checked when it was made.
     if scalar.place.file == top.file and scalar.place != top:
         scope.findings.problems += findings.problems
     elif findings.failed and not is_shipped(scalar.place.file):
         fault = next(problem for problem in findings.problems if problem.severity == "error")
         message = f"the words for '{block.name}' cannot be filled in: {fault.message}"
-        stale = warning("stale-words", message, fault.place, _MEND)
+        stale = warning("stale-words", message, fault.place, _STALE_HINT)
         scope.findings.problems.append(replace(stale, subjects=fault.subjects))
     return "" if findings.failed else words
 
 
-def _figure(part: str | Expr, findings: Findings) -> str:
+def _filled_in(part: str | Expr, findings: Findings) -> str:
     if isinstance(part, str):
         return part
     with findings.noting():
@@ -67,6 +74,7 @@ def _figure(part: str | Expr, findings: Findings) -> str:
 
 
 def _in_words(unknown: Expr) -> str:
+    """For a hint: how a handout might say `unknown`, such as "the foe's Armour"."""
     owner, _, name = unknown.span.text.rpartition(".")
     if not (name.isidentifier() and (not owner or owner.isidentifier())):
         return "your total"
@@ -78,26 +86,30 @@ def _in_words(unknown: Expr) -> str:
 
 
 def without_stale_words(old: Entries, new: Entries, findings: Findings) -> Entries:
-    """A house rule's merged sections, less the words that it inherits for rules that it changes."""
+    """The merged file `new`, without the inherited `explain` of any rule that it changes."""
     tables = _lines(old.get("tables"))
     reshaped = [
         entry.key
         for name, entry in _lines(new.get("tables")).items()
         if name in tables and _headings(entry) != _headings(tables[name])
     ]
-    return _sifted(old, new, _SECTIONS, reshaped, findings.problems)
+    return _drop_stale(old, new, _SECTIONS, reshaped, findings.problems)
 
 
-def _sifted(
+def _drop_stale(
     old: Entries, new: Entries, lists: Collection[str], tables: list[Scalar], found: list[Problem]
 ) -> Entries:
+    """Drops stale words from the rules under each key in `lists`, and adds warnings to `found`.
+
+    `tables` are the tables whose headings the house rule changes.
+    """
     entries = dict(new)
     for key in (key for key in lists if _lines(old.get(key)) and _lines(new.get(key))):
         before, rules = _lines(old[key]), dict(_lines(new[key]))
         for name, rule in rules.items():
             if not (was := _lines(before.get(name))) or not _lines(rule):
                 continue
-            parts = _sifted(was, _lines(rule), _INNER, tables, found)
+            parts = _drop_stale(was, _lines(rule), _INNER, tables, found)
             if stale := _staleness(rule.key, was, parts, key == "requirements", tables):
                 # A GM cannot mend the words in a shipped file, and need not know of them.
                 if not is_shipped(parts["explain"].key.place.file):
@@ -111,28 +123,30 @@ def _sifted(
 def _staleness(
     name: Scalar, old: Entries, new: Entries, requirement: bool, tables: list[Scalar]
 ) -> Problem | None:
+    """A warning, if the rule's `explain` is inherited and what it describes has changed."""
     words = Block(name, new).scalar("explain")
     if not words or words is not Block(name, old).scalar("explain"):
         return None
-    aside = (*_INNER, *PRESENTATION, *(["otherwise"] if requirement else []))
+    ignored = (*_INNER, *PRESENTATION, *(["otherwise"] if requirement else []))
     hint = f"they are at {words.place.file}:{words.place.line}, and are left out of the handout"
-    for key in (key for key in new | old if key not in aside):
+    for key in (key for key in new | old if key not in ignored):
         if spelling(old.get(key)) != spelling(new.get(key)):
             message = (
                 f"this changes the '{key}' of '{name.text}', but not the words that explain it"
             )
-            return warning("stale-words", message, name.place, f"{hint}\n{_MEND}")
+            return warning("stale-words", message, name.place, f"{hint}\n{_STALE_HINT}")
     for table in tables:
         if re.search(rf"\$\{{[^}}]*\b{re.escape(table.text)}\s*\(", words.text):
             message = (
                 f"this changes the headings of '{table.text}', "
                 f"but not the words that quote it for '{name.text}'"
             )
-            return warning("stale-words", message, table.place, f"{hint}\n{_MEND}")
+            return warning("stale-words", message, table.place, f"{hint}\n{_STALE_HINT}")
     return None
 
 
 def spelling(entry: KeyValue | None) -> str:
+    """The value of `entry` without white space, for telling whether it has changed."""
     return "".join(str(as_plain(entry.value)).replace("\\n", "").split()) if entry else ""
 
 

@@ -10,8 +10,8 @@ from tourney.model.values import Range, read_range, show
 from tourney.problems import error
 from tourney.spelling import fold, suggest
 
-_WAYS = ("together", "in pairs")
-_FATES = ("wins", "plays on")
+_FIGHT_CHOICES = ("together", "in pairs")
+_SURVIVOR_CHOICES = ("wins", "plays on")
 
 
 def read_teams(top: Block, scope: Scope) -> Teams | None:
@@ -23,11 +23,14 @@ def read_teams(top: Block, scope: Scope) -> Teams | None:
     if not (isinstance(size, int) and 2 <= size <= most):
         message = f"a team's size must be a whole number from 2 to {most}, not {show(size)}"
         raise error("bad-value", message, typed.place)
-    if way and fold(way.text) not in map(fold, _WAYS):
+    if way and fold(way.text) not in map(fold, _FIGHT_CHOICES):
         raise error(
-            "bad-value", f"'fight' cannot be '{way.text}'", way.place, suggest(way.text, _WAYS)
+            "bad-value",
+            f"'fight' cannot be '{way.text}'",
+            way.place,
+            suggest(way.text, _FIGHT_CHOICES),
         )
-    return Teams(size, not way or fold(way.text) == _WAYS[0], typed.place)
+    return Teams(size, not way or fold(way.text) == _FIGHT_CHOICES[0], typed.place)
 
 
 def read_seats(top: Block, teams: Teams | None) -> Range:
@@ -49,7 +52,7 @@ def read_seats(top: Block, teams: Teams | None) -> Range:
 def read_survivor(top: Block) -> bool:
     """Whether the last one left in a bout plays on."""
     typed = top.scalar("survivor")
-    if typed and fold(typed.text) not in map(fold, _FATES):
+    if typed and fold(typed.text) not in map(fold, _SURVIVOR_CHOICES):
         message = f"'survivor' cannot be '{typed.text}'"
-        raise error("bad-value", message, typed.place, suggest(typed.text, _FATES))
-    return bool(typed and fold(typed.text) == fold(_FATES[1]))
+        raise error("bad-value", message, typed.place, suggest(typed.text, _SURVIVOR_CHOICES))
+    return bool(typed and fold(typed.text) == fold(_SURVIVOR_CHOICES[1]))

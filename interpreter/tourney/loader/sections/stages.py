@@ -23,25 +23,31 @@ MOST_DECIDERS = 100
 
 
 def read_stages(
-    top: Block, scope: Scope, seats: Range, alone: tuple[Measure, ...]
+    top: Block, scope: Scope, seats: Range, solo_measures: tuple[Measure, ...]
 ) -> tuple[Stage, ...]:
-    """`alone` is what ranks those who play alone, if a stage does not say."""
+    """The stages, or one default stage. `solo_measures` rank a solo stage by default."""
     blocks, teams = top.blocks("tournament"), "teams" in top
     if not blocks:
         format = _usual_format(seats)
         place = top.at("seats") if not format.duels and "seats" in top else top.place
-        return (_stage(Block(Scalar(format.name, place), {}), format, scope, seats, alone, teams),)
+        return (
+            _stage(
+                Block(Scalar(format.name, place), {}), format, scope, seats, solo_measures, teams
+            ),
+        )
     stages = []
     for block in blocks:
         with scope.findings.noting():
             format = FORMATS[_word(block, "format", tuple(FORMATS))]
             _check_fit(block, format, seats)
-            stages.append(_stage(block, format, scope, seats, alone, teams))
+            stages.append(_stage(block, format, scope, seats, solo_measures, teams))
     return tuple(stages)
 
 
 def _usual_format(seats: Range) -> Format:
-    return FORMATS["solo" if seats.high == 1 else "knockout" if seats.high == 2 else "heats"]
+    if seats.high == 1:
+        return FORMATS["solo"]
+    return FORMATS["knockout" if seats.high == 2 else "heats"]
 
 
 def _check_fit(block: Block, format: Format, seats: Range) -> None:
@@ -70,7 +76,7 @@ def _stage(
     format: Format,
     scope: Scope,
     seats: Range,
-    alone: tuple[Measure, ...],
+    solo_measures: tuple[Measure, ...],
     teams: bool,
 ) -> Stage:
     def number(key: str, allowed: Range, whole: bool = True) -> Number | None:
@@ -91,32 +97,35 @@ def _stage(
 
     usual, fewest_in_heat = format.defaults, max(seats.low or 2, 2)
     deciders = count("deciders", Range(0, MOST_DECIDERS))
-    measures = read_measures(block, format, scope, alone)
+    measures = read_measures(block, format, scope, solo_measures)
     if flag("finishers_first", True) and format.solo:
-        measures = finishers_first(measures, alone)
+        measures = finishers_first(measures, solo_measures)
     rank_by, *tie_breaks = measures
     stand = "leavers" in block and _word(block, "leavers", _LEAVERS) == _LEAVERS[1]
     walkover = {}
     if "walkover_points" in format.settings:
         amount = number("walkover_points", Range(None, None), whole=False)
         walkover = read_walkover(block, amount, (rank_by, *tie_breaks), scope, teams)
+    advance = count("advance", Range(1, None)) or usual.get("advance")
+    sizes = Range(2, None) if format.duels else Range(fewest_in_heat, seats.high)
+    size = count("size", sizes) or usual.get("size") or int(seats.high or 2)
+    if deciders is None:
+        deciders = 3 if format.tabled else 10
     return Stage(
-        block.name,
-        format.name,
-        block.place,
-        rank_by,
-        tuple(tie_breaks),
-        count("advance", Range(1, None)) or usual.get("advance"),
-        (3 if format.tabled else 10) if deciders is None else deciders,
-        stand or usual.get("leavers_count", False),
-        walkover,
-        count("size", Range(2, None) if format.duels else Range(fewest_in_heat, seats.high))
-        or usual.get("size")
-        or int(seats.high or 2),
-        int(seats.low or 2),
-        count("rounds", Range(1, None)),
-        flag("third_place", False),
-        flag("reset", True),
+        name=block.name,
+        format=format.name,
+        place=block.place,
+        rank_by=rank_by,
+        tie_breaks=tuple(tie_breaks),
+        advance=advance,
+        deciders=deciders,
+        leavers_count=stand or usual.get("leavers_count", False),
+        walkover=walkover,
+        size=size,
+        fewest=int(seats.low or 2),
+        rounds=count("rounds", Range(1, None)),
+        third_place=flag("third_place", False),
+        reset=flag("reset", True),
     )
 
 

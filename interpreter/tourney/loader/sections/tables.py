@@ -1,4 +1,13 @@
-"""Tables and menus."""
+"""Reads tables and menus.
+
+    armour:
+      columns:   [soak, name]
+      1 to 3:    [0, cloth]
+      4 or more: [2, mail]
+
+This has two axes, the rows and the columns, and its cells are stored row by row: 0, cloth, 2, mail.
+Its columns differ in type, so it is `mixed`, and each column is also kept as a table of its own.
+"""
 
 import math
 import re
@@ -19,7 +28,12 @@ from tourney.problems import Place, TourneyError, error
 from tourney.spelling import closest, fold
 from tourney.syntax.yaml.tree import KeyValue, Node, Scalar, Sequence
 
-_NOTHING: Mapping[Kind, Value] = {Kind.NUMBER: 0, Kind.YES_NO: False, Kind.DICE: 0, Kind.LIST: ()}
+_EMPTY_VALUE: Mapping[Kind, Value] = {
+    Kind.NUMBER: 0,
+    Kind.YES_NO: False,
+    Kind.DICE: 0,
+    Kind.LIST: (),
+}
 
 
 def read_tables(top: Block, scope: Scope) -> None:
@@ -71,7 +85,7 @@ def _table(block: Block, scope: Scope) -> Table:
 
 
 def _columns(table: Table, cells: list[Node], scope: Scope) -> dict[str, Table]:
-    """Each column as a table of its own type, in which every column is a copy of it."""
+    """A table for each column, of that column's type. It repeats the column to keep the shape."""
     found, width = {}, len(table.axes[1].keys)
     for at, key in enumerate(table.axes[1].keys):
         type, values = _cells(cells[at::width], scope)
@@ -89,6 +103,7 @@ def _row(row: KeyValue, width: int) -> tuple[Node, ...]:
 
 
 def _axis(keys: list[Scalar], place: Place, line: str) -> Axis:
+    """The row or column headings: all labels or all ranges. `line` is "row" or "column"."""
     read = [(as_range(key.text, key.place), key) for key in keys]
     ranges = [(span, key) for span, key in read if span]
     if not ranges:
@@ -104,11 +119,16 @@ def _axis(keys: list[Scalar], place: Place, line: str) -> Axis:
                 "bad-range", message, key.place, f"did you mean '{meant}'?" if meant else hint
             )
     spans = [span for span, _ in ranges]
-    # On percentile dice, 00 is the highest result.
+    # On percentile dice 00 is the highest result, so it covers 100 as well as 0.
     noughts = [at for at, (_, key) in enumerate(ranges) if key.text == "00"]
     also = tuple((Range(0, 0), at) for at in noughts if not any(100 in span for span in spans))
     for _, at in also:
         ranges[at] = Range(100, 100), ranges[at][1]
+    _check_no_overlap(ranges, keys, line)
+    return Axis(tuple(span for span, _ in ranges), also)
+
+
+def _check_no_overlap(ranges: list[tuple[Range, Scalar]], keys: list[Scalar], line: str) -> None:
     ordered = sorted(ranges, key=lambda pair: -math.inf if pair[0].low is None else pair[0].low)
     for (lower, one), (upper, other) in pairwise(ordered):
         if lower.high is None or upper.low is None or upper.low <= lower.high:
@@ -117,7 +137,6 @@ def _axis(keys: list[Scalar], place: Place, line: str) -> Axis:
             message = f"the {line}s '{one.text}' and '{other.text}' both cover {common}"
             later = max(one, other, key=keys.index)
             raise error("overlap", message, later.place, "move the end of one of them")
-    return Axis(tuple(span for span, _ in ranges), also)
 
 
 def _cell(node: Node, scope: Scope) -> tuple[Type, Value]:
@@ -142,23 +161,25 @@ def _cell(node: Node, scope: Scope) -> tuple[Type, Value]:
 
 
 def _cells(nodes: list[Node] | list[Node | None], scope: Scope) -> tuple[Type, tuple[Value, ...]]:
-    """Cells of one type. One that is None holds that type's nothing."""
+    """The cells' common type, and their values. A None gets that type's empty value, such as 0."""
     given = {node: _cell(node, scope) for node in nodes if node is not None}
     kinds = [type.kind for type, _ in given.values()]
     labels = tuple(dict.fromkeys(label for type, _ in given.values() for label in type.labels))
     if Kind.LIST in kinds:
         type = Type(Kind.LIST, labels)
     elif Kind.LABEL in kinds and all(
-        _among_labels(*cell, labels, scope) for cell in given.values()
+        _can_be_label(*cell, labels, scope) for cell in given.values()
     ):
-        given = {n: (Type(Kind.LABEL, (t,)), t) for n in given for t in [_label(n, given[n][1])]}
+        texts = {node: _label(node, value) for node, (_, value) in given.items()}
+        given = {node: (Type(Kind.LABEL, (text,)), text) for node, text in texts.items()}
         type = widest([type for type, _ in given.values()])
     else:
+        # The commonest kind goes first, so that an error blames the odd cell out.
         common = sorted(given.values(), key=lambda cell: -kinds.count(cell[0].kind))
         type = widest([type for type, _ in common])
 
     def fitted(node: Node | None) -> Value:
-        found, value = (type, _NOTHING.get(type.kind, "")) if node is None else given[node]
+        found, value = (type, _EMPTY_VALUE.get(type.kind, "")) if node is None else given[node]
         if type.kind is Kind.DICE and isinstance(value, int) and found.kind is not Kind.YES_NO:
             return as_flat_dice(value, node.place) if node else Dice(0, 1)
         if type.kind is Kind.LIST and isinstance(value, str):
@@ -177,7 +198,7 @@ def _cells(nodes: list[Node] | list[Node | None], scope: Scope) -> tuple[Type, t
     return type, tuple(map(fitted, nodes))
 
 
-def _among_labels(type: Type, value: Value, labels: tuple[str, ...], scope: Scope) -> bool:
+def _can_be_label(type: Type, value: Value, labels: tuple[str, ...], scope: Scope) -> bool:
     """Whether a cell can be read as a label. Numbers can, beside labels that all name values."""
     if type.kind in (Kind.LABEL, Kind.YES_NO) or (isinstance(value, Dice) and value.mixed):
         return True

@@ -1,4 +1,11 @@
-"""Tactics: what each does at each decision."""
+"""Reads `tactics`: for each tactic and each decision, a list of plans to try in order.
+
+    steady: {aim: shield}                              the default tactic, since it is first
+    wild:   {aim: {when: points < 5, pick: helm}}
+
+At `aim`, `wild` has two plans: its own, and then that of `steady` for when its `when` fails. If
+that had a `when` too, the step's `default` would follow, and last a random choice.
+"""
 
 from dataclasses import dataclass, field, replace
 
@@ -20,14 +27,15 @@ from tourney.syntax.yaml.tree import KeyValue, Scalar
 
 @dataclass(frozen=True)
 class Asked:
-    """A decision, as a tactic meets it."""
+    """What is needed to bind a tactic's plans for one decision."""
 
     step: Block
     type: Type
     scope: Scope
-    supposing: Scope
-    """The same, with the decision's own names standing for each option in turn."""
+    scope_with_choice: Scope
+    """`scope` plus the names that the decision sets, with which `prefer` scores each option."""
     placing: bool
+    """Whether the decision assigns several values at once."""
 
 
 @dataclass
@@ -54,22 +62,24 @@ class Tactics:
                     column = replace(column, default=column.read(default.text, default.place))
         return cls(blocks, column)
 
-    def plans(self, asked: Asked) -> dict[str, tuple[Plan, ...]]:
-        """Where a tactic has nothing to say, the default tactic speaks, then the step's default."""
-        step = asked.step
-        last = (*_plans(step.entries.get("default"), asked), Plan(step.place))
+    def plans(self, decision: Asked) -> dict[str, tuple[Plan, ...]]:
+        """Each tactic's plans: its own, the default tactic's, the step's default, and random."""
+        step = decision.step
+        step_default = _plans(step.entries.get("default"), decision)
+        at_random = (Plan(step.place),)
         if "by" in step:
-            return dict.fromkeys(self.column.labels, _up_to_certainty(last))
+            return dict.fromkeys(self.column.labels, _with_fallbacks(step_default, at_random))
         self.decisions.append(step.name)
-        own = {name: _plans(b.entries.get(step.name), asked) for name, b in self.blocks.items()}
+        own = {name: _plans(b.entries.get(step.name), decision) for name, b in self.blocks.items()}
         usual = own.get(str(self.column.default), ())
         plans = {
-            name: _up_to_certainty(mine, usual, last[:-1], last[-1:]) for name, mine in own.items()
+            name: _with_fallbacks(mine, usual, step_default, at_random)
+            for name, mine in own.items()
         }
-        return plans | {RANDOM: last[-1:]}
+        return plans | {RANDOM: at_random}
 
     def strays(self, scope: Scope) -> list[Problem]:
-        """What the tactics say about decisions that do not exist."""
+        """An error for each decision that a tactic names and that does not exist."""
         return [
             Problem(
                 "unknown-decision",
@@ -83,10 +93,8 @@ class Tactics:
         ]
 
 
-def _up_to_certainty(*sources: tuple[Plan, ...]) -> tuple[Plan, ...]:
-    """The plans of each source in turn, as far as the first source that always has its say."""
-    if len(sources) == 1:
-        sources = (sources[0][:-1], sources[0][-1:])
+def _with_fallbacks(*sources: tuple[Plan, ...]) -> tuple[Plan, ...]:
+    """The plans of each source in turn, up to the first source that has a plan with no `when`."""
     plans: tuple[Plan, ...] = ()
     for source in sources:
         plans += tuple(plan for plan in source if plan not in plans)
@@ -95,31 +103,33 @@ def _up_to_certainty(*sources: tuple[Plan, ...]) -> tuple[Plan, ...]:
     return plans
 
 
-def _plans(entry: KeyValue | None, asked: Asked) -> tuple[Plan, ...]:
+def _plans(entry: KeyValue | None, decision: Asked) -> tuple[Plan, ...]:
     if entry is None:
         return ()
-    block, findings = Block.of(entry, "pick"), asked.scope.findings
+    block, findings = Block.of(entry, "pick"), decision.scope.findings
     cases = [block]
     if "first" in block:
         findings.attempt(block.one_of, "first", "when", "pick", "prefer", "mix")
         cases = block.blocks("first")
-    return tuple(plan for case in cases if (plan := findings.attempt(_plan, case, asked)))
+    return tuple(plan for case in cases if (plan := findings.attempt(_plan, case, decision)))
 
 
-def _plan(block: Block, asked: Asked) -> Plan:
-    scope, condition = asked.scope, block.scalar("when")
+def _plan(block: Block, decision: Asked) -> Plan:
+    scope, condition = decision.scope, block.scalar("when")
     plan = Plan(block.place, block.name, bind_as(condition, scope, YES_NO) if condition else None)
 
     def option(scalar: Scalar) -> Expr:
-        if asked.placing:
+        if decision.placing:
             hint = "rank the ways to place them, as in  prefer: [highest a, highest b]"
-            message = f"'{asked.step.name}' assigns several values, so there is no one to pick"
+            message = f"'{decision.step.name}' assigns several values, so there is no one to pick"
             raise error("conflict", message, scalar.place, hint)
-        return fit(bind_for(scalar, scope, asked.type), asked.type)
+        return fit(bind_for(scalar, scope, decision.type), decision.type)
 
     match block.one_of("pick", "prefer", "mix"):
-        case "prefer" if wishes := block.items("prefer"):
-            return replace(plan, prefer=tuple(preference(w, asked.supposing) for w in wishes))
+        case "prefer" if preferences := block.items("prefer"):
+            return replace(
+                plan, prefer=tuple(preference(w, decision.scope_with_choice) for w in preferences)
+            )
         case "mix" if shares := block.lines("mix"):
             weights = (bind_as(w, scope, NUMBER) for _, w in shares if isinstance(w, Scalar))
             return replace(

@@ -14,7 +14,7 @@ from tourney.spelling import suggest
 def read_walkover(
     block: Block, amount: Number | None, measures: tuple[Measure, ...], scope: Scope, teams: bool
 ) -> dict[str, Worth]:
-    """Its worth in points, and in other `measures`. `amount` is `walkover_points`, if given."""
+    """What it adds to points, and to other `measures`. `amount` is `walkover_points`, if given."""
     block.only_with(amount is not None, "'walkover_points'", "walkover_adds_to")
     if "walkover_adds_to" in block:
         named = _figures(block, scope)

@@ -22,7 +22,7 @@ _DESCRIBED = ("contestant", "counters", "tables", "menus")
 
 
 def without_stale_descriptions(old: Entries, new: Entries) -> Entries:
-    before, after = (dict(_lines({k: e[k] for k in _RULES if k in e})) for e in (old, new))
+    before, after = _rule_lines(old), _rule_lines(new)
     changed = {
         path: line
         for path, line in before.items()
@@ -30,9 +30,10 @@ def without_stale_descriptions(old: Entries, new: Entries) -> Entries:
     }
     if not changed:
         return new
+    # Every word in the lines as they were shipped, and the steps that those lines belong to.
     read = set(re.findall(r"\w+", str([as_plain(line.value) for line in changed.values()])))
     steps = {path[-2] for path in changed if path[1:]}
-    entries = _less_its_about(new)
+    entries = _without_shipped_about(new)
     for section in (section for section in _DESCRIBED if section in new):
         entries[section] = _undescribed(new[section], read)
     if "tactics" in new:
@@ -40,6 +41,10 @@ def without_stale_descriptions(old: Entries, new: Entries) -> Entries:
         affected = {name for name, line in tactics.items() if steps & {*Block.of(line).entries}}
         entries["tactics"] = _undescribed(new["tactics"], affected)
     return entries
+
+
+def _rule_lines(file: Entries) -> dict[Path, KeyValue]:
+    return dict(_lines({section: file[section] for section in _RULES if section in file}))
 
 
 def _lines(entries: Entries, above: Path = ()) -> Iterator[tuple[Path, KeyValue]]:
@@ -52,16 +57,16 @@ def _lines(entries: Entries, above: Path = ()) -> Iterator[tuple[Path, KeyValue]
 
 
 def _undescribed(entry: KeyValue, names: set[str]) -> KeyValue:
-    """With no shipped `about` on any of the things beneath it that have one of these names."""
+    """`entry`, without the shipped `about` of anything in it that has one of these `names`."""
     key, value = entry
     if not isinstance(value, tree.Mapping):
         return entry
     lines = {name: _undescribed(line, names) for name, line in value.entries.items()}
-    lines = _less_its_about(lines) if key.text in names else lines
+    lines = _without_shipped_about(lines) if key.text in names else lines
     return KeyValue(key, tree.Mapping(lines, value.place))
 
 
-def _less_its_about(entries: Entries) -> Entries:
+def _without_shipped_about(entries: Entries) -> Entries:
     return {
         key: line
         for key, line in entries.items()

@@ -10,7 +10,7 @@ from tourney import limits
 from tourney.loader.blocks import Block
 from tourney.loader.findings import Findings
 from tourney.loader.shipped import shipped
-from tourney.loader.source.merge import Merger, Newcomer
+from tourney.loader.source.merge import AddedName, Merger
 from tourney.model.origins import Origin
 from tourney.model.values import as_number
 from tourney.problems import Place, Problem, TourneyError, error
@@ -38,13 +38,14 @@ class Source:
     top: Block
     problems: tuple[Problem, ...]
     doubtful: frozenset[str]
+    """Names whose definitions are faulty."""
     parent: "Source | None" = None
-    newcomers: tuple[Newcomer, ...] = ()
+    newcomers: tuple[AddedName, ...] = ()
     touched: Mapping[str, Place] = field(default_factory=dict)
     common_loop_counts: bool = False
     """Whether a loop's count is the same for everyone, as it is in the oldest saves."""
     origin: Origin | None = None
-    """For a saved game, which does not keep the files that its rules extend."""
+    """Set only for a saved game, which keeps this in place of the files that were extended."""
     own: "Source | None" = None
     """A house rule as it was written, before it was laid over its `parent`."""
 
@@ -56,11 +57,14 @@ class Source:
 def read_source(
     rules: str, within: Path = Path(), chain: tuple[Path, ...] = (), fence: Fence | None = None
 ) -> Source:
-    """`rules` is a shipped name, or a path from the folder `within`."""
-    path, file = _located(rules, within)
+    """Reads `rules`, a shipped name or a path from the folder `within`, and all that it extends.
+
+    `chain` is the files that extend this one, for finding cycles.
+    """
+    path, file = _resolve(rules, within)
     if fence and rules not in shipped():
         confine(path, fence.folder, Place(file))
-    unsaved = fence and fence.unsaved.get(path.resolve())
+    unsaved = fence.unsaved.get(path.resolve()) if fence else None
     data = unsaved or file_bytes(path, file, limits.FILE_BYTES, _shipped_hint(rules))
     return source_of(data, file, path.parent, (*chain, path.resolve()), fence)
 
@@ -72,7 +76,7 @@ def source_of(
     chain: tuple[Path, ...] = (),
     fence: Fence | None = None,
 ) -> Source:
-    own = _alone(data, file)
+    own = _single_file(data, file)
     extends = own.top.scalar("extends")
     if extends is None:
         return own
@@ -80,7 +84,7 @@ def source_of(
     if not name:
         hint = f"name a rule file, or one of {series(shipped(), 'or')}"
         raise error("missing", "'extends' does not say what this file extends", extends.place, hint)
-    path = _existing(extends, folder, "to extend", fence)
+    path = _existing_path(extends, folder, "to extend", fence)
     if path.resolve() in chain:
         circle = [link.name for link in (*chain[chain.index(path.resolve()) :], path)]
         message = f"these files extend each other in a circle: {' extends '.join(circle)}"
@@ -96,12 +100,12 @@ def source_of(
 
 def named_source(name: tree.Scalar, folder: Path, purpose: str, fence: Fence | None) -> Source:
     """The rules that a line of another file names."""
-    _existing(name, folder, purpose, fence)
+    _existing_path(name, folder, purpose, fence)
     return read_source(name.text.strip(), folder, fence=fence)
 
 
-def _existing(named: tree.Scalar, folder: Path, purpose: str, fence: Fence | None) -> Path:
-    path, shown = _located(name := named.text.strip(), folder)
+def _existing_path(named: tree.Scalar, folder: Path, purpose: str, fence: Fence | None) -> Path:
+    path, shown = _resolve(name := named.text.strip(), folder)
     if fence and name not in shipped():
         confine(path, fence.folder, named.place)
     if not os.path.isfile(path):
@@ -114,7 +118,7 @@ def _existing(named: tree.Scalar, folder: Path, purpose: str, fence: Fence | Non
 
 
 def is_inside(path: Path, folder: Path) -> bool:
-    """Once every link is followed."""
+    """Whether `path` is inside `folder`, once every symbolic link is followed."""
     reached = (Path(os.path.realpath(each)) for each in (path, path.parent))
     return "\0" not in str(path) and all(each.is_relative_to(folder.resolve()) for each in reached)
 
@@ -126,11 +130,11 @@ def confine(path: Path, fence: Path, place: Place) -> None:
         raise error("unreadable-file", message, place, hint)
 
 
-def _located(rules: str, within: Path) -> tuple[Path, str]:
+def _resolve(rules: str, within: Path) -> tuple[Path, str]:
     """A file, and what messages call it."""
     if path := shipped().get(rules):
         return path, rules
-    # A backslash parts folders on every system, unless a file has one in its very name.
+    # A backslash separates folders on every system, unless a file really has one in its name.
     if not os.path.lexists(within / rules):
         rules = rules.replace("\\", "/")
     return within / rules, rules if within == Path() else os.path.normpath(within / rules)
@@ -143,7 +147,7 @@ def _shipped_hint(rules: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def _alone(data: bytes, file: str) -> Source:
+def _single_file(data: bytes, file: str) -> Source:
     document = read_bytes(data, file)
     shaped = shape(_rule_file(document.root))
     top = Block(tree.Scalar(Path(file).stem, Place(file, 1, 1)), shaped.root.entries)
@@ -156,7 +160,7 @@ def _alone(data: bytes, file: str) -> Source:
 
 def laid_over(parent: Source, own: Source) -> Source:
     findings = Findings([*parent.problems, *own.problems], set(parent.doubtful | own.doubtful))
-    # Examples vouch for the file that they are in: a house rule may well change their results.
+    # Examples are not inherited, since a house rule may well change their results.
     base = {key: entry for key, entry in parent.top.entries.items() if key != "examples"}
     name = f"{parent.top.text('name') or parent.top.name} ({own.top.name})"
     base["name"] = tree.KeyValue(own.top.key, tree.Scalar(name, own.top.place))

@@ -1,4 +1,4 @@
-"""The rule files that some paths stand for."""
+"""Finds the rule files among some paths, searching any folders."""
 
 import os
 import re
@@ -35,7 +35,7 @@ def _within(folder: str) -> Iterator[str]:
 
 
 def files_in(folder: str) -> Iterator[Path]:
-    """At any depth, but for hidden ones and virtual environments."""
+    """Every file at any depth, except hidden ones and those in virtual environments."""
     for parent, folders, names in os.walk(folder):
         hidden = [f for f in folders if f.startswith(".") or Path(parent, f, "pyvenv.cfg").exists()]
         folders[:] = sorted(set(folders) - set(hidden))

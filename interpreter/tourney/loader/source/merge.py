@@ -1,4 +1,15 @@
-"""Lays a house rule over the rules that it extends."""
+"""Merges a house rule into the rules that it extends.
+
+    base                          house rule                     merged
+    bout:                         bout:                          bout:
+      swing: {roll: d20, ask: x}    swing: {roll: 2d10}            swing: {roll: 2d10, ask: x}
+      hit: {when: swing > 9}        rest: {after: swing}           rest: {}
+      taunt: {say: Ha}              taunt: {remove: yes}           hit: {when: swing > 9}
+
+A file alternates between two levels. An item, such as a step, has settings with fixed keys, which
+`_merge_item` merges. Some settings hold a collection of items with names of the writer's own, which
+`_merge_collection` merges. `HOLDS` says which settings those are.
+"""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -20,7 +31,7 @@ from tourney.syntax.yaml import tree
 from tourney.syntax.yaml.tree import KeyValue, Scalar, Sequence
 
 _STEP = {"steps": "step", "first": "case", "formulas": "value", "set": "value", "add": "addition"}
-# For each kind of thing, the settings that hold named things, and of what kind those are.
+# For each kind of item, the settings that hold a collection, and the kind of the items in it.
 HOLDS: Mapping[str, Mapping[str, str]] = {
     "file": {
         "options": "option",
@@ -43,8 +54,9 @@ HOLDS: Mapping[str, Mapping[str, str]] = {
     "contest": {"options": "stage option"},
     "decision": {"first": "tactic's case"},
 }
-# The kinds whose own lines are named things.
-_LINES = {"table": "row", "menu": "menu entry", "tactic": "decision"}
+# The kinds of item that are themselves a collection, and the kind of the items in it.
+_COLLECTIONS = {"table": "row", "menu": "menu entry", "tactic": "decision"}
+# The setting that a bare value stands for: the option `tilts: 3` is `tilts: {default: 3}`.
 SHORTHAND = {
     "option": "default",
     "column": "default",
@@ -53,7 +65,8 @@ SHORTHAND = {
     "decision": "pick",
     "contest": "rules",
 }
-_PLACED = (
+# The kinds whose order matters, so that a new one must have a `before` or an `after`.
+_ORDERED = (
     "step",
     "case",
     "requirement",
@@ -63,25 +76,28 @@ _PLACED = (
     "tactic's case",
     "contest",
 )
+# Settings that exclude each other. Giving one removes any other that is inherited.
 _RIVALS = (
     ("win", "lose", "out", "leave", "end"),
     ("roll", "reroll"),
     ("pick", "prefer", "mix"),
     ("repeat", "turns"),
 )
+_DECISION_RIVALS = ("first", "pick", "prefer", "mix")
 _DECLARED = ("option", "column", "counter", "table", "menu", "formula")
 _SECTIONS = ("bout", "afterwards", "ceremony")
-_DIRECTIONS = ("before", "after", "remove")
+_MERGE_KEYS = ("before", "after", "remove")
 
 Entries = dict[str, KeyValue]
 
 
-class Newcomer(NamedTuple):
-    """A name that a house rule brings in. If nothing uses it, it was a slip for one of `others`."""
+class AddedName(NamedTuple):
+    """A name that a house rule adds. If nothing uses it, it may be a typo for one of `others`."""
 
     key: Scalar
     kind: str
     use: str
+    """What `Scope.used` holds if a rule uses it."""
     others: tuple[str, ...]
 
 
@@ -89,20 +105,21 @@ class Newcomer(NamedTuple):
 class Merger:
     findings: Findings
     base: Entries
-    newcomers: list[Newcomer] = field(default_factory=list)
+    newcomers: list[AddedName] = field(default_factory=list)
     touched: dict[str, Place] = field(default_factory=dict)
     """Each name that the house rule changes or takes away, and where it does so."""
 
     def merged(self, house: Block) -> Entries:
-        entries = self._thing("file", self.base, house)
+        entries = self._merge_item("file", self.base, house)
         entries = without_stale_words(self.base, entries, self.findings)
         return without_stale_descriptions(self.base, entries)
 
-    def _without(self, old: Entries, new: Block) -> Entries:
+    def _apply_removals(self, old: Entries, new: Block) -> Entries:
+        """`old`, less the keys that `new` lists under `remove`."""
         entries = dict(old)
         for word in new.words("remove"):
             if word.text in ("about", "explain") and word.text not in entries:
-                # Such words go by themselves when they are stale, so they may be gone already.
+                # Stale descriptions are dropped automatically, so this one may be gone already.
                 continue
             with self.findings.noting():
                 if word.text in entries or (as_yes_no(word.text) is None and word.text):
@@ -112,86 +129,93 @@ class Merger:
                     raise error("bad-value", "this does not say what to remove", word.place, hint)
         return entries
 
-    def _thing(self, kind: str, old: Entries, new: Block) -> Entries:
-        entries = self._without(_as_values(old, new) if kind in ("step", "case") else old, new)
-        given = {key: entry for key, entry in new.entries.items() if key not in _DIRECTIONS}
-        rows = given.keys() - {"about"} if kind == "table" else ()
-        if rows and (_has_ranges(old) or _has_ranges(given) or "columns" in given):
+    def _merge_item(self, kind: str, old: Entries, new: Block) -> Entries:
+        """The settings of one item: those of `old`, overridden by those of `new`."""
+        is_step = kind in ("step", "case")
+        entries = self._apply_removals(_formulas_as_set(old, new) if is_step else old, new)
+        given = {key: entry for key, entry in new.entries.items() if key not in _MERGE_KEYS}
+        if kind == "table" and _replaces_all_rows(old, given):
             entries = {key: entry for key, entry in entries.items() if key == "about"}
-        for rivals in (*_RIVALS, *[("first", "pick", "prefer", "mix")] * (kind == "decision")):
-            if kind not in _LINES and not given.keys().isdisjoint(rivals):
-                entries = {
-                    k: entry for k, entry in entries.items() if k in given or k not in rivals
-                }
-        if kind in ("step", "case") and _drops_its_roll(old, entries | given):
-            # What the table was to be asked for was that roll.
+        if kind not in _COLLECTIONS:
+            entries = _without_rivals(kind, entries, given)
+        if is_step and _drops_its_roll(old, entries | given):
+            # `ask` is the prompt for the roll, so it goes with it.
             entries.pop("ask", None)
-        if kind in _LINES:
+        if kind in _COLLECTIONS:
             about = {key: given.pop(key) for key in ("about", "columns") if key in given}
-            return self._named(_LINES[kind], entries, given, new.name) | about
+            return self._merge_collection(_COLLECTIONS[kind], entries, given, new.name) | about
         for key, entry in given.items():
             if held := HOLDS.get(kind, {}).get(key):
-                kept = self._without(_lines(entries.get(key)), Block(entry.key, _lines(entry)))
+                kept = self._apply_removals(
+                    _lines(entries.get(key)), Block(entry.key, _lines(entry))
+                )
                 changes = {name: line for name, line in _lines(entry).items() if name != "remove"}
-                lines = self._named(held, kept, changes, new.name)
+                lines = self._merge_collection(held, kept, changes, new.name)
                 entry = KeyValue(entry.key, tree.Mapping(lines, entry.value.place))
             entries[key] = entry
         return entries
 
-    def _named(self, kind: str, old: Entries, new: Entries, owner: str) -> Entries:
-        entries, fresh = dict(old), False
+    def _merge_collection(self, kind: str, old: Entries, new: Entries, owner: str) -> Entries:
+        """The items of `old`, with each item of `new` merged in. All are of this `kind`."""
+        entries, inherits_nothing = dict(old), False
         labels = {fold(n): n for n in old} if kind in ("row", "menu entry", "tactic") else {}
         for entry in new.values():
-            fresh = fresh or entries.keys() <= {"about"}
+            inherits_nothing = inherits_nothing or entries.keys() <= {"about"}
             block = Block.of(entry, SHORTHAND.get(kind, ""))
             name = labels.get(fold(block.name), block.name)
             with self.findings.noting(block.name):
-                entries = self._one(kind, entries, name, entry, fresh)
+                entries = self._merge_member(kind, entries, name, entry, inherits_nothing)
                 if self.base and name in entries:
-                    self.newcomers += self._brought_in(kind, block, old, owner, name in old)
+                    self.newcomers += self._added_names(kind, block, old, owner, name in old)
         return entries
 
-    def _one(self, kind: str, entries: Entries, name: str, entry: KeyValue, fresh: bool) -> Entries:
-        """`entries` with one of them changed, removed, moved or put in."""
+    def _merge_member(
+        self, kind: str, entries: Entries, name: str, entry: KeyValue, inherits_nothing: bool
+    ) -> Entries:
+        """`entries` with the item `name` changed, removed, moved or added.
+
+        If the collection `inherits_nothing`, a new item need not say where it goes.
+        """
         block = Block.of(entry, SHORTHAND.get(kind, ""))
         side, old = block.one_of("before", "after"), entries.get(name)
         if as_yes_no(block.text("remove")):
             self._drop(entries, name, block.place, f"there is no {kind}")
             return entries
-        if old is None and not fresh and kind in _PLACED and not side:
+        if old is None and not inherits_nothing and kind in _ORDERED and not side:
             raise self._unknown(block, kind, entries)
         self.touched.setdefault(name, block.place)
         value = entry.value
         if kind not in ("row", "value", "addition", "stage option"):
             before = Block.of(old, SHORTHAND.get(kind, "")) if old else Block(block.key, {})
-            parts = self._thing(
-                kind, with_type(before) if kind in ("option", "column") else before.entries, block
-            )
-            if kind in ("option", "column") and "one_of" in block and "type" not in block:
+            is_field = kind in ("option", "column")
+            parts = self._merge_item(kind, with_type(before) if is_field else before.entries, block)
+            if is_field and "one_of" in block and "type" not in block:
                 parts.pop("type", None)
             value = tree.Mapping(parts, value.place)
         entries[name] = KeyValue(Scalar(name, block.place), value)
         return _moved(entries, name, side, block.need(side, name), kind) if side else entries
 
-    def _brought_in(
+    def _added_names(
         self, kind: str, new: Block, entries: Entries, owner: str, known: bool
-    ) -> Iterator[Newcomer]:
-        name, fresh = new.name, entries.keys() <= {"about"}
-        if kind == "menu entry" and not fresh:
+    ) -> Iterator[AddedName]:
+        """The names that the item `new` adds to the inherited `entries`."""
+        name, inherits_nothing = new.name, entries.keys() <= {"about"}
+        if kind == "menu entry" and not inherits_nothing:
             data = {key: None for entry in entries.values() for key in _lines(entry)}
             for key, _ in new.entries.values():
-                if key.text not in (*data, *_DIRECTIONS, "also", "about"):
-                    yield Newcomer(key, "menu setting", f"{owner}.{key.text}", (*data, "also"))
-        elif kind == "row" and not fresh and not known:
-            yield Newcomer(new.key, kind, f"{owner}.{fold(name)}", tuple(entries))
+                if key.text not in (*data, *_MERGE_KEYS, "also", "about"):
+                    yield AddedName(key, "menu setting", f"{owner}.{key.text}", (*data, "also"))
+        elif kind == "row" and not inherits_nothing and not known:
+            yield AddedName(new.key, kind, f"{owner}.{fold(name)}", tuple(entries))
         elif kind == "value" and name not in self._values:
-            yield Newcomer(new.key, kind, name, self._values)
+            yield AddedName(new.key, kind, name, self._values)
         elif kind in _DECLARED and not known and name not in BUILT_IN_COLUMNS:
-            yield Newcomer(new.key, kind, name, (*entries, *["tactic"] * (kind == "column")))
+            others = (*entries, "tactic") if kind == "column" else tuple(entries)
+            yield AddedName(new.key, kind, name, others)
 
     @cached_property
     def _values(self) -> tuple[str, ...]:
-        """The names that `set` can change without making a new one."""
+        """The counters and values of the base rules, which a `set` can change."""
         top = Block(Scalar("", Place("")), self.base)
         steps = every_block([step for section in _SECTIONS for step in top.blocks(section)])
         made = (name.text for step in steps for name in given_names(step))
@@ -200,7 +224,7 @@ class Merger:
     def _drop(self, entries: Entries, name: str, place: Place, lack: str) -> None:
         name = name if name in entries else {fold(n): n for n in entries}.get(fold(name), name)
         if name not in entries:
-            hint = self._elsewhere(name) or suggest(name, entries)
+            hint = self._other_level_hint(name) or suggest(name, entries)
             raise error("unknown-name", f"{lack} '{name}' to remove", place, hint)
         self.touched |= dict.fromkeys(_words(entries.pop(name)), place)
 
@@ -210,9 +234,12 @@ class Merger:
         if meant := closest(block.name, entries):
             hint = f"did you mean '{meant}'?\n{hint}"
         message = f"the rules that this file extends have no {kind} called '{block.name}' here"
-        return error("unknown-name", message, block.place, self._elsewhere(block.name) or hint)
+        return error(
+            "unknown-name", message, block.place, self._other_level_hint(block.name) or hint
+        )
 
-    def _elsewhere(self, name: str) -> str:
+    def _other_level_hint(self, name: str) -> str:
+        """A hint, if the base rules have a step called `name` at some other level."""
         path = next((path for path in _paths(self.base) if path[-1] == name), None)
         return (
             f"there is one under {' > '.join(path[:-1])}: indent it in the same way" if path else ""
@@ -224,16 +251,31 @@ def _moved(entries: Entries, name: str, side: str, anchor: Scalar, kind: str) ->
     if anchor.text not in order:
         message = f"there is no {kind} called '{anchor.text}' here for '{name}' to go {side}"
         raise error("unknown-name", message, anchor.place, suggest(anchor.text, order))
-    order.insert(order.index(anchor.text) + (side == "after"), name)
+    at = order.index(anchor.text)
+    order.insert(at + 1 if side == "after" else at, name)
     return {other: entries[other] for other in order}
+
+
+def _replaces_all_rows(old: Entries, given: Entries) -> bool:
+    """Only rows with labels merge one by one. Ranges could overlap, and columns could differ."""
+    if given.keys() <= {"about"}:
+        return False
+    return _has_ranges(old) or _has_ranges(given) or "columns" in given
+
+
+def _without_rivals(kind: str, inherited: Entries, given: Entries) -> Entries:
+    """`inherited`, less the settings that cannot stand beside one that is `given`."""
+    groups = (*_RIVALS, _DECISION_RIVALS) if kind == "decision" else _RIVALS
+    excluded = {key for group in groups if not given.keys().isdisjoint(group) for key in group}
+    return {key: entry for key, entry in inherited.items() if key in given or key not in excluded}
 
 
 def _drops_its_roll(old: Entries, new: Entries) -> bool:
     return "roll" in old and new.keys().isdisjoint(("roll", "reroll", "choose", "assign"))
 
 
-def _as_values(old: Entries, new: Block) -> Entries:
-    """A house rule may treat a step's formulas as lines of its `set`. They are then just that."""
+def _formulas_as_set(old: Entries, new: Block) -> Entries:
+    """`old`, with its `formulas` moved under `set` if the house rule looks for one there."""
     lines = _lines(new.entries.get("set"))
     named = {*lines, *(word.text for word in Block(new.key, lines).words("remove"))}
     formulas = _lines(old.get("formulas"))
@@ -267,17 +309,16 @@ def _has_ranges(rows: Entries) -> bool:
 
 
 def _paths(entries: Entries, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
-    """The way to every step and case."""
-    for name, entry in entries.items():
-        if len(above) % 2 == 0 and name not in (*_SECTIONS, "steps", "first"):
-            continue
-        if len(above) % 2:
-            yield (*above, name)
-        yield from _paths(_lines(entry), (*above, name))
+    """The keys that lead to each step and case, such as `("bout", "tilt", "steps", "aim")`."""
+    for key, collection in entries.items():
+        if key in (*_SECTIONS, "steps", "first"):
+            for name, step in _lines(collection).items():
+                yield (*above, key, name)
+                yield from _paths(_lines(step), (*above, key, name))
 
 
 def _words(entry: KeyValue) -> Iterator[str]:
-    """The names and labels that may have been declared in it."""
+    """Every key and list item in `entry`: the names and labels that it may declare."""
     key, value = entry
     yield key.text
     if isinstance(value, Sequence):

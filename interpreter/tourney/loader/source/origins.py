@@ -33,7 +33,7 @@ def origin(source: Source) -> Origin:
 
 def _title(source: Source) -> str:
     top, parent = source.top, source.parent
-    # A house rule that has no name is given one, at the place of the file itself.
+    # The name that is made up for a house rule with none has the file's own key as its key.
     if not parent or "name" not in top or top.entries["name"].key is not top.key:
         return top.text("name") or top.name
     same = _options(source) == _options(parent)
@@ -48,7 +48,8 @@ def _options(source: Source) -> dict[str, str]:
 
 
 def outline(top: Block) -> Outline:
-    found = {("rule", key): _said(top.entries[key].value) for key in _SETTINGS if key in top}
+    """The settings of each named part of a file, by its kind and name."""
+    found = {("rule", key): _normalized(top.entries[key].value) for key in _SETTINGS if key in top}
     for section, kind in HOLDS["file"].items():
         if kind != "option":
             found |= dict(_parts(kind, top.blocks(section, SHORTHAND.get(kind, ""))))
@@ -59,18 +60,22 @@ def _parts(kind: str, blocks: list[Block]) -> Iterator[tuple[tuple[str, str], ob
     inner = _INNER if kind == "step" else ()
     for block in blocks:
         entries = with_type(block) if kind == "column" else block.entries
-        own = {key: _said(e.value) for key, e in entries.items() if key not in (*inner, *_WORDS)}
+        own = {
+            key: _normalized(e.value) for key, e in entries.items() if key not in (*inner, *_WORDS)
+        }
         yield (kind, block.name), own
         for key in inner:
             yield from _parts(kind, block.blocks(key))
 
 
-def _said(node: tree.Node) -> object:
-    """The same for two ways of writing one thing, as with `a`, `[a]` and `{pick: a}`."""
+def _normalized(node: tree.Node) -> object:
+    """Plain data for comparing, in which `a`, `[a]` and `{pick: a}` are all equal."""
     if isinstance(node, tree.Scalar):
         return " ".join(node.text.split())
     if isinstance(node, tree.Sequence):
-        items = list(map(_said, node.items))
+        items = list(map(_normalized, node.items))
         return items[0] if len(items) == 1 else items
-    lines = {key: _said(entry.value) for key, entry in node.entries.items() if key not in _WORDS}
+    lines = {
+        key: _normalized(entry.value) for key, entry in node.entries.items() if key not in _WORDS
+    }
     return lines["pick"] if [*lines] == ["pick"] else lines

@@ -36,7 +36,7 @@ _UNSUPPORTED = {
 }
 
 
-class Respelt(TourneyError):
+class RespellingError(TourneyError):
     """An error whose hint suggests the spelling `mended`.
 
     The binder checks that spelling, and raises `otherwise` instead if it would be refused too.
@@ -72,7 +72,7 @@ def explain(whole: Span, text: str, at: int, length: int, find_error: FindError)
     for slip in slips_at(text, at):
         if mended := without_slips(slip.mended, find_error):
             hinted = failure.error_at(slip.start, slip.end, slip.message, f"write {mended}")
-            offer = Respelt(*hinted.problems)
+            offer = RespellingError(*hinted.problems)
             offer.mended, offer.otherwise = mended, _without_respelling(failure)
             return offer
     return _without_respelling(failure)
