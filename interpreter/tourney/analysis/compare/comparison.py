@@ -18,7 +18,10 @@ Fields = Callable[[Ruleset], Sequence[Entrant]]
 
 
 def measured(both: Sequence[Playtest], field: Fields) -> list[list[Figure]]:
-    """Tournaments are held if they are arranged differently, or if no bout shows a change."""
+    """The figures for each of two playtests.
+
+    Tournaments are slow, so they are simulated only if their stages differ or no bout figure does.
+    """
     as_player = any(each.favours_players for each in both)
     tasks = [partial(_of_bouts, each, as_player) for each in both]
     found = []
@@ -26,7 +29,7 @@ def measured(both: Sequence[Playtest], field: Fields) -> list[list[Figure]]:
         each.odds = odds
         found.append(figures)
     for side, each in enumerate(both):
-        # Under rules that have no use for a column, it is worth nothing.
+        # If only the other rules read a column, changing it here leaves the usual score.
         used = {figure.of[0] for figure in found[side] if figure.group == "attribute"}
         found[side] += [
             replace(figure, value=each.odds.score(), runs=each.odds.runs)

@@ -1,4 +1,4 @@
-"""Two playtests side by side."""
+"""Pairs up the figures of two playtests, and says how far each has moved."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,9 +39,9 @@ class Difference:
 
     @property
     def size(self) -> float:
-        """For a chance, how far it moved; for a number, how far in proportion, halved.
+        """A measure for ranking changes: a chance's difference, or half a number's relative one.
 
-        It is 0 for what is too small to print, or could be the luck of the trials.
+        It is 0 for a change that is too small to print, or is within the noise.
         """
         moved = abs(self.difference or 0)
         if moved <= self.noise or moved < _TOO_SMALL:

@@ -1,4 +1,10 @@
-"""The figures that say what a ruleset is like to play, for setting beside another's."""
+"""The figures that describe how a ruleset plays, for comparing it with another.
+
+    Figure("bout", ("draw",), "draws", 0.12)
+    Figure("attribute", ("skill", "2", "0"), "skill 2 against 0", 0.61)
+
+The first two fields are the key by which `differences.py` pairs up the figures of two rulesets.
+"""
 
 import math
 from collections import deque
@@ -21,10 +27,10 @@ from tourney.model.fields import Field
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.values import Kind, Number, Value, show
 
-_STRONG, _BETTER = 8, 2
-"""How far above its default a number is tried: if its range has a maximum, and if it has none."""
-_CAUTION = 1.6
-"""A tournament has many figures, so one of them would often seem to have moved by luck alone."""
+# How far a column's number is raised to see what it is worth, with and without a maximum.
+_RAISE_WITH_MAX, _RAISE_WITHOUT_MAX = 8, 2
+_NOISE_FACTOR = 1.6
+"""Widens the noise of tournament figures. There are so many that one would often move by luck."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Figure:
 
     @property
     def noise(self) -> float:
-        """About two standard errors, or more."""
+        """How far chance alone might move it: about two standard errors, or more."""
         if not self.runs:
             return 0
         usual = 0.5 if self.is_chance else abs(self.value)
@@ -52,7 +58,7 @@ class Figure:
 
 
 class Playtest:
-    """Exact figures where the states fit, and simulated ones where they do not."""
+    """Measures one ruleset: exactly if that is within the limits, and otherwise by simulation."""
 
     def __init__(
         self, rules: Ruleset, contestants: Sequence[Entrant], runs: int, exact: bool = True
@@ -64,7 +70,7 @@ class Playtest:
 
     def variations(self, as_player: bool) -> list[Figure]:
         """The first side's score with one thing changed at a time."""
-        trials = [*self._changes(), *self._duels()]
+        trials = [*self._attribute_trials(), *self._tactic_trials()]
         if as_player:
             first, rest = self._sides
             name = "a player's character against the GM's" if rest else "a player's character"
@@ -79,7 +85,8 @@ class Playtest:
         scores = zip(trials, sampled, strict=True)
         return [replace(f, value=odds.score(), runs=odds.runs) for (f, _), odds in scores]
 
-    def _changes(self) -> Iterator[tuple[Figure, list[Entrant]]]:
+    def _attribute_trials(self) -> Iterator[tuple[Figure, list[Entrant]]]:
+        """For each other value of each column: its figure, not yet measured, and the lineup."""
         (first, rest), read = self._sides, names_read(self.rules)
         for column, field in self.rules.columns.attributes.items():
             if field.key not in read or column not in first[0].attributes:
@@ -90,7 +97,8 @@ class Playtest:
                 of = column, show(value), show(theirs)
                 yield Figure("attribute", of, "{} {} against {}".format(*of), 0), [*changed, *rest]
 
-    def _duels(self) -> Iterator[tuple[Figure, list[Entrant]]]:
+    def _tactic_trials(self) -> Iterator[tuple[Figure, list[Entrant]]]:
+        """For each pair of tactics: its figure, not yet measured, and the lineup."""
         first, rest = self._sides
         if not rest:
             for tactic in self.rules.tactics:
@@ -137,19 +145,18 @@ class Playtest:
         return asks and not any(entrant.player for entrant in self.contestants)
 
     def _sampled(self, contestants: Sequence[Entrant]) -> BoutOdds:
-        return deque(sampled_odds(Matchup(self.rules, contestants), self.runs, 0), maxlen=1)[0]
+        running_totals = sampled_odds(Matchup(self.rules, contestants), self.runs, 0)
+        return deque(running_totals, maxlen=1)[0]
 
 
 def tournament_figures(rules: Ruleset, field: Sequence[Entrant], runs: int) -> Iterator[Figure]:
     for found in sampled_tournaments(rules, field, runs, 0):
         progress.tick(found.runs, runs)
-    figure, size = (
-        partial(Figure, "tournament", runs=runs, spread=_CAUTION / 2),
-        len(found.champion),
-    )
+    figure = partial(Figure, "tournament", runs=runs, spread=_NOISE_FACTOR / 2)
+    size = len(found.champion)
     mean = sum(bouts * share for bouts, share in found.bouts.items())
     spread = math.sqrt(sum((bouts - mean) ** 2 * share for bouts, share in found.bouts.items()))
-    yield figure(("bouts",), "bouts fought", mean, False, spread=spread * _CAUTION)
+    yield figure(("bouts",), "bouts fought", mean, False, spread=spread * _NOISE_FACTOR)
     yield figure(
         ("cut",),
         "entrants who reach the last stage",
@@ -167,11 +174,12 @@ def tournament_figures(rules: Ruleset, field: Sequence[Entrant], runs: int) -> I
             name,
             share,
             runs=runs,
-            spread=math.sqrt(share * (1 - share)) * _CAUTION,
+            spread=math.sqrt(share * (1 - share)) * _NOISE_FACTOR,
         )
 
 
 def _other_values(field: Field, usual: Value) -> Sequence[Value]:
+    """The values to try for a column in place of `usual`."""
     if field.labels and field.kind is not Kind.LIST:
         choices = (field.read(label, field.place) for label in field.labels)
         return [choice for choice in choices if choice != usual]
@@ -180,5 +188,8 @@ def _other_values(field: Field, usual: Value) -> Sequence[Value]:
     if not isinstance(usual, Number):
         return []
     low, high = (field.range.low, field.range.high) if field.range else (None, None)
-    tried = usual + _BETTER if high is None else min(usual + _STRONG, high)
-    return [value for value in (tried, low) if value is not None and value != usual][:1]
+    tried = usual + _RAISE_WITHOUT_MAX if high is None else min(usual + _RAISE_WITH_MAX, high)
+    if tried != usual:
+        return [tried]
+    # It is at its maximum already, so try its minimum.
+    return [] if low is None or low == usual else [low]

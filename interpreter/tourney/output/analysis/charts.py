@@ -1,6 +1,7 @@
 """Chances by value, as a chart with a readable number of bars."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 
 from tourney.model.values import show
 from tourney.output.document import Chart
@@ -12,19 +13,17 @@ _MOST_BARS = 16
 def histogram(
     title: str, across: str, series: Mapping[str, Mapping[float, float]], evenly: bool = False
 ) -> Chart:
-    """Neighbouring values share a bar if there are many.
+    """A bar for each value, or for each run of neighbouring values if there are too many.
 
+    The values 1 to 40 might have the bars "1 to 2", "3 to 4" and so on, and last "29 or more".
     `evenly` is for a drawing: no whole number is skipped, and the labels are short.
     """
     values = sorted({v for chances in series.values() for v, p in chances.items() if p > NOTHING})
     if evenly and not any(value % 1 for value in values) and values[-1] - values[0] < _MOST_BARS:
         values = list(range(int(values[0]), int(values[-1]) + 1))
-    # A long, thin tail would crowd out the rest.
-    tail, common = 0.0, len(values)
-    while len(values) > _MOST_BARS and tail < 0.01 and common > 1:
-        common -= 1
-        tail += max(chances.get(values[common], 0) for chances in series.values())
-    step = -(-common // (_MOST_BARS - (common < len(values))))
+    common = _tail_start(values, series)
+    bars_before_tail = _MOST_BARS - 1 if common < len(values) else _MOST_BARS
+    step = math.ceil(common / bars_before_tail)
     bins = [values[at : min(at + step, common)] for at in range(0, common, step)]
     to, or_more = ("–", "+") if evenly else (" to ", " or more")
     labels = [to.join(dict.fromkeys(map(show, (part[0], part[-1])))) for part in bins]
@@ -35,3 +34,15 @@ def histogram(
         for name, chances in series.items()
     }
     return Chart("columns", title, across, [label.replace("-", "−") for label in labels], heights)
+
+
+def _tail_start(values: Sequence[float], series: Mapping[str, Mapping[float, float]]) -> int:
+    """Where the highest 1% begins. Such a tail gets one bar, or it would crowd out the rest."""
+    start = len(values)
+    if start <= _MOST_BARS:
+        return start
+    tail = 0.0
+    while tail < 0.01 and start > 1:
+        start -= 1
+        tail += max(chances.get(values[start], 0) for chances in series.values())
+    return start

@@ -6,7 +6,7 @@ from tourney.analysis.check.files import CheckedFile
 from tourney.analysis.check.testing import Tested
 from tourney.output.bout.account import account
 from tourney.output.data.problems import annotation
-from tourney.output.document import Block, Gap, InText, Paragraph, Piece, Verbatim, note
+from tourney.output.document import Block, Gap, InText, Paragraph, Piece, Style, Verbatim, note
 from tourney.output.problems import problem_lines
 from tourney.output.sheets import as_read
 from tourney.output.words import counted
@@ -26,11 +26,17 @@ def check_blocks(
         admitted = f"Roster {roster}: {counted(file.admitted, 'entrant')} may enter {file.contest}."
         refused = (f"  Turned away: {r.name} {series(r.reasons)}." for r in file.refused)
         yield Verbatim([admitted, *refused])
+    yield _check_summary(files, problems)
+
+
+def _check_summary(files: Sequence[CheckedFile], problems: Sequence[Problem]) -> Paragraph:
     errors = sum(problem.severity == "error" for problem in problems)
     counts = {"error": errors, "warning": len(problems) - errors}
     tally = series(counted(n, word) for word, n in counts.items() if n) or "no problems"
     summary = f"{counted(len(files), 'file')} checked: {tally}."
-    yield Paragraph(Piece(summary, "bad" if errors else "notice" if problems else "good"))
+    if errors:
+        return Paragraph(Piece(summary, "bad"))
+    return Paragraph(Piece(summary, "notice" if problems else "good"))
 
 
 def example_blocks(
@@ -45,17 +51,26 @@ def example_blocks(
             yield Verbatim(problem_lines(file.problems))
         else:
             yield from _file(file, verbose)
+    yield _example_summary(tested, untried, ok)
+
+
+def _example_summary(tested: Sequence[Tested], untried: bool, ok: bool) -> Block:
     ran = sum(len(file.runs) for file in tested)
     failures = sum(len(file.failures) for file in tested)
     broken = sum(bool(file.problems) for file in tested)
     summary = f"{counted(ran - failures, 'example')} passed" if ran else "No example was run"
-    summary += f", {failures:,} failed" if failures else ""
-    summary += f"; {counted(broken, 'file')} could not be read" if broken else ""
-    in_text, elsewhere = (
-        Verbatim([Piece(f"{summary}{lack if untried and ran else ''}.", "good" if ok else "bad")])
-        for lack in ("; --strict wants an example for every rule", "; not every rule has one")
+    if failures:
+        summary += f", {failures:,} failed"
+    if broken:
+        summary += f"; {counted(broken, 'file')} could not be read"
+    in_text = elsewhere = summary
+    if untried and ran:
+        in_text += "; --strict wants an example for every rule"
+        elsewhere += "; not every rule has one"
+    style: Style = "good" if ok else "bad"
+    return InText(
+        [Verbatim([Piece(f"{in_text}.", style)])], [Verbatim([Piece(f"{elsewhere}.", style)])]
     )
-    yield InText([in_text], [elsewhere])
 
 
 def _file(file: Tested, verbose: bool) -> Iterator[Block]:

@@ -43,7 +43,7 @@ _HEADINGS = {
 }
 _OF_TOURNAMENTS = ("tournament", "champion")
 _WHEN = ("Before", "After")
-_LEADING = 5
+_CHANGES_LISTED = 5
 
 
 def comparison_blocks(
@@ -53,21 +53,18 @@ def comparison_blocks(
     before, after = both
     old, new = before.rules.title, after.rules.title
     changes = between(before.rules, after.rules)
-    name = new + ", with these changes" * bool(changes and (typed or old == new))
+    name = f"{new}, with these changes" if changes and (typed or old == new) else new
     found = [c for c in found if c.group != "rule" or not (certain(c.before) and certain(c.after))]
-    called = captions(before.rules, after.rules)
+    rule_captions = captions(before.rules, after.rules)
     yield OnPage([Title(new, "before and after")])
     yield Paragraph([Piece("Before: ", "before"), Piece(old)], hang=8)
     yield Paragraph([Piece("After:  ", "after"), Piece(name)], hang=8)
     yield from changes or [Paragraph("Nothing in the rules differs.", 1)]
     yield Paragraph(_method(both, found), hang=0)
-    moved = sorted((change for change in found if change.size), key=lambda c: -c.size)
-    largest = [Paragraph(_sentence(change, called), 1) for change in moved[:_LEADING]]
-    largest = largest or [Paragraph(_looked_at(found), 1)]
-    yield Section("The largest changes" if moved else "None of these figures changes.", largest)
+    yield _largest_changes(found, rule_captions)
     yield OnPage(_charts([before.odds, after.odds]))
     for group, heading in _HEADINGS.items():
-        if rows := [_row(change, called) for change in found if change.group == group]:
+        if rows := [_row(change, rule_captions) for change in found if change.group == group]:
             head: list[Cell] = ["", *_WHEN, "Change", ""]
             yield Section(heading, [Grid([head, *rows], "<>>><", headed=True)])
     key = "A change of +5% is five more in every hundred."
@@ -76,19 +73,29 @@ def comparison_blocks(
     yield from (Gap(), note(key, hang=0))
 
 
+def _largest_changes(found: Sequence[Difference], rule_captions: Mapping[str, str]) -> Section:
+    moved = sorted((change for change in found if change.size), key=lambda change: -change.size)
+    if not moved:
+        return Section("None of these figures changes.", [Paragraph(_looked_at(found), 1)])
+    sentences = [
+        Paragraph(_sentence(change, rule_captions), 1) for change in moved[:_CHANGES_LISTED]
+    ]
+    return Section("The largest changes", sentences)
+
+
 def headline(both: Sequence[Playtest], found: Sequence[Difference]) -> str:
     """The largest change."""
-    if not (largest := max(found, key=lambda change: change.size)).size:
+    largest = max(found, key=lambda change: change.size)
+    if not largest.size:
         return "The odds of this bout do not change."
     return _sentence(largest, captions(*(each.rules for each in both)))
 
 
 def _method(playtests: Sequence[Playtest], found: Sequence[Figure | Difference]) -> str:
     """Who was measured, and how."""
-    usuals = ((field.plain(each.rules, [])[0], each.contestants) for each in playtests)
-    plain = all(replace(e, name=one.name, team="") == one for one, own in usuals for e in own)
-    contestants = playtests[0].contestants
-    who = series(e.name for e in contestants) + (", who have the defaults" if plain else "")
+    who = series(entrant.name for entrant in playtests[0].contestants)
+    if all(map(_has_default_contestants, playtests)):
+        who += ", who have the defaults"
     runs = [each.runs for each in found if each.group not in _OF_TOURNAMENTS]
     held = max((each.runs or 0 for each in found if each.group in _OF_TOURNAMENTS), default=0)
     how = "Every figure for a bout is exact." if held else "Every figure is exact."
@@ -100,7 +107,13 @@ def _method(playtests: Sequence[Playtest], found: Sequence[Figure | Difference])
     return f"Between {who}. {how}{more}"
 
 
+def _has_default_contestants(playtest: Playtest) -> bool:
+    default = field.plain(playtest.rules, [])[0]
+    return all(replace(e, name=default.name, team="") == default for e in playtest.contestants)
+
+
 def _looked_at(found: Sequence[Difference]) -> str:
+    """Says what was measured, for when nothing changed."""
     count = Counter(change.group for change in found)
     columns = dict.fromkeys(spaced(c.of[0]) for c in found if c.group == "attribute")
     parts = {
@@ -119,18 +132,18 @@ def _looked_at(found: Sequence[Difference]) -> str:
     )
 
 
-def _name(of: Figure | Difference, called: Mapping[str, str]) -> str:
-    if of.group == "bout" and of.of[0] == "length":
-        return f"{plural(of.of[1])} in a bout"
-    return called[of.name] if of.group == "rule" else of.name
+def _name(measured: Figure | Difference, rule_captions: Mapping[str, str]) -> str:
+    if measured.group == "bout" and measured.of[0] == "length":
+        return f"{plural(measured.of[1])} in a bout"
+    return rule_captions[measured.name] if measured.group == "rule" else measured.name
 
 
 def _unit(change: Difference) -> str:
-    """What a figure that is not a chance counts."""
+    """The unit of a figure that is not a chance, such as "tilts"."""
     return spaced(plural(change.of[-1]))
 
 
-def _row(change: Difference, called: Mapping[str, str]) -> list[Cell]:
+def _row(change: Difference, rule_captions: Mapping[str, str]) -> list[Cell]:
     values, moved = (change.before, change.after), change.difference or 0
     size = f"{abs(moved):.1%}" if change.is_chance else f"{number(abs(moved))} {_unit(change)}"
     step = f"{'+' if moved > 0 else '−'}{size}" if change.size else ""
@@ -138,13 +151,13 @@ def _row(change: Difference, called: Mapping[str, str]) -> list[Cell]:
     most = 1 if change.is_chance else max(old, new) or 1
     bar = Bar(change.size * 4, 12, "good" if moved > 0 else "bad", pair=(old / most, new / most))
     figures = (figure(value, change.is_chance) for value in values)
-    name = _name(change, called)
+    name = _name(change, rule_captions)
     return [name if change.group == "champion" else titled(name), *figures, step, bar]
 
 
-def _sentence(change: Difference, called: Mapping[str, str]) -> str:
+def _sentence(change: Difference, rule_captions: Mapping[str, str]) -> str:
     before, after = (figure(value, change.is_chance) for value in (change.before, change.after))
-    up, name = (change.difference or 0) > 0, titled(_name(change, called))
+    up, name = (change.difference or 0) > 0, titled(_name(change, rule_captions))
     more = "more" if up else "less"
     match change.group, change.of[0]:
         case "rule", _:
@@ -204,24 +217,20 @@ def sweep_blocks(
 ) -> Iterator[Block]:
     """`found` has the figures for each value of the option or column called `name`."""
     whose = "" if name in usual.rules.options else f"{usual.contestants[0].name}'s "
-    figures, called = [each for some in found.values() for each in some], captions(usual.rules)
+    figures = [each for some in found.values() for each in some]
     about = Paragraph(_method([usual], figures), hang=0)
     heading, _, changes = title(usual.rules, "")
     yield Title(titled(f"{heading}, by {whose}{name}"), "", [*changes, about])
-    columns: dict[tuple[str, str, bool], dict[str, float]] = {}
-    for value, some in found.items():
-        for each in some:
-            key = each.group, _name(each, called), each.is_chance
-            columns.setdefault(key, dict.fromkeys(found, 0.0))[value] = each.value
+    columns = _by_figure(found, captions(usual.rules))
     noise = max([0.0005, *(each.noise for each in figures if each.is_chance)])
-    curves, still = [], []
+    curves, unchanged = [], []
     rows: list[list[Cell]] = [[label] for label in (titled(name), *found)]
     for (group, label, is_chance), by_value in columns.items():
         values = list(by_value.values())
         if group == "rule" and all(map(certain, values)):
             continue
         if max(values) - min(values) <= noise:
-            still.append(f"{titled(label)}, {figure(values[0], is_chance)}")
+            unchanged.append(f"{titled(label)}, {figure(values[0], is_chance)}")
             continue
         heading = titled(label) + (": chance in a bout" if group == "rule" else "")
         curve = {titled(label): values}
@@ -231,5 +240,17 @@ def sweep_blocks(
             row.append(Bar(n / max(map(abs, values)), 12, label=figure(n, is_chance)))
     grid = Grid(rows, ">" + "<" * len(curves), True, split=(len(name) + 2, 22, 0))
     yield OnPage(curves, [narrowed(grid, 20)] if curves else [])
-    if still:
-        yield from (Gap(), Paragraph(f"Little or no change: {'; '.join(still)}."))
+    if unchanged:
+        yield from (Gap(), Paragraph(f"Little or no change: {'; '.join(unchanged)}."))
+
+
+def _by_figure(
+    found: Mapping[str, Sequence[Figure]], rule_captions: Mapping[str, str]
+) -> dict[tuple[str, str, bool], dict[str, float]]:
+    """Each figure at every value of the sweep, keyed by its group, label and `is_chance`."""
+    columns: dict[tuple[str, str, bool], dict[str, float]] = {}
+    for value, figures in found.items():
+        for each in figures:
+            key = each.group, _name(each, rule_captions), each.is_chance
+            columns.setdefault(key, dict.fromkeys(found, 0.0))[value] = each.value
+    return columns

@@ -47,33 +47,11 @@ def forecast_blocks(odds: BoutOdds, rules: Ruleset, seed: int | None) -> Iterato
         rules, f"{counted(odds.runs, 'bout')}, seed {seed}" if odds.runs else "exact odds"
     )
     yield from (*introduced(odds.contestants, rules), Gap())
-    results = [(f"{name} wins", p) for name, p in odds.win.items()]
-    results += [(undecided(odds.win), odds.draw)] if odds.draw > 0 else []
-    rows: list[list[Cell]] = [
-        [name, percent(p), margin(p, odds.runs), Bar(p, 24), betting(p)] for name, p in results
-    ]
-    if len(rows) > 1 or not odds.mean[odds.contestants[0].name]:
-        yield Grid(rows, "<><<<")
-    names = list(odds.mean)
-    if odds.points:
-        pairs = (names[at : at + 2] for at in range(0, len(names), 2))
-        yield Section("Points", [histogram("", "", {n: odds.points[n] for n in p}) for p in pairs])
-    if odds.loop and max(odds.length, default=0) < 1 - 1e-9:
-        # A very long bout can use up the allowance before any one length is known.
-        known = max(odds.length, default=0) > NOTHING
-        lengths = {"": dict[float, float](enumerate(odds.length))}
-        charts = [histogram("", titled(odds.loop), lengths)] if known else []
-        average = f"{number(odds.mean_length)} {plural(spaced(odds.loop))} on average"
-        yield Section("Length", charts, average)
+    yield from _results(odds)
+    yield from _points(odds)
+    yield from _length(odds)
     yield from _happenings(odds, rules)
-    if counters := [c for c in odds.mean[names[0]] if any(odds.mean[name][c] for name in names)]:
-        grids = []
-        for at in range(0, len(names), _SIDE_BY_SIDE):
-            some = names[at : at + _SIDE_BY_SIDE]
-            means = [[titled(c), *(number(odds.mean[name][c]) for name in some)] for c in counters]
-            grid = Grid([["", *some], *means], "<" + ">" * len(some), True)
-            grids.append(narrowed(grid, _NAME_WIDTH))
-        yield Section("On average, at the end", grids)
+    yield from _averages(odds)
     if odds.runs:
         yield from (Gap(), MARGIN)
     if odds.left_out:
@@ -82,8 +60,53 @@ def forecast_blocks(odds: BoutOdds, rules: Ruleset, seed: int | None) -> Iterato
         yield from (Gap(), note(text))
 
 
+def _results(odds: BoutOdds) -> Iterator[Block]:
+    results = [(f"{name} wins", p) for name, p in odds.win.items()]
+    if odds.draw > 0:
+        results.append((undecided(odds.win), odds.draw))
+    rows: list[list[Cell]] = [
+        [name, percent(p), margin(p, odds.runs), Bar(p, 24), betting(p)] for name, p in results
+    ]
+    # One certain result is shown only if there are no averages to show instead.
+    if len(rows) > 1 or not odds.mean[odds.contestants[0].name]:
+        yield Grid(rows, "<><<<")
+
+
+def _points(odds: BoutOdds) -> Iterator[Block]:
+    if odds.points:
+        names = list(odds.mean)
+        pairs = (names[at : at + 2] for at in range(0, len(names), 2))
+        charts = [histogram("", "", {name: odds.points[name] for name in pair}) for pair in pairs]
+        yield Section("Points", charts)
+
+
+def _length(odds: BoutOdds) -> Iterator[Block]:
+    likeliest = max(odds.length, default=0)
+    if odds.loop and likeliest < 1 - 1e-9:
+        lengths = {"": dict[float, float](enumerate(odds.length))}
+        # A very long bout can use up the budget before the chance of any one length is known.
+        charts = [histogram("", titled(odds.loop), lengths)] if likeliest > NOTHING else []
+        average = f"{number(odds.mean_length)} {plural(spaced(odds.loop))} on average"
+        yield Section("Length", charts, average)
+
+
+def _averages(odds: BoutOdds) -> Iterator[Block]:
+    names = list(odds.mean)
+    counters = [c for c in odds.mean[names[0]] if any(odds.mean[name][c] for name in names)]
+    if not counters:
+        return
+    grids = []
+    for at in range(0, len(names), _SIDE_BY_SIDE):
+        some = names[at : at + _SIDE_BY_SIDE]
+        means = [[titled(c), *(number(odds.mean[name][c]) for name in some)] for c in counters]
+        grid = Grid([["", *some], *means], "<" + ">" * len(some), headed=True)
+        grids.append(narrowed(grid, _NAME_WIDTH))
+    yield Section("On average, at the end", grids)
+
+
 def _happenings(odds: BoutOdds, rules: Ruleset) -> Iterator[Block]:
-    labels, names = captions(rules), list(odds.mean) if len(odds.mean) <= _SIDE_BY_SIDE else []
+    labels = captions(rules)
+    names = list(odds.mean) if len(odds.mean) <= _SIDE_BY_SIDE else []
     rows: list[list[Cell]] = [["", *names, "Anyone", ""]]
     for rule, anyone in odds.happens_at_all.items():
         each = [odds.happens[rule][name] for name in names]
@@ -95,9 +118,9 @@ def _happenings(odds: BoutOdds, rules: Ruleset) -> Iterator[Block]:
 
 
 def narrowed(grid: Grid, width: int) -> Block:
-    """A terminal cannot wrap a heading, so there the long ones are cut."""
+    """`grid`, with its headings cut to `width` in a terminal, where they cannot wrap."""
     (first, *headings), *body = grid.rows
-    short = (f"{h[: width - 1]}…" if isinstance(h, str) and h[width:] else h for h in headings)
+    short = (f"{h[: width - 1]}…" if isinstance(h, str) and len(h) > width else h for h in headings)
     return InText([grid._replace(rows=[[first, *short], *body])], [grid])
 
 
@@ -108,6 +131,7 @@ def pairing_blocks(pairs: Sequence[Pairing], rules: Ruleset) -> Iterator[Block]:
         for names, p in zip((pair.names, pair.names[::-1]), pair.win, strict=True)
     }
     field = list(dict.fromkeys(name for pair in pairs for name in pair.names))
+    # The mean against all the others, where a win counts 1 and a draw a half.
     score = {
         a: sum(1 + wins[a, b] - wins[b, a] for b in field if b != a) / (2 * len(field) - 2)
         for a in field

@@ -26,8 +26,10 @@ from tourney.output.words import counted, percent, spaced
 from tourney.spelling import series
 
 _HABITS = 6
+"""How many situations are listed without -v."""
 _RARE = 0.005
 _MOSTLY = 0.7
+"""An option that is taken more often than this is given as the rule, with its exceptions."""
 _NOTHING = 1e-4
 
 
@@ -77,21 +79,22 @@ def _strategy(plan: Strategy, verbose: bool) -> Iterator[Block]:
     if any(isinstance(option, Order) for option in plan.overall):
         yield Paragraph("Where the highest die goes, when all differ:", 1)
     used = _used(plan.overall)
-    others = [habit for habit in plan.habits if _used(habit.options).keys() != {next(iter(used))}]
-    if not others:
-        yield Paragraph(f"Always {next(iter(used))}.", 1)
+    usual = next(iter(used))
+    exceptions = [habit for habit in plan.habits if _used(habit.options).keys() != {usual}]
+    if not exceptions:
+        yield Paragraph(f"Always {usual}.", 1)
         return
     yield Grid([[option, percent(n), Bar(n, 20)] for option, n in used.items()], "<><")
     if len(plan.habits) == 1:
         return
     yield Gap()
-    mostly = next(iter(used.values())) > _MOSTLY and len(others) < len(plan.habits)
-    habits = others if mostly else plan.habits
+    mostly = used[usual] > _MOSTLY and len(exceptions) < len(plan.habits)
+    habits = exceptions if mostly else plan.habits
     if mostly:
-        yield Paragraph(f"Take {next(iter(used))}, except:", 1)
-    told = len(habits) if verbose else _HABITS
-    yield from map(_habit, habits[:told])
-    if rest := habits[told:]:
+        yield Paragraph(f"Take {usual}, except:", 1)
+    shown = len(habits) if verbose else _HABITS
+    yield from map(_habit, habits[:shown])
+    if rest := habits[shown:]:
         rarer = counted(len(rest), "rarer situation")
         left_out = InText([note(f"{rarer}: see -v.", 1)], [note(f"{rarer} left out.", 1)])
         yield OnPage([Section(rarer, map(_habit, rest), folded=True)], [left_out])
@@ -104,7 +107,7 @@ def _habit(habit: Habit) -> Paragraph:
 
 def _hands(plan: Strategy) -> Iterator[Block]:
     facts = situation({n: v for n, v in plan.hands[0].facts.items() if n != plan.step})
-    yield Paragraph(f"Some rolls{facts and f', with {facts}'}:", 1)
+    yield Paragraph(f"Some rolls, with {facts}:" if facts else "Some rolls:", 1)
     rows = [
         ["" if number else str(hand.facts[plan.step]), option, f"{n:.0%}" if n < 1 - _RARE else ""]
         for hand in plan.hands
@@ -114,7 +117,7 @@ def _hands(plan: Strategy) -> Iterator[Block]:
 
 
 def _used(options: Mapping[str, float]) -> dict[str, float]:
-    """The commonest first. Orders of dice are grouped by where the highest die goes."""
+    """The options worth showing, commonest first. Dice orders group by where the highest goes."""
     merged = defaultdict[str, float](float)
     for option, share in options.items():
         merged[spaced(option.highest if isinstance(option, Order) else option)] += share

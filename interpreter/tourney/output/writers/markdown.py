@@ -1,8 +1,15 @@
-"""A document to paste into a chat. Chats draw no tables, so standings and brackets are lists."""
+"""A document to paste into a chat. Chats draw no tables, so standings and brackets are lists.
+
+Each block becomes some `Passage`s, which `joined` sets out and `posts.py` can cut between.
+
+    Passage("## Final", level=3)        ## Final
+    Passage("Tilt 1", depth=0)
+    Passage("Job hits", depth=1)        - Tilt 1
+                                          - Job hits
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise
 from typing import NamedTuple
 
 from tourney.output import document as d
@@ -10,20 +17,21 @@ from tourney.output.words import figure, safe
 
 SUFFIXES = (".md", ".markdown")
 # Markup anywhere, markup that opens a line, &entities;, links and :emoji:.
-_ACTIVE = re.compile(r"[\\`*_|~<>\[\]#!$]|&(?=#?\w+;)|^[-+=](?!\d)|:(?=//|\w+:)|(?<=www)\.")
-
-_Part = tuple[str, int | None] | tuple[str, None, int] | tuple[str, None, int, int, int]
+_MARKUP = re.compile(r"[\\`*_|~<>\[\]#!$]|&(?=#?\w+;)|^[-+=](?!\d)|:(?=//|\w+:)|(?<=www)\.")
 
 
 class Passage(NamedTuple):
+    """A heading, a paragraph, an item of a list, a table or a block of code, as Markdown."""
+
     text: str
-    depth: int | None
-    """For an item of a list."""
+    depth: int | None = None
+    """For an item of a list, how far it is nested, from 0."""
     level: int = 0
     """For a heading, from 1 for the title. With no text, it marks the end of a section."""
     head: int = 0
+    """For a table or code, how many of its first lines each piece must repeat if it is cut."""
     foot: int = 0
-    """For a table or code: the lines at each end that any piece of it needs."""
+    """The same for its last lines."""
 
 
 def write(document: d.Document, width: int, colour: bool) -> str:
@@ -32,114 +40,175 @@ def write(document: d.Document, width: int, colour: bool) -> str:
 
 def parts_of(document: d.Document) -> list[Passage]:
     blocks = list(document.blocks)
+    # The overall result moves up, to just below the title.
     banners = [block for block in blocks if isinstance(block, d.Banner)]
     rest = [block for block in blocks if not isinstance(block, d.Banner)]
-    return [Passage(*part) for part in _parts([*rest[:1], *banners, *rest[1:]], 2)]
+    return list(_passages([*rest[:1], *banners, *rest[1:]], 2))
 
 
 def joined(parts: Iterable[Passage]) -> str:
-    lines, latest = list[str](), -1
-    for text, depth, *_ in (part for part in parts if part.text or not part.level):
-        if lines and (depth is None or latest < 0):
+    """The passages as one text, with an empty line between them except within a list."""
+    lines: list[str] = []
+    list_depth = -1  # That of the previous item, or -1 outside a list.
+    for part in parts:
+        if part.level and not part.text:
+            continue
+        if lines and (part.depth is None or list_depth < 0):
             lines.append("")
-        latest = -1 if depth is None else min(depth, latest + 1)
-        lines.append(text if depth is None else f"{'  ' * latest}- {text}")
+        if part.depth is None:
+            list_depth = -1
+            lines.append(part.text)
+        else:
+            # Markdown nests a list only one level at a time.
+            list_depth = min(part.depth, list_depth + 1)
+            lines.append(f"{'  ' * list_depth}- {part.text}")
     return "".join(f"{line}\n" for line in lines)
 
 
-def inert(text: str) -> str:
+def escaped(text: str) -> str:
     """`text` with nothing left in it that Markdown or a chat would act on."""
-    escaped = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", safe(text)))
-    return escaped.replace("@", "@\N{ZERO WIDTH SPACE}")
+    marked = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", safe(text)))
+    # The invisible space stops a chat from reading @everyone as a mention.
+    return marked.replace("@", "@\N{ZERO WIDTH SPACE}")
 
 
 def _inline(words: d.Words) -> str:
     whole = " ".join("".join(safe(piece.text) for piece in d.pieces(words)).split())
     strong = all(piece.style in ("bold", "result") for piece in d.pieces(words))
-    return f"**{inert(whole)}**" if whole and strong else inert(whole)
+    return f"**{escaped(whole)}**" if whole and strong else escaped(whole)
 
 
 def _bold(text: str) -> str:
     return _inline(d.Piece(text, "bold"))
 
 
-def _parts(blocks: Iterable[d.Block], level: int) -> Iterator[_Part]:
-    for previous, block in pairwise(chain([None], blocks)):
-        match block:
-            case d.Title(text, detail, notes):
-                yield f"# {inert(text)}", None, 1
-                yield from [(inert(detail[0].upper() + detail[1:]), None)] if detail else []
-                yield from _parts(notes, level)
-            case d.Division(title, detail):
-                yield f"# {inert(f'{title}: {detail}' if detail else title)}", None, 2
-            case d.Section(title, inner, detail):
-                words = inert(f"{title}: {detail}" if detail else title)
-                yield f"{'#' * level} {words}", None, level + 1
-                yield from _parts(inner, level + 1)
-                yield "", None, level + 1
-            case d.Paragraph(words, depth, hang):
-                yield _inline(words), depth - 1 if depth and hang else None
-            case d.Verbatim(lines):
-                yield from _code(["".join(safe(s.text) for s in d.pieces(line)) for line in lines])
-            case d.Options(items):
-                yield from ((inert(item), 0) for item in items)
-            case d.Banner(text, label):
-                yield _bold(f"{label}: {text}" if label else text), None
-            case d.OnPage(_, otherwise) | d.InText(_, otherwise):
-                yield from _parts(otherwise, level)
-            case d.Grid(rows, _, headed):
-                yield _table(rows if headed else [[""] * len(rows[0]), *rows], drop_empty=True)
-            case d.Chart(_, _, across, labels, series, is_chance):
-                figures = ([figure(n, is_chance) for n in each] for each in series.values())
-                yield _table([(across, *series), *zip(labels, *figures, strict=True)])
-            case d.Definition():
-                yield from _definition(block)
-            case d.Standings(headings, ranked):
-                yield from ((_standing(line, headings), 0) for line in ranked)
-            case d.Bracket(rounds):
-                for title, ties in rounds:
-                    yield from ((inert(f"{title}: {text}"), 0) for tie in ties for text in tie.told)
-            case d.Account():
-                # After only an empty line, its list would carry on the list above.
-                if isinstance(previous, d.Gap) and block.lines:
-                    yield "---", None
-                yield from _account(block)
+def _passages(blocks: Iterable[d.Block], level: int) -> Iterator[Passage]:
+    """`level` is the number of # signs for a section among `blocks`."""
+    previous = None
+    for block in blocks:
+        # After only an empty line, an account's list would carry on the list above.
+        if isinstance(block, d.Account) and block.lines and isinstance(previous, d.Gap):
+            yield Passage("---")
+        yield from _block(block, level)
+        previous = block
+
+
+def _block(block: d.Block, level: int) -> Iterator[Passage]:
+    match block:
+        case d.Title():
+            yield from _title(block, level)
+        case d.Division(title, detail):
+            yield Passage(f"# {escaped(_with_detail(title, detail))}", level=2)
+        case d.Section(title, inner, detail):
+            yield Passage(f"{'#' * level} {escaped(_with_detail(title, detail))}", level=level + 1)
+            yield from _passages(inner, level + 1)
+            yield Passage("", level=level + 1)
+        case d.Paragraph():
+            yield _paragraph(block)
+        case d.Verbatim():
+            yield from _code(block)
+        case d.Options(items):
+            yield from _list(map(escaped, items))
+        case d.Banner():
+            yield _banner(block)
+        case d.OnPage(_, otherwise) | d.InText(_, otherwise):
+            yield from _passages(otherwise, level)
+        case d.Grid():
+            yield _grid(block)
+        case d.Chart():
+            yield _chart(block)
+        case d.Definition():
+            yield from _definition(block)
+        case d.Standings(headings, ranked):
+            yield from _list(_standing(line, headings) for line in ranked)
+        case d.Bracket():
+            yield from _bracket(block)
+        case d.Account():
+            yield from _account(block)
+
+
+def _with_detail(title: str, detail: str) -> str:
+    return f"{title}: {detail}" if detail else title
+
+
+def _list(items: Iterable[str]) -> Iterator[Passage]:
+    return (Passage(item, depth=0) for item in items)
+
+
+def _title(title: d.Title, level: int) -> Iterator[Passage]:
+    yield Passage(f"# {escaped(title.text)}", level=1)
+    if title.detail:
+        yield Passage(escaped(title.detail[0].upper() + title.detail[1:]))
+    yield from _passages(title.notes, level)
+
+
+def _paragraph(paragraph: d.Paragraph) -> Passage:
+    is_item = paragraph.depth and paragraph.hang
+    return Passage(_inline(paragraph.words), paragraph.depth - 1 if is_item else None)
+
+
+def _banner(banner: d.Banner) -> Passage:
+    return Passage(_bold(f"{banner.label}: {banner.text}" if banner.label else banner.text))
 
 
 def _standing(line: d.Ranked, headings: Sequence[str]) -> str:
     facts = [f"{h} {n}" for h, n in zip(headings, line.figures, strict=False) if n]
     told = ", ".join(filter(None, [*facts, line.remark.text, "goes on" if line.advanced else ""]))
-    return f"**{line.rank or '–'}** {inert(line.name)}{told and ': '}{inert(told)}"
+    return _with_detail(f"**{line.rank or '–'}** {escaped(line.name)}", escaped(told))
 
 
-def _code(lines: list[str]) -> Iterator[_Part]:
+def _bracket(bracket: d.Bracket) -> Iterator[Passage]:
+    for title, ties in bracket.rounds:
+        yield from _list(escaped(f"{title}: {text}") for tie in ties for text in tie.told)
+
+
+def _code(block: d.Verbatim) -> Iterator[Passage]:
+    lines = ["".join(safe(piece.text) for piece in d.pieces(line)) for line in block.lines]
+    # The fence must be longer than any run of backticks inside it.
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", " ".join(lines)))])
     if lines:
-        yield "\n".join([fence, *lines, fence]), None, 0, 1, 1
+        yield Passage("\n".join([fence, *lines, fence]), head=1, foot=1)
 
 
-def _table(rows: Sequence[Sequence[d.Cell]], drop_empty: bool = False) -> _Part:
+def _grid(grid: d.Grid) -> Passage:
+    rows = grid.rows if grid.headed else [[""] * len(grid.rows[0]), *grid.rows]
+    return _table(rows, drop_empty=True)
+
+
+def _chart(chart: d.Chart) -> Passage:
+    figures = ([figure(n, chart.is_chance) for n in each] for each in chart.series.values())
+    return _table([(chart.across, *chart.series), *zip(chart.labels, *figures, strict=True)])
+
+
+def _table(rows: Sequence[Sequence[d.Cell]], drop_empty: bool = False) -> Passage:
     cells = [[_inline(c.label if isinstance(c, d.Bar) else c) for c in row] for row in rows]
     columns = [column for column in zip(*cells, strict=True) if any(column) or not drop_empty]
     head, *body = (f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
-    return "\n".join([head, "|---" * len(columns) + "|", *body]), None, 0, 2, 0
+    return Passage("\n".join([head, "|---" * len(columns) + "|", *body]), head=2)
 
 
-def _definition(item: d.Definition) -> Iterator[_Part]:
-    said = _inline(" ".join(item.lines))
-    text = f"{item.mark and f'***[{item.mark}]*** '}{_bold(item.title)}{said and ': '}{said}"
-    text += item.was and f" *Was:* {_inline(item.was)}"
-    yield from [(text, None), _table(item.rows)] if item.rows else [(text, item.depth)]
+def _definition(item: d.Definition) -> Iterator[Passage]:
+    text = _with_detail(_bold(item.title), _inline(" ".join(item.lines)))
+    if item.mark:
+        text = f"***[{item.mark}]*** {text}"
+    if item.was:
+        text += f" *Was:* {_inline(item.was)}"
+    if item.rows:
+        yield Passage(text)
+        yield _table(item.rows)
+    else:
+        yield Passage(text, item.depth)
 
 
-def _account(account: d.Account) -> Iterator[_Part]:
+def _account(account: d.Account) -> Iterator[Passage]:
     for line in account.lines:
         match line:
             case d.Subheading(text, depth):
-                yield _bold(text), depth
+                yield Passage(_bold(text), depth)
             case d.Sentence(text, depth, why, gains):
-                yield _inline([d.Piece(f"{text}{why and f' ({why})'} "), *gains]), depth
+                sentence = f"{text} ({why}) " if why else f"{text} "
+                yield Passage(_inline([d.Piece(sentence), *gains]), depth)
             case d.Figures(rows, depth):
                 for who, row in rows.items():
                     figures = ", ".join("".join(piece.text for piece in cell) for cell in row)
-                    yield inert(f"{who}: {figures}" if who else figures), depth
+                    yield Passage(escaped(f"{who}: {figures}" if who else figures), depth)

@@ -1,4 +1,13 @@
-"""Markdown cut into posts that fit a chat. Each repeats the headings that it comes under."""
+"""Markdown cut into posts that fit a chat. Each repeats the headings that it comes under.
+
+    # Joust                 # Joust
+    ## Round 1              ## Round 2
+    ...                     ...
+    (1 of 2)                (2 of 2)
+
+A section that fits in one post is never cut. A longer one is cut between its passages, and a
+passage of more than half a post is first split into pieces.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,29 +30,45 @@ def write(document: Document, width: int, colour: bool) -> str:
 
 def posts(document: Document) -> list[str]:
     parts = [piece for part in parts_of(document) for piece in _pieces(part)]
+    texts = [joined(post) for post in _packed(parts)]
+    if len(texts) == 1:
+        return texts
+    return [f"{text}\n({number} of {len(texts)})\n" for number, text in enumerate(texts, 1)]
+
+
+def _packed(parts: Sequence[Passage]) -> list[list[Passage]]:
+    """The passages of each post."""
     ranks = list(map(_rank, parts))
-    ends, sums = _ends(parts, ranks), [0, *accumulate(map(_size, parts))]
-    found, above, used = [list[Passage]()], list[int](), 0
+    ends = _ends(parts, ranks)
+    size_before = [0, *accumulate(map(_size, parts))]
+
+    def size_to_keep_together(at: int, room: int) -> int:
+        """That of the whole section at `at` or, if that exceeds `room`, of its opening part."""
+        first = at
+        while ends[first] > first + 1 and size_before[ends[first]] - size_before[at] > room:
+            first += 1
+        return size_before[ends[first]] - size_before[at]
+
+    found: list[list[Passage]] = [[]]
+    parents: list[int] = []  # The indices of the headings and items that this passage is under.
+    used = 0
     for at, part in enumerate(parts):
-        above = [parent for parent in above if ranks[parent] < ranks[at]]
+        parents = [parent for parent in parents if ranks[parent] < ranks[at]]
         if not part.text:
             continue
-        again = [_shortened(parts[parent]) for parent in (*above[:-5][:1], *above[-5:])]
-        fresh = sum(map(_size, again))
-        # A section stays in one post if it can, and a heading with what comes first under it.
-        first = at
-        while ends[first] > first + 1 and fresh + sums[ends[first]] - sums[at] > _ROOM:
-            first += 1
-        wanted = sums[ends[first]] - sums[at]
-        opens = above[-1:] == [at - 1] and used + _size(part) <= _ROOM
-        if used + wanted > _ROOM and found[-1] and not opens:
-            found.append(again)
-            used = fresh
+        # A new post would repeat the outermost heading, and the five innermost.
+        repeated = [_shortened(parts[parent]) for parent in (*parents[:-5][:1], *parents[-5:])]
+        repeated_size = sum(map(_size, repeated))
+        wanted = size_to_keep_together(at, _ROOM - repeated_size)
+        stays_with_heading = parents[-1:] == [at - 1] and used + _size(part) <= _ROOM
+        if used + wanted > _ROOM and found[-1] and not stays_with_heading:
+            found.append(repeated)
+            used = repeated_size
         found[-1].append(part)
         used += _size(part)
-        above += [at] if ends[at] > at + 1 else []
-    count = len(found)
-    return [joined(post) + f"\n({n} of {count})\n" * (count > 1) for n, post in enumerate(found, 1)]
+        if ends[at] > at + 1:
+            parents.append(at)
+    return found
 
 
 def _length(text: str) -> int:
@@ -52,32 +77,34 @@ def _length(text: str) -> int:
 
 
 def _size(part: Passage) -> int:
-    """At least what it adds to a post."""
+    """An upper bound on the characters that `part` adds to a post."""
     return _length(part.text) + (3 if part.depth is None else 2 * part.depth + 3)
 
 
 def _rank(part: Passage) -> int:
-    """A passage comes under the latest of a lower rank: a heading, or an item of a list."""
+    """A passage is nested under the nearest earlier heading or list item of a lower rank."""
     return part.level or 100 + (part.depth or 0)
 
 
 def _ends(parts: Sequence[Passage], ranks: Sequence[int]) -> list[int]:
-    """Where each passage ends, with all that comes under it."""
+    """For each passage, the index just past the last one that is nested under it."""
     ends, above = [0] * len(ranks), list[int]()
     for at, part in enumerate(parts):
         above = [parent for parent in above if ranks[parent] < ranks[at]]
         for each in (*above, at):
             ends[each] = at + 1
-        above += [at] if part.text and (part.level or part.depth is not None) else []
+        if part.text and (part.level or part.depth is not None):
+            above.append(at)
     return ends
 
 
 def _shortened(heading: Passage) -> Passage:
     first, *rest = _split(heading.text, _LONGEST_HEADING)
-    return heading._replace(text=first + "…" * bool(rest))
+    return heading._replace(text=f"{first}…" if rest else first)
 
 
 def _pieces(part: Passage) -> Iterator[Passage]:
+    """`part`, split if it is too long. Each piece of a table or code gets its head and foot."""
     if _length(part.text) <= _LONGEST_PART:
         yield part
         return
@@ -88,11 +115,11 @@ def _pieces(part: Passage) -> Iterator[Passage]:
         yield from (Passage(text, part.depth) for text in _split(part.text, _LONGEST_PART))
         return
     body = "\n".join(lines[part.head : len(lines) - part.foot])
-    yield from (Passage("\n".join([*head, rows, *foot]), None) for rows in _split(body, room))
+    yield from (Passage("\n".join([*head, rows, *foot])) for rows in _split(body, room))
 
 
 def _split(text: str, most: int) -> Iterator[str]:
-    """At the end of a line if it can be, or else of a word, and never inside an escape."""
+    """Cuts `text` at a line break if it can, or else at a space, and never inside an escape."""
     while _length(text) > most:
         fits = text[:most]
         while _length(fits) > most:

@@ -16,6 +16,7 @@ from tourney.output.writers.html.plots import Plot
 
 SUFFIXES = (".html", ".htm")
 _EMBLEMS = tuple(product(range(6), range(2), range(8)))
+"""Every combination of colour, metal and pattern."""
 
 
 def write(document: d.Document, width: int, colour: bool) -> str:
@@ -75,6 +76,7 @@ def _runs(blocks: Iterable[d.Block]) -> list[tuple[str, list[d.Block]]]:
 
 
 def _cards(blocks: Iterable[d.Block]) -> list[tuple[bool, list[d.Block]]]:
+    """Consecutive blocks in runs, each with whether it is of sections and charts."""
     runs = groupby(blocks, lambda block: isinstance(block, d.Section | d.Chart))
     return [(are_cards, list(run)) for are_cards, run in runs]
 
@@ -89,7 +91,7 @@ def _cells(line: d.Figures | d.Sentence | d.Subheading) -> Iterator[list[d.Words
         case d.Subheading(text):
             yield [d.Piece(text, "bold")]
         case d.Sentence(text, _, why, gains):
-            yield [[d.Piece(text), d.Piece(why and f" ({why})", "dim")], list(gains)]
+            yield [[d.Piece(text), d.Piece(f" ({why})" if why else "", "dim")], list(gains)]
         case d.Figures(rows):
             for who, row in rows.items():
                 yield [d.Piece(who, "name"), *row]
@@ -109,7 +111,7 @@ def _account(isolate: Isolator, account: d.Account) -> Markup:
 
 
 def _joins(earlier: Sequence[d.Tie], later: Sequence[d.Tie]) -> str:
-    """How the lines run from one round of a bracket to the next, if each winner follows them."""
+    """The CSS class for the lines between two rounds: none unless they lead to each winner."""
     for kind, each in (("joining", 2), ("straight", 1)):
         if len(earlier) == each * len(later) and all(
             slot.name in [onward.name for onward in later[at // each].slots]
@@ -127,7 +129,8 @@ def emblems(names: Iterable[str]) -> dict[str, str]:
     for name in dict.fromkeys(names):
         free = free or list(_EMBLEMS)
         wanted = _EMBLEMS[digest(name) % len(_EMBLEMS)]
-        free.remove(badge := wanted if wanted in free else free[digest(name) % len(free)])
+        badge = wanted if wanted in free else free[digest(name) % len(free)]
+        free.remove(badge)
         found[name] = "emblem colour{} metal{} pattern{}".format(*badge)
     return found
 

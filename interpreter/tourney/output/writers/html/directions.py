@@ -11,6 +11,8 @@ _PASSAGE = re.compile(rf"([{_LETTERS}](?:[\W\d]*?[{_LETTERS}])*)")
 
 
 class Isolator:
+    """Escapes text, and wraps each right-to-left name or passage in `<bdi>`."""
+
     def __init__(self, names: Iterable[str]) -> None:
         longest_first = sorted(filter(_LETTER.search, names), key=len, reverse=True)
         self._names = re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})")

@@ -21,6 +21,7 @@ class Plot:
 
     @property
     def slot(self) -> float:
+        """The width that each label has."""
         return (_RIGHT - _LEFT) / len(self.chart.labels)
 
     def x(self, index: int) -> float:
@@ -32,7 +33,7 @@ class Plot:
 
     @cached_property
     def ticks(self) -> list[float]:
-        """Round values that take in 0 and every figure."""
+        """Round values for the vertical axis, which span 0 and every figure."""
         values = [0, *(value for each in self.chart.series.values() for value in each)]
         low, high = min(values), max(values)
         rough = (high - low) / 4 or 1

@@ -28,18 +28,14 @@ def _lines(blocks: Iterable[d.Block], width: int, nested: bool) -> Iterator[Text
     for block in blocks:
         match block:
             case d.Title(text, detail, notes):
-                heading = [d.Piece(text, "bold"), d.Piece(detail and f": {detail}")]
-                yield from wrapped(heading, width)
+                yield from wrapped(_heading(text, detail), width)
                 yield from _lines(notes, width, nested)
             case d.Division(title, detail):
-                heading = [d.Piece(title, "bold"), d.Piece(detail and f": {detail}")]
-                yield from (Text(), Text("═" * min(width, 80)), *wrapped(heading, width))
-            case d.Section(title, inner, detail):
-                yield from [] if nested else [Text()]
-                for line in wrapped(f"{title}: {detail}" if detail else title, width):
-                    line.stylize("bold" if nested else "bold underline")
-                    yield line
-                yield from _lines(inner, width, nested=True)
+                yield Text()
+                yield Text("═" * min(width, 80))
+                yield from wrapped(_heading(title, detail), width)
+            case d.Section():
+                yield from _section(block, width, nested)
             case d.Paragraph(words, depth, hang):
                 yield from wrapped(words, width, 2 * depth, hang)
             case d.Gap():
@@ -67,7 +63,22 @@ def _lines(blocks: Iterable[d.Block], width: int, nested: bool) -> Iterator[Text
                 yield from account(block, width)
 
 
+def _heading(title: str, detail: str) -> list[d.Piece]:
+    return [d.Piece(title, "bold"), d.Piece(f": {detail}" if detail else "")]
+
+
+def _section(section: d.Section, width: int, nested: bool) -> Iterator[Text]:
+    if not nested:
+        yield Text()
+    heading = f"{section.title}: {section.detail}" if section.detail else section.title
+    for line in wrapped(heading, width):
+        line.stylize("bold" if nested else "bold underline")
+        yield line
+    yield from _lines(section.blocks, width, nested=True)
+
+
 def _packed(items: Iterable[str], width: int) -> Iterator[Text]:
+    """As many items to a line as fit."""
     line = ""
     for item in items:
         if line and len(line) + len(item) + 3 > width:
@@ -79,8 +90,8 @@ def _packed(items: Iterable[str], width: int) -> Iterator[Text]:
 
 def _definition(item: d.Definition, width: int) -> Iterator[Text]:
     indent, (first, *rest) = min(2 + 2 * item.depth, width // 3), item.lines
-    mark = d.Piece(item.mark and f"[{item.mark}] ", "result")
-    opening = [mark, d.Piece(item.title, "bold"), d.Piece(first and f": {first}")]
+    mark = d.Piece(f"[{item.mark}] " if item.mark else "", "result")
+    opening = [mark, *_heading(item.title, first)]
     yield from wrapped(opening, width, indent, 4)
     for text in rest:
         yield from wrapped(text, width, indent + 4)

@@ -18,13 +18,13 @@ def grid(table: Grid, width: int) -> Iterator[Text]:
     if not table.split:
         yield from _aligned(rows, table.align, width, table.headed)
         return
-    shared, each, trailing = table.split
-    across, end = max((width - shared) // each, 1), len(table.align) - trailing
+    repeated_width, column_width, trailing = table.split
+    across, end = max((width - repeated_width) // column_width, 1), len(table.align) - trailing
     for at in range(1, end, across):
-        some = [0, *range(at, min(at + across, end)), *range(end, len(table.align))]
-        part = [[row[column].copy() for column in some] for row in rows]
+        columns = [0, *range(at, min(at + across, end)), *range(end, len(table.align))]
+        part = [[row[column].copy() for column in columns] for row in rows]
         yield Text()
-        yield from _aligned(part, "".join(table.align[n] for n in some), width, table.headed)
+        yield from _aligned(part, "".join(table.align[n] for n in columns), width, table.headed)
 
 
 def _cell(cell: Cell) -> Text:
@@ -32,7 +32,7 @@ def _cell(cell: Cell) -> Text:
         return styled(cell)
     whole, part = divmod(round(min(max(cell.share, 0), 1) * cell.length * 8), 8)
     drawn = ("█" * whole + _EIGHTHS[part]).rstrip()
-    return styled([Piece(cell.label and f"{cell.label:>6} "), Piece(drawn, cell.style)])
+    return styled([Piece(f"{cell.label:>6} " if cell.label else ""), Piece(drawn, cell.style)])
 
 
 def _aligned(rows: list[list[Text]], align: str, width: int, headed: bool) -> Iterator[Text]:
@@ -68,6 +68,7 @@ def wrapping(table: Sequence[Sequence[str]], width: int, indent: int) -> Iterato
     """A table whose cells wrap. If even that cannot fit, each row is a sentence."""
     head, *body = rows = [list(map(safe, row)) for row in table]
     sizes = [min(max(map(cell_len, column)), width) for column in zip(*rows, strict=True)]
+    # A column can shrink as far as its longest word.
     least = [max(map(cell_len, " ".join(c).split()), default=0) for c in zip(*rows, strict=True)]
     least[0] = min(sizes[0], width // 4)
     while sum(sizes) + 2 * (len(sizes) - 1) > width - indent:

@@ -18,7 +18,7 @@ COLOURS |= {"result": "bold yellow", "bold": "bold", "dim": "dim"}
 
 @cache
 def console() -> "Console":
-    """Rich wants one in order to wrap or colour text. It is slow to import, and prints nothing."""
+    """Rich needs a console to wrap or colour text. Ours never prints, and is imported late."""
     from rich.console import Console
 
     return Console()
@@ -26,13 +26,14 @@ def console() -> "Console":
 
 def styled(words: Words) -> Text:
     """As `Text.assemble`, which is too slow for an account of thousands of bouts."""
-    texts, stretches, end = [], [], 0
+    texts, spans, end = [], [], 0
     for text, style in pieces(words):
-        texts.append(text := safe(text))
+        text = safe(text)
+        texts.append(text)
         start, end = end, end + len(text)
         if text and style in COLOURS:
-            stretches.append(Span(start, end, COLOURS[style]))
-    return Text("".join(texts), spans=stretches)
+            spans.append(Span(start, end, COLOURS[style]))
+    return Text("".join(texts), spans=spans)
 
 
 def wrapped(words: Words, width: int, indent: int = 0, hang: int = 2) -> Sequence[Text]:
