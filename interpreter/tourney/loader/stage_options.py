@@ -55,7 +55,7 @@ def with_stage_options(
 
 
 def at_stage(stage: Stage, found: Iterable[Problem], known: Iterable[Problem]) -> list[Problem]:
-    """The problems `found` under a stage's options and not already `known`, placed at the stage."""
+    """Those of the problems `found` in a stage's rules that its options have brought about."""
 
     def moved(problem: Problem) -> Problem:
         spot = problem.place

@@ -79,7 +79,9 @@ class Company(StrEnum):
     SOLO = "solo"
     """In a bout of one seat."""
     DUEL = "duel"
+    """In a bout of exactly two seats, where `foe` has a meaning."""
     CROWD = "crowd"
+    """In any other bout."""
 
 
 @dataclass

@@ -61,7 +61,7 @@ def read_source(
 
     `chain` is the files that extend this one, for finding cycles.
     """
-    path, file = _resolve(rules, within)
+    path, file = _located(rules, within)
     if fence and rules not in shipped():
         confine(path, fence.folder, Place(file))
     unsaved = fence.unsaved.get(path.resolve()) if fence else None
@@ -105,7 +105,7 @@ def named_source(name: tree.Scalar, folder: Path, purpose: str, fence: Fence | N
 
 
 def _existing_path(named: tree.Scalar, folder: Path, purpose: str, fence: Fence | None) -> Path:
-    path, shown = _resolve(name := named.text.strip(), folder)
+    path, shown = _located(name := named.text.strip(), folder)
     if fence and name not in shipped():
         confine(path, fence.folder, named.place)
     if not os.path.isfile(path):
@@ -130,7 +130,7 @@ def confine(path: Path, fence: Path, place: Place) -> None:
         raise error("unreadable-file", message, place, hint)
 
 
-def _resolve(rules: str, within: Path) -> tuple[Path, str]:
+def _located(rules: str, within: Path) -> tuple[Path, str]:
     """A file, and what messages call it."""
     if path := shipped().get(rules):
         return path, rules

@@ -15,7 +15,7 @@ def histogram(
 ) -> Chart:
     """A bar for each value, or for each run of neighbouring values if there are too many.
 
-    The values 1 to 40 might have the bars "1 to 2", "3 to 4" and so on, and last "29 or more".
+    The values 1 to 40 might have the bars "1 to 2", "3 to 4" and so on, and last "21 or more".
     `evenly` is for a drawing: no whole number is skipped, and the labels are short.
     """
     values = sorted({v for chances in series.values() for v, p in chances.items() if p > NOTHING})

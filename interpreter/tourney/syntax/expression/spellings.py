@@ -34,32 +34,34 @@ _OR_EQUAL = " +or +equal(?: +to)?"
 _NO_MEANING = "'{}' has no meaning here"
 _GAP = "there is a gap before '{}'"
 _DICE = r"(?:\b\d*|\(\w+\))d(?:\d+|%)(?:!+|[a-z]+\d+)*?"
-_ELSEWHERE = "'{}' is written in another way here"
-_OR_ONE = r"(?: *(\d+))?"
+_WRITTEN_DIFFERENTLY = "'{}' is written in another way here"
+_OPTIONAL_COUNT = r"(?: *(\d+))?"
 
 
 def _after_dice(typed: str, meant: str) -> Slip:
-    return Slip(rf"({_DICE})(?P<slip>{typed})", rf"\1{meant}", _ELSEWHERE)
+    return Slip(rf"({_DICE})(?P<slip>{typed})", rf"\1{meant}", _WRITTEN_DIFFERENTLY)
 
 
-def _whole(typed: str, meant: str) -> Slip:
+def _function_phrase(typed: str, meant: str) -> Slip:
     """AnyDice puts square brackets around its functions."""
-    return Slip(rf"(\[)?\b(?:{typed})(?(1)\])", meant, _ELSEWHERE)
+    return Slip(rf"(\[)?\b(?:{typed})(?(1)\])", meant, _WRITTEN_DIFFERENTLY)
 
 
 # In order of priority: the first whose match covers the offset of the error is used.
 _SLIPS = (
     Slip(r"^\s*(?P<slip>[/!](?:gm)?r(?:oll)?|output|roll) +(\S)", r"\2", "'{}' is not needed here"),
     Slip(r"(?<=\S) +(?P<slip>#.*)", "", "'{}' is not needed here"),
-    _whole(rf"(?:highest|best){_OR_ONE} +of +({_DICE})\b(?! +and)", r"\3kh\2"),
-    _whole(rf"(?:lowest|worst){_OR_ONE} +of +({_DICE})\b(?! +and)", r"\3kl\2"),
-    _whole(rf"(?:high|bett)(?:est|er) +of +({_VALUE}) +and +({_VALUE})", r"max(\2, \3)"),
-    _whole(rf"low(?:est|er) +of +({_VALUE}) +and +({_VALUE})", r"min(\2, \3)"),
-    _whole(rf"explod(?:e|ing) +({_DICE})\b", r"\2!"),
-    _whole(r"(?<=\[)absolute +([^\[\]]+)", r"abs(\2)"),
-    Slip(r"[{(]([^{}()]+,[^{}()]+)[})]kh?1?\b", r"max(\1)", _ELSEWHERE),
-    Slip(r"[{(]([^{}()]+,[^{}()]+)[})]kl1?\b", r"min(\1)", _ELSEWHERE),
-    _after_dice(rf",? +(k|d)(?:eep|rop) +(?:the +)?(h|l)(?:igh|ow)(?:est)?{_OR_ONE}", r"\3\4\5"),
+    _function_phrase(rf"(?:highest|best){_OPTIONAL_COUNT} +of +({_DICE})\b(?! +and)", r"\3kh\2"),
+    _function_phrase(rf"(?:lowest|worst){_OPTIONAL_COUNT} +of +({_DICE})\b(?! +and)", r"\3kl\2"),
+    _function_phrase(rf"(?:high|bett)(?:est|er) +of +({_VALUE}) +and +({_VALUE})", r"max(\2, \3)"),
+    _function_phrase(rf"low(?:est|er) +of +({_VALUE}) +and +({_VALUE})", r"min(\2, \3)"),
+    _function_phrase(rf"explod(?:e|ing) +({_DICE})\b", r"\2!"),
+    _function_phrase(r"(?<=\[)absolute +([^\[\]]+)", r"abs(\2)"),
+    Slip(r"[{(]([^{}()]+,[^{}()]+)[})]kh?1?\b", r"max(\1)", _WRITTEN_DIFFERENTLY),
+    Slip(r"[{(]([^{}()]+,[^{}()]+)[})]kl1?\b", r"min(\1)", _WRITTEN_DIFFERENTLY),
+    _after_dice(
+        rf",? +(k|d)(?:eep|rop) +(?:the +)?(h|l)(?:igh|ow)(?:est)?{_OPTIONAL_COUNT}", r"\3\4\5"
+    ),
     _after_dice(r",? +keep +(?:(?:the +)?best +)?(\d+)", r"kh\3"),
     _after_dice(r",? +reroll(?:ing)? +(\d+)s?\b", r"ro\3"),
     Slip(r"(?<=!)(?P<slip>[<>]=?\d+)([a-z!])", r"(\1)\2", "after '!', '{}' needs brackets"),
@@ -97,7 +99,7 @@ _SLIPS = (
     Slip(r"\bin *(?P<slip>\(([^()]*,[^()]*)\))", r"in [\2]", "the list {} needs square brackets"),
     Slip(r"^([^?]+?) *(?P<slip>\?) *([^?:]+?) *: *([^?:]+)$", r"\3 if \1 else \4", _NO_MEANING),
     Slip(r"\(([^?()]+?) *(?P<slip>\?) *([^?:]+?) *: *", r"(\3 if \1 else ", _NO_MEANING),
-    Slip(r"\b(?P<slip>if) *\(([^(),]+), *([^(),]+), *", r"(\3 if \2 else ", _ELSEWHERE),
+    Slip(r"\b(?P<slip>if) *\(([^(),]+), *([^(),]+), *", r"(\3 if \2 else ", _WRITTEN_DIFFERENTLY),
     Slip(r"^\s*(?P<slip>if|when) +(?!.*\b(?:then|else)\b)", "", "'{}' is not needed here"),
     Slip(r"^\s*(?P<slip>=)(?![=<>])", "", "'{}' is not needed here"),
     Slip(
@@ -147,10 +149,10 @@ def slips_at(text: str, at: int) -> Iterator[Correction]:
                 yield Correction(message.format(typed), start, end, mended)
 
 
-def without_slips(text: str, stop: FindError) -> str | None:
+def without_slips(text: str, find_error: FindError) -> str | None:
     """`text` with every slip put right, if it can then be read."""
     for _ in range(_MOST_SLIPS):
-        if (at := stop(text)) is None:
+        if (at := find_error(text)) is None:
             return re.sub(r"""("[^"]*"|'[^']*')|\s+""", lambda m: m[1] or " ", text).strip()
         if not (found := next(slips_at(text, at), None)):
             break

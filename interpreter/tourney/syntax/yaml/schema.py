@@ -108,7 +108,7 @@ def _at(node: Node, path: Path) -> Node:
 
 
 def _repaired(node: Node, path: Path, new_keys: dict[Path, str | None]) -> Node:
-    """`node` with the part at each path in `new_keys` renamed or, for None, removed."""
+    """`node`, with the part at each path in `new_keys` renamed, or removed if that gives None."""
     if isinstance(node, Sequence):
         items = [(item, (*path, at)) for at, item in enumerate(node.items)]
         kept = (_repaired(item, at, new_keys) for item, at in items if at not in new_keys)
