@@ -57,7 +57,9 @@ def test_a_bout_fits_its_schema(rules):
 
 def test_the_schemas_describe_every_key_and_agree():
     def described(node):
-        assert all("description" in key for key in node.get("properties", {}).values())
+        keys = node.get("properties", {}).values()
+        assert all("description" in key or "$ref" in key for key in keys)
+        assert all("description" in part for part in node.get("definitions", {}).values())
         return node
 
     run, bout = (

@@ -58,11 +58,9 @@ def at_stage(stage: Stage, found: Iterable[Problem], known: Iterable[Problem]) -
     """Those of the problems `found` in a stage's rules that its options have brought about."""
 
     def moved(problem: Problem) -> Problem:
-        spot = problem.place
-        where = f"the rule is at {spot.file}:{spot.line}:  {spot.quote.strip()}"
+        quoting = problem.quoting_its_rule() if problem.place.quote else problem
         message = f"with the options of '{stage.name}', {problem.message}"
-        hint = f"{where if spot.quote else ''}\n{problem.hint}".strip()
-        return replace(problem, message=message, place=stage.place, hint=hint)
+        return replace(quoting, message=message, place=stage.place)
 
     old = {(problem.code, problem.place, problem.severity) for problem in known}
     return [moved(p) for p in found if (p.code, p.place, p.severity) not in old]

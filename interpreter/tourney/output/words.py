@@ -4,8 +4,6 @@ import re
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
-from tourney.spelling import counted as counted
-from tourney.spelling import plural as plural
 from tourney.spelling import series
 
 # Control characters, and those that reorder or break a line.

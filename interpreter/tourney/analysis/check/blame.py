@@ -10,13 +10,12 @@ from tourney.spelling import fold
 
 def blamed(problem: Problem, touched: Mapping[str, Place], otherwise: Place) -> Problem:
     """`problem` arose when the names in `touched` were changed, in the file of `otherwise`."""
-    spot, hint = problem.place, problem.hint
+    spot = problem.place
     changes = {fold(name): place for name, place in touched.items()}
     # Failing the problem's own subjects, any name on the rule's line may be the cause.
     words = map(fold, [*problem.subjects, *re.findall(r"\w+", spot.quote)])
     cause = next((changes[word] for word in words if word in changes), otherwise)
     if problem.code in ("unknown-name", "unknown-label", "unknown-decision"):
-        hint = "change or remove that rule too"
-    where = f"the rule is at {spot.file}:{spot.line}:  {spot.quote.strip()}"
+        problem = replace(problem, hint="change or remove that rule too", page_hint=None)
     message = f"with this change, {problem.message}"
-    return replace(problem, message=message, place=cause, hint=f"{where}\n{hint}".rstrip())
+    return replace(problem.quoting_its_rule(), message=message, place=cause)

@@ -178,4 +178,4 @@ def _columns(claims: list[Chance]) -> Column:
 def _own_fault(disagreement: str, place: Place) -> TourneyError:
     message = f"tourney is at fault, and not these rules: it worked out {disagreement}"
     hint = "'tourney simulate' estimates the odds in another way; please report this, with the file"
-    return error("own-fault", message, Place(place.file), hint)
+    return error("own-fault", message, Place(place.file), hint, page_hint="please report this")

@@ -85,7 +85,8 @@ def check_duel(rules: Ruleset, seats: int) -> None:
     if seats != 2:
         message = f"best play can be worked out only for a bout of two, and this has {seats}"
         hint = "'tourney simulate' compares tactics in any bout"
-        raise error("unsolvable", message, rules.place, hint)
+        page_hint = "write each way of playing as a tactic; the full comparison tries them out"
+        raise error("unsolvable", message, rules.place, hint, page_hint=page_hint)
 
 
 def solve(

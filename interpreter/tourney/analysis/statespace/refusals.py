@@ -24,6 +24,7 @@ E = TypeVar("E", bound=Explorer)
 _LONG = 100
 """After this many turns, the trouble is something that keeps growing."""
 _SAMPLE = 50_000
+_ON_PAGE = "the odds and the full comparison still work, by trial bouts"
 
 
 class Aim(NamedTuple):
@@ -76,7 +77,9 @@ def planning(rules: Ruleset, aim: Aim) -> Iterator[None]:
         yield
     except TooManyRows:
         message = f"the bout keeps too many values through too many steps for {aim.name}"
-        raise error("too-many-states", message, rules.place, aim.instead) from None
+        raise error(
+            "too-many-states", message, rules.place, aim.instead, page_hint=_ON_PAGE
+        ) from None
 
 
 @contextmanager
@@ -91,12 +94,14 @@ def refusing(explorer: Explorer, aim: Aim) -> Iterator[None]:
         if loop and stuck.endless:
             message = f"'{loop.name}' can go on for ever between these contestants"
             hint = "give it a way to end; 'tourney simulate' shows whether that is rare"
-            raise error("endless", message, loop.place, hint) from None
+            raise error(
+                "endless", message, loop.place, hint, page_hint="give it a way to end"
+            ) from None
         loop = loop or _loop_around(explorer, explorer.places[-1])
         what = f"'{loop.name}'" if loop else "the bout"
         message = f"{what} can go round too many states for {aim.name}"
         place = (loop or explorer.liveness.rules).place
-        raise error("too-many-states", message, place, aim.instead) from None
+        raise error("too-many-states", message, place, aim.instead, page_hint=_ON_PAGE) from None
 
 
 def _loop_around(explorer: Explorer, at: int) -> Group | None:
@@ -128,7 +133,7 @@ def _crowded(explorer: Explorer, crowd: TooManyStates, aim: Aim) -> TourneyError
             else why
         )
     message = f"'{rule.name}' has too many states for {aim.name}: {why}"
-    return error("too-many-states", message, rule.place, aim.instead)
+    return error("too-many-states", message, rule.place, aim.instead, page_hint=_ON_PAGE)
 
 
 def _culprits(explorer: Explorer, crowd: TooManyStates, growing: bool) -> list[str]:

@@ -65,7 +65,8 @@ def eligible(rules: Ruleset, entrants: Sequence[Entrant], place: Place = _ENTRAN
         hint += ["add entrants to the roster, or raise the number with --fill"]
         what = "teams" if rules.teams else "entrants"
         message = f"a tournament needs two {what}, and {there} eligible"
-        raise error("too-few", message, place, "\n".join(hint))
+        page_hint = "\n".join([*hint[:-1], "add entrants to the roster, or raise 'Fill up to'"])
+        raise error("too-few", message, place, "\n".join(hint), page_hint=page_hint)
     count_bouts(rules.stages, len(names))
     return Admission(field, refused)
 

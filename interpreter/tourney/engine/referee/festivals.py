@@ -331,10 +331,12 @@ def _unfit(record: FestivalRecord) -> Iterator[Problem]:
             eligible(contest.rules, record.entering(contest))
         except TourneyError as refusal:
             fault = refusal.problems[0]
-            message, hint = f"in '{contest.name}', {fault.message}", fault.hint
             if column := contest.entrants:
-                hint = f"mark those who enter with yes in the roster's '{column}' column\n{hint}"
-            yield replace(fault, message=message, place=contest.place, hint=hint)
+                advice = f"mark those who enter with yes in the roster's '{column}' column"
+                fault = fault.with_first_hint(advice)
+            yield replace(
+                fault, message=f"in '{contest.name}', {fault.message}", place=contest.place
+            )
 
 
 def hold(rules: Ruleset | Festival, roster: Sequence[Entrant], seed: int) -> FestivalRecord:

@@ -155,7 +155,8 @@ def newcomers(
     if len(fit) < wanted:
         message = f"generated entrants fail the requirements: one {refused[0].reasons[0]}"
         hint = "give a roster with --roster, or change the column's 'default' or 'npc'"
-        raise error("too-few", message, rules.place, hint)
+        page_hint = "add entrants to the roster, or change the column's 'default' or 'npc'"
+        raise error("too-few", message, rules.place, hint, page_hint=page_hint)
     return fit[:wanted]
 
 

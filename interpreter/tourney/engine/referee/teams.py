@@ -41,7 +41,8 @@ def in_teams(
             message = f"a team takes {size}, but '{members[0].team}' has {len(members)}: {who}"
             hint = "change the roster's team column"
             hint += ", or add entrants with --fill" if len(members) < size else ""
-            raise error("bad-teams", message, teams.place, hint)
+            page_hint = "change their teams, or raise 'Fill up to'" if len(members) < size else hint
+            raise error("bad-teams", message, teams.place, hint, page_hint=page_hint)
     for members in named.values():
         while len(members) < size and len(free) % size:
             members.append(free.pop(0))
@@ -50,7 +51,8 @@ def in_teams(
         message += f", with {len(refused):,} turned away" * bool(refused)
         more = size - over
         hint = f"enter {over} fewer, or {more} more, as with --fill {len(entrants) + more}"
-        raise error("bad-teams", message, teams.place, hint)
+        page_hint = "change the number of entrants or their teams, or raise 'Fill up to'"
+        raise error("bad-teams", message, teams.place, hint, page_hint=page_hint)
     titles = (f"Team {word}" for word in chain(_COLOURS, count(len(_COLOURS) + 1)))
     unused = (title for title in titles if fold(title) not in named)
     squads = [(members[0].team, members) for members in named.values()]

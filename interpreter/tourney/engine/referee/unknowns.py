@@ -14,7 +14,7 @@ from tourney.model.entrants import UNKNOWN, Columns, Entrant, UnknownFigure, unk
 from tourney.model.expressions import Expr, Read
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Step
-from tourney.problems import Problem, TourneyError
+from tourney.problems import error
 from tourney.spelling import series
 
 Lacking = dict[str, dict[str, UnknownFigure]]
@@ -86,11 +86,13 @@ def ask_for(figures: Lacking, columns: Columns) -> None:
     if any(why.in_cell for _, _, why in gaps):
         lines.append(f"type the figure in place of {UNKNOWN}, or empty the cell to use the default")
     from_files = {n: own for n, own in figures.items() if not all(w.in_cell for w in own.values())}
-    lines += _what_to_type(from_files) if from_files else []
+    for_a_terminal = _what_to_type(from_files) if from_files else []
+    lines += for_a_terminal
     for asked in dict.fromkeys(column for _, column, _ in gaps):
         if (field := columns.attributes.get(asked)) and field.about:
             lines.append(f"the rules say of {asked}: {' '.join(field.about.split())}")
-    raise TourneyError(Problem("missing-value", message, why.place, "\n".join(lines)))
+    page_hint = "\n".join(line for line in lines if line not in for_a_terminal)
+    raise error("missing-value", message, why.place, "\n".join(lines), page_hint=page_hint)
 
 
 def _reasons(gaps: Sequence[tuple[str, str, UnknownFigure]]) -> list[str]:

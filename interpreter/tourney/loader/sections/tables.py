@@ -25,7 +25,7 @@ from tourney.model.fields import Field
 from tourney.model.tables import NUMBER, Axis, Menu, MenuEntry, Table, Type
 from tourney.model.values import Kind, Range, Value, as_range
 from tourney.problems import Place, TourneyError, error
-from tourney.spelling import closest, fold
+from tourney.spelling import closest, fold, plural
 from tourney.syntax.yaml.tree import KeyValue, Node, Scalar, Sequence
 
 _EMPTY_VALUE: Mapping[Kind, Value] = {
@@ -108,11 +108,11 @@ def _axis(keys: list[Scalar], place: Place, line: str) -> Axis:
     ranges = [(span, key) for span, key in read if span]
     if not ranges:
         if not keys:
-            raise error("bad-table", f"this table has no {line}s", place)
+            raise error("bad-table", f"this table has no {plural(line)}", place)
         return Axis(distinct_labels(keys, place))
     for span, key in read:
         if not span:
-            message = f"'{key.text}' is not a range of numbers, as the other {line}s are"
+            message = f"'{key.text}' is not a range of numbers, as the other {plural(line)} are"
             meant = closest(key.text, ["about", "columns"])
             hint = "write it like 3, 3 to 5, 9 or more, or 2 or less"
             raise error(
@@ -134,7 +134,7 @@ def _check_no_overlap(ranges: list[tuple[Range, Scalar]], keys: list[Scalar], li
         if lower.high is None or upper.low is None or upper.low <= lower.high:
             tops = [end for end in (lower.high, upper.high) if end is not None]
             common = Range(upper.low, min(tops, default=None))
-            message = f"the {line}s '{one.text}' and '{other.text}' both cover {common}"
+            message = f"the {plural(line)} '{one.text}' and '{other.text}' both cover {common}"
             later = max(one, other, key=keys.index)
             raise error("overlap", message, later.place, "move the end of one of them")
 

@@ -127,7 +127,8 @@ def confine(path: Path, fence: Path, place: Place) -> None:
     if not is_inside(path, fence):
         message = "this leads outside the workbench's folder"
         hint = "move the file into the folder, or run  tourney serve  on one that holds both"
-        raise error("unreadable-file", message, place, hint)
+        page_hint = "move the file into the folder"
+        raise error("unreadable-file", message, place, hint, page_hint=page_hint)
 
 
 def _located(rules: str, within: Path) -> tuple[Path, str]:

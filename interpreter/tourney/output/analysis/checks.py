@@ -9,9 +9,8 @@ from tourney.output.data.problems import annotation
 from tourney.output.document import Block, Gap, InText, Paragraph, Piece, Style, Verbatim, note
 from tourney.output.problems import problem_lines
 from tourney.output.sheets import as_read
-from tourney.output.words import counted
 from tourney.problems import Problem
-from tourney.spelling import series
+from tourney.spelling import counted, series
 
 
 def check_blocks(

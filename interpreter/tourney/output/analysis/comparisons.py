@@ -27,8 +27,8 @@ from tourney.output.document import (
     note,
 )
 from tourney.output.introductions import title
-from tourney.output.words import certain, counted, figure, number, plural, spaced, titled, undecided
-from tourney.spelling import series
+from tourney.output.words import certain, figure, number, spaced, titled, undecided
+from tourney.spelling import counted, plural, series
 
 _HEADINGS = {
     "bout": "The bout",

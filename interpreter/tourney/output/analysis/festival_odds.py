@@ -11,7 +11,8 @@ from tourney.output.data.festivals import setting
 from tourney.output.data.sheets import Rows
 from tourney.output.document import Bar, Block, Cell, Gap, Grid, Paragraph, Piece, note
 from tourney.output.tournament.festivals import title
-from tourney.output.words import counted, number, percent, titled
+from tourney.output.words import number, percent, titled
+from tourney.spelling import counted
 
 
 def outlook_blocks(found: FestivalOdds, festival: Festival, seed: int) -> Iterator[Block]:

@@ -26,15 +26,13 @@ from tourney.output.words import (
     NOTHING,
     betting,
     certain,
-    counted,
     number,
     percent,
-    plural,
     spaced,
     titled,
     undecided,
 )
-from tourney.spelling import series
+from tourney.spelling import counted, plural, series
 
 _SIDE_BY_SIDE = 3
 _NAME_WIDTH = 14

@@ -22,8 +22,8 @@ from tourney.output.document import (
     note,
 )
 from tourney.output.introductions import bout_title, introduced
-from tourney.output.words import counted, percent, spaced
-from tourney.spelling import series
+from tourney.output.words import percent, spaced
+from tourney.spelling import counted, series
 
 _HABITS = 6
 """How many situations are listed without -v."""

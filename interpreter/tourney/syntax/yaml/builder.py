@@ -15,6 +15,7 @@ import yaml
 
 from tourney import limits
 from tourney.problems import Place, Problem, TourneyError, error, warning
+from tourney.spelling import plural, series
 from tourney.syntax.yaml import errors, slips
 from tourney.syntax.yaml.loaders import LOADER
 from tourney.syntax.yaml.quoting import needs_quotes
@@ -186,7 +187,8 @@ class _Builder:
             self.report(Problem("bad-yaml", message, key.place, "write the lines out in full here"))
         if first := entries.get(key.text):
             lines = sorted({first.key.place.line, key.place.line})
-            where = f"line{'s' * (len(lines) - 1)} {' and '.join(map(str, lines))}"
+            noun = "line" if len(lines) == 1 else plural("line")
+            where = f"{noun} {series(map(str, lines))}"
             message = f"'{key.text}' is given twice, on {where}, and only one can count"
             hint = "delete or rename one of them, or join the two"
             self.duplicates.append(Problem("duplicate-key", message, key.place, hint))

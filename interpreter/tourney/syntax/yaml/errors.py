@@ -17,7 +17,7 @@ import yaml
 
 from tourney import limits
 from tourney.problems import Place, Problem
-from tourney.spelling import series
+from tourney.spelling import plural, series
 from tourney.syntax.yaml.quoting import ONE_TO_A_LINE, needs_quotes, open_quotation
 from tourney.syntax.yaml.text import FileText, Line
 
@@ -269,4 +269,6 @@ def _nearest_indents(source: FileText, line: Line, levels: list[int], is_item: b
 
 
 def _spaces(counts: list[int]) -> str:
-    return f"{series(map(str, counts), 'or')} space{'' if counts == [1] else 's'}"
+    """`1 space`, or `2 or 4 spaces`."""
+    noun = "space" if counts == [1] else plural("space")
+    return f"{series(map(str, counts), 'or')} {noun}"
