@@ -30,7 +30,7 @@ QUALIFIED_WRITERS = {"os.replace", "os.link", "shutil.copy", "shutil.move", "np.
 ALLOWED = {
     "cli/command.py": ["os.open(os.devnull, os.O_WRONLY)"],
     # A save that has been made is added to under a lock, which on Windows is an empty file.
-    "play/save_file.py": ["FileIO(beside, 'a')", "FileIO(path, 'r+')"],
+    "play/save/save_file.py": ["FileIO(beside, 'a')", "FileIO(path, 'r+')"],
     # This one is in memory.
     "web/site/building.py": ["zipfile.ZipFile(packed, 'w')"],
 }

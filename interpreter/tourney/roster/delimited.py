@@ -1,11 +1,9 @@
 """CSV and TSV files as rows."""
 
-import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 
 from tourney.problems import Place, Problem, error, warning
@@ -14,21 +12,23 @@ from tourney.roster.headings import Headings
 from tourney.roster.records import Cell, tidy
 
 # A ruled line, or the fence around a table that was copied from a chat.
+_ANY_BYTES = "latin-1"
+"""Every file fits this encoding, so one that fits no other is not text."""
 _DECORATION = re.compile(r"(?:```\w*|[-=]{3}[-=,;|\t ]*)\n?")
 
 
 def sheet_text(data: bytes, file: str) -> tuple[str, bool]:
     """The text, and whether its accents are a guess, because it was read as Windows-1252."""
-    # Encoding detectors expect prose, and misread short lists of names: UTF-8's Лев as Ð›ÐµÐ².
-    # A fixed order is enough, since text in Windows-1252 with accents is hardly ever valid UTF-8.
-    is_utf_16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if is_utf_16 else ["utf-8-sig", "cp1252"]:
-        with suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
-            if "\0" not in text:
-                return text, encoding == "cp1252" and not tidy(text).isascii()
-    hint = "in your spreadsheet, choose Save As, then CSV UTF-8 or Excel Workbook (.xlsx)"
-    raise error("bad-encoding", "this file cannot be read as text", Place(file), hint)
+    from bs4.dammit import UnicodeDammit
+
+    # It goes by a byte-order mark, and then takes the first of these that fits. Statistical
+    # detectors expect prose, and misread short lists of names: UTF-8's Лев as Ð›ÐµÐ².
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", _ANY_BYTES])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding
+    if encoding == _ANY_BYTES or "\0" in text:
+        hint = "in your spreadsheet, choose Save As, then CSV UTF-8 or Excel Workbook (.xlsx)"
+        raise error("bad-encoding", "this file cannot be read as text", Place(file), hint)
+    return text, encoding == "cp1252" and not tidy(text).isascii()
 
 
 def guessed_accents(sample: str, place: Place) -> Problem:
