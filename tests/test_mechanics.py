@@ -64,6 +64,7 @@ def test_best_play_takes_the_dice_when_they_are_the_better_bet(mechanic, load):
     assert solved["value"]["A"] == pytest.approx(max(beats, 0.5), abs=1e-6)
 
 
+@pytest.mark.sweep(every=4)
 @each_mechanic
 def test_real_dice_at_the_table_and_in_an_example(mechanic, load, tmp_path):
     rules, random = load(mechanic.rules), Random(1)

@@ -39,8 +39,10 @@ CALLS = {
         "A", r.entrant("B", tactic="lobber"), **k
     ),
     "solve p.yaml --advise toss=1": lambda r, **k: r.solve(advise="toss=1", **k),
-    "compare p.yaml house.yaml": lambda r, **k: r.compare(tourney.load("house.yaml"), **k),
-    "compare house.yaml": lambda r, **k: tourney.load("house.yaml").compare(**k),
+    "compare p.yaml house.yaml --runs 20": lambda r, **k: r.compare(
+        tourney.load("house.yaml"), runs=20, **k
+    ),
+    "compare house.yaml --runs 20": lambda r, **k: tourney.load("house.yaml").compare(runs=20, **k),
     "compare p.yaml --set goal=1": lambda r, **k: tourney.load("p.yaml", {"goal": 1}).compare(**k),
     "compare p.yaml --sweep goal=1..3": lambda r, **k: r.sweep("goal", [1, 2, 3], **k),
     "run p.yaml --seed 1": lambda r, **k: r.run(seed=1, **k),

@@ -40,6 +40,7 @@ def folder(tmp_path, monkeypatch):
     Path("awkward.yaml").write_text(AWKWARD)
 
 
+@pytest.mark.sweep(every=4)
 @pytest.mark.parametrize("source", [*SOURCES, "awkward.yaml"], ids=lambda s: Path(s).stem)
 def test_a_house_rule_and_a_roster_are_clean_as_they_stand(source):
     house, opened = Path("house rules/ours.yaml"), Path("house rules/opened.yaml")

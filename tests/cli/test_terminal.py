@@ -14,8 +14,12 @@ pty = pytest.importorskip("pty")
 
 RIVALS = "name,player,strength\nJob,Ann,13\nBetyn,Bo,10\n"
 _CONTROL = re.compile(r"\x1b\[\??([\d;]*)([A-Za-z])")
-# A terminal must be the process's own for Ctrl-C to reach it.
-_ADOPT = "import os, sys; os.login_tty(0); os.execv(sys.executable, sys.argv[1:])"
+# A terminal must be the process's own for Ctrl-C to reach it, and a test run in the background
+# inherits an ignored Ctrl-C.
+_ADOPT = """import os, signal, sys
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+os.login_tty(0)
+os.execv(sys.executable, sys.argv[1:])"""
 
 
 class Terminal:

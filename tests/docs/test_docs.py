@@ -71,6 +71,7 @@ def bout(tmp_path):
     return fight
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("text", list(rule_files()))
 def test_a_complete_example_runs(bout, text):
     for seed in range(5):

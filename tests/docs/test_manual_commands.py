@@ -153,6 +153,7 @@ def clone(tmp_path, monkeypatch):
         shutil.copytree(ROOT / folder, folder)
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(("command", "makers"), list(runnable()))
 def test_it_works(command, makers, clone):
     follow(command, makers)

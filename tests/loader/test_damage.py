@@ -49,6 +49,7 @@ def outcome(text):
     return "ran"
 
 
+@pytest.mark.sweep(every=5)
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_a_damaged_file_runs_or_gives_a_located_error(path):
     text, random = path.read_text(encoding="utf-8"), Random(1)

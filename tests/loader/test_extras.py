@@ -106,6 +106,7 @@ def errors(path, **options):
     return [problem.message for problem in tourney.check(path, options=options).problems]
 
 
+@pytest.mark.sweep(every=6)
 @pytest.mark.parametrize(("contest", "text"), HOUSES.values(), ids=HOUSES)
 def test_it_passes_strictly_and_plays_as_over_the_first_release(written, contest, text):
     before = held(written(FIRST / f"{contest}.yaml", text, "before.yaml"))
@@ -114,6 +115,7 @@ def test_it_passes_strictly_and_plays_as_over_the_first_release(written, contest
     assert any(rolls for _, rolls in before)
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("text", [NO_DAMAGE, OWN_NAME], ids=["removed", "same name"])
 def test_so_it_does_under_another_house_rule_in_a_festival_and_in_a_save(written, tmp_path, text):
     expected = held(written(FIRST / "joust-5e.yaml", text, "before.yaml"))

@@ -21,6 +21,7 @@ def aloud(tmp_path):
     return aloud
 
 
+@pytest.mark.sweep(every=5)
 @pytest.mark.parametrize("format", ["text", "markdown", "html"])
 @pytest.mark.parametrize("rules", ["joust", "foot", "joust-5e"])
 @pytest.mark.parametrize("command", [("bout",), ("run", "--fill", 4, "-v")])

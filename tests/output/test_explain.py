@@ -488,14 +488,17 @@ def test_every_dice_mechanic_is_worded(name):
     assert code_in(rules(MECHANICS[name].rules)) == []
 
 
-def test_any_valid_rule_file_is_explained_in_words():
+@pytest.mark.parametrize(
+    ("files", "least_valid"), [(20, 5), pytest.param(120, 50, marks=pytest.mark.slow)]
+)
+def test_any_valid_rule_file_is_explained_in_words(files, least_valid):
     valid = []
-    for seed in range(120):
+    for seed in range(files):
         try:
             valid.append(rules(rule_file(Random(seed), slips=seed % 3 == 0)))
         except TourneyError:
             continue
-    assert len(valid) >= 50
+    assert len(valid) >= least_valid
     for ruleset, original in zip(valid, [None, *valid], strict=False):
         assert code_in(ruleset) == []
         assert marks(map(str.strip, lines(ruleset, ruleset))) == []

@@ -45,6 +45,7 @@ class Page(HTMLParser):
         return [attributes[name] for _, attributes in self.tags if name in attributes]
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     "rules",
     [

@@ -6,7 +6,13 @@ import shlex
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from support.commands import EXAMPLE_CONTESTS, ROOT, data
 from support.evening import ONE, TWO, Evening, arguments, piped
@@ -20,11 +26,12 @@ EXAMPLES = {path.stem: path for path in EXAMPLE_CONTESTS}
 PAIRS = "extends: joust\nteams: {size: 2, fight: in pairs}\n"
 CONTESTS = {name: name for name in ("joust", "foot", "joust-5e")} | EXAMPLES | RECIPES
 CONTESTS["in pairs"] = PAIRS
-LONG = ("joust-5e", "joust-5e-deadly", "race")
+LONG = ("joust-5e", "joust-5e-deadly", "race", "foot-next-round", "A reroll once a tournament")
 THREE = RECIPES["To choose a target"].replace("2 to 6", "3")
 FOUR = "name,player\nJob,Ann\nBetyn,Bo\nCol,\nDag,\n"
 
 
+@pytest.mark.sweep(every=6)
 @pytest.mark.parametrize(
     "name", [pytest.param(n, marks=pytest.mark.slow) if n in LONG else n for n in CONTESTS]
 )
@@ -351,5 +358,8 @@ class GameNight(RuleBasedStateMachine):
         assert self.evening.state() == live
 
 
-TestGameNight = GameNight.TestCase
-TestGameNight.settings = settings(max_examples=25, stateful_step_count=12)
+@pytest.mark.parametrize("games", [4, pytest.param(25, marks=pytest.mark.slow)])
+def test_any_game_night(games):
+    run_state_machine_as_test(
+        GameNight, settings=settings(max_examples=games, stateful_step_count=12)
+    )

@@ -97,9 +97,17 @@ def leaks(texts, game):
     ]
 
 
-@settings(max_examples=30)
-@given(lines=st.lists(LINES, min_size=3, max_size=10), pause=st.booleans())
-def test_nothing_secret_reaches_a_player_or_the_audience(rules, lines, pause):
+@pytest.mark.parametrize("games", [5, pytest.param(30, marks=pytest.mark.slow)])
+def test_nothing_secret_reaches_a_player_or_the_audience(rules, games):
+    @settings(max_examples=games)
+    @given(lines=st.lists(LINES, min_size=3, max_size=10), pause=st.booleans())
+    def any_game(lines, pause):
+        assert_nothing_leaks(rules, lines, pause)
+
+    any_game()
+
+
+def assert_nothing_leaks(rules, lines, pause):
     field = [rules.entrant("Job", player="Ann"), rules.entrant("Ivo", player="Bo"), "Cai", "Dag"]
     game = rules.play([*field, "Eda"], seed=SEED, pause=pause)
     for line in lines:

@@ -88,6 +88,7 @@ CONTESTS = {
 }
 
 
+@pytest.mark.sweep(every=4)
 @pytest.mark.parametrize("contest", CONTESTS)
 def test_in_any_order_the_bouts_are_those_of_the_terminal(start, contest):
     table, random = Table(start(**CONTESTS[contest])), Random(contest)

@@ -101,6 +101,7 @@ def play(pair, name, seed, turns):
     return pair.compared
 
 
+@pytest.mark.sweep(every=7)
 @pytest.mark.parametrize("name", SECRETS)
 def test_a_secret_leaves_no_trace_until_an_open_result_differs(twins, name):
     assert sum(play(twins(name, seed, screens=bool(seed)), name, seed, 7) for seed in range(2)) > 3

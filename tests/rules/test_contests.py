@@ -31,6 +31,7 @@ def test_samples_agree_with_the_exact_odds(case):
         assert agrees(observed[figure], expected), figure
 
 
+@pytest.mark.sweep(every=4)
 @pytest.mark.parametrize(
     ("rules", "rival"),
     [

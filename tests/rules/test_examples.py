@@ -66,6 +66,7 @@ def festival_bouts(*settings):
     return [bout for held in report["contests"] for s in held["stages"] for bout in s["bouts"]]
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     "dial", ["unhorse_points=5", "unhorse_points=0", "unhorse_points=12", "points_cap=4", "tilts=4"]
 )

@@ -31,10 +31,10 @@ AGREES, FAULTS, UNLISTED, REFUSED = "agrees", "both fault", "too many to list", 
 SWITCHES = [ALL_PASSES, *(ALL_PASSES & ~each for each in Pass), NO_PASSES]
 _ALWAYS_AVERAGED = "gold", "cheer"
 _SMALL_LIMITS = {
-    "analysis.odds.explorer.Explorer.least_to_pause": 2,
-    "analysis.odds.budget.COMFORTABLE_BYTES": 2e4,
-    "analysis.odds.segment_sharing._FEW_KINDS": 1,
-    "engine.executor.decisions.MANY": 4,
+    "analysis.statespace.explorer.Explorer.least_to_pause": 2,
+    "analysis.statespace.budget.COMFORTABLE_BYTES": 2e4,
+    "analysis.statespace.segment_sharing._FEW_KINDS": 1,
+    "engine.instructions.decisions.MANY": 4,
 }
 
 

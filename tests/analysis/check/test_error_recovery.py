@@ -52,6 +52,7 @@ FILES = [path for folder in ("rules", "examples") for path in (ROOT / folder).gl
 WHOLE = sorted(path for path in FILES if "\nbout:" in path.read_text(encoding="utf-8"))
 
 
+@pytest.mark.sweep(every=5)
 @pytest.mark.parametrize("path", WHOLE, ids=lambda path: path.name)
 def test_a_misspelling_in_sound_rules_brings_no_problem_of_meaning(path):
     text, random = path.read_text(encoding="utf-8"), Random(1)
