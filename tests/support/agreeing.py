@@ -1,7 +1,7 @@
 """Compares exact odds, simulation and best play with plain enumeration, for one made-up bout.
 
-Each comparison fails an assertion or says what came of it, so that a test can count the bouts
-whose figures really were compared.
+Each comparison either fails an assertion or returns AGREES, FAULTS, UNLISTED or REFUSED, so that a
+test can count the bouts whose figures really were compared.
 """
 
 import math
@@ -40,7 +40,7 @@ _SMALL_LIMITS = {
 
 @contextmanager
 def small_limits(random):
-    """Turns some thresholds down, so that small bouts take the ways that are meant for large."""
+    """Lowers some thresholds at random, so that small bouts run the code meant for large ones."""
     with ExitStack() as stack:
         for name, value in _SMALL_LIMITS.items():
             if random.random() < 0.4:
@@ -49,7 +49,7 @@ def small_limits(random):
 
 
 def outcome(work, *arguments):
-    """What it gives, or the code of its error."""
+    """Calls `work`, and returns its result or the code of its error."""
     try:
         return work(*arguments)
     except tourney.TourneyError as stop:
@@ -59,7 +59,7 @@ def outcome(work, *arguments):
 
 
 def _without_figures(listing, found):
-    """What came of it, if either has no figures. Only an open-ended bout may be refused."""
+    """The verdict if either side failed, or else None. Only an open-ended bout may be refused."""
     assert found != "own-fault"
     if isinstance(listing, str):
         # A bout can have several faults, and the two need not come upon the same one first.
@@ -72,7 +72,7 @@ def _without_figures(listing, found):
 
 
 def compare_odds(bout, listing, passes=ALL_PASSES):
-    """Who wins, who is put out, the points, the length, the averages and what happens."""
+    """Compares every figure of the exact odds with the enumerated one."""
     odds = outcome(exact_odds, bout, passes)
     if odds == "too-many-states" and passes != ALL_PASSES:
         return REFUSED
@@ -97,7 +97,7 @@ def compare_odds(bout, listing, passes=ALL_PASSES):
 
 
 def compare_lineups(bout, passes=ALL_PASSES):
-    """Several seatings at once, as for a table of pairings."""
+    """Compares the chances to win of several seatings, worked out together as `pairings` does."""
     seated = bout.contestants
     lineups = [seated, [replace(e, tactic="random") for e in seated], seated]
     lineups += [
@@ -115,7 +115,7 @@ def compare_lineups(bout, passes=ALL_PASSES):
 
 
 def compare_midway(bout, random, passes=ALL_PASSES):
-    """From some point of one bout, as in a live game."""
+    """Compares the chances to win from a random point in a bout, as a live game asks for them."""
     program, machine = compile_bout(bout.rules), bout.machine
     trail = [(0, bout.start(keys(np.array([random.getrandbits(32)]), "midway")))]
     try:
@@ -140,7 +140,7 @@ def _assert_same_wins(listing, win, slack=0):
 
 
 def compare_simulation(bout, runs=200):
-    """The lean program is given the same dice as the whole one, so their figures must be equal."""
+    """The optimised program gets the same dice as the full one, so their figures must be equal."""
     start = bout.start(keys(np.arange(runs), 1, "simulate"))
     start.columns |= blank_columns(bout, 1 / runs)
     whole = outcome(bout.machine.run, compile_bout(bout.rules), start, Sampler(), watcher(bout))
@@ -154,7 +154,7 @@ def compare_simulation(bout, runs=200):
 
 
 def compare_solving(bout, passes=ALL_PASSES):
-    """Best play's strategies, when enumerated, give its figures; and no tactic does better."""
+    """Checks that enumerating the solved strategies gives their value, and no tactic beats it."""
     rules = with_best(bout.rules)
     free = [replace(entrant, tactic="best") for entrant in bout.contestants]
     at_random = [replace(entrant, tactic="random") for entrant in bout.contestants]
@@ -188,7 +188,7 @@ def _check_solution(rules, solution, passes):
     if passes != ALL_PASSES:
         assert math.isclose(solution.value, solve(rules, matchup.contestants).value, abs_tol=1e-6)
     elif all(solution.free):
-        # The tactic `best` solves each state as it is met, and so comes by another road.
+        # The tactic `best` solves each state as it is met, so it is an independent check.
         assert math.isclose(_score(listed(matchup), matchup), solution.value, abs_tol=1e-5)
         for seat, tactic in ((0, "random"), (1, rules.columns.tactic.default)):
             seated = list(matchup.contestants)

@@ -45,13 +45,13 @@ def watched(profile, *expected):
     page.on("request", lambda request: page.fetched.append(request.url))
     yield page
     page.close()
-    # The driver itself sets off the first, in a frame that allows no scripts.
+    # Playwright itself causes the first message, in a frame that allows no scripts.
     harmless = "Blocked script execution", "net::ERR_", *expected
     assert not [fault for fault in faults if not any(each in str(fault) for each in harmless)]
 
 
 def serious_faults(page):
-    """What axe-core finds. TOURNEY_AXE is the path of its axe.min.js."""
+    """The serious accessibility faults that axe-core finds. TOURNEY_AXE is its axe.min.js."""
     if not NEEDED and "TOURNEY_AXE" not in os.environ:
         pytest.skip("TOURNEY_AXE is not set")
     page.evaluate(Path(os.environ["TOURNEY_AXE"]).read_text(encoding="utf-8"))
@@ -76,7 +76,7 @@ class Workbench(Server):
         self.folder, self.port, self.server = folder, 0, None
 
     def start(self):
-        """On the same port as before, if it has run."""
+        """Starts the server. A restart uses the same port as before."""
         self.server = start_server("serve", self.folder, "--port", self.port, "--no-browser")
         self.link = self.server.stdout.readline().decode().split()[-1]
         self.address, _, self.key = self.link.partition("?key=")

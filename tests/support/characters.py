@@ -1,4 +1,4 @@
-"""Reads a character file for a contest that has a column for most of what one can give."""
+"""Reads character files, using a contest that has a column for most of the values in them."""
 
 import json
 
@@ -13,7 +13,7 @@ RULES += "".join(f"  {column}: no\n" for column in FLAGS.split())
 
 
 def reader(folder):
-    """Gives each entrant's name and the values read, with `?reason` for one left to the GM."""
+    """Returns a function that reads a file as one dict per entrant. `?reason` means unknown."""
     (folder / "trial.yaml").write_text(RULES)
     columns = tourney.load(folder / "trial.yaml")._ruleset.columns
 

@@ -62,7 +62,11 @@ def start(*arguments, stdout=subprocess.PIPE, command=COMMAND, **environment):
 
 
 def start_server(*arguments):
-    """`terminate` asks it to end. Windows would kill it, so there it sends itself the signal."""
+    """Starts a server that `terminate` shuts down cleanly.
+
+    On Windows, `terminate` would kill it. There it removes a folder instead, and the server sends
+    itself SIGTERM once that folder has gone.
+    """
     if sys.platform != "win32":
         return start(*arguments)
     watched = tempfile.mkdtemp()
@@ -72,7 +76,7 @@ def start_server(*arguments):
 
 
 def linked(link, target):
-    """Skips the test where symbolic links cannot be made."""
+    """Makes a symbolic link, or skips the test where that cannot be done."""
     with suppress(OSError):
         link.symlink_to(target)
     if not link.is_symlink():
@@ -84,7 +88,7 @@ def widest(text):
 
 
 def schema(name):
-    """The published schema allows for later keys; here, one that it does not describe fails."""
+    """A validator for a published schema, made stricter: it rejects any undescribed key."""
 
     def closed(node):
         return node | {"additionalProperties": False} if "properties" in node else node

@@ -1,6 +1,6 @@
 """The odds of a bout by plain enumeration: the whole program is run on every way that it can go.
 
-It shares no pass with exact odds. Rows are added together only if they agree in every column.
+It uses none of the optimisations of exact odds. Rows are merged only if they agree in every column.
 """
 
 from dataclasses import replace
@@ -37,7 +37,7 @@ class Listing(NamedTuple):
         return self.lost > 0
 
     def allowed(self, key, value):
-        """How far a right figure can be from this one."""
+        """The tolerance for a figure, which grows with the chance that was not followed."""
         scale = max(1, abs(value))
         return scale * (1e-9 + self.lost * (1e4 if key[0] == "mean" else 1))
 
@@ -55,7 +55,7 @@ def blank_columns(matchup, weight):
 
 
 def watcher(matchup):
-    """Keeps those columns up to date."""
+    """Returns a callback that updates the columns made by `blank_columns` as the bout runs."""
 
     def watch(instruction, before, after):
         rule, columns = instruction.rule, after.columns
@@ -68,7 +68,10 @@ def watcher(matchup):
 
 
 def listed(matchup, at=0, start=None, best=None):
-    """Raises TooManyRows, or the error that some way stops with. `best` plays for that tactic."""
+    """Enumerates a bout. Raises TooManyRows, or the error that any path through it meets.
+
+    `best`, if given, makes the choices for contestants whose tactic is `best`.
+    """
     machine, program, watch = matchup.machine, compile_bout(matchup.rules), watcher(matchup)
     context = replace(machine.context(Splitter(_MOST_ROWS)), narrates=True)
     context = replace(context, best=best) if best else context

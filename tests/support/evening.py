@@ -62,7 +62,7 @@ class Evening:
         self.opening = self.shown = f"{news} {self.type()}"
 
     def type(self, *lines):
-        """What is printed in answer, up to and with the next prompt."""
+        """Types the lines, and returns what is printed, including the next prompt."""
 
         def converse():
             for line in lines:
@@ -114,7 +114,7 @@ class Evening:
         return {number: bout for number, bout in numbered if name in bout.fixture.contestants}
 
     def events(self):
-        """Of the bout under way, secrets and all."""
+        """The events of the bout under way, including secret ones."""
         paused = self.position.paused
         return self.position.machine.events(paused.bout) if paused else ()
 
@@ -125,7 +125,7 @@ class Evening:
         return {bout.fixture: bout.result[:5] for bout in self.position.bouts}
 
     def chosen(self, who):
-        """In the bout under way."""
+        """What that contestant has chosen in the bout under way."""
         return [e.value for e in self.events() if (e.kind, e.who) == ("choice", who)]
 
     def state(self):

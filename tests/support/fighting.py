@@ -22,7 +22,7 @@ NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve")
 
 
 def written(text, **options):
-    """The version goes last, so that line 1 of the file is the first line of `text`."""
+    """Loads rules from text. The version line goes last, so line numbers match `text`."""
     data = f"{dedent(text).strip()}\ntourney: 1\n".encode()
     return load_bytes(data, "rules.yaml", {k: show(v) for k, v in options.items()})
 
@@ -46,7 +46,7 @@ def refusal(call, *args, **kwargs):
 
 
 class Script(Sampler):
-    """For each step that it names, every seat's faces or choices in order. The rest is sampled."""
+    """Supplies fixed dice and choices, listed by step and then by seat. Other steps are random."""
 
     def __init__(self, dice, choices):
         self.dice = {step: [list(seat) for seat in seats] for step, seats in dice.items()}

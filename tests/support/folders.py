@@ -1,4 +1,4 @@
-"""What is in a folder, and commands that run out of room in it."""
+"""Lists a folder's contents, and runs commands as if the disk were full."""
 
 import subprocess
 from pathlib import Path
@@ -9,7 +9,7 @@ from support.commands import COMMAND
 
 
 def contents():
-    """Of every file beneath the current folder, hidden ones too."""
+    """The bytes of every file beneath the current folder, including hidden ones."""
     return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 

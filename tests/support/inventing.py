@@ -1,4 +1,4 @@
-"""Makes up small rule files: most make sense, and then some of their values are spoilt."""
+"""Generates small random rule files, and can put mistakes into them."""
 
 import json
 from importlib.resources import files
@@ -173,7 +173,7 @@ def _slots(node):
 
 
 def rule_file(random, slips):
-    """The text of a rule file with that many values spoilt, or keys put in."""
+    """The text of a random rule file. Each of the `slips` replaces a value or adds a key."""
     author = Author(random)
     document = author.file()
     for _ in range(slips):

@@ -1,9 +1,8 @@
 """Makes up bouts that are small enough to enumerate, from every part of the rule language.
 
-`inventing.Author` is after mistakes. This author is after wrong figures, so it keeps track of
-which values can be read, and nearly all its files run. Each file has a temper: in one the
-contestants never look at each other, so that each can take a loop alone, and in another they
-look at every step.
+These files are for finding wrong figures, so the generator tracks which values can be read, and
+nearly all of them run. The style varies from file to file: in some, contestants never read each
+other's values, so that each can take a loop alone; in others, they read them at every step.
 """
 
 import json
@@ -46,19 +45,19 @@ _CROWD_NUMBERS = [
 
 @dataclass
 class Scope:
-    """What a step can read, and where it stands."""
+    """What a step can read, and which groups it is inside."""
 
     own: list[str] = field(default_factory=list)
-    """The numbers that whoever takes it is sure to have."""
+    """The numbers that are sure to be set for a contestant who takes the step."""
     common: list[str] = field(default_factory=list)
-    """Those that everyone is sure to have."""
+    """The numbers that are sure to be set for every contestant."""
     flags: list[str] = field(default_factory=list)
     pools: list[str] = field(default_factory=list)
     groups: tuple[str, ...] = ()
     for_all: bool = True
-    """Whether everyone who is still in comes to it."""
+    """Whether every contestant who is still in the bout reaches the step."""
     times: float = 1
-    """About how often it is taken."""
+    """About how many times the step is taken in a bout."""
 
     def inner(self, **changes):
         copies = {name: list(getattr(self, name)) for name in ("own", "common", "flags", "pools")}
@@ -67,7 +66,7 @@ class Scope:
 
 class BoutAuthor:
     def __init__(self, random, seats, teams=False, choosy=False):
-        """A `choosy` one writes many decisions, for the solver."""
+        """With `choosy`, the bout has many decisions, for testing the solver."""
         self.random, self.pick, self.seats, self.teams = random, random.choice, seats, teams
         self.duel, self.choosy = seats == 2, choosy
         self.nosiness = self.pick([0, 0, 0.1, 0.3, 0.5])
@@ -79,7 +78,7 @@ class BoutAuthor:
         self.counters += ["points"] * self.chance(0.6) + ["cheer"] * teams
         self.steps, self.plans = 0, {}
         self.unsure = []
-        """Values that some may lack. They are read now and then, to bring about a true fault."""
+        """Values that may be unset. They are read now and then, to cause a real fault."""
         self.lucky = []
         """The counters that a roll or a choice is added to, and the loops whose length varies."""
 
@@ -312,7 +311,7 @@ class BoutAuthor:
         return self.pick([*endings, {"end": "bout"}]) if self.chance(2 * self.deadliness) else {}
 
     def loop_alone(self, scope):
-        """A loop that each takes by themselves, and perhaps a word on how it went."""
+        """A loop that each contestant takes alone, sometimes followed by a `say` of its count."""
         bout = dict(
             [self.step(scope), self.group(scope, self.pick(["counted", "counted", "fixed"]))]
         )

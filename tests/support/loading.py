@@ -1,4 +1,4 @@
-"""Rules with only their names and types checked, so that a fault can be left to show in a bout."""
+"""Loads rules with only names and types checked, so that a test can meet a fault in a bout."""
 
 import tourney
 from tourney.loader.reading import read

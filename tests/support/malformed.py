@@ -1,4 +1,4 @@
-"""What no request, link or line of a save may be."""
+"""Bad JSON, which must be refused in a request, a link or a line of a save."""
 
 MALFORMED = {
     "cut short": b'{"a": ',

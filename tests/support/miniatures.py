@@ -1,4 +1,4 @@
-"""The files of `inventing.Author`, with dice small enough to enumerate. Many have a fault."""
+"""Random rule files like `Author`'s, with dice small enough to enumerate. Many have a fault."""
 
 import json
 

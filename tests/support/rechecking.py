@@ -32,7 +32,7 @@ _LOOKS = {
 
 
 class Uncheckable(Exception):
-    """It needs a table, or holds a fraction that was cut short for printing."""
+    """The working needs a table, or holds a fraction that was rounded for printing."""
 
 
 def value_of(working):
@@ -84,7 +84,7 @@ def _face(die, sides):
 
 
 def _flat(text):
-    """It has no brackets left."""
+    """The value of a working that has no brackets left."""
     if re.search(" [<>≤≥=≠] ", text):
         return all(map(_holds, text.split(", ")))
     if found := re.fullmatch(r"(.*), (raised|lowered) to ([^,]*)", text):

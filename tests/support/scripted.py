@@ -98,7 +98,7 @@ def script(bouts, deciders=()):
 
 
 def favourites(fixture):
-    """Of `numbered` entrants, each scores 1 for every higher number in the bout."""
+    """A referee for `numbered` entrants: each scores 1 for every higher number in the bout."""
     order = sorted(fixture.contestants, key=int, reverse=True)
     return result(fixture, {name: score for score, name in enumerate(order)})
 
@@ -120,7 +120,7 @@ def chance(seed, most=2, leaving=0.05):
 
 
 def hold(stages, names, referee, seed=1, rounds=None):
-    """The outcome; each round that was asked for is added to `rounds`, with its results."""
+    """Runs a tournament and returns its outcome. Each round's results are added to `rounds`."""
     playing, results = conduct(stages, list(names), seed), None
     while True:
         try:
@@ -133,5 +133,5 @@ def hold(stages, names, referee, seed=1, rounds=None):
 
 
 def ranks(lines):
-    """`1A 2B 2C -D`."""
+    """Standings as text, such as `1A 2B 2C -D`. A dash means no rank."""
     return " ".join(f"{line.rank or '-'}{line.name}" for line in lines)

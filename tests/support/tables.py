@@ -20,7 +20,7 @@ class Served(Server):
         self.save, self.server = save, None
 
     def start(self, *arguments):
-        """With no arguments, it resumes."""
+        """Starts a new game, or resumes the saved one if there are no arguments."""
         game = (*arguments, "--save", self.save) if arguments else ("--resume", self.save)
         port = ("--port", 0) if arguments else ()
         self.server = start_server("play", *game, "--web", "--no-browser", *port)
@@ -51,7 +51,7 @@ class Served(Server):
         return self.post("watch", key)[1]["parts"]
 
     def links(self):
-        """By the player's name, with `room` and `gm`."""
+        """Each screen's link, keyed by the player's name, `room` or `gm`."""
         listed = self.screen(self.key)["links"]
         return {each["id"].removeprefix("player "): each["local"] for each in listed}
 

@@ -95,10 +95,10 @@ class Twins:
         self.games, self.viewers = games, viewers
         self.tables = [Table(game) for game in self.games] if screens else []
         self.compared = 0
-        """How often they were compared while the GM could tell them apart."""
+        """How many comparisons were made while the GM's reports of the two games differed."""
 
     def enter(self, line, secret=False):
-        """False if the games have come apart in the open."""
+        """Enters a line. Returns False if the games' public results now differ."""
         taken = [self._enter(game, line) for game in self.games[secret:]]
         self.redraw()
         return len(set(taken)) == 1 and open_results(self.games[0]) == open_results(self.games[1])

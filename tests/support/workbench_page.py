@@ -1,4 +1,4 @@
-"""The workbench's page, as a user finds their way about it."""
+"""Finds and uses the controls on the workbench's page, as a user would."""
 
 from playwright.sync_api import expect
 
@@ -59,7 +59,7 @@ def paste(target, rows):
 
 
 def figure(page, name):
-    """As it is after the change."""
+    """The cell that holds a figure's value under the changed rules."""
     row = page.locator("#odds:not(.stale) tr", has_text=name)
     return row.get_by_role("cell").nth(1)
 
@@ -72,7 +72,7 @@ def save(page, said, what="rule file"):
 
 
 def made(page, button):
-    """The page that the button makes."""
+    """Presses a button that makes a page, and returns the frame that shows it."""
     press(page, button)
     expect(page.locator("#page-title")).to_contain_text(button)
     expect(page.locator("#page-state")).to_be_empty()
