@@ -49,6 +49,7 @@ def test_roll_and_keep(load):
     assert furthest(scores(odds), in_floats(blown(icepool.d10).highest(5, 3))) < 1e-9
 
 
+@pytest.mark.sweep(every=4)
 @each_mechanic
 def test_best_play_takes_the_dice_when_they_are_the_better_bet(mechanic, load):
     """Each takes either the roll or a sure score, in secret."""

@@ -34,6 +34,7 @@ def contest(folder, step):
     return path
 
 
+@pytest.mark.sweep(every=4)
 @pytest.mark.parametrize("rules", CONTESTS)
 @pytest.mark.parametrize("size", [2, 3, 5])
 def test_text_and_json_tell_the_same_tournament(rules, size):
@@ -149,6 +150,7 @@ def test_a_drawn_seed_is_printed_and_repeats_the_run():
     assert printed("run", "foot", "--fill", 3, "--seed", seeds[0]) == texts[0]
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     "arguments", [("joust", "-v"), ("joust-5e", "--format", "json")], ids=["text", "json"]
 )

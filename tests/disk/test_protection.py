@@ -154,6 +154,7 @@ def test_nothing_else_that_is_written_replaces_a_save():
     assert contents() == before
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     "command",
     [

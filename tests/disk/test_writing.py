@@ -73,6 +73,7 @@ def test_each_usual_way_of_writing_would_be_noticed(line):
     assert list(writes(ast.parse(line)))
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     "arguments",
     [

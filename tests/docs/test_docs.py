@@ -78,6 +78,7 @@ def test_a_complete_example_runs(bout, text):
         bout(text, seed)
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("title", RECIPES)
 @pytest.mark.parametrize(
     "commands",

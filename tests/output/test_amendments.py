@@ -52,6 +52,7 @@ def recipe(*command):
     return re.findall("<li>(.*?)</li>", section)
 
 
+@pytest.mark.sweep(every=4)
 @pytest.mark.parametrize("format", ["text", "markdown", "html"])
 @pytest.mark.parametrize("command", [("run", "--fill", 3), ("compare", "--runs", 50), ("odds",)])
 def test_every_format_lists_each_change_and_no_other(house, command, format):

@@ -28,6 +28,7 @@ def play(typed, *arguments):
     assert result.exit_code == 0, result.output
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("format", ["text", "markdown", "csv"])
 @pytest.mark.parametrize("flags", [(), ("-v",)])
 def test_a_game_played_by_itself_is_shown_as_run_prints_it(format, flags):

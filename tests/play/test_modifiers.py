@@ -163,6 +163,7 @@ def test_where_low_is_good_the_ruling_keeps_its_name(line, kept):
     assert latest(evening) == kept
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     ("rules", "lines"),
     [

@@ -186,6 +186,7 @@ MISHAPS = {
 }
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("more", [0, 2], ids=["just before leaving", "between entries"])
 @pytest.mark.parametrize("mishap", MISHAPS)
 def test_a_save_that_a_sync_folder_replaces_loses_nothing(mishap, more, folder):

@@ -152,6 +152,7 @@ def test_a_player_is_not_asked_for_the_dice_of_a_secret():
     assert len(evening.rolls("Job", "toss")[0]) == 2
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("before", [[], ["normal"]], ids=["before the bout", "under way"])
 def test_the_players_odds_do_not_move_with_a_secret_column(before):
     evening = Evening("joust-5e")

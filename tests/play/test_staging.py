@@ -152,6 +152,7 @@ def test_skip_stops_at_the_first_prompt_after_a_counter_changes(seed):
     assert evening.chosen("Job") == ["wide"] * (len(turns) - 1)
 
 
+@pytest.mark.slow
 def test_skipping_takes_under_a_third_of_the_prompts_for_the_same_results():
     game = "joust-5e", "name,player,str\nJob,Ann,16\nBetyn,Bo,16\n", "--fill", 4
     slow, quick = Evening(*game), Evening(*game)

@@ -114,6 +114,7 @@ def test_the_same_over_many_whole_games(twins, name):
     assert sum(games) > 10
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("name", ["league", "festival", "pairs"])
 def test_a_secret_that_decides_nothing_leaves_no_trace_to_the_very_end(twins, name):
     pair = twins(name, 3)
@@ -123,6 +124,7 @@ def test_a_secret_that_decides_nothing_leaves_no_trace_to_the_very_end(twins, na
     assert pair.compared == 1
 
 
+@pytest.mark.slow
 def test_odds_and_hints_do_not_move(twins):
     pair = twins("joust-5e", 1)
     for ruling in ("set job strength 20", "modifier job attack +9", "set job left eye lost yes"):

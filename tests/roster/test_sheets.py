@@ -138,6 +138,7 @@ def test_a_total_of_zero_is_not_a_total_left_out():
     assert win(f"{proficient},animal_handling=0") < win("") < win(proficient)
 
 
+@pytest.mark.slow
 def test_hit_points_matter_only_with_the_option_and_the_option_only_with_them():
     def win(*arguments):
         return data("odds", "joust-5e", *arguments)["win"]["A"]

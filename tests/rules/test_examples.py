@@ -35,6 +35,7 @@ def test_every_example_passes_strictly(command):
     printed(command, "--strict", EXAMPLES)
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("contest", CONTESTS)
 def test_a_contest_needs_no_roster(contest):
     result = data("run", EXAMPLES / f"{contest}.yaml", "--seed", 1)

@@ -2,7 +2,8 @@
 
 import json
 
-import tourney
+from tourney.analysis.check.rule_file import check
+from tourney.loader.source.files import source_of
 from tourney.roster.files import read_roster
 
 NUMBERS = "strength dexterity wisdom proficiency armor_class hit_points animal_handling insight"
@@ -14,8 +15,7 @@ RULES += "".join(f"  {column}: no\n" for column in FLAGS.split())
 
 def reader(folder):
     """Returns a function that reads a file as one dict per entrant. `?reason` means unknown."""
-    (folder / "trial.yaml").write_text(RULES)
-    columns = tourney.load(folder / "trial.yaml")._ruleset.columns
+    columns = check(source_of(RULES.encode(), "trial.yaml")).rules.columns
 
     def read(content, name="hero.json", encoding="utf-8"):
         text = content if isinstance(content, str) else json.dumps(content)

@@ -32,6 +32,7 @@ def comments(text):
     return [line[line.index("#") :] for line in text.splitlines() if "#" in line]
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("house_rule", [False, True])
 @pytest.mark.parametrize("file", FILES)
 def test_an_edit_changes_its_own_cell_alone_and_can_be_put_back(file, house_rule):

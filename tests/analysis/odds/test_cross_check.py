@@ -58,6 +58,7 @@ def samples(monkeypatch):
     return sizes
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     "command",
     [

@@ -13,6 +13,7 @@ from tourney.analysis.exact import bout
 CONTESTS = sorted((ROOT / "tests" / "data" / "contests").glob("*.yaml"))
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("path", CONTESTS, ids=lambda path: path.stem)
 def test_it_agrees_with_a_program_written_for_the_contest(path):
     found = data("odds", path, "A")
@@ -40,6 +41,7 @@ HAND = """
 """
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     ("text", "how", "named", "instead"),
     [

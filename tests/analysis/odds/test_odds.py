@@ -220,6 +220,7 @@ def test_a_loop_that_each_takes_alone_counts_the_turns_of_both(winner, draw, mon
     assert odds.mean_length == pytest.approx(6 + 6 - 36 / 11)
 
 
+@pytest.mark.sweep(every=4)
 @pytest.mark.parametrize("name", ["head-start", "hunt", "initiative", "push-your-luck"])
 def test_the_length_of_a_large_contest_agrees_with_sampling(name):
     path = ROOT / "tests" / "data" / "contests" / f"{name}.yaml"

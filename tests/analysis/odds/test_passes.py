@@ -60,14 +60,19 @@ def name_of(passes):
     return "all" if not off else "none" if off[1:] else f"without {off[0].name}"
 
 
-@pytest.mark.parametrize("first", [0, *slow(*range(150, 1000, 150))])
-def test_every_figure_agrees_with_enumeration(first):
-    found = verdicts(range(first, first + 150), with_passes(ALL_PASSES))
+QUICK_SEEDS = [*range(30), 61, 143]
+"""They include the seeds that show the planted faults, below."""
+BATCHES = [range(first, first + 150) for first in range(0, 1000, 150)]
+
+
+@pytest.mark.parametrize("seeds", [QUICK_SEEDS, *slow(*BATCHES)])
+def test_every_figure_agrees_with_enumeration(seeds):
+    found = verdicts(seeds, with_passes(ALL_PASSES))
     assert_most_agree(found)
     assert found[FAULTS]
 
 
-@pytest.mark.parametrize("count", [6, *slow(100)])
+@pytest.mark.parametrize("count", [3, *slow(100)])
 @pytest.mark.parametrize("passes", SWITCHES[1:], ids=name_of)
 def test_it_agrees_with_a_pass_left_out(passes, count):
     first = SWITCHES.index(passes) * 5
@@ -94,13 +99,14 @@ def test_bouts_that_are_explored_together_agree(count):
     assert_most_agree(verdicts(range(count), lambda bout, *_: agreeing.compare_lineups(bout)), 0.6)
 
 
-@pytest.mark.parametrize("count", [100, *slow(1000)])
+@pytest.mark.parametrize("count", [30, *slow(1000)])
 def test_the_lean_program_gives_what_the_whole_one_does(count):
     assert_most_agree(verdicts(range(count), lambda bout, *_: agreeing.compare_simulation(bout)))
 
 
 def test_the_made_up_bouts_use_the_whole_language():
-    bouts = [(text, bout) for text, bout, _ in map(invented, range(150)) if bout]
+    made = [made_up_bout(Random(seed)) for seed in range(150)]
+    bouts = [(text, bout) for text, bout in made if bout]
     assert {len(bout.names) for _, bout in bouts} == {1, 2, 3, 4}
     words = "turns until everyone shared secret peek reroll assign allow otherwise first leave end"
     words += " win lose out afterwards survivor teams advantage by prefer"

@@ -104,6 +104,7 @@ def solution(rules, a, b):
     return solve(rules._ruleset, pair)
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("case", CASES, ids=[case["rules"] for case in CASES])
 def test_the_reference_values(case):
     found = solution(tourney.load(case["rules"], case["options"]), case["a"], case["b"])
@@ -430,6 +431,7 @@ def test_a_solver_that_gives_up_is_an_error(write, monkeypatch):
     assert "the solver found no best play at 'coin': Time limit reached" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_5e_joust_with_three_lances():
     assert solved("joust-5e", "--set", "lance_limit=3")["value"]["A"] == near(0.5)
 
