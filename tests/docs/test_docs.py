@@ -71,12 +71,14 @@ def bout(tmp_path):
     return fight
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("text", list(rule_files()))
 def test_a_complete_example_runs(bout, text):
     for seed in range(5):
         bout(text, seed)
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("title", RECIPES)
 @pytest.mark.parametrize(
     "commands",

@@ -97,9 +97,17 @@ def leaks(texts, game):
     ]
 
 
-@settings(max_examples=30)
-@given(lines=st.lists(LINES, min_size=3, max_size=10), pause=st.booleans())
-def test_nothing_secret_reaches_a_player_or_the_audience(rules, lines, pause):
+@pytest.mark.parametrize("games", [5, pytest.param(30, marks=pytest.mark.slow)])
+def test_nothing_secret_reaches_a_player_or_the_audience(rules, games):
+    @settings(max_examples=games)
+    @given(lines=st.lists(LINES, min_size=3, max_size=10), pause=st.booleans())
+    def any_game(lines, pause):
+        assert_nothing_leaks(rules, lines, pause)
+
+    any_game()
+
+
+def assert_nothing_leaks(rules, lines, pause):
     field = [rules.entrant("Job", player="Ann"), rules.entrant("Ivo", player="Bo"), "Cai", "Dag"]
     game = rules.play([*field, "Eda"], seed=SEED, pause=pause)
     for line in lines:
@@ -144,6 +152,7 @@ def test_a_player_is_not_asked_for_the_dice_of_a_secret():
     assert len(evening.rolls("Job", "toss")[0]) == 2
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("before", [[], ["normal"]], ids=["before the bout", "under way"])
 def test_the_players_odds_do_not_move_with_a_secret_column(before):
     evening = Evening("joust-5e")

@@ -35,6 +35,7 @@ def test_every_example_passes_strictly(command):
     printed(command, "--strict", EXAMPLES)
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("contest", CONTESTS)
 def test_a_contest_needs_no_roster(contest):
     result = data("run", EXAMPLES / f"{contest}.yaml", "--seed", 1)
@@ -66,6 +67,7 @@ def festival_bouts(*settings):
     return [bout for held in report["contests"] for s in held["stages"] for bout in s["bouts"]]
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     "dial", ["unhorse_points=5", "unhorse_points=0", "unhorse_points=12", "points_cap=4", "tilts=4"]
 )

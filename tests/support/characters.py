@@ -1,8 +1,9 @@
-"""Reads a character file for a contest that has a column for most of what one can give."""
+"""Reads character files, using a contest that has a column for most of the values in them."""
 
 import json
 
-import tourney
+from tourney.analysis.check.rule_file import check
+from tourney.loader.source.files import source_of
 from tourney.roster.files import read_roster
 
 NUMBERS = "strength dexterity wisdom proficiency armor_class hit_points animal_handling insight"
@@ -13,9 +14,8 @@ RULES += "".join(f"  {column}: no\n" for column in FLAGS.split())
 
 
 def reader(folder):
-    """Gives each entrant's name and the values read, with `?reason` for one left to the GM."""
-    (folder / "trial.yaml").write_text(RULES)
-    columns = tourney.load(folder / "trial.yaml")._ruleset.columns
+    """Returns a function that reads a file as one dict per entrant. `?reason` means unknown."""
+    columns = check(source_of(RULES.encode(), "trial.yaml")).rules.columns
 
     def read(content, name="hero.json", encoding="utf-8"):
         text = content if isinstance(content, str) else json.dumps(content)
