@@ -24,7 +24,8 @@ def python(code, *arguments):
     [
         ("--version", "numpy yaml lark jsonschema rich"),
         ("--help", "numpy yaml lark jsonschema rich"),
-        ("run joust", "jinja2 networkx highspy openpyxl flask tourney.play tourney.analysis.odds"),
+        ("run joust", "jinja2 networkx highspy openpyxl flask bs4 pebble"),
+        ("run joust", "tourney.play tourney.analysis.exact tourney.analysis.statespace"),
     ],
 )
 def test_what_is_not_needed_is_not_imported(command, spared):

@@ -67,7 +67,6 @@ def test_the_frozen_files_are_unedited(release):
     assert facts.checksums(release) == (release / "SHA256SUMS").read_text("utf-8").splitlines()
 
 
-@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(("release", "line", "expected"), cases(saves=False))
 def test_a_command_gives_what_it_gave(release, line, expected, copies, monkeypatch):
     monkeypatch.chdir(copies[release])
@@ -76,7 +75,6 @@ def test_a_command_gives_what_it_gave(release, line, expected, copies, monkeypat
     assert sorted(found) == CORRECTED.get((release.name, line), [])
 
 
-@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(("release", "name", "expected"), cases(saves=True))
 def test_a_save_replays_as_it_was_played(release, name, expected):
     viewer = None if release.name == "v1" else "gm"  # The first release had no --as.
