@@ -13,7 +13,7 @@ from tourney.engine.referee.teams import sides_of
 from tourney.engine.runtime.machine import Machine
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Step, walk
+from tourney.model.steps import Cases, Group, RollOrChoice, Step, walk
 
 Shares = Mapping[str, float]
 HAPPENS, AVERAGES = "happens", "averages"
@@ -77,7 +77,7 @@ class Matchup:
             step.name
             for step in steps
             if (step.when or step in cases) and step not in off
-            if not step.quiet and (step.say or step.ending or step.adds or step.sets)
+            if not step.quiet and any(not isinstance(a, RollOrChoice | Cases) for a in step.actions)
         ]
 
     def by_side(self, by_seat: Sequence[float] | Column) -> dict[str, float]:

@@ -182,9 +182,9 @@ def _of_team(expr: Expr, scope: Scope) -> bool | None:
 
 def _winner(top: Block, bout: tuple[Rule, ...]) -> list[Scalar]:
     """Where a bout scores points and the file says nothing else, they decide it."""
-    changes = (change for s in walk(bout) if isinstance(s, Step) for change in s.sets + s.adds)
+    scored = any(POINTS in rule.changes() for rule in walk(bout) if isinstance(rule, Step))
     counted = any(block.name == POINTS for block in top.blocks("counters", "start"))
-    if "winner" not in top and counted and any(change.name == POINTS for change in changes):
+    if "winner" not in top and counted and scored:
         return [Scalar(f"highest {POINTS}", top.place)]
     return top.items("winner")
 
@@ -220,7 +220,7 @@ def _npc_rolls(top: Block, attributes: Mapping[str, Field], scope: Scope) -> Ite
             with scope.findings.noting():
                 total = fit(bind(dice, scope, type, rolling=type != DICE), type)
             if total:
-                yield Step(block.name, block.place, roll=Roll(total))
+                yield Step(block.name, block.place, actions=(Roll(total, block.name),))
 
 
 def _requirement(block: Block, scope: Scope, top: Block) -> Requirement:

@@ -158,10 +158,8 @@ class Ruleset:
         """The type of each counter, and of each value that a step makes."""
         types = {name: counter.type for name, counter in self.counters.items()}
         for step in self.every_step():
-            made = {change.name: change.value.type for change in step.sets}
-            made |= {step.rolled: step.roll.total.type} if step.roll and step.rolls_a_value else {}
-            made |= dict.fromkeys(step.decision.names, step.decision.type) if step.decision else {}
-            types |= {name: type for name, type in made.items() if name not in types}
+            for action in step.actions:
+                types |= {name: type for name, type in action.gives().items() if name not in types}
         return types
 
     def every_step(self) -> list[Step]:

@@ -1,8 +1,21 @@
-"""The steps of a bout."""
+"""The steps of a bout. A step is a condition and a list of actions, which are taken in order.
 
+    strike:                       Step("strike", when=…, actions=(
+      when: mounted
+      roll: d20 + 2                   Roll(…, kept_as="strike"),
+      add: {points: strike}           AddToValue("points", …),
+      say: $name strikes              Saying(…)))
+
+Each action declares what it reads and changes, so most code need not know which kinds there are.
+`loader/steps/verbs.py` reads actions, `engine/instructions/` compiles them, and
+`output/handout/actions.py` puts them into words.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Literal, TypeVar
 
 from tourney.model.expressions import Expr, Narration, Party, Preference
 from tourney.model.tables import Menu, Type
@@ -12,19 +25,72 @@ RANDOM = "random"
 
 Sharing = Literal["", "bout", "team"]
 """Who has one value between them."""
+EndingKind = Literal["win", "lose", "out", "leave", "end"]
 
 
-@dataclass(frozen=True)
-class Roll:
+class Action(ABC):
+    """One thing that a step does."""
+
+    @abstractmethod
+    def expressions(self) -> list[Expr]:
+        """Every expression in it."""
+
+    @abstractmethod
+    def gives(self) -> Mapping[str, Type]:
+        """The values and counters that it gives a new value, each with that value's type."""
+
+    def adds_to(self) -> tuple[str, ...]:
+        """The values and counters that it adds to."""
+        return ()
+
+    def if_skipped(self) -> Mapping[str, Expr]:
+        """The values that it gives to those who fail the step's `when`."""
+        return {}
+
+
+AnAction = TypeVar("AnAction", bound=Action)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RollOrChoice(Action):
+    """An action that needs dice or an answer from a player."""
+
+    ask: Narration | None = None
+    """What the player is asked, or told that they are rolling for."""
+    otherwise: Expr | None = None
+    """What it comes to for those who fail the step's `when`."""
+
+    @abstractmethod
+    def terms(self) -> list[Expr]:
+        """The expressions that settle how it can come out."""
+
+    def expressions(self) -> list[Expr]:
+        asked = self.ask.expressions() if self.ask else []
+        return [*_present(self.otherwise), *self.terms(), *asked]
+
+    def if_skipped(self) -> Mapping[str, Expr]:
+        return dict.fromkeys(self.gives(), self.otherwise) if self.otherwise else {}
+
+
+@dataclass(frozen=True, eq=False)
+class Roll(RollOrChoice):
+    """`roll` or `reroll`."""
+
     total: Expr
+    kept_as: str
+    """The name of the result. Empty if the step's decision assigns the dice one by one."""
     advantage: Expr | None = None
     disadvantage: Expr | None = None
     again: str = ""
     """For a reroll, the earlier step whose roll this is."""
     picked: Expr | None = None
     """If only some dice are rerolled: that step's pool, with those picked up."""
-    ask: Narration | None = None
-    """What a player is told that they are rolling for."""
+
+    def terms(self) -> list[Expr]:
+        return _present(self.total, self.advantage, self.disadvantage, self.picked)
+
+    def gives(self) -> Mapping[str, Type]:
+        return {self.kept_as: self.total.type} if self.kept_as else {}
 
 
 @dataclass(frozen=True)
@@ -58,12 +124,13 @@ class Plan:
 
     def expressions(self) -> list[Expr]:
         mixed = [part for pair in self.mix for part in pair]
-        found = [self.when, self.pick, *(wish.of for wish in self.prefer), *mixed]
-        return [part for part in found if part]
+        return _present(self.when, self.pick, *(wish.of for wish in self.prefer), *mixed)
 
 
 @dataclass(frozen=True, eq=False)
-class Decision:
+class Decision(RollOrChoice):
+    """`choose` or `assign`."""
+
     names: tuple[str, ...]
     """The values that it makes: the step's own name, or the names under `assign`."""
     type: Type
@@ -73,7 +140,6 @@ class Decision:
     allow: Expr | None = None
     peek: Expr | None = None
     by_gm: bool = False
-    ask: Narration | None = None
 
     def offered(self) -> list[Expr]:
         """The expressions that settle what may be chosen."""
@@ -85,21 +151,83 @@ class Decision:
                 found += items
         return found
 
+    def terms(self) -> list[Expr]:
+        return _present(self.peek, *self.offered())
 
-@dataclass(frozen=True)
-class Change:
-    """One line of `set` or `add`."""
+    def expressions(self) -> list[Expr]:
+        plans = dict.fromkeys(plan for plans in self.plans.values() for plan in plans)
+        return super().expressions() + [expr for plan in plans for expr in plan.expressions()]
+
+    def gives(self) -> Mapping[str, Type]:
+        return dict.fromkeys(self.names, self.type)
+
+
+@dataclass(frozen=True, eq=False)
+class SetValue(Action):
+    """One line of `set` or `formulas`."""
+
+    name: str
+    value: Expr
+    formula: bool = False
+    """Whether later steps work it out afresh, and do not read what is set here."""
+
+    def expressions(self) -> list[Expr]:
+        return [self.value]
+
+    def gives(self) -> Mapping[str, Type]:
+        return {self.name: self.value.type}
+
+
+@dataclass(frozen=True, eq=False)
+class AddToValue(Action):
+    """One line of `add`."""
 
     name: str
     value: Expr
     who: Expr | None = None
-    formula: bool = False
-    """Whether later steps work it out afresh, and do not read what is set here."""
+    """Who receives it, if not the one who takes the step."""
+
+    def expressions(self) -> list[Expr]:
+        return _present(self.value, self.who)
+
+    def gives(self) -> Mapping[str, Type]:
+        return {}
+
+    def adds_to(self) -> tuple[str, ...]:
+        return (self.name,)
+
+
+@dataclass(frozen=True, eq=False)
+class Cases(Action):
+    """`first`. Each case is a step, which declares its own expressions and values."""
+
+    cases: tuple["Step", ...]
+
+    def expressions(self) -> list[Expr]:
+        return []
+
+    def gives(self) -> Mapping[str, Type]:
+        return {}
+
+
+@dataclass(frozen=True, eq=False)
+class Saying(Action):
+    """`say`."""
+
+    words: Narration
+
+    def expressions(self) -> list[Expr]:
+        return self.words.expressions()
+
+    def gives(self) -> Mapping[str, Type]:
+        return {}
 
 
 @dataclass(frozen=True)
-class Ending:
-    kind: Literal["win", "lose", "out", "leave", "end"]
+class Ending(Action):
+    """`win`, `lose`, `out`, `leave` or `end`."""
+
+    kind: EndingKind
     detail: str = ""
     """The reason given, or the loop that is left or ended. With no loop, `end` ends the bout."""
 
@@ -108,24 +236,22 @@ class Ending:
         """Whether it only skips steps, and settles no result."""
         return self.kind in ("leave", "end")
 
+    def expressions(self) -> list[Expr]:
+        return []
+
+    def gives(self) -> Mapping[str, Type]:
+        return {}
+
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """A step, or a case under a step's `first`. The fields take effect in this order."""
+    """A step, or a case under a step's `first`."""
 
     name: str
     place: Place
     when: Expr | None = None
-    roll: Roll | None = None
-    decision: Decision | None = None
-    sets: tuple[Change, ...] = ()
-    adds: tuple[Change, ...] = ()
-    cases: tuple["Step", ...] = ()
-    say: Narration | None = None
-    ending: Ending | None = None
+    actions: tuple[Action, ...] = ()
     secret_until: str = ""
-    otherwise: Expr | None = None
-    """What its roll or choice comes to for those who fail its `when`."""
     shared: Sharing = ""
     everyone: bool = False
     """Whether all who are still in take it, whoever takes the group around it."""
@@ -134,36 +260,73 @@ class Step:
     explain: str = ""
     """The GM's own words for the handout, with their figures filled in."""
 
+    def expressions(self) -> list[Expr]:
+        """Every expression in the step and in the tactics for it, but not in its cases."""
+        found = _present(self.when)
+        for action in self.actions:
+            found += action.expressions()
+        return found
+
+    def makes(self) -> list[str]:
+        """The names that the step gives a new value, not counting its cases."""
+        return [name for action in self.actions for name in action.gives()]
+
+    def changes(self) -> list[str]:
+        """The names that it gives a new value or adds to."""
+        return self.makes() + [name for action in self.actions for name in action.adds_to()]
+
+    def if_skipped(self) -> dict[str, Expr]:
+        """The values that it gives to those who fail its `when`."""
+        return {name: value for a in self.actions for name, value in a.if_skipped().items()}
+
+    def every(self, kind: type[AnAction]) -> tuple[AnAction, ...]:
+        """Its actions of one kind."""
+        return tuple(action for action in self.actions if isinstance(action, kind))
+
+    def find(self, kind: type[AnAction]) -> AnAction | None:
+        """Its first action of one kind."""
+        return next(iter(self.every(kind)), None)
+
+    # The rest are shorthands for the kinds that are asked for most. A new kind needs none.
+
+    @cached_property
+    def roll(self) -> Roll | None:
+        return self.find(Roll)
+
+    @cached_property
+    def decision(self) -> Decision | None:
+        return self.find(Decision)
+
+    @cached_property
+    def sets(self) -> tuple[SetValue, ...]:
+        return self.every(SetValue)
+
+    @cached_property
+    def adds(self) -> tuple[AddToValue, ...]:
+        return self.every(AddToValue)
+
+    @cached_property
+    def cases(self) -> tuple["Step", ...]:
+        return tuple(case for action in self.every(Cases) for case in action.cases)
+
+    @cached_property
+    def say(self) -> Narration | None:
+        saying = self.find(Saying)
+        return saying.words if saying else None
+
+    @cached_property
+    def ending(self) -> Ending | None:
+        return self.find(Ending)
+
     @property
     def rolls_a_value(self) -> bool:
-        """Whether the roll is kept under the step's name, and not placed die by die."""
-        return self.roll is not None and self.decision is None
+        """Whether it has a roll whose result is kept, and not assigned die by die."""
+        return bool(self.roll and self.roll.kept_as)
 
     @property
     def rolled(self) -> str:
-        """The name that its roll is kept under."""
-        return self.roll.again or self.name if self.roll else self.name
-
-    def makes(self) -> list[str]:
-        """The names that the step itself gives a value to, its cases aside."""
-        rolled = [self.rolled] if self.rolls_a_value else []
-        chosen = self.decision.names if self.decision else ()
-        return [*rolled, *chosen, *(change.name for change in self.sets)]
-
-    def expressions(self) -> list[Expr]:
-        """Every expression in the step itself, those of tactics among them."""
-        found = [self.when, self.otherwise]
-        if roll := self.roll:
-            found += [roll.total, roll.advantage, roll.disadvantage, roll.picked]
-            found += roll.ask.expressions() if roll.ask else []
-        if decision := self.decision:
-            plans = dict.fromkeys(plan for plans in decision.plans.values() for plan in plans)
-            found += [decision.peek, *decision.offered()]
-            found += [expr for plan in plans for expr in plan.expressions()]
-            found += decision.ask.expressions() if decision.ask else []
-        found += [part for change in self.sets + self.adds for part in (change.value, change.who)]
-        found += self.say.expressions() if self.say else []
-        return [expr for expr in found if expr]
+        """The name that its roll goes by: for a reroll, that of the earlier step."""
+        return self.roll.again if self.roll and self.roll.again else self.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,7 +361,7 @@ class Group:
 
     def expressions(self) -> list[Expr]:
         order = [preference.of for preference in self.turns or ()]
-        return [expr for expr in (self.when, self.times, *order, self.until) if expr]
+        return _present(self.when, self.times, *order, self.until)
 
 
 Rule = Step | Group
@@ -209,3 +372,7 @@ def walk(rules: Iterable[Rule]) -> Iterator[Rule]:
     for rule in rules:
         yield rule
         yield from walk(rule.steps if isinstance(rule, Group) else rule.cases)
+
+
+def _present(*exprs: Expr | None) -> list[Expr]:
+    return [expr for expr in exprs if expr]

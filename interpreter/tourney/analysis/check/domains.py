@@ -27,7 +27,17 @@ from tourney.model.expressions import (
 )
 from tourney.model.modifiers import MODIFIERS
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Numbers, Placing, Rule, Step
+from tourney.model.steps import (
+    AddToValue,
+    Decision,
+    Group,
+    Numbers,
+    Placing,
+    Roll,
+    Rule,
+    SetValue,
+    Step,
+)
 from tourney.model.tables import POOL
 from tourney.model.values import Kind, Number
 
@@ -150,26 +160,41 @@ class Domains:
         return values
 
     def _given(self, name: str, step: Step) -> Iterator[Column]:
-        yield from (self.of(change.value) for change in step.sets if change.name == name)
-        if step.roll and step.rolls_a_value and name == step.rolled:
-            yield self.of(step.roll.total)
-        if step.otherwise and name in (step.decision.names if step.decision else [step.rolled]):
-            yield self.of(step.otherwise)
-        if step.roll and name == natural(step.rolled):
-            yield np.zeros(int(bool(step.otherwise)), int)
-            thrown = [part for part in step.roll.total.walk() if isinstance(part, Thrown)]
-            yield from map(self.of, thrown)
-            yield np.zeros(int(len(thrown) > 1 or thrown[0] not in _plain(step.roll.total)), int)
-        if step.decision and name in step.decision.names:
-            match step.decision.offer, step.roll and step.roll.total:
-                case Numbers(low, high), _:
-                    yield _between(self.of(low).min(), self.of(high).max())
-                case Placing(), Thrown() as dice:
-                    yield self._faces(dice)
-                case Placing(items=items), _:
-                    yield from map(self.of, items)
+        """The values that a step can give to the name, not counting what `add` adds."""
+        for action in step.actions:
+            if skipped := action.if_skipped().get(name):
+                yield self.of(skipped)
+            match action:
+                case Roll() if name == natural(step.rolled):
+                    yield from self._natural(action)
+                case _ if name not in (*action.gives(), *action.adds_to()):
+                    pass
+                case AddToValue():
+                    pass
+                case SetValue(value=value) | Roll(total=value):
+                    yield self.of(value)
+                case Decision():
+                    yield from self._options(action, step.roll)
                 case _:
                     raise Unknown
+
+    def _natural(self, roll: Roll) -> Iterator[Column]:
+        """It is 0 for one who throws no dice."""
+        thrown = [part for part in roll.total.walk() if isinstance(part, Thrown)]
+        yield from map(self.of, thrown)
+        if roll.otherwise or len(thrown) > 1 or thrown[0] not in _plain(roll.total):
+            yield np.zeros(1, int)
+
+    def _options(self, decision: Decision, roll: Roll | None) -> Iterator[Column]:
+        match decision.offer:
+            case Numbers(low, high):
+                yield _between(self.of(low).min(), self.of(high).max())
+            case Placing() if roll and isinstance(roll.total, Thrown):
+                yield self._faces(roll.total)
+            case Placing(items=items):
+                yield from map(self.of, items)
+            case _:
+                raise Unknown
 
     def bounds(self, variable: Expr) -> tuple[float, float]:
         """For a number whose values cannot be listed, what it is sure to lie between."""

@@ -13,7 +13,7 @@ from tourney.engine.instructions.flow import Again, waiting
 from tourney.engine.instructions.instruction import Begin, Fire, Instruction
 from tourney.model.expressions import Const, Expr, Party, Read, Who, natural, pool_of
 from tourney.model.ruleset import POINTS, Ruleset
-from tourney.model.steps import Change, Group, Rule, Step, walk
+from tourney.model.steps import AddToValue, Group, Rule, SetValue, Step, walk
 from tourney.model.tables import NUMBER
 from tourney.problems import Problem, warning
 
@@ -118,7 +118,7 @@ def _about_others(
             continue
         followed.add(read.name)
         for step, guards in steps:
-            sources = [c.value for c in step.sets + step.adds if c.name == read.name]
+            sources = [c.value for c in _changes(step) if c.name == read.name]
             sources += [step.roll.total] if step.roll and step.rolled == read.name else []
             reads += _reads([*sources, *guards] if sources else [])
     return False
@@ -186,12 +186,16 @@ def _guarded(
         around = conditions if rivals else around
 
 
+def _changes(step: Step) -> list[SetValue | AddToValue]:
+    return [*step.sets, *step.adds]
+
+
 def _changed(steps: Iterable[Step]) -> set[str]:
-    names = {name for step in steps for name in (*step.makes(), *(c.name for c in step.adds))}
+    names = {name for step in steps for name in step.changes()}
     return {form for name in names for form in (name, natural(name), pool_of(name))}
 
 
-def _to_another(change: Change) -> bool:
+def _to_another(change: AddToValue) -> bool:
     who = change.who
     return who is not None and not (isinstance(who, Who) and who.party is Party.ME)
 

@@ -17,13 +17,14 @@ from tourney.engine.columns.faults import Fault
 from tourney.engine.columns.numbers import Column
 from tourney.engine.drivers.sampling import keys
 from tourney.engine.instructions.decisions import Decide
-from tourney.engine.instructions.instruction import Fire, Instruction, Say
+from tourney.engine.instructions.instruction import Fire, Instruction
+from tourney.engine.instructions.saying import Say
 from tourney.engine.referee.field import admit
 from tourney.engine.runtime.machine import ENTRANT, Machine
 from tourney.engine.runtime.program import Program, compile_alone, compile_bout
 from tourney.model.expressions import CHAMPION, RANK, VICTOR, Read
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Step, walk
+from tourney.model.steps import walk
 from tourney.model.values import Kind, show
 from tourney.problems import Place, Problem, TourneyError
 from tourney.spelling import series
@@ -155,8 +156,8 @@ class _TrialRun:
         self.trial.departures.watch(instruction, before, after)
         if isinstance(instruction, Fire) and rule:
             self.trial.fired.add(rule.name)
-        elif isinstance(instruction, Say) and isinstance(rule, Step) and rule.say:
-            for expr in rule.say.expressions():
+        elif isinstance(instruction, Say):
+            for expr in instruction.words.expressions():
                 self.context.evaluator(before)(expr, before.columns[instruction.mask])
 
     def _problem(self, fault: Fault, instruction: Instruction, batch: Batch) -> Problem:
@@ -172,7 +173,7 @@ class _TrialRun:
             makers = [step for step in self.rules.every_step() if fault.about[0] in step.makes()]
             exprs = [step.when for step in makers if step.when]
             for step in makers:
-                if step.when and step.name == fault.about[0] and not step.otherwise:
+                if step.when and step.name == fault.about[0] and not step.if_skipped():
                     advice += (
                         f"\nor give '{step.name}' an 'otherwise': its value for those who skip it"
                     )

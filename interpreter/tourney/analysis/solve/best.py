@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from tourney.engine.expressions.value_codec import ValueCodec
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Step
+from tourney.model.steps import Action, Cases, Decision, Group, Step
 from tourney.model.values import Kind
 from tourney.problems import Place, error
 from tourney.spelling import fold, suggest
@@ -36,10 +36,14 @@ def with_best(rules: Ruleset, barred: Collection[str] = ()) -> Ruleset:
         """A choice that cannot bear on who wins, or is the GM's, goes as for the default tactic."""
         if isinstance(rule, Group):
             return replace(rule, steps=planned(rule.steps, in_bout))
-        if (decision := rule.decision) and (decision.by_gm or not in_bout):
-            plans = {**decision.plans, name: decision.plans[column.default]}
-            decision = replace(decision, plans=plans)
-        return replace(rule, decision=decision, cases=planned(rule.cases, in_bout))
+        return replace(rule, actions=tuple(in_action(each, in_bout) for each in rule.actions))
+
+    def in_action(action: Action, in_bout: bool) -> Action:
+        if isinstance(action, Cases):
+            return Cases(planned(action.cases, in_bout))
+        if isinstance(action, Decision) and (action.by_gm or not in_bout):
+            return replace(action, plans={**action.plans, name: action.plans[str(column.default)]})
+        return action
 
     plain = replace(
         rules,

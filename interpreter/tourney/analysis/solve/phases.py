@@ -15,9 +15,10 @@ from tourney.engine.instructions.decisions import Decide, Peek
 from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.endings import Judge, Settle
 from tourney.engine.instructions.flow import Branch, Turn, taking
-from tourney.engine.instructions.instruction import Begin, Reveal, Say
+from tourney.engine.instructions.instruction import Begin, Reveal
 from tourney.engine.instructions.probes import Probes
 from tourney.engine.instructions.questions import hand
+from tourney.engine.instructions.saying import Say
 from tourney.engine.passes import ALL_PASSES, Pass
 from tourney.engine.runtime.program import Program, compile_bout
 from tourney.model.expressions import PEEKING, VICTOR, Expr
@@ -172,8 +173,7 @@ def find_phases(liveness: Liveness) -> dict[int, Phase]:
             )
             phase.made = set().union(*map(liveness.changes, range(phase.start, at + 1)))
         if isinstance(instruction, Say) and hidden.keys() - {None} and rule not in hiding:
-            say = instruction.rule.say
-            told.append(Told(instruction.mask, tuple(say.expressions() if say else ())))
+            told.append(Told(instruction.mask, tuple(instruction.words.expressions())))
         if phase and rule and (names := liveness.gives(at, or_adds=True)):
             hidden.setdefault(hiding.get(rule), []).extend(names)
     for each in phases.values():

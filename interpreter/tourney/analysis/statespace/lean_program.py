@@ -8,7 +8,8 @@ from tourney.engine.dataflow.liveness import Liveness, values_read
 from tourney.engine.dataflow.transfer_functions import columns
 from tourney.engine.instructions.effects import Assumptions
 from tourney.engine.instructions.flow import Check
-from tourney.engine.instructions.instruction import Begin, Reveal, Say
+from tourney.engine.instructions.instruction import Begin, Reveal
+from tourney.engine.instructions.saying import Say
 from tourney.engine.runtime.program import Program, compile_bout, linked
 from tourney.model.expressions import VICTOR
 from tourney.model.ruleset import Ruleset

@@ -22,6 +22,7 @@ from tourney.engine.columns.batch import Batch
 from tourney.engine.columns.grouping import classes
 from tourney.engine.columns.numbers import Column
 from tourney.model.ruleset import Ruleset
+from tourney.model.steps import AddToValue
 from tourney.model.tables import NUMBER
 
 _TAIL = 1e-12
@@ -33,7 +34,9 @@ Gains = dict[str, Column]
 
 def additive_counters(rules: Ruleset) -> Iterator[str]:
     """The counters that change only by what is added to them."""
-    set_anywhere = {change.name for step in rules.every_step() for change in step.sets}
+    actions = (action for step in rules.every_step() for action in step.actions)
+    others = (action for action in actions if not isinstance(action, AddToValue))
+    set_anywhere = {name for action in others for name in (*action.gives(), *action.adds_to())}
     for name, counter in rules.counters.items():
         if counter.type == NUMBER and not (counter.least or counter.most or name in set_anywhere):
             yield name

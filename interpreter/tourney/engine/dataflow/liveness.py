@@ -19,8 +19,9 @@ from tourney.engine.dataflow.transfer_functions import Seen, around, columns
 from tourney.engine.instructions.changes import Remember, Set
 from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.flow import Again, Branch, Turn, taking
-from tourney.engine.instructions.instruction import Instruction, Say
+from tourney.engine.instructions.instruction import Instruction
 from tourney.engine.instructions.probes import EVERY_SEAT, Probe, Probes, Seats, hazards
+from tourney.engine.instructions.saying import Say
 from tourney.engine.passes import Pass
 from tourney.engine.runtime.program import Program, compile_alone, compile_bout
 from tourney.model.expressions import Expr, Read

@@ -20,11 +20,22 @@ from tourney.engine.columns.batch import (
 from tourney.engine.columns.faults import Fault
 from tourney.engine.columns.numbers import Column
 from tourney.engine.expressions.evaluator import Evaluator, bounded
+from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect, Reads
 from tourney.engine.instructions.instruction import Context, Instruction
-from tourney.model.expressions import Apply, Conditional, Const, Expr, Party, Read, Who
+from tourney.model.expressions import (
+    Apply,
+    Conditional,
+    Const,
+    Expr,
+    Party,
+    Read,
+    Who,
+    natural,
+    pool_of,
+)
 from tourney.model.ruleset import Counter
-from tourney.model.steps import Change, Step
+from tourney.model.steps import AddToValue, Roll, SetValue, Step
 
 
 def store(
@@ -78,7 +89,7 @@ class Remember(Instruction):
 @dataclass(frozen=True, eq=False)
 class Set(Instruction):
     rule: Step
-    change: Change
+    change: SetValue
 
     def run(self, batch: Batch, context: Context) -> Batch:
         evaluate, mask, name = context.evaluator(batch), batch.columns[self.mask], self.change.name
@@ -105,16 +116,14 @@ class Otherwise(Instruction):
     """Gives a step's roll or choice a value for those who skip it. They have thrown no dice."""
 
     rule: Step
+    names: tuple[str, ...]
     value: Expr
     taken: str
     """The column that marks who does not skip it."""
     zeroes: tuple[str, ...]
+    """The columns for the dice of a roll, which are left empty."""
     # Options that switch the step off leave this part of it on.
     always = True
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self.rule.decision.names if self.rule.decision else (self.rule.rolled,)
 
     def run(self, batch: Batch, context: Context) -> Batch:
         mask = both(batch.columns[self.mask], ~batch.columns[self.taken])
@@ -137,7 +146,7 @@ class Add(Instruction):
     """Additions that reach one counter at once, from several contestants, are summed."""
 
     rule: Step
-    change: Change
+    change: AddToValue
 
     def run(self, batch: Batch, context: Context) -> Batch:
         evaluate, mask, change = context.evaluator(batch), batch.columns[self.mask], self.change
@@ -209,3 +218,26 @@ def _gathered(batch: Batch, amounts: Column, to: Column, receivers: Column) -> C
     for amount, receiver in zip(batch.full(amounts), batch.full(to), strict=True):
         total = numbers.add(total, amount * (receiver == receivers))
     return total
+
+
+@compile_action.register
+def _compile_set(action: SetValue, site: StepSite) -> Iterator[Instruction]:
+    yield Set(site.step, site.mask, action)
+
+
+@compile_action.register
+def _compile_add(action: AddToValue, site: StepSite) -> Iterator[Instruction]:
+    yield Add(site.step, site.mask, action)
+
+
+def compile_skipping(
+    step: Step, reached: str, taken: str, pooled: set[str]
+) -> Iterator[Instruction]:
+    """For those who have `reached` the step and not `taken` it."""
+    for action in step.actions:
+        if values := action.if_skipped():
+            zeroes: tuple[str, ...] = ()
+            if isinstance(action, Roll):
+                zeroes = (natural(action.kept_as), *pooled & {pool_of(action.kept_as)})
+            value = next(iter(values.values()))
+            yield Otherwise(step, reached, tuple(values), value, taken, zeroes)

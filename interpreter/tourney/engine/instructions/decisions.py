@@ -12,6 +12,7 @@ from tourney.engine.columns.faults import Fault
 from tourney.engine.columns.grouping import TooManyRows, classes
 from tourney.engine.columns.numbers import Column
 from tourney.engine.instructions.changes import store
+from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect, Reads
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.questions import Question, ask, hand
@@ -158,3 +159,13 @@ class Decide(Instruction):
         return fewer, np.stack(
             [kinds + start for (_, kinds), start in zip(found, starts, strict=False)]
         )
+
+
+@compile_action.register
+def _compile_decision(decision: Decision, site: StepSite) -> Iterator[Instruction]:
+    if decision.peek:
+        yield Peek(site.step, site.acting, decision.peek)
+        yield Decide(site.step, UNSEEING, decision, site.loops)
+        yield Decide(site.step, PEEKING, decision, site.loops)
+    else:
+        yield Decide(site.step, site.acting, decision, site.loops)

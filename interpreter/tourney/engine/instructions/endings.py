@@ -25,6 +25,7 @@ from tourney.engine.columns.batch import (
     select,
 )
 from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.flow import ahead
 from tourney.engine.instructions.instruction import Context, Instruction
@@ -197,3 +198,8 @@ def _leaders(wish: Preference, alone: bool) -> Expr:
     if wish.of.type != NUMBER:
         return wish.of
     return Leaders(NUMBER, wish.of.span, wish.of, _standing(wish.of.span), wish.lowest, alone)
+
+
+@compile_action.register
+def _compile_ending(ending: Ending, site: StepSite) -> Iterator[Instruction]:
+    yield End(site.step, site.mask, ending, site.masks_from(ending.detail) if ending.skips else ())

@@ -23,11 +23,12 @@ from tourney.engine.columns.batch import (
 )
 from tourney.engine.columns.faults import Fault
 from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.probes import Ranks
 from tourney.model.expressions import own_count
-from tourney.model.steps import Group, Rule
+from tourney.model.steps import Cases, Group, Rule
 from tourney.model.tables import NUMBER
 
 FOCUS = "@focus"
@@ -265,3 +266,10 @@ class Again(Branch):
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         yield Effect([self.mask, self.rule.until], writes=[self.mask])
+
+
+@compile_action.register
+def _compile_cases(first: Cases, site: StepSite) -> Iterator[Instruction]:
+    yield Enter(site.step, site.mask, first.cases)
+    for case in first.cases:
+        yield from site.compile_case(case)

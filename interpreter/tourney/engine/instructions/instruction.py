@@ -12,7 +12,6 @@ from tourney.engine.expressions.evaluator import Evaluator
 from tourney.engine.expressions.value_codec import ValueCodec
 from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.questions import Question
-from tourney.model.expressions import Expr
 from tourney.model.ruleset import Counter
 from tourney.model.steps import Rule, Step
 
@@ -92,24 +91,6 @@ class Fire(Mark):
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         watched = isinstance(self.rule, Step) and self.rule.name in assumed.watched
         yield Effect([self.mask], vital=watched)
-
-
-class Say(Mark):
-    """A step's narration is due."""
-
-    rule: Step
-
-    @property
-    def values(self) -> list[Expr]:
-        return self.rule.say.expressions() if self.rule.say else []
-
-    def run(self, batch: Batch, context: Context) -> Batch:
-        for value in self.values if context.narrates else ():
-            context.evaluator(batch)(value, batch.columns[self.mask])
-        return batch
-
-    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
-        yield Effect([self.mask, *self.values])
 
 
 class Reveal(Mark):

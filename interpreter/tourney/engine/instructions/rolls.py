@@ -16,6 +16,7 @@ from tourney.engine.expressions.evaluator import Evaluator, is_constant
 from tourney.engine.expressions.functions import OPERATORS
 from tourney.engine.expressions.value_codec import mixed_number
 from tourney.engine.instructions.changes import store
+from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect, Reads
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.questions import hand
@@ -242,3 +243,11 @@ class Total(Instruction):
 
     def separable(self, assumed: Assumptions) -> bool:
         return not self.rule.shared
+
+
+@compile_action.register
+def _compile_roll(roll: Roll, site: StepSite) -> Iterator[Instruction]:
+    pooled = pool_of(roll.kept_as) in site.pooled
+    for index, (term, guards) in enumerate(terms(roll.total).items()):
+        yield ThrowDice(site.step, site.acting, roll, term, index, guards, site.loops, pooled)
+    yield Total(site.step, site.acting, roll, pooled)

@@ -56,7 +56,7 @@ def _expressions(part: object, folder: ConstantFolder) -> Iterator[Expr]:
     """Looks in every field of the model, so that a new kind of step cannot be missed."""
     if isinstance(part, Step | Group) and part.when and folder.answer(part.when) is False:
         # Those who skip a step may still be given its `otherwise`.
-        part = part.otherwise if isinstance(part, Step) else None
+        part = part.if_skipped() if isinstance(part, Step) else None
     if isinstance(part, Expr):
         yield folder.fold(part)
         return

@@ -1,18 +1,31 @@
-"""Steps as a flat list of instructions, so that a driver can stop anywhere and go on from there."""
+"""Steps as a flat list of instructions, so that a driver can stop anywhere and go on from there.
+
+    round:                        Begin, Enter, Open        start the loop
+      repeat: 3                   Check                     jump past Again once nobody is left
+      steps:                      Turn, Fire                count the turn
+        aim: {roll: d20}          Begin, Fire, ThrowDice, Total
+        hit:                      Begin
+          when: aim >= 15         Enter, Fire               mark who takes the step
+          add: {points: 1}        Add
+                                  Again                     jump back to Check
+                                  Judge                     place the contestants
+
+This module lays out groups, loops and conditions. `compile_action` supplies the rest.
+"""
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from tourney.engine.columns.batch import PLAYING
-from tourney.engine.instructions.changes import Add, Otherwise, Remember, Set
-from tourney.engine.instructions.decisions import ACTING, UNSEEING, Decide, Peek, Single
+from tourney.engine.instructions.changes import Remember, compile_skipping
+from tourney.engine.instructions.compiling import StepSite, compile_action
+from tourney.engine.instructions.decisions import ACTING, Single
 from tourney.engine.instructions.endings import End, Judge, Settle
 from tourney.engine.instructions.flow import Again, Check, Enter, Open, Turn, Widen, taking, waiting
-from tourney.engine.instructions.instruction import Begin, Fire, Instruction, Reveal, Say
-from tourney.engine.instructions.rolls import ThrowDice, Total, terms
-from tourney.model.expressions import PEEKING, Read, natural, own_count, pool_of
+from tourney.engine.instructions.instruction import Begin, Fire, Instruction, Reveal
+from tourney.model.expressions import Read, natural, own_count, pool_of
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Rule, Step, walk
+from tourney.model.steps import Group, RollOrChoice, Rule, Step, walk
 from tourney.model.tables import POOL
 
 
@@ -165,11 +178,7 @@ class _Scope:
         if step.when:
             yield Enter(step, outer, (step,))
         mask = taking(step) if step.when else outer
-        if step.otherwise:
-            dice = [natural(step.rolled), *self.pooled & {pool_of(step.rolled)}]
-            yield Otherwise(
-                step, outer, step.otherwise, mask, tuple(dice) if step.rolls_a_value else ()
-            )
+        yield from compile_skipping(step, outer, mask, self.pooled)
         body = list(self.step(step, mask))
         yield from body
         if ends := tuple(end for end in body if isinstance(end, End)):
@@ -178,27 +187,13 @@ class _Scope:
     def step(self, step: Step, mask: str) -> Iterator[Instruction]:
         yield Fire(step, mask)
         loops, acting = tuple(group.name for group in self.groups if group.loops), mask
-        if step.shared and (step.roll or step.decision):
+        if step.shared and any(isinstance(action, RollOrChoice) for action in step.actions):
             yield Single(step, mask)
             acting = ACTING
-        if step.roll:
-            pooled = step.rolls_a_value and pool_of(step.rolled) in self.pooled
-            for index, (term, guards) in enumerate(terms(step.roll.total).items()):
-                yield ThrowDice(step, acting, step.roll, term, index, guards, loops, pooled)
-            yield Total(step, acting, step.roll, pooled)
-        if step.decision and step.decision.peek:
-            yield Peek(step, acting, step.decision.peek)
-            yield from (Decide(step, turn, step.decision, loops) for turn in (UNSEEING, PEEKING))
-        elif step.decision:
-            yield Decide(step, acting, step.decision, loops)
-        yield from (Set(step, mask, change) for change in step.sets)
-        yield from (Add(step, mask, change) for change in step.adds)
-        if step.cases:
-            yield Enter(step, mask, step.cases)
-            for case in step.cases:
-                yield from self.step(case, taking(case))
-                yield from self.reveals(case)
-        if step.say:
-            yield Say(step, mask)
-        if ending := step.ending:
-            yield End(step, mask, ending, self.masks(ending.detail) if ending.skips else ())
+        site = StepSite(step, mask, acting, loops, self.pooled, self.masks, self.case)
+        for action in step.actions:
+            yield from compile_action(action, site)
+
+    def case(self, case: Step) -> Iterator[Instruction]:
+        yield from self.step(case, taking(case))
+        yield from self.reveals(case)

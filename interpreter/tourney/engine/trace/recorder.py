@@ -18,9 +18,10 @@ from tourney.engine.instructions.changes import Add, Otherwise, Set
 from tourney.engine.instructions.decisions import ACTING, Decide
 from tourney.engine.instructions.endings import End
 from tourney.engine.instructions.flow import Enter, Turn, taking
-from tourney.engine.instructions.instruction import Begin, Fire, Instruction, Reveal, Say
+from tourney.engine.instructions.instruction import Begin, Fire, Instruction, Reveal
 from tourney.engine.instructions.questions import ask
 from tourney.engine.instructions.rolls import ThrowDice, Total, terms
+from tourney.engine.instructions.saying import Say
 from tourney.engine.runtime.machine import ENTRANT, Machine
 from tourney.engine.trace.faces import thrown
 from tourney.engine.trace.reasons import Reason, deciding
@@ -29,7 +30,7 @@ from tourney.engine.trace.workings import Workings
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event, EventKind, Working
 from tourney.model.expressions import EachDie, Expr, Narration, Party, Thrown, pool_of
-from tourney.model.steps import Change, Decision, Group, Numbers, Placing, Roll, Rule, Step, walk
+from tourney.model.steps import Decision, Group, Numbers, Placing, Roll, Rule, SetValue, Step, walk
 from tourney.model.values import Kind, Number, Value, show
 
 Spot = tuple[int, int]
@@ -339,7 +340,7 @@ class Recorder:
             yield spot, "roll", details
 
     def _set(
-        self, change: Change, step: Step, read: Reader, mask: Column, after: Batch
+        self, change: SetValue, step: Step, read: Reader, mask: Column, after: Batch
     ) -> Iterator[_Seen]:
         name, expr = change.name, change.value
         read.work_out(expr, mask)

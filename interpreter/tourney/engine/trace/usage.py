@@ -46,7 +46,7 @@ class Usage:
 
 def _written(rules: Iterable[Rule]) -> set[str]:
     steps = [rule for rule in rules if isinstance(rule, Step)]
-    names = {name for step in steps for name in (*step.makes(), *(add.name for add in step.adds))}
+    names = {name for step in steps for name in step.changes()}
     return {form for name in names for form in (name, pool_of(name), natural(name))}
 
 

@@ -30,7 +30,9 @@ from tourney.syntax.yaml.tree import Scalar, Sequence
 
 
 def decided_names(step: Block) -> list[Scalar]:
-    return step.words("assign") if "assign" in step else [step.key] * ("choose" in step)
+    if "assign" in step:
+        return step.words("assign")
+    return [step.key] if "choose" in step else []
 
 
 def listed_labels(step: Block) -> list[str]:
@@ -63,10 +65,10 @@ def read_decision(step: Block, roll: Roll | None, scope: Scope, tactics: Tactics
         type,
         offer,
         {},
-        allow and attempt(bind_as, allow, after, YES_NO),
-        peek and attempt(bind_as, peek, replace(before, deciding=False), YES_NO),
-        _is_ruling(step),
-        ask and attempt(narration, ask, before),
+        allow=attempt(bind_as, allow, after, YES_NO) if allow else None,
+        peek=attempt(bind_as, peek, replace(before, deciding=False), YES_NO) if peek else None,
+        by_gm=_is_ruling(step),
+        ask=attempt(narration, ask, before) if ask else None,
     )
     if peek:
         before, after = (_peeking(each, decision, scope) for each in (before, after))

@@ -8,6 +8,7 @@ from tourney.loader.expressions.binder import Binder, bind, bind_as
 from tourney.loader.expressions.dice import thrown
 from tourney.loader.expressions.phrases import narration
 from tourney.loader.expressions.scope import Scope
+from tourney.loader.steps.values import give_value
 from tourney.model.expressions import Const, EachDie, Expr, Thrown
 from tourney.model.steps import Roll
 from tourney.model.tables import DICE, NUMBER, POOL, YES_NO
@@ -20,14 +21,12 @@ from tourney.syntax.yaml.tree import Scalar
 
 
 def read_roll(block: Block, scope: Scope) -> Roll | None:
-    up, down = (
-        edge and scope.findings.attempt(bind_as, edge, scope, YES_NO)
-        for edge in map(block.scalar, ("advantage", "disadvantage"))
-    )
-    words = None if "assign" in block else block.scalar("ask")
-    ask = (
-        scope.findings.attempt(narration, words, scope) if words and "choose" not in block else None
-    )
+    """The step's roll, if it has one. Later steps can then read it."""
+    up, down = _edge(block, "advantage", scope), _edge(block, "disadvantage", scope)
+    decides = "choose" in block or "assign" in block
+    words, ask = block.scalar("ask"), None
+    if words and not decides:
+        ask = scope.findings.attempt(narration, words, scope)
     if "roll" in block and "reroll" in block:
         message = f"'{block.name}' has 'roll' and 'reroll', and can have only one of them"
         hint = f"give 'reroll' a later step of its own, as in  again: {{reroll: {block.name} == 1}}"
@@ -37,6 +36,7 @@ def read_roll(block: Block, scope: Scope) -> Roll | None:
         block.one_of("reroll", "choose", "assign")
         roll = _again(block.need("reroll", "attack"), block.scalar("up_to"), scope)
         up, down = up or roll.advantage, down or roll.disadvantage
+        scope.rerolls[block.name] = roll.again
         return replace(roll, advantage=up, disadvantage=down, ask=ask)
     if not (dice := block.scalar("roll")):
         return None
@@ -47,7 +47,16 @@ def read_roll(block: Block, scope: Scope) -> Roll | None:
     if not _throws(total):
         hint = "write dice like d20 or 3d6; for a value without dice, use 'set'"
         raise error("bad-dice", f"there are no dice in '{total.span.text}'", dice.place, hint)
-    return Roll(total, up, down, ask=ask)
+    roll = Roll(total, "" if decides else block.name, up, down, ask=ask)
+    if roll.kept_as:
+        give_value(block.key, total.type, scope)
+        scope.rolls[block.name] = roll
+    return roll
+
+
+def _edge(block: Block, key: str, scope: Scope) -> Expr | None:
+    condition = block.scalar(key)
+    return scope.findings.attempt(bind_as, condition, scope, YES_NO) if condition else None
 
 
 def _throws(expr: Expr) -> bool:

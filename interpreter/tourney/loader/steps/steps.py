@@ -10,36 +10,22 @@ from tourney import limits
 from tourney.engine.expressions.evaluator import constant, is_constant
 from tourney.loader.blocks import Block
 from tourney.loader.expressions.binder import bind_as
-from tourney.loader.expressions.phrases import narration, preference
+from tourney.loader.expressions.phrases import preference
 from tourney.loader.expressions.scope import Role, Scope, Symbol, check_name
 from tourney.loader.sections.counters import read_sharing
 from tourney.loader.sections.own_words import read_words
 from tourney.loader.sections.tactics import Tactics
-from tourney.loader.steps.decisions import decided_names, read_decision
-from tourney.loader.steps.rolls import read_roll
-from tourney.loader.steps.values import give_value, read_add, read_otherwise, read_set
+from tourney.loader.steps.reading import StepSource
+from tourney.loader.steps.verbs import VERBS
 from tourney.model.expressions import Expr
-from tourney.model.steps import Change, Ending, Group, Rule, Step
+from tourney.model.steps import Action, Group, Rule, Step
 from tourney.model.tables import NUMBER, YES_NO
 from tourney.model.values import as_yes_no, show
 from tourney.problems import Place, Problem, error, warning
-from tourney.spelling import closest, fold, series, suggest
+from tourney.spelling import fold, suggest
 from tourney.syntax.yaml.tree import Scalar
 
-ENDINGS = ("win", "lose", "out", "leave", "end")
-_ORDER = (
-    "when",
-    "roll",
-    "reroll",
-    "choose",
-    "assign",
-    "formulas",
-    "set",
-    "add",
-    "first",
-    "say",
-    *ENDINGS,
-)
+_ORDER = ("when", *(key for verb in VERBS for key in verb.keys))
 _OF_GROUPS = ("about", "explain", "when", "quiet", "repeat", "until", "turns", "steps")
 
 
@@ -51,15 +37,13 @@ def every_block(blocks: list[Block]) -> Iterator[Block]:
 
 def given_names(step: Block) -> list[Scalar]:
     """The names that a step itself gives a value to."""
-    own = [step.key] if "roll" in step and "assign" not in step else decided_names(step)
-    return [*own, *(line.key for line in step.lines("formulas") + step.lines("set"))]
+    return [name for verb in VERBS for name in verb.gives(step)]
 
 
 def changed_names(step: Block) -> list[str]:
     """The names that a step itself gives a value to, adds to, or may reroll."""
-    added = (line.key.text.split(".")[-1] for line in step.lines("add"))
-    rerolled = re.findall(r"[^\W\d]\w*", step.text("reroll"))
-    return [*(name.text for name in given_names(step)), *added, *rerolled]
+    altered = [name for verb in VERBS for name in verb.alters(step)]
+    return [name.text for name in given_names(step)] + altered
 
 
 @dataclass
@@ -186,132 +170,50 @@ class StepReader:
             own = [name.text for part in parts for name in given_names(part)]
             own += [line.key.text for part in parts for line in part.lines("add")]
             scope.secrets.update(dict.fromkeys(own, step.secret_until))
-        before = replace(scope, symbols=dict(scope.symbols)) if "otherwise" in block else scope
-        with findings.noting(block.name, *(name.text for name in decided_names(block))):
-            step = replace(step, roll=read_roll(block, scope))
-            if "choose" in block or "assign" in block:
-                step = replace(step, decision=read_decision(block, step.roll, scope, self.tactics))
-            elif step.roll and not step.roll.again:
-                give_value(block.key, step.roll.total.type, scope)
-                scope.rolls[block.name] = step.roll
-            elif step.roll:
-                scope.rerolls[block.name] = step.roll.again
-        if (skipped := block.scalar("otherwise")) and (step.roll or step.decision):
-            step = replace(step, otherwise=findings.attempt(read_otherwise, skipped, step, before))
-        formulas = [
-            self._as_formula(change, block) for change in _changes(block, "formulas", scope)
-        ]
-        sets, adds = (
-            (*formulas, *_changes(block, "set", scope)),
-            tuple(_changes(block, "add", scope)),
-        )
-        for name in replace(step, sets=sets).makes() if step.shared == "team" else ():
-            if (
-                self.changes[name] == 1
-                and name in scope.symbols
-                and scope.symbols[name].role is Role.VALUE
-            ):
-                scope.symbols[name] = replace(scope.symbols[name], shared="team")
-        cases = tuple(self._step(case, scope) for case in block.blocks("first"))
-        words = block.scalar("say")
-        say = words and findings.attempt(narration, words, scope)
-        ending = findings.attempt(self._ending, block)
+        source = StepSource(block, scope, self.section, self.tactics, self.changes, self._step)
+        actions: list[Action] = []
+        for verb in VERBS:
+            if verb.is_in(block):
+                with findings.noting(*(name.text for name in verb.gives(block))):
+                    actions += verb.read(source)
+        step = replace(step, actions=tuple(actions))
+        if step.shared == "team":
+            self._share_with_team(step.makes(), scope)
         step = replace(step, explain=read_words(block, scope, self.top.place))
         self._shown_after(block.name)
-        return replace(step, sets=sets, adds=adds, cases=cases, say=say, ending=ending)
+        return step
 
-    def _as_formula(self, change: Change, block: Block) -> Change:
-        """If another step changes the name too, it has to be kept as a value."""
-        symbol = self.scope.symbols[change.name]
-        if self.changes[change.name] > 1 or symbol.role is not Role.VALUE:
-            return change
-        formula = Block.of(block.entries["formulas"]).scalar(change.name)
-        self.scope.symbols[change.name] = replace(symbol, formula=formula)
-        return replace(change, formula=True)
-
-    def _ending(self, block: Block) -> Ending | None:
-        kind = block.one_of(*ENDINGS)
-        if kind is None:
-            return None
-        scalar, text = block.need(kind, "yes"), block.text(kind)
-        if kind in ("leave", "end"):
-            around = [
-                *self.scope.loops,
-                *(["bout"] if (self.section, kind) == ("bout", "end") else []),
-            ]
-            if text not in around:
-                message = f"'{block.name}' is not inside a loop or group called '{text}'"
-                raise error("unknown-name", message, scalar.place, _way_to_end(text, around))
-            return Ending(
-                "leave" if kind == "leave" else "end", text if text in self.scope.loops else ""
-            )
-        if not text:
-            raise error("missing", f"'{kind}' needs a yes, or a reason", scalar.place)
-        if self.section != "bout" and (self.section, kind) != ("afterwards", "out"):
-            message = f"'{kind}' comes too late in '{self.section}': that is decided already"
-            raise error("conflict", message, block.at(kind))
-        if as_yes_no(text) is False:
-            return None
-        if re.search(r"[<>$]|[=!]=", text):
-            message = f"'{kind}' takes a yes or a few plain words, and nothing in it is worked out"
-            hint = "put a condition under 'when', and a sentence under 'say'"
-            raise error("bad-value", message, scalar.place, hint)
-        if fold(text) in ("foe", "the_foe", "opponent", "nobody", "no_one", "draw"):
-            message = f"'{kind}' is for whoever takes the step, and '{text}' is only the reason"
-            hint = "for the foe to win, take  lose: yes\nfor the foe to lose, take  win: yes"
-            hint += "\nto stop the bout and let 'winner' decide, take  end: bout"
-            self.scope.findings.problems.append(
-                warning("only-a-reason", message, scalar.place, hint)
-            )
-        reason = text if as_yes_no(text) is None else "out" * (kind == "out")
-        return Ending("win" if kind == "win" else "lose" if kind == "lose" else "out", reason)
-
-
-def _way_to_end(typed: str, around: list[str]) -> str:
-    if closest(typed, around) or (around[1:] and typed.isidentifier() and as_yes_no(typed) is None):
-        return suggest(typed, around)
-    hint = (
-        f"name what it stops: {series(around, 'or')}"
-        if around
-        else "to stop the bout, use  end: bout"
-    )
-    return hint if typed.isidentifier() else f"{hint}\na condition goes under 'when'"
+    def _share_with_team(self, names: list[str], scope: Scope) -> None:
+        """A value belongs to the whole team if only a team's step changes it."""
+        for name in names:
+            symbol = scope.symbols.get(name)
+            if symbol and symbol.role is Role.VALUE and self.changes[name] == 1:
+                scope.symbols[name] = replace(symbol, shared="team")
 
 
 def _with_manner(step: Step, block: Block, scope: Scope) -> Step:
-    decides = "choose" in block or "assign" in block
-    block.only_with("roll" in block or "reroll" in block, "a 'roll'", "advantage", "disadvantage")
-    block.only_with("reroll" in block, "'reroll'", "up_to")
-    block.only_with("when" in block, "a 'when'", "otherwise")
-    block.only_with(decides or "roll" in block, "a 'roll', 'choose' or 'assign'", "otherwise")
-    block.only_with("assign" in block, "'assign'", "from")
-    block.only_with(decides, "'choose' or 'assign'", "allow", "peek", "by", "default")
-    rolls = "roll" in block or "reroll" in block
-    block.only_with(decides or rolls, "a 'roll', 'choose' or 'assign'", "ask")
+    """The step, with the settings that hold for all of its actions."""
+    for verb in VERBS:
+        for small in verb.small_keys:
+            present = any(key in block for key in small.needs)
+            block.only_with(present, small.needs_in_words, *small.keys)
     until = re.fullmatch(r"(?i)until (\w+)", block.text("secret"))
     if "secret" in block and not until and as_yes_no(block.text("secret")) is None:
         message = f"'secret' cannot be '{block.text('secret')}'"
         raise error(
             "bad-value", message, block.at("secret"), "write yes, or until and a step's name"
         )
+    if until:
+        step = replace(step, secret_until=until[1])
+    elif block.flag("secret"):
+        step = replace(step, secret_until=block.name)
     return replace(
         step,
-        secret_until=until[1] if until else block.name * block.flag("secret"),
         shared=read_sharing(block, scope),
         everyone=block.flag("everyone"),
         quiet=block.flag("quiet"),
         about=block.text("about"),
     )
-
-
-def _changes(block: Block, verb: str, scope: Scope) -> Iterator[Change]:
-    for key, value in block.lines(verb):
-        assert isinstance(value, Scalar)
-        change = None
-        with scope.findings.noting(*([] if verb == "add" else [key.text])):
-            change = (read_add if verb == "add" else read_set)(key, value, scope)
-        if change:
-            yield change
 
 
 def _check_order(block: Block, scope: Scope) -> None:

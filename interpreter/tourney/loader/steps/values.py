@@ -1,5 +1,6 @@
 """A step's `set` and `add`, and the values that steps make."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tourney.loader.expressions import names
@@ -7,8 +8,9 @@ from tourney.loader.expressions.binder import Binder, bind, bind_as, bind_for
 from tourney.loader.expressions.scope import Company, Role, Scope, Symbol
 from tourney.loader.expressions.type_rules import SAID, require, widest
 from tourney.loader.sections.counters import fit
+from tourney.loader.steps.reading import StepSource
 from tourney.model.expressions import CROWDS, Expr, Party
-from tourney.model.steps import Change, Step
+from tourney.model.steps import AddToValue, Decision, Roll, SetValue
 from tourney.model.tables import CONTESTANT, NUMBER, Type
 from tourney.model.values import Kind
 from tourney.problems import Place, TourneyError, error
@@ -32,7 +34,35 @@ def give_value(key: Scalar, type: Type, scope: Scope) -> None:
         scope.symbols[key.text] = replace(symbol, type=wider)
 
 
-def read_set(key: Scalar, value: Scalar, scope: Scope) -> Change:
+def read_formulas(source: StepSource) -> Iterator[SetValue]:
+    scope = source.scope
+    for key, value in source.block.lines("formulas"):
+        assert isinstance(value, Scalar)
+        with scope.findings.noting(key.text):
+            action = _read_set(key, value, scope)
+            symbol = scope.symbols[action.name]
+            # If another step changes the name too, it has to be kept as an ordinary value.
+            if source.changes[action.name] <= 1 and symbol.role is Role.VALUE:
+                scope.symbols[action.name] = replace(symbol, formula=value)
+                action = replace(action, formula=True)
+            yield action
+
+
+def read_sets(source: StepSource) -> Iterator[SetValue]:
+    for key, value in source.block.lines("set"):
+        assert isinstance(value, Scalar)
+        with source.scope.findings.noting(key.text):
+            yield _read_set(key, value, source.scope)
+
+
+def read_adds(source: StepSource) -> Iterator[AddToValue]:
+    for key, value in source.block.lines("add"):
+        assert isinstance(value, Scalar)
+        with source.scope.findings.noting():
+            yield _read_add(key, value, source.scope)
+
+
+def _read_set(key: Scalar, value: Scalar, scope: Scope) -> SetValue:
     if "." in key.text:
         message = f"a step can set only a contestant's own values, not '{key.text}'"
         hint = "use 'add', or let the other contestant set it, under a 'when'"
@@ -41,25 +71,25 @@ def read_set(key: Scalar, value: Scalar, scope: Scope) -> Change:
     if symbol:
         _check_changes(key.text, symbol, key.place)
     if symbol and symbol.role is Role.COUNTER:
-        return Change(key.text, fit(bind_for(value, scope, symbol.type), symbol.type))
+        return SetValue(key.text, fit(bind_for(value, scope, symbol.type), symbol.type))
     expr = bind_for(value, scope, Type(symbol.type.kind)) if symbol else bind(value, scope)
     if symbol and symbol.type.kind in (Kind.DICE, Kind.TEXT):
         expr = require(expr, symbol.type.kind)
     give_value(key, symbol.type if symbol and symbol.type.kind is Kind.TEXT else expr.type, scope)
-    return Change(key.text, expr)
+    return SetValue(key.text, expr)
 
 
-def read_otherwise(value: Scalar, step: Step, scope: Scope) -> Expr:
+def read_otherwise(value: Scalar, step: str, action: Roll | Decision, scope: Scope) -> Expr:
     """What the step's roll or choice comes to for those who skip it."""
-    type = step.decision.type if step.decision else step.roll.total.type if step.roll else NUMBER
+    type = action.type if isinstance(action, Decision) else action.total.type
     try:
         return fit(bind_for(value, scope, type), type)
     except TourneyError as refusal:
-        hint = f"it stands for a skipped '{step.name}', so it must be {SAID[type.kind]}"
+        hint = f"it stands for a skipped '{step}', so it must be {SAID[type.kind]}"
         raise TourneyError(*(replace(p, hint=p.hint or hint) for p in refusal.problems)) from None
 
 
-def read_add(key: Scalar, value: Scalar, scope: Scope) -> Change:
+def _read_add(key: Scalar, value: Scalar, scope: Scope) -> AddToValue:
     target, who = parse(Span.of(key)), None
     if isinstance(target, ast.Dotted):
         who = _receiver(target, scope)
@@ -75,7 +105,7 @@ def read_add(key: Scalar, value: Scalar, scope: Scope) -> Change:
         message = f"'{name}' is not a counter, and only a counter can be added to by another"
         raise error("read-only", message, place, "list it under 'counters'")
     scope.used.add(name)
-    return Change(name, bind_as(value, scope, NUMBER), who)
+    return AddToValue(name, bind_as(value, scope, NUMBER), who)
 
 
 def _receiver(target: ast.Dotted, scope: Scope) -> Expr:

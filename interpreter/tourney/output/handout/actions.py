@@ -1,11 +1,31 @@
-"""What one step does, as a list of instructions to the player."""
+"""What one step does, as a clause for each of its actions.
+
+    roll: d6                  roll d6
+    add: {wounds: blow}       add the result to Wounds
+
+Each kind of action registers its own `clause`.
+"""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import singledispatch
 
 from tourney.model import expressions as e
 from tourney.model.expressions import Const, Expr, Party, Read
 from tourney.model.ruleset import POINTS
-from tourney.model.steps import Change, Decision, Numbers, Placing, Roll, Step
+from tourney.model.steps import (
+    Action,
+    AddToValue,
+    Cases,
+    Decision,
+    Ending,
+    Numbers,
+    Placing,
+    Roll,
+    Saying,
+    SetValue,
+    Step,
+)
 from tourney.model.tables import YES_NO, Menu
 from tourney.model.values import Kind
 from tourney.output.handout.conditions import operand, throws, to_be, wanted
@@ -24,34 +44,61 @@ _TARGETS = {
 FOR_WHOM = {"bout": "once for everyone", "team": "once for each team"}
 
 
-def actions(step: Step, prose: Prose, given: Collection[str] | None) -> Iterator[str]:
-    """`given` are the names that have a value already. With None, other steps have no bearing."""
-    simplifier = prose.simplifier
-    rolls = step.roll is not None and step.rolled not in simplifier.fixed
-    if step.roll and rolls:
-        yield _roll(step.roll, prose)
-    if step.decision:
-        yield _decision(step.decision, prose)
-    # Straight after the roll it is "the result". Once other words come between, it needs its name.
-    result = step.rolled if rolls and step.rolls_a_value else ""
-    named = f"the {titled(result)} roll"
-    called = named if step.decision else "the result"
-    for change in step.sets:
-        value = prose.fold(change.value)
-        if change.name in simplifier.settled or _reads(value, change.name):
-            continue
-        verb = "becomes" if given and change.name in given else "is"
-        verb = "is always" if change.formula and given is not None else verb
-        if verb == "is" and _reads(value, result) and value.type != YES_NO:
-            yield f"note {called} as {titled(change.name)}"
-        else:
-            yield setting(change.name, value, verb, prose)
-        result, called = "" if change.name == result else result, named
-    for change in step.adds:
-        if text := _adding(change, prose, result, called):
+@dataclass
+class StepWording:
+    """What is needed to word the actions of one step, one after another."""
+
+    prose: Prose
+    given: Collection[str] | None
+    """The names that have a value already. With None, other steps have no bearing."""
+    result: str = ""
+    """The name of the step's roll, for as long as it still holds what was rolled."""
+    just_rolled: bool = False
+
+    @property
+    def the_result(self) -> str:
+        """Straight after the roll it is "the result". Later it needs its name."""
+        return "the result" if self.just_rolled else f"the {titled(self.result)} roll"
+
+
+def clauses_of(step: Step, prose: Prose, given: Collection[str] | None) -> Iterator[str]:
+    words = StepWording(prose, given)
+    for action in step.actions:
+        text = clause(action, words)
+        if text:
             yield text
-            called = named
-        result = "" if change.name == result else result
+            words.just_rolled = isinstance(action, Roll)
+        if isinstance(action, Roll):
+            words.result = action.kept_as if text else ""
+        elif words.result in action.adds_to() or (text and words.result in action.gives()):
+            words.result = ""
+
+
+@singledispatch
+def clause(action: Action, words: StepWording) -> str:
+    """What the player is to do. Empty if the options leave nothing to do."""
+    raise NotImplementedError(f"register a clause for {type(action).__name__}")
+
+
+@clause.register
+def _laid_out_apart(action: Cases | Saying | Ending, words: StepWording) -> str:
+    """`StepWriter` gives each of these a place of its own, after the clauses."""
+    return ""
+
+
+@clause.register
+def _set(action: SetValue, words: StepWording) -> str:
+    prose, name = words.prose, action.name
+    value = prose.fold(action.value)
+    if name in prose.simplifier.settled or _reads(value, name):
+        return ""
+    if words.given is not None and action.formula:
+        return setting(name, value, "is always", prose)
+    if words.given is not None and name in words.given:
+        return setting(name, value, "becomes", prose)
+    if _reads(value, words.result) and value.type != YES_NO:
+        return f"note {words.the_result} as {titled(name)}"
+    return setting(name, value, "is", prose)
 
 
 def _reads(expr: Expr, name: str) -> bool:
@@ -65,7 +112,11 @@ def manner(step: Step) -> str:
     return " and ".join(filter(None, ways))
 
 
-def _roll(roll: Roll, prose: Prose) -> str:
+@clause.register
+def _roll(roll: Roll, words: StepWording) -> str:
+    prose = words.prose
+    if roll.kept_as in prose.simplifier.fixed:
+        return ""
     total = prose.fold(roll.total)
     edges = (("advantage", roll.advantage), ("disadvantage", roll.disadvantage))
     notes = "".join(_if(f", with {name}", edge, prose) for name, edge in edges)
@@ -93,7 +144,9 @@ def _if(what: str, condition: Expr | None, prose: Prose) -> str:
     return f"{what} if {prose.condition(prose.fold(condition))}"
 
 
-def _decision(decision: Decision, prose: Prose) -> str:
+@clause.register
+def _decision(decision: Decision, words: StepWording) -> str:
+    prose = words.prose
     text = _offer(decision, prose)
     if decision.allow and not prose.answer(decision.allow):
         text += f", so long as {prose.condition(prose.fold(decision.allow))}"
@@ -147,8 +200,9 @@ def setting(name: str, value: Expr, verb: str, prose: Prose) -> str:
     return f"from now on {text}, and otherwise not" if verb == "becomes" else text
 
 
-def _adding(change: Change, prose: Prose, result: str, called: str) -> str:
-    """`result` is the name of what the step has just rolled, and `called` the words for it."""
+@clause.register
+def _add(change: AddToValue, words: StepWording) -> str:
+    prose, result, called = words.prose, words.result, words.the_result
 
     def sum_of(amount: Expr) -> str:
         return called if _reads(amount, result) else operand(amount, prose)

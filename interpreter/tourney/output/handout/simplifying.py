@@ -19,13 +19,14 @@ class Simplifier(ConstantFolder):
         """What each roll or choice that is switched off comes to."""
         super().__init__(rules)
         steps = rules.every_step()
-        self.changing |= {change.name for step in steps for change in step.adds}
+        self.changing |= {name for s in steps for action in s.actions for name in action.adds_to()}
         for step in steps:
             self._settle(step)
 
     def _settle(self, step: Step) -> None:
         off = step.when is not None and self.answer(step.when) is False
-        result = self.fold(step.otherwise) if step.otherwise else None
+        skipped = list(step.if_skipped().values())
+        result = self.fold(skipped[0]) if skipped else None
         if not off and step.roll and step.rolls_a_value:
             rolled = self.fold(step.roll.total)
             same = isinstance(rolled, Const) and (

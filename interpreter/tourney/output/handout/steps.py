@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from tourney.model.expressions import Const, Expr, Read
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Rule, Step, walk
+from tourney.model.steps import AddToValue, Ending, Group, RollOrChoice, Rule, Saying, Step, walk
 from tourney.model.tables import YES_NO
-from tourney.output.handout.actions import FOR_WHOM, actions, ending, manner, setting
+from tourney.output.handout.actions import FOR_WHOM, clauses_of, ending, manner, setting
 from tourney.output.handout.conditions import throws
 from tourney.output.handout.parts import Item, heading, sentence, worded
 from tourney.output.handout.prose import Prose
@@ -96,61 +96,45 @@ class StepWriter:
 
     def _step(self, step: Step, opening: str, depth: int, is_case: bool) -> list[Item]:
         prose = self.prose
-        clauses = list(actions(step, prose, self._given))
+        clauses = list(clauses_of(step, prose, self._given))
         if clauses and manner(step):
             clauses[0] = f"{manner(step)}, {clauses[0]}"
-        end = [ending(step, step in self._in_bout, self._in_teams)] if step.ending else []
+        end = ending(step, step in self._in_bout, self._in_teams) if step.ending else ""
         rest = self._for_the_rest(step)
         condition = "" if opening == "otherwise" else opening
-        gist = repr(
-            [condition, manner(step), step.everyone, *actions(step, prose, None), end, rest]
-        )
+        alone = list(clauses_of(step, prose, None))
+        gist = repr([condition, manner(step), step.everyone, alone, end, rest])
         asides = prose.asides()
         self._given.update(step.makes())
         inner = list(self.items(step.cases, depth + 1, cases=True))
         if not (clauses or end or inner or is_case or step.say or (step.explain and _idle(step))):
             return []
         self._note_terms(step)
-        several = sum(item.depth == depth + 1 for item in inner) > 1
-        lead = _FIRST if several else "then" if clauses or not opening else "go on"
-        if inner and end:
-            end = [f"after what follows, {end[0]}"]
-        clauses += [*end, *([lead] if inner else [])]
-        text = (";\n" if clauses[3:] else "; ").join(clauses) or "nothing more happens"
-        if opening:
-            text = f"{opening}{':' if clauses[1:] else ','} {text}"
-        if step.everyone:
-            text = f"everyone still in takes this step. {sentence(text, '')}"
-        asked = step.decision.ask if step.decision else None
-        quotes = "".join(f" {prose.quoted(each)}" for each in (asked, step.say) if each)
-        notes = rest + asides
-        if inner and not several and (notes or quotes):
-            text = text.removesuffix("; then")
-        plain = sentence(text, ":" if inner and not (notes or quotes) else ".") + notes
-        if step.explain:
-            words = sentence(step.explain) + (f" {sentence(lead, ':')}" if several else "")
-        elif quotes and not clauses:
-            words = f"{sentence(opening, ':')}{quotes}{notes}".lstrip()
-        else:
-            words = plain + quotes
+        cases = sum(item.depth == depth + 1 for item in inner)
+        clauses += _closing_clauses(end, cases, only_a_condition=bool(opening and not clauses))
+        quotes = self._quotes(step)
+        plain, words = _sentences(step, opening, clauses, cases, rest + asides, quotes)
         title = heading(step.name, "" if step.explain else step.about)
         own = step.explain or quotes
-        return [
-            Item(step.name, title, words, depth, plain=plain, gist=gist + asides, own=own),
-            *inner,
-        ]
+        item = Item(step.name, title, words, depth, plain=plain, gist=gist + asides, own=own)
+        return [item, *inner]
 
     def _for_the_rest(self, step: Step) -> str:
-        prose = self.prose
-        if not (step.otherwise and step.when) or prose.answer(step.when):
+        """What those who skip the step are given."""
+        prose, skipped = self.prose, step.if_skipped()
+        if not (skipped and step.when) or prose.answer(step.when):
             return ""
-        names = step.decision.names if step.decision else [step.rolled]
-        value = prose.fold(step.otherwise)
+        names = list(skipped)
+        value = prose.fold(skipped[names[0]])
         if names[0] in prose.simplifier.fixed:
             return ""
-        if isinstance(value, Const) and not names[1:]:
+        if isinstance(value, Const) and len(names) == 1:
             return f" If you skip this, {titled(names[0])} counts as {prose.value(value)}."
         return f" If you skip this, {' and '.join(setting(n, value, 'is', prose) for n in names)}."
+
+    def _quotes(self, step: Step) -> str:
+        asked = step.decision.ask if step.decision else None
+        return "".join(f" {self.prose.quoted(each)}" for each in (asked, step.say) if each)
 
     def _note_terms(self, step: Step) -> None:
         if step.secret_until:
@@ -179,18 +163,52 @@ def _in_force(rules: Ruleset, prose: Prose) -> Iterator[Expr]:
         yield from filter(None, (each.start, each.least, each.most))
 
 
+def _closing_clauses(end: str, cases: int, only_a_condition: bool) -> list[str]:
+    """A step's ending, and the words that lead in to its cases."""
+    if not cases:
+        return [end] if end else []
+    lead = _FIRST
+    if cases == 1:
+        lead = "go on" if only_a_condition else "then"
+    return [f"after what follows, {end}", lead] if end else [lead]
+
+
+def _sentences(
+    step: Step, opening: str, clauses: list[str], cases: int, notes: str, quotes: str
+) -> tuple[str, str]:
+    """The step without any words of the GM's own, and as it is printed."""
+    text = (";\n" if len(clauses) > 3 else "; ").join(clauses) or "nothing more happens"
+    if opening:
+        text = f"{opening}{':' if len(clauses) > 1 else ','} {text}"
+    if step.everyone:
+        text = f"everyone still in takes this step. {sentence(text, '')}"
+    more_follows = bool(notes or quotes)
+    if cases == 1 and more_follows:
+        text = text.removesuffix("; then")
+    plain = sentence(text, ":" if cases and not more_follows else ".") + notes
+    if step.explain:
+        return plain, sentence(step.explain) + (f" {sentence(_FIRST, ':')}" if cases > 1 else "")
+    if quotes and not clauses:
+        return plain, f"{sentence(opening, ':')}{quotes}{notes}".lstrip()
+    return plain, plain + quotes
+
+
 def _idle(step: Step) -> bool:
-    """Whether it does nothing as it is written, and not just because of an option."""
-    return not (step.makes() or step.adds or step.cases or step.roll)
+    """Whether it changes no value as it is written, whatever the options are."""
+    return all(isinstance(action, Saying | Ending) for action in step.actions)
 
 
 def _told(rule: Rule) -> list[Expr]:
     """Its expressions, less those of tactics and narration."""
     if isinstance(rule, Group):
         return rule.expressions()
-    found = [rule.when, rule.otherwise, *(change.value for change in rule.sets + rule.adds)]
-    if roll := rule.roll:
-        found += [roll.total, roll.advantage, roll.disadvantage, roll.picked]
-    if rule.decision:
-        found += [rule.decision.peek, *rule.decision.offered()]
-    return [expr for expr in found if expr]
+    found = [rule.when] if rule.when else []
+    for action in rule.actions:
+        found += action.if_skipped().values()
+        if isinstance(action, RollOrChoice):
+            found += action.terms()
+        elif isinstance(action, AddToValue):
+            found.append(action.value)
+        elif not isinstance(action, Saying):
+            found += action.expressions()
+    return found

@@ -12,7 +12,7 @@ from tourney.model.events import RULED
 from tourney.model.expressions import IS_PLAYER, PLAYER, TACTIC, Const, Read, given, overruled
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Change, Ending, Step
+from tourney.model.steps import AddToValue, Ending, SetValue, Step
 from tourney.model.tables import Type
 from tourney.model.values import Kind, Value
 from tourney.problems import Place
@@ -95,12 +95,15 @@ class RuledBout:
             return
         span = Span.of(Scalar(text, PLACE))
         amount = Const(Type(field.kind), span, field.read(text, PLACE))
-        self._run(how(_STEP, RULED, Change(name, amount)))
+        if how is Add:
+            self._run(Add(_STEP, RULED, AddToValue(name, amount)))
+        else:
+            self._run(Set(_STEP, RULED, SetValue(name, amount)))
         changes = (change for step in self.rules.every_step() for change in step.sets)
         if any(change.formula and change.name == name for change in changes):
             # A formula is worked out afresh wherever it is read, so the GM's value is kept apart.
             value, whose = overruled(name)
-            self._run(Set(_STEP, RULED, Change(value, Read(amount.type, span, name))))
+            self._run(Set(_STEP, RULED, SetValue(value, Read(amount.type, span, name))))
             self.batch.columns[whose] = self.batch.columns.get(whose, NO) | self.seats
 
     def _run(self, instruction: Instruction) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tourney.engine.columns.batch import KEY, NO, ROW, Batch, anyone, either
 from tourney.engine.dataflow.liveness import Liveness
-from tourney.engine.instructions.changes import Add, Set
+from tourney.engine.instructions.changes import Add
 from tourney.engine.instructions.decisions import Decide
 from tourney.engine.instructions.effects import Assumptions
 from tourney.engine.instructions.endings import Judge
@@ -232,7 +232,7 @@ class BoutReplay:
         )
         if isinstance(instruction, Reveal) and isinstance(instruction.rule, Step):
             self.answers.reveal(instruction.rule)
-        if self.seating.skipping and self._counted(instruction, before):
+        if self.seating.skipping and self._counted(before):
             self.seating.skipping = {}
         return after
 
@@ -254,14 +254,11 @@ class BoutReplay:
                     replace(entry, name=step.rolled) if isinstance(entry, ThrowTwice) else entry
                 )
 
-    def _counted(self, instruction: Instruction, before: Batch) -> bool:
-        """Whether it changed a counter, which is what it means for something to happen."""
-        if not isinstance(instruction, Set | Add):
-            return False
-        name = instruction.change.name
-        return name in self.context.counters and anyone(
-            before.columns[name] != self.batch.columns[name]
-        )
+    def _counted(self, before: Batch) -> bool:
+        """Whether a counter has changed, which is what it means for something to happen."""
+        was, now = before.columns, self.batch.columns
+        replaced = (name for name in self.context.counters if was[name] is not now[name])
+        return any(anyone(was[name] != now[name]) for name in replaced)
 
     def _marks(self, who: str) -> np.ndarray:
         return np.asarray(self.batch.seats == self._seat(who))

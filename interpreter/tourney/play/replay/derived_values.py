@@ -8,6 +8,7 @@ from tourney.engine.instructions.instruction import Context
 from tourney.engine.runtime.program import Program
 from tourney.model.expressions import Expr, Read, given, natural, pool_of
 from tourney.model.ruleset import Ruleset
+from tourney.model.steps import AddToValue, SetValue
 
 Trail = Sequence[tuple[int, Batch]]
 """The bout as it stood before each instruction so far."""
@@ -19,7 +20,8 @@ def _reads(exprs: Iterable[Expr], names: set[str]) -> bool:
 
 def _spreading(rules: Ruleset, names: set[str], barred: set[str]) -> set[str]:
     """`names`, and every value that is set from one of them, or added to by one."""
-    changes = [c for step in rules.every_step() for c in (*step.sets, *step.adds)]
+    actions = (action for step in rules.every_step() for action in step.actions)
+    changes = [action for action in actions if isinstance(action, SetValue | AddToValue)]
     while more := {c.name for c in changes if _reads([c.value], names)} - names - barred:
         names = names | more
     return names

@@ -9,7 +9,7 @@ from tourney.engine.instructions.rolls import ThrowDice, Total
 from tourney.model.dice import Dice, as_dice
 from tourney.model.events import RULED
 from tourney.model.expressions import Arithmetic, Const, Expr, Logic, Read, Thrown
-from tourney.model.steps import Change, Roll, Step
+from tourney.model.steps import AddToValue, Roll, Step
 from tourney.model.tables import NUMBER, YES_NO
 from tourney.play.entries.ruled_bout import PLACE
 from tourney.play.entries.rulings import Keep
@@ -44,7 +44,7 @@ def with_edges(throw: ThrowDice) -> ThrowDice:
 
 def adding(name: str, amount: str) -> Add:
     """Adds the column `amount` to a value of whoever is being ruled on."""
-    return Add(Step("ruling", PLACE), RULED, Change(name, Read(NUMBER, _SPAN, amount)))
+    return Add(Step("ruling", PLACE), RULED, AddToValue(name, Read(NUMBER, _SPAN, amount)))
 
 
 def rolling(name: str, dice: Dice) -> Iterator[Instruction]:
@@ -52,8 +52,8 @@ def rolling(name: str, dice: Dice) -> Iterator[Instruction]:
     thrown = [replace(Thrown.of(t, _SPAN), site=f"{n} ") for n, t in enumerate(dice.terms)]
     signs = tuple(term.sign for term in dice.terms)
     zero, bonus = (Const(NUMBER, _SPAN, number) for number in (0, dice.bonus))
-    roll = Roll(Arithmetic(NUMBER, _SPAN, (*signs, "+"), (zero, *thrown, bonus)))
-    step = Step(name, PLACE, roll=roll)
+    roll = Roll(Arithmetic(NUMBER, _SPAN, (*signs, "+"), (zero, *thrown, bonus)), name)
+    step = Step(name, PLACE, actions=(roll,))
     for index, term in enumerate(thrown):
         yield ThrowDice(step, RULED, roll, term, index, (), (NUMBERED,), pooled=False)
     yield Total(step, RULED, roll, pooled=False)

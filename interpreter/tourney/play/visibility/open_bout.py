@@ -26,9 +26,10 @@ from tourney.engine.instructions.changes import Add, store
 from tourney.engine.instructions.decisions import Decide, Peek
 from tourney.engine.instructions.endings import JUDGED, Judge
 from tourney.engine.instructions.flow import Again, Enter, Open
-from tourney.engine.instructions.instruction import Instruction, Say
+from tourney.engine.instructions.instruction import Instruction
 from tourney.engine.instructions.questions import Question, hand
 from tourney.engine.instructions.rolls import ThrowDice, Total
+from tourney.engine.instructions.saying import Say
 from tourney.engine.runtime.machine import Watcher
 from tourney.engine.trace.recorder import Reader, Recorder
 from tourney.model.events import Event, Working

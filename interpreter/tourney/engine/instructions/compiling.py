@@ -1,0 +1,36 @@
+"""Turns one action into instructions. Each kind's function is beside the instructions it makes.
+
+@compile_action.register
+def _compile_set(action: SetValue, site: StepSite) -> Iterator[Instruction]:
+    yield Set(site.step, site.mask, action)
+"""
+
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
+from functools import singledispatch
+
+from tourney.engine.instructions.instruction import Instruction
+from tourney.model.steps import Action, Step
+
+
+@dataclass(frozen=True)
+class StepSite:
+    """A step, and where it stands in the program."""
+
+    step: Step
+    mask: str
+    """The column that marks who takes the step."""
+    acting: str
+    """The column that marks who rolls and decides. In a shared step, one does so for all."""
+    loops: tuple[str, ...]
+    """The loops around it, the outermost first."""
+    pooled: Container[str]
+    """The pools that any step looks at."""
+    masks_from: Callable[[str], tuple[str, ...]]
+    """Gives the masks of a group around the step, and those of the groups in between."""
+    compile_case: Callable[[Step], Iterator[Instruction]]
+
+
+@singledispatch
+def compile_action(action: Action, site: StepSite) -> Iterator[Instruction]:
+    raise NotImplementedError(f"register a compile_action for {type(action).__name__}")

@@ -1,0 +1,33 @@
+"""The instruction for `say`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tourney.engine.columns.batch import Batch
+from tourney.engine.instructions.compiling import StepSite, compile_action
+from tourney.engine.instructions.effects import Assumptions, Effect
+from tourney.engine.instructions.instruction import Context, Instruction, Mark
+from tourney.model.expressions import Narration
+from tourney.model.steps import Saying, Step
+
+
+@dataclass(frozen=True, eq=False)
+class Say(Mark):
+    """Marks where a step's sentence is told. The recorder fills it in."""
+
+    rule: Step
+    words: Narration
+
+    def run(self, batch: Batch, context: Context) -> Batch:
+        if context.narrates:
+            for value in self.words.expressions():
+                context.evaluator(batch)(value, batch.columns[self.mask])
+        return batch
+
+    def effects(self, assumed: Assumptions) -> Iterator[Effect]:
+        yield Effect([self.mask, *self.words.expressions()])
+
+
+@compile_action.register
+def _compile_saying(saying: Saying, site: StepSite) -> Iterator[Instruction]:
+    yield Say(site.step, site.mask, saying.words)

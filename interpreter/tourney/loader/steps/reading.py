@@ -1,0 +1,24 @@
+"""What a verb's reader is given."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tourney.loader.blocks import Block
+from tourney.loader.expressions.scope import Scope
+from tourney.loader.sections.tactics import Tactics
+from tourney.model.steps import Step
+
+
+@dataclass(frozen=True)
+class StepSource:
+    """A step as it is written, with what is known at that point of the file."""
+
+    block: Block
+    scope: Scope
+    section: str
+    """`bout`, `afterwards` or `ceremony`."""
+    tactics: Tactics
+    changes: Counter[str]
+    """How many of the file's steps change each name."""
+    read_case: Callable[[Block, Scope], Step]
