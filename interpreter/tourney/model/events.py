@@ -1,15 +1,15 @@
-"""What happened in a bout, one thing at a time."""
+"""What happened in a bout, one thing at a time.
 
-from typing import Literal, NamedTuple
+    blow: {roll: d6, add: {foe.wounds: blow}, say: $name strikes}
 
+gives, for Ann: `DiceRolled` (blow, 4), `AmountAdded` (wounds, 4, to Bob), `Said` ("Ann strikes").
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tourney.model.steps import EndingKind
 from tourney.model.values import Value
-
-EventKind = Literal[
-    "turn", "roll", "choice", "set", "add", "say", "reveal", "win", "lose", "out", "leave", "end"
-]
-
-RULED = "@ruled"
-"""In place of a rule, where the GM's word is the cause."""
 
 
 class Working(NamedTuple):
@@ -26,49 +26,147 @@ class Working(NamedTuple):
         return Working(f"({self.text})") if set(self.signs) & set(looser) else self
 
 
-class Event(NamedTuple):
-    kind: EventKind
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
     rule: str
     """The step or case that it came from."""
-    who: str | None
+    who: str | None = None
     """The contestant who acted, or None if it concerns the whole bout."""
-    what: str = ""
-    """The value or counter concerned."""
-    value: Value | None = None
-    working: Working | None = None
-    """The arithmetic behind the value; for narration or an ending, behind the rule's condition."""
-    dice: tuple[int, ...] = ()
-    """Every face thrown."""
-    text: str = ""
-    """The narration, or an ending's reason."""
-    to: str | None = None
-    """Who received an addition, if not the one who acted."""
-    total: Value | None = None
-    """What an addition brought the value to."""
-    capped: bool = False
-    """Whether a counter's min or max held the addition back."""
     depth: int = 0
     """How many loops with headings lie around its rule."""
     secret: str = ""
-    """A secret step. Only `who` may see the event until that step's `reveal`."""
+    """A secret step. Only `who` may see the event until that step is `Revealed`."""
     team: str = ""
     """The team for which `who` acted, if it holds for all of its members."""
     quiet: bool = False
     """It is left out of a printed account: the rule asks for that, or it came to nothing."""
-    owner: str | None = None
-    """Whose counter was changed: a contestant's, a team's or, if empty, the whole bout's."""
-    pool: tuple[int, ...] = ()
-    """The dice that a roll left on the table, if the rules look at them again."""
-    summed: bool = True
-    """Whether the roll's total matters, and not just its `pool`."""
-    afresh: bool = False
-    """A `set` that owes nothing to any secret."""
-    forced: bool = False
-    """A choice that had only one option."""
     late: bool = False
-    """A secret that is told where it is revealed, and not where it happened."""
+    """It was secret, and is told where it is revealed and not where it happened."""
+
+    @property
+    def kind(self) -> str:
+        """Its name in JSON."""
+        raise NotImplementedError(f"{type(self).__name__} has no kind")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TurnBegan(Event):
+    """Its `rule` is the loop."""
+
+    kind = "turn"
+    number: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Revealed(Event):
+    """Its `rule` is a secret step, whose values all can see from now on."""
+
+    kind = "reveal"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ValueEvent(Event):
+    what: str
+    """The name of the value or counter."""
+    value: Value | None
+    working: Working | None = None
+    """The arithmetic behind the value."""
 
     @property
     def holder(self) -> str | None:
-        """Whose value it concerns."""
-        return (self.to or self.who) if self.owner is None else self.owner
+        """Whose value it is."""
+        return self.who
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DiceRolled(ValueEvent):
+    """It has no `value` if the dice are to be assigned one by one."""
+
+    kind = "roll"
+    dice: tuple[int, ...] = ()
+    """Every face thrown."""
+    pool: tuple[int, ...] = ()
+    """The dice that it left on the table, if the rules look at them again."""
+    summed: bool = True
+    """Whether its total matters, and not just its `pool`."""
+
+    @property
+    def is_reroll(self) -> bool:
+        return self.what != self.rule
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ChoiceMade(ValueEvent):
+    kind = "choice"
+    forced: bool = False
+    """Whether there was only one option."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ValueChanged(ValueEvent):
+    owner: str | None = None
+    """For a counter, whose it is: a contestant's, a team's or, if empty, the whole bout's."""
+    capped: bool = False
+    """Whether the counter's min or max held it back."""
+
+    @property
+    def holder(self) -> str | None:
+        return self.receiver if self.owner is None else self.owner
+
+    @property
+    def receiver(self) -> str | None:
+        """The contestant through whom it reached its holder."""
+        return self.who
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ValueGiven(ValueChanged):
+    kind = "set"
+    afresh: bool = False
+    """Whether the new value depends on no secret."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AmountAdded(ValueChanged):
+    """Its `value` is the amount."""
+
+    kind = "add"
+    to: str | None = None
+    """Who received it, if not the one who acted."""
+    total: Value | None = None
+    """What it brought the value to."""
+    dice: tuple[int, ...] = ()
+    """The faces, if the amount is a modifier that the GM gave as dice."""
+
+    @property
+    def receiver(self) -> str | None:
+        return self.to or self.who
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Said(Event):
+    kind = "say"
+    text: str
+    working: Working | None = None
+    """The arithmetic behind the rule's condition."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RulingAnnounced(Said):
+    """The GM's ruling, which comes from no rule."""
+
+    kind = "ruling"
+    rule: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EndingTaken(Event):
+    how: EndingKind
+    text: str = ""
+    """The reason, or the loop that is left or ended."""
+    working: Working | None = None
+    """The arithmetic behind the rule's condition, unless a `Said` has it."""
+
+    @property
+    def kind(self) -> str:
+        return self.how

@@ -14,7 +14,8 @@ from tourney.engine.columns.numbers import Column
 from tourney.engine.instructions.instruction import Fire, Instruction
 from tourney.engine.runtime.machine import ENTRANT, Machine
 from tourney.engine.runtime.program import compile_alone, compile_bout
-from tourney.engine.trace.recorder import Reader, Recorder
+from tourney.engine.trace.reader import Reader
+from tourney.engine.trace.recorder import Recorder
 from tourney.model.events import Event
 from tourney.model.expressions import CHAMPION, DREW, PLACE, RANK, VICTOR, own_count
 from tourney.model.ruleset import Ruleset

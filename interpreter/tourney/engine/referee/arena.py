@@ -16,7 +16,8 @@ from tourney.engine.expressions.evaluator import Evaluator
 from tourney.engine.instructions.endings import JUDGED, MEASURE, lacking
 from tourney.engine.runtime.machine import Machine
 from tourney.engine.runtime.program import compile_alone, compile_bout
-from tourney.engine.trace.recorder import Reader, Recorder
+from tourney.engine.trace.reader import Reader
+from tourney.engine.trace.recorder import Recorder
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.expressions import CHAMPION, PLACE, RANK, VICTOR

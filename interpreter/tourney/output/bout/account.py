@@ -1,13 +1,29 @@
-"""A bout's events as an account that can be checked by hand."""
+"""A bout's events as an account that can be checked by hand.
+
+Ann  Accuracy 9  Force 6 (5+1)       figures: what was rolled, chosen and worked out
+Ann strikes true (9 > 2×2)     +4    a sentence, why it applies, and what it gained
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from tourney.model.events import Event, Working
+from tourney.model.events import (
+    AmountAdded,
+    ChoiceMade,
+    DiceRolled,
+    EndingTaken,
+    Event,
+    Revealed,
+    Said,
+    TurnBegan,
+    ValueEvent,
+    ValueGiven,
+    Working,
+)
 from tourney.model.ruleset import POINTS
 from tourney.model.values import Value
-from tourney.output.bout.event_grouping import deeds, ending, heading, is_reroll, mentions, printed
+from tourney.output.bout.event_grouping import deeds, ending, heading, mentions, printed
 from tourney.output.document import Account, Figures, Piece, Sentence, Subheading
 from tourney.output.words import spaced, titled
 
@@ -32,6 +48,17 @@ class _Figure:
     open: bool = True
     """Whether an addition can be folded into it."""
 
+    def fold_in(self, gain: AmountAdded) -> bool:
+        """Turns `Force 5` into `Force 6 (5+1)`. False if the gain needs a figure of its own."""
+        if not self.open or gain.total is None or gain.to or gain.capped:
+            return False
+        start = self.working.bracketed("→,").text if self.working else self.value
+        added = _signed(gain.value)
+        if working := gain.working:
+            added = _signed(working.brief) if working.brief else f"+({working.text})"
+        self.value, self.working = printed(gain.total), Working(start + added)
+        return True
+
     def pieces(self) -> list[Piece]:
         working = f" ({self.working.brief or self.working.text})" if self.working else ""
         return [Piece(f"{self.label} "), Piece(self.value, "bold"), Piece(working, "dim")]
@@ -48,80 +75,65 @@ class _Teller:
 
     def tell(self, events: list[Event]) -> None:
         """Takes in what one rule did for one contestant."""
-        sentence = next((event for event in events if event.kind == "say"), None)
-        gains: list[Event] = []
-        # What follows a loop stands clear of its last turn. A live account can begin inside one.
-        if events[0].kind not in ("turn", "reveal", "leave") and events[0].depth != self.depth:
-            self.flush()
-            self.depth = events[0].depth
+        sentence = next((event for event in events if isinstance(event, Said)), None)
+        gains: list[AmountAdded] = []
+        self._move_to(events[0])
         for event in events:
-            match event.kind:
-                case "turn":
+            match event:
+                case TurnBegan():
                     self._heading(event)
-                case "add" if sentence:
+                case AmountAdded() if sentence:
                     gains.append(event)
-                case "set" if sentence and not event.working:
+                case ValueGiven() if sentence and not event.working:
                     pass
-                case "choice" if sentence and mentions(sentence.text, printed(event.value)):
+                case ChoiceMade() if sentence and mentions(sentence.text, printed(event.value)):
                     pass
-                case "roll" | "choice" | "set" | "add":
+                case ValueEvent():
                     self._note(event)
-                case "say":
-                    self._sentence(event, gains)
+                case Said():
+                    self._sentence(event, event.text, gains)
                     gains = []
-                case "win" | "lose" | "out" | "end" if not sentence:
-                    self._sentence(event._replace(text=ending(event)), [])
+                case EndingTaken() if event.how != "leave" and not sentence:
+                    self._sentence(event, ending(event), [])
 
-    def _heading(self, turn: Event) -> None:
+    def _move_to(self, first: Event) -> None:
+        """What follows a loop is indented less than its last turn."""
+        leaves = isinstance(first, EndingTaken) and first.how == "leave"
+        if first.depth != self.depth and not (leaves or isinstance(first, TurnBegan | Revealed)):
+            self.flush()
+            self.depth = first.depth
+
+    def _heading(self, turn: TurnBegan) -> None:
         self.flush()
         self.said = ("", "")
         if not turn.quiet:
             self.lines.append(heading(turn))
             self.depth = turn.depth + 1
 
-    def _note(self, event: Event) -> None:
-        name = f"{event.to}'s {event.what}" if event.to else event.what
+    def _note(self, event: ValueEvent) -> None:
+        to = event.to if isinstance(event, AmountAdded) else None
+        name, who = f"{to}'s {event.what}" if to else event.what, event.who or ""
         key = name, bool(event.team)
-        earlier, working = self.figures.get(key, {}).get(event.who or ""), event.working
-        if event.kind == "add" and not event.value:
-            return
-        folds = event.total is not None and not (event.to or event.capped)
-        if earlier and earlier.open and folds:
-            start = earlier.working.bracketed("→,").text if earlier.working else earlier.value
-            added = _signed(event.value)
-            if working:
-                added = _signed(working.brief) if working.brief else f"+({working.text})"
-            earlier.value, earlier.working = printed(event.total), Working(start + added)
-            return
-        later = list(self.figures)[list(self.figures).index(key) :] if key in self.figures else []
-        if any((event.who or "") in self.figures[other] for other in later):
+        if isinstance(event, AmountAdded):
+            earlier = self.figures.get(key, {}).get(who)
+            if not event.value or (earlier and earlier.fold_in(event)):
+                return
+        # A contestant's figures are printed in the order in which they came.
+        keys = list(self.figures)
+        if key in keys and any(who in self.figures[later] for later in keys[keys.index(key) :]):
             self.flush()
-        label = titled(name) + (" rerolled" if is_reroll(event) else "")
-        value = printed(event.value)
-        if event.kind == "add":
-            note = Working(now) if (now := _now(event)) else None
-            figure = _Figure(label, _signed(event.value), note, open=False)
-        elif event.value is None:
-            figure = _Figure("rolls", working.brief if working else "", open=False)
-        elif event.pool and working and not event.summed:
-            figure = _Figure(label, working.text, open=False)
-        elif event.capped:
-            held = Working(f"{working.text}, held at {value}" if working else "held there")
-            figure = _Figure(label, value, held, open=False)
-        else:
-            figure = _Figure(label, value, working)
-        self.figures.setdefault(key, {})[event.who or ""] = figure
+        self.figures.setdefault(key, {})[who] = _figure(event, titled(name))
 
-    def _sentence(self, event: Event, gains: list[Event]) -> None:
+    def _sentence(self, event: Said | EndingTaken, text: str, gains: list[AmountAdded]) -> None:
         # Everyone takes a step, but what is said of them all need be said only once.
-        if self.said == (event.rule, event.text) and not gains:
+        if self.said == (event.rule, text) and not gains:
             return
         self.flush()
-        self.said = event.rule, event.text
-        each = (_gain(gain, event.text) for gain in gains if gain.value)
+        self.said = event.rule, text
+        each = (_gain(gain, text) for gain in gains if gain.value)
         margin = [piece for pieces in each for piece in (Piece(", "), *pieces)][1:]
         why = event.working.text if event.working else ""
-        self.lines.append(Sentence(event.text, self.depth, why, margin))
+        self.lines.append(Sentence(text, self.depth, why, margin))
 
     def flush(self) -> None:
         """Figures that the same contestants have go together."""
@@ -132,12 +144,30 @@ class _Teller:
         self.figures = {}
 
 
+def _figure(event: ValueEvent, label: str) -> _Figure:
+    value, working = printed(event.value), event.working
+    if isinstance(event, DiceRolled) and event.is_reroll:
+        label += " rerolled"
+    match event:
+        case AmountAdded():
+            now = _now(event)
+            return _Figure(label, _signed(event.value), Working(now) if now else None, open=False)
+        case DiceRolled(value=None):
+            return _Figure("rolls", working.brief if working else "", open=False)
+        case DiceRolled(summed=False) if event.pool and working:
+            return _Figure(label, working.text, open=False)
+        case ValueGiven(capped=True):
+            held = Working(f"{working.text}, held at {value}" if working else "held there")
+            return _Figure(label, value, held, open=False)
+    return _Figure(label, value, working)
+
+
 def _signed(number: Value | None) -> str:
     text = printed(number)
     return text if text.startswith("−") else f"+{text}"
 
 
-def _now(event: Event) -> str:
+def _now(event: AmountAdded) -> str:
     """An addition's arithmetic, and the total where that is not plain already."""
     parts = [event.working.text] if event.working else []
     if event.capped or event.total not in (None, event.value):
@@ -145,7 +175,7 @@ def _now(event: Event) -> str:
     return ", ".join(parts)
 
 
-def _gain(event: Event, sentence: str) -> list[Piece]:
+def _gain(event: AmountAdded, sentence: str) -> list[Piece]:
     """It says whose it is, unless it goes to the one who acts and the sentence names them."""
     unnamed = event.holder == event.who and not mentions(sentence, event.who or "")
     whose = f"{event.to or event.who}'s " if event.to or (unnamed and event.who) else ""
@@ -153,4 +183,4 @@ def _gain(event: Event, sentence: str) -> list[Piece]:
     note = _now(event) if event.capped or event.working or event.what != POINTS else ""
     amount = _signed(event.value)
     gain = Piece(what + amount, "good" if event.what == POINTS and amount[0] == "+" else "notice")
-    return [gain, Piece(note and f" ({note})", "dim")]
+    return [gain, Piece(f" ({note})" if note else "", "dim")]

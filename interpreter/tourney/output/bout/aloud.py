@@ -1,12 +1,24 @@
 """A bout told in plain sentences, with no arithmetic, to be read aloud."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from tourney.model.events import RULED, Event
+from tourney.model.events import (
+    AmountAdded,
+    ChoiceMade,
+    DiceRolled,
+    EndingTaken,
+    Event,
+    Said,
+    TurnBegan,
+    ValueChanged,
+    ValueEvent,
+    ValueGiven,
+)
 from tourney.model.ruleset import POINTS
 from tourney.model.values import Number
-from tourney.output.bout.event_grouping import deeds, ending, heading, is_reroll, mentions, printed
+from tourney.output.bout.event_grouping import deeds, ending, heading, mentions, printed
 from tourney.output.document import Account, Block, Document, OnPage, Section, Sentence, Subheading
 from tourney.output.words import spaced
 from tourney.spelling import series
@@ -32,7 +44,9 @@ def _retold(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def _lines(events: Sequence[Event]) -> Iterator[Sentence | Subheading]:
-    starts = [at for at, event in enumerate(events) if event.kind == "turn" and not event.quiet]
+    starts = [
+        at for at, event in enumerate(events) if isinstance(event, TurnBegan) and not event.quiet
+    ]
     for start, stop in zip([0, *starts], [*starts, len(events)], strict=True):
         steps = [list(step) for _, step in groupby(deeds(events[start:stop]), lambda d: d[0].rule)]
         # The rule file's own sentences stand for the dice that led up to them.
@@ -42,16 +56,20 @@ def _lines(events: Sequence[Event]) -> Iterator[Sentence | Subheading]:
 
 
 def _said(deed: list[Event]) -> bool:
-    return any(event.kind == "say" and event.rule != RULED for event in deed)
+    return any(type(event) is Said for event in deed)
 
 
 def _step(step: list[list[Event]], narrated: bool) -> Iterator[Sentence | Subheading]:
     first = step[0][0]
-    if first.kind == "turn":
-        yield from (heading(turn) for deed in step for turn in deed if not turn.quiet)
+    if isinstance(first, TurnBegan):
+        yield from (
+            heading(turn)
+            for deed in step
+            for turn in deed
+            if isinstance(turn, TurnBegan) and not turn.quiet
+        )
         return
-    alike = {tuple((e.kind, e.what, e.value, e.forced) for e in deed) for deed in step}
-    if len(step) > 1 and alike == {(("choice", first.what, first.value, False),)}:
+    if isinstance(first, ChoiceMade) and len(step) > 1 and all(_is_like(first, d) for d in step):
         texts = [_choice(first, [deed[0].who or "" for deed in step])]
     else:
         texts = [text for deed in step for text in _sentences(deed, narrated) if text]
@@ -61,70 +79,93 @@ def _step(step: list[list[Event]], narrated: bool) -> Iterator[Sentence | Subhea
         yield Sentence(text + stop, first.depth)
 
 
+def _is_like(choice: ChoiceMade, deed: list[Event]) -> bool:
+    """Whether all that the contestant did was to make the same choice, freely."""
+    match deed:
+        case [ChoiceMade(forced=False) as other]:
+            return (other.what, other.value) == (choice.what, choice.value)
+    return False
+
+
 def _sentences(deed: list[Event], narrated: bool) -> Iterator[str]:
     """What one rule did for one contestant: the choice or roll, its own words, what came of it."""
-    said = [event.text.strip() for event in deed if event.kind == "say"]
-    placed = [event for event in deed if event.kind == "choice" and event.what != event.rule]
-    # A counter that changes without a word is accounted for by its roll.
-    scoring = not said and any(event.owner is not None and event.value for event in deed)
-    for event in deed:
-        # No sentence stands for dice that are looked at again, or that were hidden until now.
-        wanted = scoring or not narrated or event.pool or event.late
-        if event.kind == "roll" and wanted and not is_reroll(event):
-            yield _roll(event)
-        elif event.kind == "choice" and not placed:
-            named = any(mentions(text, printed(event.value)) for text in said)
-            yield "" if named else _choice(event, [event.who or "The GM"])
-    if placed and not narrated:
-        where = series([f"{printed(each.value)} on {spaced(each.what)}" for each in placed])
-        yield f"{placed[0].who or 'The GM'} puts {where}"
+    said = [event.text.strip() for event in deed if isinstance(event, Said)]
+    yield from _rolls(deed, narrated, bool(said))
+    yield from _choices(deed, narrated, said)
     yield from said
     for event in deed:
-        counted = event.owner is not None
-        match event.kind:
-            case "roll" if is_reroll(event):
-                yield _roll(event)
-            case "add" if event.value and counted:
-                yield _gain(event)
-            case "add" if event.value and not narrated:
-                yield f"That brings {_whose(event)} to {printed(event.total)}"
-            case "set" if (counted and not said) or not narrated:
-                yield _value(event)
-            case "leave" if not said:
-                yield f"{event.who} stops"
+        yield _outcome(event, narrated, bool(said))
+
+
+def _rolls(deed: list[Event], narrated: bool, has_words: bool) -> Iterator[str]:
+    # A counter that changes without a word is accounted for by its roll.
+    changes = (event for event in deed if isinstance(event, ValueChanged))
+    scoring = not has_words and any(each.owner is not None and each.value for each in changes)
+    for roll in (event for event in deed if isinstance(event, DiceRolled)):
+        # No sentence stands for dice that are looked at again, or that were hidden until now.
+        wanted = scoring or not narrated or roll.pool or roll.late
+        if wanted and not roll.is_reroll:
+            yield _roll(roll)
+
+
+def _choices(deed: list[Event], narrated: bool, said: list[str]) -> Iterator[str]:
+    choices = [event for event in deed if isinstance(event, ChoiceMade)]
+    placed = [choice for choice in choices if choice.what != choice.rule]
+    if not placed:
+        for choice in choices:
+            if not any(mentions(text, printed(choice.value)) for text in said):
+                yield _choice(choice, [choice.who or "The GM"])
+    elif not narrated:
+        where = series([f"{printed(each.value)} on {spaced(each.what)}" for each in placed])
+        yield f"{placed[0].who or 'The GM'} puts {where}"
+
+
+def _outcome(event: Event, narrated: bool, has_words: bool) -> str:
+    match event:
+        case DiceRolled() if event.is_reroll:
+            return _roll(event)
+        case AmountAdded() if event.value and event.owner is not None:
+            return _gain(event)
+        case AmountAdded() if event.value and not narrated:
+            return f"That brings {_whose(event)} to {printed(event.total)}"
+        case ValueGiven() if (event.owner is not None and not has_words) or not narrated:
+            return _value(event)
+        case EndingTaken(how="win", text=""):
             # The verdict tells of a plain win.
-            case "win" | "lose" | "out" | "end" if not said:
-                yield ending(event) if event.text or event.kind != "win" else ""
+            return ""
+        case EndingTaken() if not has_words:
+            return f"{event.who} stops" if event.how == "leave" else ending(event)
+    return ""
 
 
-def _whose(event: Event) -> str:
+def _whose(event: ValueEvent) -> str:
     what = spaced(event.what)
     return f"{event.holder}'s {what}" if event.holder else f"the {what}"
 
 
-def _is(event: Event) -> str:
+def _is(event: ValueEvent) -> str:
     what = spaced(event.what)
     plural = what.endswith("s") and not what.endswith(("ss", "us", "is"))
     subject = _whose(event) if event.holder else f"The {what}"
     return f"{subject} {'are' if plural else 'is'} {printed(event.value)}"
 
 
-def _roll(event: Event) -> str:
+def _roll(event: DiceRolled) -> str:
     who, what, value = event.who or "The GM", spaced(event.what), event.value
     if value is None:
         return ""
     result = series(list(map(printed, event.pool))) if event.pool else printed(value)
-    opening = f"{who} rolls {'again ' if is_reroll(event) else ''}for {what}"
+    opening = f"{who} rolls {'again ' if event.is_reroll else ''}for {what}"
     if isinstance(value, bool) and not event.pool:
         return f"{opening}, and {'succeeds' if value else 'fails'}"
     summed = event.pool and event.summed and type(value) is not bool and result != printed(value)
     total = f", making {printed(value)}" if summed else ""
-    if is_reroll(event) or not isinstance(value, Number):
+    if event.is_reroll or not isinstance(value, Number):
         return f"{opening}, and {'has' if event.pool else 'gets'} {result}{total}"
     return f"{who} rolls {result} for {what}{total}"
 
 
-def _choice(event: Event, choosers: list[str]) -> str:
+def _choice(event: ChoiceMade, choosers: list[str]) -> str:
     who, what, value = series(choosers), spaced(event.what), printed(event.value)
     alone = len(choosers) == 1
     if isinstance(event.value, bool):
@@ -135,10 +176,10 @@ def _choice(event: Event, choosers: list[str]) -> str:
     return f"{who} {'chooses' if alone else 'each choose'} {value} as the {what}"
 
 
-def _gain(event: Event) -> str:
+def _gain(event: AmountAdded) -> str:
     if event.secret and event.what == POINTS:
         # The total may hold what another has added in the same secret step.
-        event = event._replace(total=None, capped=False)
+        event = replace(event, total=None, capped=False)
     assert isinstance(event.value, Number)
     amount, total, up = printed(event.value).lstrip("−"), printed(event.total), event.value > 0
     own_points = event.what == POINTS and event.owner == (event.to or event.who)
@@ -155,7 +196,7 @@ def _gain(event: Event) -> str:
     return f"{event.owner} {'scores' if up else 'loses'} {points}{now}"
 
 
-def _value(event: Event) -> str:
+def _value(event: ValueGiven) -> str:
     who, what = event.holder, spaced(event.what)
     if not isinstance(event.value, bool):
         if event.owner is not None and isinstance(event.value, Number):

@@ -2,9 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from tourney.model.events import Event
+from tourney.model.events import (
+    AmountAdded,
+    EndingTaken,
+    Event,
+    TurnBegan,
+    ValueChanged,
+    ValueGiven,
+)
 from tourney.model.values import Value, show
 from tourney.output.document import Subheading
 from tourney.output.words import spaced, titled
@@ -14,7 +22,7 @@ _ENDINGS = {"win": "wins", "lose": "is beaten", "out": "is out"}
 
 def deeds(events: Sequence[Event]) -> Iterator[list[Event]]:
     """What each rule did for each contestant or team, leaving out what is quiet."""
-    shown = (event for event in events if not event.quiet or event.kind == "turn")
+    shown = (event for event in events if not event.quiet or isinstance(event, TurnBegan))
     for _, step in groupby(shown, lambda event: event.rule):
         for _, run in groupby(_by_team(_totalled_once(list(step))), lambda event: event.who):
             yield list(run)
@@ -22,15 +30,16 @@ def deeds(events: Sequence[Event]) -> Iterator[list[Event]]:
 
 def _totalled_once(step: list[Event]) -> Iterator[Event]:
     """Additions that reach one counter together have one total, which goes with the last."""
-    adds = {at: (e.owner, e.what, bool(e.to)) for at, e in enumerate(step) if _is_gain(e)}
-    last = {counter: at for at, counter in adds.items()}
+    counters = {
+        at: (event.owner, event.what, bool(event.to))
+        for at, event in enumerate(step)
+        if isinstance(event, AmountAdded) and event.owner is not None and event.value
+    }
+    last = {counter: at for at, counter in counters.items()}
     for at, event in enumerate(step):
-        early = at in adds and at != last[adds[at]]
-        yield event._replace(total=None, capped=False) if early else event
-
-
-def _is_gain(event: Event) -> bool:
-    return event.kind == "add" and event.owner is not None and bool(event.value)
+        if isinstance(event, AmountAdded) and at in counters and at != last[counters[at]]:
+            event = replace(event, total=None, capped=False)
+        yield event
 
 
 def _by_team(step: Iterator[Event]) -> Iterator[Event]:
@@ -38,41 +47,46 @@ def _by_team(step: Iterator[Event]) -> Iterator[Event]:
     totals: dict[tuple[str, str], Event] = {}
     for event in step:
         if event.team:
-            yield event._replace(who=event.team, to=event.to and event.owner)
-        elif not event.owner or event.owner == (event.to or event.who):
+            yield replace(
+                _to_owner(event) if isinstance(event, AmountAdded) else event, who=event.team
+            )
+        elif not (isinstance(event, ValueChanged) and event.owner) or event.owner == event.receiver:
             yield event
-        elif event.kind == "set":
-            totals[event.owner, event.what] = event._replace(who=event.owner, team=event.owner)
+        elif not isinstance(event, AmountAdded):
+            totals[event.owner, event.what] = replace(event, who=event.owner, team=event.owner)
         elif event.value:
-            yield event._replace(total=None, capped=False, to=event.to and event.owner)
-            totals[event.owner, event.what] = event._replace(
-                kind="set",
+            yield replace(_to_owner(event), total=None, capped=False)
+            totals[event.owner, event.what] = ValueGiven(
+                rule=event.rule,
                 who=event.owner,
                 team=event.owner,
+                owner=event.owner,
+                depth=event.depth,
+                what=event.what,
                 value=event.total,
-                working=None,
-                to=None,
+                capped=event.capped,
             )
     yield from totals.values()
 
 
-def heading(turn: Event) -> Subheading:
-    which = f": {turn.who}" if turn.who else f" {turn.value}"
+def _to_owner(gain: AmountAdded) -> AmountAdded:
+    """What is added to another contestant's share of a counter goes to the counter's owner."""
+    return replace(gain, to=gain.owner) if gain.to else gain
+
+
+def heading(turn: TurnBegan) -> Subheading:
+    which = f": {turn.who}" if turn.who else f" {turn.number}"
     return Subheading(titled(turn.rule) + which, turn.depth)
 
 
-def ending(event: Event) -> str:
+def ending(event: EndingTaken) -> str:
     """For a `win`, `lose`, `out` or `end` that has no sentence of its own."""
-    if event.kind == "end":
+    if event.how == "end":
         return f"“{titled(event.text)}” ends for everyone" if event.text else "The bout ends"
-    if event.kind == "win" and event.text:
+    if event.how == "win" and event.text:
         return f"{event.who} wins by “{event.text}”"
     reason = f": {event.text}" if event.text not in ("", "out") else ""
-    return f"{event.who} {_ENDINGS[event.kind]}{reason}"
-
-
-def is_reroll(event: Event) -> bool:
-    return event.kind == "roll" and event.what != event.rule
+    return f"{event.who} {_ENDINGS[event.how]}{reason}"
 
 
 def mentions(sentence: str, words: str) -> bool:

@@ -10,7 +10,17 @@ from tourney.engine.referee.field import Refusal
 from tourney.engine.tournament.formats import FORMATS
 from tourney.engine.tournament.records import Bout, StageRecord, Standing
 from tourney.model.entrants import Entrant
-from tourney.model.events import RULED, Event
+from tourney.model.events import (
+    AmountAdded,
+    DiceRolled,
+    EndingTaken,
+    Event,
+    Revealed,
+    Said,
+    TurnBegan,
+    ValueChanged,
+    ValueEvent,
+)
 from tourney.model.ruleset import Ruleset
 from tourney.model.stages import Stage
 from tourney.model.values import Value, plain, show
@@ -173,30 +183,36 @@ def _leg(seats: Sequence[Seat], events: Sequence[Event]) -> Data:
 
 def _events(events: Sequence[Event]) -> list[Data]:
     # Once a bout is over, nothing in it is secret.
-    return [event_data(event) for event in events if event.kind != "reveal"]
+    return [event_data(event) for event in events if not isinstance(event, Revealed)]
 
 
 def event_data(event: Event) -> Data:
     """Keys with no value are left out."""
     data: Data = {"kind": event.kind, "rule": event.rule, "who": event.who}
-    if event.rule == RULED:
-        data |= {"kind": "ruling", "rule": ""}
-    if event.what:
-        data["what"] = event.what
+    if isinstance(event, TurnBegan):
+        data |= {"what": event.rule, "value": event.number}
+    if isinstance(event, ValueEvent):
+        data |= _value_data(event)
+    if isinstance(event, Said | EndingTaken) and event.text:
+        data["text"] = event.text
+    if isinstance(event, ValueEvent | Said | EndingTaken) and event.working:
+        data["working"] = event.working.text
+    return data
+
+
+def _value_data(event: ValueEvent) -> Data:
+    data: Data = {"what": event.what}
     if event.value is not None:
         data["value"] = event.value if type(event.value) is int else plain(event.value)
-    if event.dice:
+    if isinstance(event, DiceRolled | AmountAdded) and event.dice:
         data["dice"] = list(event.dice)
-    if event.to:
-        data["to"] = event.to
-    if event.total is not None:
-        data["total"] = plain(event.total)
-    if event.capped:
+    if isinstance(event, AmountAdded):
+        if event.to:
+            data["to"] = event.to
+        if event.total is not None:
+            data["total"] = plain(event.total)
+    if isinstance(event, ValueChanged) and event.capped:
         data["capped"] = True
-    if event.text:
-        data["text"] = event.text
-    if event.working:
-        data["working"] = event.working.text
     return data
 
 

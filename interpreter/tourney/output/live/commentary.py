@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tourney.engine.tournament.records import Fixture
-from tourney.model.events import Event
+from tourney.model.events import (
+    Event,
+    TurnBegan,
+)
 from tourney.output.bout.account import account
 from tourney.output.document import Block, Section
 from tourney.output.introductions import own_options
@@ -83,7 +86,9 @@ class Commentary:
             if seen[key] > self.told[key]:
                 untold = at
                 break
-        turns = (n for n, e in enumerate(story[: untold + 1]) if e.kind == "turn" and not e.depth)
+        turns = (
+            n for n, e in enumerate(story[: untold + 1]) if isinstance(e, TurnBegan) and not e.depth
+        )
         self.told = Counter(map(_unplaced, story[: max(turns, default=0)]))
 
     def _round_heading(self, fixture: Fixture, view: View) -> Iterator[Block]:
@@ -104,7 +109,7 @@ class Commentary:
 
 def _unplaced(event: Event) -> Event:
     """What happened, wherever in the account it is told."""
-    return event._replace(depth=0, late=False)
+    return replace(event, depth=0, late=False)
 
 
 def _billing(bout: BoutView, in_teams: bool) -> str:

@@ -4,7 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from operator import itemgetter
 
-from tourney.model.events import Event
+from tourney.model.events import (
+    AmountAdded,
+    Event,
+    TurnBegan,
+    ValueChanged,
+)
 from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.values import Value
@@ -36,10 +41,15 @@ def aloud(story: StoryView) -> str:
 
 def _beats(events: Sequence[Event]) -> Iterator[Data]:
     """The last beat of each turn has the points that the turn led to."""
-    starts = [at for at, e in enumerate(events) if e.kind == "turn" and not (e.depth or e.quiet)]
+    starts = [
+        at for at, e in enumerate(events) if isinstance(e, TurnBegan) and not (e.depth or e.quiet)
+    ]
     for start, stop in pairwise([0, *starts, len(events)]):
         lines, scoring = html.lines(account(events[start:stop])), events[start:stop]
-        totals = {e.owner: e.total for e in scoring if e.what == POINTS and e.owner}
+        scored = (e for e in scoring if isinstance(e, ValueChanged) and e.what == POINTS)
+        totals = {
+            e.owner: e.total if isinstance(e, AmountAdded) else None for e in scored if e.owner
+        }
         points = {safe(who): printed(total) for who, total in totals.items() if total is not None}
         yield from ({"html": line} for line in lines[:-1])
         yield from ({"html": line, "points": points} for line in lines[-1:])

@@ -15,10 +15,9 @@ from tourney.engine.instructions.rolls import ThrowDice
 from tourney.engine.runtime.machine import Machine, Watcher
 from tourney.engine.runtime.program import Program
 from tourney.model.entrants import Entrant
-from tourney.model.events import RULED
 from tourney.model.steps import Step
 from tourney.model.values import Kind, as_number
-from tourney.play.entries.ruled_bout import RuledBout
+from tourney.play.entries.ruled_bout import RULED, RuledBout
 from tourney.play.entries.rulings import FigureRuling, RollModifier, RollRuling, ThrowTwice
 from tourney.play.replay import modifiers
 from tourney.play.replay.bout_replay import Paused, SteppedMachine

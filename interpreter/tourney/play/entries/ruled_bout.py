@@ -8,7 +8,6 @@ from tourney.engine.expressions.evaluator import Evaluator
 from tourney.engine.instructions.changes import Add, Set, within_bounds
 from tourney.engine.instructions.endings import End, Settle
 from tourney.engine.instructions.instruction import Context, Instruction
-from tourney.model.events import RULED
 from tourney.model.expressions import IS_PLAYER, PLAYER, TACTIC, Const, Read, given, overruled
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset
@@ -20,6 +19,8 @@ from tourney.syntax.expression.ast import Span
 from tourney.syntax.yaml.tree import Scalar
 
 PLACE = Place("ruling")
+RULED = "@ruled"
+"""The column that marks who is being ruled on."""
 _STEP = Step("ruling", PLACE)
 _MASKS = ("@taking", "@waiting", "@everyone", PLAYING)
 

@@ -17,16 +17,21 @@ from tourney.engine.instructions.instruction import Fire, Instruction, Reveal
 from tourney.engine.instructions.rolls import ThrowDice
 from tourney.engine.runtime.machine import ENTRANT, Machine, Watcher
 from tourney.engine.runtime.program import Program, compile_bout
-from tourney.engine.trace.recorder import Reader, Recorder
+from tourney.engine.trace.reader import Reader
+from tourney.engine.trace.recorder import Recorder
 from tourney.model.dice import Dice
 from tourney.model.entrants import Entrant
-from tourney.model.events import RULED, Event
+from tourney.model.events import (
+    AmountAdded,
+    DiceRolled,
+    RulingAnnounced,
+)
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step, walk
 from tourney.model.values import Kind, Value, as_number, show, typed
 from tourney.play.entries.answers import Go
 from tourney.play.entries.entry import END, Entry, Spot
-from tourney.play.entries.ruled_bout import RuledBout
+from tourney.play.entries.ruled_bout import RULED, RuledBout
 from tourney.play.entries.rulings import (
     Quirk,
     RollModifier,
@@ -295,13 +300,14 @@ class BoutReplay:
         ((_, self.batch),) = self.machine.advance(alone, 0, self.batch, self.context, watch)
 
     def _modify(self, due: Due, step: Step) -> None:
-        entry, added = due.entry, Event("add", step.name, due.entry.who, due.entry.name)
+        entry = due.entry
+        added = AmountAdded(rule=step.name, who=entry.who, what=entry.name, value=None)
         if isinstance(entry, RollModifier) and not due.again:
-            added = added._replace(value=as_number(entry.amount))
+            added = replace(added, value=as_number(entry.amount))
             if dice := modifiers.signed_dice(entry.amount):
                 roll = self._rolled(entry, dice)
-                working = roll.working and roll.working._replace(brief=roll.working.text)
-                added = added._replace(value=roll.value, working=working, dice=roll.dice)
+                working = roll.working._replace(brief=roll.working.text) if roll.working else None
+                added = replace(added, value=roll.value, working=working, dice=roll.dice)
             self.batch.columns[due.held.amount] = self._as_column(added.value)
         if self._value(entry.name, entry.who) is None:
             return
@@ -309,9 +315,9 @@ class BoutReplay:
         self._ruled(due.seats, self.start).change(Add, entry.name, typed(amount))
         if isinstance(self.watch, Recorder):
             now = self._value(entry.name, entry.who)
-            self.watch.note(self.batch, added._replace(value=amount, total=now), step.name)
+            self.watch.note(self.batch, replace(added, value=amount, total=now), step.name)
 
-    def _rolled(self, entry: RollModifier, dice: Dice) -> Event:
+    def _rolled(self, entry: RollModifier, dice: Dice) -> DiceRolled:
         """A modifier's dice. They are typed in like any others, unless it is a secret."""
         modifying = (each for each in self.script.entries if isinstance(each, RollModifier))
         number = next(n for n, each in enumerate(modifying) if each is entry)
@@ -324,7 +330,9 @@ class BoutReplay:
         for instruction in modifiers.rolling(f"{entry.name} modifier", dice):
             self._run(instruction, recorder)
         answers.asks, answers.rolls = asks, rolls
-        return recorder.events(row)[0]
+        (roll,) = recorder.events(row)
+        assert isinstance(roll, DiceRolled)
+        return roll
 
     def _value(self, name: str, who: str, kind: Kind = Kind.NUMBER) -> Value | None:
         spot, read = (self._seat(who), 0), Reader(self.machine, self.batch)
@@ -363,7 +371,7 @@ class BoutReplay:
         text = f"{'Secret ruling' if entry.secret else 'Ruling'}: {entry.describe()}"
         if isinstance(entry, ValueSet | ValueAdded) and (now := self._held_at(entry)):
             text += f" (now {now})"
-        self.watch.note(self.batch, Event("say", RULED, entry.who, text=text), self.spot[0])
+        self.watch.note(self.batch, RulingAnnounced(who=entry.who, text=text), self.spot[0])
 
     def _held_at(self, entry: ValueSet | ValueAdded) -> str:
         """What a counter with a `min` or `max` has come to, unless that is just what was typed."""

@@ -7,7 +7,11 @@ from typing import NamedTuple
 from tourney.engine.referee.arena import Seat
 from tourney.engine.referee.bouts import legs_of
 from tourney.engine.tournament.records import Fixture
-from tourney.model.events import Event
+from tourney.model.events import (
+    ChoiceMade,
+    DiceRolled,
+    Event,
+)
 from tourney.model.values import Value
 from tourney.play.replay.repeating import same_choice
 from tourney.play.table.snapshots import Snapshot, Snapshots
@@ -166,7 +170,7 @@ def _settled(bout: Snapshot, own: frozenset[str] | None) -> list[Event]:
     done = {*(first.seating.names if own is None else own)}
     done -= {paused.seating.names[paused.wanted.seat] for paused in bout.pauses}
     return [
-        event._replace(depth=0, quiet=event.quiet and event.kind == "roll")
+        replace(event, depth=0, quiet=event.quiet and isinstance(event, DiceRolled))
         for event in bout.ahead[step_begins(bout.ahead, first) :]
-        if event.kind in ("roll", "choice") and event.who in done
+        if isinstance(event, DiceRolled | ChoiceMade) and event.who in done
     ]

@@ -8,7 +8,8 @@ from tourney.engine.columns.batch import LEFT, Batch
 from tourney.engine.instructions.decisions import Decide
 from tourney.engine.instructions.instruction import Instruction
 from tourney.engine.instructions.rolls import ThrowDice, Total
-from tourney.engine.trace.recorder import Reader, Recorder
+from tourney.engine.trace.reader import Reader
+from tourney.engine.trace.recorder import Recorder
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.values import Value

@@ -31,8 +31,12 @@ from tourney.engine.instructions.questions import Question, hand
 from tourney.engine.instructions.rolls import ThrowDice, Total
 from tourney.engine.instructions.saying import Say
 from tourney.engine.runtime.machine import Watcher
-from tourney.engine.trace.recorder import Reader, Recorder
-from tourney.model.events import Event, Working
+from tourney.engine.trace.reader import Reader
+from tourney.engine.trace.recorder import Recorder
+from tourney.model.events import (
+    DiceRolled,
+    Working,
+)
 from tourney.model.expressions import DREW, PLACE, VICTOR, natural, pool_of
 from tourney.model.steps import Rule, Step, walk
 from tourney.model.values import Kind
@@ -238,18 +242,18 @@ def _differ(one: Batch, other: Batch, names: Collection[str], seat: int) -> bool
     )
 
 
-def _bare(step: Step, truth: Reader, seat: int, roll: Event) -> Event:
+def _bare(step: Step, truth: Reader, seat: int, roll: DiceRolled) -> DiceRolled:
     """The roll as it came out. Dice that are placed, or looked at again, are its result."""
     spot, columns = (seat, 0), truth.batch.columns
-    roll = roll._replace(working=None, dice=(), pool=(), quiet=step.quiet)
+    roll = replace(roll, working=None, dice=(), pool=(), quiet=step.quiet)
     if not step.rolls_a_value:
         faces = [truth.cell(columns[die], spot) for die in hand(step)]
     else:
         kind = step.roll.total.type.kind if step.roll else Kind.NUMBER
-        roll = roll._replace(value=truth.decode(columns[step.rolled], kind, spot))
+        roll = replace(roll, value=truth.decode(columns[step.rolled], kind, spot))
         if roll.summed:
             return roll
         faces = truth.faces(columns[pool_of(step.rolled)], spot)
-        roll = roll._replace(pool=tuple(faces))
+        roll = replace(roll, pool=tuple(faces))
     shown = " ".join(map(str, faces)).replace("-", "−")
-    return roll._replace(working=Working(shown, brief=shown), dice=tuple(faces))
+    return replace(roll, working=Working(shown, brief=shown), dice=tuple(faces))

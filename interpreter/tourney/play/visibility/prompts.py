@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tourney.engine.drivers.orders import Option
 from tourney.engine.instructions.questions import hand
 from tourney.engine.runtime.machine import Machine
-from tourney.engine.trace.recorder import Reader
+from tourney.engine.trace.reader import Reader
 from tourney.model.expressions import PEEKING
 from tourney.model.steps import Decision, Placing, Step
 from tourney.model.values import Kind, show

@@ -1,14 +1,30 @@
 """A bout with what its contestants do in secret steps held back, until the rules reveal it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tourney.engine.columns.batch import LEFT, Batch
 from tourney.engine.drivers.orders import PENDING
 from tourney.engine.instructions.instruction import Fire, Reveal
 from tourney.engine.runtime.program import Program
-from tourney.model.events import RULED, Event
+from tourney.model.events import (
+    EndingTaken,
+    Event,
+    Revealed,
+    RulingAnnounced,
+    ValueChanged,
+    ValueEvent,
+    ValueGiven,
+)
 from tourney.model.steps import Step
 from tourney.play.replay.bout_replay import Paused
+
+_Subject = tuple[str | None, str] | None
+"""Whose value an event is about, and its name. None if it is about no value."""
+
+
+def _about(event: Event) -> _Subject:
+    return (event.holder, event.what) if isinstance(event, ValueEvent) else None
 
 
 def as_learnt(
@@ -16,23 +32,23 @@ def as_learnt(
 ) -> list[Event]:
     """A bout's events for one who sees the secrets of `own`, with the others' where they end."""
     told: list[tuple[int, Event]] = []
-    replaced: set[tuple[str | None, str]] = set()
+    replaced: set[_Subject] = set()
     reached = -1
     for at, reveal in learnt(happened, own, over):
         event = happened[at]
         if reveal and at < reached:
-            shared = event.kind == "set" and event.holder != event.who
-            if shared and (event.holder, event.what) in replaced:
+            shared = isinstance(event, ValueGiven) and event.holder != event.who
+            if shared and _about(event) in replaced:
                 # All have seen what it holds now, and would take this for news.
                 continue
-            told.append((at, event._replace(depth=reveal.depth, late=True)))
+            told.append((at, replace(event, depth=reveal.depth, late=True)))
             continue
         if not event.secret and not event.quiet:
             reached = max(reached, at)
-        if event.afresh:
-            replaced.add((event.holder, event.what))
+        if isinstance(event, ValueGiven) and event.afresh:
+            replaced.add(_about(event))
         elif event.secret:
-            replaced.discard((event.holder, event.what))
+            replaced.discard(_about(event))
         # Where nothing open has been told since, it can keep its own place.
         place = len(told)
         while place and told[place - 1][0] > at:
@@ -48,41 +64,43 @@ def learnt(
 
     Even an open step has to wait if it rerolls or adds to a value that is still secret.
     """
-    hiding: dict[tuple[str | None, str], set[str]] = {}
+    hiding: dict[_Subject, set[str]] = {}
     waiting: dict[int, set[str]] = {}
     for at, event in enumerate(happened):
-        if event.kind == "reveal":
+        if isinstance(event, Revealed):
             for steps in (*hiding.values(), *waiting.values()):
                 steps.discard(event.rule)
             yield from ((held, event) for held, steps in waiting.items() if not steps)
             waiting = {held: steps for held, steps in waiting.items() if steps}
             continue
-        value = event.holder, event.what
-        if event.afresh:
+        value = _about(event)
+        if isinstance(event, ValueGiven) and event.afresh:
             hiding.pop(value, None)
         unseen = {event.secret} if event.secret and not (own is None or event.who in own) else set()
         if steps := hiding.get(value, set()) | unseen:
             waiting[at] = steps
-            if event.what:
+            if value:
                 hiding[value] = set(steps)
         else:
             yield at, None
     if over:
-        yield from (
-            (held, Event("reveal", "", None, depth=happened[held].depth)) for held in waiting
-        )
+        yield from ((held, Revealed(rule="", depth=happened[held].depth)) for held in waiting)
 
 
 def whole_steps(events: Sequence[Event], paused: Paused) -> list[Event]:
     """Holds back the events of the step that is being asked about, until it is finished."""
     whole = 0 if paused.waits else step_begins(events, paused)
-    return [event for at, event in enumerate(events) if at < whole or event.rule == RULED]
+    return [
+        event for at, event in enumerate(events) if at < whole or isinstance(event, RulingAnnounced)
+    ]
 
 
 def step_begins(events: Sequence[Event], paused: Paused) -> int:
     """Where the events of the step that is being asked about begin."""
     at = len(events)
-    while at and events[at - 1].rule in (paused.wanted.step.name, RULED):
+    for event in reversed(events):
+        if event.rule != paused.wanted.step.name and not isinstance(event, RulingAnnounced):
+            break
         at -= 1
     return at
 
@@ -107,10 +125,11 @@ def open_counters(events: Sequence[Event], paused: Paused, program: Program) -> 
     """The bout, with each counter that has changed untold as it was before the secret began."""
     now, (*_, then) = paused.wanted.batch.copy(), last_in_the_open(paused, program)
     known = {at for at, _ in learnt(events, frozenset())}
-    hidden = [at for at, e in enumerate(events) if at not in known and e.kind != "reveal"]
+    hidden = [at for at, e in enumerate(events) if at not in known and not isinstance(e, Revealed)]
     for at in range(min(hidden, default=len(events)), len(events)):
         if (event := events[at]).quiet or at not in known:
-            name = LEFT if event.kind in ("win", "lose", "out") else event.what
-            if name == LEFT or event.owner is not None:
-                now.columns[name] = then.columns[name]
+            if isinstance(event, EndingTaken) and event.how in ("win", "lose", "out"):
+                now.columns[LEFT] = then.columns[LEFT]
+            elif isinstance(event, ValueChanged) and event.owner is not None:
+                now.columns[event.what] = then.columns[event.what]
     return now
