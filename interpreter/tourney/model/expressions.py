@@ -3,19 +3,28 @@
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from tourney.model.dice import Term
+from tourney.model.keys import BuiltIn, IsGiven, NaturalOf, OwnCount, PoolOf
 from tourney.model.tables import NUMBER, Table, Type
 from tourney.model.values import Value
 from tourney.syntax.expression.ast import Span
 
 # Where the built-in names are kept, apart from any of the same spelling that a file declares.
-NAME, PLAYER, TEAM, TACTIC, IS_PLAYER = "@name", "@player", "@team", "@tactic", "@is_player"
-SEAT, PEEKING = "@seat", "@peeking"
-PLACE, VICTOR, DREW = "@place", "@victor", "@drew"
-RANK, CHAMPION = "@rank", "@champion"
+NAME = BuiltIn("name")
+PLAYER = BuiltIn("player")
+TEAM = BuiltIn("team")
+TACTIC = BuiltIn("tactic")
+IS_PLAYER = BuiltIn("is_player")
+SEAT = BuiltIn("seat")
+PEEKING = BuiltIn("peeking")
+PLACE = BuiltIn("place")
+VICTOR = BuiltIn("victor")
+DREW = BuiltIn("drew")
+RANK = BuiltIn("rank")
+CHAMPION = BuiltIn("champion")
 
 
 @dataclass(frozen=True, eq=False)
@@ -264,24 +273,27 @@ class Preference:
     """Whether it is one value for a whole team, and so is not added up over the members."""
 
 
+@lru_cache(maxsize=4096)
 def natural(roll: str) -> str:
     """The name under which a roll's bare dice are kept."""
-    return f"natural({roll})"
+    return NaturalOf(roll)
 
 
 def given(column: str) -> str:
     """The name under which it is kept whether an optional column has a value."""
-    return f"@given {column}"
+    return IsGiven(column)
 
 
+@lru_cache(maxsize=4096)
 def pool_of(roll: str) -> str:
     """The name under which the dice that a roll left on the table are kept."""
-    return f"@pool of {roll}"
+    return PoolOf(roll)
 
 
+@lru_cache(maxsize=4096)
 def own_count(loop: str) -> str:
     """The name under which each contestant's own times round a loop are kept."""
-    return f"@times round {loop}"
+    return OwnCount(loop)
 
 
 def overruled(formula: str) -> tuple[str, str]:

@@ -23,6 +23,7 @@ from tourney.engine.referee.field import admit
 from tourney.engine.runtime.machine import ENTRANT, Machine
 from tourney.engine.runtime.program import Program, compile_alone, compile_bout
 from tourney.model.expressions import CHAMPION, RANK, VICTOR, Read
+from tourney.model.keys import Key, NaturalOf
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import walk
 from tourney.model.values import Kind, show
@@ -180,7 +181,8 @@ class _TrialRun:
         values = {}
         for read in (part for e in exprs for part in e.walk() if isinstance(part, Read)):
             with suppress(Fault, KeyError):
-                if read.type.kind is not Kind.CONTESTANT and not read.name.startswith("@"):
+                as_written = isinstance(read.name, NaturalOf) or not isinstance(read.name, Key)
+                if as_written and read.type.kind is not Kind.CONTESTANT:
                     cell = fault.cell(self.context.evaluator(batch)(read, fault.spot))
                     values[read.span.text] = show(self.machine.codec.decode(cell, read.type.kind))
         cause = series(f"{name} is {value}" for name, value in values.items())

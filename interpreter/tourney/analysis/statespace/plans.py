@@ -12,6 +12,7 @@ from tourney.engine.instructions.flow import Branch, Turn
 from tourney.engine.instructions.probes import Probes
 from tourney.engine.instructions.rolls import ThrowDice
 from tourney.engine.passes import Pass
+from tourney.model.keys import without_mark
 
 _INSTRUCTION = 20_000
 """The work of planning one."""
@@ -25,7 +26,7 @@ class _Spent:
     at: int
 
     def __contains__(self, name: object) -> bool:
-        return self.last_use.get(str(name), self.at) < self.at
+        return isinstance(name, str) and self.last_use.get(name, self.at) < self.at
 
 
 class BoutPlan:
@@ -60,7 +61,7 @@ class BoutPlan:
             until = max((past for head, past in loops if head <= at < past), default=at)
             probes = (probe for effect in liveness.effects[at] for probe in effect.reads if probe)
             names = liveness.changes(at).union(*map(columns, probes), [each.mask])
-            last |= dict.fromkeys((name.rstrip("?") for name in names), until)
+            last |= dict.fromkeys((without_mark(name) for name in names), until)
         made = (self.changing & last.keys()).difference(
             liveness.rules.counters, *map(columns, self.live[-1])
         )

@@ -15,6 +15,7 @@ from tourney.engine.columns.batch import Batch
 from tourney.engine.columns.grouping import TooManyRows, classes
 from tourney.engine.dataflow.transfer_functions import columns
 from tourney.engine.instructions.flow import Turn
+from tourney.model.keys import OwnCount, PoolOf
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Step
 from tourney.problems import TourneyError, error
@@ -145,7 +146,7 @@ def _culprits(explorer: Explorer, crowd: TooManyStates, growing: bool) -> list[s
         # A count that grows a little each turn has few values at a time, but large ones.
         size = np.abs(seen[0] * 1.0).max() if growing else len(classes(batch.size, seen)[0])
         for column in columns(probe):
-            name = column.removeprefix("@pool of ").removeprefix("@times round ")
+            name = column.source if isinstance(column, PoolOf | OwnCount) else column
             if name in own:
                 spread[name] = max(size, spread.get(name, 0))
     least = max(3, max(spread.values(), default=0) / (2 if growing else 10))

@@ -31,6 +31,7 @@ from tourney.engine.instructions.probes import (
     Seats,
 )
 from tourney.model.expressions import Expr, Party, Read, Who
+from tourney.model.keys import Unset, without_mark
 
 WEIGHT = "@weight"
 SOURCE = "@source"
@@ -54,7 +55,7 @@ def observe(batch: Batch, probes: Iterable[Probe] | Probes, codec: ValueCodec) -
 def varying(batch: Batch, probes: Probes) -> Probes:
     """Without those that are the same in every row."""
     names = {name for name, column in batch.columns.items() if column.shape[1] > 1}
-    names |= {name.rstrip("?") for name in names}
+    names |= {without_mark(name) for name in names}
     return {probe: seats for probe, seats in probes.items() if not names.isdisjoint(columns(probe))}
 
 
@@ -91,12 +92,12 @@ def _spelling(probe: Probe) -> str:
 def _columns(probe: Probe, evaluate: Evaluator) -> Iterable[Column]:
     batch = evaluate.batch
     match probe:
-        case str() if probe.endswith("?"):
-            return [batch.missing(probe[:-1])]
+        case Unset():
+            return [batch.missing(probe.source)]
         case str():
             return batch.columns.get(probe, ZERO), batch.missing(probe)
         case Lacks():
-            marks = batch.columns | {probe.column: batch.missing(probe.column[:-1])}
+            marks = batch.columns | {probe.column: batch.missing(probe.column.source)}
             return [replace(evaluate, batch=replace(batch, columns=marks))(probe, NO)]
         case Fails():
             return _with_faults(probe.value, evaluate)[1:]
@@ -160,7 +161,7 @@ def cells_of(batch: Batch, name: str) -> Column:
 
 
 def only(batch: Batch, names: Collection[str]) -> Batch:
-    return batch.without({name.rstrip("?") for name in batch.columns}.difference(names))
+    return batch.without({without_mark(name) for name in batch.columns}.difference(names))
 
 
 def weights(batch: Batch) -> Column:

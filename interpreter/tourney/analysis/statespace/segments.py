@@ -12,6 +12,7 @@ from tourney.engine.dataflow.additive_abstraction import before_shift
 from tourney.engine.dataflow.liveness import Liveness
 from tourney.engine.dataflow.transfer_functions import columns
 from tourney.engine.instructions.probes import Probes, Seats
+from tourney.model.keys import Unset
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,7 @@ def segment_of(
             # Rows with (gold 1, debt 0) and (gold 6, debt 5) agree on `gold - debt`. But the gold
             # of the one that is run gets copied to the other, so their debts must agree too.
             last |= dict.fromkeys(columns(probe) - written.keys(), liveness.everyone)
-    kept = {n: seats for n, seats in written.items() if not (n.endswith("?") or n in spent)}
+    kept = {n: seats for n, seats in written.items() if not (isinstance(n, Unset) or n in spent)}
     by_seat = kept.keys() - shifted - liveness.scratch
     in_part = frozenset(name for name in by_seat if kept[name] != liveness.everyone)
     live = liveness.between(span.start, span.stop, last, needed)

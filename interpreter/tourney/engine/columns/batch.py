@@ -2,17 +2,23 @@
 
 A column has the shape (seats, rows), one row to a bout. Either length may be 1, for a value that
 is the same all along it. Columns are replaced, never written into, so batches can share them.
-Names that start with @ are the executor's own.
+The engine's own columns have keys that no rule file can use: see `model/keys.py`.
+
+                   bout 1  bout 2  bout 3
+    points   Ann      4       0       7        shape (2, 3)
+             Bob      2       5       7
+    round             1                        shape (1, 1): the same for all
 """
 
 from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
 
 from tourney.engine.columns.numbers import Column
+from tourney.model.keys import Unset
 
 YES: Column = np.ones((1, 1), dtype=bool)
 NO: Column = np.zeros((1, 1), dtype=bool)
@@ -35,9 +41,10 @@ HOW = "@how"
 REPETITIONS = "@repetitions"
 
 
-def unset(name: str) -> str:
+@lru_cache(maxsize=8192)
+def unset(name: str) -> Unset:
     """The column that marks where `name` has no value. If it is absent, all have one."""
-    return f"{name}?"
+    return Unset(name)
 
 
 def with_marks(names: Collection[str]) -> list[str]:
@@ -168,7 +175,11 @@ class Batch:
             self.columns[unset(name)] = self.columns.get(unset(name), NO) | mask
 
     def without(self, dead: Container[str]) -> "Batch":
-        kept = {name: c for name, c in self.columns.items() if name.rstrip("?") not in dead}
+        kept = {
+            name: c
+            for name, c in self.columns.items()
+            if (name.source if type(name) is Unset else name) not in dead
+        }
         return Batch(self.sides, self.size, kept)
 
     def take(self, rows: Column) -> "Batch":
@@ -200,7 +211,7 @@ def join(batches: Sequence[Batch]) -> Batch:
     names = dict.fromkeys(name for batch in batches for name in batch.columns)
     columns = {}
     for name in names:
-        if name.endswith("?"):
+        if isinstance(name, Unset):
             continue
         like = next(batch.columns[name] for batch in batches if name in batch.columns)
         blank = np.zeros((1, 1), like.dtype)

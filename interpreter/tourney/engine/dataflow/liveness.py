@@ -25,6 +25,7 @@ from tourney.engine.instructions.saying import Say
 from tourney.engine.passes import Pass
 from tourney.engine.runtime.program import Program, compile_alone, compile_bout
 from tourney.model.expressions import Expr, Read
+from tourney.model.keys import without_mark
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.steps import walk
 
@@ -251,7 +252,7 @@ class Liveness:
                 yield from around(self._fold(probe), seats, effect.supplies)
             else:
                 # A change that lands on others reads what they had.
-                theirs = effect.spreads and probe.rstrip("?") in self._passing | effect.changes
+                theirs = effect.spreads and without_mark(probe) in self._passing | effect.changes
                 yield probe, EVERY_SEAT if theirs else seats
 
     def _hazards_of(self, instruction: Instruction) -> list[Seen]:

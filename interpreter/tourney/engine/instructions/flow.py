@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,20 +29,22 @@ from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.probes import Ranks
 from tourney.model.expressions import own_count
+from tourney.model.keys import Taking, WaitingFor, Widened
 from tourney.model.steps import Cases, Group, Rule
 from tourney.model.tables import NUMBER
 
 FOCUS = "@focus"
+_taking = lru_cache(maxsize=4096)(Taking)
 
 
 def taking(rule: Rule) -> str:
     """The column that marks who takes a rule."""
-    return f"@taking {rule.name}"
+    return _taking(rule.name)
 
 
 def waiting(loop: Group) -> str:
     """The column that marks who has another turn of a loop to come, or is in one."""
-    return f"@waiting {loop.name}" if loop.turns is not None else taking(loop)
+    return WaitingFor(loop.name) if loop.turns is not None else taking(loop)
 
 
 def plan(loop: Group) -> str:
@@ -103,7 +106,7 @@ class Widen(Instruction):
 
     @property
     def column(self) -> str:
-        return f"@everyone {self.rule.name}"
+        return Widened(self.rule.name)
 
     def run(self, batch: Batch, context: Context) -> Batch:
         mask = batch.columns[self.mask]

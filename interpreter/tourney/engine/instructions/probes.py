@@ -20,6 +20,7 @@ from tourney.model.expressions import (
     Lookup,
     Read,
 )
+from tourney.model.keys import Unset
 
 Probe = str | Expr
 """A whole column, by its name, or just the value of an expression."""
@@ -90,7 +91,7 @@ class Lacks(Read):
     """Whether another contestant's value is unset."""
 
     @property
-    def column(self) -> str:
+    def column(self) -> Unset:
         return unset(super().column)
 
 

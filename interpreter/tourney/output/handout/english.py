@@ -3,9 +3,10 @@
 import re
 
 from tourney.model import expressions as e
+from tourney.model.keys import IsGiven
 from tourney.output.words import spaced, titled
 
-_BUILT_IN = {
+_BUILT_IN: dict[str, str] = {
     e.IS_PLAYER: "a player's character",
     e.VICTOR: "the winner",
     e.DREW: "level for first",
@@ -27,7 +28,8 @@ def state(name: str, origin: str, many: bool) -> tuple[str, str]:
     be, do, have = ("are", "do", "have") if many else ("is", "does", "has")
     words = _BUILT_IN.get(name, spaced(name))
     first, _, rest = words.partition(" ")
-    if (column := name.removeprefix(e.given(""))) != name:
+    if isinstance(name, IsGiven):
+        column = name.source
         return f"{have} {titled(column)} on the roster", f"{have} no {titled(column)} on the roster"
     if origin == "roll":
         return f"made the {titled(name)} roll", f"failed the {titled(name)} roll"

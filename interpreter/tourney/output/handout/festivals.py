@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tourney.engine.tournament.wording import ordinal
 from tourney.model.festivals import Contest, Festival
+from tourney.model.keys import BuiltIn
 from tourney.model.values import Range, show
 from tourney.output.document import Document, Title
 from tourney.output.handout.layout import handout_document
@@ -20,9 +21,11 @@ _CHAMPION = (
 
 def programme(festival: Festival) -> Handout:
     contests = tuple(Item(c.name, c.rules.title, _terms(c)) for c in festival.contests)
-    ending = [Item("@champion", "The champion", _CHAMPION)]
+    ending = [Item(BuiltIn("champion"), "The champion", _CHAMPION)]
     if lasting := [spaced(name) for name in festival.columns.counters]:
-        ending.append(Item("@carried", "What lasts", f"You keep {series(lasting)} throughout."))
+        ending.append(
+            Item(BuiltIn("carried"), "What lasts", f"You keep {series(lasting)} throughout.")
+        )
     chapters = (
         Chapter("The contests", "In this order.", contests),
         Chapter("Overall", "", (*ending,)),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tourney.model.keys import source_of_key
 from tourney.output.document import Block, Definition, Document, Gap, Paragraph, Section, Title
 from tourney.output.handout.parts import Handout, Item
 
@@ -34,5 +35,10 @@ def _definition(item: Item) -> Definition:
 
 def _data(item: Item) -> dict[str, Any]:
     title, lines, depth, mark, was, rows = _definition(item)
-    texts = {"name": item.key.lstrip("@"), "title": title, "text": " ".join(lines), "depth": depth}
+    texts = {
+        "name": source_of_key(item.key),
+        "title": title,
+        "text": " ".join(lines),
+        "depth": depth,
+    }
     return texts | {"table": rows or None, "change": mark or None, "was": was or None}

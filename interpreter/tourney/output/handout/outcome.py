@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from tourney import limits
+from tourney.model.keys import BuiltIn
 from tourney.model.ruleset import POINTS, Ruleset
 from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.values import Range
@@ -16,7 +17,7 @@ def seats(rules: Ruleset) -> Item:
     if teams := rules.teams:
         paired = f"Teams of {teams.size}. Each member fights a bout against their opposite number."
         text = f"{many} teams of {teams.size} to a bout." if teams.together else paired
-    return Item("@seats", "Contestants", text)
+    return Item(BuiltIn("seats"), "Contestants", text)
 
 
 def winner(rules: Ruleset, taken: Collection[Rule], prose: Prose) -> Item:
@@ -52,7 +53,7 @@ def winner(rules: Ruleset, taken: Collection[Rule], prose: Prose) -> Item:
     if rules.teams and rules.per_side == 1:
         points = ", or failing that more Points," if POINTS in rules.counters else ""
         said.append(f"The team with more wins{points} takes the match.")
-    return Item("@winner", "Winner", " ".join(said) or "No step decides the bout.")
+    return Item(BuiltIn("winner"), "Winner", " ".join(said) or "No step decides the bout.")
 
 
 def _at_the_end(rules: Ruleset, still_in: str, prose: Prose) -> str:

@@ -7,8 +7,9 @@ from tourney.engine.expressions.functions import FUNCTIONS
 from tourney.engine.tournament.wording import ordinal
 from tourney.model import expressions as e
 from tourney.model.expressions import Const, Expr, Narration, Party, Preference
+from tourney.model.keys import IsGiven, NaturalOf, OwnCount, PoolOf, source_of_key
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group
+from tourney.model.steps import Group, RollOrChoice
 from tourney.model.values import Kind, Range, Value, show
 from tourney.output.handout.conditions import CROWDS, condition, narrowing, operand
 from tourney.output.handout.dice import dice, is_bare, some_dice
@@ -116,7 +117,8 @@ class Prose:
             of = self.fold(wish.of)
             if of.type.kind is Kind.YES_NO:
                 tests.append(f"a yes to whether {self.condition(of, not wish.lowest)}")
-            elif isinstance(of, e.Read) and not of.who and (loop := _loop_counted(of.name)):
+            elif isinstance(of, e.Read) and not of.who and isinstance(of.name, OwnCount):
+                loop = titled(of.name.source)
                 tests.append(f"the {'fewest' if wish.lowest else 'most'} times through {loop}")
             else:
                 text = self.enclosed(of).removeprefix("your team's ")
@@ -157,14 +159,17 @@ class Prose:
     def _name(self, read: e.Read | e.Named) -> str:
         owner = self.enclosed(read.who) if read.who else "you"
         whose = possessive(owner) if read.who else ""
-        if (roll := read.name.removeprefix(e.pool_of(""))) != read.name:
-            said = roll.lower().rpartition("_")[2] in ("dice", "die")
-            return f"{possessive(owner)} {titled(roll)}{'' if said else ' dice'}"
-        if loop := _loop_counted(read.name):
-            return f"{possessive(owner)} count of times through {loop}"
-        if read.name.startswith("natural("):
-            return f"{whose or 'the'} natural {titled(read.name.removeprefix('natural(')[:-1])}"
-        name = titled(read.name.lstrip("@"))
+        name = titled(source_of_key(read.name))
+        match read.name:
+            case PoolOf(source=roll):
+                said = roll.lower().rpartition("_")[2] in ("dice", "die")
+                return f"{possessive(owner)} {name}{'' if said else ' dice'}"
+            case OwnCount():
+                return f"{possessive(owner)} count of times through {name}"
+            case NaturalOf():
+                return f"{whose or 'the'} natural {name}"
+            case IsGiven(source=column):
+                name = titled(f"given {column}")
         match self.origins.get(read.name):
             case _ if read.type.kind is Kind.CONTESTANT:
                 return f"{possessive(owner)} {name}"
@@ -265,14 +270,11 @@ def spelt_out(lookup: e.Lookup) -> list[tuple[Range | str, Value]]:
     return list(zip(headings, cells, strict=True))
 
 
-def _loop_counted(name: str) -> str:
-    prefix = e.own_count("")
-    return titled(name.removeprefix(prefix)) if name.startswith(prefix) else ""
-
-
 def _origins(rules: Ruleset) -> Iterator[tuple[str, str]]:
     """Of those for one name, the last holds."""
-    yield from ((change.name, "step") for step in rules.every_step() for change in step.sets)
+    for step in rules.every_step():
+        worked_out = (a for a in step.actions if not isinstance(a, RollOrChoice))
+        yield from ((name, "step") for action in worked_out for name in action.gives())
     yield from ((name, each.shared) for name, each in rules.counters.items())
     for rule in rules.every_rule():
         if isinstance(rule, Group):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from tourney.engine.tournament.formats import FORMATS
 from tourney.model.expressions import Const
 from tourney.model.fields import Field
+from tourney.model.keys import BuiltIn
 from tourney.model.ruleset import POINTS, Counter, Formula, Requirement, Ruleset
 from tourney.model.stages import Stage
 from tourney.model.steps import Step, walk
@@ -95,7 +96,7 @@ def _differences(stage: Stage, own: list[Chapter], usual: list[Chapter]) -> Iter
                 text += f" This comes first{f' in {last[item.depth - 1]}' if item.depth else ''}."
             if item.mark:
                 yield Item(f"{stage.name}.{item.key}", item.title, text, 1, rows.get(item.key, ()))
-            if item.mark != "removed" and not item.key.startswith("@"):
+            if item.mark != "removed" and not isinstance(item.key, BuiltIn):
                 last = {depth: name for depth, name in last.items() if depth < item.depth}
                 last[item.depth] = titled(item.key)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tourney.model.expressions import Const, Expr, Read
+from tourney.model.expressions import Const, Expr, Read, natural
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import AddToValue, Ending, Group, RollOrChoice, Rule, Saying, Step, walk
 from tourney.model.tables import YES_NO
@@ -146,7 +146,7 @@ class StepWriter:
             if twice := any(self.prose.answer(edge) is not False for edge in edges):
                 self.terms.add("advantage and disadvantage")
             mixed = len(throws(self.prose.fold(roll.total))) > 1
-            if mixed and (twice or f"natural({step.name})" in self.read):
+            if mixed and (twice or natural(step.name) in self.read):
                 self.terms.add("mixed dice")
             if roll.again:
                 self.terms.add("reroll")

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from tourney.model.expressions import Const, Party, Preference
+from tourney.model.keys import BuiltIn
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import RANDOM, Decision, Plan, Rule, Step
 from tourney.model.tables import YES_NO
@@ -33,7 +34,7 @@ def tactics(rules: Ruleset, taken: Collection[Rule], prose: Prose) -> Iterator[I
             )
     left = (_unmentioned(step, each, rules, prose) for step, each in decisions.items())
     if text := " ".join(filter(None, left)):
-        yield Item("@otherwise", "Where no tactic says", text)
+        yield Item(BuiltIn("otherwise"), "Where no tactic says", text)
 
 
 def _spelling(plan: Plan) -> object:

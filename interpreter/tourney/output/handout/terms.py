@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from tourney.model import expressions as e
 from tourney.model.expressions import Expr
+from tourney.model.keys import NaturalOf, source_of_key
 from tourney.model.modifiers import MODIFIERS
 from tourney.model.values import Kind
 
@@ -55,10 +56,10 @@ def terms_in(expressions: Iterable[Expr]) -> Iterator[str]:
         match part:
             case e.Read() if part.type.kind is Kind.POOL:
                 yield "a roll's dice"
-            case e.Read(name=name) if name.startswith("natural("):
+            case e.Read(name=NaturalOf()):
                 yield "natural"
             case e.Read(name=e.SEAT | e.PLACE as name):
-                yield name.lstrip("@")
+                yield source_of_key(name)
             case e.Modifier(name=name) if MODIFIERS[name].explodes:
                 same = MODIFIERS[name].compounds
                 yield f"exploding {'on the same' if same else 'into an extra'} die"

@@ -10,6 +10,7 @@ from tourney.engine.instructions.endings import End, Settle
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.model.expressions import IS_PLAYER, PLAYER, TACTIC, Const, Read, given, overruled
 from tourney.model.fields import Field
+from tourney.model.keys import RuleMask
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import AddToValue, Ending, SetValue, Step
 from tourney.model.tables import Type
@@ -22,7 +23,6 @@ PLACE = Place("ruling")
 RULED = "@ruled"
 """The column that marks who is being ruled on."""
 _STEP = Step("ruling", PLACE)
-_MASKS = ("@taking", "@waiting", "@everyone", PLAYING)
 
 
 def field_for(rules: Ruleset, name: str) -> Field | None:
@@ -53,7 +53,7 @@ class RuledBout:
 
     def end(self, ending: Ending) -> None:
         columns = self.batch.columns
-        masks = tuple(name for name in columns if name.startswith(_MASKS) and name[-1] != "?")
+        masks = tuple(name for name in columns if isinstance(name, RuleMask) or name == PLAYING)
         end = End(_STEP, RULED, ending, ())
         self._run(end)
         self._run(Settle(_STEP, RULED, (end,), masks, in_bout=True))

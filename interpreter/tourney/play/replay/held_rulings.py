@@ -20,14 +20,22 @@ from tourney.engine.columns.numbers import Column
 from tourney.engine.instructions.changes import Otherwise
 from tourney.engine.instructions.instruction import Instruction
 from tourney.engine.instructions.rolls import ThrowDice, Total
+from tourney.model.keys import Key
 from tourney.model.steps import Step
 from tourney.play.entries.entry import Entry
 from tourney.play.entries.rulings import FigureRuling, Keep, Quirk, ThrowTwice
 from tourney.play.replay import modifiers
 
-_PREFIX = "@ruling "
 _SPENT, _WAITING = 0, -1
 """Any other number in a ruling's column stands for the name of the value that it is on."""
+
+
+class _State(Key):
+    pattern = "@ruling {}"
+
+
+class _Amount(Key):
+    pattern = "@ruling {} adds"
 
 
 class Held(NamedTuple):
@@ -36,12 +44,12 @@ class Held(NamedTuple):
 
     @property
     def column(self) -> str:
-        return f"{_PREFIX}{self.number}"
+        return _State(str(self.number))
 
     @property
     def amount(self) -> str:
         """The column for what a modifier adds, once any dice in it are rolled."""
-        return f"{self.column} adds"
+        return _Amount(str(self.number))
 
 
 class Due(NamedTuple):
@@ -142,7 +150,7 @@ class HeldRulings:
 
 
 def is_held(column: str) -> bool:
-    return column.startswith(_PREFIX)
+    return isinstance(column, _State | _Amount)
 
 
 def kept_by(edges: Iterable[Due]) -> list[tuple[Keep, Column]]:

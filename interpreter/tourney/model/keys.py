@@ -1,0 +1,87 @@
+"""Keys for the columns that the rules do not name themselves.
+
+    key = PoolOf("hand")      # the dice that the roll `hand` left on the table
+    key.source                # "hand"
+
+To learn what a key is about, test its class and read its `source`. Never take its text apart.
+A key is a string, so that it is as quick as one to hash and to sort. Its text cannot be a name in
+a rule file. Saves and the order of states depend on that text, so it must not change.
+"""
+
+from typing import ClassVar, Self
+
+
+class Key(str):
+    pattern: ClassVar[str]
+    source: str
+    """The name that it is made from."""
+
+    def __new__(cls, source: str) -> Self:
+        key = super().__new__(cls, cls.pattern.format(source))
+        key.source = source
+        return key
+
+    def __getnewargs__(self) -> tuple[str]:
+        return (self.source,)
+
+
+class BuiltIn(Key):
+    """A value that every rule file has, such as `seat`."""
+
+    pattern = "@{}"
+
+
+class Unset(Key):
+    """Marks where a column has no value."""
+
+    pattern = "{}?"
+
+
+class NaturalOf(Key):
+    """A roll's dice, before anything is added."""
+
+    pattern = "natural({})"
+
+
+class PoolOf(Key):
+    """The dice that a roll left on the table."""
+
+    pattern = "@pool of {}"
+
+
+class IsGiven(Key):
+    """Whether an optional roster column has a value."""
+
+    pattern = "@given {}"
+
+
+class OwnCount(Key):
+    """How many times each contestant has gone round a loop."""
+
+    pattern = "@times round {}"
+
+
+class RuleMask(Key):
+    """Marks who takes a rule. Whoever leaves the bout is cleared from every such mask."""
+
+
+class Taking(RuleMask):
+    pattern = "@taking {}"
+
+
+class WaitingFor(RuleMask):
+    pattern = "@waiting {}"
+
+
+class Widened(RuleMask):
+    pattern = "@everyone {}"
+
+
+def source_of_key(name: str) -> str:
+    """The name behind a key. Any other name is left as it is."""
+    return name.source if isinstance(name, Key) else name
+
+
+def without_mark(name: str) -> str:
+    """For an `Unset`, the column that it marks. Any other name is left as it is."""
+    return name.source if isinstance(name, Unset) else name
