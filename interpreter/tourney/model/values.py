@@ -1,14 +1,19 @@
-"""The values that a GM types into a cell, an option or a table, and how each is read."""
+"""The values that a GM types into a cell, an option or a table, and how each is read.
+
+Each `Kind` has a row in `KINDS`, at the end, and one in the engine's `CODINGS`.
+"""
 
 import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from typing import NamedTuple, Protocol
 
 from tourney import limits
-from tourney.model.dice import Dice
-from tourney.problems import Place, error
-from tourney.spelling import fold
+from tourney.model.dice import Dice, as_dice
+from tourney.problems import Place, TourneyError, error
+from tourney.spelling import fold, suggest
 
 
 class Kind(StrEnum):
@@ -138,3 +143,100 @@ def read_range(text: str, place: Place) -> Range:
         return found
     hint = "write it like 3, 3 to 18, 9 or more, or 2 or less"
     raise error("bad-range", f"'{text}' is not a range of numbers", place, hint)
+
+
+class Declared(Protocol):
+    """What reading a value needs to know of the option, column or counter that it is for."""
+
+    @property
+    def labels(self) -> tuple[str, ...]: ...
+    @property
+    def whole(self) -> bool: ...
+    @property
+    def optional(self) -> bool: ...
+    def admit(self, number: Number, place: Place) -> Number: ...
+    def refusal(self, why: str, place: Place, hint: str = "") -> TourneyError: ...
+
+
+def _parse_number(text: str, field: Declared, place: Place) -> Number:
+    # A character sheet writes a note after a figure: "16 (+3)", "18 (plate)".
+    digits = re.sub(r"(?<=\d) ?(\([^()]+\)|\[[^\[\]]+\])$", "", text)
+    if field.optional and field.whole:
+        # It also writes what is left of a store before its full size: "38/49".
+        digits = re.sub(r"(?<=\d) ?/ ?\d+$", "", digits)
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", digits):
+        hint = f"write {digits.replace(',', '')} or {digits.replace(',', '.')}"
+        raise field.refusal(f"is '{text}', which can be read in two ways", place, hint)
+    digits = digits.replace(",", ".")
+    if re.fullmatch(r"[+-]?\d{1,30}(\.\d{1,30})?[eE][+-]?\d\d?", digits):
+        return field.admit(check_size(whole_if_possible(Fraction(digits)), place), place)
+    if (number := as_number(digits)) is None:
+        raise field.refusal(f"must be a number, not '{text}'", place)
+    return field.admit(check_size(number, place), place)
+
+
+_TICKS = {"y": True, "x": True, "1": True, "✓": True, "✔": True, "n": False, "0": False}
+
+
+def _parse_yes_no(text: str, field: Declared, place: Place) -> bool:
+    answer = _TICKS.get(fold(text), as_yes_no(text))
+    if answer is None:
+        raise field.refusal(f"must be yes or no, not '{text}'", place)
+    return answer
+
+
+def _label_for(text: str, labels: Sequence[str]) -> str | None:
+    return next((label for label in labels if fold(label) == fold(text)), None)
+
+
+def _parse_label(text: str, field: Declared, place: Place) -> str:
+    if label := _label_for(text, field.labels):
+        return label
+    raise field.refusal(f"cannot be '{text}'", place, suggest(text, field.labels))
+
+
+def list_items(text: str, labels: Sequence[str]) -> tuple[str, ...]:
+    """An item that is one of `labels` takes that spelling."""
+    items = (item.strip() for item in re.split(r"[,;\n]", text))
+    return tuple(_label_for(item, labels) or item for item in items if item)
+
+
+def _parse_list(text: str, field: Declared, place: Place) -> tuple[str, ...]:
+    return list_items(text, field.labels)
+
+
+def _parse_dice(text: str, field: Declared, place: Place) -> Dice:
+    if dice := as_dice(text, place):
+        return dice
+    raise field.refusal(f"must be dice such as d8, 2d6+3 or d8!, not '{text}'", place)
+
+
+def _parse_text(text: str, field: Declared, place: Place) -> str:
+    return text
+
+
+def _show_label(label: Value) -> str:
+    return show(label).replace("_", " ")
+
+
+class KindOfValue(NamedTuple):
+    said: str
+    """What a message calls it."""
+    parse: Callable[[str, Declared, Place], Value]
+    """Reads what a GM has typed, or raises an error."""
+    show: Callable[[Value], str] = show
+    """How a value is written in a sentence."""
+    domain: Callable[[Sequence[str]], Sequence[Value]] | None = None
+    """Lists every value, given the type's labels. None if they cannot be listed."""
+
+
+KINDS: Mapping[Kind, KindOfValue] = {
+    Kind.NUMBER: KindOfValue("a number", _parse_number),
+    Kind.YES_NO: KindOfValue("yes or no", _parse_yes_no, domain=lambda labels: (True, False)),
+    Kind.LABEL: KindOfValue("a label", _parse_label, _show_label, domain=lambda labels: labels),
+    Kind.TEXT: KindOfValue("text", _parse_text),
+    Kind.LIST: KindOfValue("a list", _parse_list),
+    Kind.DICE: KindOfValue("dice", _parse_dice),
+    Kind.CONTESTANT: KindOfValue("a contestant", _parse_text),
+    Kind.POOL: KindOfValue("the dice of a roll", _parse_text),
+}

@@ -39,7 +39,7 @@ from tourney.model.steps import (
     Step,
 )
 from tourney.model.tables import POOL
-from tourney.model.values import Kind, Number
+from tourney.model.values import KINDS, Number
 
 LARGEST_GRID = 100_000
 BOTH = np.array([False, True])
@@ -101,12 +101,10 @@ class Domains:
             except Unknown:
                 if isinstance(expr, Lookup):
                     return _distinct([self.codec.cells(expr.table)])
-                if expr.type.kind not in (Kind.YES_NO, Kind.LABEL):
+                if not KINDS[expr.type.kind].domain:
                     raise
-        if expr.type.kind is Kind.YES_NO:
-            return BOTH
-        if expr.type.kind is Kind.LABEL:
-            return self.codec.encode(["", *expr.type.labels], Kind.LABEL)[1:]
+        if domain := KINDS[expr.type.kind].domain:
+            return self.codec.encode(domain(expr.type.labels), expr.type.kind)
         if isinstance(expr, Thrown):
             return self._total(expr)
         if not isinstance(expr, Read) or expr.type == POOL:

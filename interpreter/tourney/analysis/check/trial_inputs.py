@@ -14,7 +14,7 @@ from tourney.model.entrants import Entrant, with_defaults
 from tourney.model.expressions import given
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset
-from tourney.model.values import Kind, Range, Value
+from tourney.model.values import KINDS, Kind, Range, Value
 
 ENTRANTS = 200
 _BEYOND = 20
@@ -74,7 +74,7 @@ def entrants(rules: Ruleset, unbounded: bool) -> list[Entrant]:
                 if not (name in left_out and left_out[name][number])
             },
             tactic=tactics[n // 4 % len(tactics)] if n % 4 else tactics[-1],
-            player="a player" * (number % 2),
+            player="a player" if number % 2 else "",
         )
         for number, n in enumerate(keys(numbers, "@tactic").tolist())
     ]
@@ -88,8 +88,8 @@ def has_open_end(field: Field) -> bool:
 def _values(field: Field, unbounded: bool) -> tuple[list[Value], list[Value]]:
     """A column's boundary values, and a spread of the rest."""
     if field.kind is not Kind.NUMBER or isinstance(default := field.default, str | tuple):
-        choices: list[Value] = [True, False] if field.kind is Kind.YES_NO else [field.default]
-        choices = list(field.labels) if field.kind is Kind.LABEL else choices
+        domain = KINDS[field.kind].domain
+        choices = list(domain(field.labels)) if domain else [field.default]
         return choices, choices
     if field.labels:
         return ([field.read(label, field.place) for label in field.labels],) * 2

@@ -171,7 +171,10 @@ def _same_state(solution: Solution, game: Subgame, facts: Facts, seat: int) -> b
             if not _put_dice(row, name, [*map(int, value.split())], seats, codec):
                 return False
         else:
-            row.put(name, codec.encode([value], types[name].kind)[None], seats)
+            # A roll that comes to a yes or a no can be given as its dice, which are text.
+            as_dice = isinstance(value, str) and types[name].kind is not Kind.LABEL
+            kind = Kind.TEXT if as_dice else types[name].kind
+            row.put(name, codec.encode([value], kind)[None], seats)
     probes = solution.graph.explorer.public(game.phase)
     before, after = (fingerprints(r, observe(r, probes, codec))[2] for r in (game.row, row))
     return before == after

@@ -82,7 +82,7 @@ class Function(NamedTuple):
     usual: int | None = None
     """Its last argument, if that may be left out."""
     decodes: bool = False
-    """Whether it looks behind codes, and so is first given the lexicon and its own span."""
+    """Whether it must decode its arguments, and so is first given the codec and its own span."""
 
 
 def _of_pool(

@@ -1,6 +1,14 @@
-"""Values as numbers in a column, and back."""
+"""Values as numbers in a column, and back.
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+    7, yes          themselves
+    helm, "Ann"     an index into the codec's `words`
+    2d6+3           the bonus, the count and the sides, packed into one number
+
+Each `Kind` has a row in `CODINGS`, at the end.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,7 +35,7 @@ def dice_sides(packed: Column) -> Column:
 
 
 def mixed_number(sides: Column) -> Column:
-    """Mixed dice are packed as none of an impossible size. This is their place in the lexicon."""
+    """Mixed dice are packed as none of an impossible size. This is their index in `codec.mixed`."""
     return sides - (limits.SIDES + 1)
 
 
@@ -65,19 +73,11 @@ class ValueCodec:
         return self._labels[key]
 
     def encode(self, values: Sequence[Value], kind: Kind) -> Column:
-        def one(value: Value) -> float:
-            match value:
-                case str() if kind is Kind.LABEL:
-                    return self.label(value)
-                case str() | tuple():
-                    return self.code(value)
-                case Dice(count, sides, bonus, mixed):
-                    return (bonus << 32) + (count << 16) + (self._size(mixed) if mixed else sides)
-            return value if isinstance(value, int) else float(value)
+        encode = CODINGS[kind].encode
+        return self.fitted(np.array([encode(self, value) for value in values]), kind)
 
-        return self.fitted(np.array([one(value) for value in values]), kind)
-
-    def _size(self, terms: tuple[Term, ...]) -> int:
+    def mixed_size(self, terms: tuple[Term, ...]) -> int:
+        """The impossible number of sides that stands for these mixed dice."""
         if terms not in self._mixed:
             self._mixed[terms] = limits.SIDES + 1 + len(self.mixed)
             self.mixed.append(terms)
@@ -86,23 +86,12 @@ class ValueCodec:
         return self._mixed[terms]
 
     def fitted(self, column: Column, kind: Kind = Kind.NUMBER) -> Column:
-        """Every short column starts here. Dice are packed into more bits than one has."""
+        """The column, in 16 bits if this codec makes short columns and its values fit."""
         column = full_width(column)
-        return shortened(column) if self._short and kind is not Kind.DICE else column
+        return shortened(column) if self._short and not CODINGS[kind].wide else column
 
     def decode(self, cell: float, kind: Kind) -> Value:
-        match kind:
-            case Kind.LABEL | Kind.TEXT | Kind.LIST:
-                return self.words[int(cell)]
-            case Kind.DICE:
-                parts = (dice_count, dice_sides, dice_bonus)
-                count, sides, bonus = (int(part(np.array(int(cell)))) for part in parts)
-                if sides > limits.SIDES:
-                    return Dice(0, 1, bonus, self.mixed[mixed_number(np.array(sides))])
-                return Dice(count, sides, bonus)
-            case Kind.YES_NO:
-                return bool(cell)
-        return cell if isinstance(cell, int) else whole_if_possible(fraction(cell))
+        return CODINGS[kind].decode(self, cell)
 
     def constant(self, const: Const) -> Column:
         return self.kept(const, lambda: self.encode([const.value], const.type.kind).reshape(1, 1))
@@ -126,3 +115,50 @@ class ValueCodec:
     def as_labels(self, codes: Column) -> Column:
         """Codes of texts, made equal where the texts differ only in case or spacing."""
         return self.each("labels", lambda w: self.label(w) if isinstance(w, str) else 0, codes)
+
+
+def _encode_number(codec: ValueCodec, number: Any) -> float:
+    return number if isinstance(number, int) else float(number)
+
+
+def _decode_number(codec: ValueCodec, cell: float) -> Value:
+    return cell if isinstance(cell, int) else whole_if_possible(fraction(cell))
+
+
+def _decode_word(codec: ValueCodec, cell: float) -> Value:
+    return codec.words[int(cell)]
+
+
+def _encode_dice(codec: ValueCodec, dice: Dice) -> int:
+    sides = codec.mixed_size(dice.mixed) if dice.mixed else dice.sides
+    return (dice.bonus << 32) + (dice.count << 16) + sides
+
+
+def _decode_dice(codec: ValueCodec, cell: float) -> Dice:
+    packed = np.array(int(cell))
+    count, sides, bonus = (int(part(packed)) for part in (dice_count, dice_sides, dice_bonus))
+    if sides > limits.SIDES:
+        return Dice(0, 1, bonus, codec.mixed[mixed_number(np.array(sides))])
+    return Dice(count, sides, bonus)
+
+
+class Coding(NamedTuple):
+    encode: Callable[[ValueCodec, Any], float]
+    decode: Callable[[ValueCodec, float], Value]
+    own_codes: bool = False
+    """Whether only the codec that made a cell can read it."""
+    wide: bool = False
+    """Whether its cells always need 64 bits."""
+
+
+CODINGS: Mapping[Kind, Coding] = {
+    Kind.NUMBER: Coding(_encode_number, _decode_number),
+    Kind.YES_NO: Coding(_encode_number, lambda codec, cell: bool(cell)),
+    Kind.LABEL: Coding(ValueCodec.label, _decode_word, own_codes=True),
+    Kind.TEXT: Coding(ValueCodec.code, _decode_word, own_codes=True),
+    Kind.LIST: Coding(ValueCodec.code, _decode_word, own_codes=True),
+    Kind.DICE: Coding(_encode_dice, _decode_dice, own_codes=True, wide=True),
+    # The cell is a seat, or a code in `codec.pools`.
+    Kind.CONTESTANT: Coding(_encode_number, _decode_number),
+    Kind.POOL: Coding(_encode_number, _decode_number),
+}

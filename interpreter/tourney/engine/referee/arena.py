@@ -13,6 +13,7 @@ from tourney.engine.columns.numbers import Column, subtract
 from tourney.engine.drivers.orders import PENDING, OrdersDriver
 from tourney.engine.drivers.sampling import Sampler, keys
 from tourney.engine.expressions.evaluator import Evaluator
+from tourney.engine.expressions.value_codec import CODINGS
 from tourney.engine.instructions.endings import JUDGED, MEASURE, lacking
 from tourney.engine.runtime.machine import Machine
 from tourney.engine.runtime.program import compile_alone, compile_bout
@@ -26,7 +27,6 @@ from tourney.model.stages import FINISHED, OUTRIGHT_WINS, score_name
 from tourney.model.values import Kind, Value
 
 _TOLD_AT_ONCE = 500
-_CODED = (Kind.LABEL, Kind.TEXT, Kind.LIST, Kind.DICE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class FoughtBatch:
     """A batch of bouts that have been fought. Each column has a line for each seat."""
 
     machine: Machine
-    """That of their stage. Only its lexicon can read the codes in these columns."""
+    """That of their stage. Only its codec can read the codes in these columns."""
     seating: Column
     sides: tuple[int, ...]
     keys: Column
@@ -250,7 +250,7 @@ class Arena:
     def _recoded(self, name: str, column: Column, source: Machine, target: Machine) -> Column:
         """A counter's column in another machine's codes."""
         kind = Kind.LIST if name == PENDING else self.rules.counters[name].type.kind
-        if source is target or kind not in _CODED:
+        if source is target or not CODINGS[kind].own_codes:
             return column
         codes, cells = np.unique(column, return_inverse=True)
         values = [source.codec.decode(code, kind) for code in codes.tolist()]

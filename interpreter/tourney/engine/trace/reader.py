@@ -22,7 +22,7 @@ from tourney.model.events import (
 )
 from tourney.model.expressions import EachDie, Expr, Narration, Thrown
 from tourney.model.steps import Step
-from tourney.model.values import Kind, Value, show
+from tourney.model.values import KINDS, Kind, Value
 
 Spot = tuple[int, int]
 """A seat and a row."""
@@ -74,8 +74,7 @@ class Reader:
         def word(part: str | Expr, spot: Spot) -> str:
             if isinstance(part, str):
                 return part
-            text = show(self.value(part, spot))
-            return text.replace("_", " ") if part.type.kind is Kind.LABEL else text
+            return KINDS[part.type.kind].show(self.value(part, spot))
 
         for expr in narration.expressions():
             self.work_out(expr, mask)
