@@ -12,7 +12,7 @@ from enum import Flag, auto
 class Pass(Flag):
     CONSTANT_FOLDING = auto()
     """What the options settle is worked out once. With `blind: no`, the test `blind and aim < 5`
-    is just `no`, so `aim` need not be kept for it. See `folding.py`."""
+    is just `no`, so `aim` need not be kept for it. See `constant_folding.py`."""
 
     DEAD_STEP_REMOVAL = auto()
     """A step that bears on no figure, and cannot fault, is passed over. A d100 for the weather,
@@ -68,7 +68,7 @@ class Pass(Flag):
 
     JOINT_FIGURES = auto()
     """One exploration gives who wins, the points, the length and what happens, if that fits. If
-    not, each gets its own, which keeps only what it needs. See `exact.py`."""
+    not, each gets its own, which keeps only what it needs. See `exact/bout.py`."""
 
 
 NO_PASSES = Pass(0)

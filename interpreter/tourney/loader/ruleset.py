@@ -23,8 +23,9 @@ from tourney.loader.steps.steps import StepReader, changed_names, every_block, g
 from tourney.model.entrants import Columns
 from tourney.model.expressions import TACTIC, Across, Expr, Party, Preference, Read
 from tourney.model.fields import Field
-from tourney.model.ruleset import POINTS, Formula, Requirement, Ruleset, Tactic
-from tourney.model.steps import Roll, Rule, Step, walk
+from tourney.model.ruleset import POINTS, Formula, Requirement, Ruleset, Tactic, Teams
+from tourney.model.ruleset import Counter as CounterRule
+from tourney.model.steps import Decision, Roll, Rule, Step, walk
 from tourney.model.tables import DICE, NUMBER, YES_NO
 from tourney.model.values import Range
 from tourney.problems import Place, TourneyError, error, warning
@@ -59,20 +60,13 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
     npc_rolls = tuple(_npc_rolls(top, attributes, scope))
     counters = read_counters(top, scope)
     carried = {name: counter.field for name, counter in counters.items() if counter.carry}
-    # A requirement can read only what an entrant brings along, and a label keeps its meaning.
-    unseen = {n for n, counter in counters.items() if not counter.carry or fold(n) in scope.labels}
-    entering = replace(scope, symbols={n: s for n, s in scope.symbols.items() if n not in unseen})
-    requirements = [
-        findings.attempt(_requirement, block, entering, top) for block in top.blocks("requirements")
-    ]
+    requirements = tuple(_requirements(top, counters, scope))
     seats = findings.attempt(read_seats, top, teams) or Range(2, 2)
 
     named: dict[str, Place] = {}
     changes = Counter(name for step in steps for name in changed_names(step))
     outside = replace(scope, symbols=dict(scope.symbols), built_in=scope.built_in | scopes.CEREMONY)
-    duel = seats == Range(2, 2) and not (teams and teams.together)
-    company = Company.DUEL if duel else Company.CROWD
-    company = Company.SOLO if seats.high == 1 and not scope.teams else company
+    company = _company(seats, teams, scope)
     inside = replace(scope, company=company, built_in=scope.built_in | scopes.IN_BOUT)
     bout = StepReader(inside, tactics, "bout", named, changes, top).read()
     must_win = fold(top.text("winner")) == "nobody" and not inside.find(top.text("winner"))
@@ -83,14 +77,9 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
     for block in formulas:
         findings.attempt(_read_once, block, after)
     findings.problems += tactics.strays(scope)
-    with findings.noting():
-        if not top.lines("bout") and "bout" not in findings.doubtful:
-            hint = "list its steps under 'bout:', or name the rules that it changes with 'extends:'"
-            raise error("missing", "this file does not say what happens in a bout", top.place, hint)
+    findings.attempt(_check_has_bout, top, scope)
 
-    decisions = (rule.decision for rule in walk(bout + afterwards) if isinstance(rule, Step))
-    own_choices = tuple(each for each in decisions if each and not each.by_gm)
-    patterns = [b.text("npc") for b in top.blocks("contestant", "default") if b.name == "name"]
+    own_choices = tuple(_contestants_decisions(bout + afterwards))
     return Ruleset(
         name=top.text("name") or top.name,
         place=top.place,
@@ -99,9 +88,9 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
         options=options,
         settings=settings,
         columns=Columns(headed(attributes, carried, top), tactics.column, carried, own_choices),
-        npc_name="".join(patterns),
+        npc_name=_npc_name(top),
         npc_rolls=npc_rolls,
-        requirements=tuple(filter(None, requirements)),
+        requirements=requirements,
         tables=scope.tables,
         menus=scope.menus,
         labels=(*scope.labels.values(), *tactics.column.labels),
@@ -112,24 +101,59 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
         winner=tuple(filter(None, winner)),
         afterwards=afterwards,
         ceremony=ceremony,
-        tactics={
-            name: Tactic(block.text("about"), tuple(key for key in block.entries if key != "about"))
-            for name, block in tactics.blocks.items()
-        },
+        tactics={name: _tactic(block) for name, block in tactics.blocks.items()},
         stages=read_stages(top, scope, seats, lone_ranking(bout, winner, counters)),
-        formulas={
-            block.name: Formula(
-                block.name,
-                scope.formulas[block.name],
-                block.text("about"),
-                read_words(block, after, top.place),
-            )
-            for block in formulas
-            if block.name in scope.formulas
-        },
+        formulas={each.name: each for each in _formulas(formulas, after, top.place)},
         plays_on=bool(findings.attempt(read_survivor, top)),
         must_win=must_win,
     )
+
+
+def _requirements(
+    top: Block, counters: Mapping[str, CounterRule], scope: Scope
+) -> Iterator[Requirement]:
+    """They can read only the counters that carry. A name that is also a label means the label."""
+    unseen = {n for n, counter in counters.items() if not counter.carry or fold(n) in scope.labels}
+    entering = replace(scope, symbols={n: s for n, s in scope.symbols.items() if n not in unseen})
+    for block in top.blocks("requirements"):
+        if requirement := scope.findings.attempt(_requirement, block, entering, top):
+            yield requirement
+
+
+def _company(seats: Range, teams: Teams | None, scope: Scope) -> Company:
+    if seats.high == 1 and not scope.teams:
+        return Company.SOLO
+    if seats == Range(2, 2) and not (teams and teams.together):
+        return Company.DUEL
+    return Company.CROWD
+
+
+def _check_has_bout(top: Block, scope: Scope) -> None:
+    if not top.lines("bout") and "bout" not in scope.findings.doubtful:
+        hint = "list its steps under 'bout:', or name the rules that it changes with 'extends:'"
+        raise error("missing", "this file does not say what happens in a bout", top.place, hint)
+
+
+def _contestants_decisions(rules: tuple[Rule, ...]) -> Iterator[Decision]:
+    for rule in walk(rules):
+        if isinstance(rule, Step) and rule.decision and not rule.decision.by_gm:
+            yield rule.decision
+
+
+def _npc_name(top: Block) -> str:
+    """The pattern for the names of generated entrants."""
+    columns = top.blocks("contestant", "default")
+    return next((block.text("npc") for block in columns if block.name == "name"), "")
+
+
+def _tactic(block: Block) -> Tactic:
+    return Tactic(block.text("about"), tuple(key for key in block.entries if key != "about"))
+
+
+def _formulas(blocks: list[Block], scope: Scope, top: Place) -> Iterator[Formula]:
+    for block in blocks:
+        if value := scope.formulas.get(block.name):
+            yield Formula(block.name, value, block.text("about"), read_words(block, scope, top))
 
 
 def _declare_formulas(top: Block, scope: Scope) -> Iterator[Block]:
@@ -144,7 +168,7 @@ def _declare_formulas(top: Block, scope: Scope) -> Iterator[Block]:
 
 
 def _read_once(formula: Block, scope: Scope) -> None:
-    """Finds the faults of a formula that nothing has read, and that it is not used."""
+    """Checks a formula that no rule reads, without counting that as a use."""
     if formula.name not in scope.formulas:
         node = ast.Name(Span.of(formula.key), formula.name)
         reader = replace(scope, used=scope.used if formula.name in scope.used else set())
@@ -202,7 +226,7 @@ def _look_ahead(top: Block, steps: list[Block], scope: Scope) -> None:
 
 
 def _in_place_of(step: Block) -> str:
-    """What to read, for one who reads the name of a step that has no value."""
+    """The hint for an expression that names a step which has no value."""
     if "assign" in step:
         return f"read what it assigns: {series([name.text for name in step.words('assign')], 'or')}"
     flag, where = f"{step.name}_done", "a step inside it" if "steps" in step else "the step"

@@ -163,13 +163,22 @@ def _respelt(die: str, letters: str, rest: str, reroll: str) -> str:
             continue
         if name is None:
             return ""
-        row, test = MODIFIERS[name], "" if _TESTS[test] == "==" else test
-        if not digits and not computed and (signs or not (row.keeps or row.explodes)):
-            digits = "2" if row.becomes or test else "1"
-        if (row.persists or row.explodes) and every_face_passes(die, test, digits):
+        if not (suffix := _respelt_suffix(die, name, signs, digits, rest)):
             return ""
-        if computed or (test and row.explodes):
-            spelt += f"{name}({test}{rest if computed else digits[:9] + ')'}"
-        else:
-            spelt += f"{name}{test}{digits[:9]}"
+        spelt += suffix
     return f"successes({spelt}{counted})" if counted else spelt
+
+
+def _respelt_suffix(die: str, name: str, signs: str, digits: str, rest: str) -> str:
+    """One modifier, with a number supplied if it needs one. Empty if the dice would never stop."""
+    row, computed, test = MODIFIERS[name], signs.startswith("("), signs.lstrip("(")
+    if _TESTS[test] == "==":
+        test = ""
+    needs_number = signs or not (row.keeps or row.explodes)
+    if needs_number and not (digits or computed):
+        digits = "2" if row.becomes or test else "1"
+    if (row.persists or row.explodes) and every_face_passes(die, test, digits):
+        return ""
+    if computed:
+        return f"{name}({test}{rest}"
+    return f"{name}({test}{digits[:9]})" if test and row.explodes else f"{name}{test}{digits[:9]}"

@@ -52,8 +52,14 @@ def _order(item: str, decisions: Sequence[Decision], place: Place) -> str:
         return menus[0][int(item) - 1].label
     if Kind.CONTESTANT in kinds:
         return TARGET + item
+    return _completed(item, decisions, place)
+
+
+def _completed(item: str, decisions: Sequence[Decision], place: Place) -> str:
+    """The one choice or tactic whose name begins with `item`."""
     known = list(dict.fromkeys(word for decision in decisions for word in _words(decision)))
-    known += ["yes", "no"] if Kind.YES_NO in kinds else []
+    if any(decision.type.kind is Kind.YES_NO for decision in decisions):
+        known += ["yes", "no"]
     begun = [word for word in known if fold(word).startswith(fold(item))]
     if len(begun) == 1:
         return begun[0]

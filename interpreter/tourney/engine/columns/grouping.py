@@ -14,7 +14,10 @@ class TooManyRows(Exception):
 
 
 def classes(size: int, columns: Iterable[Column]) -> tuple[Column, Column]:
-    """One row of each kind, and the kind of every row."""
+    """Sorts rows into kinds that agree in every column: one row of each, and every row's kind.
+
+    For the cells 7 3 7, that is rows 1 and 2 (or 0), and the kinds 1 0 1.
+    """
     key, span = np.zeros(size, np.int64), 1
     for line in (line for column in columns if column.shape[1] > 1 for line in column):
         low, high = (0, 1) if line.dtype == bool else (line.min(), line.max())

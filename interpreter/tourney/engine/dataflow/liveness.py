@@ -4,6 +4,12 @@ The answer at each instruction is a set of probes: columns, and expressions that
 later from values that will not change before then. Rows that agree on every probe have the same
 future, so one can stand for them all: after a roll that is only ever compared with 15, there are
 two kinds of row. Whether a step would fault is part of that future.
+
+    instruction                     probes before it, found from the last line upward
+    aim = d20                       points
+    mark those with aim >= 15       points, aim >= 15
+    they add 1 to points            points, the mark
+    (the end)                       points
 """
 
 from bisect import bisect_left
@@ -31,7 +37,7 @@ from tourney.model.steps import walk
 
 
 def declared(rules: Ruleset, tactics: Collection[str] = ()) -> list[tuple[Instruction, Effect]]:
-    """Every effect of the rules as they are written, for questions that take no heed of order."""
+    """Every effect of the rules as they are written, where their order does not matter."""
     assumed = Assumptions(rules, tactics, as_written=True)
     programs = compile_bout(rules), compile_alone(rules.ceremony, rules)
     return [
@@ -60,7 +66,7 @@ class Liveness:
         self._passing = frozenset(made - self.rules.counters.keys())
         replaced = {name for effects in self.effects for effect in effects for name in effect.kills}
         self.scratch = frozenset(replaced - made)
-        """The executor's own columns, such as masks, in which no seat's line outlasts another's."""
+        """The engine's own columns, such as masks, which are replaced for all seats at once."""
         self._hazards = cache(self._hazards_of)
         self._private: dict[str, set[str]] = defaultdict(set)
         """By each loop's mask, the values that only those who take a turn read, within it."""
@@ -105,7 +111,11 @@ class Liveness:
         return dict(found)
 
     def _forget_private_values(self) -> None:
-        """Declares that such a value is replaced for all, by the turn or by its first `set`."""
+        """Finds the values that are read only by whoever takes the turn that makes them.
+
+        Nobody can see an old one, so it is declared to be replaced for all seats: as the turn
+        starts or, for a counter, at its first `set`.
+        """
         instructions, readers = self.program.instructions, defaultdict[str, set[object]](set)
         for each, effects in zip(instructions, self.effects, strict=True):
             for effect in effects:
@@ -138,7 +148,7 @@ class Liveness:
         return {name: at for name, at in found.items() if name in self.rules.counters}
 
     def tidied(self, batch: Batch) -> Batch:
-        """The batch without the values that those who sit a turn out have left from their last."""
+        """Clears the values left over from the last turn of those who sit this turn out."""
         batch = batch.copy()
         for mask, names in self._private.items():
             for name in names if mask in batch.columns else ():
@@ -190,20 +200,14 @@ class Liveness:
         instruction, assumed, doers = self.program.instructions[at], self.assumed, self.doers(at)
         takers = 0
         for effect in reversed(self.effects[at]):
-            changes, landing = effect.changes, self.everyone if effect.spreads else doers
+            changes = effect.changes
             touched = [p for p in after if not changes.isdisjoint(columns(p))] if changes else []
+            # The seats for which the effect matters.
             sources = doers if effect.vital or assumed.as_written else 0
             if not (touched or sources):
                 continue
-            found: list[Seen] = []
-            for probe in touched:
-                for piece in transfer_functions.pieces(
-                    probe, after[probe], effect, landing, self.everyone
-                ):
-                    found += (
-                        transfer_functions.survivors(piece, effect) if piece[2] else [piece[:2]]
-                    )
-                    sources |= piece[2]
+            found, changed_seats = self._traced_back(touched, after, effect, doers)
+            sources |= changed_seats
             if sources and (effect.spreads or not instruction.separable(assumed)):
                 sources = doers
             takers |= sources
@@ -212,12 +216,37 @@ class Liveness:
         if takers & ~after.get(instruction.mask, 0) and not instruction.always:
             # The machine looks at the mask first, whether or not the instruction does.
             after = self._joined(after, [(instruction.mask, takers)])
-        risks = () if assumed.as_written else self._hazards(instruction)
-        runs = runs or isinstance(instruction, Branch | Turn)
-        if takers or runs or (risks and not assumed.faults_known):
-            self.needed.add(at)
-            after = self._joined(after, ((p, doers if s == 1 else s) for p, s in risks))
-        return after
+        return self._with_hazards(at, after, runs=bool(takers or runs))
+
+    def _traced_back(
+        self, touched: list[Probe], after: Probes, effect: Effect, doers: Seats
+    ) -> tuple[list[Seen], Seats]:
+        """The probes as they are before the effect, and the seats whose new values they read."""
+        landing = self.everyone if effect.spreads else doers
+        found: list[Seen] = []
+        sources = 0
+        for probe in touched:
+            pieces = transfer_functions.pieces(probe, after[probe], effect, landing, self.everyone)
+            for piece in pieces:
+                part, seats, changed_seats = piece
+                if changed_seats:
+                    found += transfer_functions.survivors(piece, effect)
+                else:
+                    found.append((part, seats))
+                sources |= changed_seats
+        return found, sources
+
+    def _with_hazards(self, at: int, probes: Probes, runs: bool) -> Probes:
+        """If the instruction is needed, notes that, and adds what settles whether it faults."""
+        instruction, doers = self.program.instructions[at], self.doers(at)
+        risks = () if self.assumed.as_written else self._hazards(instruction)
+        may_fault = risks and not self.assumed.faults_known
+        if not (runs or may_fault or isinstance(instruction, Branch | Turn)):
+            return probes
+        self.needed.add(at)
+        return self._joined(
+            probes, ((risk, doers if seats == 1 else seats) for risk, seats in risks)
+        )
 
     def affected(self, probes: Probes, written: Collection[str], landing: Seats) -> Probes:
         """The parts of `probes` that read the `written` columns of the seats in `landing`."""

@@ -17,7 +17,7 @@ from tourney.engine.columns.batch import PLAYING
 from tourney.engine.dataflow.liveness import Liveness, values_read
 from tourney.engine.dataflow.transfer_functions import columns
 from tourney.engine.instructions.decisions import Decide
-from tourney.engine.instructions.effects import Assumptions
+from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.endings import Settle
 from tourney.engine.instructions.flow import FOCUS, Branch, Focus, Open, Turn, waiting
 from tourney.engine.instructions.instruction import Begin, Instruction, Reveal
@@ -74,65 +74,113 @@ def _focused(instruction: Instruction, mask: str) -> Instruction:
     return replace(instruction, mask=FOCUS) if instruction.mask == mask else instruction
 
 
+class _Accesses:
+    """The columns that a segment reads and writes, as it grows an instruction at a time."""
+
+    def __init__(self) -> None:
+        self.read: set[str] = set()
+        self.read_of_others: set[str] = set()
+        self.changed_own: set[str] = set()
+        self.changed_of_others: set[str] = set()
+        self.overwritten: set[str] = set()
+        """Those that are changed in any way but by a plain addition."""
+        self.made: set[str] = set()
+        """Those that are replaced for all seats at once, such as masks."""
+
+    def note(self, instruction: Instruction, effect: Effect) -> None:
+        for value in values_read(effect):
+            self.read.add(value.column)
+            if value.who:
+                self.read_of_others.add(value.column)
+        if effect.spreads:
+            self.changed_of_others.update(effect.changes)
+        else:
+            self.changed_own.update(effect.changes)
+        if not effect.shifts:
+            self.overwritten.update(effect.changes)
+        if not isinstance(instruction, Total | Turn):
+            self.made.update(effect.kills)
+
+    @property
+    def order_matters(self) -> bool:
+        """Whether one seat could see that another has gone first."""
+        if self.read_of_others & self.changed_own:
+            return True
+        return bool(self.changed_of_others & (self.read | self.overwritten))
+
+
+def _inner_masks(instruction: Instruction, outer: str) -> set[str]:
+    """The masks that it uses, apart from the segment's own. The segment must have made them."""
+    masks = set() if isinstance(instruction, Reveal) else {instruction.mask}
+    if isinstance(instruction, Open):
+        masks.add(instruction.reached)
+    masks.discard(outer)
+    if isinstance(instruction, Branch | Turn):
+        masks.add(waiting(instruction.rule))
+    if isinstance(instruction, Settle):
+        masks.update(mask for end in instruction.ends for mask in end.masks)
+    return masks
+
+
+def _is_mid_roll(instruction: Instruction) -> bool:
+    if isinstance(instruction, ThrowDice):
+        return instruction.index > 0
+    return isinstance(instruction, Total)
+
+
 def _ends(
     liveness: Liveness, wanted: list[frozenset[str]], start: int, together: Container[int]
 ) -> list[int]:
-    """Where such a segment from `start` can end, with dice or choices in it."""
-    instructions, ends, by_chance = liveness.program.instructions, list[int](), False
+    """Where a segment from `start` can end, if it is to have dice or choices in it."""
+    instructions, assumed = liveness.program.instructions, liveness.assumed
     first = instructions[start]
-    if isinstance(first, Total | Reveal) or (isinstance(first, ThrowDice) and first.index):
+    if _is_mid_roll(first) or isinstance(first, Reveal):
         return []
-    own, others, read, written, spread, made = (set[str]() for _ in range(6))
+    ends, accesses, by_chance = list[int](), _Accesses(), False
     for at, each in enumerate(instructions[start:], start):
         if at > start and isinstance(each, Begin) and each.mask == first.mask and not by_chance:
             break
-        inner = [waiting(each.rule)] if isinstance(each, Branch | Turn) else []
-        inner += [m for left in each.ends for m in left.masks] if isinstance(each, Settle) else []
-        masks = {each.mask, each.reached if isinstance(each, Open) else each.mask}
-        inner += () if isinstance(each, Reveal) else masks - {instructions[start].mask}
-        if at in together or not each.separable(liveness.assumed) or not made.issuperset(inner):
+        if at in together or not each.separable(assumed):
+            break
+        if not _inner_masks(each, first.mask) <= accesses.made:
             break
         for effect in liveness.effects[at]:
-            read.update(value.column for value in values_read(effect))
-            others.update(value.column for value in values_read(effect) if value.who)
-            (spread if effect.spreads else own).update(effect.changes)
-            written.update(() if effect.shifts else effect.changes)
-            made.update(() if isinstance(each, Total | Turn) else effect.kills)
-        if others & own or spread & (read | written):
+            accesses.note(each, effect)
+        if accesses.order_matters:
             break
-        by_chance |= isinstance(each, ThrowDice | Decide) and each.rule not in liveness.assumed.off
+        by_chance |= isinstance(each, ThrowDice | Decide) and each.rule not in assumed.off
         # A column such as a mask is replaced for all at once, so each seat must be done with it.
-        if (
-            by_chance
-            and not isinstance(each, Begin | ThrowDice)
-            and made.isdisjoint(wanted[at + 1])
-        ):
+        done_with = accesses.made.isdisjoint(wanted[at + 1])
+        if by_chance and done_with and not isinstance(each, Begin | ThrowDice):
             ends.append(at + 1)
     return ends
 
 
 def _narrowest(liveness: Liveness, start: int, ends: list[int]) -> int:
-    """The first end, before more dice, after which the segment has no use for what it has made.
-
-    The other seats then catch up, which can let the next dice be reduced at once. Among many
-    seats, it is better to finish adding to one's counters.
-    """
-    instructions, effects = liveness.program.instructions, liveness.effects
-    chances = [n for n in range(start, ends[-1]) if isinstance(instructions[n], ThrowDice | Decide)]
-    for following in chances:
-        if not (end := max((n for n in ends if n <= following), default=0)):
-            continue
-        made = {name for at in range(start, end) for name in liveness.gives(at, or_adds=True)}
-        later = [effect for at in range(end, ends[-1]) for effect in effects[at] if effect.changes]
-        used = {read.name for effect in later for read in values_read(effect)}
-        used.update(n for e in later if liveness.assumed.seats > 2 or not e.shifts for n in e.adds)
-        if made.isdisjoint(used):
-            return end
-        # Once the foe's values have been used up, what they came to is less to keep than they are.
-        looked = (
-            read.who for at in range(start, end) for e in effects[at] for read in values_read(e)
-        )
-        looks = (read.who for effect in later for read in values_read(effect))
-        if liveness.assumed.seats == 2 and any(looked) and not any(looks):
-            return end
+    """The first end, before more dice, at which it pays to let the other seats catch up."""
+    instructions = liveness.program.instructions
+    for at in range(start, ends[-1]):
+        if isinstance(instructions[at], ThrowDice | Decide):
+            end = max((n for n in ends if n <= at), default=0)
+            if end and _can_pause(liveness, range(start, end), range(end, ends[-1])):
+                return end
     return ends[-1]
+
+
+def _can_pause(liveness: Liveness, done: range, rest: range) -> bool:
+    """Whether the rest of the segment has no use for what its first part made or looked at."""
+    seats = liveness.assumed.seats
+    made = {name for at in done for name in liveness.gives(at, or_adds=True)}
+    later = [effect for at in rest for effect in liveness.effects[at] if effect.changes]
+    used = {read.name for effect in later for read in values_read(effect)}
+    # Among many seats, it is better to finish adding to one's own counters first.
+    used.update(name for effect in later if seats > 2 or not effect.shifts for name in effect.adds)
+    if made.isdisjoint(used):
+        return True
+    # Once the foe's values have been read for the last time, only the result need be kept.
+    earlier = [effect for at in done for effect in liveness.effects[at]]
+    return seats == 2 and _reads_others(earlier) and not _reads_others(later)
+
+
+def _reads_others(effects: list[Effect]) -> bool:
+    return any(read.who for effect in effects for read in values_read(effect))

@@ -1,4 +1,9 @@
-"""Everything that one contestant's throw can come to, with its chance."""
+"""Everything that one contestant's throw can come to, with its chance.
+
+3d6         work out one die, and convolve it with itself       `_summed`
+4d6kh3      go through the faces, counting the dice on each     `_by_rank`
+any other   score every hand that can be thrown                 `_enumerated`
+"""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,12 @@
-"""What a handful of dice comes to, wherever the faces come from."""
+"""What a handful of dice comes to, wherever the faces come from.
+
+Dice are rerolled, then exploded, then raised to a minimum, and then kept or dropped. For
+`3d6ro1kh2`, with the faces 1 4 2 and then a 6 for the 1, the `Handful` is:
+
+    faces     1    4    2    6
+    showing   no   yes  yes  yes
+    kept      no   yes  no   yes      total 10
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""Works out whatever the options settle, so that rules which are switched off drop out."""
+"""Works out whatever the options settle, so that rules which are switched off drop out.
+
+With the option `lethal: no`, the condition `lethal and wounds > 3` folds to `no`.
+"""
 
 from collections import Counter
 from contextlib import suppress

@@ -69,7 +69,7 @@ def _bounds(counter: Counter | None) -> tuple[Expr | None, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Remember(Instruction):
-    """Keeps a value as it stands, for those who read it while the step changes it."""
+    """Copies a value before a step changes it, so that the others read the old one."""
 
     read: Read
 
@@ -102,7 +102,7 @@ class Set(Instruction):
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         name, spreads = self.change.name, not self.separable(assumed)
         counter = assumed.rules.counters.get(name)
-        # A write that lands on others mixes up whose old value survives.
+        # A shared value is written for other seats too, so its old value counts as read.
         reads = [self.mask, self.change.value, *_bounds(counter), name if spreads else None]
         yield Effect(reads, gives=[name], spreads=spreads, may_fail=spreads)
 
@@ -122,7 +122,7 @@ class Otherwise(Instruction):
     """The column that marks who does not skip it."""
     zeroes: tuple[str, ...]
     """The columns for the dice of a roll, which are left empty."""
-    # Options that switch the step off leave this part of it on.
+    # It runs even if the options switch its step off.
     always = True
 
     def run(self, batch: Batch, context: Context) -> Batch:

@@ -20,7 +20,9 @@ from tourney.model.expressions import PEEKING, TACTIC, Across, Expr, Party, Read
 from tourney.model.steps import Decision, Step
 
 UNSEEING = "@unseeing"
+"""Marks those who choose first, without peeking."""
 ACTING = "@acting"
+"""Marks the one who rolls or decides for all in a shared step."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,7 @@ class Decide(Instruction):
         except Fault:
             if batch.size < MANY:
                 raise
-        # Only the batch itself can say whose fault it is.
+        # The fault was met in a smaller stand-in batch. Meet it again, to learn whose it is.
         return self._answered(batch, context, briefly=False)
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:

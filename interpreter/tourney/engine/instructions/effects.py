@@ -1,4 +1,8 @@
-"""How an instruction declares what it reads and writes. `liveness` draws the conclusions."""
+"""How an instruction declares what it reads and writes. `liveness` draws the conclusions.
+
+set: {hit: aim >= 15}      Effect(reads=[mask, aim >= 15], gives=["hit"])
+add: {points: 1}           Effect(reads=[mask, 1], adds=["points"], shifts="up")
+"""
 
 import math
 from collections.abc import Collection
@@ -38,7 +42,7 @@ class Effect:
     spreads: bool = False
     """Whether one contestant's change can land on another."""
     may_fail: bool = False
-    """Whether some values of its `reads` are a fault, though each can be worked out."""
+    """Whether the instruction itself faults on some values of its `reads`."""
 
     @cached_property
     def changes(self) -> frozenset[str]:

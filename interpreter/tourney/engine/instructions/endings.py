@@ -186,7 +186,7 @@ def _standing(span: Span) -> Expr:
 
 
 def _lead(wish: Preference, in_teams: bool) -> Expr:
-    """All that places depend on."""
+    """The probe that settles the places: each contestant's lead, and not their score."""
     if wish.of.type != NUMBER:
         return wish.of
     standing = _standing(wish.of.span) if in_teams and not wish.once else None
@@ -194,7 +194,7 @@ def _lead(wish: Preference, in_teams: bool) -> Expr:
 
 
 def _leaders(wish: Preference, alone: bool) -> Expr:
-    """All that first place depends on."""
+    """The probe that settles first place: who has the best score."""
     if wish.of.type != NUMBER:
         return wish.of
     return Leaders(NUMBER, wish.of.span, wish.of, _standing(wish.of.span), wish.lowest, alone)

@@ -145,8 +145,8 @@ class Open(Instruction):
     reached: str
     """The column that marks who has come to the loop, whether or not they meet its `when`."""
     may_lack_count: bool = False
-    """Whether its count is read after a loop around it, which nobody may have gone round. It has
-    a value for all if anyone has come to it, and otherwise for none."""
+    """Whether its count is read after an outer loop, which may have had no turns. The count is
+    then unset for all, unless someone has reached this loop."""
 
     always = True
 

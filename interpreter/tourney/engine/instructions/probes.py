@@ -1,4 +1,8 @@
-"""Probes: what the rest of a bout can see of its state, such as a column or a comparison."""
+"""Probes: what the rest of a bout can see of its state, such as a column or a comparison.
+
+If `aim` is only ever read in `aim >= 15`, that comparison is a probe and the column is not.
+The classes here are further expressions, which no rule file can write, for use as probes.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields

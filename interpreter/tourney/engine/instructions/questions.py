@@ -1,4 +1,12 @@
-"""A decision's options, and which of them each contestant may take."""
+"""A decision's options, and which of them each contestant may take.
+
+For `bid: {choose: 1 to 3, allow: bid <= coins}`, where Ann has 2 coins and Bob 1:
+
+    option   options["bid"]   legal for Ann   legal for Bob
+    0        1                yes             yes
+    1        2                yes             no
+    2        3                no              no
+"""
 
 import math
 from collections.abc import Callable, Mapping

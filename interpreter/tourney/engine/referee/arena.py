@@ -53,7 +53,7 @@ class Leg(NamedTuple):
 
 
 class Seat(NamedTuple):
-    """How a bout went for one contestant."""
+    """How a bout came out for one contestant."""
 
     entrant: Entrant
     side: int
@@ -126,7 +126,7 @@ class Arena:
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
-        """If the block raises an exception, its bouts leave no mark on anyone."""
+        """If the block raises an exception, the carried counters go back to what they were."""
         before = dict(self._carried)
         try:
             yield

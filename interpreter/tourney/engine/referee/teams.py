@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
+from typing import Any
 
 from tourney.engine.referee.arena import Arena, Leg
 from tourney.engine.tournament.records import Result
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import POINTS, Ruleset, Teams
-from tourney.problems import error
+from tourney.problems import TourneyError, error
 from tourney.spelling import fold, series
 
 Lineup = tuple[tuple[int, ...], tuple[int, ...]]
@@ -46,16 +47,21 @@ def in_teams(
         while len(members) < size and len(free) % size:
             members.append(free.pop(0))
     if over := len(free) % size:
-        message = f"{len(entrants):,} entrants cannot make teams of {size}: {over} left over"
-        message += f", with {len(refused):,} turned away" * bool(refused)
-        more = size - over
-        hint = f"enter {over} fewer, or {more} more, as with --fill {len(entrants) + more}"
-        raise error("bad-teams", message, teams.place, hint)
+        raise _left_over(teams, len(entrants), len(refused), over)
     titles = (f"Team {word}" for word in chain(_COLOURS, count(len(_COLOURS) + 1)))
     unused = (title for title in titles if fold(title) not in named)
     squads = [(members[0].team, members) for members in named.values()]
     squads += [(next(unused), free[at : at + size]) for at in range(0, len(free), size)]
     return [replace(member, team=title) for title, members in squads for member in members]
+
+
+def _left_over(teams: Teams, entrants: int, refused: int, over: int) -> TourneyError:
+    message = f"{entrants:,} entrants cannot make teams of {teams.size}: {over} left over"
+    if refused:
+        message += f", with {refused:,} turned away"
+    more = teams.size - over
+    hint = f"enter {over} fewer, or {more} more, as with --fill {entrants + more}"
+    return error("bad-teams", message, teams.place, hint)
 
 
 def teams_of(entrants: Sequence[Entrant]) -> dict[str, list[int]]:
@@ -84,16 +90,12 @@ def team_result(
 ) -> Result:
     """Adds to `gone` whoever is put out. A team leaves when its last member does."""
     sides, present = range(len(meeting)), [len(set(team) - gone) for team in meeting]
-    gains = {name: [0] * len(meeting) for name in legs[0].fought.gains}
+    gains = _team_gains(arena, legs, len(meeting))
     # In pairs, whoever has nobody to fight wins by default.
     unopposed = [size - len(legs) for size in present]
     wins, places, reasons = unopposed.copy(), {}, {}
     for leg in legs:
         for at, seat in enumerate(arena.seats(leg)):
-            for name, gain in leg.fought.gains.items():
-                counter = arena.rules.counters.get(name)
-                before = 0 if counter and counter.shared == "team" else gains[name][seat.side]
-                gains[name][seat.side] = before + gain[at, leg.row].item()
             wins[seat.side] += seat.won
             places[seat.side] = seat.place, seat.won
             if seat.out:
@@ -105,11 +107,7 @@ def team_result(
         points = points if scored else [int(places[side][1]) for side in sides]
     else:
         points, gains[UNOPPOSED] = points if scored else wins, unopposed
-        merits = [(out[side] is None, wins[side], round(points[side], 9)) for side in sides]
-        ahead = [sum(other > merit for other in merits) for merit in merits]
-        places = {
-            side: (ahead[side] + 1, not (ahead[side] or out[side]) and any(ahead)) for side in sides
-        }
+        places = _places_by_pairs(out, wins, points)
     return Result(
         tuple(places[side][0] for side in sides),
         next((side for side in sides if places[side][1]), None),
@@ -118,3 +116,27 @@ def team_result(
         out,
         tuple(legs),
     )
+
+
+def _team_gains(arena: Arena, legs: Sequence[Leg], teams: int) -> dict[str, list[Any]]:
+    """The members' gains are added up. A counter that the team shares counts once."""
+    totals: dict[str, list[Any]] = {name: [0] * teams for name in legs[0].fought.gains}
+    for fought, row in legs:
+        for name, gain in fought.gains.items():
+            counter = arena.rules.counters.get(name)
+            for seat, side in enumerate(fought.sides):
+                before = 0 if counter and counter.shared == "team" else totals[name][side]
+                totals[name][side] = before + gain[seat, row].item()
+    return totals
+
+
+def _places_by_pairs(
+    out: Sequence[str | None], wins: Sequence[int], points: Sequence[float]
+) -> dict[int, tuple[int, bool]]:
+    """Each team's place, and whether it has won: by staying in, then wins, then points."""
+    sides = range(len(out))
+    merits = [(out[side] is None, wins[side], round(points[side], 9)) for side in sides]
+    ahead = [sum(other > merit for other in merits) for merit in merits]
+    return {
+        side: (ahead[side] + 1, any(ahead) and not (ahead[side] or out[side])) for side in sides
+    }

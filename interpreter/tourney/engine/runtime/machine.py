@@ -1,4 +1,11 @@
-"""Seats entrants in a batch of bouts, and runs a program over it."""
+"""Seats entrants in a batch of bouts, and runs a program over it.
+
+    machine = Machine(rules, [ann, bob])
+    start = machine.seat(np.array([[0], [1]]), keys)      # one bout for each key
+    end = machine.run(compile_bout(rules), start, Sampler())
+
+A loop can split the batch: bouts that leave it wait at the next instruction for the others.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -44,7 +51,7 @@ class Machine:
         short: bool = False,
         codec: ValueCodec | None = None,
     ) -> None:
-        """`short` holds small numbers in few bits, unless a solver has to read them."""
+        """`short` holds small numbers in few bits, unless the tactic `best` is in use."""
         self.rules, self.entrants = rules, entrants
         self.perfect = {e.name for e in entrants if rules.best and e.tactic == rules.best.name}
         """Those who have the tactic that is worked out."""

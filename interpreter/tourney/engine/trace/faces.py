@@ -27,18 +27,26 @@ def thrown(notes: Iterable[tuple[str, Throw, Handful]], cell: Cell, placed: bool
     return Working(text or "0", "".join(sign for sign, _ in parts))
 
 
-def _handful(throw: Throw, handful: Handful, cell: Cell, placed: bool) -> Working:
+def _faces(throw: Throw, handful: Handful, cell: Cell) -> tuple[list[str], list[str]]:
+    """The dice that were held from an earlier roll, and those that were thrown now."""
     faces, drawn, values, showing, kept = map(cell, handful[:-1])
     held, fresh = list[str](), list[str]()
     for at, (face, value) in enumerate(zip(faces, values, strict=True)):
-        if (drawn[at] or showing[at]) and value != NO_DIE:
-            text = "−0+"[face + 1] if throw.term.fate and abs(face) <= 1 else str(face)
-            if value != face:
-                # Each further throw of a die lies one whole handful on from the last.
-                later = range(at, len(faces), max(1, int(throw.count.max())))
-                added = [faces[n] for n in later if drawn[n] and values[n] == NO_DIE]
-                text += _growth(face, [] if throw.term.fate else added, value)
-            (fresh if drawn[at] else held).append(text if kept[at] else f"({text})")
+        if not (drawn[at] or showing[at]) or value == NO_DIE:
+            continue
+        text = "−0+"[face + 1] if throw.term.fate and abs(face) <= 1 else str(face)
+        if value != face:
+            # With 3 dice, the further throws of die 0 are at 3, 6, 9 and so on.
+            later = range(at, len(faces), max(1, int(throw.count.max())))
+            added = [faces[n] for n in later if drawn[n] and values[n] == NO_DIE]
+            text += _growth(face, [] if throw.term.fate else added, value)
+        (fresh if drawn[at] else held).append(text if kept[at] else f"({text})")
+    return held, fresh
+
+
+def _handful(throw: Throw, handful: Handful, cell: Cell, placed: bool) -> Working:
+    held, fresh = _faces(throw, handful, cell)
+    drawn, showing = cell(handful.drawn), cell(handful.showing)
     if not (held or fresh):
         return Working("0")
     remarks = [" ".join(fresh)] if fresh else []

@@ -1,4 +1,10 @@
-"""An expression with one contestant's numbers filled in, less all that made no difference."""
+"""An expression with one contestant's numbers filled in, less all that made no difference.
+
+expression                          numbers                    working
+die + bonus                         die 5, bonus 1             5+1
+die + bonus                         die 5, bonus 0             (none: it is just 5)
+max(d12 - armour, 0)                the d12 shows 3, armour 4  d12[3]−4, raised to 0
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -82,18 +88,23 @@ class Workings:
             return [Reason(self._term(condition).text, Weight.DECIDING)]
         return []
 
-    def _comparison(self, run: Comparison, answer: bool) -> list[Reason]:
+    def _deciding_links(self, run: Comparison, answer: bool) -> tuple[list[Expr], list[str]]:
+        """The sides and signs that are worth telling, of a chain such as `a < b < c`."""
         sides, signs = list(run.operands), list(run.operators)
         if not answer:
             # Only the first link that fails is to blame.
             at = next(n for n in range(len(signs)) if not self._link(signs[n], *sides[n : n + 2]))
             at_first = 0 if _throws(run) else at
             sides, signs = sides[at_first : at + 2], [*signs[at_first:at], _OPPOSITES[signs[at]]]
-        # Options alone decide nothing, as in `0 < limit <= points`.
+        # A link between two constants is left out, as is `0 < limit` in `0 < limit <= points`.
         while signs and _constant(sides[0]) and _constant(sides[1]):
             del sides[0], signs[0]
         while signs and _constant(sides[-1]) and _constant(sides[-2]):
             del sides[-1], signs[-1]
+        return sides, signs
+
+    def _comparison(self, run: Comparison, answer: bool) -> list[Reason]:
+        sides, signs = self._deciding_links(run, answer)
         terms = [self._term(side).bracketed(_WORDS).text for side in sides]
         if not signs or (signs == ["=="] and terms[0] == terms[1] and not _throws(run)):
             return []
@@ -136,7 +147,7 @@ class Workings:
         return Weight.DECIDING if fresh else Weight.GUARD
 
     def _holds(self, formula: Named) -> bool:
-        """Whether the GM has left it alone."""
+        """Whether the formula has its own value, and not one that the GM has ruled."""
         return bool(self.value(formula) == self.value(formula.value))
 
     def _plain(self, expr: Expr) -> Working:
@@ -151,7 +162,7 @@ class Workings:
                 return self.faces(expr)
             case _ if self.usage.betrays(expr, self.step) and not _throws(expr):
                 return self._plain(expr)
-            # A formula of the roster's columns alone is as good as a column.
+            # A formula that reads only roster columns is shown as one number, as a column is.
             case Named() if self._holds(expr) and (_throws(expr) or self.usage.changes(expr)):
                 return self._term(expr.value)
             case Conditional():
@@ -161,10 +172,7 @@ class Workings:
             case Arithmetic():
                 return self._product(expr)
             case Apply(function="-", arguments=(operand,)):
-                if (inner := self._term(operand)) == self._plain(operand):
-                    return self._plain(expr)
-                inner = inner.bracketed("+−→" + _WORDS)
-                return Working(f"−{inner.text}", f"−{inner.signs}")
+                return self._negated(expr, operand)
             case Apply(function=name, arguments=(pool, *rest)) if pool.type.kind is Kind.POOL:
                 faces, given = self.pool(pool), [self.value(part) for part in rest]
                 counted = singled_out(name, faces, given, self.value(expr))
@@ -181,6 +189,13 @@ class Workings:
         thrown = ", ".join(self._term(part).text for part in expr.parts() if _throws(part))
         plain = self._plain(expr)
         return Working(f"{thrown} → {plain.text}", "→", thrown) if thrown else plain
+
+    def _negated(self, negation: Expr, operand: Expr) -> Working:
+        inner = self._term(operand)
+        if inner == self._plain(operand):
+            return self._plain(negation)
+        inner = inner.bracketed("+−→" + _WORDS)
+        return Working(f"−{inner.text}", f"−{inner.signs}")
 
     def _grounds(self, condition: Expr) -> str:
         if isinstance(condition, Comparison) and condition.operands[0].type.kind is not Kind.NUMBER:

@@ -35,21 +35,34 @@ def verdict(seats: Sequence[Seat], rules: Ruleset) -> Verdict:
         sides.setdefault(seat.entrant.team if together else seat.entrant.name, []).append(seat)
     if len(sides) == 1:
         return _alone(sides, rules)
+    won = next(iter(sides.values()))[0].won
+    detail = _endings(seats, rules, together) + _figures(sides, rules, won)
+    return Verdict(_result(sides, rules), f"{detail}.", won)
+
+
+def _result(sides: dict[str, list[Seat]], rules: Ruleset) -> str:
+    seats = list(chain(*sides.values()))
     level = [name for name, side in sides.items() if side[0].place == 1]
-    won = sides[level[0]][0].won
-    result = f"{level[0]} wins" if won else "a draw"
-    beaten = rules.plays_on and all(seat.ending for seat in seats)
-    if not won and (rules.must_win or beaten or all(s.out for s in seats)):
-        result = "nobody wins"
-    elif 1 < len(level) < len(sides):
-        result += f" between {series(level)}"
-    scores = _scores(sides, rules, any(seat.ending for seat in seats))
-    if not any(seat.ending for seat in seats) and not _bear_out(sides, rules):
-        scores = ""
-    if scores and won and len(rules.winner) > 1 and not any(seat.ending for seat in seats):
-        best, *rest = _measured(sides, rules)[1].values() or [""]
-        scores += ", on the tie-break" if best in rest else ""
-    return Verdict(result, f"{_endings(seats, rules, together)}{scores}.", won)
+    if sides[level[0]][0].won:
+        return f"{level[0]} wins"
+    all_beaten = rules.plays_on and all(seat.ending for seat in seats)
+    if rules.must_win or all_beaten or all(seat.out for seat in seats):
+        return "nobody wins"
+    return f"a draw between {series(level)}" if 1 < len(level) < len(sides) else "a draw"
+
+
+def _figures(sides: dict[str, list[Seat]], rules: Ruleset, won: bool) -> str:
+    """`, 10 to 4`."""
+    if any(seat.ending for seat in chain(*sides.values())):
+        return _scores(sides, rules, ended=True)
+    if not _bear_out(sides, rules):
+        return ""
+    scores = _scores(sides, rules, ended=False)
+    if scores and won and len(rules.winner) > 1:
+        best, *rest = _measured(sides, rules)[1].values()
+        if best in rest:
+            scores += ", on the tie-break"
+    return scores
 
 
 def _bear_out(sides: dict[str, list[Seat]], rules: Ruleset) -> bool:
@@ -64,7 +77,7 @@ def _bear_out(sides: dict[str, list[Seat]], rules: Ruleset) -> bool:
 
 
 def _endings(seats: Sequence[Seat], rules: Ruleset, together: bool) -> str:
-    """A name and a colon say what befell a contestant, so the reason for a win has neither."""
+    """A win's reason is told as `by “knockout”`, and any other as `(Bob: unhorsed)`."""
     reasons = {(s.ending.kind == "win", s.ending.detail) for s in rules.every_step() if s.ending}
     endings: dict[tuple[bool, str], list[str]] = {}
     for seat in seats:
@@ -98,7 +111,7 @@ def _alone(sides: dict[str, list[Seat]], rules: Ruleset) -> Verdict:
             sum(s.points for s in side if isinstance(s.points, Number))
         )
         score = f", with {points} point{'' if points == '1' else 's'}"
-    return Verdict(f"{name} {result}", f"{how and f' ({how})'}{score}.", named=True)
+    return Verdict(f"{name} {result}", f" ({how}){score}." if how else f"{score}.", named=True)
 
 
 def _measured(sides: dict[str, list[Seat]], rules: Ruleset) -> tuple[str, dict[str, str]]:

@@ -24,9 +24,7 @@ def marked(section: Chapter, original: Chapter) -> Chapter:
 def _compared(item: Item, old: Item | None, moved: bool) -> Item:
     if old is None:
         return replace(item, mark="new")
-    if old.rows and item.rows and old.rows[0][-1] == "about" != item.rows[0][-1]:
-        # A menu's descriptions have gone, which changes no rule.
-        old = replace(old, rows=tuple(row[:-1] for row in old.rows))
+    old = _without_lost_descriptions(old, item)
     same_rule = (old.gist or old.text) == (item.gist or item.text)
     lost_its_words = old.own and not item.own and old.plain == item.plain
     if lost_its_words or (same_rule and (old.own, old.rows) == (item.own, item.rows)):
@@ -40,6 +38,13 @@ def _compared(item: Item, old: Item | None, moved: bool) -> Item:
         was=old.text if old.text != item.text else "",
         rows=_cells(item.rows, old.rows) if item.rows and old.rows else item.rows,
     )
+
+
+def _without_lost_descriptions(old: Item, item: Item) -> Item:
+    """If a menu's descriptions have gone, that changes no rule."""
+    if old.rows and item.rows and old.rows[0][-1] == "about" and item.rows[0][-1] != "about":
+        return replace(old, rows=tuple(row[:-1] for row in old.rows))
+    return old
 
 
 def _cells(rows: Rows, before: Rows) -> Rows:

@@ -1,4 +1,8 @@
-"""A condition in words. A `not` is carried inward, to the verb."""
+"""A condition in words. A `not` is carried inward, to the verb.
+
+not (aim >= 15)               Aim is less than 15
+aim == 1 or aim == 2          Aim is 1 or 2
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace

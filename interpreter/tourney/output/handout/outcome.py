@@ -1,6 +1,6 @@
 """Who takes part in a bout, and who wins it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from tourney import limits
 from tourney.model.keys import BuiltIn
@@ -24,36 +24,48 @@ def winner(rules: Ruleset, taken: Collection[Rule], prose: Prose) -> Item:
     """`taken` are the rules that are not switched off. Only what can come about is said."""
     steps = (step for step in walk(rules.bout) if isinstance(step, Step) and step in taken)
     endings = {step.ending.kind for step in steps if step.ending}
-    falls, rivals = bool(endings & {"lose", "out"}), rules.seats.high != 1
-    runs_out = not any(map(_endless, rules.bout))
-    duel = rules.seats == Range(2, 2) and rules.per_side == 1
-    said = []
-    if "win" in endings:
-        said.append("A win ends the bout at once.")
-        who = "both" if duel else "rivals"
-        said += [f"If {who} win in the same step, it is a draw."] if rivals else []
-    if falls and duel and not (rules.plays_on or rules.must_win):
+    falls = bool(endings & {"lose", "out"})
+    said = list(_by_a_win(rules)) if "win" in endings else []
+    if falls and _is_duel(rules) and not (rules.plays_on or rules.must_win):
         said.append("When one loses, the other wins at once.")
-    elif falls and rivals:
+    elif falls and rules.seats.high != 1:
         said.append(_last_one(rules, "team with anyone" if rules.per_side > 1 else "one"))
-    if rules.must_win:
-        said.append("Unless a step says that someone wins, nobody wins, and it counts as a draw.")
-    else:
-        if falls:
-            drawn = "If nobody is left in, nobody wins, and it counts as a draw."
-            if duel:
-                when = "" if rules.plays_on else " in the same step"
-                drawn = f"If both lose{when}, it is a draw."
-            said.append(drawn if rivals else "If you lose, nobody wins.")
-        if rivals and runs_out:
-            fewer = falls and (rules.plays_on or not duel)
-            said.append(_at_the_end(rules, " still in" if fewer else "", prose))
-        if 1 in rules.seats and runs_out:
-            said.append("A contestant who starts alone wins by lasting to the end.")
+    said += _without_a_win(rules, falls, prose)
     if rules.teams and rules.per_side == 1:
         points = ", or failing that more Points," if POINTS in rules.counters else ""
         said.append(f"The team with more wins{points} takes the match.")
     return Item(BuiltIn("winner"), "Winner", " ".join(said) or "No step decides the bout.")
+
+
+def _is_duel(rules: Ruleset) -> bool:
+    return rules.seats == Range(2, 2) and rules.per_side == 1
+
+
+def _by_a_win(rules: Ruleset) -> Iterator[str]:
+    yield "A win ends the bout at once."
+    if rules.seats.high != 1:
+        yield f"If {'both' if _is_duel(rules) else 'rivals'} win in the same step, it is a draw."
+
+
+def _without_a_win(rules: Ruleset, falls: bool, prose: Prose) -> Iterator[str]:
+    """`falls` says whether a step can take a contestant out of the bout."""
+    if rules.must_win:
+        yield "Unless a step says that someone wins, nobody wins, and it counts as a draw."
+        return
+    duel, rivals = _is_duel(rules), rules.seats.high != 1
+    if falls and not rivals:
+        yield "If you lose, nobody wins."
+    elif falls and duel:
+        yield f"If both lose{'' if rules.plays_on else ' in the same step'}, it is a draw."
+    elif falls:
+        yield "If nobody is left in, nobody wins, and it counts as a draw."
+    if any(map(_endless, rules.bout)):
+        return
+    if rivals:
+        fewer = falls and (rules.plays_on or not duel)
+        yield _at_the_end(rules, " still in" if fewer else "", prose)
+    if 1 in rules.seats:
+        yield "A contestant who starts alone wins by lasting to the end."
 
 
 def _at_the_end(rules: Ruleset, still_in: str, prose: Prose) -> str:

@@ -1,4 +1,8 @@
-"""An expression in words. As in a rulebook, a value has a capital and a label has none."""
+"""An expression in words. As in a rulebook, a value has a capital and a label has none.
+
+force > 2 * foe.skill          Force is more than 2 × the foe's Skill
+max(blow - armour, 0)          Blow − Armour, but at least 0
+"""
 
 from collections.abc import Iterator
 from itertools import count
@@ -25,7 +29,7 @@ _FEW = 4
 
 
 class Prose:
-    """Brackets never nest: what would need them to is given a letter, and `asides` says it."""
+    """Brackets never nest. Such a part is replaced by a letter, which `asides` then defines."""
 
     def __init__(self, rules: Ruleset) -> None:
         self.simplifier = Simplifier(rules)
@@ -60,18 +64,14 @@ class Prose:
         return condition(expr, self, holds)
 
     def enclosed(self, expr: Expr) -> str:
-        """Set apart, unless the words around it cannot seem to belong to it."""
+        """In brackets, unless it is plain where it starts and ends."""
         text = self.value(expr)
         return text if _stands_alone(expr) else self.bracketed(text)
 
     def value(self, expr: Expr) -> str:
         match expr:
-            case Const(value=str(text)) if expr.type.kind is not Kind.LABEL:
-                return f"“{text}”" if text else "empty"
-            case Const(value=tuple(items)):
-                return series(map(spaced, items)) or "nothing"
             case Const():
-                return figure(expr.value)
+                return _constant(expr)
             case e.Who(party=Party.ME | Party.FOE):
                 return "you" if expr.party is Party.ME else "the foe"
             case e.Who():
@@ -100,15 +100,18 @@ class Prose:
                 return dice(kept, self) + own
             case e.Arithmetic():
                 return "".join(self._terms(expr))
-            case e.Conditional(otherwise=otherwise):
-                first = f"{self.enclosed(expr.then)} if {self.condition(expr.condition)}"
-                chained = isinstance(otherwise, e.Conditional)
-                rest = self.value(otherwise) if chained else self.enclosed(otherwise)
-                return f"{first}, {'or else' if chained else 'otherwise'} {rest}"
+            case e.Conditional():
+                return self._conditional(expr)
             case e.Across():
                 return self._across(expr)
         assert isinstance(expr, e.Apply)
         return self._applied(expr)
+
+    def _conditional(self, choice: e.Conditional) -> str:
+        first = f"{self.enclosed(choice.then)} if {self.condition(choice.condition)}"
+        if isinstance(choice.otherwise, e.Conditional):
+            return f"{first}, or else {self.value(choice.otherwise)}"
+        return f"{first}, otherwise {self.enclosed(choice.otherwise)}"
 
     def ranking(self, preferences: tuple[Preference, ...]) -> str:
         """To follow "whoever has" or "the team with"."""
@@ -247,6 +250,14 @@ class Prose:
                 return f"the {_TOTALS[how]} {name} of the {many}{narrowed}"
         value = self.enclosed(across.value)
         return f"the {_TOTALS[across.function]} of {value} over all the {many}{narrowed}"
+
+
+def _constant(const: Const) -> str:
+    if isinstance(const.value, str) and const.type.kind is not Kind.LABEL:
+        return f"“{const.value}”" if const.value else "empty"
+    if isinstance(const.value, tuple):
+        return series(map(spaced, const.value)) or "nothing"
+    return figure(const.value)
 
 
 def figure(value: Value | Range) -> str:

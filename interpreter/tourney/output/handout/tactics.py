@@ -24,21 +24,25 @@ def tactics(rules: Ruleset, taken: Collection[Rule], prose: Prose) -> Iterator[I
     for name, tactic in rules.tactics.items():
         own = {step: each for step, each in decisions.items() if step.name in tactic.decisions}
         if own or tactic.about or len(rules.tactics) > 1:
-            plain = " ".join(_choice(step, each.plans[name], prose) for step, each in own.items())
-            text = sentence(tactic.about) if tactic.about else plain or "Has no ways of its own."
-            note = " The default." if name == usual and len(rules.tactics) > 1 else ""
-            plans = (plan for each in own.values() for plan in each.plans[name])
-            gist = (repr(list(map(_spelling, plans))) if tactic.about else text) + note
-            yield Item(
-                name, titled(name), text + note, plain=plain + note, gist=gist, own=tactic.about
-            )
+            is_default = name == usual and len(rules.tactics) > 1
+            yield _tactic(name, tactic.about, own, " The default." if is_default else "", prose)
     left = (_unmentioned(step, each, rules, prose) for step, each in decisions.items())
     if text := " ".join(filter(None, left)):
         yield Item(BuiltIn("otherwise"), "Where no tactic says", text)
 
 
+def _tactic(name: str, about: str, own: dict[Step, Decision], note: str, prose: Prose) -> Item:
+    """`own` are the decisions that the tactic mentions."""
+    plain = " ".join(_choice(step, each.plans[name], prose) for step, each in own.items())
+    text = gist = plain or "Has no ways of its own."
+    if about:
+        text = sentence(about)
+        gist = repr([_spelling(plan) for each in own.values() for plan in each.plans[name]])
+    return Item(name, titled(name), text + note, plain=plain + note, gist=gist + note, own=about)
+
+
 def _spelling(plan: Plan) -> object:
-    """What stays the same when only an option is turned."""
+    """The plan as it is written, which does not change when an option does."""
     return [part.span.text for part in plan.expressions()], [wish.lowest for wish in plan.prefer]
 
 
