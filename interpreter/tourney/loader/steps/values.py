@@ -39,7 +39,7 @@ def read_formulas(source: StepSource) -> Iterator[SetValue]:
     for key, value in source.block.lines("formulas"):
         assert isinstance(value, Scalar)
         with scope.findings.noting(key.text):
-            action = _read_set(key, value, scope)
+            action = read_set(key, value, scope)
             symbol = scope.symbols[action.name]
             # If another step changes the name too, it has to be kept as an ordinary value.
             if source.changes[action.name] <= 1 and symbol.role is Role.VALUE:
@@ -52,17 +52,17 @@ def read_sets(source: StepSource) -> Iterator[SetValue]:
     for key, value in source.block.lines("set"):
         assert isinstance(value, Scalar)
         with source.scope.findings.noting(key.text):
-            yield _read_set(key, value, source.scope)
+            yield read_set(key, value, source.scope)
 
 
 def read_adds(source: StepSource) -> Iterator[AddToValue]:
     for key, value in source.block.lines("add"):
         assert isinstance(value, Scalar)
         with source.scope.findings.noting():
-            yield _read_add(key, value, source.scope)
+            yield read_add(key, value, source.scope)
 
 
-def _read_set(key: Scalar, value: Scalar, scope: Scope) -> SetValue:
+def read_set(key: Scalar, value: Scalar, scope: Scope) -> SetValue:
     if "." in key.text:
         message = f"a step can set only a contestant's own values, not '{key.text}'"
         hint = "use 'add', or let the other contestant set it, under a 'when'"
@@ -89,7 +89,7 @@ def read_otherwise(value: Scalar, step: str, action: Roll | Decision, scope: Sco
         raise TourneyError(*(replace(p, hint=p.hint or hint) for p in refusal.problems)) from None
 
 
-def _read_add(key: Scalar, value: Scalar, scope: Scope) -> AddToValue:
+def read_add(key: Scalar, value: Scalar, scope: Scope) -> AddToValue:
     target, who = parse(Span.of(key)), None
     if isinstance(target, ast.Dotted):
         who = _receiver(target, scope)
