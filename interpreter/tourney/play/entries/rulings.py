@@ -157,8 +157,7 @@ class FigureRuling(Ruling):
 
     @property
     def spoken_name(self) -> str:
-        built_in = {str(key): key.source for key in (PLAYER, TACTIC)}
-        return built_in.get(self.name, self.name).replace("_", " ")
+        return self.name.replace("_", " ").lstrip("@")
 
 
 @dataclass(frozen=True, kw_only=True)
