@@ -3,6 +3,9 @@
     blow: {roll: d6, add: {foe.wounds: blow}, say: $name strikes}
 
 gives, for Ann: `DiceRolled` (blow, 4), `AmountAdded` (wounds, 4, to Bob), `Said` ("Ann strikes").
+
+Events are hashed, so never change one: use `replace`. They are not frozen only because a long
+account makes a great many, and a frozen dataclass is several times slower to build.
 """
 
 from dataclasses import dataclass
@@ -26,7 +29,7 @@ class Working(NamedTuple):
         return Working(f"({self.text})") if set(self.signs) & set(looser) else self
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class Event:
     rule: str
     """The step or case that it came from."""
@@ -49,7 +52,7 @@ class Event:
         raise NotImplementedError(f"{type(self).__name__} has no kind")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class TurnBegan(Event):
     """Its `rule` is the loop."""
 
@@ -57,14 +60,14 @@ class TurnBegan(Event):
     number: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class Revealed(Event):
     """Its `rule` is a secret step, whose values all can see from now on."""
 
     kind = "reveal"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class ValueEvent(Event):
     what: str
     """The name of the value or counter."""
@@ -78,7 +81,7 @@ class ValueEvent(Event):
         return self.who
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class DiceRolled(ValueEvent):
     """It has no `value` if the dice are to be assigned one by one."""
 
@@ -95,14 +98,14 @@ class DiceRolled(ValueEvent):
         return self.what != self.rule
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class ChoiceMade(ValueEvent):
     kind = "choice"
     forced: bool = False
     """Whether there was only one option."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class ValueChanged(ValueEvent):
     owner: str | None = None
     """For a counter, whose it is: a contestant's, a team's or, if empty, the whole bout's."""
@@ -119,14 +122,14 @@ class ValueChanged(ValueEvent):
         return self.who
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class ValueGiven(ValueChanged):
     kind = "set"
     afresh: bool = False
     """Whether the new value depends on no secret."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class AmountAdded(ValueChanged):
     """Its `value` is the amount."""
 
@@ -143,7 +146,7 @@ class AmountAdded(ValueChanged):
         return self.to or self.who
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class Said(Event):
     kind = "say"
     text: str
@@ -151,7 +154,7 @@ class Said(Event):
     """The arithmetic behind the rule's condition."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class RulingAnnounced(Said):
     """The GM's ruling, which comes from no rule."""
 
@@ -159,7 +162,7 @@ class RulingAnnounced(Said):
     rule: str = ""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(unsafe_hash=True, kw_only=True)
 class EndingTaken(Event):
     how: EndingKind
     text: str = ""
