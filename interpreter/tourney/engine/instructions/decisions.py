@@ -12,6 +12,7 @@ from tourney.engine.columns.faults import Fault
 from tourney.engine.columns.grouping import TooManyRows, classes
 from tourney.engine.columns.numbers import Column
 from tourney.engine.instructions.changes import store
+from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect, Reads
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.questions import Question, ask, hand
@@ -19,7 +20,9 @@ from tourney.model.expressions import PEEKING, TACTIC, Across, Expr, Party, Read
 from tourney.model.steps import Decision, Step
 
 UNSEEING = "@unseeing"
+"""Marks those who choose first, without peeking."""
 ACTING = "@acting"
+"""Marks the one who rolls or decides for all in a shared step."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +80,7 @@ class Decide(Instruction):
         except Fault:
             if batch.size < MANY:
                 raise
-        # Only the batch itself can say whose fault it is.
+        # The fault was met in a smaller stand-in batch. Meet it again, to learn whose it is.
         return self._answered(batch, context, briefly=False)
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
@@ -158,3 +161,13 @@ class Decide(Instruction):
         return fewer, np.stack(
             [kinds + start for (_, kinds), start in zip(found, starts, strict=False)]
         )
+
+
+@compile_action.register
+def _compile_decision(decision: Decision, site: StepSite) -> Iterator[Instruction]:
+    if decision.peek:
+        yield Peek(site.step, site.acting, decision.peek)
+        yield Decide(site.step, UNSEEING, decision, site.loops)
+        yield Decide(site.step, PEEKING, decision, site.loops)
+    else:
+        yield Decide(site.step, site.acting, decision, site.loops)

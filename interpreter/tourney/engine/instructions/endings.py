@@ -25,6 +25,7 @@ from tourney.engine.columns.batch import (
     select,
 )
 from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.flow import ahead
 from tourney.engine.instructions.instruction import Context, Instruction
@@ -185,7 +186,7 @@ def _standing(span: Span) -> Expr:
 
 
 def _lead(wish: Preference, in_teams: bool) -> Expr:
-    """All that places depend on."""
+    """The probe that settles the places: each contestant's lead, and not their score."""
     if wish.of.type != NUMBER:
         return wish.of
     standing = _standing(wish.of.span) if in_teams and not wish.once else None
@@ -193,7 +194,12 @@ def _lead(wish: Preference, in_teams: bool) -> Expr:
 
 
 def _leaders(wish: Preference, alone: bool) -> Expr:
-    """All that first place depends on."""
+    """The probe that settles first place: who has the best score."""
     if wish.of.type != NUMBER:
         return wish.of
     return Leaders(NUMBER, wish.of.span, wish.of, _standing(wish.of.span), wish.lowest, alone)
+
+
+@compile_action.register
+def _compile_ending(ending: Ending, site: StepSite) -> Iterator[Instruction]:
+    yield End(site.step, site.mask, ending, site.masks_from(ending.detail) if ending.skips else ())

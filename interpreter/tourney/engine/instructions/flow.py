@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,24 +24,27 @@ from tourney.engine.columns.batch import (
 )
 from tourney.engine.columns.faults import Fault
 from tourney.engine.columns.numbers import Column
+from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.probes import Ranks
 from tourney.model.expressions import own_count
-from tourney.model.steps import Group, Rule
+from tourney.model.keys import Taking, WaitingFor, Widened
+from tourney.model.steps import Cases, Group, Rule
 from tourney.model.tables import NUMBER
 
 FOCUS = "@focus"
+_taking = lru_cache(maxsize=4096)(Taking)
 
 
 def taking(rule: Rule) -> str:
     """The column that marks who takes a rule."""
-    return f"@taking {rule.name}"
+    return _taking(rule.name)
 
 
 def waiting(loop: Group) -> str:
     """The column that marks who has another turn of a loop to come, or is in one."""
-    return f"@waiting {loop.name}" if loop.turns is not None else taking(loop)
+    return WaitingFor(loop.name) if loop.turns is not None else taking(loop)
 
 
 def plan(loop: Group) -> str:
@@ -102,7 +106,7 @@ class Widen(Instruction):
 
     @property
     def column(self) -> str:
-        return f"@everyone {self.rule.name}"
+        return Widened(self.rule.name)
 
     def run(self, batch: Batch, context: Context) -> Batch:
         mask = batch.columns[self.mask]
@@ -141,8 +145,8 @@ class Open(Instruction):
     reached: str
     """The column that marks who has come to the loop, whether or not they meet its `when`."""
     may_lack_count: bool = False
-    """Whether its count is read after a loop around it, which nobody may have gone round. It has
-    a value for all if anyone has come to it, and otherwise for none."""
+    """Whether its count is read after an outer loop, which may have had no turns. The count is
+    then unset for all, unless someone has reached this loop."""
 
     always = True
 
@@ -265,3 +269,10 @@ class Again(Branch):
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         yield Effect([self.mask, self.rule.until], writes=[self.mask])
+
+
+@compile_action.register
+def _compile_cases(first: Cases, site: StepSite) -> Iterator[Instruction]:
+    yield Enter(site.step, site.mask, first.cases)
+    for case in first.cases:
+        yield from site.compile_case(case)

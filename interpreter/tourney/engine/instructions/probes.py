@@ -1,4 +1,8 @@
-"""Probes: what the rest of a bout can see of its state, such as a column or a comparison."""
+"""Probes: what the rest of a bout can see of its state, such as a column or a comparison.
+
+If `aim` is only ever read in `aim >= 15`, that comparison is a probe and the column is not.
+The classes here are further expressions, which no rule file can write, for use as probes.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
@@ -20,6 +24,7 @@ from tourney.model.expressions import (
     Lookup,
     Read,
 )
+from tourney.model.keys import Unset
 
 Probe = str | Expr
 """A whole column, by its name, or just the value of an expression."""
@@ -90,7 +95,7 @@ class Lacks(Read):
     """Whether another contestant's value is unset."""
 
     @property
-    def column(self) -> str:
+    def column(self) -> Unset:
         return unset(super().column)
 
 

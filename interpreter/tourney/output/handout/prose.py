@@ -1,4 +1,8 @@
-"""An expression in words. As in a rulebook, a value has a capital and a label has none."""
+"""An expression in words. As in a rulebook, a value has a capital and a label has none.
+
+force > 2 * foe.skill          Force is more than 2 × the foe's Skill
+max(blow - armour, 0)          Blow − Armour, but at least 0
+"""
 
 from collections.abc import Iterator
 from itertools import count
@@ -7,8 +11,9 @@ from tourney.engine.expressions.functions import FUNCTIONS
 from tourney.engine.tournament.wording import ordinal
 from tourney.model import expressions as e
 from tourney.model.expressions import Const, Expr, Narration, Party, Preference
+from tourney.model.keys import IsGiven, NaturalOf, OwnCount, PoolOf, source_of_key
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group
+from tourney.model.steps import Group, RollOrChoice
 from tourney.model.values import Kind, Range, Value, show
 from tourney.output.handout.conditions import CROWDS, condition, narrowing, operand
 from tourney.output.handout.dice import dice, is_bare, some_dice
@@ -24,7 +29,7 @@ _FEW = 4
 
 
 class Prose:
-    """Brackets never nest: what would need them to is given a letter, and `asides` says it."""
+    """Brackets never nest. Such a part is replaced by a letter, which `asides` then defines."""
 
     def __init__(self, rules: Ruleset) -> None:
         self.simplifier = Simplifier(rules)
@@ -59,18 +64,14 @@ class Prose:
         return condition(expr, self, holds)
 
     def enclosed(self, expr: Expr) -> str:
-        """Set apart, unless the words around it cannot seem to belong to it."""
+        """In brackets, unless it is plain where it starts and ends."""
         text = self.value(expr)
         return text if _stands_alone(expr) else self.bracketed(text)
 
     def value(self, expr: Expr) -> str:
         match expr:
-            case Const(value=str(text)) if expr.type.kind is not Kind.LABEL:
-                return f"“{text}”" if text else "empty"
-            case Const(value=tuple(items)):
-                return series(map(spaced, items)) or "nothing"
             case Const():
-                return figure(expr.value)
+                return _constant(expr)
             case e.Who(party=Party.ME | Party.FOE):
                 return "you" if expr.party is Party.ME else "the foe"
             case e.Who():
@@ -99,15 +100,18 @@ class Prose:
                 return dice(kept, self) + own
             case e.Arithmetic():
                 return "".join(self._terms(expr))
-            case e.Conditional(otherwise=otherwise):
-                first = f"{self.enclosed(expr.then)} if {self.condition(expr.condition)}"
-                chained = isinstance(otherwise, e.Conditional)
-                rest = self.value(otherwise) if chained else self.enclosed(otherwise)
-                return f"{first}, {'or else' if chained else 'otherwise'} {rest}"
+            case e.Conditional():
+                return self._conditional(expr)
             case e.Across():
                 return self._across(expr)
         assert isinstance(expr, e.Apply)
         return self._applied(expr)
+
+    def _conditional(self, choice: e.Conditional) -> str:
+        first = f"{self.enclosed(choice.then)} if {self.condition(choice.condition)}"
+        if isinstance(choice.otherwise, e.Conditional):
+            return f"{first}, or else {self.value(choice.otherwise)}"
+        return f"{first}, otherwise {self.enclosed(choice.otherwise)}"
 
     def ranking(self, preferences: tuple[Preference, ...]) -> str:
         """To follow "whoever has" or "the team with"."""
@@ -116,7 +120,8 @@ class Prose:
             of = self.fold(wish.of)
             if of.type.kind is Kind.YES_NO:
                 tests.append(f"a yes to whether {self.condition(of, not wish.lowest)}")
-            elif isinstance(of, e.Read) and not of.who and (loop := _loop_counted(of.name)):
+            elif isinstance(of, e.Read) and not of.who and isinstance(of.name, OwnCount):
+                loop = titled(of.name.source)
                 tests.append(f"the {'fewest' if wish.lowest else 'most'} times through {loop}")
             else:
                 text = self.enclosed(of).removeprefix("your team's ")
@@ -157,14 +162,17 @@ class Prose:
     def _name(self, read: e.Read | e.Named) -> str:
         owner = self.enclosed(read.who) if read.who else "you"
         whose = possessive(owner) if read.who else ""
-        if (roll := read.name.removeprefix(e.pool_of(""))) != read.name:
-            said = roll.lower().rpartition("_")[2] in ("dice", "die")
-            return f"{possessive(owner)} {titled(roll)}{'' if said else ' dice'}"
-        if loop := _loop_counted(read.name):
-            return f"{possessive(owner)} count of times through {loop}"
-        if read.name.startswith("natural("):
-            return f"{whose or 'the'} natural {titled(read.name.removeprefix('natural(')[:-1])}"
-        name = titled(read.name.lstrip("@"))
+        name = titled(source_of_key(read.name))
+        match read.name:
+            case PoolOf(source=roll):
+                said = roll.lower().rpartition("_")[2] in ("dice", "die")
+                return f"{possessive(owner)} {name}{'' if said else ' dice'}"
+            case OwnCount():
+                return f"{possessive(owner)} count of times through {name}"
+            case NaturalOf():
+                return f"{whose or 'the'} natural {name}"
+            case IsGiven(source=column):
+                name = titled(f"given {column}")
         match self.origins.get(read.name):
             case _ if read.type.kind is Kind.CONTESTANT:
                 return f"{possessive(owner)} {name}"
@@ -244,6 +252,14 @@ class Prose:
         return f"the {_TOTALS[across.function]} of {value} over all the {many}{narrowed}"
 
 
+def _constant(const: Const) -> str:
+    if isinstance(const.value, str) and const.type.kind is not Kind.LABEL:
+        return f"“{const.value}”" if const.value else "empty"
+    if isinstance(const.value, tuple):
+        return series(map(spaced, const.value)) or "nothing"
+    return figure(const.value)
+
+
 def figure(value: Value | Range) -> str:
     text = str(value) if isinstance(value, Range) else show(value)
     return spaced(text) if isinstance(value, str | tuple) else text.replace("-", "−")
@@ -265,14 +281,11 @@ def spelt_out(lookup: e.Lookup) -> list[tuple[Range | str, Value]]:
     return list(zip(headings, cells, strict=True))
 
 
-def _loop_counted(name: str) -> str:
-    prefix = e.own_count("")
-    return titled(name.removeprefix(prefix)) if name.startswith(prefix) else ""
-
-
 def _origins(rules: Ruleset) -> Iterator[tuple[str, str]]:
     """Of those for one name, the last holds."""
-    yield from ((change.name, "step") for step in rules.every_step() for change in step.sets)
+    for step in rules.every_step():
+        worked_out = (a for a in step.actions if not isinstance(a, RollOrChoice))
+        yield from ((name, "step") for action in worked_out for name in action.gives())
     yield from ((name, each.shared) for name, each in rules.counters.items())
     for rule in rules.every_rule():
         if isinstance(rule, Group):

@@ -8,11 +8,11 @@ from tourney.engine.expressions.evaluator import Evaluator
 from tourney.engine.instructions.changes import Add, Set, within_bounds
 from tourney.engine.instructions.endings import End, Settle
 from tourney.engine.instructions.instruction import Context, Instruction
-from tourney.model.events import RULED
 from tourney.model.expressions import IS_PLAYER, PLAYER, TACTIC, Const, Read, given, overruled
 from tourney.model.fields import Field
+from tourney.model.keys import RuleMask
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Change, Ending, Step
+from tourney.model.steps import AddToValue, Ending, SetValue, Step
 from tourney.model.tables import Type
 from tourney.model.values import Kind, Value
 from tourney.problems import Place
@@ -20,8 +20,9 @@ from tourney.syntax.expression.ast import Span
 from tourney.syntax.yaml.tree import Scalar
 
 PLACE = Place("ruling")
+RULED = "@ruled"
+"""The column that marks who is being ruled on."""
 _STEP = Step("ruling", PLACE)
-_MASKS = ("@taking", "@waiting", "@everyone", PLAYING)
 
 
 def field_for(rules: Ruleset, name: str) -> Field | None:
@@ -52,7 +53,7 @@ class RuledBout:
 
     def end(self, ending: Ending) -> None:
         columns = self.batch.columns
-        masks = tuple(name for name in columns if name.startswith(_MASKS) and name[-1] != "?")
+        masks = tuple(name for name in columns if isinstance(name, RuleMask) or name == PLAYING)
         end = End(_STEP, RULED, ending, ())
         self._run(end)
         self._run(Settle(_STEP, RULED, (end,), masks, in_bout=True))
@@ -95,12 +96,15 @@ class RuledBout:
             return
         span = Span.of(Scalar(text, PLACE))
         amount = Const(Type(field.kind), span, field.read(text, PLACE))
-        self._run(how(_STEP, RULED, Change(name, amount)))
+        if how is Add:
+            self._run(Add(_STEP, RULED, AddToValue(name, amount)))
+        else:
+            self._run(Set(_STEP, RULED, SetValue(name, amount)))
         changes = (change for step in self.rules.every_step() for change in step.sets)
         if any(change.formula and change.name == name for change in changes):
             # A formula is worked out afresh wherever it is read, so the GM's value is kept apart.
             value, whose = overruled(name)
-            self._run(Set(_STEP, RULED, Change(value, Read(amount.type, span, name))))
+            self._run(Set(_STEP, RULED, SetValue(value, Read(amount.type, span, name))))
             self.batch.columns[whose] = self.batch.columns.get(whose, NO) | self.seats
 
     def _run(self, instruction: Instruction) -> None:
