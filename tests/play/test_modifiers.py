@@ -27,7 +27,11 @@ def rolling(roll):
 
 
 def values(evening, who, what):
-    return [e.value for e in evening.events() if (e.who, e.what) == (who, what) and e.kind != "add"]
+    return [
+        e.value
+        for e in evening.events()
+        if e.kind in ("roll", "choice", "set") and (e.who, e.what) == (who, what)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +128,7 @@ REROLLED = ["test: {roll: d20}", "again: {when: test < 10, reroll: test}", hit_i
 
 
 def latest(evening, what="test"):
-    events = [e for e in evening.events() if (e.who, e.what) == ("Job", what)]
+    events = [e for e in evening.events() if (e.who, getattr(e, "what", "")) == ("Job", what)]
     return events[-1].total if events[-1].kind == "add" else events[-1].value
 
 

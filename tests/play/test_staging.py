@@ -146,7 +146,7 @@ def test_auto_dice_keeps_the_choices_until_ask():
 def test_skip_stops_at_the_first_prompt_after_a_counter_changes(seed):
     evening = Evening(KNOCKOUT.replace("6", "60", 1), ONE, "--seed", seed)
     evening.type("skip wide")
-    turns = [event.value for event in evening.events() if event.kind == "turn"]
+    turns = [event.number for event in evening.events() if event.kind == "turn"]
     scored = [n for n, event in enumerate(evening.events()) if event.kind == "add"]
     assert {e.kind for e in evening.events()[scored[0] :]} <= {"add", "turn", "choice"}
     assert evening.chosen("Job") == ["wide"] * (len(turns) - 1)

@@ -17,7 +17,7 @@ from tourney.engine.referee.names import invent_names
 from tourney.engine.referee.teams import in_teams
 from tourney.engine.runtime.machine import Machine
 from tourney.engine.runtime.program import compile_alone
-from tourney.engine.trace.recorder import Reader
+from tourney.engine.trace.reader import Reader
 from tourney.model.entrants import Entrant, with_defaults
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset, Teams

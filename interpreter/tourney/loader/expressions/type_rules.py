@@ -6,21 +6,12 @@ from dataclasses import replace
 from tourney.model.dice import as_flat_dice
 from tourney.model.expressions import Conditional, Const, Expr
 from tourney.model.tables import DICE, TEXT, Type
-from tourney.model.values import Kind
+from tourney.model.values import KINDS, Kind
 from tourney.problems import TourneyError, error
 from tourney.spelling import fold
 
 WORDS = (Kind.LABEL, Kind.TEXT)
-SAID = {
-    Kind.NUMBER: "a number",
-    Kind.YES_NO: "yes or no",
-    Kind.LABEL: "a label",
-    Kind.TEXT: "text",
-    Kind.LIST: "a list",
-    Kind.DICE: "dice",
-    Kind.CONTESTANT: "a contestant",
-    Kind.POOL: "the dice of a roll",
-}
+SAID = {kind: each.said for kind, each in KINDS.items()}
 
 
 def mismatch(expr: Expr, wanted: Kind) -> TourneyError:

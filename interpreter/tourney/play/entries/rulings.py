@@ -157,7 +157,8 @@ class FigureRuling(Ruling):
 
     @property
     def spoken_name(self) -> str:
-        return self.name.replace("_", " ").lstrip("@")
+        built_in = {str(key): key.source for key in (PLAYER, TACTIC)}
+        return built_in.get(self.name, self.name).replace("_", " ")
 
 
 @dataclass(frozen=True, kw_only=True)
