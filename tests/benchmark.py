@@ -21,16 +21,16 @@ from random import Random
 from statistics import median
 from typing import NamedTuple
 
-from support import rivals
+from support import benchmark_baselines
 from support.long_bouts import many_steps
 
 LARGE = "run joust --seed 1 --set foul_limit=1000 --fill"
 DIALS = {"joust": "tilts", "foot": "blows_to_win", "joust-5e": "lance_limit"}
 CASES = json.loads((Path(__file__).parent / "data" / "odds.json").read_text("utf-8"))["cases"]
 RACES = [
-    (CASES[0], rivals.joust),
-    (CASES[4], rivals.foot),
-    (CASES[7], rivals.joust_5e),
+    (CASES[0], benchmark_baselines.joust),
+    (CASES[4], benchmark_baselines.foot),
+    (CASES[7], benchmark_baselines.joust_5e),
 ]
 LIBRARIES = ("-c", "import numpy, yaml, lark, jsonschema")
 STARTS = ("--version", *(f"run {rules} --seed 1" for rules in DIALS), f"check {' '.join(DIALS)}")
@@ -157,11 +157,11 @@ def icepool():
         for name in PEERS
     }
     marksmen = "*(r.entrant(n, tactic='marksman') for n in 'AB')"
-    races["a course of the joust"] = "joust", marksmen, "rivals.joust_in_icepool()"
+    races["a course of the joust"] = "joust", marksmen, "benchmark_baselines.joust_in_icepool()"
     for name, (rules, seated, peer) in races.items():
         loaded = f"import networkx, tourney, tourney.api.odds; r = tourney.load({rules!r})"
         own = loaded, f"[*r.odds({seated}).win.values()][0]"
-        other = "from support import oracles, rivals", peer
+        other = "from support import benchmark_baselines, oracles", peer
         turns = [(*timed(*own), *timed(*other)) for _ in range(5)]
         chance, seconds, expected, peers = map(median, zip(*turns, strict=True))
         if abs(chance - expected) > 1e-9:
@@ -260,7 +260,7 @@ def workbench():
     """From a change in the form to the new figures on the page, timed within Chromium."""
     if not has_a_browser():
         return ()
-    from support import browsing
+    from support import browser
 
     turn = """(box, value) => new Promise(done => {
         const began = performance.now(), odds = document.getElementById("odds");
@@ -271,8 +271,8 @@ def workbench():
     })"""
     with (
         tempfile.TemporaryDirectory() as folder,
-        browsing.workbench(folder) as bench,
-        browsing.chromium() as browser,
+        browser.workbench(folder) as bench,
+        browser.chromium() as browser,
     ):
         page = browser.new_page()
         page.goto(bench.link)
@@ -304,8 +304,8 @@ def table(taps=100):
     """From a tap to the last of the screens that it changes: 12 phones, the GM's, the room's."""
     if not has_a_browser():
         return ()
-    from support.browsing import chromium
-    from support.tables import LAPTOP, PHONE, TELEVISION, served, tap_an_answer
+    from support.browser import chromium
+    from support.table_server import LAPTOP, PHONE, TELEVISION, served, tap_an_answer
 
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         roster, random = Path(folder, "knights.csv"), Random(1)
@@ -340,7 +340,7 @@ def site():
     if not has_a_browser() or "TOURNEY_SITE" not in os.environ:
         print("the site needs TOURNEY_SITE: a folder that .ci/site has built")
         return ()
-    from support.browsing import chromium
+    from support.browser import chromium
     from support.site import file_server
 
     def visit(profile, ratio, odds):

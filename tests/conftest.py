@@ -65,5 +65,5 @@ def check_sound_rules_once():
         patch.setattr(rule_file, "_as_it_is", check_once)
         # Sources are compared by identity. The loader gives the same object for the same bytes,
         # and this makes it do so for a house rule too.
-        patch.setattr(files, "laid_over", lru_cache(maxsize=32)(files.laid_over))
+        patch.setattr(files, "merge_sources", lru_cache(maxsize=32)(files.merge_sources))
         yield

@@ -7,7 +7,7 @@ from collections import Counter
 from graphlib import TopologicalSorter
 
 from support.commands import ROOT
-from support.source import TREES
+from support.source_trees import TREES
 
 MODULES = {
     ".".join(("tourney", *path.with_suffix("").parts)).removesuffix(".__init__"): tree

@@ -7,7 +7,7 @@ import icepool
 import pytest
 
 import tourney
-from support.mechanics import MECHANICS, Mechanic, blown, chances
+from support.dice_mechanics import MECHANICS, Mechanic, blown, chances
 
 each_mechanic = pytest.mark.parametrize("mechanic", MECHANICS.values(), ids=MECHANICS)
 

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from support.commands import ROOT, call
-from support.planting import copying_all_seats_counts
+from support.planted_faults import copying_all_seats_counts
 
 FOLDER = ROOT / "tests" / "problems"
 PAGE = ROOT / "docs" / "problems.md"

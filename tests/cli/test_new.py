@@ -7,7 +7,7 @@ import pytest
 
 import tourney
 from support.commands import EXAMPLE_CONTESTS, ROOT, call, linked, printed
-from support.loading import as_rules
+from support.unchecked_rules import as_rules
 from tourney.loader.reading import read
 from tourney.loader.shipped import shipped
 from tourney.loader.source.files import read_source

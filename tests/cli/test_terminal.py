@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from support.commands import COMMAND
-from support.evening import ONE, TWO, Evening, arguments
+from support.terminal_game import ONE, TWO, Evening, arguments
 
 pty = pytest.importorskip("pty")
 

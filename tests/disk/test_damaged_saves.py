@@ -8,7 +8,7 @@ import pytest
 import tourney
 from support.commands import call, printed
 from support.folders import contents
-from support.malformed import MALFORMED
+from support.malformed_json import MALFORMED
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 import tourney
 from support.commands import COMMAND, call, linked, printed
 from support.folders import contents, with_room_for
-from support.source import TREES
+from support.source_trees import TREES
 from tourney.disk.writing import write_file
 from tourney.workbench import folder as workbench_folder
 

@@ -7,7 +7,7 @@ import pytest
 
 import tourney
 from support.commands import ROOT
-from support.loading import as_rules
+from support.unchecked_rules import as_rules
 from tourney.analysis.check.rule_file import check
 from tourney.loader.source.files import source_of
 

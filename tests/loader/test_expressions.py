@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from lark import Lark
 
-from support.fighting import fight, refusal, sample, written
+from support.bouts import fight, refusal, sample, written
 from tourney.engine.expressions.evaluator import constant
 from tourney.loader.expressions.binder import bind
 from tourney.loader.expressions.scope import Scope

@@ -7,8 +7,8 @@ from textwrap import dedent
 import pytest
 
 import tourney
+from support.bouts import refusal
 from support.commands import call
-from support.fighting import refusal
 from tourney.analysis.check.rule_file import check
 from tourney.model.steps import walk
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fighting import fight, refusal, written
+from support.bouts import fight, refusal, written
 
 SHEET = """
 contestant: {strength: 10}

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 import tourney
-from support.checking import problems, problems_of, told
-from support.loading import load_bytes
+from support.rule_problems import problems, problems_of, told
+from support.unchecked_rules import load_bytes
 
 RULES = """\
 tourney: 1

@@ -13,7 +13,7 @@ from tourney.schemas import bundle
 
 import tourney
 from support.commands import ROOT, call, printed
-from support.inventing import rule_file
+from support.random_rule_files import rule_file
 from tourney.loader.reading import read
 from tourney.loader.source.files import source_of
 

@@ -3,8 +3,8 @@
 import pytest
 
 import tourney
-from support.checking import problems, problems_of, told
 from support.commands import call
+from support.rule_problems import problems, problems_of, told
 
 NAMING = """\
 tourney: 1

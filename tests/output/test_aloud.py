@@ -6,7 +6,7 @@ import pytest
 
 import tourney
 from support.commands import call, printed
-from support.evening import ONE, TWO, Evening, arguments, piped
+from support.terminal_game import ONE, TWO, Evening, arguments, piped
 
 ARITHMETIC = r"d\d+\[|\(d\d+\)|\(\d+ \\?(?:[<>≤≥≠]|&[lg]t;) \d|×"
 

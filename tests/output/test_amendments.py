@@ -7,7 +7,7 @@ import re
 import pytest
 
 from support.commands import ROOT, data, printed
-from support.evening import arguments, piped
+from support.terminal_game import arguments, piped
 
 KNIGHTS = ROOT / "examples" / "rosters" / "knights.csv"
 HOUSE = """options: {unhorse_ratio: 2, prize: 4}

@@ -1,8 +1,8 @@
 import pytest
 from rich.cells import cell_len
 
-from support.drawing import stage_lines
 from support.scripted import chance, favourites, hold, knockout, numbered, round_robin, script
+from support.stage_text import stage_lines
 
 
 def drawn(stages, names, referee, **settings):

@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from support.commands import EXAMPLE_CONTESTS, ROOT, call, printed
-from support.inventing import rule_file
-from support.mechanics import MECHANICS
+from support.dice_mechanics import MECHANICS
+from support.random_rule_files import rule_file
 from tourney import TourneyError
 from tourney.loader.reading import read
 from tourney.loader.source.files import source_of

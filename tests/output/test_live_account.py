@@ -5,7 +5,7 @@ import re
 import pytest
 
 import tourney
-from support.evening import ONE, arguments, piped
+from support.terminal_game import ONE, arguments, piped
 
 BIDDING = """
 counters:

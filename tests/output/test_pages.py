@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.commands import ROOT, data, printed
-from support.evening import arguments, piped
+from support.terminal_game import arguments, piped
 from tourney.output.document import Chart
 from tourney.output.writers.html.plots import Plot
 

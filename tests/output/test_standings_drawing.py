@@ -4,8 +4,8 @@ import pytest
 from rich.cells import cell_len
 
 import tourney
-from support.drawing import stage_lines
 from support.scripted import WITH_FOULS, chance, hold, knockout, round_robin, script
+from support.stage_text import stage_lines
 from tourney.model.stages import Measure
 
 

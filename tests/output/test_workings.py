@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 import tourney
-from support.inventing import rule_file
-from support.loading import as_rules, load_bytes
-from support.rechecking import Uncheckable, value_of
+from support.printed_arithmetic import Uncheckable, value_of
+from support.random_rule_files import rule_file
+from support.unchecked_rules import as_rules, load_bytes
 
 DICE = (
     "d6|3d3!!kh2|3d4!(>=3)|4d3!3dl1|2d2!!min3|4dF|3dF!!|3d6min3|3d4ro<=2|2d3rr1|d3!!ro1"

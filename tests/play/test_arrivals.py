@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.evening import Evening
+from support.terminal_game import Evening
 from tourney import TourneyWarning
 
 RULES = """contestant: {skill: {default: 0, range: 0 to 9000}}

@@ -8,7 +8,7 @@ from jsonschema import validate
 
 import tourney
 from support.commands import ROOT, call, data, printed
-from support.evening import TWO, Evening, arguments, piped
+from support.terminal_game import TWO, Evening, arguments, piped
 from tourney import Refused, Viewer
 
 POSTED = (

@@ -2,7 +2,7 @@
 
 from click.testing import CliRunner
 
-from support.planting import copying_all_seats_counts
+from support.planted_faults import copying_all_seats_counts
 from tourney.cli import main
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support.evening import Evening
+from support.terminal_game import Evening
 
 SHEET = """contestant: {skill: 0, armour: 10}
 counters: {points: 0, stamina: skill}

@@ -15,7 +15,7 @@ from hypothesis.stateful import (
 )
 
 from support.commands import EXAMPLE_CONTESTS, ROOT, data
-from support.evening import ONE, TWO, Evening, arguments, piped
+from support.terminal_game import ONE, TWO, Evening, arguments, piped
 
 COOKBOOK = (ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8")
 RECIPES = {

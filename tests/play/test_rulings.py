@@ -6,7 +6,7 @@ import pytest
 from jsonschema import validate
 
 from support.commands import ROOT, data, printed
-from support.evening import ONE, TWO, Evening, arguments, piped
+from support.terminal_game import ONE, TWO, Evening, arguments, piped
 
 FIELD = "name,player\nJob,Ann\nBetyn,\nCol,\nDag,\n"
 PLAYERS = "name,player\nJob,Ann\nBetyn,Bo\nCol,Cy\nDag,Di\n"

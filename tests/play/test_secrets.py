@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import tourney
 from support.commands import data, printed
-from support.evening import ONE, Evening, arguments, piped
+from support.terminal_game import ONE, Evening, arguments, piped
 from tourney import Refused, Viewer
 
 SEED = 918273645

@@ -6,7 +6,7 @@ import pytest
 
 import tourney
 from support.commands import data
-from support.evening import ONE, TWO, Evening, arguments, piped
+from support.terminal_game import ONE, TWO, Evening, arguments, piped
 from tourney import Refused
 
 NOBODY = "name\nJob\nBetyn\nCol\nDag\n"

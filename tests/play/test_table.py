@@ -8,7 +8,7 @@ import pytest
 
 import tourney
 from support.commands import ROOT, ROSTERS
-from support.tables import any_answer, in_the_terminal, questions
+from support.table_server import any_answer, in_the_terminal, questions
 from tourney import Viewer
 from tourney.api.table import Action, Table, changes
 

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 import tourney
-from support.source import TREES
-from support.twins import Twins
+from support.source_trees import TREES
+from support.twin_games import Twins
 from tourney import Viewer
 
 DUEL = """tourney: 1

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from released import facts
-from support.browsing import chromium, workbench
+from support.browser import chromium, workbench
 from support.workbench_page import cell, text, visit
 from tourney.web.site.worker import handle
 

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
+from support.bouts import agrees, entrants, fight, sample, shipped
 from support.commands import ROOT
-from support.fighting import agrees, entrants, fight, sample, shipped
 from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.exact.bout import exact_odds
 from tourney.engine.instructions.decisions import Decide

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from support.bouts import entrants, shipped
 from support.commands import ROOT, data, printed
-from support.fighting import entrants, shipped
-from support.source import TREES
+from support.source_trees import TREES
 from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.exact.bout import exact_odds
 

@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
-from support.browsing import NEEDED
+from support.browser import NEEDED
 
 BUILT = NEEDED or "TOURNEY_SITE" in os.environ
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from support.browsing import chromium, watched, workbench
+from support.browser import chromium, watched, workbench
 from support.workbench_page import visit
 
 expect.set_options(timeout=30_000)

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import tourney
-from support.malformed import MALFORMED
+from support.malformed_json import MALFORMED
 from tourney import limits
 from tourney.web.site.worker import handle
 

@@ -10,10 +10,10 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from support.browsing import NEEDED
+from support.browser import NEEDED
 from support.commands import ROSTERS
 from support.site import BUILT, file_server
-from support.tables import served
+from support.table_server import served
 from support.workbench_page import PLAIN
 
 # Selenium's own WebKit driver sets off that warning.

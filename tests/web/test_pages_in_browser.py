@@ -6,9 +6,9 @@ from functools import cache
 import pytest
 from playwright.sync_api import expect
 
-from support.browsing import IN_A_BROWSER, PHONE, serious_faults
+from support.browser import IN_A_BROWSER, PHONE, serious_faults
 from support.commands import ROOT, data, printed
-from support.evening import arguments, piped
+from support.terminal_game import arguments, piped
 
 pytestmark = IN_A_BROWSER
 EXAMPLES = ROOT / "examples"

@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
-from support.browsing import IN_A_BROWSER
+from support.browser import IN_A_BROWSER
 from support.commands import ROOT, ROSTERS, data, printed
 from support.open_document import open_document
 from support.workbench_page import cell, made, paste, pick, press, save, settled

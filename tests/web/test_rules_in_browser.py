@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.browsing import IN_A_BROWSER, PHONE, serious_faults
+from support.browser import IN_A_BROWSER, PHONE, serious_faults
 from support.commands import call, data
 from support.workbench_page import PLAIN, cell, dial, figure, made, pick, press, save, settled, text
 

@@ -7,7 +7,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
-from support.browsing import IN_A_BROWSER, watched
+from support.browser import IN_A_BROWSER, watched
 from support.commands import data
 from support.workbench_page import (
     PLAIN,

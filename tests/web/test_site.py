@@ -10,11 +10,11 @@ import pytest
 from playwright.sync_api import expect
 
 import tourney
-from support.browsing import IN_A_BROWSER, serious_faults, watched
+from support.browser import IN_A_BROWSER, serious_faults, watched
 from support.commands import EXAMPLE_CONTESTS, ROOT, ROSTERS, data
 from support.open_document import open_document
 from support.site import BUILT, file_server
-from support.tables import tap_an_answer
+from support.table_server import tap_an_answer
 
 pytestmark = [*IN_A_BROWSER, pytest.mark.skipif(not BUILT, reason="TOURNEY_SITE is not set")]
 LONG = 120_000

@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 import tourney
-from support.browsing import IN_A_BROWSER, serious_faults, watched
+from support.browser import IN_A_BROWSER, serious_faults, watched
 from support.commands import ROOT, data
-from support.tables import LAPTOP, PHONE, TELEVISION, in_the_terminal, served, tap_an_answer
+from support.table_server import LAPTOP, PHONE, TELEVISION, in_the_terminal, served, tap_an_answer
 from tourney.play.save.journal import read_journal
 
 pytestmark = IN_A_BROWSER

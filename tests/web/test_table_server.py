@@ -11,8 +11,8 @@ import pytest
 
 import tourney
 from support.commands import call, printed
-from support.malformed import MALFORMED
-from support.tables import Served, questions, served
+from support.malformed_json import MALFORMED
+from support.table_server import Served, questions, served
 from tourney import limits
 from tourney.spelling import quoted
 from tourney.web.table import network

@@ -14,9 +14,9 @@ from urllib.parse import urlsplit
 import pytest
 from openpyxl import Workbook
 
-from support.browsing import workbench
+from support.browser import workbench
 from support.commands import ROOT, ROSTERS, call
-from support.malformed import MALFORMED
+from support.malformed_json import MALFORMED
 from tourney import limits
 from tourney.web.lanes import Lane
 from tourney.web.workbench import jobs

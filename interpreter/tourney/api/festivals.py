@@ -9,7 +9,7 @@ from tourney.api.results import Result
 from tourney.api.rules import Contestant, Rules
 from tourney.engine.referee.festivals import filled
 from tourney.loader.reading import original
-from tourney.loader.source.files import Fence, Source
+from tourney.loader.source.files import Sandbox, Source
 from tourney.model.entrants import Entrant
 from tourney.output.data import bouts
 from tourney.output.data import festivals as data
@@ -23,7 +23,7 @@ class Festival(Rules):
         source: Source,
         options: Mapping[str, str],
         barred: Sequence[str],
-        fence: Fence | None = None,
+        fence: Sandbox | None = None,
     ) -> None:
         self._checked = check_festival(source, options, barred, fence)
         self._festival = self._checked.festival

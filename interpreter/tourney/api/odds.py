@@ -50,7 +50,7 @@ def many_games(rules: Ruleset | Festival, field: Sequence[Entrant], runs: int, s
 def _many_tournaments(rules: Ruleset, field: Sequence[Entrant], runs: int, seed: int) -> Odds:
     def result(found: TournamentOdds) -> Odds:
         odds = Odds(
-            lambda _: blocks.prospect_blocks(found, rules, seed),
+            lambda _: blocks.tournament_odds_blocks(found, rules, seed),
             lambda: figures.prospects_data(found, rules, seed),
             lambda: figures.prospects_rows(found),
         )
@@ -62,9 +62,9 @@ def _many_tournaments(rules: Ruleset, field: Sequence[Entrant], runs: int, seed:
 def _many_festivals(festival: Festival, field: Sequence[Entrant], runs: int, seed: int) -> Odds:
     def result(found: FestivalOdds) -> Odds:
         odds = Odds(
-            lambda _: festival_odds.outlook_blocks(found, festival, seed),
-            lambda: festival_odds.outlook_data(found, festival, seed),
-            lambda: festival_odds.outlook_rows(found),
+            lambda _: festival_odds.festival_odds_blocks(found, festival, seed),
+            lambda: festival_odds.festival_odds_data(found, festival, seed),
+            lambda: festival_odds.festival_odds_rows(found),
         )
         return _of_title(odds, found)
 
@@ -79,7 +79,7 @@ def _of_title(odds: Odds, found: TournamentOdds | FestivalOdds) -> Odds:
 
 def _of_bout(found: BoutOdds, rules: Ruleset, seed: int | None) -> Odds:
     odds = Odds(
-        lambda _: blocks.forecast_blocks(found, rules, seed),
+        lambda _: blocks.bout_odds_blocks(found, rules, seed),
         lambda: figures.forecast_data(found, rules, seed),
         lambda: figures.forecast_rows(found),
     )

@@ -53,7 +53,7 @@ def read_festival(
         raise error("missing", "'contests' lists none", top.at("contests"), hint)
     usual, contests = findings.attempt(_place_points, top, USUAL_POINTS) or (), []
     for block in blocks:
-        with findings.noting():
+        with findings.collecting():
             rules, entrants = rules_for(block), block.text("entrants")
             findings.problems += rules.warnings
             column = "" if fold(entrants) == "everyone" else entrants

@@ -30,7 +30,7 @@ class Findings:
     """Names whose definitions are faulty. Using one needs no second message."""
 
     @contextmanager
-    def noting(self, *defines: str) -> Iterator[None]:
+    def collecting(self, *defines: str) -> Iterator[None]:
         """Records any error in the block, and marks the names that it `defines` as faulty."""
         try:
             yield
@@ -44,7 +44,7 @@ class Findings:
 
     def attempt(self, read: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
         """The result of `read`, or None if it raises an error, which is recorded."""
-        with self.noting():
+        with self.collecting():
             return read(*args, **kwargs)
         return None
 

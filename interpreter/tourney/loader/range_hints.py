@@ -16,7 +16,7 @@ from tourney.model.values import Range, Value, show
 from tourney.syntax.yaml.quoting import quote
 
 
-def with_widenings(rules: Ruleset) -> Ruleset:
+def with_range_hints(rules: Ruleset) -> Ruleset:
     """The rules, with a hint on each column whose range is there for the sake of a table."""
     tables = _tables_by_column(rules) if rules.tables else {}
     attributes = dict(rules.columns.attributes)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tourney.loader.expressions.scope import Role, Scope
 from tourney.loader.festivals import contest_blocks, is_festival
 from tourney.loader.findings import Findings
-from tourney.loader.range_hints import with_widenings
+from tourney.loader.range_hints import with_range_hints
 from tourney.loader.ruleset import read_ruleset
 from tourney.loader.source.files import Source
 from tourney.loader.source.origins import origin, outline
@@ -24,7 +24,7 @@ def read(source: Source, overrides: Mapping[str, str] | None = None) -> Ruleset:
     if is_festival(source):
         raise not_one_contest(source)
     findings = Findings(list(source.problems), set(source.doubtful))
-    with findings.noting():
+    with findings.collecting():
         source.top.only_with(False, "'contests'", "place_points")
     scope = Scope(findings, common_loop_counts=source.common_loop_counts)
     rules = read_ruleset(source.top, overrides or {}, scope)
@@ -33,7 +33,7 @@ def read(source: Source, overrides: Mapping[str, str] | None = None) -> Ruleset:
     if findings.failed:
         raise TourneyError(*findings.in_order())
     rules = replace(rules, origin=origin(source), outline=outline(source.top))
-    return replace(with_widenings(rules), warnings=tuple(findings.in_order()))
+    return replace(with_range_hints(rules), warnings=tuple(findings.in_order()))
 
 
 def not_one_contest(source: Source) -> TourneyError:

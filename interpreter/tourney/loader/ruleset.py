@@ -9,11 +9,11 @@ from tourney.loader.blocks import Block
 from tourney.loader.expressions import scope as scopes
 from tourney.loader.expressions.binder import Binder, bind, bind_as
 from tourney.loader.expressions.phrases import direction, narration, preference
-from tourney.loader.expressions.scope import Company, Role, Scope, Symbol
+from tourney.loader.expressions.scope import Opposition, Role, Scope, Symbol
 from tourney.loader.sections.counters import fit, read_counters
 from tourney.loader.sections.fields import headed, read_columns, read_options, type_of
-from tourney.loader.sections.measures import lone_ranking
-from tourney.loader.sections.own_words import read_words
+from tourney.loader.sections.measures import solo_ranking
+from tourney.loader.sections.own_words import read_explanation
 from tourney.loader.sections.seats import read_seats, read_survivor, read_teams
 from tourney.loader.sections.stages import read_stages
 from tourney.loader.sections.tables import read_tables
@@ -76,7 +76,7 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
     ceremony = StepReader(outside, tactics, "ceremony", named, changes, top).read()
     for block in formulas:
         findings.attempt(_read_once, block, after)
-    findings.problems += tactics.strays(scope)
+    findings.problems += tactics.unknown_decisions(scope)
     findings.attempt(_check_has_bout, top, scope)
 
     own_choices = tuple(_contestants_decisions(bout + afterwards))
@@ -102,7 +102,7 @@ def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Rule
         afterwards=afterwards,
         ceremony=ceremony,
         tactics={name: _tactic(block) for name, block in tactics.blocks.items()},
-        stages=read_stages(top, scope, seats, lone_ranking(bout, winner, counters)),
+        stages=read_stages(top, scope, seats, solo_ranking(bout, winner, counters)),
         formulas={each.name: each for each in _formulas(formulas, after, top.place)},
         plays_on=bool(findings.attempt(read_survivor, top)),
         must_win=must_win,
@@ -120,12 +120,12 @@ def _requirements(
             yield requirement
 
 
-def _company(seats: Range, teams: Teams | None, scope: Scope) -> Company:
+def _company(seats: Range, teams: Teams | None, scope: Scope) -> Opposition:
     if seats.high == 1 and not scope.teams:
-        return Company.SOLO
+        return Opposition.SOLO
     if seats == Range(2, 2) and not (teams and teams.together):
-        return Company.DUEL
-    return Company.CROWD
+        return Opposition.DUEL
+    return Opposition.CROWD
 
 
 def _check_has_bout(top: Block, scope: Scope) -> None:
@@ -153,12 +153,14 @@ def _tactic(block: Block) -> Tactic:
 def _formulas(blocks: list[Block], scope: Scope, top: Place) -> Iterator[Formula]:
     for block in blocks:
         if value := scope.formulas.get(block.name):
-            yield Formula(block.name, value, block.text("about"), read_words(block, scope, top))
+            yield Formula(
+                block.name, value, block.text("about"), read_explanation(block, scope, top)
+            )
 
 
 def _declare_formulas(top: Block, scope: Scope) -> Iterator[Block]:
     for block in top.blocks("formulas", "is"):
-        with scope.findings.noting(block.name):
+        with scope.findings.collecting(block.name):
             text = block.need("is", "floor((strength - 10) / 2)")
             parse(Span.of(text))
             scope.declare(
@@ -241,7 +243,7 @@ def _npc_rolls(top: Block, attributes: Mapping[str, Field], scope: Scope) -> Ite
     for block in top.blocks("contestant", "default"):
         if block.name in attributes and (dice := block.scalar("npc")):
             type, total = type_of(attributes[block.name]), None
-            with scope.findings.noting():
+            with scope.findings.collecting():
                 total = fit(bind(dice, scope, type, rolling=type != DICE), type)
             if total:
                 yield Step(block.name, block.place, actions=(Roll(total, block.name),))
@@ -250,4 +252,4 @@ def _npc_rolls(top: Block, attributes: Mapping[str, Field], scope: Scope) -> Ite
 def _requirement(block: Block, scope: Scope, top: Block) -> Requirement:
     need = bind_as(block.need("need", "strength >= 10"), scope, YES_NO)
     otherwise = narration(block.need("otherwise", "is too weak"), scope)
-    return Requirement(block.name, need, otherwise, read_words(block, scope, top.place))
+    return Requirement(block.name, need, otherwise, read_explanation(block, scope, top.place))

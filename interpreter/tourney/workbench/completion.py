@@ -21,7 +21,7 @@ from tourney.engine.expressions.functions import FUNCTIONS
 from tourney.loader.shipped import shipped
 from tourney.loader.source.files import read_source
 from tourney.problems import TourneyError
-from tourney.syntax.yaml.editing import dug, value_at
+from tourney.syntax.yaml.editing import value_at, value_in
 from tourney.syntax.yaml.schema import as_plain
 from tourney.workbench import folder
 
@@ -100,11 +100,11 @@ def _resolved(part: Any) -> Any:
 
 
 def _keys(path: list[str], own: Any, base: Any) -> Iterator[Offer]:
-    there, inherited = dug(own, path), dug(base, path)
+    there, inherited = value_in(own, path), value_in(base, path)
     given, settings = there if isinstance(there, dict) else {}, _part(path).get("properties", {})
     for key in inherited if isinstance(inherited, dict) else ():
         if key not in given and key not in settings:
-            yield Offer(f"{key}: ", str(dug(inherited, [key, "about"]) or ""))
+            yield Offer(f"{key}: ", str(value_in(inherited, [key, "about"]) or ""))
     for key, part in settings.items():
         if key not in given:
             yield Offer(f"{key}: ", _resolved(part).get("description", ""))
@@ -125,12 +125,14 @@ def _values(path: list[str], start: str, own: Any, base: Any) -> Iterator[Offer]
 def _names(*documents: Any) -> Iterator[Offer]:
     for document in documents:
         for section in _DECLARING:
-            declared = dug(document, [section])
+            declared = value_in(document, [section])
             if isinstance(declared, dict):
                 for name in declared:
-                    yield Offer(name, str(dug(declared, [name, "about"]) or f"Under {section}"))
+                    yield Offer(
+                        name, str(value_in(declared, [name, "about"]) or f"Under {section}")
+                    )
         for section in ("bout", "afterwards", "ceremony"):
-            yield from _names_in_steps(dug(document, [section]))
+            yield from _names_in_steps(value_in(document, [section]))
 
 
 def _names_in_steps(steps: Any) -> Iterator[Offer]:
@@ -140,8 +142,8 @@ def _names_in_steps(steps: Any) -> Iterator[Offer]:
     for name, step in steps.items():
         yield Offer(name, "A step")
         for key in ("set", "formulas", "assign"):
-            values = dug(step, [key])
+            values = value_in(step, [key])
             if isinstance(values, dict | list):
                 yield from (Offer(str(value), f"From {name}") for value in values)
-        yield from _names_in_steps(dug(step, ["steps"]))
-        yield from _names_in_steps(dug(step, ["first"]))
+        yield from _names_in_steps(value_in(step, ["steps"]))
+        yield from _names_in_steps(value_in(step, ["first"]))

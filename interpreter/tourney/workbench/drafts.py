@@ -17,7 +17,7 @@ from tourney.api.rules import Rules
 from tourney.loader.festivals import is_festival
 from tourney.loader.reading import read
 from tourney.loader.shipped import shipped
-from tourney.loader.source.files import Fence, Source, read_source, source_of
+from tourney.loader.source.files import Sandbox, Source, read_source, source_of
 from tourney.output.analysis.checks import example_blocks
 from tourney.output.document import Block, Paragraph, Title
 from tourney.problems import Place, Problem, TourneyError, warning
@@ -71,7 +71,7 @@ class Draft:
 
     def _breakages(self) -> Iterator[Problem]:
         """What saving it would do to the other files that build on it."""
-        fence = Fence(folder.HERE, {Path(realpath(self.name)): self.text.encode()})
+        fence = Sandbox(folder.HERE, {Path(realpath(self.name)): self.text.encode()})
         for name in _naming(self.name):
             if (fault := _fault(name, fence)) and not _fault(name, folder.FENCE):
                 message = f"once this is saved, {name} will no longer work: {fault.message}"
@@ -117,7 +117,7 @@ def _naming(name: str) -> list[str]:
     return found[1 : _MOST_DEPENDANTS + 1]
 
 
-def _fault(name: str, fence: Fence) -> Problem | None:
+def _fault(name: str, fence: Sandbox) -> Problem | None:
     try:
         source = read_source(name, fence=fence)
         if is_festival(source):

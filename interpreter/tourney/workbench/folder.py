@@ -10,13 +10,13 @@ from typing import NamedTuple
 from tourney import limits
 from tourney.disk.protection import SAVE, kind_of, refusal
 from tourney.disk.writing import write_file
-from tourney.loader.source.files import Fence, confine, is_inside
+from tourney.loader.source.files import Sandbox, confine, is_inside
 from tourney.loader.source.folders import files_in, is_rules
 from tourney.problems import Place, TourneyError, error
 from tourney.syntax.yaml.reader import file_bytes
 
 HERE = Path()
-FENCE = Fence(HERE)
+FENCE = Sandbox(HERE)
 RULES = (".yaml", ".yml")
 ROSTERS = (".csv", ".tsv", ".txt", ".json", *RULES)
 SAVES = (".save",)

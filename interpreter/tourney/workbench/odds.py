@@ -17,7 +17,7 @@ from tourney.loader.reading import read
 from tourney.loader.source.files import Source
 from tourney.model.entrants import Entrant
 from tourney.output.analysis.comparisons import comparison_blocks, headline
-from tourney.output.analysis.odds import forecast_blocks
+from tourney.output.analysis.odds import bout_odds_blocks
 from tourney.output.document import Block, Document, Paragraph, note
 from tourney.output.words import percent
 from tourney.output.writers.html import fragment, styles
@@ -80,7 +80,7 @@ def charts(draft: Draft, seats: Sequence[SeatChoice], sheet: Sheet, exact: bool)
         odds = after.odds
         how = f"From {odds.runs:,} trial bouts." if odds.runs else "Every figure is exact."
         wins = ", ".join(f"{name} wins {percent(share)}" for name, share in odds.win.items())
-        return _reply([Paragraph(how), *forecast_blocks(odds, after.rules, None)], f"{wins}.")
+        return _reply([Paragraph(how), *bout_odds_blocks(odds, after.rules, None)], f"{wins}.")
     moved = differences(*(list(playtest.bout()) for playtest in both))
     blocks = list(comparison_blocks(both, moved, ""))
     return _reply(blocks, headline(both, moved))

@@ -23,7 +23,7 @@ from tourney.model.values import as_range
 from tourney.output.words import titled
 from tourney.problems import Place, Problem
 from tourney.syntax.yaml import tree
-from tourney.syntax.yaml.editing import CannotEdit, dug, value_at, with_key, with_value
+from tourney.syntax.yaml.editing import CannotEdit, value_at, value_in, with_key, with_value
 from tourney.syntax.yaml.schema import as_plain
 from tourney.workbench.drafts import Draft
 
@@ -63,7 +63,9 @@ def problem_at(node: tree.Node | None, problems: Sequence[Problem]) -> str:
 
 
 def _plain(source: Source | None, section: str, name: str) -> dict[str, Any]:
-    found = dug(as_plain(node), [name]) if source and (node := source.top.node(section)) else None
+    found = (
+        value_in(as_plain(node), [name]) if source and (node := source.top.node(section)) else None
+    )
     return found if isinstance(found, dict) else {}
 
 
@@ -100,11 +102,11 @@ def grids(draft: Draft, problems: Sequence[Problem]) -> Iterator[dict[str, Any]]
                 cells[0] |= {"fixed": not free, "changed": bool(usual) and key not in usual}
                 for column in columns:
                     path = [key] if column is None else [key, column]
-                    value, part = _text(dug(table, path)), _part(node, column)
+                    value, part = _text(value_in(table, path)), _part(node, column)
                     cells.append(
                         _cell([section, block.name, number, column], value, part, problems)
                     )
-                    cells[-1]["changed"] = bool(usual) and value != _text(dug(usual, path))
+                    cells[-1]["changed"] = bool(usual) and value != _text(value_in(usual, path))
                 rows.append(cells)
             more = [
                 json.dumps([section, block.name, len(rows), c]) for c in (HEADING, *columns) if free
@@ -165,11 +167,11 @@ def _with_cell(text: str, table: _Table, key: str, column: Column, typed: str) -
     cell = [key] if column is None else [key, column]
     value: str | list[str] | None = typed
     # A comma after a word makes a list. After a digit, it may be a decimal comma.
-    if isinstance(dug(table.entries, cell), list) or re.search(r"[^\d\s] *,", typed):
+    if isinstance(value_in(table.entries, cell), list) or re.search(r"[^\d\s] *,", typed):
         value = [part.strip() for part in typed.split(",") if part.strip()]
     elif table.section == "menus" and not typed:
         # Removing the key would bring back the inherited value.
-        value = None if dug(table.inherited, cell) is None else "0"
+        value = None if value_in(table.inherited, cell) is None else "0"
     return with_value(text, [*table.path, *cell], value)
 
 
@@ -195,7 +197,7 @@ def _without_repetition(text: str, table: _Table, key: str, column: Column) -> s
         part = [key, column]
     path = [*table.path, *part]
     with suppress(CannotEdit):
-        if table.inherited and _same(value_at(text, path), dug(table.inherited, part)):
+        if table.inherited and _same(value_at(text, path), value_in(table.inherited, part)):
             return with_value(text, path, None)
     return text
 

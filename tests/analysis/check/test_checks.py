@@ -8,8 +8,8 @@ import pytest
 
 import tourney
 from support.commands import call
-from support.inventing import rule_file
-from support.loading import load_bytes
+from support.random_rule_files import rule_file
+from support.unchecked_rules import load_bytes
 from tourney.analysis.check.rule_file import check
 from tourney.analysis.check.trial_bouts import fight_trials
 from tourney.analysis.check.unreachable import unreachable

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from support.checking import problems, problems_of
 from support.commands import ROOT
+from support.rule_problems import problems, problems_of
 
 TABLE = "tables: {t: {1 to 3: 1}} | counters: {n: 0}"
 MEANING = {"no-row", "never-happens", "zero-divisor", "unset", "not-whole", "no-choice", "nobody"}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.checking import problems, told
+from support.rule_problems import problems, told
 
 SCORE = "counters: {points: 0}"
 HEALTH = "counters: {points: 0, hp: 9}"

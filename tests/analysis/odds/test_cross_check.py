@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from support.bouts import entrants, refusal, written
 from support.commands import call
-from support.fighting import entrants, refusal, written
-from support.loading import as_rules
-from support.planting import copying_all_seats_counts, losing_gains
+from support.planted_faults import copying_all_seats_counts, losing_gains
+from support.unchecked_rules import as_rules
 from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.exact import bout as exact
 from tourney.analysis.exact import cross_check

@@ -5,9 +5,9 @@ import tracemalloc
 import pytest
 
 from support import oracles
+from support.bouts import refusal, written
 from support.commands import ROOT, call, data, printed, schema
-from support.fighting import refusal, written
-from support.loading import as_rules
+from support.unchecked_rules import as_rules
 from tourney.analysis.exact import bout
 
 CONTESTS = sorted((ROOT / "tests" / "data" / "contests").glob("*.yaml"))

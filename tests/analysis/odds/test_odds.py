@@ -8,9 +8,9 @@ from itertools import product
 
 import pytest
 
+from support.bouts import entrants, refusal, shipped, written
+from support.brute_force_odds import differences, flat
 from support.commands import ROOT, ROSTERS, call, data, printed, schema, widest
-from support.enumerating import differences, flat
-from support.fighting import entrants, refusal, shipped, written
 from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.exact.bout import exact_odds
 from tourney.analysis.simulate.bouts import sampled_odds

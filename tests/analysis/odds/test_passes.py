@@ -6,13 +6,26 @@ from random import Random
 
 import pytest
 
-from support import agreeing
-from support.agreeing import AGREES, FAULTS, REFUSED, SWITCHES, UNLISTED, outcome, small_limits
-from support.enumerating import listed
-from support.fighting import written
-from support.inventing_bouts import made_up_bout
-from support.miniatures import made_up
-from support.planting import copying_all_seats_counts, dropping_counts, hiding_a_read, losing_gains
+from support import odds_comparisons
+from support.bouts import written
+from support.brute_force_odds import listed
+from support.odds_comparisons import (
+    AGREES,
+    FAULTS,
+    REFUSED,
+    SWITCHES,
+    UNLISTED,
+    outcome,
+    small_limits,
+)
+from support.planted_faults import (
+    copying_all_seats_counts,
+    dropping_counts,
+    hiding_a_read,
+    losing_gains,
+)
+from support.random_bouts import made_up_bout
+from support.small_random_rule_files import made_up
 from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.exact import bout as exact
 from tourney.analysis.statespace import budget
@@ -37,7 +50,7 @@ def verdict(compare, bout, listing, seed):
     try:
         with small_limits(random):
             return compare(bout, listing, random)
-    except agreeing.NeedlessRefusal:
+    except odds_comparisons.NeedlessRefusal:
         return compare(bout, listing, random)
 
 
@@ -61,7 +74,7 @@ def assert_most_agree(found, share=0.75):
 
 
 def with_passes(passes):
-    return lambda bout, listing, _: agreeing.compare_odds(bout, listing, passes)
+    return lambda bout, listing, _: odds_comparisons.compare_odds(bout, listing, passes)
 
 
 def name_of(passes):
@@ -98,19 +111,23 @@ def test_files_with_odd_dice_and_many_faults_agree_too(first):
 @pytest.mark.parametrize("count", [30, *slow(400)])
 def test_the_odds_from_any_point_of_a_bout_agree(count):
     def compare(bout, _, random):
-        return agreeing.compare_midway(bout, random)
+        return odds_comparisons.compare_midway(bout, random)
 
     assert_most_agree(verdicts(range(count), compare))
 
 
 @pytest.mark.parametrize("count", [10, *slow(200)])
 def test_bouts_that_are_explored_together_agree(count):
-    assert_most_agree(verdicts(range(count), lambda bout, *_: agreeing.compare_lineups(bout)), 0.6)
+    assert_most_agree(
+        verdicts(range(count), lambda bout, *_: odds_comparisons.compare_lineups(bout)), 0.6
+    )
 
 
 @pytest.mark.parametrize("count", [30, *slow(1000)])
 def test_the_lean_program_gives_what_the_whole_one_does(count):
-    assert_most_agree(verdicts(range(count), lambda bout, *_: agreeing.compare_simulation(bout)))
+    assert_most_agree(
+        verdicts(range(count), lambda bout, *_: odds_comparisons.compare_simulation(bout))
+    )
 
 
 def test_the_made_up_bouts_use_the_whole_language():
@@ -136,7 +153,9 @@ def test_a_planted_fault_fails_the_comparison(plant, seed, monkeypatch):
 
     def compare():
         bout = made_up_bout(Random(seed))[1]
-        return agreeing.compare_odds(bout, listed(bout)), agreeing.compare_simulation(bout)
+        return odds_comparisons.compare_odds(
+            bout, listed(bout)
+        ), odds_comparisons.compare_simulation(bout)
 
     monkeypatch.setattr(exact, "cross_check", lambda *_: [])
     assert compare() == (AGREES, AGREES)

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from support.agreeing import SWITCHES
+from support.bouts import entrants, refusal, written
 from support.commands import data, printed, schema
-from support.fighting import entrants, refusal, written
-from support.loading import as_rules
 from support.long_bouts import many_steps
+from support.odds_comparisons import SWITCHES
+from support.unchecked_rules import as_rules
 from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.exact import bout as exact
 from tourney.analysis.exact import chains

@@ -10,8 +10,8 @@ from collections import Counter
 import pytest
 
 import tourney
+from support.bouts import entrants, shipped, written
 from support.commands import COMMAND, ROOT, call, data, printed, schema, widest
-from support.fighting import entrants, shipped, written
 from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.simulate import bouts, simulator, tournaments
 from tourney.cli import progress

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from support.agreeing import AGREES, SWITCHES, compare_solving, small_limits
 from support.commands import data, printed
-from support.inventing_bouts import made_up_bout
+from support.odds_comparisons import AGREES, SWITCHES, compare_solving, small_limits
+from support.random_bouts import made_up_bout
 
 
 @pytest.mark.parametrize(

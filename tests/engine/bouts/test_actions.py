@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import pytest
 
+from support.bouts import entrants, fight, written
 from support.commands import ROOT
-from support.fighting import entrants, fight, written
-from support.loading import as_rules
+from support.unchecked_rules import as_rules
 from tourney.engine.columns.batch import unset
 from tourney.engine.expressions.value_codec import CODINGS
 from tourney.engine.instructions.compiling import compile_action

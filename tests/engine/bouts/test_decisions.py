@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fighting import agrees, fight, refusal, sample, written
+from support.bouts import agrees, fight, refusal, sample, written
 
 
 def chosen(step, *sheets, before=""):

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from support.fighting import fight, refusal, sample, shipped, written
+from support.bouts import fight, refusal, sample, shipped, written
 
 
 def rolling(dice, *settings):

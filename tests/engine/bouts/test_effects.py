@@ -7,10 +7,10 @@ from random import Random
 import numpy as np
 import pytest
 
+from support.bouts import shipped
 from support.commands import EXAMPLE_CONTESTS
-from support.fighting import shipped
-from support.inventing import rule_file
-from support.loading import load_bytes
+from support.random_rule_files import rule_file
+from support.unchecked_rules import load_bytes
 from tourney import TourneyError
 from tourney.analysis.bout_odds import Matchup
 from tourney.engine.columns.batch import KEY, REPETITIONS, Batch

@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.fighting import agrees, fight, sample, written
-from support.loading import as_rules
+from support.bouts import agrees, fight, sample, written
+from support.unchecked_rules import as_rules
 from tourney.model.expressions import VICTOR
 
 FIRST_SIX = """

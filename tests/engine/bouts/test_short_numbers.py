@@ -8,9 +8,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import tourney
-from support.fighting import entrants, shipped, written
-from support.inventing import Author
-from support.loading import load_bytes
+from support.bouts import entrants, shipped, written
+from support.random_rule_files import Author
+from support.unchecked_rules import load_bytes
 from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.simulate import bouts
 from tourney.engine.columns import batch

@@ -5,7 +5,7 @@ from textwrap import dedent
 import pytest
 
 import tourney
-from support.fighting import NAMES, entrants, fight, refusal, sample, written
+from support.bouts import NAMES, entrants, fight, refusal, sample, written
 from tourney.engine.referee.bouts import Referee
 from tourney.engine.referee.contest import hold_tournament
 from tourney.engine.tournament.records import Fixture

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from support.bouts import fight, refusal, written
 from support.commands import ROOT, ROSTERS, data, printed, schema
-from support.fighting import fight, refusal, written
-from support.loading import as_rules
+from support.unchecked_rules import as_rules
 
 MELEE, ROSTER = ROOT / "examples" / "melee.yaml", ROSTERS / "melee-teams.csv"
 WAYS = ["together", "in pairs"]

@@ -2,7 +2,6 @@
 
 import pytest
 
-from support.drawing import stage_lines
 from support.scripted import (
     double_elimination,
     favourites,
@@ -14,6 +13,7 @@ from support.scripted import (
     round_robin,
     script,
 )
+from support.stage_text import stage_lines
 
 
 def in_turn(*winners):

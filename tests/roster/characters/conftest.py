@@ -1,6 +1,6 @@
 import pytest
 
-from support.characters import reader
+from support.character_files import reader
 
 
 @pytest.fixture

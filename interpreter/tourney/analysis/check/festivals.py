@@ -9,7 +9,7 @@ from tourney.analysis.check.rule_file import check
 from tourney.analysis.solve.best import with_best
 from tourney.loader.blocks import Block, scalars
 from tourney.loader.festivals import contest_blocks, is_festival, read_festival
-from tourney.loader.source.files import Fence, Source, named_source
+from tourney.loader.source.files import Sandbox, Source, named_source
 from tourney.model.festivals import Festival
 from tourney.model.ruleset import Ruleset
 from tourney.problems import Place, Problem, TourneyError, error
@@ -37,7 +37,7 @@ def check_festival(
     source: Source,
     overrides: Mapping[str, str],
     barred: Sequence[str] = (),
-    fence: Fence | None = None,
+    fence: Sandbox | None = None,
 ) -> CheckedFestival:
     """An override is for every contest that has the option or, as `contest.option`, for one."""
     loaded: dict[str, Loaded] = {}
@@ -70,7 +70,7 @@ def check_festival(
     return CheckedFestival(source, festival, loaded)
 
 
-def _source_of(block: Block, chain: tuple[Path, ...], fence: Fence | None) -> Source:
+def _source_of(block: Block, chain: tuple[Path, ...], fence: Sandbox | None) -> Source:
     """`chain` has the festivals that led to it. A contest with no `rules` goes by its name."""
     named = block.scalar("rules") or block.key
     found = named_source(named, Path(named.place.file).parent, f"for '{block.name}'", fence)

@@ -66,7 +66,7 @@ def _with_inputs(examine: Callable[[str], CheckedFile], file: str) -> tuple[Chec
 
 def _examine(options: Mapping[str, str], roster: Sequence[str], file: str) -> CheckedFile:
     findings = Findings()
-    with findings.noting():
+    with findings.collecting():
         if is_festival(source := read_source(file)):
             return _festival(source, options, roster, findings, file)
         rules = check(source, options).rules

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from tourney.loader.blocks import Block, scalars
 from tourney.loader.extras import Extra, extras, without
 from tourney.loader.shipped import is_shipped
-from tourney.loader.source.files import Source, laid_over
+from tourney.loader.source.files import Source, merge_sources
 from tourney.problems import Place, Problem
 from tourney.spelling import fold
 from tourney.syntax.yaml.tree import KeyValue, Mapping
@@ -37,7 +37,7 @@ def fitted(
         del untried[extra]
         smaller = attempt = replace(contest, top=without(contest.top, extra))
         for house in houses:
-            attempt = laid_over(attempt, house)
+            attempt = merge_sources(attempt, house)
         left = errors_of(attempt)
         if _faults(errors) - _faults(left):
             # With its true parent, so that results name what was left out among the changes.

@@ -66,7 +66,7 @@ class _Reader:
     def example(self, block: Block) -> Example:
         options = {}
         for key, value in block.lines("options"):
-            with self.findings.noting():
+            with self.findings.collecting():
                 if key.text not in self.rules.options:
                     message = f"there is no option called '{key.text}'"
                     hint = suggest(key.text, self.rules.options)
@@ -75,13 +75,13 @@ class _Reader:
                 self.rules.options[key.text].read(options[key.text], value.place)
         parts = {given.name: self._part(given) for given in block.blocks("given")}
         for expected in block.blocks("expect"):
-            with self.findings.noting():
+            with self.findings.collecting():
                 if expected.name not in parts:
                     message = f"nobody called '{expected.name}' is listed under 'given'"
                     hint = suggest(expected.name, parts)
                     raise error("unknown-entrant", message, expected.place, hint)
                 for entry in expected.entries.values():
-                    with self.findings.noting():
+                    with self.findings.collecting():
                         parts[expected.name].expected.append(self._expected(entry))
         if not any(expected.entries for expected in block.blocks("expect")):
             hint = "under 'expect', name a contestant and what they end with"
@@ -101,7 +101,7 @@ class _Reader:
         part = Part(with_defaults(given.name, columns), "tactic" in given)
         asking = [step.name for step in self.rules.every_step() if step.roll or step.decision]
         for name, entry in given.entries.items():
-            with self.findings.noting():
+            with self.findings.collecting():
                 column = self.headings.column(name)
                 if name in asking:
                     part.inputs[name] = scalars(entry.value)

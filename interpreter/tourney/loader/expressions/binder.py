@@ -62,7 +62,7 @@ def bind(scalar: Scalar, scope: Scope, expected: Type | None = None, rolling: bo
 
 def bind_for(scalar: Scalar, scope: Scope, type: Type) -> Expr:
     """As `bind`, but a label is replaced by the value that it names, if `type` needs that."""
-    return Binder(scope).standing_for(bind(scalar, scope, type), type.kind)
+    return Binder(scope).resolve_label(bind(scalar, scope, type), type.kind)
 
 
 def bind_as(scalar: Scalar, scope: Scope, type: Type) -> Expr:
@@ -109,16 +109,16 @@ class Binder:
         return require(self._numeric(node), Kind.NUMBER)
 
     def condition(self, node: Syntax) -> Expr:
-        return require(self.standing_for(self.bind(node, YES_NO), Kind.YES_NO), Kind.YES_NO)
+        return require(self.resolve_label(self.bind(node, YES_NO), Kind.YES_NO), Kind.YES_NO)
 
     def dice_value(self, node: Syntax) -> Expr:
         dice = replace(self, rolling=False).bind(node, DICE)
-        return require(self.standing_for(dice, Kind.DICE), Kind.DICE)
+        return require(self.resolve_label(dice, Kind.DICE), Kind.DICE)
 
     def for_each_die(self, roll: str) -> "Binder":
         return replace(self, die=roll, rolling=False)
 
-    def standing_for(self, expr: Expr, kind: Kind | None, whose: Expr | None = None) -> Expr:
+    def resolve_label(self, expr: Expr, kind: Kind | None, whose: Expr | None = None) -> Expr:
         """Where a label will not do, the value that it names. See `indirect_labels.py`.
 
         Any other expression is returned as it is. `kind` is what the context needs.
@@ -133,7 +133,7 @@ class Binder:
             expr, kind, self.scope, lambda name: kept._name(name, whose)
         )
 
-    def beside_numbers(self, exprs: list[Expr]) -> list[Expr]:
+    def resolve_labels_among_numbers(self, exprs: list[Expr]) -> list[Expr]:
         """If one of several alternatives is a number, resolves the labels among the others."""
         if not any(expr.type == NUMBER for expr in exprs):
             return exprs
@@ -144,7 +144,7 @@ class Binder:
         return self._as_numeric(self.bind(node, NUMBER))
 
     def _as_numeric(self, expr: Expr) -> Expr:
-        expr = self.standing_for(expr, Kind.NUMBER)
+        expr = self.resolve_label(expr, Kind.NUMBER)
         return thrown(expr, self.site) if self.rolling and expr.type == DICE else expr
 
     def _name(self, name: ast.Name, whose: Expr | None) -> Expr:
@@ -193,7 +193,7 @@ class Binder:
     def _accepts(self, mended: str, typed: Scalar, expected: Type | None) -> bool:
         """Whether the suggestion `mended` binds, ignoring bad names that `typed` has too."""
         scope = replace(self.scope, findings=Findings(), used=set(), formulas={})
-        with scope.findings.noting():
+        with scope.findings.collecting():
             replace(self, scope=scope).bind(parse(Span.of(Scalar(mended, typed.place))), expected)
         words = set(re.findall(r"\w+", typed.text))
         errors = (problem for problem in scope.findings.problems if problem.severity == "error")
@@ -234,7 +234,7 @@ class Binder:
             case ast.IfElse():
                 self._warn_of_loose_if(node)
                 branches = self._alike([node.then, node.otherwise], expected, any_labels=True)
-                type, (then, otherwise) = unify(self.beside_numbers(branches))
+                type, (then, otherwise) = unify(self.resolve_labels_among_numbers(branches))
                 return Conditional(type, span, self.condition(node.condition), then, otherwise)
             case ast.Within():
                 return self._within(node)
@@ -287,7 +287,7 @@ class Binder:
     def _compared(self, span: Span, operators: tuple[str, ...], operands: list[Expr]) -> Expr:
         ordered = any(operator not in ("==", "!=") for operator in operators)
         if ordered or any(operand.type == NUMBER for operand in operands):
-            operands = [_as_number(self.standing_for(each, Kind.NUMBER)) for each in operands]
+            operands = [_as_number(self.resolve_label(each, Kind.NUMBER)) for each in operands]
         return _checked_comparison(span, operators, operands)
 
     def _alike(

@@ -179,7 +179,7 @@ def _look_up(call: ast.Call, table: Table, binder: BinderProtocol, expected: Typ
     if call.owner is None:
         return found
     whose = require(binder.bind(call.owner, names.OWNER), Kind.CONTESTANT)
-    return binder.standing_for(found, None, whose)
+    return binder.resolve_label(found, None, whose)
 
 
 def _cell(call: ast.Call, table: Table, keys: list[Expr], expected: Type | None) -> Expr:

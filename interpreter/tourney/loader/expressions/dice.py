@@ -72,7 +72,7 @@ def bind_modified(node: ast.Modified, binder: BinderProtocol) -> Expr:
     _warn_of_extra_dice(span, core, suffixes, binder)
     dice = binder.bind_unthrown(core, DICE)
     if not isinstance(dice, Thrown):
-        dice = require(binder.standing_for(dice, Kind.DICE), Kind.DICE)
+        dice = require(binder.resolve_label(dice, Kind.DICE), Kind.DICE)
     if binder.rolling:
         return each_term(thrown(replace(dice, span=span), binder.site), modifiers=modifiers)
     if not is_constant(dice) or any(suffix.number is None for suffix in suffixes):

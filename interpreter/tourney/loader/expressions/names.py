@@ -11,7 +11,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from tourney.loader.expressions.scope import Company, Role, Scope, Symbol
+from tourney.loader.expressions.scope import Opposition, Role, Scope, Symbol
 from tourney.loader.expressions.type_rules import SAID, WORDS, label_in
 from tourney.loader.findings import AlreadyReported
 from tourney.model.dice import Dice, Term
@@ -120,13 +120,13 @@ def _unexpected_word(word: str, span: Span, scope: Scope, expected: Type | None)
 
 
 def _who(who: Party, span: Span, scope: Scope, crowds: Collection[Party]) -> Who:
-    if who is not Party.ME and scope.company is Company.ALONE:
+    if who is not Party.ME and scope.company is Opposition.ALONE:
         hint = "only the steps under 'bout' and 'afterwards' can read another's values"
         raise error("no-foe", f"'{who}' means nobody outside a bout's steps", span.place, hint)
-    if who is Party.FOE and scope.company is Company.SOLO:
+    if who is Party.FOE and scope.company is Opposition.SOLO:
         hint = "compare with a number or an option, or write  seats: 2  to give them a foe"
         raise error("no-foe", "there is no 'foe' in a bout of one seat", span.place, hint)
-    if who is Party.FOE and scope.company is not Company.DUEL:
+    if who is Party.FOE and scope.company is not Opposition.DUEL:
         message = "'foe' needs a bout of exactly two seats"
         hint = "pick one in an earlier step, with  choose: foes"
         if span.source.text[span.end :].startswith("."):

@@ -29,7 +29,7 @@ def narration(scalar: Scalar, scope: Scope) -> Narration:
         done = found.end()
         if found.lastindex:
             span = Span(scalar, *found.span(found.lastindex))
-            with scope.findings.noting():
+            with scope.findings.collecting():
                 parts.append(Binder(scope).bind(parse(span), NUMBER))
         elif found[0] == "$$":
             parts.append("$")
@@ -56,7 +56,7 @@ def preference(scalar: Scalar, scope: Scope) -> Preference:
     """`highest X`, `lowest X`, or a condition, for which yes is preferred."""
     lowest, start = direction(scalar.text)
     binder = Binder(scope)
-    expr = binder.standing_for(
+    expr = binder.resolve_label(
         binder.bind(parse(Span(scalar, start, len(scalar.text))), NUMBER), None
     )
     if expr.type.kind not in (Kind.NUMBER, Kind.DICE, Kind.YES_NO):

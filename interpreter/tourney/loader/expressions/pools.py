@@ -83,7 +83,7 @@ def _thrown_here(node: Syntax, binder: BinderProtocol) -> Expr | None:
         return _thrown_here(node.inner, binder)
     if isinstance(node, ast.Operation) and set(node.operators) == {"+"}:
         return binder.bind(node) if all(_thrown_here(p, binder) for p in node.operands) else None
-    expr = binder.standing_for(binder.bind_unthrown(node, DICE), Kind.DICE)
+    expr = binder.resolve_label(binder.bind_unthrown(node, DICE), Kind.DICE)
     if expr.type == DICE:
         return thrown(expr, binder.site)
     return expr if is_dice(node) else None

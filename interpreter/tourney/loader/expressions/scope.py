@@ -71,7 +71,7 @@ _ONLY_IN = {
 }
 
 
-class Company(StrEnum):
+class Opposition(StrEnum):
     """Which other contestants an expression can refer to."""
 
     ALONE = "alone"
@@ -95,7 +95,7 @@ class Scope:
     menus: dict[str, Menu] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     """Every label in the file, by its folded spelling."""
-    company: Company = Company.ALONE
+    company: Opposition = Opposition.ALONE
     declared: dict[str, Place] = field(default_factory=dict)
     """Every name that the file gives a value anywhere, in scope here or not."""
     valueless: dict[str, str] = field(default_factory=dict)
@@ -194,7 +194,7 @@ class BinderProtocol(Protocol):
     def number(self, node: Syntax) -> Expr: ...
     def condition(self, node: Syntax) -> Expr: ...
     def dice_value(self, node: Syntax) -> Expr: ...
-    def standing_for(self, expr: Expr, kind: Kind | None, whose: Expr | None = None) -> Expr: ...
+    def resolve_label(self, expr: Expr, kind: Kind | None, whose: Expr | None = None) -> Expr: ...
     def among(self, crowd: Party) -> "BinderProtocol": ...
     def for_each_die(self, roll: str) -> "BinderProtocol": ...
 

@@ -26,7 +26,7 @@ def read_counters(top: Block, scope: Scope) -> dict[str, Counter]:
     counters = {}
     blocks = top.blocks("counters", "start")
     for block in blocks:
-        with scope.findings.noting(block.name):
+        with scope.findings.collecting(block.name):
             try:
                 counter = _counter(block, scope)
             except TourneyError as refusal:

@@ -27,12 +27,12 @@ def read_options(
     blocks = top.blocks("options", "default")
     given = {fold(name): text for name, text in overrides.items()}
     for name in overrides:
-        with scope.findings.noting():
+        with scope.findings.collecting():
             if fold(name) not in (fold(block.name) for block in blocks):
                 hint = suggest(name, (block.name for block in blocks))
                 raise error("unknown-option", f"there is no option called '{name}'", _SET, hint)
     for block in blocks:
-        with scope.findings.noting(block.name):
+        with scope.findings.collecting(block.name):
             field = options[block.name] = _field(block)
             text = given.get(fold(block.name))
             value = settings[block.name] = field.default if text is None else field.read(text, _SET)
@@ -46,7 +46,7 @@ def read_columns(top: Block, scope: Scope) -> dict[str, Field]:
     columns = {}
     headings = {name: (name, top.place) for name in BUILT_IN_COLUMNS}
     for block in top.blocks("contestant", "default"):
-        with scope.findings.noting(block.name):
+        with scope.findings.collecting(block.name):
             if block.name in BUILT_IN_COLUMNS:
                 _check_built_in(block)
                 continue

@@ -62,7 +62,7 @@ def finishers_first(
     return finished, *(measure for measure in measures if measure != finished)
 
 
-def lone_ranking(
+def solo_ranking(
     bout: tuple[Rule, ...], winner: Iterable[Preference | None], counters: Container[str]
 ) -> tuple[Measure, ...]:
     """The ranking of a solo stage: by the bout's `win` and `lose` endings, then by `winner`."""

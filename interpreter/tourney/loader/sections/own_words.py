@@ -33,14 +33,14 @@ _STALE_HINT = "give it an 'explain' of your own\nto have it worded for you, add 
 Entries = dict[str, KeyValue]
 
 
-def read_words(block: Block, scope: Scope, top: Place) -> str:
+def read_explanation(block: Block, scope: Scope, top: Place) -> str:
     """The words with their figures filled in, or nothing. `top` is the file being read."""
     if not (scalar := block.scalar("explain")):
         return ""
     findings, words = Findings(doubtful=set(scope.findings.doubtful)), ""
     # A mention in the handout does not count as using an option or a formula.
     reader = replace(scope, findings=findings, used=set(), formulas={})
-    with findings.noting():
+    with findings.collecting():
         parts = narration(scalar, reader).parts
         words = "".join(_filled_in(part, findings) for part in parts).strip()
     # Errors in the file's own words are errors; in inherited words they are only a warning.
@@ -58,7 +58,7 @@ def read_words(block: Block, scope: Scope, top: Place) -> str:
 def _filled_in(part: str | Expr, findings: Findings) -> str:
     if isinstance(part, str):
         return part
-    with findings.noting():
+    with findings.collecting():
         if not is_constant(part):
             message = f"'{part.span.text}' is not known before the bout, when the handout is read"
             hint = (

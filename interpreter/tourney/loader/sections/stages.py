@@ -37,7 +37,7 @@ def read_stages(
         )
     stages = []
     for block in blocks:
-        with scope.findings.noting():
+        with scope.findings.collecting():
             format = FORMATS[_word(block, "format", tuple(FORMATS))]
             _check_fit(block, format, seats)
             stages.append(_stage(block, format, scope, seats, solo_measures, teams))

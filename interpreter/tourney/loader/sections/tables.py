@@ -38,7 +38,7 @@ _EMPTY_VALUE: Mapping[Kind, Value] = {
 
 def read_tables(top: Block, scope: Scope) -> None:
     for block in top.blocks("tables"):
-        with scope.findings.noting(block.name, *_words(block)):
+        with scope.findings.collecting(block.name, *_words(block)):
             table = _table(block, scope)
             scope.declare(block.key, Symbol(block.name, Role.TABLE, table.type, block.place))
             scope.tables[block.name] = table
@@ -46,7 +46,7 @@ def read_tables(top: Block, scope: Scope) -> None:
             for part in parts:
                 scope.add_labels(part.type.labels)
     for block in top.blocks("menus"):
-        with scope.findings.noting(block.name, *_words(block)):
+        with scope.findings.collecting(block.name, *_words(block)):
             menu = read_menu(block, scope)
             scope.declare(block.key, Symbol(block.name, Role.MENU, menu.type, block.place))
             scope.menus[block.name] = menu

@@ -26,7 +26,7 @@ from tourney.syntax.yaml.tree import KeyValue, Scalar
 
 
 @dataclass(frozen=True)
-class Asked:
+class DecisionContext:
     """What is needed to bind a tactic's plans for one decision."""
 
     step: Block
@@ -50,19 +50,19 @@ class Tactics:
         if not blocks and any("default" in step and "by" not in step for step in steps):
             # Otherwise everyone would play at random, and the steps' defaults go unheeded.
             blocks = {"default": Block(Scalar("default", top.place), {})}
-        with scope.findings.noting():
+        with scope.findings.collecting():
             built_in = Scalar(RANDOM, top.place)
             distinct_labels([built_in, *(block.key for block in blocks.values())], top.place)
         names = (*blocks, RANDOM)
         column = Field("tactic", Kind.LABEL, names[0], top.place, labels=names)
         for block in top.blocks("contestant", "default"):
             if block.name == "tactic" and "default" in block:
-                with scope.findings.noting():
+                with scope.findings.collecting():
                     default = block.need("default", RANDOM)
                     column = replace(column, default=column.read(default.text, default.place))
         return cls(blocks, column)
 
-    def plans(self, decision: Asked) -> dict[str, tuple[Plan, ...]]:
+    def plans(self, decision: DecisionContext) -> dict[str, tuple[Plan, ...]]:
         """Each tactic's plans: its own, the default tactic's, the step's default, and random."""
         step = decision.step
         step_default = _plans(step.entries.get("default"), decision)
@@ -78,7 +78,7 @@ class Tactics:
         }
         return plans | {RANDOM: at_random}
 
-    def strays(self, scope: Scope) -> list[Problem]:
+    def unknown_decisions(self, scope: Scope) -> list[Problem]:
         """An error for each decision that a tactic names and that does not exist."""
         return [
             Problem(
@@ -103,7 +103,7 @@ def _with_fallbacks(*sources: tuple[Plan, ...]) -> tuple[Plan, ...]:
     return plans
 
 
-def _plans(entry: KeyValue | None, decision: Asked) -> tuple[Plan, ...]:
+def _plans(entry: KeyValue | None, decision: DecisionContext) -> tuple[Plan, ...]:
     if entry is None:
         return ()
     block, findings = Block.of(entry, "pick"), decision.scope.findings
@@ -114,7 +114,7 @@ def _plans(entry: KeyValue | None, decision: Asked) -> tuple[Plan, ...]:
     return tuple(plan for case in cases if (plan := findings.attempt(_plan, case, decision)))
 
 
-def _plan(block: Block, decision: Asked) -> Plan:
+def _plan(block: Block, decision: DecisionContext) -> Plan:
     scope, condition = decision.scope, block.scalar("when")
     plan = Plan(block.place, block.name, bind_as(condition, scope, YES_NO) if condition else None)
 

@@ -23,7 +23,7 @@ VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
-class Fence:
+class Sandbox:
     """No file outside this folder is read, apart from the shipped ones."""
 
     folder: Path
@@ -55,7 +55,7 @@ class Source:
 
 
 def read_source(
-    rules: str, within: Path = Path(), chain: tuple[Path, ...] = (), fence: Fence | None = None
+    rules: str, within: Path = Path(), chain: tuple[Path, ...] = (), fence: Sandbox | None = None
 ) -> Source:
     """Reads `rules`, a shipped name or a path from the folder `within`, and all that it extends.
 
@@ -74,7 +74,7 @@ def source_of(
     file: str,
     folder: Path = Path(),
     chain: tuple[Path, ...] = (),
-    fence: Fence | None = None,
+    fence: Sandbox | None = None,
 ) -> Source:
     own = _single_file(data, file)
     extends = own.top.scalar("extends")
@@ -93,18 +93,18 @@ def source_of(
         message = f"a chain of 'extends' is limited to {limits.EXTENDS_FILES} files"
         raise error("limit", message, extends.place)
     try:
-        return laid_over(read_source(name, folder, chain, fence), own)
+        return merge_sources(read_source(name, folder, chain, fence), own)
     except TourneyError as refusal:
         raise TourneyError(*own.problems, *refusal.problems) from None
 
 
-def named_source(name: tree.Scalar, folder: Path, purpose: str, fence: Fence | None) -> Source:
+def named_source(name: tree.Scalar, folder: Path, purpose: str, fence: Sandbox | None) -> Source:
     """The rules that a line of another file names."""
     _existing_path(name, folder, purpose, fence)
     return read_source(name.text.strip(), folder, fence=fence)
 
 
-def _existing_path(named: tree.Scalar, folder: Path, purpose: str, fence: Fence | None) -> Path:
+def _existing_path(named: tree.Scalar, folder: Path, purpose: str, fence: Sandbox | None) -> Path:
     path, shown = _located(name := named.text.strip(), folder)
     if fence and name not in shipped():
         confine(path, fence.folder, named.place)
@@ -159,7 +159,7 @@ def _single_file(data: bytes, file: str) -> Source:
     return Source(top, tuple(findings.problems), frozenset(findings.doubtful))
 
 
-def laid_over(parent: Source, own: Source) -> Source:
+def merge_sources(parent: Source, own: Source) -> Source:
     findings = Findings([*parent.problems, *own.problems], set(parent.doubtful | own.doubtful))
     # Examples are not inherited, since a house rule may well change their results.
     base = {key: entry for key, entry in parent.top.entries.items() if key != "examples"}

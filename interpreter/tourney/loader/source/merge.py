@@ -121,7 +121,7 @@ class Merger:
             if word.text in ("about", "explain") and word.text not in entries:
                 # Stale descriptions are dropped automatically, so this one may be gone already.
                 continue
-            with self.findings.noting():
+            with self.findings.collecting():
                 if word.text in entries or (as_yes_no(word.text) is None and word.text):
                     self._drop(entries, word.text, word.place, f"'{new.name}' has no")
                 elif as_yes_no(word.text):
@@ -163,7 +163,7 @@ class Merger:
             inherits_nothing = inherits_nothing or entries.keys() <= {"about"}
             block = Block.of(entry, SHORTHAND.get(kind, ""))
             name = labels.get(fold(block.name), block.name)
-            with self.findings.noting(block.name):
+            with self.findings.collecting(block.name):
                 entries = self._merge_member(kind, entries, name, entry, inherits_nothing)
                 if self.base and name in entries:
                     self.newcomers += self._added_names(kind, block, old, owner, name in old)

@@ -12,11 +12,11 @@ from tourney.loader.blocks import Block
 from tourney.loader.expressions import scope as scopes
 from tourney.loader.expressions.binder import Binder, bind, bind_as
 from tourney.loader.expressions.phrases import narration
-from tourney.loader.expressions.scope import Company, Scope
+from tourney.loader.expressions.scope import Opposition, Scope
 from tourney.loader.expressions.type_rules import unify
 from tourney.loader.findings import AlreadyReported
 from tourney.loader.sections.fields import distinct_labels, kind_of
-from tourney.loader.sections.tactics import Asked, Tactics
+from tourney.loader.sections.tactics import DecisionContext, Tactics
 from tourney.loader.steps.values import give_value
 from tourney.model.expressions import CROWDS, Const, Expr, Party, Thrown
 from tourney.model.steps import Decision, Numbers, Offer, Placing, Roll
@@ -72,7 +72,9 @@ def read_decision(step: Block, roll: Roll | None, scope: Scope, tactics: Tactics
     )
     if peek:
         before, after = (_peeking(each, decision, scope) for each in (before, after))
-    asked = Asked(step, type, before, after, isinstance(offer, Placing) and len(names) > 1)
+    asked = DecisionContext(
+        step, type, before, after, isinstance(offer, Placing) and len(names) > 1
+    )
     return replace(decision, plans=tactics.plans(asked))
 
 
@@ -107,7 +109,7 @@ def _choices(step: Block, scope: Scope) -> tuple[Type, Offer]:
     if menu := scope.menus.get(text):
         scope.used.add(text)
         return menu.type, menu
-    if text in CROWDS and scope.company is not Company.ALONE:
+    if text in CROWDS and scope.company is not Opposition.ALONE:
         return CONTESTANT, Party(text)
     if (span := as_range(text, source.place)) and span.low is not None and span.high is not None:
         whole = Span.of(source)
@@ -140,7 +142,7 @@ def _placing(step: Block, names: int, roll: Roll | None, scope: Scope) -> tuple[
     items: list[Expr] = []
     if step.one_of("roll", "from") == "from" and step.items("from"):
         listed = [bind(item, scope) for item in step.items("from")]
-        type, items = unify(Binder(scope).beside_numbers(listed))
+        type, items = unify(Binder(scope).resolve_labels_among_numbers(listed))
         count = len(items)
     elif roll:
         count = _dice_in(roll)

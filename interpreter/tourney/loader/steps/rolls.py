@@ -42,7 +42,7 @@ def read_roll(block: Block, scope: Scope) -> Roll | None:
         return None
     total = bind(dice, scope, NUMBER, rolling=True)
     if not _throws(total):
-        total = Binder(scope).standing_for(total, Kind.DICE)
+        total = Binder(scope).resolve_label(total, Kind.DICE)
         total = thrown(total, "") if total.type == DICE else total
     if not _throws(total):
         hint = "write dice like d20 or 3d6; for a value without dice, use 'set'"

@@ -13,7 +13,7 @@ from tourney.loader.expressions.binder import bind_as
 from tourney.loader.expressions.phrases import preference
 from tourney.loader.expressions.scope import Role, Scope, Symbol, check_name
 from tourney.loader.sections.counters import read_sharing
-from tourney.loader.sections.own_words import read_words
+from tourney.loader.sections.own_words import read_explanation
 from tourney.loader.sections.tactics import Tactics
 from tourney.loader.steps.reading import StepSource
 from tourney.loader.steps.verbs import VERBS
@@ -75,14 +75,14 @@ class StepReader:
     def _rules(self, blocks: list[Block]) -> tuple[Rule, ...]:
         rules: list[Rule] = []
         for block in blocks:
-            with self.scope.findings.noting(block.name):
+            with self.scope.findings.collecting(block.name):
                 grouped = any(key in block for key in ("steps", "repeat", "turns", "until"))
                 rules.append(self._group(block) if grouped else self._whole_step(block))
             self.ended = block.name
         return tuple(rules)
 
     def _name(self, block: Block) -> None:
-        with self.scope.findings.noting():
+        with self.scope.findings.collecting():
             check_name(block.key)
             if (first := self.named.setdefault(block.name, block.place)) is not block.place:
                 message = f"there is another step or case called '{block.name}', at {first}"
@@ -100,7 +100,7 @@ class StepReader:
         scope, findings = self.scope, self.scope.findings
         self._name(block)
         group = Group(block.name, block.place, (), self._condition(block, "when", scope))
-        with findings.noting(*(name.text for name in given_names(block))):
+        with findings.collecting(*(name.text for name in given_names(block))):
             group = self._loop(block, group)
         if "repeat" in block or "turns" in block:
             common = "turns" in block or scope.common_loop_counts
@@ -111,7 +111,7 @@ class StepReader:
         scope.loops.append(block.name)
         steps = self._rules(block.blocks("steps"))
         group = replace(group, steps=steps, until=self._condition(block, "until", scope))
-        group = replace(group, explain=read_words(block, scope, self.top.place))
+        group = replace(group, explain=read_explanation(block, scope, self.top.place))
         scope.loops.pop()
         self._shown_after(block.name)
         if (
@@ -163,7 +163,7 @@ class StepReader:
         self._name(block)
         _check_order(block, scope)
         step = Step(block.name, block.place, self._condition(block, "when", scope))
-        with findings.noting():
+        with findings.collecting():
             step = _with_manner(step, block, scope)
         if step.secret_until:
             parts = list(every_block([block]))
@@ -174,12 +174,12 @@ class StepReader:
         actions: list[Action] = []
         for verb in VERBS:
             if verb.is_in(block):
-                with findings.noting(*(name.text for name in verb.gives(block))):
+                with findings.collecting(*(name.text for name in verb.gives(block))):
                     actions += verb.read(source)
         step = replace(step, actions=tuple(actions))
         if step.shared == "team":
             self._share_with_team(step.makes(), scope)
-        step = replace(step, explain=read_words(block, scope, self.top.place))
+        step = replace(step, explain=read_explanation(block, scope, self.top.place))
         self._shown_after(block.name)
         return step
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tourney.loader.expressions import names
 from tourney.loader.expressions.binder import Binder, bind, bind_as, bind_for
-from tourney.loader.expressions.scope import Company, Role, Scope, Symbol
+from tourney.loader.expressions.scope import Opposition, Role, Scope, Symbol
 from tourney.loader.expressions.type_rules import SAID, require, widest
 from tourney.loader.sections.counters import fit
 from tourney.loader.steps.reading import StepSource
@@ -38,7 +38,7 @@ def read_formulas(source: StepSource) -> Iterator[SetValue]:
     scope = source.scope
     for key, value in source.block.lines("formulas"):
         assert isinstance(value, Scalar)
-        with scope.findings.noting(key.text):
+        with scope.findings.collecting(key.text):
             action = read_set(key, value, scope)
             symbol = scope.symbols[action.name]
             # If another step changes the name too, it has to be kept as an ordinary value.
@@ -51,14 +51,14 @@ def read_formulas(source: StepSource) -> Iterator[SetValue]:
 def read_sets(source: StepSource) -> Iterator[SetValue]:
     for key, value in source.block.lines("set"):
         assert isinstance(value, Scalar)
-        with source.scope.findings.noting(key.text):
+        with source.scope.findings.collecting(key.text):
             yield read_set(key, value, source.scope)
 
 
 def read_adds(source: StepSource) -> Iterator[AddToValue]:
     for key, value in source.block.lines("add"):
         assert isinstance(value, Scalar)
-        with source.scope.findings.noting():
+        with source.scope.findings.collecting():
             yield read_add(key, value, source.scope)
 
 
@@ -111,8 +111,8 @@ def read_add(key: Scalar, value: Scalar, scope: Scope) -> AddToValue:
 def _receiver(target: ast.Dotted, scope: Scope) -> Expr:
     owner, name = target.owner, target.name.word
     party = names.party(owner, scope, whole=True)
-    several = party in CROWDS or (party is Party.FOE and scope.company is Company.CROWD)
-    if several and scope.company in (Company.DUEL, Company.CROWD):
+    several = party in CROWDS or (party is Party.FOE and scope.company is Opposition.CROWD)
+    if several and scope.company in (Opposition.DUEL, Opposition.CROWD):
         message = f"'add' reaches one contestant, and '{party}' can be several"
         hint = f"pick one first, with  target: {{choose: foes}}  and add to target.{name}"
         if party is Party.TEAM:

@@ -48,7 +48,7 @@ def _read_roll_and_choice(source: StepSource) -> list[Roll | Decision]:
     block, scope = source.block, source.scope
     before = replace(scope, symbols=dict(scope.symbols)) if "otherwise" in block else scope
     actions: list[Roll | Decision] = []
-    with scope.findings.noting(block.name, *(name.text for name in decided_names(block))):
+    with scope.findings.collecting(block.name, *(name.text for name in decided_names(block))):
         roll = read_roll(block, scope)
         if roll:
             actions.append(roll)

@@ -15,7 +15,7 @@ from tourney.output.words import number, percent, titled
 from tourney.spelling import counted
 
 
-def outlook_blocks(found: FestivalOdds, festival: Festival, seed: int) -> Iterator[Block]:
+def festival_odds_blocks(found: FestivalOdds, festival: Festival, seed: int) -> Iterator[Block]:
     yield title(festival, f"{counted(found.runs, 'festival')}, seed {seed}")
     best = max(found.champion.values()) or 1
     rows: list[list[Cell]] = [["", "Champion", "", "Points", *map(titled, found.wins)]]
@@ -29,7 +29,7 @@ def outlook_blocks(found: FestivalOdds, festival: Festival, seed: int) -> Iterat
     yield from (note("Points are an average. Under each contest is the chance to win it."), MARGIN)
 
 
-def outlook_data(found: FestivalOdds, festival: Festival, seed: int) -> Data:
+def festival_odds_data(found: FestivalOdds, festival: Festival, seed: int) -> Data:
     intervals = {name: list(interval(p, found.runs)) for name, p in found.champion.items()}
     return setting(festival) | {
         "seed": seed,
@@ -41,7 +41,7 @@ def outlook_data(found: FestivalOdds, festival: Festival, seed: int) -> Data:
     }
 
 
-def outlook_rows(found: FestivalOdds) -> Rows:
+def festival_odds_rows(found: FestivalOdds) -> Rows:
     yield "name", "champion", "champion low", "champion high", "points", *found.wins
     for name, share in found.champion.items():
         wins = (each[name] for each in found.wins.values())

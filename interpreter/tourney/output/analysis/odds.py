@@ -40,7 +40,7 @@ _LEFT_OUT = {HAPPENS: "how often some things happen", AVERAGES: "some averages"}
 MARGIN = note("± is the margin of error, at 95% confidence.")
 
 
-def forecast_blocks(odds: BoutOdds, rules: Ruleset, seed: int | None) -> Iterator[Block]:
+def bout_odds_blocks(odds: BoutOdds, rules: Ruleset, seed: int | None) -> Iterator[Block]:
     yield bout_title(
         rules, f"{counted(odds.runs, 'bout')}, seed {seed}" if odds.runs else "exact odds"
     )
@@ -145,7 +145,7 @@ def pairing_blocks(pairs: Sequence[Pairing], rules: Ruleset) -> Iterator[Block]:
     yield note("Score is the average against the rest, a draw counting half.")
 
 
-def prospect_blocks(found: TournamentOdds, rules: Ruleset, seed: int) -> Iterator[Block]:
+def tournament_odds_blocks(found: TournamentOdds, rules: Ruleset, seed: int) -> Iterator[Block]:
     yield title(rules, f"{counted(found.runs, 'tournament')}, seed {seed}")
     yield from turned_away(found.refused)
     columns = {"Makes the cut": found.cut, "Put out": found.out if any(found.out.values()) else {}}

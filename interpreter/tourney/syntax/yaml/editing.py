@@ -27,10 +27,10 @@ class CannotEdit(Exception):
 
 def value_at(text: str, path: KeyPath) -> Any:
     """As text, lists and dicts. None if it is not there, or the text is not YAML."""
-    return dug(_loaded(text), path)
+    return value_in(_loaded(text), path)
 
 
-def dug(data: Any, path: KeyPath) -> Any:
+def value_in(data: Any, path: KeyPath) -> Any:
     """The value at `path` in nested dicts and lists, or None if there is none."""
     for key in path:
         if isinstance(data, dict):
@@ -60,7 +60,7 @@ def with_value(text: str, path: KeyPath, value: Any) -> str:
     if not text.endswith("\n"):
         text += "\n"
     holder = wanted = yaml.load(text, LOADER)
-    if value is None and dug(wanted, path) is None:
+    if value is None and value_in(wanted, path) is None:
         return text
     for key, inner in pairwise(path):
         holder[key] = holder.get(key) or {}
@@ -79,7 +79,7 @@ def with_key(text: str, path: KeyPath, name: str) -> str:
     wanted, node = yaml.load(text, LOADER), yaml.compose(text, LOADER)
     for each in path:
         key, node = _entry(node, each) or (None, None)
-    holder = dug(wanted, path[:-1])
+    holder = value_in(wanted, path[:-1])
     holder[name] = holder.pop(path[-1])
     assert key is not None
     edited = text[: key.start_mark.index] + written(name) + text[key.end_mark.index :]

@@ -13,7 +13,7 @@ from unittest.mock import patch
 import numpy as np
 
 import tourney
-from support.enumerating import blank_columns, differences, figures_of, flat, listed, watcher
+from support.brute_force_odds import blank_columns, differences, figures_of, flat, listed, watcher
 from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.exact.bout import chances_from, exact_odds
 from tourney.analysis.exact.winners import exact_chances

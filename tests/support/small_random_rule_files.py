@@ -3,8 +3,8 @@
 import json
 
 import tourney
-from support.inventing import Author
-from support.loading import as_rules, load_bytes
+from support.random_rule_files import Author
+from support.unchecked_rules import as_rules, load_bytes
 from tourney.analysis.bout_odds import Matchup
 
 _ROLLS = "d2|d2|d3|2d2|3d2kh1|2d2dl1|d3ro1|d3rr1|d(power)|(power - 1)d2|successes(2d2 > wounds)"

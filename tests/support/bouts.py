@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import tourney
-from support.loading import as_rules, load_bytes
+from support.unchecked_rules import as_rules, load_bytes
 from tourney.engine.columns.batch import HOW, OUT, unset
 from tourney.engine.dice.scoring import score
 from tourney.engine.drivers.sampling import Sampler, keys

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from support.browsing import Server
+from support.browser import Server
 from support.commands import start_server
 from tourney import Viewer
 from tourney.play.save.journal import read_journal

@@ -4,7 +4,7 @@ import json
 from importlib.resources import files
 
 import tourney
-from support.loading import as_rules, load_bytes
+from support.unchecked_rules import as_rules, load_bytes
 
 ODD = [
     *(None, "", " ", [], {}, [[]], [None], ["a", "a"], [1, "big"], {"a": None}, {"when": "yes"}),

@@ -9,7 +9,7 @@ import json
 from dataclasses import dataclass, field, replace
 
 import tourney
-from support.loading import as_rules, load_bytes
+from support.unchecked_rules import as_rules, load_bytes
 from tourney.analysis.bout_odds import Matchup
 
 NAMES = ("Ann", "Bob", "Cat", "Dan")
