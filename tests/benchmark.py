@@ -260,7 +260,8 @@ def workbench():
     """From a change in the form to the new figures on the page, timed within Chromium."""
     if not has_a_browser():
         return ()
-    from support import browser
+    from support.browser import chromium
+    from support.browser import workbench as running_workbench
 
     turn = """(box, value) => new Promise(done => {
         const began = performance.now(), odds = document.getElementById("odds");
@@ -271,8 +272,8 @@ def workbench():
     })"""
     with (
         tempfile.TemporaryDirectory() as folder,
-        browser.workbench(folder) as bench,
-        browser.chromium() as browser,
+        running_workbench(folder) as bench,
+        chromium() as browser,
     ):
         page = browser.new_page()
         page.goto(bench.link)

@@ -93,8 +93,19 @@ def test_a_front_end_imports_the_api_and_nothing_behind_it():
 
 def test_the_manual_lists_the_layers_in_their_order():
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    listed = re.findall(r"^\| `([a-z/]+)/` \|", page, re.M)
-    assert listed[::-1] == [each.replace(".", "/") for each in LAYERS if each in PARTS]
+    listed = re.findall(r"^\| `([a-z]+)/` \|", page, re.M)
+    assert listed[::-1] == [each for each in LAYERS if each in PARTS]
+
+
+def test_the_guide_names_only_files_that_exist():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    named = set(re.findall(r"`([\w./-]+(?:/|\.py|\.js|\.json|\.yaml))`", page))
+    folders = (ROOT / name for name in ("interpreter", "tests", "schemas", "rules"))
+    paths = (path for folder in folders for path in (folder, *folder.rglob("*")))
+    present = [path.as_posix() for path in paths]
+    missing = [n for n in named if not any(p.endswith(f"/{n.rstrip('/')}") for p in present)]
+    assert len(named) > 50
+    assert missing == []
 
 
 def test_a_class_name_has_one_meaning():
