@@ -49,7 +49,7 @@ def check_sound_rules_once():
     A result is reused only for the same bytes, file name and options, and only if the check found
     no problem. Sources and rulesets are frozen, so no test can change one for another.
     """
-    check_afresh = rule_file._as_it_is
+    check_afresh = rule_file._check_with_all_extras
     sound = {}
 
     def check_once(source, overrides):
@@ -62,7 +62,7 @@ def check_sound_rules_once():
         return checked, problems
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rule_file, "_as_it_is", check_once)
+        patch.setattr(rule_file, "_check_with_all_extras", check_once)
         # Sources are compared by identity. The loader gives the same object for the same bytes,
         # and this makes it do so for a house rule too.
         patch.setattr(files, "merge_sources", lru_cache(maxsize=32)(files.merge_sources))

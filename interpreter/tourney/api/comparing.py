@@ -46,7 +46,7 @@ def compared(
 
 
 def same_field(rules: Ruleset, entrants: Iterable[Entrant | str] | None) -> Fields:
-    """One field, made for `rules` when it is first wanted, as other rules would read it."""
+    """A function that gives the same entrants for any rules. They are made on its first call."""
     listed = None if entrants is None else by_tactics(checked(rules, entrants))
     made = cache(lambda: fill(rules, listed, None, seed=0))
     return lambda other: checked(other, made(), afresh=True)
@@ -95,7 +95,7 @@ def swept(
 
 
 def _listed(text: str) -> list[str]:
-    """`1..5`, `2..4/0.5` or `a,b,c`."""
+    """The values of a sweep that is written as `1..5`, `2..4/0.5` or `a,b,c`."""
     span, *stride = re.split(r"/|\bby\b", text, maxsplit=1)
     ends = None if "," in text else as_range(span, _SWEEP)
     if not ends or ends.low == ends.high:

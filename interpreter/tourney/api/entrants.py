@@ -29,7 +29,8 @@ def made(rules: Ruleset | Festival, name: str, columns: Mapping[str, object]) ->
             raise error("unknown-column", message, _PLACE, suggest(heading, headings.settable))
         values[column] = value
     entrant = _filled(rules, name, values)
-    warn(field.out_of_bounds(rules, [entrant], _PLACE) if isinstance(rules, Ruleset) else ())
+    if isinstance(rules, Ruleset):
+        warn(field.out_of_bounds(rules, [entrant], _PLACE))
     return entrant
 
 
@@ -109,7 +110,7 @@ def listed_in(files: Sequence[str], entrants: Iterable[Entrant]) -> list[Entrant
 
 
 def picked(rules: Ruleset, texts: Iterable[str], roster: Sequence[Entrant]) -> list[Entrant]:
-    """Those named or typed in place, a team's name standing for its members."""
+    """The entrants that `texts` name or describe. A team's name gives all of its members."""
     found: list[Entrant] = []
     for text in texts:
         team = [e for e in roster if rules.per_side > 1 and e.team and fold(e.team) == fold(text)]

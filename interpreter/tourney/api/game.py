@@ -220,7 +220,7 @@ class Game(Result):
 
     @contextmanager
     def unseen(self, viewer: Who = Viewer.AUDIENCE) -> Iterator[Result]:
-        """A report of what is new since the last such block ended well, in this or any program."""
+        """A report of what is new since any program last left an `unseen` block without error."""
         if not self.file:
             raise WrongCall("only a game that is saved can remember what has been shown")
         marks, entries = Bookmarks(self.file), list(self._journal.entries)
@@ -248,7 +248,7 @@ class Game(Result):
             warn([warning("secrets-left-out", message, place, hint)])
 
     def close(self) -> None:
-        """Puts the save right, if something has replaced it since the last entry."""
+        """Closes the save, first restoring it if something has replaced it since the last entry."""
         with self._files:
             if self._open:
                 self._open = False

@@ -24,7 +24,7 @@ from tourney.play.visibility.viewers import Who
 
 
 def report(view: View, parts: Sequence[Excerpt] | None = None) -> Result:
-    """With no `parts`, it is the whole game."""
+    """A report of some `parts` of a game or, with none, of the whole game."""
     told = list(map(whole, view.reached)) if parts is None else parts
 
     def document(verbose: bool) -> Document:

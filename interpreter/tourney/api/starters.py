@@ -16,7 +16,7 @@ DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
 
 def house_rule(rules: Rules, path: Path) -> str:
-    """The text of one that extends `rules`, and is to be saved at `path`."""
+    """The text of a house rule that extends `rules`, and is to be saved at `path`."""
     extends = starters.as_seen_from(path.parent, rules._source.file)
     text = starters.house_rule(rules._ruleset, extends, quoted(path))
     return f"{SCHEMA_LINE}\n{text}" if os.path.isfile(path.parent / SCHEMA) else text

@@ -30,7 +30,7 @@ class Excerpt(NamedTuple):
     """Results and rulings that were told before, and no longer stand."""
 
     def untold(self, fixture: Fixture, events: Sequence[Event]) -> Sequence[Event]:
-        """From the heading of the turn in which something new begins."""
+        """The events from the start of the first turn that has something new in it."""
         known = [event for event in self.told.get(fixture, ()) if event.kind != "reveal"]
         events = [event for event in events if event.kind != "reveal"]
         same = sum(takewhile(bool, map(eq, known, events)))

@@ -12,7 +12,7 @@ def blamed(problem: Problem, touched: Mapping[str, Place], otherwise: Place) -> 
     """`problem` arose when the names in `touched` were changed, in the file of `otherwise`."""
     spot = problem.place
     changes = {fold(name): place for name, place in touched.items()}
-    # Failing the problem's own subjects, any name on the rule's line may be the cause.
+    # Look for a changed name among the problem's subjects first, and then on the rule's line.
     words = map(fold, [*problem.subjects, *re.findall(r"\w+", spot.quote)])
     cause = next((changes[word] for word in words if word in changes), otherwise)
     if problem.code in ("unknown-name", "unknown-label", "unknown-decision"):

@@ -1,4 +1,8 @@
-"""Every value that an expression can take, and perhaps more: never fewer."""
+"""Lists the values that an expression can take. The list may be too long, but never too short.
+
+If `a` is rolled on a d4 and `b` on a d2, then `a + 2 * b` is evaluated for all 8 pairs, which
+gives 3 to 8. Conditions on the steps are ignored, so some listed values may never come up in play.
+"""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -50,7 +54,7 @@ class Unknown(Exception):
 
 
 def variables(expr: Expr) -> Iterator[Expr]:
-    """The largest parts that are not worked out from other parts."""
+    """The inputs of an expression: in `a + 2 * d6`, they are `a` and `d6`."""
     if isinstance(expr, Read | Who | Thrown | Across | EachDie):
         yield expr
     else:
@@ -110,7 +114,7 @@ class Domains:
         if not isinstance(expr, Read) or expr.type == POOL:
             raise Unknown
         if expr.name not in self._known:
-            # A value that is made from itself meets this None, and so is unknown.
+            # If the value depends on itself, the recursive call finds this None and raises Unknown.
             self._known[expr.name] = None
             self._known[expr.name] = self._named(expr.name)
         if (values := self._known[expr.name]) is None:
@@ -129,7 +133,9 @@ class Domains:
 
     def _faces(self, dice: Thrown) -> Column:
         """What one of the dice can count as."""
-        faces = _between(1, self.of(dice.sides).max()) - 2 * dice.fate
+        faces = _between(1, self.of(dice.sides).max())
+        if dice.fate:
+            faces = faces - 2
         if faces[-1] > limits.SIDES:
             raise Unknown
         for modifier in dice.modifiers:
@@ -177,10 +183,10 @@ class Domains:
                     raise Unknown
 
     def _natural(self, roll: Roll) -> Iterator[Column]:
-        """It is 0 for one who throws no dice."""
+        """What the dice alone can come to. That is 0 for a contestant who throws none."""
         thrown = [part for part in roll.total.walk() if isinstance(part, Thrown)]
         yield from map(self.of, thrown)
-        if roll.otherwise or len(thrown) > 1 or thrown[0] not in _plain(roll.total):
+        if roll.otherwise or len(thrown) > 1 or thrown[0] not in _always_thrown(roll.total):
             yield np.zeros(1, int)
 
     def _options(self, decision: Decision, roll: Roll | None) -> Iterator[Column]:
@@ -195,7 +201,7 @@ class Domains:
                 raise Unknown
 
     def bounds(self, variable: Expr) -> tuple[float, float]:
-        """For a number whose values cannot be listed, what it is sure to lie between."""
+        """For a number whose values cannot be listed, a lower and an upper bound."""
         name = variable.name if isinstance(variable, Read) else ""
         ends: Sequence[object] = (None, None)
         if (column := self.rules.columns.by_key.get(name)) and column.range and not column.optional:
@@ -210,7 +216,7 @@ class Domains:
         )
 
 
-def _plain(total: Expr) -> list[Expr]:
+def _always_thrown(total: Expr) -> list[Expr]:
     """The parts of a roll that are always thrown."""
     return [total, *total.parts()] if isinstance(total, Arithmetic) else [total]
 

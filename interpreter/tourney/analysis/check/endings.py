@@ -1,4 +1,12 @@
-"""Endings that probably stop too few contestants, or that stop the last one too soon."""
+"""Endings that probably stop too few contestants, or that stop the last one too soon.
+
+There are two warnings:
+
+    goes-on-alone   A loop has `until: foe.hp <= 0`. That stops only the contestant for whom it
+                    holds, so the beaten foe stays in the loop and strikes again.
+    survivor-wins   In a race of three or more, runners lose by falling and win at
+                    `distance >= 10`. If all the others fall, the last wins short of the line.
+"""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -35,9 +43,10 @@ class Departures:
         self.problems: dict[_Exit, Problem] = {}
         self._exits = {exit.by: exit for exit in _exits_about_others(rules)}
         self._bouts: dict[_Exit, set[int]] = defaultdict(set)
-        """Those in which somebody has taken the exit, since the group last began."""
+        """The bouts in which somebody has taken the exit, since the group last began."""
         self._matters: dict[Rule, list[_Exit]] = defaultdict(list)
-        scores = {POINTS, *(name for wish in rules.winner for name in wish.of.names)}
+        """For each step that wins, scores or affects a rival, the exits of groups around it."""
+        scores = {POINTS, *(name for preference in rules.winner for name in preference.of.names)}
         for exit in self._exits.values():
             others = set(exit.group.exits()) - {exit.by}
             for step, _ in _guarded(exit.group.steps):
@@ -100,14 +109,16 @@ def _exits_about_others(rules: Ruleset) -> Iterator[_Exit]:
 def _about_others(
     conditions: list[Expr], group: Group, steps: list[_Guarded], rules: Ruleset
 ) -> bool:
-    """Whether the conditions turn on what the others do in the group, or on what befalls them."""
-    # Among several, dropping out by one's own score is usual. Between two, it ends the contest.
+    """Whether the conditions depend on a rival's value that changes inside the group."""
+    # With three or more, it is normal to leave because of one's own counter. In a duel that
+    # leaves the foe alone, so number counters are traced back to what changes them.
     duel = group.repeats and rules.seats.high == 2 and rules.per_side == 1
     counted = {n for n, counter in rules.counters.items() if duel and counter.type == NUMBER}
     inflicted = {change.name for step, _ in steps for change in step.adds if _to_another(change)}
     changing = _changed(step for step, _ in steps)
     if not group.repeats:
-        # Skipping the rest of an exchange because of the foe's parry is usual too.
+        # It is normal to skip the rest of an exchange after the foe's parry, so outside a loop
+        # only counters are considered.
         changing &= rules.counters.keys()
     reads, followed = list(_reads(conditions)), set[str]()
     while reads:
@@ -117,55 +128,84 @@ def _about_others(
         if read.name in followed or read.name in rules.counters.keys() - counted:
             continue
         followed.add(read.name)
-        for step, guards in steps:
-            sources = [c.value for c in _changes(step) if c.name == read.name]
-            sources += [step.roll.total] if step.roll and step.rolled == read.name else []
-            reads += _reads([*sources, *guards] if sources else [])
+        reads += _reads(_sources_of(read.name, steps))
     return False
+
+
+def _sources_of(name: str, steps: list[_Guarded]) -> Iterator[Expr]:
+    """The expressions that give `name` its value, and the conditions of the steps that do so."""
+    for step, conditions in steps:
+        sources = [change.value for change in _changes(step) if change.name == name]
+        if step.roll and step.rolled == name:
+            sources.append(step.roll.total)
+        if sources:
+            yield from sources
+            yield from conditions
 
 
 def survivor_wins(rules: Ruleset, taken: Container[str]) -> Iterator[Problem]:
     """Finds a goal that the last one left need not reach. `taken` are the steps seen to happen."""
     if rules.must_win or (rules.seats.high or 2) <= 2:
         return
-    for loop in (rule for rule in walk(rules.bout) if isinstance(rule, Group) and rule.repeats):
+    loops = (rule for rule in walk(rules.bout) if isinstance(rule, Group) and rule.repeats)
+    for loop in loops:
         steps = list(_guarded(loop.steps))
-        ending = [
-            (step, step.ending, tests)
-            for step, tests in steps
-            if step.ending and (step.name in taken or not any(map(_has_switch, tests)))
-        ]
-        losses = [
-            (step, tests)
-            for step, end, tests in ending
-            if end.kind in ("lose", "out") and step.name in taken
-        ]
-        goals = [loop.until] if loop.until else []
-        goals += [
-            step.when
-            for step, end, _ in ending
-            if step.when and (end.kind == "win" or (end.kind, end.detail) in _ends_of(loop))
-        ]
-        progress = {c.name for step, _ in steps for c in step.adds if not _to_another(c)}
-        progress &= {name for name, counter in rules.counters.items() if counter.shared != "bout"}
-        progress -= {read.name for _, tests in losses for read in _reads(tests)}
-        scores = {name for wish in rules.winner for name in wish.of.names}
-        wins = [step.when for step, end, _ in ending if end.kind == "win"]
-        for goal in goals if losses else ():
-            if any(name in progress and (goal in wins or name in scores) for name in goal.names):
-                loss = losses[0][0].name
-                message = (
-                    f"once '{loss}' has taken all the others, the last one wins at once,"
-                    f" without '{goal.span.text}'"
-                )
-                hint = "to make them play on, add the line  survivor: plays on"
-                hint += "\nif that is meant, add the line  survivor: wins"
-                yield warning("survivor-wins", message, goal.span.place, hint, [loss, loop.name])
+        losses = [(step, tests) for step, tests in steps if _loses(step) and step.name in taken]
+        if not losses:
+            continue
+        progress = _progress_counters(rules, steps, losses)
+        for goal, counters in _goals(rules, loop, steps, taken):
+            if not progress.isdisjoint(counters):
+                first_loss, _ = losses[0]
+                yield _wins_without(goal, first_loss, loop)
                 return
 
 
+def _loses(step: Step) -> bool:
+    return step.ending is not None and step.ending.kind in ("lose", "out")
+
+
+def _progress_counters(rules: Ruleset, steps: list[_Guarded], losses: list[_Guarded]) -> set[str]:
+    """The counters that contestants add to for themselves, and that no loss depends on."""
+    added_to = {change.name for step, _ in steps for change in step.adds if not _to_another(change)}
+    own = {name for name, counter in rules.counters.items() if counter.shared != "bout"}
+    cause_losses = {read.name for _, conditions in losses for read in _reads(conditions)}
+    return (added_to & own) - cause_losses
+
+
+def _goals(
+    rules: Ruleset, loop: Group, steps: list[_Guarded], taken: Container[str]
+) -> Iterator[tuple[Expr, set[str]]]:
+    """Each condition that ends the loop, with those of its names that decide who wins."""
+    goals = [loop.until] if loop.until else []
+    wins = []
+    for step, conditions in steps:
+        if not (step.ending and step.when):
+            continue
+        if step.name not in taken and any(map(_has_switch, conditions)):
+            continue
+        if step.ending.kind == "win":
+            wins.append(step.when)
+            goals.append(step.when)
+        elif (step.ending.kind, step.ending.detail) in _ends_of(loop):
+            goals.append(step.when)
+    scores = {name for preference in rules.winner for name in preference.of.names}
+    for goal in goals:
+        yield goal, set(goal.names) if goal in wins else scores.intersection(goal.names)
+
+
+def _wins_without(goal: Expr, loss: Step, loop: Group) -> Problem:
+    message = (
+        f"once '{loss.name}' has taken all the others, the last one wins at once,"
+        f" without '{goal.span.text}'"
+    )
+    hint = "to make them play on, add the line  survivor: plays on"
+    hint += "\nif that is meant, add the line  survivor: wins"
+    return warning("survivor-wins", message, goal.span.place, hint, [loss.name, loop.name])
+
+
 def _has_switch(condition: Expr) -> bool:
-    """Whether an option may be what keeps it from holding."""
+    """Whether the condition reads an option that is not a number, and so may be switched off."""
     return any(isinstance(p, Const) and p.option and p.type != NUMBER for p in condition.walk())
 
 
@@ -176,6 +216,7 @@ def _ends_of(loop: Group) -> list[tuple[str, str]]:
 def _guarded(
     rules: Sequence[Rule], around: Sequence[Expr] = (), rivals: bool = False
 ) -> Iterator[_Guarded]:
+    """Every step and case. With `rivals`, each also depends on the conditions of those above it."""
     for rule in rules:
         conditions = [*around, *([rule.when] if rule.when else [])]
         if isinstance(rule, Group):

@@ -1,6 +1,11 @@
-"""What is left of a faulty file without its faulty parts, and all that they could affect.
+"""Cuts the faulty parts out of a rule file, so that the rest can still be checked.
 
-A faulty line has no meaning, so what it could affect is judged from its words, and generously.
+    attack: {roll: d20 + strenght}               cut: it has an unknown name
+    hit: {when: attack > 10, add: {points: 1}}   cut: it reads `attack`
+    stumble: {roll: d6}                          kept
+
+A faulty line cannot be compiled, so what depends on it is judged by the words that each line
+contains. When in doubt, a line is cut.
 """
 
 import re
@@ -75,7 +80,7 @@ class _Pruner:
         self.named = {fold(key.text) for key, _ in top.lines("contestant") + top.lines("counters")}
         """The columns and counters, and the values so far."""
         self.stands_for: dict[str, set[str]] = defaultdict(set)
-        """The words that reading a name may read in turn."""
+        """For each name, the words in its definition."""
         steps = list(every_block([block for part in SECTIONS for block in top.blocks(part)]))
         lines = [line for part in _DEFINITIONS for line in top.lines(part)]
         lines += [line for step in steps for line in step.lines("formulas")]
@@ -103,7 +108,7 @@ class _Pruner:
         return kept | self._section(top, ["tactics"], self._tactics) if "bout" in kept else None
 
     def _locate(self, errors: list[Problem]) -> bool:
-        """Marks the key that each error follows, if it can."""
+        """Marks the nearest key before each error. False if an error cannot be tied to one."""
         keys = [key.place for entry in self.source.top.entries.values() for key in _keys(entry)]
         keys.sort(key=lambda place: (place.line, place.column))
         for problem in errors:
@@ -128,6 +133,7 @@ class _Pruner:
         return any(key.place in self.garbled for key in _keys(entry))
 
     def _unsound(self, entry: KeyValue) -> bool:
+        """Whether it is faulty, or uses a doubtful name directly or through a definition."""
         words, fresh = set[str](), _words(entry.value)
         while fresh:
             words |= fresh
@@ -157,7 +163,7 @@ class _Pruner:
         return kept
 
     def _tactics(self, section: str, lines: list[KeyValue]) -> list[KeyValue]:
-        """Without a tactic's line, another legal choice is made."""
+        """A tactic's unsound line can simply go, since another legal choice is then made."""
 
         def unsound(tactic: KeyValue) -> Iterator[str]:
             for name, line in Block.of(tactic).entries.items():
@@ -195,12 +201,14 @@ class _Pruner:
         own |= self._section(step, _LINES, self._changes)
         own |= self._section(step, ["first"], self._steps)
         for key in (key for key in ("say", *ENDINGS) if key in step):
-            if not self._faulty(entry := step.entries[key]) and not (
-                key == "say" and self._unsound(entry)
-            ):
-                own[key] = entry
-            elif key != "say":
+            entry = step.entries[key]
+            if key == "say":
+                if not self._unsound(entry):
+                    own[key] = entry
+            elif self._faulty(entry):
                 self._cut_ending()
+            else:
+                own[key] = entry
         return _holding(line, own)
 
     def _changes(self, verb: str, lines: list[KeyValue]) -> list[KeyValue]:
@@ -239,7 +247,7 @@ class _Pruner:
             self._cut_ending()
 
     def _doubt(self, name: str) -> None:
-        """If nothing is called `name`, the likeliest name was meant or, failing that, any."""
+        """Marks `name` as doubtful. If it is unknown, marks the closest name, or else all names."""
         meant = name if name in self.changeable else closest(name, self.changeable)
         self.doubtful.update(map(fold, [meant] if meant else self.changeable))
 
@@ -261,8 +269,9 @@ def _without(entry: KeyValue, keys: Sequence[str]) -> KeyValue:
 
 def _keys(entry: KeyValue) -> Iterator[Scalar]:
     yield entry.key
-    for line in entry.value.entries.values() if isinstance(entry.value, tree.Mapping) else ():
-        yield from _keys(line)
+    if isinstance(entry.value, tree.Mapping):
+        for line in entry.value.entries.values():
+            yield from _keys(line)
 
 
 def _words(node: tree.Node) -> set[str]:

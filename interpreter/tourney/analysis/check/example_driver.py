@@ -33,7 +33,7 @@ class ExampleDriver:
         """Each seat's latest roll for a step: on which turn, as typed, and the faces left."""
         self.kept: dict[int, list[int]] = {}
         self.seats = list(range(len(parts)))
-        """Whose part each seat of the batch plays."""
+        """For each seat of the batch, its index in `parts`."""
 
     def throw(self, batch: Batch, throw: Throw) -> tuple[Batch, Handful]:
         turn = tuple(count.item() for count in throw.loops)

@@ -96,7 +96,7 @@ def _options(block: Block, known: Mapping[str, str]) -> Iterator[tuple[str, str]
 def _placed(
     problems: Sequence[Problem], block: Block, overrides: Mapping[str, str]
 ) -> Iterator[Problem]:
-    """What its options bring about is the fault of the festival's file."""
+    """Moves the problems that a contest's `options` cause to that key in the festival's file."""
     for problem in problems:
         own = problem.place.file == _SET.file and "options" in block and not overrides
         yield replace(problem, place=block.at("options")) if own else problem

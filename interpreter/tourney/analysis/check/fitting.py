@@ -1,10 +1,10 @@
-"""Leaves out those extras of a shipped contest that a house rule has no room for.
+"""Leaves out those extras of a shipped contest that clash with a house rule.
 
 Say that a house rule removes the counter `damage_taken`. The 5e joust has a step that reads it,
 which is switched off unless `fall_at_zero_hp` is set. That option and its step are left out.
-So it is with an extra whose name the house rule wants for something of its own.
+An extra is also left out if the house rule uses its name for something else.
 
-Nothing is left out of rules that work as they are, nor unless that mends every error.
+Extras are left out only if the rules have errors, and leaving them out mends all of the errors.
 """
 
 import re
@@ -40,7 +40,7 @@ def fitted(
             attempt = merge_sources(attempt, house)
         left = errors_of(attempt)
         if _faults(errors) - _faults(left):
-            # With its true parent, so that results name what was left out among the changes.
+            # Keep the original parent, so that results list the dropped extra as a change.
             contest, errors, source = smaller, left, replace(attempt, parent=source.parent)
     return source
 
@@ -59,7 +59,7 @@ def _faults(errors: Sequence[Problem]) -> set[tuple[Place, str]]:
 
 
 class _Footprint(NamedTuple):
-    """What goes from the contest with an extra."""
+    """The lines and names that the contest loses when an extra is left out."""
 
     line_numbers: set[int]
     names: set[str]
@@ -92,7 +92,8 @@ def _lines(block: Block) -> Iterator[KeyValue]:
     for key, line in block.entries.items():
         if key != "examples":
             yield line
-            yield from _lines(Block.of(line)) if isinstance(line.value, Mapping) else ()
+            if isinstance(line.value, Mapping):
+                yield from _lines(Block.of(line))
 
 
 def _names(lines: Iterable[KeyValue]) -> set[str]:

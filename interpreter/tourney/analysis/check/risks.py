@@ -1,4 +1,8 @@
-"""Whether some values flow into an operation that faults on certain numbers."""
+"""Whether some values flow into an operation that faults on certain numbers.
+
+If a step sets `reach: height + 1` and another works out `10 / reach`, then `height` flows into a
+division. Trial bouts use this to decide whether extreme values of `height` are worth trying.
+"""
 
 from collections.abc import Collection, Iterator
 
@@ -22,15 +26,17 @@ def can_fault(rules: Ruleset, names: Collection[str]) -> bool:
     while known < len(tainted):
         known = len(tainted)
         tainted |= {name for effect in effects if touches(effect) for name in effect.changes}
-    return touches(Effect(list(_delicate(rules))))
+    return touches(Effect(list(_risky_expressions(rules))))
 
 
-def _delicate(rules: Ruleset) -> Iterator[Expr]:
-    exprs = [wish.of for wish in rules.winner]
+def _risky_expressions(rules: Ruleset) -> Iterator[Expr]:
+    """The expressions for which some values are a fault: divisors, table keys, dice counts."""
+    exprs = [preference.of for preference in rules.winner]
     for rule in rules.every_rule():
         exprs += rule.expressions()
         if isinstance(rule, Group):
-            yield from filter(None, [rule.times])
+            if rule.times:
+                yield rule.times
         elif rule.decision:
             yield from rule.decision.offered()
             yield from (p.pick for plans in rule.decision.plans.values() for p in plans if p.pick)

@@ -1,4 +1,9 @@
-"""A rule file, put through every check."""
+"""Runs every check on a rule file.
+
+It loads the file, fights trial bouts, looks for unreachable steps and reads the worked examples.
+If loading fails, the parts without errors are still checked (`error_recovery`). If a house rule
+clashes with an optional extra of its contest, the check is repeated without that extra (`fitting`).
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -32,17 +37,17 @@ class CheckedRules:
 def check(rules: str | Source, overrides: Mapping[str, str] | None = None) -> CheckedRules:
     """Raises a TourneyError with every problem, if any of them is an error."""
     source = read_source(rules) if isinstance(rules, str) else rules
-    checked, problems = _examine(source, overrides or {})
-    findings = Findings(_traced(problems, source, overrides or {}))
+    checked, problems = _check_and_fit(source, overrides or {})
+    findings = Findings(_blame_changes(problems, source, overrides or {}))
     if checked is None or findings.failed:
         raise TourneyError(*findings.in_order())
     return replace(checked, rules=replace(checked.rules, warnings=tuple(findings.in_order())))
 
 
-def _examine(
+def _check_and_fit(
     source: Source, overrides: Mapping[str, str]
 ) -> tuple[CheckedRules | None, list[Problem]]:
-    checked, problems = _as_it_is(source, overrides)
+    checked, problems = _check_with_all_extras(source, overrides)
     if not source.parent or not _errors(problems):
         return checked, problems
     errors = _errors_of(source) if overrides else _errors(problems)
@@ -52,7 +57,7 @@ def _examine(
     if lost.intersection(map(fold, overrides)):
         # --set names an option of an extra that does not fit, so the GM is told why it does not.
         return checked, problems
-    return _as_it_is(smaller, overrides)
+    return _check_with_all_extras(smaller, overrides)
 
 
 def _errors(problems: Sequence[Problem]) -> list[Problem]:
@@ -60,21 +65,23 @@ def _errors(problems: Sequence[Problem]) -> list[Problem]:
 
 
 def _errors_of(source: Source) -> list[Problem]:
-    return _errors(_as_it_is(source, {})[1])
+    return _errors(_check_with_all_extras(source, {})[1])
 
 
 def _options(source: Source) -> set[str]:
     return {fold(line.key.text) for line in source.top.lines("options")}
 
 
-def _as_it_is(
+def _check_with_all_extras(
     source: Source, overrides: Mapping[str, str]
 ) -> tuple[CheckedRules | None, list[Problem]]:
     try:
         rules = read(source, overrides)
     except TourneyError as refusal:
         return None, [*refusal.problems, *_in_sound_parts(source, overrides, refusal.problems)]
-    findings = Findings([*rules.warnings, *in_every_stage(rules, partial(_tried, source))])
+    findings = Findings(
+        [*rules.warnings, *in_every_stage(rules, partial(_problems_in_play, source))]
+    )
     examples = read_examples(source.top, rules, findings)
     return CheckedRules(source, rules, tuple(examples)), findings.problems
 
@@ -82,16 +89,17 @@ def _as_it_is(
 def _in_sound_parts(
     source: Source, overrides: Mapping[str, str], faults: Sequence[Problem]
 ) -> Iterator[Problem]:
-    """The problems of meaning that mending the `faults` would not take away."""
+    """The problems in the rest of the file, which will remain once the `faults` are mended."""
     if rules := sound_parts(source, overrides, faults, guarded=True)[0]:
         trial = fight_trials(rules)
         yield from (*trial.problems.values(), *trial.departures.problems.values())
     rules, endless = sound_parts(source, overrides, faults, guarded=False)
     yield from endless
-    yield from unreachable(rules, ()) if rules else ()
+    if rules:
+        yield from unreachable(rules, ())
 
 
-def _tried(source: Source, rules: Ruleset) -> list[Problem]:
+def _problems_in_play(source: Source, rules: Ruleset) -> list[Problem]:
     trial = fight_trials(rules)
     problems = [*trial.problems.values(), *unreachable(rules, trial.fired)]
     problems += trial.departures.problems.values()
@@ -100,7 +108,9 @@ def _tried(source: Source, rules: Ruleset) -> list[Problem]:
     return problems
 
 
-def _traced(problems: list[Problem], source: Source, overrides: Mapping[str, str]) -> list[Problem]:
+def _blame_changes(
+    problems: list[Problem], source: Source, overrides: Mapping[str, str]
+) -> list[Problem]:
     """Moves each problem to the latest change that brought it about.
 
     If a house rule sets `rounds: 0` and a step in the parent file then fails, the problem is shown
@@ -114,17 +124,17 @@ def _traced(problems: list[Problem], source: Source, overrides: Mapping[str, str
         otherwise = extends.place
     if base is None or all(problem.place.file == otherwise.file for problem in problems):
         return problems
-    before = _examine(base, {})[1]
+    before = _check_and_fit(base, {})[1]
     same = {(problem.code, problem.place) for problem in before}
     old = [problem for problem in problems if (problem.code, problem.place) in same]
     new = [problem for problem in problems if problem not in old]
     typed = [problem for problem in new if problem.place.file == otherwise.file]
-    told = {problem.place for problem in typed}
+    reported = {problem.place for problem in typed}
     moved: dict[object, Problem] = {}
     for problem in sorted((p for p in new if p not in typed), key=lambda p: p.place.line):
         problem = blamed(problem, touched, otherwise)
         # One gap in a table shows at every rule that looks the table up.
         fault = "" if problem.code == "no-row" else problem.message
-        if problem.place not in told:
+        if problem.place not in reported:
             moved.setdefault((problem.code, problem.place, fault), problem)
-    return [*_traced(old, base, {}), *typed, *moved.values()]
+    return [*_blame_changes(old, base, {}), *typed, *moved.values()]

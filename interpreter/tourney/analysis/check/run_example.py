@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +25,6 @@ from tourney.problems import Problem, TourneyError
 from tourney.spelling import fold
 
 _KEY = np.zeros(1, np.uint64)
-_NO_VALUE = "has no value"
 _OUTCOMES = {"won": VICTOR, "drew": DREW, "place": PLACE, "out": OUT}
 
 
@@ -39,6 +39,15 @@ class ExampleRun:
     """The steps and cases that were taken, and the requirements that someone failed."""
 
 
+class _Mismatch(NamedTuple):
+    """An expectation that the bout did not meet."""
+
+    who: str
+    expected: Expected
+    found: Value | None
+    """None if the contestant never had this value."""
+
+
 def run_example(example: Example, rules: Ruleset) -> ExampleRun:
     """`rules` must have the example's options in force."""
     bout = _ExampleBout(example, rules)
@@ -50,20 +59,21 @@ def run_example(example: Example, rules: Ruleset) -> ExampleRun:
         bout.stopped = str(stop)
     except TourneyError as refusal:
         return ExampleRun(example, refusal.problems, bout.recorder.events(0), "", frozenset())
-    problems = [
-        problem
+    mismatches = [
+        mismatch
         for seat, part in enumerate(example.parts)
         for expected in part.expected
-        if (problem := bout.compare(seat, part, expected))
+        if (mismatch := bout.compare(seat, part, expected))
     ]
     if bout.stopped and bout.driver.unused():
-        # It was meant to go on, so all else that is amiss may come of this one gap.
+        # Unused inputs show that the bout was meant to go on. The missing input may be the cause
+        # of every mismatch, so it is the only problem reported.
         message, hint = f"the bout stops early: {bout.stopped}", "add it under 'given'"
         hint += ", or take out what is given for later steps"
-        code = "example-failed" if problems else "bad-example"
+        code = "example-failed" if mismatches else "bad-example"
         problems = [Problem(code, message, example.place, hint)]
     else:
-        problems = bout.without_echoes(problems) + bout.driver.unused()
+        problems = bout.report(mismatches) + bout.driver.unused()
     problems += bout.driver.spare_dice()
     reached = frozenset(name for _, name in (*bout.taken, *bout.failed))
     return ExampleRun(example, tuple(problems), bout.recorder.events(0), bout.stopped, reached)
@@ -101,7 +111,13 @@ class _ExampleBout:
                 start.put(name, given, YES if counter.shared == "bout" else own)
         self._note(start)
         end = self.end = machine.run(compile_bout(rules), start, self.driver, self._watch)
-        for seat in range(len(self.parts)) if rules.ceremony else ():
+        if rules.ceremony:
+            self._hold_ceremony(end)
+
+    def _hold_ceremony(self, end: Batch) -> None:
+        """Runs the ceremony for each contestant who is not out, ranked by place in the bout."""
+        machine, rules = self.machine, self.rules
+        for seat in range(len(self.parts)):
             own = {name: end.full(column)[seat : seat + 1] for name, column in end.columns.items()}
             if not own[OUT].any():
                 carried = {name: own[name] for name, c in rules.counters.items() if c.carry}
@@ -136,13 +152,15 @@ class _ExampleBout:
         missing = read.cell(columns.get(unset(name), NO), (at, 0))
         return None if missing else columns.get(own_count(name), columns.get(name))
 
-    def without_echoes(self, problems: list[Problem]) -> list[Problem]:
-        """Where the bout stopped early, the first value that it never came to speaks for all."""
-        lacking = [p for p in problems if self.stopped and _NO_VALUE in p.message]
-        return [problem for problem in problems if problem not in lacking[1:]]
+    def report(self, mismatches: list[_Mismatch]) -> list[Problem]:
+        """If the bout stopped early, only the first of the missing values is reported."""
+        if self.stopped:
+            missing = [mismatch for mismatch in mismatches if mismatch.found is None]
+            mismatches = [mismatch for mismatch in mismatches if mismatch not in missing[1:]]
+        return [self._problem(mismatch) for mismatch in mismatches]
 
-    def compare(self, seat: int, part: Part, expected: Expected) -> Problem | None:
-        name, wanted, who = expected.name, expected.value, part.entrant.name
+    def compare(self, seat: int, part: Part, expected: Expected) -> _Mismatch | None:
+        name, wanted = expected.name, expected.value
         found: Value | None = self.latest.get((seat, name))
         if expected.about == "rule":
             found = (
@@ -153,15 +171,19 @@ class _ExampleBout:
         elif expected.about == "outcome" and self.end:
             cell = int(self.end.full(self.end.columns[_OUTCOMES[name]])[seat, 0])
             found = cell > 0 if isinstance(wanted, bool) else cell
-        if found is not None and _spelt(found) == _spelt(wanted):
+        if found is not None and _comparable(found) == _comparable(wanted):
             return None
-        actual = _NO_VALUE if found is None else f"is {show(found)}"
-        message = f"for {who}, '{name}' {actual}, but {show(wanted)} was expected"
+        return _Mismatch(part.entrant.name, expected, found)
+
+    def _problem(self, mismatch: _Mismatch) -> Problem:
+        who, expected, found = mismatch
+        actual = "has no value" if found is None else f"is {show(found)}"
+        message = f"for {who}, '{expected.name}' {actual}, but {show(expected.value)} was expected"
         hint = f"the bout stopped early: {self.stopped}" if self.stopped else ""
         return Problem("example-failed", message, expected.place, hint)
 
 
-def _spelt(value: Value) -> object:
+def _comparable(value: Value) -> object:
     if isinstance(value, tuple):
         return sorted(map(fold, value))
     return fold(value) if isinstance(value, str) else show(value)

@@ -19,7 +19,7 @@ class Tested:
     """What kept the examples from being run at all."""
     runs: tuple[ExampleRun, ...] = ()
     unreached: tuple[str, ...] = ()
-    """Of the steps, cases and requirements that this file itself writes or changes."""
+    """The steps, cases and requirements that this file writes or changes, and no example tries."""
 
     @property
     def failures(self) -> list[ExampleRun]:
@@ -36,7 +36,7 @@ def example_runs(checked: CheckedRules) -> Iterator[ExampleRun]:
 
 
 def examples_of(file: str) -> list[Tested]:
-    """A festival's are those of its contests."""
+    """Runs a file's worked examples. For a festival, runs those of each contest."""
     try:
         if not is_festival(source := read_source(file)):
             return [tested(file, check(source))]

@@ -2,6 +2,9 @@
 
 Every entrant, die and choice in a trial is one that the rules allow, so no alarm is false. A
 fault that needs a long run of rare dice can be missed; it is then reported if it ever happens.
+
+Say a step works out `10 / margin`, and `margin` is a d6 less 1. Some trial rolls a 1, so the
+division is reported with the hint "it happens when margin is 0". The other trials go on.
 """
 
 from contextlib import suppress
@@ -22,10 +25,10 @@ from tourney.engine.instructions.saying import Say
 from tourney.engine.referee.field import admit
 from tourney.engine.runtime.machine import ENTRANT, Machine
 from tourney.engine.runtime.program import Program, compile_alone, compile_bout
-from tourney.model.expressions import CHAMPION, RANK, VICTOR, Read
+from tourney.model.expressions import CHAMPION, RANK, VICTOR, Expr, Read
 from tourney.model.keys import Key, NaturalOf
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import walk
+from tourney.model.steps import Step, walk
 from tourney.model.values import Kind, show
 from tourney.problems import Place, Problem, TourneyError
 from tourney.spelling import series
@@ -33,9 +36,10 @@ from tourney.spelling import series
 BOUTS = 1000
 _TURNS = 4
 """About how many turns of a loop are followed, once few bouts are left in it."""
-_STRIDES = 3000
+_MOST_INSTRUCTIONS = 3000
 """After so many instructions, no loop goes round again."""
-_CELLS_A_STRIDE = 2000
+_CELLS_PER_INSTRUCTION = 2000
+"""This many dice thrown, or options weighed, count as one more instruction."""
 _LATER_BOUTS = 3
 _RETRIES = 8
 
@@ -61,8 +65,10 @@ def fight_trials(rules: Ruleset) -> Trial:
 class _TrialRun:
     def __init__(self, trial: Trial, unbounded: bool) -> None:
         self.trial, self.rules, self.unbounded = trial, trial.rules, unbounded
-        self.doubt = "if no entrant has such a number, give its column a 'range'" * unbounded
-        """Why a fault that is met now need not happen in every tournament."""
+        self.doubt = ""
+        """Why a fault found now may never happen in play. If set, faults are only warnings."""
+        if unbounded:
+            self.doubt = "if no entrant has such a number, give its column a 'range'"
         self.carried = [name for name, counter in self.rules.counters.items() if counter.carry]
         self.dice = trial_inputs.LoadedDice()
 
@@ -86,25 +92,27 @@ class _TrialRun:
 
     def _first_bouts(self, seats: int) -> Batch | None:
         seats *= self.rules.per_side
-        # What one seat knows of the others grows with the square of their number.
+        # A bout's cost grows with the square of its seats, so larger bouts get fewer trials.
         bouts, field = np.arange(max(BOUTS * 4 // seats**2, 2)), len(self.machine.entrants)
         gaps = [keys(bouts, seat) % max(field // seats, 1) + 1 for seat in range(seats)]
         seating = (keys(bouts, "first") % field + np.cumsum(gaps, axis=0)) % field
         return self._fight(self._seat(seating.astype(np.int64), keys(bouts, "trial"), {}))
 
     def _later_bouts(self, end: Batch | None) -> None:
-        """Winners meet winners, as they do in every format, with what they carry."""
+        """Fights more bouts between the winners, who keep their carried counters."""
         self.doubt = self.doubt or "it needs a counter that is carried over from an earlier bout"
         for number in range(_LATER_BOUTS):
-            if not end or not (going_on := _flat(end, VICTOR) & (_flat(end, OUT) == 0)).any():
+            if not end:
                 return
-            winners = np.flatnonzero(going_on)
+            winners = np.flatnonzero(_flat(end, VICTOR) & (_flat(end, OUT) == 0))
+            if len(winners) == 0:
+                return
             bouts = np.arange(end.size)
             draw = [keys(bouts, number, seat) % len(winners) for seat in range(end.shape[0])]
             end = self._fight(self._seated(end, np.take(winners, np.array(draw, int)), number))
 
     def _seated(self, end: Batch, who: Column, purpose: object) -> Batch:
-        """Those at the cells `who` of a finished batch, seated afresh."""
+        """A new batch of the contestants at the flat indexes `who` of a finished one."""
         carried = {name: _flat(end, name)[who] for name in self.carried}
         dice = keys(np.arange(who.shape[1]), purpose)
         return self._seat(_flat(end, ENTRANT)[who], dice, carried)
@@ -124,12 +132,13 @@ class _TrialRun:
     def _carry_out(self, program: Program, batch: Batch) -> Batch | None:
         """The bouts that reached the end, if any did."""
         queues, length, few = {0: [batch]}, len(program.instructions), batch.size // 4
-        visits, spent = [0] * length, -self.dice.cells // _CELLS_A_STRIDE
+        visits, spent = [0] * length, -self.dice.cells // _CELLS_PER_INSTRUCTION
         while queues and (at := min(queues)) < length:
             batch = join(queues.pop(at))
             visits[at] += 1
             spent += 1
-            if visits[at] > 1 and spent + self.dice.cells // _CELLS_A_STRIDE > _STRIDES:
+            work = spent + self.dice.cells // _CELLS_PER_INSTRUCTION
+            if visits[at] > 1 and work > _MOST_INSTRUCTIONS:
                 continue
             # A long loop that most bouts are still in is followed, to get at what comes after it.
             if batch.size > few or visits[at] <= _TURNS * _depth(program, at):
@@ -146,10 +155,10 @@ class _TrialRun:
                 batch = batch.take(np.arange(max(batch.size // crowded.times, 1)))
             except Fault as fault:
                 self._report(self._problem(fault, program.instructions[at], batch))
-                struck = fault.where.reshape(-1, fault.where.shape[-1]).any(axis=0)
-                if struck.all():
+                faulted = fault.where.reshape(-1, fault.where.shape[-1]).any(axis=0)
+                if faulted.all():
                     break
-                batch = batch.take(np.flatnonzero(~struck))
+                batch = batch.take(np.flatnonzero(~faulted))
         return []
 
     def _watch(self, instruction: Instruction, before: Batch, after: Batch) -> None:
@@ -163,39 +172,57 @@ class _TrialRun:
 
     def _problem(self, fault: Fault, instruction: Instruction, batch: Batch) -> Problem:
         """The fault, with the values that its rule was reading at the time."""
-        rules = walk([instruction.rule] if instruction.rule else [])
-        exprs = [e for rule in rules for e in rule.expressions()]
-        exprs += [preference.of for preference in self.rules.winner]
-        exprs = [e for e in exprs if any(part.span.place == fault.place for part in e.walk())]
-        if isinstance(instruction, Decide) and not exprs:
-            exprs = instruction.decision.offered()
         advice = fault.hint
         if fault.code == "unset":
-            makers = [step for step in self.rules.every_step() if fault.about[0] in step.makes()]
+            name = fault.about[0]
+            makers = [step for step in self.rules.every_step() if name in step.makes()]
             exprs = [step.when for step in makers if step.when]
-            for step in makers:
-                if step.when and step.name == fault.about[0] and not step.if_skipped():
-                    advice += (
-                        f"\nor give '{step.name}' an 'otherwise': its value for those who skip it"
-                    )
-        values = {}
-        for read in (part for e in exprs for part in e.walk() if isinstance(part, Read)):
-            with suppress(Fault, KeyError):
-                as_written = isinstance(read.name, NaturalOf) or not isinstance(read.name, Key)
-                if as_written and read.type.kind is not Kind.CONTESTANT:
-                    cell = fault.cell(self.context.evaluator(batch)(read, fault.spot))
-                    values[read.span.text] = show(self.machine.codec.decode(cell, read.type.kind))
+            advice += _advise_otherwise(name, makers)
+        else:
+            exprs = self._expressions_at(fault, instruction)
+        values = self._values_read(exprs, fault, batch)
         cause = series(f"{name} is {value}" for name, value in values.items())
-        hint = "\n".join(filter(None, [cause and f"it happens when {cause}", advice]))
+        lines = [f"it happens when {cause}" if cause else "", advice]
+        hint = "\n".join(line for line in lines if line)
         subjects = (*fault.about, *(name for expr in exprs for name in expr.names))
         message = fault.in_all or fault.message
         return Problem(fault.code, message, fault.place, hint, "error", subjects)
+
+    def _expressions_at(self, fault: Fault, instruction: Instruction) -> list[Expr]:
+        """The expressions that contain the fault. For a decision with none, what it offers."""
+        rules = walk([instruction.rule] if instruction.rule else [])
+        exprs = [expr for rule in rules for expr in rule.expressions()]
+        exprs += [preference.of for preference in self.rules.winner]
+        exprs = [e for e in exprs if any(part.span.place == fault.place for part in e.walk())]
+        if isinstance(instruction, Decide) and not exprs:
+            return instruction.decision.offered()
+        return exprs
+
+    def _values_read(self, exprs: list[Expr], fault: Fault, batch: Batch) -> dict[str, str]:
+        """What each name in `exprs` holds in the bout that faulted, such as {"foe.speed": "0"}."""
+        values = {}
+        for read in (part for expr in exprs for part in expr.walk() if isinstance(part, Read)):
+            as_written = isinstance(read.name, NaturalOf) or not isinstance(read.name, Key)
+            if as_written and read.type.kind is not Kind.CONTESTANT:
+                with suppress(Fault, KeyError):
+                    cell = fault.cell(self.context.evaluator(batch)(read, fault.spot))
+                    values[read.span.text] = show(self.machine.codec.decode(cell, read.type.kind))
+        return values
 
     def _report(self, problem: Problem) -> None:
         if self.doubt:
             hint = f"{problem.hint}\n{self.doubt}".lstrip()
             problem = replace(problem, severity="warning", hint=hint)
         self.trial.problems.setdefault((problem.code, problem.place), problem)
+
+
+def _advise_otherwise(name: str, makers: list[Step]) -> str:
+    """An extra line for the hint, if `name` is a step that can be skipped and leave no value."""
+    return "".join(
+        f"\nor give '{step.name}' an 'otherwise': its value for those who skip it"
+        for step in makers
+        if step.when and step.name == name and not step.if_skipped()
+    )
 
 
 def _flat(batch: Batch, name: str) -> Column:

@@ -18,7 +18,9 @@ from tourney.model.values import KINDS, Kind, Range, Value
 
 ENTRANTS = 200
 _BEYOND = 20
+"""How far from its default a column is tried, on a side where its range is open."""
 _CELLS = 100_000
+"""The most dice or options in one instruction, over all the bouts of a batch."""
 
 
 class BatchTooLarge(Exception):
@@ -92,10 +94,14 @@ def _values(field: Field, unbounded: bool) -> tuple[list[Value], list[Value]]:
         choices = list(domain(field.labels)) if domain else [field.default]
         return choices, choices
     if field.labels:
-        return ([field.read(label, field.place) for label in field.labels],) * 2
+        choices = [field.read(label, field.place) for label in field.labels]
+        return choices, choices
     bounds, usual = field.range or Range(None, None), float(default)  # type: ignore[arg-type]
-    low = math.ceil(usual - _BEYOND * unbounded if bounds.low is None else bounds.low)
-    high = math.floor(usual + _BEYOND * unbounded if bounds.high is None else bounds.high)
+    margin = _BEYOND if unbounded else 0
+    low = math.ceil(usual - margin if bounds.low is None else bounds.low)
+    high = math.floor(usual + margin if bounds.high is None else bounds.high)
     ends: list[Value] = [end for end in (bounds.low, bounds.high) if end is not None]
-    ends += [default, *[0] * (low <= 0 <= high)]
+    ends.append(default)
+    if low <= 0 <= high:
+        ends.append(0)
     return ends, [default, *range(low, high + 1, max(1, (high - low) // ENTRANTS))]

@@ -1,4 +1,10 @@
-"""Finds steps and cases that nobody can ever take. It reports only what it has proved."""
+"""Finds steps and cases that nobody can ever take. It reports only what it has proved.
+
+Say `die` is rolled on a d6, and a `first` has the cases `when: die >= 3` and then `when: die == 6`.
+The second needs `die >= 3` to be false and `die == 6` to be true. Each value from 1 to 6 is tried,
+and none gives both, so that case is reported. A test whose values cannot be listed is assumed to
+be able to go either way.
+"""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -46,7 +52,7 @@ class _Prover:
         shared = self._changed(walk(rules)) if rivals else set()
         for number, rule in enumerate(rules):
             above = rules[:number] if rivals else ()
-            if rule.name not in self.taken and (problem := self._dead(rule, above, facts)):
+            if rule.name not in self.taken and (problem := self._never_happens(rule, above, facts)):
                 self.dead.update(walk([rule]))
                 yield problem
                 continue
@@ -76,7 +82,9 @@ class _Prover:
                 if upper.when is None and not (upper.pick or upper.mix):
                     yield _hidden(lower, [upper], "")
 
-    def _dead(self, rule: Rule, above: Sequence[Rule], facts: list[Fact]) -> Problem | None:
+    def _never_happens(
+        self, rule: Rule, above: Sequence[Rule], facts: list[Fact]
+    ) -> Problem | None:
         own: list[Fact] = [(rule.when, True)] if rule.when else []
         if catch_all := [case for case in above if case.when is None]:
             return _hidden(rule, catch_all[:1], "")
@@ -84,7 +92,9 @@ class _Prover:
             if rule.when and not self._possible([*context, *own]):
                 span, about = rule.when.span, [rule.name, *rule.when.names]
                 message = f"'{rule.name}' can never happen: '{span.text}' never holds{where}"
-                hint = "a 'when' around it rules it out" if where else self._values(rule.when)
+                hint = (
+                    "a 'when' around it rules it out" if where else self._describe_ranges(rule.when)
+                )
                 return warning("never-happens", message, span.place, hint, about)
         if above and not self._possible([*facts, *_passed(above), *own]):
             alone = [c for c in above if not self._possible([*_passed([c]), *own])]
@@ -102,7 +112,7 @@ class _Prover:
                 try:
                     if _is_switch(test):
                         raise Unknown
-                    axes |= {key(v): self._tried(v, tests) for v in variables(test)}
+                    axes |= {key(v): self._values_to_try(v, tests) for v in variables(test)}
                 except Unknown:
                     free[test] = Read(YES_NO, test.span, test.span.text)
                     axes[key(free[test])] = BOTH
@@ -111,8 +121,12 @@ class _Prover:
             return bool(reduce(np.logical_and, met).any())
         return True
 
-    def _tried(self, variable: Expr, tests: list[Expr]) -> Column:
-        """A variable's values or, if it only meets fixed numbers, one between each two of them."""
+    def _values_to_try(self, variable: Expr, tests: list[Expr]) -> Column:
+        """The values to try for a variable.
+
+        If they cannot be listed, but it is only compared with constants, a few samples are enough:
+        each constant, a point between each two, and a point beyond each end.
+        """
         with suppress(Unknown):
             return self.domains.of(variable)
         if variable.type.kind is not Kind.NUMBER:
@@ -132,7 +146,7 @@ class _Prover:
         points = np.concatenate([points, between, beyond])
         return points[(points >= low) & (points <= high)]
 
-    def _values(self, condition: Expr) -> str:
+    def _describe_ranges(self, condition: Expr) -> str:
         found = {}
         for variable in variables(condition):
             low, high = self.domains.bounds(variable)
@@ -186,7 +200,7 @@ def _is_switch(test: Expr) -> bool:
 
 
 def _reads(condition: Expr, names: Container[str]) -> bool:
-    """An aggregate over contestants always counts, as it changes when someone leaves the bout."""
+    """Whether it reads any of `names`, or an aggregate, which changes when someone leaves."""
     return any(
         isinstance(part, Across) or (isinstance(part, Read) and part.name in names)
         for part in condition.walk()

@@ -68,7 +68,7 @@ def length(rules: Ruleset, entrants: Sequence[Entrant]) -> Length:
 def shorter(
     rules: Ruleset, entrants: Sequence[Entrant], varied: Callable[[dict[str, str]], Ruleset]
 ) -> Iterator[tuple[str, int, Length]]:
-    """Tries each option that says when a bout is over at half its value, or at 3 if that is 0."""
+    """Estimates the length with each option that ends a bout halved. A 0 is tried as 3."""
     tests = [e for r in rules.every_rule() if isinstance(r, Group) for e in (r.times, r.until) if e]
     tests += [s.when for s in rules.every_step() if s.when and s.ending and s.ending.kind != "out"]
     parts = (part for test in tests for part in test.walk() if isinstance(part, Const))

@@ -1,11 +1,17 @@
-"""`hint`, for the bout as it stands. It looks at nobody else's secrets."""
+"""The `hint` command: best play at the decision that a live bout is waiting for.
+
+The bout is solved once. Each hint then collects what the contestant knows, such as
+{"points": 4, "foe.points": 1}, and looks that up in the solution. It uses nobody else's secrets.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tourney.analysis.solve import advice
+from tourney.analysis.solve.phases import Observation, Phase
 from tourney.analysis.solve.solution import Solution, solve
 from tourney.engine.columns.batch import Batch
+from tourney.engine.instructions.instruction import Instruction
 from tourney.engine.instructions.questions import hand
 from tourney.model.entrants import Entrant
 from tourney.model.values import Kind, Value
@@ -24,53 +30,72 @@ class Hints:
         return self.codec.decode(batch.full(batch.columns[name])[seat, 0].item(), kind)
 
     def hint(self, paused: Paused, field: Sequence[Entrant]) -> advice.Advice | None:
-        """Both are as the viewer knows them. It may raise a TourneyError."""
-        rules, wanted, seat = self.rules, paused.wanted, paused.wanted.seat
+        """`paused` and `field` must hold only what the viewer knows. May raise a TourneyError."""
+        wanted, seat = paused.wanted, paused.wanted.seat
+        solution = self._solution(paused, field)
+        asking = self.machine.program.instructions[paused.trail[-1][0]]
+        found = _find_decision(solution, asking)
+        if found is None:
+            return None
+        phase, view = found
         batch = wanted.batch
-        sheets = {entrant.name: replace(entrant, orders=()) for entrant in field}
+        foe = next(other for other in range(len(paused.seated)) if other != seat)
+        kinds = {name: type.kind for name, type in self.rules.value_types().items()}
+        known: dict[str, Value] = {}
+
+        def note(key: str, source: Batch, name: str, whose: int) -> None:
+            if kinds[name] is Kind.CONTESTANT or source.full(source.missing(name))[whose, 0]:
+                return
+            known[key] = self._value(source, name, kinds[name], whose)
+
+        tracked = _tracked_names(solution, phase)
+        for name in (name for name in kinds if name in tracked):
+            public = name not in phase.made or name in view.common
+            if public or name in view.own:
+                note(name, batch, name, seat)
+            if public:
+                note(f"foe.{name}", batch, name, foe)
+        # A foe who sits this turn out still has what they chose or rolled in their last.
+        began = phase.as_it_began(batch)
+        for name in phase.carried & kinds.keys():
+            note(f"foe.{name}", began, name, foe)
+        for loop in getattr(asking, "loops", ()):
+            known[loop] = batch.columns[loop].item()
+        if dice := hand(wanted.step):
+            faces = (self._value(batch, die, Kind.NUMBER, seat) for die in dice)
+            known[wanted.step.name] = " ".join(map(str, faces))
+        return advice.advise(solution, known, seat, view)
+
+    def _solution(self, paused: Paused, field: Sequence[Entrant]) -> Solution:
+        """Best play for these contestants, with the counters that they brought to the bout."""
+        rules = self.rules
         assert rules.best is not None
-        order = [seat, *(other for other in range(len(paused.seated)) if other != seat)]
-        lasting = {name: c.type.kind for name, c in rules.counters.items() if c.carry}
+        sheets = {entrant.name: replace(entrant, orders=()) for entrant in field}
+        carried = {name: c.type.kind for name, c in rules.counters.items() if c.carry}
         seated = [
             replace(
                 sheets[name],
                 tactic=rules.best.name,
-                counters={n: self._value(paused.start, n, kind, s) for n, kind in lasting.items()},
+                counters={n: self._value(paused.start, n, k, seat) for n, k in carried.items()},
             )
-            for s, name in enumerate(paused.seating.names)
+            for seat, name in enumerate(paused.seating.names)
         ]
-        if (key := repr(seated)) not in self._solved:
+        key = repr(seated)
+        if key not in self._solved:
             self._solved[key] = solve(rules, seated)
-        solution = self._solved[key]
-        asking = self.machine.program.instructions[paused.trail[-1][0]]
-        views = (
-            (phase, view)
-            for phase in solution.graph.explorer.phases.values()
-            for view in phase.views.values()
-            if (view.step, view.mask) == (asking.rule, asking.mask)
-        )
-        if not (found := next(views, None)):
-            return None
-        (phase, view), asked = found, dict[str, Value]()
-        kinds = {name: type.kind for name, type in rules.value_types().items()}
-        # The solver has forgotten whatever can no longer matter.
-        states = (game.row for game in solution.graph.games.values() if game.phase is phase)
-        kept = phase.made.union(*(row.columns for row in states))
-        for name, kind in ((name, kind) for name, kind in kinds.items() if name in kept):
-            public = name not in phase.made or name in view.common
-            own = [seat] if name in view.own else []
-            for prefix, whose in zip(("", "foe."), order if public else own, strict=False):
-                if kind is not Kind.CONTESTANT and not batch.full(batch.missing(name))[whose, 0]:
-                    asked[prefix + name] = self._value(batch, name, kind, whose)
-        # A foe who sits this turn out still has what they chose or rolled in their last.
-        began, foe = phase.as_it_began(batch), order[1]
-        for name in phase.carried & kinds.keys():
-            if kinds[name] is not Kind.CONTESTANT and not began.full(began.missing(name))[foe, 0]:
-                asked[f"foe.{name}"] = self._value(began, name, kinds[name], foe)
-        loops = getattr(asking, "loops", ())
-        asked |= {loop: batch.columns[loop].item() for loop in loops}
-        if dice := hand(wanted.step):
-            asked[wanted.step.name] = " ".join(
-                str(self._value(batch, die, Kind.NUMBER, seat)) for die in dice
-            )
-        return advice.advise(solution, asked, seat, view)
+        return self._solved[key]
+
+
+def _find_decision(solution: Solution, asking: Instruction) -> tuple[Phase, Observation] | None:
+    """The solver's record of the decision that is being asked, if it has one."""
+    for phase in solution.graph.explorer.phases.values():
+        for view in phase.views.values():
+            if (view.step, view.mask) == (asking.rule, asking.mask):
+                return phase, view
+    return None
+
+
+def _tracked_names(solution: Solution, phase: Phase) -> set[str]:
+    """The values that the solver keeps in this phase. It drops those that no longer matter."""
+    states = (game.row for game in solution.graph.games.values() if game.phase is phase)
+    return set(phase.made).union(*(row.columns for row in states))

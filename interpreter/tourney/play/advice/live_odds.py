@@ -1,4 +1,9 @@
-"""The odds of a bout, or of the title, from the game as it stands. Orders are left out."""
+"""The odds of a bout, or of the title, from the game as it stands. Orders are left out.
+
+Say Ann leads Bob by 4 points to 1 in a semi-final. For the bout, the odds are worked out exactly
+from that score, or sampled if a ruling is in force or exact odds are refused. For the title, the
+tournament is run many times: finished bouts keep their results, and hers goes on from 4 to 1.
+"""
 
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
@@ -57,17 +62,13 @@ class LiveOdds:
         self.waiting = [entry for own in position.waiting.values() for entry in own]
 
     def bout(self, sides: Sequence[str]) -> Quote:
-        """Of a bout under way, from where it stands; of any other, as if it were next."""
+        """The odds of a bout from where it stands or, if it has not begun, as if it were next."""
         rules, sheets = self.machine.rules, {entrant.name: entrant for entrant in self.field}
         paused = next((p for f, p in self.position.open.items() if f.contestants == sides), None)
         if rules.teams and not rules.teams.together and not paused:
             raise error("conflict", "teams that fight in pairs have odds only bout by bout", PLACE)
-        members = (
-            name for side in sides for name in sheets if self.position.game.sides[name] == side
-        )
-        gone, carried = self.position.referee.gone[0], self._carried()
-        absent = {self.field[number].name for number in gone}
-        names = paused.seating.names if paused else [name for name in members if name not in absent]
+        names = paused.seating.names if paused else self._members(sides)
+        carried = self._carried()
         lasting = [name for name, counter in rules.counters.items() if counter.carry]
         seated = [replace(sheets[n], counters={c: carried[n][c] for c in lasting}) for n in names]
         matchup = Matchup(rules, seated)
@@ -79,6 +80,13 @@ class LiveOdds:
         except TourneyError as refusal:
             sampled = deque(sampled_odds(matchup, _BOUTS, 0), maxlen=1)[0]
             return Quote(dict(sampled.win), _BOUTS, fault=own_fault_in(refusal))
+
+    def _members(self, sides: Sequence[str]) -> list[str]:
+        """The entrants on those sides who are still in the tournament, in order of side."""
+        side_of = self.position.game.sides
+        absent = {self.field[number].name for number in self.position.referee.gone[0]}
+        present = [entrant.name for entrant in self.field if entrant.name not in absent]
+        return [name for side in sides for name in present if side_of[name] == side]
 
     def _under_way(self, paused: Paused, matchup: Matchup) -> Quote:
         midway, fault = open_midway(paused, self.machine), ""
@@ -102,9 +110,10 @@ class LiveOdds:
         seeds = [seed_of(0, run) for run in range(runs)]
         leaving = [entry for entry in self.waiting if isinstance(entry, Leaving)]
         machines = {
-            rules: _Resuming(live, self.field, leaving) for rules, live in game.machines.items()
+            rules: _ResumingMachine(live, self.field, leaving)
+            for rules, live in game.machines.items()
         }
-        referee = _Continuing(game.rules, self.field, *seeds, machine_for=machines.__getitem__)
+        referee = _ResumingReferee(game.rules, self.field, *seeds, machine_for=machines.__getitem__)
         referee.arena.bring([self._carried()] * runs)
         referee.gone = [set(position.referee.gone[0]) for _ in seeds]
         referee.known = position.deciding
@@ -153,7 +162,7 @@ class LiveOdds:
         return was + amount if isinstance(was, Number) and isinstance(amount, Number) else was
 
 
-class _Resuming(TrialMachine):
+class _ResumingMachine(TrialMachine):
     midway: Midway | None = None
     """If it is set, every bout goes on from there."""
 
@@ -175,12 +184,12 @@ class _Resuming(TrialMachine):
         return super().run(program, batch, driver)
 
 
-class _Continuing(Referee):
+class _ResumingReferee(Referee):
     """Gives the results that are known, and fights only the rest."""
 
     known: Mapping[Fixture, Result]
     midway: Mapping[Fixture, Midway] = {}
-    machine: _Resuming
+    machine: _ResumingMachine
 
     def fight(self, fixtures: Sequence[Fixture], worlds: Sequence[int] = ()) -> list[Result]:
         progress.tick()

@@ -31,13 +31,13 @@ from tourney.problems import TourneyError
 
 _PAIRS = 3_000
 _BEYOND_LUCK = 4
-"""In standard deviations."""
+"""How large a lead must be to count, in standard deviations."""
 _KEEPS, _KEPT, _STEP = "@trial keeps", "@trial kept", "@trial step"
 """For each trial: 1 or -1 until the roll is made, what the dice then came to, and at which step."""
 
 
 def better_throw(entry: ThrowTwice, paused: Paused, machine: SteppedMachine) -> Keep | None:
-    """For the roll that `entry` is about. None if neither throw is plainly better.
+    """Which throw to keep for the roll in `entry`. None if neither is plainly better.
 
     Where the roll changes nothing at all, it is the higher.
     """

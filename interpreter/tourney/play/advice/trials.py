@@ -37,7 +37,7 @@ class Midway(NamedTuple):
 
     @property
     def is_ruled(self) -> bool:
-        """Whether the rules alone no longer say how it goes on."""
+        """Whether a ruling still affects the rest of the bout."""
         return bool(self.later or self.held.in_force(self.batch))
 
 
@@ -57,7 +57,7 @@ class TrialMachine(Machine):
         self._midway: Midway | None = None
 
     def from_midway(self, midway: Midway, keys: Column, driver: Driver) -> Batch:
-        """One trial for each of `keys`, in their order, at its end."""
+        """Fights one trial for each of `keys`, and returns the finished trials in that order."""
         program, trials = self._live.program, replace(midway.batch, size=len(keys), notes={})
         trials.columns = trials.columns | {KEY: keys[None], ROW: np.arange(len(keys))[None]}
         for held in midway.held.in_force(trials):
@@ -88,7 +88,7 @@ class TrialMachine(Machine):
     def _ruled(
         self, batch: Batch, entry: FigureRuling, step: Step, midway: Midway, context: Context
     ) -> Batch:
-        """In those trials that are as far round each loop as the bout was."""
+        """Applies the ruling in the trials that are on the loop turns where it was given."""
         counts = zip(self._live.loops.get(step, ()), entry.counts, strict=True)
         there = reduce(both, (batch.columns[loop] == count for loop, count in counts), YES)
         if not anyone(there):

@@ -63,7 +63,7 @@ class Form(NamedTuple):
 
 class Blank(NamedTuple):
     label: str
-    """In a form. With none, the field is only typed in the terminal."""
+    """Its label in a form. With none, the field is only typed in the terminal."""
     among: PickList = PickList.TYPED
     example: str = ""
     optional: bool = False
@@ -95,7 +95,7 @@ class Command:
 
     @classmethod
     def parse(cls, text: str, game: Locator) -> "Command | None":
-        """From what was typed after the verb. None if that is not of the right shape.
+        """Reads the text after the verb. None if that is not of the right shape.
 
         Unless a class says otherwise, the text is its first field.
         """
@@ -105,7 +105,7 @@ class Command:
         return None if text else cls()
 
     def validate(self, game: Locator) -> "Entry | Query":
-        """The entry that it comes to, in its place in the game. Raises Refused if it has none."""
+        """Makes the command's entry, placed in the game. Raises Refused if it cannot."""
         raise NotImplementedError
 
     @classmethod
@@ -114,7 +114,7 @@ class Command:
 
     @classmethod
     def blanks(cls, rules: Ruleset) -> dict[str, Blank]:
-        """Those of its form, by name. A bout's number comes first."""
+        """The blanks of its form, by name. A bout's number comes first."""
         labelled = ((name, each) for name, each in cls._blanks().items() if each.label)
         return dict(sorted(labelled, key=lambda pair: pair[0] != "bout"))
 
@@ -162,7 +162,7 @@ class RulingCommand(Command):
 
     @classmethod
     def parse_words(cls, text: str, game: Locator) -> Self | None:
-        """From the text with its note and any `in BOUT` taken off."""
+        """Reads the text, once its note and any `in BOUT` have been taken off."""
         command = super().parse(text, game)
         return command if isinstance(command, cls) else None
 

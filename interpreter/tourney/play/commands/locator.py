@@ -63,7 +63,7 @@ class Locator:
 
     @property
     def stage(self) -> tuple[Stage, Sequence[str]]:
-        """The one under way, and its field."""
+        """The stage under way, and its field."""
         assert self.position.stage is not None
         return self.position.stage
 
@@ -107,7 +107,7 @@ class Locator:
         return picked(text, self.position.game.sides, "an entrant")
 
     def side(self, text: str) -> str:
-        """A team may go by one of its members."""
+        """The side that `text` names. A member's name stands for their team."""
         game = self.position.game
         name = picked(text, [*game.names, *game.sides], "an entrant")
         return name if name in game.names else game.sides[name]
@@ -119,7 +119,7 @@ class Locator:
         return next((p for _, p in self.position.pauses if who in p.seating.names), None)
 
     def here(self, entry: AnEntry) -> AnEntry:
-        """At the point that their bout has come to. With no name, it is for the one being asked."""
+        """Places the entry where its bout stands now. By default, it is for whoever is asked."""
         paused = self.open_bout(entry.who) or self.paused
         (step, counts), blank = paused.spot, paused.wanted.blank
         return replace(entry, bout=blank.bout, step=step, counts=counts, who=entry.who or blank.who)
@@ -174,7 +174,7 @@ class Locator:
         return replace(entry, from_round=self.position.round)
 
     def from_now(self, entry: AnEntry, lasting: bool = True) -> AnEntry:
-        """From this point of their bout, or from their next. If `lasting`, for all after it too."""
+        """Places the entry in their current bout, or their next. If `lasting`, later ones too."""
         if not self.position.paused:
             raise Refused("Every bout is over.")
         placed, paused, round = self.placed(entry), self.open_bout(entry.who), self.position.round

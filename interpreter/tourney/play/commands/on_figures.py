@@ -182,7 +182,7 @@ def _read(field: Field, text: str, secret: bool, game: Locator) -> str:
 
 
 def _player(name: str, game: Locator) -> str:
-    """In the spelling that they already have, if they are playing."""
+    """A player's name, in its existing spelling if they are already playing."""
     known = {fold(entrant.player): entrant.player for entrant in game.position.entrants()}
     return "" if names_no_player(name) else known.get(fold(name), tidy(name))
 

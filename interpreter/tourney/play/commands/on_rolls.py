@@ -41,7 +41,7 @@ OnARoll = TypeVar("OnARoll", bound=RollRuling)
 _THROWS = dict.fromkeys(("high", "higher", "highest"), Keep.HIGHER)
 _THROWS |= dict.fromkeys(("low", "lower", "lowest"), Keep.LOWER)
 _LONGEST_NAME = 9
-"""In words."""
+"""The most words that a name can have."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -184,7 +184,7 @@ class RerollAfterwards(Reroll):
 
 
 def _closed_up(text: str) -> str:
-    """`+ 2` is `+2`."""
+    """Removes the space after a sign, so that `+ 2` becomes `+2`."""
     return re.sub(r"(?<=[+\-−]) (?=[\dd])", "", text)
 
 

@@ -95,7 +95,7 @@ class EnterLate(RulingCommand):
 
     @classmethod
     def blanks(cls, rules: Ruleset) -> dict[str, Blank]:
-        """A set for each member of a team."""
+        """The form's blanks, repeated for each member of a team."""
         columns = rules.columns.attributes.items()
         example = ", ".join(f"{n}={c.default}" for n, c in columns if c.kind is Kind.NUMBER)[:40]
         found = {"team": Blank("Team")} if rules.teams else {}
@@ -172,7 +172,7 @@ def _admitted(late: Sequence[Entrant], position: Position) -> str:
 
 
 def _places(entry: LateEntry, position: Position) -> Iterator[LateEntry]:
-    """Joining the stage as it stands, having it drawn again, or waiting for the next."""
+    """The ways in: join the stage as it stands, draw it again, or wait for the next."""
     assert position.stage is not None
     stage, stages = position.stage[0], position.game.rules.stages
     played = any(fixture.stage == stage.name for fixture in position.played())

@@ -28,7 +28,7 @@ from tourney.problems import Refused
 from tourney.spelling import fold
 
 _LONGEST_NAME = 9
-"""In words."""
+"""The most words that a name can have."""
 
 
 @dataclass(frozen=True, kw_only=True)

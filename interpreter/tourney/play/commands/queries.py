@@ -118,7 +118,7 @@ class OddsOfPairing(Query):
 
 
 def _bout_among(names: tuple[str, ...], game: Locator) -> tuple[str, ...]:
-    """In the order in which they are drawn, if they are. One name stands for their whole bout."""
+    """The sides of a bout, in drawn order if it is drawn. One name gives their whole bout."""
     sides = tuple(map(game.side, names))
     if len(set(sides)) < len(sides):
         raise Refused("Name different entrants.")

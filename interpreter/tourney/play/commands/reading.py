@@ -133,7 +133,7 @@ def _check_the_gm(verb: str, game: Locator) -> None:
 
 
 def _names_an_option(line: str, game: Locator) -> bool:
-    """An option that has a command's name is meant before the command."""
+    """Whether the line names a choice on offer, which wins over a command of that name."""
     paused = game.position.paused
     if not (paused and may_answer(paused, game.by)):
         return False

@@ -15,7 +15,7 @@ from tourney.model.ruleset import Ruleset
 from tourney.play.entries.ruled_bout import RuledBout
 
 FORMAT = 4
-"""Of a save. `migrations` reads the earlier ones."""
+"""The version of the save format. `migrations` reads the earlier ones."""
 END = "@end"
 """In place of a step: once the bout's steps are over, and before it is judged."""
 CUT = "@cut"
@@ -116,7 +116,7 @@ class Recorded(Entry):
     """An entry that is listed in the game's report, with its note."""
 
     def told(self) -> str:
-        """Without the note."""
+        """The entry in words, without its note."""
         raise NotImplementedError
 
     def describe(self) -> str:

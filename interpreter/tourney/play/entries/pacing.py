@@ -106,7 +106,7 @@ def _listed(text: str) -> tuple[str, ...]:
 
 @dataclass(frozen=True, kw_only=True)
 class Orders(Recorded):
-    """Replaces all that an entrant has left."""
+    """Replaces an entrant's unused orders."""
 
     kind = "orders"
     is_carried_out = True

@@ -90,7 +90,7 @@ class RuledBout:
             self._restart_counters()
 
     def change(self, how: type[Set] | type[Add], name: str, text: str) -> None:
-        """Of a counter or a value. Nothing is added to a value that has not been made."""
+        """Sets or adds to a counter or a value. Adding to a missing value does nothing."""
         field, unmade = field_for(self.rules, name), self.batch.missing(name) & self.seats
         if not field or (how is Add and unmade.any()):
             return

@@ -296,7 +296,7 @@ class LateEntry(Ruling):
         lambda rows: [dict(row) for row in rows],
         lambda rows: tuple(tuple(row.items()) for row in rows),
     )
-    """Each who comes, with the columns that were given."""
+    """Each late entrant, with the columns that were given."""
 
     def told(self) -> str:
         return f"{self.who} enters late, in {self.stage.replace('_', ' ')}"

@@ -1,4 +1,9 @@
-"""The driver that takes players' dice and choices from the journal, and stops where it has none."""
+"""The driver that takes players' dice and choices from the journal, and stops where it has none.
+
+Say Ann, who has a player, must roll `attack`. If the journal has her `TypedDice` for that step and
+turn, its faces are used. If not, `NeedsEntry` is raised with a blank entry for the table to fill
+in. Bob has no player, so his dice come from the seed and his choices from his tactic.
+"""
 
 import re
 from collections import defaultdict
@@ -66,14 +71,17 @@ class _Hand:
 
 
 class Answers:
-    """Without `asks`, it never stops. `best` is the code of that tactic, if anyone may have it."""
+    """The driver for one bout. Without `asks`, it never stops for an entry.
+
+    `best` is the codec's number for the tactic `best`, or None if nobody can have that tactic.
+    """
 
     def __init__(
         self, bout: str, seating: Seating, entries: Sequence[Entry], asks: bool, best: int | None
     ) -> None:
         self.bout, self.seating, self.asks, self.best = bout, seating, asks, best
         self.missing: Callable[[NeedsEntry], None] = _stop
-        """If this returns, the dice are rolled and the tactic chooses."""
+        """Called when an entry is lacking. If it returns, the seed or the tactic answers."""
         self.favouring_low: Column = NO
         """The seats for which keeping the lower of this roll's two throws is called advantage."""
         self.repeating = False
@@ -111,7 +119,7 @@ class Answers:
                 self._void = max(self._void, at)
 
     def reveal(self, step: Step) -> None:
-        """From here on, everyone's choices may have been made on what that step rolled."""
+        """Once a step is revealed, a secret reroll in it voids everyone's earlier choices."""
         shown = [key for key in self._hidden_void if key[0] == step.name]
         self._void = max([self._void, *map(self._hidden_void.pop, shown)])
 
@@ -174,8 +182,9 @@ class Answers:
                 refusal = _refusal(throw, hand.faces, count, sides, twice)
             if self.will_ask(seat, rolls=True) and (refusal or not entry):
                 dice = _described(throw, batch, seat, count, sides, number)
-                shown = range(1 + throw.shift, 1 + throw.shift + sides), count * (1 + twice)
-                self.missing(NeedsEntry(blank, throw.step, seat, batch, refusal, dice, *shown))
+                shows = range(1 + throw.shift, 1 + throw.shift + sides)
+                most = 2 * count if twice else count
+                self.missing(NeedsEntry(blank, throw.step, seat, batch, refusal, dice, shows, most))
             hand.entries += 1
             hand.automatic = bool(refusal) or not hand.faces
         faces, hand.faces = hand.faces[:count], hand.faces[count:]
@@ -204,7 +213,8 @@ class Answers:
         self, blank: Answer, batch: Batch, question: Question, picks: Column, seat: int
     ) -> None:
         step, by_gm = question.step, question.decision.by_gm
-        if not (self.asks and self.seating.attended if by_gm else self.will_ask(seat)):
+        is_asked = (self.asks and self.seating.attended) if by_gm else self.will_ask(seat)
+        if not is_asked:
             order = "" if by_gm else self.seating.skipping.get(blank.who)
             if order and (pick := ordered(order, question, seat)) is not None:
                 picks[seat] = pick
@@ -235,7 +245,7 @@ class Answers:
 
 
 def as_called(throw: Throw, favouring_low: Column) -> Throw:
-    """For putting into words: its `edge` is then 1 for advantage, whichever throw that keeps."""
+    """The throw as it is described: `edge` is 1 for advantage, even if the lower is kept."""
     if throw.edge is None:
         return throw
     return replace(throw, edge=np.where(favouring_low, -throw.edge, throw.edge))
@@ -252,9 +262,10 @@ def _has_more(throw: Throw, batch: Batch, seat: int, number: int) -> bool:
 
 
 def _refusal(throw: Throw, faces: list[int], count: int, sides: int, twice: bool) -> str:
-    if faces and len(faces) not in (count, count * (1 + twice)):
+    most = 2 * count if twice else count
+    if faces and len(faces) not in (count, most):
         given = f"{len(faces)} {'die' if len(faces) == 1 else 'dice'}"
-        return f"That is {given}, and the roll takes {count * (1 + twice)}."
+        return f"That is {given}, and the roll takes {most}."
     if 0 in faces and sides in (10, 100):
         return f"A d{sides} cannot show 0. If that is its highest face, type {sides}."
     return next((f"A {why}." for face in faces if (why := cannot_show(throw, sides, face))), "")
@@ -267,6 +278,11 @@ def _described(throw: Throw, batch: Batch, seat: int, count: int, sides: int, nu
         return f"{dice} again"
     if edge:
         why = "advantage" if edge > 0 else "disadvantage"
-        times = "a second time" if number else "twice" * _has_more(throw, batch, seat, number)
-        return f"{dice} {times or 'a first time'}, for {why}"
+        if number:
+            times = "a second time"
+        elif _has_more(throw, batch, seat, number):
+            times = "twice"
+        else:
+            times = "a first time"
+        return f"{dice} {times}, for {why}"
     return dice

@@ -1,4 +1,9 @@
-"""Fights one bout an instruction at a time, with its entries and the GM's rulings."""
+"""Fights one bout an instruction at a time, with its entries and the GM's rulings.
+
+Say the entries are Ann's `attack` roll of 12, and a ruling that was given at her `damage` step.
+The replay answers `attack` with the 12, and carries out the ruling as `damage` begins. No entry
+gives the damage dice, so it raises `Paused`, which says what the table must be asked for.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -51,7 +56,7 @@ from tourney.play.replay.pace import Seating
 
 @dataclass(frozen=True)
 class BoutEntries:
-    """All that bears on one bout, apart from how it starts."""
+    """The script of one bout: its entries, and where it stops to ask for more."""
 
     entries: tuple[Entry, ...] = ()
     opening: tuple[Entry, ...] = ()
@@ -104,7 +109,7 @@ def name_of(key: int) -> str:
 
 
 class SteppedMachine(Machine):
-    """Knows its program well enough to stop anywhere in it."""
+    """A machine with the facts about its program that are needed to pause and resume a bout."""
 
     def __init__(self, rules: Ruleset, entrants: Sequence[Entrant], solving: set[str]) -> None:
         """`solving` are those who will be given the tactic `best` along the way."""
@@ -204,16 +209,16 @@ class BoutReplay:
 
     def _take_entries(self) -> None:
         # A correction can end the bout short of a ruling's step. The ruling still holds.
-        late = walk(self.machine.rules.afterwards) if self.spot[0] == END else None
-        to_come = late and {rule.name for rule in late}
+        at_end = self.spot[0] == END
+        to_come = {rule.name for rule in walk(self.machine.rules.afterwards)} if at_end else set()
         for entry in list(self.pending):
-            if entry.spot == self.spot or (to_come is not None and entry.step not in to_come):
+            if entry.spot == self.spot or (at_end and entry.step not in to_come):
                 self.pending.remove(entry)
                 self.rulings.append((len(self.trail), entry))
                 self._take(entry)
 
     def _stop_if_wanted(self, fire: Instruction) -> None:
-        """Before a bout that waits for the GM, and at each step of one that is being watched."""
+        """Pauses before a bout that waits for the GM, and at each step of a watched one."""
         step = fire.rule
         if not (self.script.asks and isinstance(step, Step)) or self.spot in self.passed:
             return
@@ -260,7 +265,7 @@ class BoutReplay:
                 )
 
     def _counted(self, before: Batch) -> bool:
-        """Whether a counter has changed, which is what it means for something to happen."""
+        """Whether a counter has changed since `before`. That ends any skipping."""
         was, now = before.columns, self.batch.columns
         replaced = (name for name in self.context.counters if was[name] is not now[name])
         return any(anyone(was[name] != now[name]) for name in replaced)

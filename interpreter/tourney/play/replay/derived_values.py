@@ -1,4 +1,8 @@
-"""What a bout works out from a roster column, and so must follow when the GM changes one."""
+"""Recomputes the values that depend on a roster column, when the GM changes it during a bout.
+
+Say a step has set `guard: skill + 10`, and the GM then raises `skill` from 2 to 4. `guard` goes
+from 12 to 14. A roll of `d20 + skill` that has already been made stays as it was.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -28,7 +32,7 @@ def _spreading(rules: Ruleset, names: set[str], barred: set[str]) -> set[str]:
 
 
 def derived(rules: Ruleset, column: str) -> set[str]:
-    """The column, and the values made from it. Counters and what dice have decided are history."""
+    """The column, and the values made from it. Counters and results of dice are left out."""
     rolling = [step for step in rules.every_step() if step.roll]
     rolled = {name for s in rolling for name in (s.decision.names if s.decision else [s.rolled])}
     rolled |= {form(name) for name in rolled for form in (natural, pool_of)}

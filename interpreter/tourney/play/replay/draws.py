@@ -34,7 +34,7 @@ def draw_by(entries: Sequence[Entry]) -> Draw:
 
 
 def _meeting(runner: StageRunner, field: list[str], one: str, other: str) -> list[str]:
-    """The seeding, with as few swaps as make the two meet at once."""
+    """The seeding, with the fewest swaps that make the two meet in the first round."""
     if one not in field or other not in field:
         return field
     first_round = Rounds(conduct([runner.stage], field, runner.seed)).fixtures

@@ -106,14 +106,20 @@ class HeldRulings:
             skipped = isinstance(done, Otherwise)
             skipped &= Quirk.SPENT_ON_OTHERWISE not in held.entry.quirks
             found += self._due(held, done, batch, held.entry.name in made and not skipped)
-        found += self.edges(done, batch) if isinstance(done, Total) else ()
-        for held in () if rerolled or isinstance(done, Otherwise) else self._held:
-            replaced = np.isin(self._state(held, batch), [self._code(name) for name in made])
-            self._move(held, batch, replaced & by_row(self._seats_of(held, done, batch)), _SPENT)
+        if isinstance(done, Total):
+            found += self.edges(done, batch)
+        if not rerolled and not isinstance(done, Otherwise):
+            self._spend_replaced(done, made, batch)
         for held, seats, _ in found:
             name = done.rule.rolled if isinstance(done, Total) else held.entry.name
             self._move(held, batch, by_row(seats), self._on(held.entry, name))
         return found
+
+    def _spend_replaced(self, done: Instruction, made: Collection[str], batch: Batch) -> None:
+        """A ruling is spent once the value that it was on has been made afresh."""
+        for held in self._held:
+            replaced = np.isin(self._state(held, batch), [self._code(name) for name in made])
+            self._move(held, batch, replaced & by_row(self._seats_of(held, done, batch)), _SPENT)
 
     def _due(self, held: Held, at: Instruction, batch: Batch, named: bool) -> Iterator[Due]:
         state, seats = self._state(held, batch), self._seats_of(held, at, batch)

@@ -19,7 +19,7 @@ class LiveField:
         self._seat(set())
 
     def amended(self, late: Sequence[Entrant], solving: set[str]) -> Self:
-        """With more entrants, and with those named who will be given the tactic `best`."""
+        """This field with late entrants added, and the names of those who will play `best`."""
         more = copy(self)
         more.roster, more.field = [*self.roster, *late], [*self.field, *late]
         more._seat(solving)

@@ -1,4 +1,10 @@
-"""Fights each bout by what the journal says of it, and remembers how it went."""
+"""Fights each bout with its entries from the journal, and caches the result.
+
+Say a round has four bouts, and only Ann's has a player in it. The other three have no script, so
+they are fought at full speed. Hers is fought an instruction at a time by a `BoutReplay`, which
+raises `Paused` at her first roll. Once she has typed it, the tournament is replayed: bouts whose
+inputs are unchanged come from the cache, and hers is fought again with one more entry.
+"""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -80,7 +86,7 @@ class LiveMachine(SteppedMachine):
             raise NotBegun
         state.starts |= {name: (batch, row) for row, name in enumerate(names)}
         state.machines |= dict.fromkeys(names, proxy(self))
-        end, solved = self._recalled(batch, scripts, driver, watch)
+        end, solved = self._fight_cached(batch, scripts, driver, watch)
         state.solved += solved
         return end
 
@@ -89,7 +95,7 @@ class LiveMachine(SteppedMachine):
     ) -> Batch:
         return super().run(program, batch, driver, watch)
 
-    def _recalled(
+    def _fight_cached(
         self,
         batch: Batch,
         scripts: tuple[BoutEntries | None, ...],
@@ -102,7 +108,7 @@ class LiveMachine(SteppedMachine):
         if not any(scripts):
             ended: _Ended = super().run(self.program, batch, driver, watch), ()
         elif len(scripts) == 1 and scripts[0]:
-            ended = self._followed(batch, scripts[0], watch, known)
+            ended = self._fight_scripted(batch, scripts[0], watch, known)
         else:
             ended = self._one_by_one(batch, scripts, driver, watch)
         self._ends[known] = ended
@@ -111,7 +117,7 @@ class LiveMachine(SteppedMachine):
     def _causes(self, batch: Batch, scripts: tuple[BoutEntries | None, ...]) -> object:
         return scripts, *(batch.full(batch.columns[name]).tobytes() for name in self._inputs)
 
-    def _followed(
+    def _fight_scripted(
         self, batch: Batch, script: BoutEntries, watch: Watcher | None, known: object
     ) -> _Ended:
         key = batch.columns[KEY].item(), type(script)
@@ -138,49 +144,61 @@ class LiveMachine(SteppedMachine):
     ) -> _Ended:
         plain = [row for row, script in enumerate(scripts) if not script]
         ends, solved, waiting = [], list[Entry](), list[Paused]()
-        for rows in filter(None, (plain, *([r] for r, each in enumerate(scripts) if each))):
+        # The bouts with no script are fought together, and then each of the others by itself.
+        groups = [plain] if plain else []
+        groups += [[row] for row, script in enumerate(scripts) if script]
+        for rows in groups:
             own = tuple(scripts[row] for row in rows)
             if waiting and not (self.state.stops.side_by_side or (own[0] and own[0].entries)):
                 continue
             try:
-                end, more = self._recalled(batch.take(np.array(rows)), own, driver, watch)
+                end, more = self._fight_cached(batch.take(np.array(rows)), own, driver, watch)
             except Paused as paused:
                 waiting.append(replace(paused))
                 continue
             ends.append(end.copy())
-            ends[-1].columns[ROW], solved = np.array([rows]), [*solved, *more]
+            ends[-1].columns[ROW] = np.array([rows])
+            solved += more
         if waiting:
             raise replace(waiting[0], beside=waiting[1:])
         done = join(ends)
         return done.take(done.columns[ROW][0].argsort()), solved
 
     def script_for(self, bout: str, batch: Batch, row: int) -> BoutEntries | None:
-        """What bears on the bout in that row. None if nothing does."""
-        state = self.state
-        if bout not in state.scripts:
+        """The entries and stops that apply to the bout in that row. None if there are none."""
+        scripts = self.state.scripts
+        if bout not in scripts:
             seating = batch.full(batch.columns[ENTRANT])[:, row].tolist()
-            seated = [self.entrants[number] for number in seating]
-            names, entries = {entrant.name for entrant in seated}, state.by_bout.get(bout, [])
-            due = (e for e in state.waiting if e.from_round <= state.round)
-            opening = [entry for entry in due if not entry.who or entry.who in names]
-            if spent := [id(e) for e in opening if not e.lasts(self.rules)]:
-                state.waiting = [entry for entry in state.waiting if id(entry) not in spent]
-            asks = state.stops.asks(bout, state.round)
-            waits = asks and state.stops.waits(names, state.round)
-            ruled = any(entry.who for entry in opening)
-            played = ruled or any(entrant.player for entrant in seated)
-            attended = waits or (asks and played and Seating(seated, opening).attended)
-            # A forfeit need not wait its turn.
-            leaving = (e for e in opening if isinstance(e, Leaving))
-            if attended and all(Quirk.FORFEIT_WAITS in e.quirks for e in leaving):
-                state.attended.add(bout)
-            needed = entries or ruled or attended or names & self.perfect
-            # Once it has begun, a pause makes no difference to it.
-            waits = waits and not any(entry.begins_bout for entry in entries)
-            state.scripts[bout] = (
-                BoutEntries((*entries,), (*opening,), asks, waits) if needed else None
-            )
-        return state.scripts[bout]
+            scripts[bout] = self._new_script(bout, [self.entrants[number] for number in seating])
+        return scripts[bout]
+
+    def _new_script(self, bout: str, seated: list[Entrant]) -> BoutEntries | None:
+        state = self.state
+        names = {entrant.name for entrant in seated}
+        entries = state.by_bout.get(bout, [])
+        opening = self._take_waiting_rulings(names)
+        asks = state.stops.asks(bout, state.round)
+        waits = asks and state.stops.waits(names, state.round)
+        ruled = any(entry.who for entry in opening)
+        played = ruled or any(entrant.player for entrant in seated)
+        attended = waits or (asks and played and Seating(seated, opening).attended)
+        if attended and not _forfeited_at_once(opening):
+            state.attended.add(bout)
+        if not (entries or ruled or attended or names & self.perfect):
+            return None
+        # A pause does not hold up a bout that has already begun.
+        waits = waits and not any(entry.begins_bout for entry in entries)
+        return BoutEntries(tuple(entries), tuple(opening), asks, waits)
+
+    def _take_waiting_rulings(self, names: set[str]) -> list[Entry]:
+        """The waiting rulings for a bout between `names`. Those that do not last are used up."""
+        state = self.state
+        due = (entry for entry in state.waiting if entry.from_round <= state.round)
+        opening = [entry for entry in due if not entry.who or entry.who in names]
+        spent = [id(entry) for entry in opening if not entry.lasts(self.rules)]
+        if spent:
+            state.waiting = [entry for entry in state.waiting if id(entry) not in spent]
+        return opening
 
     def start_of(self, bout: str) -> tuple["LiveMachine", Batch, BoutEntries]:
         """What is needed to fight it again by itself."""
@@ -190,7 +208,7 @@ class LiveMachine(SteppedMachine):
         return self.state.machines[bout], start, script
 
     def causes_of(self, bout: str) -> object:
-        """While this stays the same, so does the bout."""
+        """The bout's cache key: its script, dice seed, entrants and carried counters."""
         _, start, script = self.start_of(bout)
         return self._causes(start, (script,))
 
@@ -204,19 +222,26 @@ class LiveMachine(SteppedMachine):
         return script.follower(machine, start, watch)
 
     def events(self, bout: str) -> tuple[Event, ...]:
-        """As far as it has come, secrets and all."""
+        """The bout's events so far, including the secret ones."""
         recorder = Recorder(self.state.machines[bout], 1)
         with suppress(Paused):
             self.follower(bout, recorder).run()
         return recorder.events(0)
 
     def is_over(self, bout: str) -> bool:
-        """False too for one that a ruling has put off or cancelled."""
+        """Whether the bout reached its end. False if a ruling has put it off or cancelled it."""
         with suppress(Paused):
             return bout in self.state.starts and bool(self.follower(bout).run())
         return False
 
     def last_rolls(self, bout: str) -> Mapping[str, Spot]:
         """Where each contestant made their last roll in a finished bout."""
-        (follower := self.follower(bout)).run()
+        follower = self.follower(bout)
+        follower.run()
         return follower.answers.rolls
+
+
+def _forfeited_at_once(opening: Sequence[Entry]) -> bool:
+    """Whether someone leaves as the bout starts, so that it need not wait its turn."""
+    leaving = (entry for entry in opening if isinstance(entry, Leaving))
+    return any(Quirk.FORFEIT_WAITS not in entry.quirks for entry in leaving)

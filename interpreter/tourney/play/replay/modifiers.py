@@ -23,12 +23,12 @@ _SPAN = Span.of(Scalar("ruling", PLACE))
 
 
 def signed_dice(text: str) -> Dice | None:
-    """`+d4`, `-d4` or `2d6+1`."""
+    """Reads dice such as `+d4`, `-d4` or `2d6+1`. None if the text is not dice."""
     return as_dice(("0" if text[:1] in "+-−–" else "0+") + text, PLACE)
 
 
 def with_edges(throw: ThrowDice) -> ThrowDice:
-    """The GM's ruling is one more reason to throw twice, so it cancels and does not stack."""
+    """The throw with the GM's advantage or disadvantage. These cancel out, and never stack."""
 
     def either(kept: Keep, usual: Expr | None) -> Expr:
         given = Read(YES_NO, _SPAN, KEEPING[kept])

@@ -67,10 +67,8 @@ def ahead(paused: Paused, program: Program) -> Iterator[Ahead]:
 
 def next_roll(entry: RollRuling, paused: Paused, machine: SteppedMachine) -> NextRoll | None:
     """None if no such roll is still to come."""
-    seat, (start, batch) = (
-        paused.seating.names.index(entry.who),
-        step_start(paused, machine.program),
-    )
+    seat = paused.seating.names.index(entry.who)
+    start, batch = step_start(paused, machine.program)
     fire = machine.program.instructions[start]
     takes_it = bool(batch.full(batch.columns[fire.mask])[seat, 0])
     for at, instruction, counts in ahead(paused, machine.program):

@@ -25,7 +25,7 @@ class Stops:
         self._all = 0
         self._rounds: dict[int, int] = {}
         self._bouts: dict[str, tuple[int, bool]] = {}
-        """Each of these has an entry's place in the journal, so that the latest entry holds."""
+        """These three hold positions in the journal, so that the latest entry overrides others."""
         self.pauses: list[Pause] = []
         self.side_by_side = False
         for at, entry in enumerate(entries, 1):
@@ -54,7 +54,7 @@ class Stops:
 
 
 class Seating:
-    """Those in one bout, with who plays each as of now, and what each is asked for."""
+    """The contestants in one bout, their current players, and what each is asked for."""
 
     def __init__(self, seated: Iterable[Entrant], entries: Iterable[Entry] = ()) -> None:
         self.seated = list(seated)

@@ -35,7 +35,7 @@ class Position:
     inherited: Sequence[Entry] = ()
     """What holds from the set-up, or from a festival's earlier contests."""
     bouts: list[Bout] = field(default_factory=list)
-    """Those that are over, in the order of their numbers."""
+    """The finished bouts, in the order of their numbers."""
     numbers: dict[Fixture, int] = field(default_factory=dict)
     """Each bout is given its number as its round is drawn."""
     rounds: dict[Fixture, int] = field(default_factory=dict)
@@ -45,9 +45,9 @@ class Position:
     fixtures: list[Fixture] = field(default_factory=list)
     """All the bouts of the round that is waiting."""
     coming: list[Fixture] = field(default_factory=list)
-    """Those of them that are not over. The first is being fought."""
+    """The `fixtures` that are not over. The first is being fought."""
     open: dict[Fixture, Paused] = field(default_factory=dict)
-    """Those of them that have been taken as far as they can go."""
+    """The bouts in `coming` that have been started, and are waiting for an entry."""
     solved: Sequence[Entry] = ()
     """The choices of `best` that are to be added to the journal."""
     record: TournamentRecord = field(init=False)
@@ -168,7 +168,7 @@ def _settings(entries: Iterable[Entry]) -> list[ValueSet]:
 def recast(
     entrants: Iterable[Entrant], entries: Iterable[Entry], columns: Mapping[str, Field]
 ) -> list[Entrant]:
-    """With each `set` of a player, a tactic or one of `columns` carried out."""
+    """The entrants after each `set` of a player, a tactic or one of `columns`."""
     found = {entrant.name: entrant for entrant in entrants}
     for e in (entry for entry in _settings(entries) if entry.who in found):
         old = found[e.who]
@@ -184,7 +184,7 @@ def recast(
 
 
 def results(position: Position) -> dict[Fixture, object]:
-    """Each finished bout's, in a form that can be compared from one replay to another."""
+    """Each finished bout's result, in a form that can be compared between replays."""
     return {bout.fixture: bout.result[:5] for bout in position.bouts}
 
 

@@ -33,7 +33,7 @@ _MENDED_IN = {
     Quirk.ASKS_ONE_THROW: 4,
     Quirk.REROLL_ASKS_ALL: 4,
 }
-"""The first format whose rulings are without each quirk."""
+"""For each quirk, the first save format that no longer has it."""
 _BYE_IN_POINTS = {"walkover_points": "0", "walkover_adds_to": "points"}
 _STAGES_BEFORE_4 = {
     **dict.fromkeys(("swiss", "roundrobin", "pools"), _BYE_IN_POINTS),
@@ -43,7 +43,7 @@ _STAGES_BEFORE_4 = {
 
 
 def setup_from(saved: dict[str, Any]) -> dict[str, Any]:
-    """The file is left as it is."""
+    """A saved set-up in today's form. The file is not changed."""
     if saved["tourney_save"] >= 4:
         return saved
     if saved["tourney_save"] == 1:

@@ -26,7 +26,7 @@ _LOCKS_BAR_READING = sys.platform == "win32"
 
 
 class SaveFile:
-    """It is locked until it is closed."""
+    """An open save, which is locked against other programs until it is closed."""
 
     def __init__(self, name: str) -> None:
         self.name, self._path = name, Path(name).absolute()

@@ -43,9 +43,9 @@ class StoryView:
     """A bout's account. It is the same object for as long as the bout does not change."""
 
     events: Sequence[Event]
-    """Its whole steps."""
+    """The events of its finished steps."""
     settled: Sequence[Event]
-    """What the viewer's own have rolled and chosen in the step that still waits for others."""
+    """The rolls and choices of the viewer's contestants, in a step that waits for others."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class ScreenView(NamedTuple):
 
 
 class ScreenViews:
-    """One moment of a game at the table. Like `Views`, it has the GM's floor and the players'."""
+    """One moment of a game at the table. It has the GM's state and the players' state."""
 
     def __init__(self, views: Views, cache: Snapshots) -> None:
         self.views, journal = views, views.journal

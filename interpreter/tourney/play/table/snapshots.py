@@ -1,4 +1,8 @@
-"""A bout as it stands, with everything that can be asked in it at the same time."""
+"""A bout as it stands, with everything that can be asked in it at the same time.
+
+Say Ann and Bob both roll `attack`. A plain replay would stop at Ann's missing dice. Here it makes
+her dice up and goes on, so that Bob is asked too. It stops before anything reads the made-up dice.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,17 +27,17 @@ from tourney.problems import TourneyError
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """It holds every contestant's secrets."""
+    """A bout as it stands. It holds every contestant's secrets, so filter it before showing it."""
 
     seated: Sequence[Entrant]
     events: Sequence[Event]
     pauses: Sequence[Paused]
     """One for each contestant who can be asked now. There are none once it is over."""
     ahead: Sequence[Event]
-    """With the rest of this step's rolls and choices. Those still to be asked for are made up."""
+    """`events` and the rest of this step's rolls and choices, with missing answers made up."""
     counters: Sequence[Mapping[str, Value]]
     left: Sequence[bool]
-    """Both are by seat, as everyone may know them."""
+    """`counters` and `left` are by seat, and hold only what is public."""
     stories: dict[object, Any] = field(default_factory=dict)
     """Its account for each viewer who has asked, kept for as long as it is."""
 
@@ -94,7 +98,7 @@ class _Lookahead:
         return None
 
     def _real_rolls(self) -> dict[str, Spot]:
-        """Each contestant's latest, leaving out those that were made up."""
+        """Each contestant's latest roll, leaving out those that were made up."""
         names, latest = self.bout.seating.names, self.bout.answers.rolls
         earlier = {names[seat]: each.rolls for seat, each in self.pauses.items()}
         found = ((who, earlier.get(who, latest).get(who)) for who in names)

@@ -1,7 +1,8 @@
 """The bouts that a table's screens show, and the tickets that make each entry count only once.
 
-A ticket stands for what a control was about when it was drawn. It is worked out from the journal,
-so it outlasts a restart. It is good only until that thing changes, or is acted on.
+A ticket is a hash of the question or state that a control was drawn for. Say Ann's screen asks for
+her `attack` roll, and she presses the button twice. The first press adds an entry, which changes
+the hash, so the second matches no ticket. Tickets come from the journal, and so survive a restart.
 """
 
 from collections import Counter
@@ -34,7 +35,7 @@ class VisibleBout:
     """A bout or, where teams fight in pairs, one pair's."""
 
     position: Position
-    """That of its contest."""
+    """The position of the contest that the bout is in."""
     fixture: Fixture
     leg: int
     snapshot: Snapshot
@@ -43,17 +44,15 @@ class VisibleBout:
 
     @cached_property
     def id(self) -> str:
-        """It owes nothing to the bout's key, which would give the dice away."""
+        """An id for screens. It is not made from the bout's key, which would reveal the dice."""
         contest = self.position.contest
-        return fingerprint(contest and contest.name, self.fixture[:4], self.leg)
+        return fingerprint(contest.name if contest else None, self.fixture[:4], self.leg)
 
 
 class TableState:
     def __init__(self, position: Position, journal: Sequence[Entry], cache: Snapshots) -> None:
-        self.position, self._typed = (
-            position,
-            sum(not isinstance(entry, BestChoice) for entry in journal),
-        )
+        self.position = position
+        self._typed = sum(not isinstance(entry, BestChoice) for entry in journal)
         machine = position.machine
         self.open = [
             VisibleBout(position, fixture, leg, cache.of(machine, name))
@@ -62,7 +61,7 @@ class TableState:
         ]
         self.over = [
             VisibleBout(where, bout.fixture, leg, cache.of(where.machine, name), bout)
-            for where, bout in _lately(position)
+            for where, bout in _recent_bouts(position)
             for leg, name in enumerate(bouts_in(bout))
         ]
         """The latest come last."""
@@ -82,7 +81,7 @@ class TableState:
         return next(found, self.position)
 
     def questions(self, staged: VisibleBout, viewer: Who) -> Iterator[tuple[str, Position]]:
-        """Each that the viewer may answer in a bout: its ticket, and the game with that one up."""
+        """For each question that the viewer may answer: its ticket, and the game asking it."""
         for paused in staged.snapshot.pauses:
             if may_answer(paused, viewer):
                 there = self.position.at(staged.fixture, paused)
@@ -98,16 +97,16 @@ class TableState:
         )
 
     def ticket(self, viewer: Who, staged: VisibleBout | None = None) -> str:
-        """For a ruling or the like, in that bout or the whole game. Answers leave it as it is."""
+        """The ticket for a ruling in that bout, or in the game. Answers do not change it."""
         made = self._others
         if not sees_all(viewer):
             own = self.position.played_by(viewer)
             made = [e for e in made if e.who in own and (isinstance(e, Orders) or not e.secret)]
-        return fingerprint(len(made), staged and staged.id)
+        return fingerprint(len(made), staged.id if staged else None)
 
     def strict_ticket(self, staged: VisibleBout | None = None) -> str:
-        """Any entry at all ends it. It is for an undo, and for whatever the GM types."""
-        return fingerprint("strict", self._typed, staged and staged.id)
+        """The ticket for an undo or a line that the GM types. Any new entry changes it."""
+        return fingerprint("strict", self._typed, staged.id if staged else None)
 
     def redeem(self, ticket: str, viewer: Who) -> Position | None:
         """The game with the ticket's bout or question up, if the ticket is still good."""
@@ -124,7 +123,7 @@ class TableState:
                 yield self.strict_ticket(staged), there
 
 
-def _lately(now: Position) -> list[tuple[Position, Bout]]:
+def _recent_bouts(now: Position) -> list[tuple[Position, Bout]]:
     """Finished bouts that the table had a hand in, and finals, in the order that they ended."""
     found: list[tuple[Position, Bout]] = []
     for position in (*now.earlier[-1:], now):

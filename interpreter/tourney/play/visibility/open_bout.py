@@ -53,7 +53,7 @@ _FLOW = (Enter, Open, Again, Peek)
 
 @dataclass(frozen=True, kw_only=True)
 class OpenEntries(BoutEntries):
-    """Those of a bout that a secret ruling bears on."""
+    """The script of a bout that a secret ruling affects."""
 
     true_start: Batch = field(compare=False)
     true_inputs: object
@@ -71,7 +71,10 @@ class OpenBout(BoutReplay):
     ) -> None:
         super().__init__(machine, script.true_start, script, None)
         known = self.known = BoutReplay(machine, start, replace(script, asks=False), watch)
-        known.opening, known.pending = _open(known.opening), _open(known.pending)
+        known.opening, known.pending = (
+            _without_secrets(known.opening),
+            _without_secrets(known.pending),
+        )
         known.discreet = True
         self._unthrowable = False
         """Whether the players' figures give no dice that can be thrown for the roll under way."""
@@ -157,7 +160,7 @@ class OpenBout(BoutReplay):
         self._record(decide, was, self.known.batch)
 
     def _take_total(self, at: int, total: Total, before: Batch) -> None:
-        """A roll that is not what the players would make of its dice is told without them."""
+        """Copies a roll's true total. If the players' sum differs, its working is hidden."""
         step, unthrowable = total.rule, self._unthrowable
         worked, self._unthrowable = not unthrowable and self._work_out(at), False
         if not anyone(self.batch.columns[total.mask]):
@@ -171,7 +174,9 @@ class OpenBout(BoutReplay):
             read = Reader(self.machine, self.batch)
             for seat in self._takers(total):
                 if not worked or _differ(self.known.batch, self.batch, names, seat):
-                    recorder.restate_roll(self.batch, seat, partial(_bare, step, read, seat))
+                    recorder.restate_roll(
+                        self.batch, seat, partial(_without_working, step, read, seat)
+                    )
         self._take_values(total, names)
 
     def _take_places(self, at: int, judge: Judge, before: Batch) -> None:
@@ -197,13 +202,13 @@ class OpenBout(BoutReplay):
 
     def _expected_choice(self, decide: Decide, wanted: NeedsEntry) -> str:
         """What the tactic would choose by the players' figures, if that may be chosen."""
-        tactic = _Noting(wanted.seat)
+        tactic = _ChoiceRecorder(wanted.seat)
         with suppress(Fault, TourneyError):
             decide.run(self.known.batch.copy(), self.machine.context(tactic))
         return next((o.text for o in wanted.options if o.text == tactic.chosen), "")
 
 
-class _Noting(Sampler):
+class _ChoiceRecorder(Sampler):
     """Follows the tactics, and notes what one seat chooses."""
 
     def __init__(self, seat: int) -> None:
@@ -219,7 +224,7 @@ def _is_hidden(entry: Entry) -> bool:
     return isinstance(entry, Ruling) and entry.secret and entry.changes_a_figure
 
 
-def _open(entries: Iterable[Entry]) -> list[Entry]:
+def _without_secrets(entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry in entries if not _is_hidden(entry)]
 
 
@@ -242,7 +247,7 @@ def _differ(one: Batch, other: Batch, names: Collection[str], seat: int) -> bool
     )
 
 
-def _bare(step: Step, truth: Reader, seat: int, roll: DiceRolled) -> DiceRolled:
+def _without_working(step: Step, truth: Reader, seat: int, roll: DiceRolled) -> DiceRolled:
     """The roll as it came out. Dice that are placed, or looked at again, are its result."""
     spot, columns = (seat, 0), truth.batch.columns
     roll = replace(roll, working=None, dice=(), pool=(), quiet=step.quiet)

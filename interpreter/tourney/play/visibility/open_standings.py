@@ -62,7 +62,7 @@ def open_standings(truth: Position, known: Results) -> OpenStandings:
 
 
 def _conducted(truth: Position, results: Results, stage: Stage) -> StageRecord | None:
-    """One stage as those results leave it. None unless they lead to just the bouts that it had."""
+    """Replays one stage with those results. None if they lead to a different set of bouts."""
     game, drawn = truth.game, set[Fixture]()
     stages = game.rules.stages
     later = {each.name for each in stages[stages.index(stage) + 1 :]}
@@ -115,7 +115,7 @@ def _with_known_figures(record: StageRecord, known: Results) -> StageRecord:
 
 
 def _as_in_group(line: Standing, own: Standing | None) -> Standing:
-    """One who played in pools or heats has the figures of their last."""
+    """A contestant who played in pools or heats gets the figures from their last one."""
     if not own:
         return line
     return line._replace(points=own.points, tallies=own.tallies, tie_breaks=own.tie_breaks)
@@ -137,7 +137,7 @@ def _less(line: Standing, hidden: Mapping[str, Score], stage: Stage) -> Standing
     def known(measure: str, figure: Score) -> Score:
         return total([figure, -hidden.get(measure, 0)])
 
-    # A figure among those tied would say who is truly level.
+    # A figure that is worked out among tied contestants would reveal who is really tied.
     tie_breaks = tuple(
         None if figure is None or measure.among_tied else known(measure.of, figure)
         for measure, figure in zip(stage.tie_breaks, line.tie_breaks, strict=False)

@@ -41,7 +41,7 @@ class PromptView:
     options: Sequence[Option] = ()
     default: str = ""
     stop: str = ""
-    """`bout` or `step`, if the game has only stopped before one, and waits for leave to go on."""
+    """`bout` or `step`, if `pause` or `watch` has stopped the game before one."""
 
 
 def form_of(decision: Decision) -> str:

@@ -1,4 +1,8 @@
-"""A bout with what its contestants do in secret steps held back, until the rules reveal it."""
+"""A bout with what its contestants do in secret steps held back, until the rules reveal it.
+
+Say Ann and Bob each choose an aim in secret, Ann first. Bob's account has his own aim at once, and
+hers only when the step is revealed. The public account has neither until then.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -30,7 +34,7 @@ def _about(event: Event) -> _Subject:
 def as_learnt(
     happened: Sequence[Event], own: frozenset[str] | None, over: bool = False
 ) -> list[Event]:
-    """A bout's events for one who sees the secrets of `own`, with the others' where they end."""
+    """A bout's events, in the order that a viewer who sees the secrets of `own` learns them."""
     told: list[tuple[int, Event]] = []
     replaced: set[_Subject] = set()
     reached = -1
@@ -39,7 +43,7 @@ def as_learnt(
         if reveal and at < reached:
             shared = isinstance(event, ValueGiven) and event.holder != event.who
             if shared and _about(event) in replaced:
-                # All have seen what it holds now, and would take this for news.
+                # The shared value has since been set again, so this old value would mislead.
                 continue
             told.append((at, replace(event, depth=reveal.depth, late=True)))
             continue
@@ -106,7 +110,7 @@ def step_begins(events: Sequence[Event], paused: Paused) -> int:
 
 
 def last_in_the_open(paused: Paused, program: Program) -> tuple[int, int, Batch]:
-    """The last place in its trail at which nothing was secret, that instruction, and the bout."""
+    """The last point with no secrets: its index in the trail, its instruction and its batch."""
     found, hidden = 0, set[str]()
     for number, (at, batch) in enumerate(paused.trail):
         instruction, rule = program.instructions[at], program.instructions[at].rule
@@ -122,8 +126,9 @@ def last_in_the_open(paused: Paused, program: Program) -> tuple[int, int, Batch]
 
 
 def open_counters(events: Sequence[Event], paused: Paused, program: Program) -> Batch:
-    """The bout, with each counter that has changed untold as it was before the secret began."""
-    now, (*_, then) = paused.wanted.batch.copy(), last_in_the_open(paused, program)
+    """The bout, with each secretly changed counter put back to its last public value."""
+    now = paused.wanted.batch.copy()
+    _, _, then = last_in_the_open(paused, program)
     known = {at for at, _ in learnt(events, frozenset())}
     hidden = [at for at, e in enumerate(events) if at not in known and not isinstance(e, Revealed)]
     for at in range(min(hidden, default=len(events)), len(events)):

@@ -53,7 +53,7 @@ class BoutView:
 
 
 class View:
-    """In a festival, it is of one contest, and `earlier` has a view of each before that."""
+    """One contest as one viewer knows it. In a festival, `earlier` has the previous ones."""
 
     def __init__(self, position: Position, viewer: Who, whole_game: "View | None" = None) -> None:
         self._position, self.viewer, self._whole_game = position, viewer, whole_game or self
@@ -139,12 +139,12 @@ class View:
 
     @property
     def results(self) -> dict[Fixture, object]:
-        """Each finished bout's, in a form that can be compared with another view's."""
+        """Each finished bout's result, in a form that can be compared between views."""
         return results(self._position)
 
     @property
     def standing(self) -> object:
-        """While this stays equal, so do the contests' tables and all that entrants carry."""
+        """A cache key for the contests' tables and the counters that entrants carry."""
         return self._position.standing
 
     @cached_property
@@ -153,13 +153,13 @@ class View:
 
     @cached_property
     def orders(self) -> dict[str, tuple[str, ...]]:
-        """Those that are still to be used, for each entrant whose orders the viewer may see."""
+        """The unused orders of each entrant whose orders the viewer may see."""
         return {
             who: left for who, left in self._orders().items() if self.sees_all or who in self.own
         }
 
     def order_counts(self) -> dict[str, int]:
-        """A shared screen may know how many everyone has."""
+        """How many orders entrants have left. A shared screen may see everyone's count."""
         known = self._orders() if viewers.runs_the_game(self.viewer) else self.orders
         return {who: len(left) for who, left in known.items()}
 
@@ -181,7 +181,7 @@ class View:
 
     @property
     def open_fixtures(self) -> list[Fixture]:
-        """Those of the bouts to come that have been taken as far as they can go."""
+        """The bouts that have been started, and are waiting for an entry."""
         return list(self._position.open)
 
     def under_way(self, fixture: Fixture) -> BoutView:
