@@ -18,7 +18,7 @@ from tourney.model.entrants import Entrant
 from tourney.model.steps import Step
 from tourney.model.values import Kind, as_number
 from tourney.play.entries.ruled_bout import RULED, RuledBout
-from tourney.play.entries.rulings import FigureRuling, RollModifier, RollRuling, ThrowTwice
+from tourney.play.entries.rulings import RollModifier, RollRuling, Ruling, ThrowTwice
 from tourney.play.replay import modifiers
 from tourney.play.replay.bout_replay import Paused, SteppedMachine
 from tourney.play.replay.held_rulings import Held, HeldRulings, kept_by, marked
@@ -32,7 +32,7 @@ class Midway(NamedTuple):
     batch: Batch
     held: HeldRulings
     paused: Paused
-    later: Sequence[FigureRuling] = ()
+    later: Sequence[Ruling] = ()
     """The rulings that were given further on. Each comes in at the step where it was given."""
 
     @property
@@ -45,7 +45,7 @@ def open_midway(paused: Paused, machine: SteppedMachine) -> Midway:
     """The last point at which nothing was secret."""
     number, at, batch = last_in_the_open(paused, machine.program)
     since = (entry for taken, entry in paused.rulings if taken > number)
-    later = [e for e in since if isinstance(e, FigureRuling) and e.changes_a_figure]
+    later = [e for e in since if isinstance(e, Ruling) and e.changes_a_figure]
     return Midway(at, batch, paused.held, paused, later)
 
 
@@ -86,7 +86,7 @@ class TrialMachine(Machine):
         return [(after, self._modified(part, at, held, context)) for after, part in parts]
 
     def _ruled(
-        self, batch: Batch, entry: FigureRuling, step: Step, midway: Midway, context: Context
+        self, batch: Batch, entry: Ruling, step: Step, midway: Midway, context: Context
     ) -> Batch:
         """Applies the ruling in the trials that are on the loop turns where it was given."""
         counts = zip(self._live.loops.get(step, ()), entry.counts, strict=True)

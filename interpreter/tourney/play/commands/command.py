@@ -70,6 +70,19 @@ class Blank(NamedTuple):
     usage: str = ""
     """What stands for it in the terminal's help."""
 
+    @property
+    def may_be_left_untyped(self) -> bool:
+        """As in any usage line, square brackets mark what is optional."""
+        return self.usage.startswith("[")
+
+
+IN_BOUT = Blank("", usage="[in BOUT]")
+
+
+def in_bout() -> str:
+    """Declares the field `bout`, for a command that may end with `in 3` to mean an earlier bout."""
+    return field(default="", metadata={"blank": IN_BOUT})
+
 
 def blank(
     label: str = "",
@@ -101,7 +114,7 @@ class Command:
         """
         if names := [name for name, each in cls._blanks().items() if each.usage]:
             given: dict[str, Any] = {names[0]: text}
-            return cls(**given) if text or cls._blanks()[names[0]].usage[0] == "[" else None
+            return cls(**given) if text or cls._blanks()[names[0]].may_be_left_untyped else None
         return None if text else cls()
 
     def validate(self, game: Locator) -> "Entry | Query":
@@ -154,7 +167,7 @@ class RulingCommand(Command):
     def parse(cls, text: str, game: Locator) -> Self | None:
         words, _, note = (part.strip() for part in text.partition(": " if ": " in text else ":"))
         numbered = re.fullmatch(r"(.*?)\s+in\s+(?:bout\s+)?#?([0-9]{1,9})", words, re.IGNORECASE)
-        if numbered and "[in BOUT]" not in cls.usage():
+        if numbered and IN_BOUT not in cls._blanks().values():
             raise Refused(f"'{cls.verb}' takes no bout number.")
         more: dict[str, Any] = {"note": note} | ({"bout": numbered[2]} if numbered else {})
         command = cls.parse_words(numbered[1] if numbered else words, game)

@@ -6,7 +6,15 @@ from typing import Self, TypeVar
 from tourney.model.expressions import PLAYER, TACTIC
 from tourney.model.fields import Field
 from tourney.model.values import Kind, typed
-from tourney.play.commands.command import REOPENS, Form, FormGroup, PickList, RulingCommand, blank
+from tourney.play.commands.command import (
+    REOPENS,
+    Form,
+    FormGroup,
+    PickList,
+    RulingCommand,
+    blank,
+    in_bout,
+)
 from tourney.play.commands.locator import Locator, sentences
 from tourney.play.entries.ruled_bout import PLACE, field_for
 from tourney.play.entries.rulings import FigureRuling, Ruling, ValueAdded, ValueSet
@@ -30,7 +38,7 @@ class SetFigure(RulingCommand):
     who: str = blank("Who", PickList.SEATED, usage="NAME")
     what: str = blank("Counter", PickList.COUNTERS, usage="THING")
     value: str = blank("To", usage="VALUE")
-    bout: str = blank(usage="[in BOUT]")
+    bout: str = in_bout()
 
     @classmethod
     def parse_words(cls, text: str, game: Locator) -> Self | None:
@@ -121,7 +129,7 @@ class AddToFigure(RulingCommand):
     who: str = blank("Who", PickList.SEATED, usage="NAME")
     what: str = blank("Counter", PickList.COUNTERS, usage="THING")
     amount: str = blank("Amount", example="+2", usage="+2")
-    bout: str = blank(usage="[in BOUT]")
+    bout: str = in_bout()
 
     @classmethod
     def parse_words(cls, text: str, game: Locator) -> Self | None:

@@ -4,7 +4,15 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from tourney.engine.tournament.formats import FORMATS
-from tourney.play.commands.command import REOPENS, Form, FormGroup, PickList, RulingCommand, blank
+from tourney.play.commands.command import (
+    REOPENS,
+    Form,
+    FormGroup,
+    PickList,
+    RulingCommand,
+    blank,
+    in_bout,
+)
 from tourney.play.commands.locator import NAME_A_BOUT, Locator, bout_number
 from tourney.play.entries.entry import CUT, END, Recorded
 from tourney.play.entries.rulings import (
@@ -27,7 +35,7 @@ class NameWinner(RulingCommand):
     form = Form("winner", FormGroup.IN_BOUT, "Name the winner", "The bout ends at once.")
 
     who: str = blank("Who", PickList.SEATED, usage="NAME")
-    bout: str = blank(usage="[in BOUT]")
+    bout: str = in_bout()
 
     def ruling(self, game: Locator) -> Ruling:
         return game.placed(NamedWinner(who=game.entrant(self.who)), self.bout, needs_bout=True)
@@ -64,7 +72,7 @@ class Disqualify(RulingCommand):
     )
 
     who: str = blank("Who", PickList.ENTRANTS, usage="NAME")
-    bout: str = blank(usage="[in BOUT]")
+    bout: str = in_bout()
 
     def ruling(self, game: Locator) -> Ruling:
         return _leave(Disqualified(who=game.entrant(self.who)), self.bout, game)
@@ -88,7 +96,7 @@ class Withdraw(RulingCommand):
     )
 
     who: str = blank("Who", PickList.ENTRANTS, usage="NAME")
-    bout: str = blank(usage="[in BOUT]")
+    bout: str = in_bout()
 
     def ruling(self, game: Locator) -> Ruling:
         entry = _leave(Withdrawn(who=game.entrant(self.who)), self.bout, game)

@@ -18,6 +18,7 @@ from tourney.play.commands.command import (
     PickList,
     RulingCommand,
     blank,
+    in_bout,
     misread,
 )
 from tourney.play.commands.locator import NAME_A_BOUT, Locator, picked
@@ -157,7 +158,7 @@ class Reroll(RulingCommand):
     )
 
     who: str = blank("Who", PickList.SEATED, usage="[NAME]")
-    bout: str = blank(usage="[in BOUT]")
+    bout: str = in_bout()
 
     def ruling(self, game: Locator) -> Ruling:
         who = game.entrant(self.who) if self.who else game.asked()

@@ -50,7 +50,7 @@ def saved_as(
 
 def saved_word(key: str, word: str) -> bool:
     """Declares a field of yes or no, which is saved as a word if it is yes."""
-    return saved_as(key, False, lambda _: word, word.__eq__)
+    return saved_as(key, False, write=lambda _: word, read=lambda saved: saved == word)
 
 
 @dataclass(frozen=True, kw_only=True)

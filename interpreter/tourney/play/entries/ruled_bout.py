@@ -44,11 +44,12 @@ class RuledBout:
     seats: Column
     """Marks those who are ruled on."""
     start: Batch | None = None
-    """The bout as it began. None if it has not begun."""
+    """The bout before any step or ruling. None if it has not begun."""
     pardoned: bool = False
     """Whether the one whom this ruling puts out is reinstated later."""
 
     def put(self, column: str, value: Value, kind: Kind = Kind.TEXT) -> None:
+        """Writes a column as it stands. For a counter use `change`, which keeps to its rules."""
         self.batch.put(column, self.context.codec.encode([value], kind)[None], self.seats)
 
     def end(self, ending: Ending) -> None:

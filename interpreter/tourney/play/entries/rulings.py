@@ -50,14 +50,25 @@ class Ruling(Recorded):
 
     @property
     def changes_a_figure(self) -> bool:
-        """Whether it changes a number, a column or a tactic, and settles no result by itself."""
-        return False
+        """Whether it changes a number, a column or a tactic, and settles no result by itself.
+
+        If it does and is secret, the players' game goes on as if it had not been given.
+        """
+        return True
 
     def data(self) -> dict[str, Any]:
         return super().data() | {"format": FORMAT}
 
 
-class NamedWinner(Ruling):
+class VisibleRuling(Ruling):
+    """One whose effect cannot be hidden, such as who wins. If it is secret, it is only not told."""
+
+    @property
+    def changes_a_figure(self) -> bool:
+        return False
+
+
+class NamedWinner(VisibleRuling):
     kind = "winner"
 
     def apply(self, bout: RuledBout) -> None:
@@ -69,7 +80,7 @@ class NamedWinner(Ruling):
         return f"{self.who} is named the winner"
 
 
-class Yielded(Ruling):
+class Yielded(VisibleRuling):
     kind = "yield"
 
     def apply(self, bout: RuledBout) -> None:
@@ -80,7 +91,7 @@ class Yielded(Ruling):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Leaving(Ruling):
+class Leaving(VisibleRuling):
     reason: ClassVar[str]
 
     stage: str = saved_as("what", "")
@@ -121,7 +132,7 @@ class Withdrawn(Leaving):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reinstated(Ruling):
+class Reinstated(VisibleRuling):
     kind = "reinstate"
 
     stage: str = saved_as("what", "")
@@ -246,7 +257,7 @@ class Disadvantage(ThrowTwice):
     kind, usual = "disadvantage", Keep.LOWER
 
 
-class Rerolled(Ruling):
+class Rerolled(VisibleRuling):
     """The dice of its `spot` fall afresh, and what was typed for them is forgotten."""
 
     kind = "reroll"
@@ -257,7 +268,7 @@ class Rerolled(Ruling):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Redone(Ruling):
+class Redone(VisibleRuling):
     """Its bout's earlier entries are forgotten."""
 
     kind = "redo"
@@ -271,7 +282,7 @@ class Redone(Ruling):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DrawnTogether(Ruling):
+class DrawnTogether(VisibleRuling):
     kind = "meet"
     is_carried_out = False
 
@@ -283,7 +294,7 @@ class DrawnTogether(Ruling):
 
 
 @dataclass(frozen=True, kw_only=True)
-class LateEntry(Ruling):
+class LateEntry(VisibleRuling):
     kind = "enter"
     is_carried_out = False
 
