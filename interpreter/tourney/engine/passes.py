@@ -11,20 +11,30 @@ from enum import Flag, auto
 
 class Pass(Flag):
     CONSTANT_FOLDING = auto()
-    """What the options settle is worked out once. With `blind: no`, the test `blind and aim < 5`
-    is just `no`, so `aim` need not be kept for it. See `constant_folding.py`."""
+    """Evaluates in advance whatever depends only on the options.
+
+    With `blind: no`, the test `blind and aim < 5` is just `no`, so `aim` need not be kept for it.
+    See `constant_folding.py`.
+    """
 
     DEAD_STEP_REMOVAL = auto()
-    """A step that bears on no figure, and cannot fault, is passed over. A d100 for the weather,
-    which only a `say` reads, is never thrown. See `liveness.py`."""
+    """Skips a step that affects no result and cannot fault.
+
+    A d100 for the weather, which only a `say` reads, is never thrown. See `liveness.py`.
+    """
 
     DEAD_VALUE_REMOVAL = auto()
-    """A value that nothing will read again no longer tells rows apart. After `add: {points: hit}`,
-    the rows (hit 1, points 5) and (hit 3, points 5) are alike. See `liveness.py`."""
+    """A value that nothing will read again is ignored when rows are compared.
+
+    After `add: {points: hit}`, the rows (hit 1, points 5) and (hit 3, points 5) are alike. See
+    `liveness.py`.
+    """
 
     STALE_VALUE_REMOVAL = auto()
-    """A loop's next turn replaces its values for everyone, so the last turn's do not tell states
-    apart. In a loop of `swing: {roll: d20}`, a turn starts in 1 way, not 400. See `liveness.py`."""
+    """Ignores the values of a loop's last turn, if the next turn replaces them for everyone.
+
+    In a loop of `swing: {roll: d20}`, a turn starts in 1 way, not 400. See `liveness.py`.
+    """
 
     EXPRESSION_PROBES = auto()
     """Rows are told apart by what will be worked out from a value, not by the value. If a d20 is
@@ -39,8 +49,11 @@ class Pass(Flag):
     d6 that are added to a counter leave 11 rows, not 36. See `row_merging.py`."""
 
     LIGHT_ROW_REMOVAL = auto()
-    """Rows that weigh next to nothing are dropped, if they are many. Four exploding d6 have
-    totals up to 550, and those above 130 are less likely than 10⁻¹⁶. See `row_merging.py`."""
+    """Drops very unlikely rows, if there are many.
+
+    Four exploding d6 have totals up to 550, and those above 130 are less likely than 10⁻¹⁶. See
+    `row_merging.py`.
+    """
 
     SEAT_SERIALIZATION = auto()
     """Where nobody reads what another writes, the seats take the steps one after another. Four
@@ -63,8 +76,11 @@ class Pass(Flag):
     d6 of gold average 3.5 + 3.5 + 3.5, with no row for any total. See `tallying.py`."""
 
     LIKE_CONTESTANTS = auto()
-    """Those whom the rules cannot tell apart share an answer. Eight archers with one skill have
-    one table of scores, and their 28 pairings are one bout. See `chains.py` and `winners.py`."""
+    """Contestants who are identical to the rules share an answer.
+
+    Eight archers with one skill have one table of scores, and their 28 pairings are one bout. See
+    `chains.py` and `winners.py`.
+    """
 
     JOINT_FIGURES = auto()
     """One exploration gives who wins, the points, the length and what happens, if that fits. If

@@ -1,4 +1,8 @@
-"""A rule file's sections, read in the order in which they can refer to each other."""
+"""A rule file's sections, read in the order in which they can refer to each other.
+
+The order is options, tables, formulas, tactics, roster columns, counters, requirements, and then
+the steps. So a counter's `start` can read an option or a roster column, but not a step's roll.
+"""
 
 import re
 from collections import Counter
@@ -44,7 +48,7 @@ _OTHER_WINNERS = {
 
 
 def read_ruleset(top: Block, overrides: Mapping[str, str], scope: Scope) -> Ruleset:
-    """What could be read. It is fit to run only if `scope.findings` then holds no error."""
+    """Reads as much as it can. The result can be run only if `scope.findings` holds no error."""
     findings = scope.findings
     steps = list(every_block([block for section in SECTIONS for block in top.blocks(section)]))
     _look_ahead(top, steps, scope)
@@ -216,7 +220,7 @@ def _winner(top: Block, bout: tuple[Rule, ...]) -> list[Scalar]:
 
 
 def _look_ahead(top: Block, steps: list[Block], scope: Scope) -> None:
-    """Notes the labels and names that come later, to tell "not yet" from "misspelt"."""
+    """Records the labels and names declared later, to tell a name used too early from a typo."""
     for section in ("options", "tables", "menus", "contestant", "counters", "formulas"):
         scope.declared |= {line.key.text: line.key.place for line in top.lines(section)}
     for step in steps:

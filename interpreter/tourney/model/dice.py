@@ -1,4 +1,8 @@
-"""Dice kept as a value, unthrown: `d8`, `2d6+3`, `d8!`, `1d8+1d6+3`."""
+"""Dice kept as a value, unthrown: `d8`, `2d6+3`, `d8!`, `1d8+1d6+3`.
+
+`2d6+3` is `Dice(count=2, sides=6, bonus=3)`. `1d8+1d6+3` has two kinds of die, so it is
+`Dice(count=0, sides=1, bonus=3, mixed=(Term(1, 8), Term(1, 6)))`.
+"""
 
 import re
 from dataclasses import dataclass
@@ -34,7 +38,7 @@ class Dice:
     sides: int
     bonus: int = 0
     mixed: tuple[Term, ...] = ()
-    """Unless they are plain dice of one kind, every term is here, and `count` is 0."""
+    """The terms of any dice but plain ones of a single size. If it is used, `count` is 0."""
 
     @classmethod
     def of(cls, terms: tuple[Term, ...], bonus: int, place: Place) -> "Dice":
@@ -85,7 +89,7 @@ def as_dice(text: str, place: Place) -> Dice | None:
 
 
 def sides_of(size: str) -> int:
-    """What follows the `d`."""
+    """The number of sides, given the text after the `d`: digits, `%` or `f`."""
     return {"%": 100, "f": 3}.get(size) or int(size)
 
 
@@ -98,7 +102,7 @@ def check_dice(count: int, sides: int, place: Place) -> None:
 
 
 def as_flat_dice(number: int, place: Place) -> Dice:
-    """A plain number that stands among dice."""
+    """A plain number as a `Dice` value: no dice, and the number as the bonus."""
     if abs(number) >= DICE_BONUS:
         message = f"among dice, a number is limited to {DICE_BONUS - 1:,}"
         raise error("limit", message, place)

@@ -30,16 +30,19 @@ class UnknownFigure:
 class Entrant:
     name: str
     attributes: Mapping[str, Value]
-    """Every declared column but the `unknown`, with defaults. An optional one only if given."""
+    """Each known column's value, with defaults filled in.
+
+    An optional column is here only if given.
+    """
     tactic: str
     player: str = ""
     team: str = ""
     defaults: Mapping[str, Value] = field(default_factory=dict, compare=False, repr=False)
-    """What was filled in for each column that was not given."""
+    """The default that was used for each column that was not given."""
     counters: Mapping[str, Value] = field(default_factory=dict)
-    """What they bring with them, in place of the usual start of counters that carry."""
+    """Their own starting values for counters that carry from bout to bout."""
     orders: tuple[str, ...] = ()
-    """Their next choices, in turn."""
+    """Choices given in advance, to be used in order."""
     roster: str = field(default="", compare=False, repr=False)
     """The names of the files that they were read from, if that is known."""
     unknown: Mapping[str, UnknownFigure] = field(default_factory=dict, compare=False, repr=False)
@@ -54,9 +57,9 @@ class Columns:
     tactic: Field
     """A label field: its labels are the tactics, its default the default tactic."""
     counters: Mapping[str, Field] = field(default_factory=dict)
-    """Those that carry, whose starting values an entrant may be given."""
+    """The counters that carry from bout to bout. A roster may give their starting values."""
     decisions: tuple[Decision, ...] = ()
-    """Those that an entrant makes, and so may give orders for."""
+    """The decisions that an entrant makes, and so may give orders for."""
 
     @property
     def takes_orders(self) -> bool:
@@ -83,13 +86,13 @@ def with_defaults(name: str, columns: Columns) -> Entrant:
 
 
 def unknown_figures(entrant: Entrant) -> dict[str, UnknownFigure]:
-    """Less any that a program has since given a value."""
+    """The entrant's unknown figures, except those that have since been given a value."""
     known = {*entrant.attributes, *entrant.counters}
     return {column: why for column, why in entrant.unknown.items() if column not in known}
 
 
 def with_unknown(entrant: Entrant, unknown: Mapping[str, UnknownFigure]) -> Entrant:
-    """With no value, and no default, for those columns."""
+    """A copy of the entrant in which these columns have no value and no default."""
     if not unknown:
         return entrant
 

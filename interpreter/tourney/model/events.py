@@ -20,7 +20,7 @@ class Working(NamedTuple):
 
     text: str
     signs: str = ""
-    """Those in it that are outside any brackets."""
+    """The operators in `text` that are outside any brackets."""
     brief: str = ""
     """A shorter form, where one says enough beside the result: `d20` for `d20[14]`."""
 
@@ -42,9 +42,9 @@ class Event:
     team: str = ""
     """The team for which `who` acted, if it holds for all of its members."""
     quiet: bool = False
-    """It is left out of a printed account: the rule asks for that, or it came to nothing."""
+    """Whether a printed account leaves it out, because the rule is `quiet` or had no effect."""
     late: bool = False
-    """It was secret, and is told where it is revealed and not where it happened."""
+    """Whether it was secret, and has been moved to the place where it is revealed."""
 
     @property
     def kind(self) -> str:
@@ -110,7 +110,7 @@ class ValueChanged(ValueEvent):
     owner: str | None = None
     """For a counter, whose it is: a contestant's, a team's or, if empty, the whole bout's."""
     capped: bool = False
-    """Whether the counter's min or max held it back."""
+    """Whether the counter's `min` or `max` limited the change."""
 
     @property
     def holder(self) -> str | None:
@@ -118,7 +118,7 @@ class ValueChanged(ValueEvent):
 
     @property
     def receiver(self) -> str | None:
-        """The contestant through whom it reached its holder."""
+        """The contestant whose value or shared counter was changed."""
         return self.who
 
 

@@ -1,4 +1,13 @@
-"""Expressions whose every name is resolved and every type known."""
+"""Expressions whose every name is resolved and every type known.
+
+`d20 + foe.cover` becomes:
+
+    Arithmetic(operators=("+",), operands=(
+        Thrown(count=Const(1), sides=Const(20)),
+        Read("cover", who=Who(Party.FOE))))
+
+Every node also has a `type`, and a `span` that locates it in the rule file.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
@@ -12,7 +21,7 @@ from tourney.model.tables import NUMBER, Table, Type
 from tourney.model.values import Value
 from tourney.syntax.expression.ast import Span
 
-# Where the built-in names are kept, apart from any of the same spelling that a file declares.
+# Column keys for the built-in names. They cannot clash with a name that a file declares.
 NAME = BuiltIn("name")
 PLAYER = BuiltIn("player")
 TEAM = BuiltIn("team")
@@ -46,13 +55,13 @@ class Expr:
 
     @cached_property
     def effort(self) -> int:
-        """Roughly how many parts get worked out. A part used twice counts twice."""
+        """A rough count of the operations needed to evaluate it. A part used twice counts twice."""
         times = 20 if isinstance(self, Across | EachDie) else 1
         return 1 + times * sum(part.effort for part in self.parts())
 
     @cached_property
     def spelling(self) -> str:
-        """Something to sort by that is the same in every process."""
+        """A text form of the expression, to sort by. It is the same in every process."""
         own = (getattr(self, field.name) for field in fields(self)[2:])
         plain = (str(value) for value in own if isinstance(value, str | int | float))
         parts = (part.spelling for part in self.parts())
@@ -181,7 +190,7 @@ class Across(Expr):
 
 @dataclass(frozen=True, eq=False)
 class Named(Expr):
-    """A formula, written out for this reading of it. With `who`, it is about their values."""
+    """A use of a formula, with its expression inlined. With `who`, it reads their values."""
 
     name: str
     value: Expr
@@ -190,7 +199,7 @@ class Named(Expr):
 
 @dataclass(frozen=True, eq=False)
 class Indirect(Expr):
-    """A label that names a value, standing for it. `values` has one for each of its labels."""
+    """The value that a label names. `values` has an expression for each possible label."""
 
     label: Expr
     values: tuple[Expr, ...]
@@ -208,7 +217,7 @@ class EachDie(Expr):
     pool: Expr
     condition: Expr
     most: Expr | None = None
-    """No more than so many are picked up, the lowest first."""
+    """The most dice to pick up. The lowest are picked up first."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -235,7 +244,7 @@ class Thrown(Expr):
     stored: bool = False
     """Whether `count` and `sides` come from dice kept as a value, which may be mixed."""
     site: str = ""
-    """Tells apart dice that share a span, as when a roll reads one formula twice."""
+    """Distinguishes dice that share a span, as when a roll reads one formula twice."""
 
     @property
     def column(self) -> str:
@@ -280,7 +289,7 @@ def natural(roll: str) -> str:
 
 
 def given(column: str) -> str:
-    """The name under which it is kept whether an optional column has a value."""
+    """The key of the column that says whether an optional roster column has a value."""
     return IsGiven(column)
 
 
@@ -292,10 +301,10 @@ def pool_of(roll: str) -> str:
 
 @lru_cache(maxsize=4096)
 def own_count(loop: str) -> str:
-    """The name under which each contestant's own times round a loop are kept."""
+    """The key of the column that counts each contestant's turns of a loop."""
     return OwnCount(loop)
 
 
 def overruled(formula: str) -> tuple[str, str]:
-    """Where the GM's value for a formula is kept, and who has been given one."""
+    """Two column keys: for the GM's value for a formula, and for who has been given one."""
     return f"@ruled value of {formula}", f"@ruled on {formula}"

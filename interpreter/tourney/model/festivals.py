@@ -10,7 +10,7 @@ from tourney.model.values import Number, Range
 from tourney.problems import Place, Problem
 
 PlacePoints = tuple[tuple[Range, Number], ...]
-"""What some places are worth. Any other is worth nothing."""
+"""The points for each range of places. A place that is not listed earns none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Festival:
     credit: str
     contests: tuple[Contest, ...]
     columns: Columns
-    """Those of all the contests, with none of their ranges."""
+    """The roster columns of all the contests, without their ranges."""
     settings: Mapping[str, str]
     """The options that were set on top of the file, as typed."""
     origin: Origin

@@ -50,7 +50,7 @@ class Field:
         return list_items(text, self.labels)
 
     def admit(self, number: Number, place: Place) -> Number:
-        """`number`, if this field may hold it."""
+        """Returns `number`, or raises a TourneyError if this field may not hold it."""
         if self.range and number not in self.range:
             lower = self.range.low is not None and number < self.range.low
             hint = self.if_lower if lower else self.if_higher

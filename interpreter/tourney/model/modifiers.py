@@ -1,4 +1,8 @@
-"""What may be written after a die. Each is one row of `MODIFIERS`, and `dice.score` applies it."""
+"""What may be written after a die. Each is one row of `MODIFIERS`, and `dice.score` applies it.
+
+In `4d6ro1kh3`, the letters `ro1kh3` are read as two `Suffix` values: `ro` with the number 1 (reroll
+any 1, once) and `kh` with the number 3 (keep the highest three).
+"""
 
 import re
 from collections.abc import Callable, Mapping
@@ -10,7 +14,7 @@ from tourney.problems import Place, TourneyError, error
 from tourney.spelling import series
 
 Hook = Callable[[Any, Any], Any]
-"""Its second argument is the modifier's number."""
+"""A function of the dice (their values, or how many there are) and the modifier's number."""
 
 TOP = "top"
 """In place of a comparison: the face must be the die's highest."""
@@ -32,7 +36,7 @@ class DiceModifier(NamedTuple):
     becomes: Hook | None = None
     """What each die counts as."""
     keeps: Hook | None = None
-    """How many are kept, of so many dice."""
+    """Gives how many dice are kept, from how many there are and the modifier's number."""
     lowest: bool = False
     """Whether those kept are the lowest."""
 
@@ -75,7 +79,7 @@ class Suffix(NamedTuple):
     test: str
     """How a face is compared with the number, if the modifier tests faces."""
     number: int | None
-    """None if it is worked out, from the brackets that follow."""
+    """None if the number is an expression, in the brackets that follow."""
 
     def __str__(self) -> str:
         if self.test == TOP:
@@ -102,7 +106,7 @@ def read_modifiers(letters: str, place: Place, die: str, rest: str = "") -> list
         if not (digits or computed) and (test or not (row.keeps or row.explodes)):
             meant = _respelt(die, letters, rest, "ro")
             message = f"'{word}{test}' needs a number after it"
-            raise error("bad-dice", message, place, meant and f"write {meant}")
+            raise error("bad-dice", message, place, f"write {meant}" if meant else "")
         top = row.explodes and not (digits or computed)
         found.append(Suffix(name, TOP if top else _TESTS[test], number))
     return found
@@ -121,8 +125,10 @@ def every_face_passes(die: str, test: str, face: str) -> bool:
     if not face.isdecimal() or len(face) > 9:
         return False
     if test.startswith("<"):
-        return bool(sides and int(sides[1]) < int(face) + (test == "<="))
-    return test.startswith(">") and int(face) < 1 + (test == ">=")
+        highest_passing = int(face) if test == "<=" else int(face) - 1
+        return bool(sides and int(sides[1]) <= highest_passing)
+    lowest_passing = int(face) if test == ">=" else int(face) + 1
+    return test.startswith(">") and lowest_passing <= 1
 
 
 def _no_such_modifier(match: re.Match[str], die: str, rest: str, place: Place) -> TourneyError:
@@ -142,7 +148,7 @@ def _no_such_modifier(match: re.Match[str], die: str, rest: str, place: Place) -
             if every_face_passes(die, "<", digits):
                 offers.clear()
             others = _respelt(die, letters[: match.start()], "", "ro")
-            offers["to multiply, "] = others and f"{others} * {digits[:9]}"
+            offers["to multiply, "] = f"{others} * {digits[:9]}" if others else ""
     hint = "\n".join(f"{purpose}write {meant}" for purpose, meant in offers.items() if meant)
     return error(
         "bad-dice", message, place, hint or f"after a die can come {series(MODIFIERS, 'or')}"
@@ -150,7 +156,7 @@ def _no_such_modifier(match: re.Match[str], die: str, rest: str, place: Place) -
 
 
 def _respelt(die: str, letters: str, rest: str, reroll: str) -> str:
-    """The dice with all their modifiers as they are written here, or "" if some cannot be."""
+    """The dice with their modifiers in this language's spelling, or "" if one has none."""
     spelt, counted = die, ""
     for match in _WRITTEN.finditer(letters):
         word, signs, digits = match.groups()

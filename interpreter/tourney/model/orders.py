@@ -1,4 +1,8 @@
-"""Orders: choices that are given in advance, and taken in turn."""
+"""Orders: choices that are given in advance, and taken in turn.
+
+`charge x2, then guard` is read as the orders ("charge", "charge", "guard"). Each is used up by the
+next decision that it fits.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -37,7 +41,7 @@ def told(orders: Iterable[str]) -> str:
 
 
 def targets(order: str, name: str) -> bool:
-    """Whether it is that name, or starts a word of it."""
+    """Whether the order names this contestant, in full or by the start of a word of the name."""
     return order.startswith(TARGET) and f"_{fold(order.removeprefix(TARGET))}" in f"_{fold(name)}"
 
 
@@ -69,7 +73,7 @@ def _completed(item: str, decisions: Sequence[Decision], place: Place) -> str:
 
 
 def is_for(order: str, decision: Decision) -> bool:
-    """Whether the decision is of the kind that the order speaks of, allowed just now or not."""
+    """Whether the order fits this decision, even if that option is not allowed at the moment."""
     if fold(order) in map(fold, _words(decision)) or ranks(order, decision):
         return True
     words, count = order.split(), len(decision.names)

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 Outline = Mapping[tuple[str, str], object]
-"""What a file says of each thing but its options, by kind and name, in the order written."""
+"""The text of each part of a file but its options, by kind and name, in the order written."""
 _ORDERED = ("step", "stage", "contest")
 
 
@@ -24,11 +24,11 @@ class Origin:
     title: str = ""
     """The name of the rules, less that of any house rule that changes nothing."""
     extends: str = ""
-    """The name of the rules beneath every house rule, if there is a house rule."""
+    """The name of the base rules that the house rules extend. Empty if there is no house rule."""
     options: Mapping[str, str] = field(default_factory=dict)
     """Each option's value in those rules, as it is printed."""
     amendments: tuple[Amendment, ...] = ()
-    """All else that differs from them."""
+    """Every other difference from the base rules."""
 
 
 def amendments(before: Outline, after: Outline) -> Iterator[Amendment]:

@@ -57,7 +57,7 @@ class Requirement:
 class Tactic:
     about: str
     decisions: tuple[str, ...]
-    """The steps that it mentions. At the rest, it does as the default tactic does."""
+    """The decisions that it has a plan for. For the rest, the default tactic's plan is used."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class BestPlay(Protocol):
 
     @property
     def codec(self) -> Any:
-        """Strategies are kept by their values' codes, so every bout that uses them shares this."""
+        """The codec for all bouts with this tactic, since strategies are stored by its codes."""
         ...
 
     def sees(self, step: str) -> Collection[str]:

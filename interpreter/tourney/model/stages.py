@@ -6,21 +6,24 @@ from dataclasses import dataclass, field
 from tourney.model.values import Number, Value
 from tourney.problems import Place
 
-# Each has a space in it, so that no counter has the same name.
+# Each of these names has a space in it, so that it cannot clash with a counter's.
 DRAWS = "drawn bouts"
 OPPONENTS_WINS = "opponents' wins"
 LAST_HOLDER = "last holder"
 """The number of the last challenge after which an entrant held the field."""
 OUTRIGHT_WINS = "outright wins"
 FINISHED = "bouts finished"
-"""With `OUTRIGHT_WINS`, how the bouts of those who play alone have ended."""
+"""This and `OUTRIGHT_WINS` count how the bouts of a solo stage have ended."""
 
 Worth = Number | None
-"""What a walkover adds to a figure. None is what the table's middle win has added to it."""
+"""What a walkover adds to a total. None means the median gain of the bouts that were won."""
 
 
 def score_name(test: str, counters: Container[str]) -> str:
-    """The measure for a test of `winner`, kept apart from a table's own `wins` and `points`."""
+    """The measure's name for a test of `winner`.
+
+    Brackets keep it from clashing with the table's own `wins` or `points`.
+    """
     return f"({test})" if test == "wins" or (test == "points" and test not in counters) else test
 
 
@@ -49,19 +52,19 @@ class Stage:
     rank_by: Measure
     tie_breaks: tuple[Measure, ...]
     advance: int | None
-    """How many go on, from the stage or from each pool or heat. None is all, or half of a heat."""
+    """How many go on from the stage, or from each pool or heat. None means all, or half a heat."""
     deciders: int
     """How often a play-off or a drawn bout is fought before lots are drawn."""
     leavers_count: bool
-    """Whether a leaver's results stand, their later opponents walking over."""
+    """Whether the results of one who leaves still count. If so, later opponents get walkovers."""
     walkover: Mapping[str, Worth] = field(hash=False)
-    """What a bye or a walkover is worth besides the win, by the figure that it goes into."""
+    """What a bye or a walkover adds to each total, besides the win."""
     size: int = 2
     """The most that a pool or a heat holds."""
     fewest: int = 2
     """The fewest that a bout seats."""
     rounds: int | None = None
-    """None is one or, in a swiss stage, enough to leave one unbeaten."""
+    """None means one round or, in a Swiss stage, enough rounds to leave one entrant unbeaten."""
     third_place: bool = False
     reset: bool = True
     """Whether a double elimination has a second final, if the unbeaten finalist loses the first."""

@@ -24,7 +24,7 @@ from tourney.problems import Place
 RANDOM = "random"
 
 Sharing = Literal["", "bout", "team"]
-"""Who has one value between them."""
+"""Who shares one value: nobody (""), everyone in the bout, or the members of a team."""
 EndingKind = Literal["win", "lose", "out", "leave", "end"]
 
 
@@ -58,11 +58,11 @@ class RollOrChoice(Action):
     ask: Narration | None = None
     """What the player is asked, or told that they are rolling for."""
     otherwise: Expr | None = None
-    """What it comes to for those who fail the step's `when`."""
+    """The value given to those who fail the step's `when`."""
 
     @abstractmethod
     def terms(self) -> list[Expr]:
-        """The expressions that settle how it can come out."""
+        """The expressions that determine its possible results."""
 
     def expressions(self) -> list[Expr]:
         asked = self.ask.expressions() if self.ask else []
@@ -101,7 +101,10 @@ class Numbers:
 
 @dataclass(frozen=True)
 class Placing:
-    """One item each to the decision's names. With no `items`, they are the step's dice."""
+    """An offer to assign one item to each of a decision's names.
+
+    With no `items`, the step's dice are assigned.
+    """
 
     count: int
     items: tuple[Expr, ...] = ()
@@ -169,7 +172,7 @@ class SetValue(Action):
     name: str
     value: Expr
     formula: bool = False
-    """Whether later steps work it out afresh, and do not read what is set here."""
+    """Whether later steps evaluate the expression again, and do not read a stored value."""
 
     def expressions(self) -> list[Expr]:
         return [self.value]
@@ -233,7 +236,7 @@ class Ending(Action):
 
     @property
     def skips(self) -> bool:
-        """Whether it only skips steps, and settles no result."""
+        """Whether it only skips steps, and does not make anyone win or lose."""
         return self.kind in ("leave", "end")
 
     def expressions(self) -> list[Expr]:
@@ -254,7 +257,7 @@ class Step:
     secret_until: str = ""
     shared: Sharing = ""
     everyone: bool = False
-    """Whether all who are still in take it, whoever takes the group around it."""
+    """Whether everyone still in the bout takes it, even those who are not in its group."""
     quiet: bool = False
     about: str = ""
     explain: str = ""

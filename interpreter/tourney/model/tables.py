@@ -44,7 +44,7 @@ class Axis:
 
     @cached_property
     def rows(self) -> Mapping[str, int]:
-        """Where each label stands, by its folded spelling."""
+        """The index of each label, by its folded spelling."""
         return {fold(label): row for row, label in enumerate(self.type.labels)}
 
 
@@ -59,7 +59,7 @@ class Table:
     type: Type
     about: str = ""
     columns: Mapping[str, "Table"] = field(default_factory=dict)
-    """By its folded heading, each column that is of another type than the table."""
+    """The columns whose type differs from the table's, by folded heading."""
     mixed: bool = False
     """Whether no one type holds all the cells, so that only `columns` can be looked up."""
 

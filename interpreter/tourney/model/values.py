@@ -34,7 +34,7 @@ Value = Number | bool | str | tuple[str, ...] | Dice
 
 @dataclass(frozen=True, slots=True)
 class Range:
-    """Both ends count; None is an open end."""
+    """A range that includes both ends. None is an open end."""
 
     low: Number | None
     high: Number | None
@@ -68,7 +68,9 @@ def typed(value: object) -> str:
     """A value as text that reads back exactly. An empty list is a lone comma."""
     if isinstance(value, list | tuple):
         return ", ".join(value) or ","
-    return "" if value is None else show(value) if isinstance(value, bool) else str(value)
+    if value is None:
+        return ""
+    return show(value) if isinstance(value, bool) else str(value)
 
 
 def plain(value: Value | float) -> bool | int | float | str | list[str]:
@@ -162,7 +164,7 @@ def _parse_number(text: str, field: Declared, place: Place) -> Number:
     # A character sheet writes a note after a figure: "16 (+3)", "18 (plate)".
     digits = re.sub(r"(?<=\d) ?(\([^()]+\)|\[[^\[\]]+\])$", "", text)
     if field.optional and field.whole:
-        # It also writes what is left of a store before its full size: "38/49".
+        # A sheet also writes the current amount before the maximum, as in "38/49".
         digits = re.sub(r"(?<=\d) ?/ ?\d+$", "", digits)
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", digits):
         hint = f"write {digits.replace(',', '')} or {digits.replace(',', '.')}"

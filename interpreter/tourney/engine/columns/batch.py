@@ -25,12 +25,12 @@ NO: Column = np.zeros((1, 1), dtype=bool)
 ZERO: Column = np.zeros((1, 1), dtype=np.int64)
 
 MANY = 2_000
-"""From this many bouts on, it pays to look for what they have in common."""
+"""The batch size from which it saves time to look for identical rows."""
 
 ROW = "@row"
-"""Where each bout stood in the batch at the start."""
+"""Each bout's row number in the starting batch."""
 KEY = "@key"
-"""What each bout's dice are drawn from."""
+"""Each bout's random key, from which its dice are derived."""
 PLAYING = "@playing"
 LEFT = "@left"
 """0 for those still in the bout; otherwise higher the later they left it."""
@@ -65,15 +65,19 @@ def select(mask: Column, then: Column, otherwise: Column) -> Column:
 
 
 def both(left: Column, right: Column) -> Column:
-    # NumPy is many times slower to spread one answer over a column than to combine two columns.
+    # NumPy is many times slower to broadcast a single value than to combine two full columns.
     for one, other in ((left, right), (right, left)):
         if one.shape == (1, 1):
-            return other if one.item() else NO if other.ndim == 2 else np.zeros_like(other)
+            if one.item():
+                return other
+            return NO if other.ndim == 2 else np.zeros_like(other)
     return left & right
 
 
 def either(left: Column, right: Column) -> Column:
-    return right if left is NO else left if right is NO else left | right
+    if left is NO:
+        return right
+    return left if right is NO else left | right
 
 
 def anyone(mask: Column) -> bool:
@@ -86,11 +90,13 @@ def everyone(mask: Column) -> bool:
 
 
 def simplest(mask: Column) -> Column:
-    """One answer in place of a column that is all the same, since that is far quicker to use."""
+    """YES or NO if every cell of the mask agrees, since those are far quicker to use."""
     if mask.size == 1:
         return YES if mask.item() else NO
     count = np.count_nonzero(mask)
-    return YES if count == mask.size else mask if count else NO
+    if count == mask.size:
+        return YES
+    return mask if count else NO
 
 
 def by_row(mask: Column) -> Column:
@@ -139,7 +145,7 @@ class Batch:
         return [sides == side for side in set(self.sides)] if sharing == "team" else [YES]
 
     def first_of_each(self, sharing: str, mask: Column) -> Column:
-        """`mask`, for only the first of its seats in each circle."""
+        """`mask`, narrowed to its first seat in each group that shares a value."""
         mask = self.full(mask)
         return reduce(either, (first_seat(both(mask, circle)) for circle in self.circles(sharing)))
 
@@ -190,7 +196,7 @@ class Batch:
         return Batch(self.sides, len(rows), columns)
 
     def folded(self) -> "Batch":
-        """The same, with one row in place of a column that is alike in every bout."""
+        """A copy in which each column that is the same in every bout is stored as a single row."""
         if self.size < MANY:
             return self
         return Batch(self.sides, self.size, {n: _folded(c) for n, c in self.columns.items()})

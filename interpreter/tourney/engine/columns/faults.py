@@ -8,7 +8,7 @@ from tourney.engine.columns.numbers import Column
 from tourney.problems import Place, Problem
 
 Cell = Callable[[Column], float]
-"""Reads a column at the spot where the fault is."""
+"""Reads a column's value at the cell where the fault is."""
 
 
 class Fault(Exception):

@@ -6,6 +6,8 @@ floats, and comparing or flooring them needs no tolerance.
 
 Small whole numbers may be held short, in 16 bits, which is several times quicker. A short column
 keeps below `_SHORT_LIMIT`, so that the sum of two always fits; a result that does not is widened.
+
+So 0.1 + 0.2 is computed as 1/10 + 1/5 = 3/10, and gives exactly the float 0.3.
 """
 
 from collections.abc import Callable, Mapping
@@ -30,7 +32,7 @@ COMPARISONS: Mapping[str, Callable[[Column, Column], Column]] = {
 SHORT = np.dtype(np.int16)
 _SHORT_LIMIT = 2**14
 _LEAST = 1e-100
-"""Anything nearer to zero counts as this, so that dividing by it cannot overflow."""
+"""A non-zero number smaller than this is treated as this, so that division cannot overflow."""
 
 
 @lru_cache(maxsize=65536)

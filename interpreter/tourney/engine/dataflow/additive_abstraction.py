@@ -28,12 +28,15 @@ from tourney.model.tables import NUMBER
 
 
 class _Capped(Apply):
-    """The lower of a number and a mark."""
+    """`min(number, cap)`, where all values above the cap compare alike."""
 
 
 @lru_cache(maxsize=4096)
 def before_shift(expr: Expr, column: str, rises: bool) -> tuple[Expr, ...]:
-    """What stands for an expression that reads `column`. Nothing, if only its parts can."""
+    """The expressions to track in place of `expr`, before an addition to `column`.
+
+    Empty if `expr` must be split into its parts.
+    """
     if isinstance(expr, Comparison):
         return _compared(expr, column, rises)
     if isinstance(expr, _Capped):
@@ -63,7 +66,7 @@ def _linear(expr: Expr, column: str) -> bool:
 
 
 def _compared(test: Comparison, column: str, rises: bool) -> tuple[Expr, ...]:
-    """The numbers that settle a comparison, however far they are shifted."""
+    """Numbers that determine the comparison's result, whatever is later added to `column`."""
     if len(test.operands) > 2:
         return ()
     for number, mark in (test.operands, test.operands[::-1]):

@@ -69,14 +69,14 @@ class Liveness:
         """The engine's own columns, such as masks, which are replaced for all seats at once."""
         self._hazards = cache(self._hazards_of)
         self._private: dict[str, set[str]] = defaultdict(set)
-        """By each loop's mask, the values that only those who take a turn read, within it."""
+        """For each loop's mask, the values that are read only in a turn, by those who take it."""
         if not assumed.as_written and Pass.STALE_VALUE_REMOVAL in assumed.passes:
             self._forget_private_values()
         self._unborn = self._first_given()
         self.traced = 0
-        """How many probes `between` took through an instruction, when it was last asked."""
+        """How many probes the last call of `between` traced, summed over the instructions."""
         self.needed: set[int] = set()
-        """The instructions that bear on what `live` was last asked about."""
+        """The instructions that affect the probes given to the last call of `live`."""
 
     def _effects_of(self, instruction: Instruction) -> list[Effect]:
         # Of a rule that is switched off, only what leads up to its `when` is carried out.
@@ -96,12 +96,13 @@ class Liveness:
         return effects
 
     def _first_given(self) -> dict[int, set[str]]:
-        """The values that nobody can have before each instruction, and that some may after it."""
+        """For each instruction, the values that nobody can have before it and someone may after."""
         instructions, first = self.program.instructions, dict[str, int]()
         loops = [(head, past) for head, past in self.program.targets.items() if head < past]
         for at in range(len(instructions)):
             for name in self._passing.intersection(self.gives(at)).difference(first):
-                # A loop can bring a value back to its head. It opens just before that.
+                # In a loop, the value may exist from an earlier turn. So use the loop's `Open`,
+                # just before its head.
                 first[name] = min(
                     (head - 1 for head, past in loops if head <= at < past), default=at
                 )
@@ -136,7 +137,7 @@ class Liveness:
                         self.effects[at].insert(0, Effect(kills=with_marks([name])))
 
     def _set_first(self, head: int, mask: str) -> dict[str, int]:
-        """Where all who take a turn set a counter, before anything in the turn has read it."""
+        """The counters that a turn sets before it reads them, each with the index of that `Set`."""
         found, touched = dict[str, int](), set[str]()
         for at in range(head, self.program.targets[head - 1]):
             each = self.program.instructions[at]
@@ -148,7 +149,7 @@ class Liveness:
         return {name: at for name, at in found.items() if name in self.rules.counters}
 
     def tidied(self, batch: Batch) -> Batch:
-        """Clears the values left over from the last turn of those who sit this turn out."""
+        """Clears the values left from an earlier turn, for those who do not take this turn."""
         batch = batch.copy()
         for mask, names in self._private.items():
             for name in names if mask in batch.columns else ():
@@ -164,8 +165,10 @@ class Liveness:
     def between(
         self, start: int, end: int, last: Probes, running: Container[int] = ()
     ) -> dict[int, Probes]:
-        """The same for some instructions that no jump leaves. Those in `running` are carried out
-        even if they bear on nothing."""
+        """As `live`, for a range of instructions that no jump leaves.
+
+        Those in `running` count as run even if they affect no probe.
+        """
         live: dict[int, Probes] = {at: {} for at in range(start, end)} | {end: last}
         targets = {at: to for at, to in self.program.targets.items() if start <= at < end}
         sources = {to: at for at, to in targets.items()}
@@ -196,7 +199,10 @@ class Liveness:
         return 1 << self.program.alone[at] if at in self.program.alone else self.everyone
 
     def before(self, at: int, after: Probes, runs: bool = False) -> Probes:
-        """`runs` says that the instruction is carried out even if it bears on none of `after`."""
+        """The probes before an instruction, given those `after` it.
+
+        With `runs`, it counts as run even if it affects none of them.
+        """
         instruction, assumed, doers = self.program.instructions[at], self.assumed, self.doers(at)
         takers = 0
         for effect in reversed(self.effects[at]):
@@ -214,7 +220,7 @@ class Liveness:
             after = {probe: seats for probe, seats in after.items() if probe not in touched}
             after = self._joined(after, [*found, *self._reads(effect, sources)])
         if takers & ~after.get(instruction.mask, 0) and not instruction.always:
-            # The machine looks at the mask first, whether or not the instruction does.
+            # The machine reads the mask before running an instruction, so it is always needed.
             after = self._joined(after, [(instruction.mask, takers)])
         return self._with_hazards(at, after, runs=bool(takers or runs))
 
@@ -237,7 +243,7 @@ class Liveness:
         return found, sources
 
     def _with_hazards(self, at: int, probes: Probes, runs: bool) -> Probes:
-        """If the instruction is needed, notes that, and adds what settles whether it faults."""
+        """If the instruction is needed, records that and adds the probes for whether it faults."""
         instruction, doers = self.program.instructions[at], self.doers(at)
         risks = () if self.assumed.as_written else self._hazards(instruction)
         may_fault = risks and not self.assumed.faults_known
@@ -280,12 +286,12 @@ class Liveness:
             if not isinstance(probe, str):
                 yield from around(self._fold(probe), seats, effect.supplies)
             else:
-                # A change that lands on others reads what they had.
+                # A change to other contestants' values also reads their old values.
                 theirs = effect.spreads and without_mark(probe) in self._passing | effect.changes
                 yield probe, EVERY_SEAT if theirs else seats
 
     def _hazards_of(self, instruction: Instruction) -> list[Seen]:
-        """What settles whether it faults. Bit 0 of a mask means the seat that takes the step."""
+        """The probes for whether it faults. Bit 0 of a mask means the seat that takes the step."""
         found: list[Seen] = []
         for effect in self._declared(instruction):
             if effect.may_fail:

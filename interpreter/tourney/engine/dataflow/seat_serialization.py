@@ -50,7 +50,10 @@ def serialized(program: Program, assumed: Assumptions, together: Container[int] 
 def taken_alone(
     program: Program, assumed: Assumptions, start: int, end: int
 ) -> tuple[int, Program]:
-    """How far from `start` seats can go by themselves, and the program for the one in FOCUS."""
+    """The end of the segment from `start` that seats can take separately, and the program for it.
+
+    In that program, only the seat in FOCUS takes the segment.
+    """
     stop, old = (
         max([start, *_ends(*_as_written(program, assumed), start, [end])]),
         program.instructions,
@@ -61,7 +64,7 @@ def taken_alone(
 
 @lru_cache(maxsize=8)
 def _as_written(program: Program, assumed: Assumptions) -> tuple[Liveness, list[frozenset[str]]]:
-    """With the columns that anything reads from each instruction on."""
+    """The liveness of the unoptimised program, and the columns read from each instruction on."""
     liveness = Liveness(program, replace(assumed, as_written=True))
     return liveness, [
         frozenset[str]().union(*map(columns, each)) for each in liveness.live([PLAYING])
@@ -103,7 +106,7 @@ class _Accesses:
 
     @property
     def order_matters(self) -> bool:
-        """Whether one seat could see that another has gone first."""
+        """Whether the result could depend on which seat goes first."""
         if self.read_of_others & self.changed_own:
             return True
         return bool(self.changed_of_others & (self.read | self.overwritten))
@@ -131,7 +134,7 @@ def _is_mid_roll(instruction: Instruction) -> bool:
 def _ends(
     liveness: Liveness, wanted: list[frozenset[str]], start: int, together: Container[int]
 ) -> list[int]:
-    """Where a segment from `start` can end, if it is to have dice or choices in it."""
+    """The possible ends of a segment that begins at `start` and includes a roll or a choice."""
     instructions, assumed = liveness.program.instructions, liveness.assumed
     first = instructions[start]
     if _is_mid_roll(first) or isinstance(first, Reveal):
@@ -149,7 +152,7 @@ def _ends(
         if accesses.order_matters:
             break
         by_chance |= isinstance(each, ThrowDice | Decide) and each.rule not in assumed.off
-        # A column such as a mask is replaced for all at once, so each seat must be done with it.
+        # A mask is replaced for all seats at once, so no later instruction may still need it.
         done_with = accesses.made.isdisjoint(wanted[at + 1])
         if by_chance and done_with and not isinstance(each, Begin | ThrowDice):
             ends.append(at + 1)
@@ -157,7 +160,7 @@ def _ends(
 
 
 def _narrowest(liveness: Liveness, start: int, ends: list[int]) -> int:
-    """The first end, before more dice, at which it pays to let the other seats catch up."""
+    """The first of `ends`, before a further roll or choice, at which to switch to the next seat."""
     instructions = liveness.program.instructions
     for at in range(start, ends[-1]):
         if isinstance(instructions[at], ThrowDice | Decide):
@@ -168,7 +171,7 @@ def _narrowest(liveness: Liveness, start: int, ends: list[int]) -> int:
 
 
 def _can_pause(liveness: Liveness, done: range, rest: range) -> bool:
-    """Whether the rest of the segment has no use for what its first part made or looked at."""
+    """Whether to split the segment here: mainly, whether `rest` reads nothing that `done` made."""
     seats = liveness.assumed.seats
     made = {name for at in done for name in liveness.gives(at, or_adds=True)}
     later = [effect for at in rest for effect in liveness.effects[at] if effect.changes]

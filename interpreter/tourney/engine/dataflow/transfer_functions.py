@@ -87,7 +87,7 @@ def _mixed_pieces(
 
 
 def survivors(piece: Piece, effect: Effect) -> Iterator[Seen]:
-    """What settles a piece after the effect, apart from the new values."""
+    """The probes needed before the effect that, with the new values, determine the piece."""
     probe, seats, sources = piece
     kept = columns(probe) & effect.changes.difference(effect.kills)
     if isinstance(probe, str):
@@ -100,7 +100,7 @@ def survivors(piece: Piece, effect: Effect) -> Iterator[Seen]:
     yield from around(
         probe, probe.among if isinstance(probe, Summary) and own else seats, effect.changes
     )
-    # Whoever is not written to keeps the old answer, unless it mixes theirs with another's.
+    # A seat that is not written to keeps its old result, unless the probe also reads other seats.
     if kept and _whose(probe, kept) and columns(probe) & effect.changes == {min(kept)}:
         yield probe, seats
     else:
@@ -117,7 +117,10 @@ def _unshifted(
     elif isinstance(expr, Read | Across | EachDie | Thrown | Summary):
         own = isinstance(expr, Read) and not expr.who
         for name in columns(expr):
-            yield name, sources & (seats if own else EVERY_SEAT) if name == column else EVERY_SEAT
+            if name != column:
+                yield name, EVERY_SEAT
+            else:
+                yield name, sources & (seats if own else EVERY_SEAT)
     else:
         for part in expr.parts():
             yield from _unshifted(part, seats, sources, column, rises)
@@ -138,13 +141,16 @@ def _whose(probe: Probe, names: frozenset[str]) -> Party | None:
             return None
         if isinstance(part, Read | Thrown) and part.column in names:
             who = part.who if isinstance(part, Read) else None
-            found.add(who.party if isinstance(who, Who) else None if who else Party.ME)
+            if isinstance(who, Who):
+                found.add(who.party)
+            else:
+                found.add(None if who else Party.ME)
     return found.pop() if found in ({Party.ME}, {Party.FOE}) else None
 
 
 @_cached
 def _is_divisible(summary: Summary, names: frozenset[str]) -> bool:
-    """Whether each member's share of it reads only that member's values of `names`."""
+    """Whether each member's part of the summary reads only their own values of `names`."""
     if isinstance(summary, Ranks):
         return False
     if not isinstance(summary, Among):

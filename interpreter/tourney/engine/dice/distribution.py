@@ -29,7 +29,7 @@ _MOST_HANDS = 300_000
 _ONE = np.ones((1, 1), np.int64)
 
 Outcomes = tuple[Column, Column]
-"""Chances, and for each a column of the total and then any dice to be placed or pooled."""
+"""The chance of each outcome, and an array with a column for each: its total, then any dice."""
 
 
 def distribution(throw: Throw, placed: int = 0) -> Outcomes:
@@ -81,7 +81,7 @@ def _summed(count: int, die: Outcomes) -> Outcomes:
 
 
 def _by_rank(throw: Throw, die: Outcomes) -> Outcomes:
-    """Goes through the values from the lowest, settling how many of the dice show each."""
+    """Goes through the die's values from the lowest, choosing how many of the dice show each."""
     count, (chances, (values,)) = int(throw.count.item()), die
     ranks = np.arange(count)[:, None, None]
     kept_below = np.concatenate([[0], throw.kept(ranks, ranks >= 0).cumsum()])
@@ -93,7 +93,7 @@ def _by_rank(throw: Throw, die: Outcomes) -> Outcomes:
     # For each number of dice settled so far, the chance of each total of those that are kept.
     totals = np.zeros((count + 1, span))
     totals[0, 0] = 1
-    # Numbers of dice that have the same kept dice among them gain alike, and move as one block.
+    # Counts of settled dice that include equally many kept dice are updated as one block.
     blocks = [slice(*np.searchsorted(kept_below, [n, n + 1])) for n in range(kept + 1)]
     numbers = np.arange(count + 1)
     more = np.maximum(numbers[:, None] - numbers, 0)

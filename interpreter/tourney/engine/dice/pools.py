@@ -2,6 +2,9 @@
 
 Spelt out, a pool has a last axis with a cell for each die, highest first and padded with 0. A cell
 holds the die's face and which term of the roll it came from, so that it can be thrown again.
+
+For example, a 5 from term 0 is the cell 8: the face plus an offset of 3, with the term's number in
+the high bits. `Pools.code` gives each distinct list of cells one number.
 """
 
 import numpy as np

@@ -23,7 +23,7 @@ from tourney.model.modifiers import MODIFIERS, TOP, DiceModifier
 from tourney.model.steps import Step
 
 EXPLOSIONS = 100
-"""A die that has exploded this often stops: at best, one chance in 2 to the 100th."""
+"""The most times that one die explodes. Even a coin gets that far only once in 2**100."""
 
 Draw = Callable[[int, Column], Column]
 """Gives faces, counted from 1, for a mask of shape (dice, seats, rows).
@@ -63,7 +63,7 @@ class Throw:
 
     @property
     def shift(self) -> int:
-        """What turns a face that is counted from 1 into the one that the die shows."""
+        """What to add to a face counted from 1 to get the face shown: -2 for Fate dice, else 0."""
         return -2 if self.term.fate else 0
 
     @property

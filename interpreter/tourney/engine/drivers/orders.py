@@ -31,7 +31,7 @@ class Option(NamedTuple):
 
 
 def spelt(question: Question, seat: int, row: int = 0) -> list[str]:
-    """Every option, legal or not."""
+    """The text of every option, legal or not."""
     batch, decode = question.evaluator.batch, question.evaluator.codec.decode
 
     def word(cell: float) -> str:
@@ -44,7 +44,7 @@ def spelt(question: Question, seat: int, row: int = 0) -> list[str]:
 
 
 def legal_options(question: Question, seat: int, row: int = 0) -> list[Option]:
-    """Without duplicates."""
+    """The legal options. Of several with the same text, only the first is listed."""
     offer, legal = question.decision.offer, question.evaluator.batch.full(question.legal)
     found: dict[str, Option] = {}
     for number, text in enumerate(spelt(question, seat, row)):
@@ -55,7 +55,7 @@ def legal_options(question: Question, seat: int, row: int = 0) -> list[Option]:
 
 
 def obeyed(batch: Batch, question: Question, picks: Column, seat: int, row: int = 0) -> bool:
-    """Uses up a contestant's next order, if it is for this decision, and changes `picks` by it."""
+    """If a contestant's next order fits this decision, uses it up and sets their pick from it."""
     codec, pending = question.evaluator.codec, batch.full(batch.columns[PENDING]).copy()
     orders = codec.words[pending[seat, row]]
     if not orders or question.decision.by_gm or not is_for(orders[0], question.decision):

@@ -14,7 +14,7 @@ from tourney.model.steps import Plan
 
 @dataclass(frozen=True)
 class Policy:
-    """For each cell, either `weights` over the options or, where those are all 0, one `pick`."""
+    """For each cell, `weights` over the options or, where those are all 0, a single `pick`."""
 
     pick: Column
     weights: Column | None

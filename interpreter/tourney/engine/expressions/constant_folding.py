@@ -42,7 +42,7 @@ class ConstantFolder:
                 self.settled[change.name] = answer
 
     def holds_in(self, batch: Batch) -> bool:
-        """Whether what it settles is still so in a live bout, where a ruling can change that."""
+        """Whether the `settled` values still hold in a live bout, despite any rulings."""
         for name, answer in self.settled.items():
             if anyone(~batch.missing(name) & (batch.columns.get(name, NO) != answer)):
                 return False
@@ -61,7 +61,7 @@ class ConstantFolder:
         return self._interned(expr.with_parts(self.unfolded))
 
     def _interned(self, expr: Expr) -> Expr:
-        """Expressions that mean the same come out as one object, wherever they were written."""
+        """Returns one shared object for all equal expressions, wherever they were written."""
         settings = (getattr(expr, field.name) for field in fields(expr)[2:])
         where = expr.column if isinstance(expr, Thrown) else None
         return self._known.setdefault((type(expr), expr.type, where, *settings), expr)

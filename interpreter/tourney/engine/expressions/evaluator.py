@@ -2,6 +2,9 @@
 
 Every part is worked out over the whole batch. `mask` marks the cells whose answer matters, and
 only those can fault: that is how `and`, `or` and `if` stop early for each contestant.
+
+For `arrows > 0 and hits / arrows > 1`, where Ann has 2 arrows and Bob has none, the division is
+evaluated with a mask that marks only Ann. So Bob's zero is no fault.
 """
 
 from collections.abc import Mapping
@@ -44,7 +47,7 @@ from tourney.model.values import Kind, Value, show
 
 
 def at_seats(column: Column, seats: Column) -> Column:
-    """Each cell's reading of `column` in the seat that `seats` names for it."""
+    """For each cell, the value of `column` in the same bout at the seat given by `seats`."""
     if column.shape[0] == 1:
         return column
     if seats.shape[-1] == 1:
@@ -283,7 +286,7 @@ class Evaluator:
 
 
 def bounded(value: Column, mask: Column, expr: Expr) -> Column:
-    """`value`, once it is known not to have outgrown exact arithmetic."""
+    """Returns `value`, or raises a Fault if it is past `limits.NUMBER` where `mask` holds."""
     if value.dtype == numbers.SHORT or numbers.size(value) <= limits.NUMBER:
         return value
     huge = np.abs(value) > limits.NUMBER

@@ -66,21 +66,21 @@ def _within(words: ValueCodec, span: Span, items: Column, lists: Column) -> Colu
 
 class Function(NamedTuple):
     meaning: Callable[..., Column]
-    """A pool reaches it as its faces."""
+    """Computes the result. A pool argument is passed as its faces."""
     wording: str
     """For the handout. `{}` is the next argument, `{all}` a list of them, `{er}` "er" or "est", and
     `{nth}` the last as in "second "."""
     example: str = ""
     """For hints. A function without one is an operator, which a rule file cannot call by name."""
     takes: tuple[Kind, ...] | None = (Kind.NUMBER,)
-    """None is two or more numbers."""
+    """The kinds of its arguments. None means two or more numbers."""
     gives: Kind = Kind.NUMBER
     guard: Guard | None = None
     """If the function can fail: the test of its last argument."""
     in_account: bool = True
     """Whether an account shows the call with its arguments, and not just its result."""
     usual: int | None = None
-    """Its last argument, if that may be left out."""
+    """The default for its last argument, if that is optional."""
     decodes: bool = False
     """Whether it must decode its arguments, and so is first given the codec and its own span."""
 

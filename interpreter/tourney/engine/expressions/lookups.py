@@ -47,7 +47,7 @@ def no_row(
     fault.about += (show(words.decode(fault.cell(keys), key.type.kind)),)
     missing = np.unique(np.broadcast_to(keys, where.shape)[where]).tolist()
     fault.in_all = lacking(missing)
-    digits = _digit_dice(table.axes[line == "column"])
+    digits = _digit_dice(table.axes[1 if line == "column" else 0])
     if digits and not all(_is_thrown(number, digits) for number in missing):
         roll = "10 * d6 + d6" if digits == 2 else "100 * d6 + 10 * d6 + d6"
         places = "tens and units" if digits == 2 else "hundreds, tens and units"

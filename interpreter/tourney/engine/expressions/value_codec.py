@@ -35,7 +35,7 @@ def dice_sides(packed: Column) -> Column:
 
 
 def mixed_number(sides: Column) -> Column:
-    """Mixed dice are packed as none of an impossible size. This is their index in `codec.mixed`."""
+    """The index in `codec.mixed`. Mixed dice are packed with a `sides` above `limits.SIDES`."""
     return sides - (limits.SIDES + 1)
 
 
@@ -77,7 +77,7 @@ class ValueCodec:
         return self.fitted(np.array([encode(self, value) for value in values]), kind)
 
     def mixed_size(self, terms: tuple[Term, ...]) -> int:
-        """The impossible number of sides that stands for these mixed dice."""
+        """The value of `sides`, above `limits.SIDES`, that encodes these mixed dice."""
         if terms not in self._mixed:
             self._mixed[terms] = limits.SIDES + 1 + len(self.mixed)
             self.mixed.append(terms)

@@ -41,7 +41,10 @@ from tourney.model.steps import AddToValue, Roll, SetValue, Step
 def store(
     batch: Batch, step: Step, name: str, value: Column, mask: Column, shared: str = ""
 ) -> None:
-    """Give those in `mask` a value or, if it or its step is shared, all who share it with them."""
+    """Gives a value to those in `mask`.
+
+    If the value or its step is shared, everyone who shares it gets it too.
+    """
     sharing = "bout" if "bout" in (shared, step.shared) else shared or step.shared
     if not sharing:
         batch.put(name, value, mask)
@@ -113,13 +116,13 @@ class Set(Instruction):
 
 @dataclass(frozen=True, eq=False)
 class Otherwise(Instruction):
-    """Gives a step's roll or choice a value for those who skip it. They have thrown no dice."""
+    """Gives a step's `otherwise` value to those who skip its roll or choice."""
 
     rule: Step
     names: tuple[str, ...]
     value: Expr
     taken: str
-    """The column that marks who does not skip it."""
+    """The column that marks who takes the step."""
     zeroes: tuple[str, ...]
     """The columns for the dice of a roll, which are left empty."""
     # It runs even if the options switch its step off.
@@ -197,7 +200,7 @@ class Add(Instruction):
             yield Effect([*reads, *_bounds(counter), name], adds=[name], spreads=spreads)
 
     def separable(self, assumed: Assumptions) -> bool:
-        """Bounds are applied to the sum of what reaches a counter at once, not to each part."""
+        """Not if seats add to a bounded counter of others: the bound applies to their sum."""
         last = [*self.effects(assumed)][-1]
         return not self.rule.shared and bool(last.shifts or not last.spreads)
 
@@ -233,7 +236,7 @@ def _compile_add(action: AddToValue, site: StepSite) -> Iterator[Instruction]:
 def compile_skipping(
     step: Step, reached: str, taken: str, pooled: set[str]
 ) -> Iterator[Instruction]:
-    """For those who have `reached` the step and not `taken` it."""
+    """Compiles the `otherwise` values, for those who have `reached` the step but not `taken` it."""
     for action in step.actions:
         if values := action.if_skipped():
             zeroes: tuple[str, ...] = ()

@@ -25,9 +25,9 @@ class StepSite:
     loops: tuple[str, ...]
     """The loops around it, the outermost first."""
     pooled: Container[str]
-    """The pools that any step looks at."""
+    """The keys of the dice pools that any step reads."""
     masks_from: Callable[[str], tuple[str, ...]]
-    """Gives the masks of a group around the step, and those of the groups in between."""
+    """Given an enclosing group's name, returns its masks and those of the groups inside it."""
     compile_case: Callable[[Step], Iterator[Instruction]]
 
 

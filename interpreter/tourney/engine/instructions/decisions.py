@@ -50,7 +50,7 @@ class Single(Instruction):
 
 @dataclass(frozen=True, eq=False)
 class Peek(Instruction):
-    """Settles who waits to see the others' choices. If all would wait, nobody does."""
+    """Marks who waits to see the others' choices. If everyone would wait, nobody does."""
 
     condition: Expr
 
@@ -80,7 +80,7 @@ class Decide(Instruction):
         except Fault:
             if batch.size < MANY:
                 raise
-        # The fault was met in a smaller stand-in batch. Meet it again, to learn whose it is.
+        # The fault arose in the reduced batch. Repeat on the full one, to learn whose it is.
         return self._answered(batch, context, briefly=False)
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
@@ -121,12 +121,14 @@ class Decide(Instruction):
         mask, evaluator = batch.columns[self.mask], context.evaluator(batch)
         question = ask(self.rule, self.decision, loops, mask, evaluator, context.most_cells)
         return replace(
-            question, stand_ins=stand_ins, best=context.best and partial(context.best, self)
+            question,
+            stand_ins=stand_ins,
+            best=partial(context.best, self) if context.best else None,
         )
 
     @cached_property
     def _reads(self) -> dict[str, list[Read]] | None:
-        """What each tactic looks at, if that is only its own values and its foe's."""
+        """The values that each tactic reads. None if any reads more than its own and its foe's."""
         decision, found = self.decision, {}
         for tactic, plans in {"": (), **decision.plans}.items():
             exprs = [*decision.offered(), *(e for plan in plans for e in plan.expressions())]
@@ -143,7 +145,10 @@ class Decide(Instruction):
     def _fewer(
         self, batch: Batch, reads: dict[str, list[Read]], context: Context
     ) -> tuple[Batch, Column | None]:
-        """A batch with a row for each kind of contestant in each seat, and who is which kind."""
+        """Reduces the batch to one row for each distinct situation in each seat.
+
+        Also returns, for each cell, the row that represents it.
+        """
         tactics = batch.columns[TACTIC]
         seen = [tactics, *(batch.columns[name] for name in (self.mask, *hand(self.rule)))]
         present = [t for t in reads if not t or (tactics == context.codec.label(t)).any()]

@@ -22,25 +22,25 @@ Reads = Collection[Probe | None]
 
 @dataclass(frozen=True)
 class Effect:
-    """One thing that an instruction does. Its `reads` matter only if what it changes does."""
+    """One thing that an instruction does. Its `reads` are needed only if its changes are."""
 
     reads: Reads = ()
     gives: Collection[str] = ()
     """The rule file's values that get a new value, for those who take the instruction."""
     adds: Collection[str] = ()
-    """Those that it adds to."""
+    """The rule file's values that it adds to."""
     writes: Collection[str] = ()
     """Any other column that it changes for some contestants."""
     kills: Collection[str] = ()
     """Columns that it replaces for all."""
     supplies: Collection[str] = ()
-    """Columns that it puts its own values in place of, while it works out an expression."""
+    """Columns that it temporarily overrides while it evaluates an expression."""
     vital: bool = False
-    """Whether its `reads` matter even if nothing looks at what it changes."""
+    """Whether its `reads` are needed even if nothing reads what it changes."""
     shifts: Literal["", "up", "either way"] = ""
-    """Whether all it does is add an amount that is settled by its `reads`."""
+    """Set if all it does is add an amount computed from `reads`: "up" if never negative."""
     spreads: bool = False
-    """Whether one contestant's change can land on another."""
+    """Whether one contestant's action can change another contestant's value."""
     may_fail: bool = False
     """Whether the instruction itself faults on some values of its `reads`."""
 
@@ -55,9 +55,9 @@ class Assumptions:
 
     rules: Ruleset
     tactics: Collection[str] = ()
-    """Those that a contestant may have."""
+    """The tactics that a contestant may have."""
     watched: Collection[str] = ()
-    """The rules whose firing is reported."""
+    """The rules for which the caller wants to know how often they apply."""
     tallies: Collection[str] = ()
     """The counters whose additions are summed as they happen, and need not be kept."""
     uneven: Collection[str] = ()
@@ -65,17 +65,17 @@ class Assumptions:
     solving: bool = False
     """Whether every decision matters, even one that changes nothing."""
     as_written: bool = False
-    """Whether everything is worked out, even what options settle or what nothing looks at."""
+    """Whether to evaluate everything, even what the options fix or what nothing reads."""
     seats: int = limits.SEATS
     faults_known: bool = False
-    """Whether no bout can fault, so that steps which bear on nothing may be passed over."""
+    """Whether it is known that no bout can fault, so that steps with no effect may be skipped."""
     passes: Pass = ALL_PASSES
     most_tracing: float = math.inf
-    """To trace more probes than this at one go, over all instructions, raises TooManyRows."""
+    """The most probes that one analysis may trace, over all instructions, before TooManyRows."""
 
     @property
     def folds(self) -> bool:
-        """Whether what the options settle is taken as known."""
+        """Whether expressions that depend only on the options are replaced by their values."""
         return not self.as_written and Pass.CONSTANT_FOLDING in self.passes
 
     def is_even(self, loop: Group) -> bool:

@@ -1,4 +1,9 @@
-"""Instructions for `win`, `lose`, `out`, `leave`, `end` and `winner`."""
+"""Instructions for `win`, `lose`, `out`, `leave`, `end` and `winner`.
+
+An ending takes two instructions, so that all the seats act at the same moment. If Ann and Bob both
+take `lose: yes` in one step, `End` marks them both and `Settle` then removes them together, so
+neither wins by being left. After the last step, `Judge` gives each side its place.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -36,7 +41,7 @@ from tourney.model.tables import NUMBER, YES_NO
 from tourney.syntax.expression.ast import Span
 
 MEASURE = "@measure"
-"""The first test of `winner`, for those whom `JUDGED` marks."""
+"""Each contestant's value for the first test of `winner`. It is valid where `JUDGED` is set."""
 JUDGED = "@judged"
 
 
@@ -50,7 +55,7 @@ def by_side(batch: Batch, column: Column, combine: Callable[[Column, Column], Co
 
 @dataclass(frozen=True, eq=False)
 class End(Instruction):
-    """Notes an ending. It takes effect with the step's others, at `Settle`."""
+    """Marks who takes an ending. `Settle` then applies all the step's endings together."""
 
     rule: Step
     ending: Ending
@@ -117,7 +122,11 @@ class Settle(Instruction):
 
 
 def _depart(batch: Batch, leaving: Column, winning: Column, fewest: int) -> Column:
-    """Who takes no more steps: those who leave, and all in a bout that is won or too empty."""
+    """Records who leaves or wins, and returns who takes no more steps.
+
+    That is those who leave, and everyone in a bout that is won or has fewer than `fewest` sides
+    left.
+    """
     columns = batch.columns
     gone = how_many(columns[LEFT] > 0).astype(columns[LEFT].dtype)
     columns[LEFT] = select(leaving, gone + 1, columns[LEFT])
@@ -134,7 +143,10 @@ def lacking(batch: Batch, expr: Expr) -> Column:
 
 @dataclass(frozen=True, eq=False)
 class Judge(Instruction):
-    """Places the sides: those who won outright, those still in by `winner`, then later leavers."""
+    """Ranks the sides: outright winners, then those still in (by `winner`), then those who left.
+
+    Of those who left, the later ranks higher.
+    """
 
     winner: tuple[Preference, ...]
     must_win: bool = False
@@ -186,7 +198,7 @@ def _standing(span: Span) -> Expr:
 
 
 def _lead(wish: Preference, in_teams: bool) -> Expr:
-    """The probe that settles the places: each contestant's lead, and not their score."""
+    """The probe that determines the places. It is each contestant's lead, not their score."""
     if wish.of.type != NUMBER:
         return wish.of
     standing = _standing(wish.of.span) if in_teams and not wish.once else None
@@ -194,7 +206,7 @@ def _lead(wish: Preference, in_teams: bool) -> Expr:
 
 
 def _leaders(wish: Preference, alone: bool) -> Expr:
-    """The probe that settles first place: who has the best score."""
+    """The probe that determines first place: who has the best score."""
     if wish.of.type != NUMBER:
         return wish.of
     return Leaders(NUMBER, wish.of.span, wish.of, _standing(wish.of.span), wish.lowest, alone)

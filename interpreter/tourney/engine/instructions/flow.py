@@ -1,4 +1,13 @@
-"""Instructions for `when`, `first` and loops: they settle who takes which step."""
+"""Instructions for `when`, `first` and loops: they settle who takes which step.
+
+A mask is a yes/no column that marks who takes a rule. For a step with `when: aim >= 15`:
+
+            aim   the outer mask   the step's mask, made by `Enter`
+    Ann     17    yes              yes
+    Bob     9     yes              no
+
+`program.py` shows the order of a loop's instructions.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -97,7 +106,7 @@ class Enter(Instruction):
 
 @dataclass(frozen=True, eq=False)
 class Widen(Instruction):
-    """Brings everyone who is still in to a step, in each bout where anyone has come to it."""
+    """For an `everyone` step: marks all who are still in, in each bout where anyone reached it."""
 
     rule: Rule
     forgets: tuple[str, ...]
@@ -139,7 +148,7 @@ class Focus(Instruction):
 
 @dataclass(frozen=True, eq=False)
 class Open(Instruction):
-    """Starts a loop. Its length and its turn order are settled here, once."""
+    """Starts a loop. Its length and its turn order are computed here, once."""
 
     rule: Group
     reached: str
@@ -178,7 +187,7 @@ class Open(Instruction):
 
 @dataclass(frozen=True, eq=False)
 class Branch(Instruction):
-    """After it, some bouts go on from elsewhere in the program."""
+    """An instruction after which some bouts jump to another place in the program."""
 
     rule: Group
 
@@ -196,13 +205,16 @@ class Check(Branch):
     """The head of a loop. A bout jumps past the loop once nobody has a turn to come."""
 
     spent: frozenset[str] = frozenset()
-    """Columns of the last turn that nothing will read, and that need not be carried along."""
+    """Columns from the last turn that nothing will read, and that are dropped here."""
 
     def run(self, batch: Batch, context: Context) -> Batch:
         batch = batch.without(self.spent) if self.spent else batch
         loop, columns = self.rule, batch.columns
         if loop.times or loop.turns is not None:
-            turns = columns[plan(loop)] + (loop.turns is not None)
+            turns = columns[plan(loop)]
+            if loop.turns is not None:
+                # The plan is a place in the turn order, counted from 0.
+                turns = turns + 1
             columns[self.mask] = both(columns[self.mask], columns[loop.name] < turns)
         return batch
 
@@ -217,7 +229,7 @@ class Check(Branch):
 
 @dataclass(frozen=True, eq=False)
 class Turn(Instruction):
-    """Starts one turn of a loop: whoever takes it forgets the values of their last."""
+    """Starts one turn of a loop, and clears the previous turn's values for those who take it."""
 
     rule: Group
     forgets: tuple[str, ...]
@@ -228,7 +240,7 @@ class Turn(Instruction):
         if loop.turns is not None:
             columns[taking(loop)] = columns[self.mask] & (columns[plan(loop)] == columns[loop.name])
         columns[loop.name] = columns[loop.name] + 1
-        # A lean program drops this column if nothing reads it.
+        # The column is absent if it was dropped because nothing reads it.
         if (own := own_count(loop.name)) in columns:
             columns[own] = columns[own] + columns[taking(loop)]
         for name in self.forgets:
@@ -259,7 +271,7 @@ class Turn(Instruction):
 
 
 class Again(Branch):
-    """The foot of a loop: those for whom `until` holds are done, and all go back to its head."""
+    """The end of a loop: those for whom `until` holds are done, and the bout jumps to `Check`."""
 
     def run(self, batch: Batch, context: Context) -> Batch:
         mask = batch.columns[self.mask]

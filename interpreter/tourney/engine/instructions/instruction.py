@@ -1,4 +1,4 @@
-"""What every instruction is, and the driver that supplies its dice and decisions."""
+"""The base class of instructions, and the driver that supplies their dice and decisions."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
@@ -17,7 +17,7 @@ from tourney.model.steps import Rule, Step
 
 
 class Driver(Protocol):
-    """Where chance and choice come from. A driver may answer with a batch of split rows."""
+    """Supplies dice and decisions. It may return a new batch, with a row for each outcome."""
 
     def throw(self, batch: Batch, throw: Throw) -> tuple[Batch, Handful]: ...
 
@@ -32,12 +32,12 @@ class Context:
     counters: Mapping[str, Counter]
     driver: Driver
     best: "Callable[[Instruction, Question], Column] | None" = None
-    """Given if any entrant has the tactic that is worked out."""
+    """Set if any entrant uses the tactic `best`."""
     plays_on: bool = False
     most_cells: float = math.inf
-    """A question that would need more raises TooManyRows."""
+    """A decision whose options would need more array cells than this raises TooManyRows."""
     narrates: bool = False
-    """Whether a `say`'s values are worked out, for their faults, though nobody is listening."""
+    """Whether to evaluate the expressions in a `say` even with no watcher, to find their faults."""
 
     def evaluator(self, batch: Batch) -> Evaluator:
         return Evaluator(batch, self.codec)
@@ -54,11 +54,11 @@ class Instruction:
     """Whether it must run even when its mask marks nobody."""
 
     def run(self, batch: Batch, context: Context) -> Batch:
-        """Carry it out. `batch` is the instruction's own to change."""
+        """Runs the instruction. It may change `batch`, which is a copy."""
         return batch
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
-        """Everything that `run` reads and writes, in order. Exact odds are only as true as this."""
+        """Everything that `run` reads and writes, in order. An omission makes exact odds wrong."""
         raise NotImplementedError(f"{type(self).__name__} does not declare its effects")
 
     def separable(self, assumed: Assumptions) -> bool:
@@ -72,7 +72,7 @@ class Instruction:
 
 @dataclass(frozen=True, eq=False)
 class Mark(Instruction):
-    """Changes nothing: it is there for whoever watches the bout."""
+    """An instruction that changes nothing. It exists so that a watcher is called at this point."""
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         yield Effect([self.mask])
@@ -82,11 +82,11 @@ class Mark(Instruction):
 
 
 class Begin(Mark):
-    """A step starts, with its cases."""
+    """Marks the start of a rule, before its `when` is tested."""
 
 
 class Fire(Mark):
-    """A rule applies to those in the mask."""
+    """Marks that a rule applies to those in the mask."""
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         watched = isinstance(self.rule, Step) and self.rule.name in assumed.watched

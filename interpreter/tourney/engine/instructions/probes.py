@@ -29,7 +29,7 @@ from tourney.model.keys import Unset
 Probe = str | Expr
 """A whole column, by its name, or just the value of an expression."""
 Seats = int
-"""Some seats, with a bit for each."""
+"""A set of seats as a bit mask: bit 0 is the first seat."""
 Probes = dict[Probe, Seats]
 """Each probe, and the seats for which its value matters."""
 
@@ -43,7 +43,7 @@ class Summary(Expr):
     value: Expr
     among: Seats = field(default=EVERY_SEAT, kw_only=True)
 
-    # Equal summaries must be one probe, or tracing them round a loop would never settle.
+    # Equal summaries must be one probe, or tracing them round a loop would never end.
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Summary) and self._key == other._key
 
@@ -57,14 +57,14 @@ class Summary(Expr):
 
 @dataclass(frozen=True, eq=False)
 class Lead(Summary):
-    """How far each contestant is ahead of the first."""
+    """Each contestant's value minus that of the first seat."""
 
     standing: Expr | None = None
     """If given, it compares whole sides, adding up the members for whom this holds."""
 
 
 class Ranks(Summary):
-    """How many contestants are ahead of each. This one cannot be built up."""
+    """How many contestants are ahead of each. It cannot be computed a seat at a time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ class Leaders(Summary):
     standing: Expr
     lowest: bool
     alone: bool
-    """Whether a leader is of interest only if nobody is level."""
+    """Whether only a sole leader matters, and not those who tie for the lead."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +100,10 @@ class Lacks(Read):
 
 
 def hazards(expr: Expr, passing: frozenset[str]) -> Iterator[Probe]:
-    """The probes that settle whether `expr` faults. Only `passing` values can be unset."""
+    """The probes that determine whether `expr` faults.
+
+    `passing` names the values that may be unset.
+    """
     inner = [probe for part in expr.parts() for probe in hazards(part, passing)]
     match expr:
         case Summary():
@@ -132,7 +135,7 @@ def is_delicate(expr: Expr) -> bool:
 
 
 def _conditions(expr: Expr, passing: frozenset[str]) -> tuple[Expr, ...]:
-    """The parts that settle whether a part that may fault is worked out at all."""
+    """The parts that determine whether a later part, which may fault, is evaluated at all."""
     if not isinstance(expr, Conditional | Indirect | Logic | Comparison):
         return ()
     parts = expr.parts()

@@ -51,12 +51,12 @@ class Question:
     legal: Column
     evaluator: Evaluator
     stand_ins: Column | None = None
-    """If the question is put to a smaller batch, the row in it that stands for each cell."""
+    """If the batch was reduced, the row of the reduced batch that represents each original cell."""
     best: "Callable[[Question], Column] | None" = None
-    """Gives the weights of those whose tactic is worked out."""
+    """Gives each option's weight, for those who use the tactic `best`."""
 
     def spread(self, column: Column) -> Column:
-        """A column of the question's own batch as one of the batch that it stands for."""
+        """Expands a column of the reduced batch to the shape of the original batch."""
         if self.stand_ins is None or column.shape[-1] == 1:
             return column
         flat = self.evaluator.batch.full(column).reshape(*column.shape[:-2], -1)

@@ -1,4 +1,11 @@
-"""Instructions for `roll`."""
+"""Instructions for `roll`.
+
+`hit: {roll: d20 + d4 + 2}` compiles to three instructions:
+
+    ThrowDice   throws the d20, say 14, which is also kept as natural(hit)
+    ThrowDice   throws the d4, say 3
+    Total       evaluates 14 + 3 + 2, and stores 19 as hit
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -25,7 +32,7 @@ from tourney.model.expressions import Conditional, Expr, Logic, Thrown, natural,
 from tourney.model.steps import Roll, Step
 
 Guards = tuple[tuple[Expr, bool], ...]
-"""Conditions, each with the answer that it must give."""
+"""The conditions under which a term is thrown, each with the result that it must have."""
 
 THROWN = "@thrown"
 NATURAL = "@natural"
@@ -103,7 +110,10 @@ class ThrowDice(Instruction):
         return not self.rule.shared
 
     def _throwing(self, evaluate: Evaluator, mix: int | None = None) -> Column:
-        """Who throws the term; or only those whose dice are that `mix`, which is -1 for none."""
+        """Who throws the term.
+
+        With `mix`, only those who have that mix of dice; -1 is plain dice.
+        """
         mask = evaluate.batch.columns[self.mask]
         for condition, answer in self.guards:
             mask = both(mask, evaluate(condition, mask) == answer)
@@ -186,7 +196,7 @@ class ThrowDice(Instruction):
 
 @lru_cache(maxsize=4096)
 def _as_written(term: Term, stored: Thrown) -> Thrown:
-    """One term of dice that were kept as a value, with what the roll adds to them."""
+    """One term of dice kept as a value, with the modifiers and target that the roll adds."""
     own = Thrown.of(term, stored.span)
     modifiers = own.modifiers + stored.modifiers
     return replace(own, modifiers=modifiers, success=stored.success, target=stored.target)
@@ -211,7 +221,7 @@ def _within(
 
 @dataclass(frozen=True, eq=False)
 class Total(Instruction):
-    """Ends a roll: what the dice come to is kept under the step's name, unless they are placed."""
+    """Ends a roll, and stores its total under the step's name, unless the dice are assigned."""
 
     rule: Step
     roll: Roll

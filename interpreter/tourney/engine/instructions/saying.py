@@ -13,7 +13,7 @@ from tourney.model.steps import Saying, Step
 
 @dataclass(frozen=True, eq=False)
 class Say(Mark):
-    """Marks where a step's sentence is told. The recorder fills it in."""
+    """Marks where a step's sentence goes in the account. The recorder fills in its values."""
 
     rule: Step
     words: Narration

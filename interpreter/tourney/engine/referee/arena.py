@@ -1,4 +1,11 @@
-"""Fights bouts in batches, and keeps what entrants carry from one bout to the next."""
+"""Fights bouts in batches, and keeps what entrants carry from one bout to the next.
+
+A bout is fought first without recording events, which is quick:
+
+    fought = arena.fight(rules, seating, sides, dice, worlds)
+    arena.seats(Leg(fought, 0))      # each contestant's place and points in the first bout
+    arena.tell([Leg(fought, 0)])     # its events, found by replaying it with the same dice
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
@@ -34,7 +41,7 @@ class FoughtBatch:
     """A batch of bouts that have been fought. Each column has a line for each seat."""
 
     machine: Machine
-    """That of their stage. Only its codec can read the codes in these columns."""
+    """The machine for these bouts' stage. Only its codec can decode these columns."""
     seating: Column
     sides: tuple[int, ...]
     keys: Column
@@ -46,7 +53,7 @@ class FoughtBatch:
 
 
 class Leg(NamedTuple):
-    """One bout: all that is needed to fight it over again, and so to tell it."""
+    """One fought bout, as a row of its batch. It is enough to replay the bout for its events."""
 
     fought: FoughtBatch
     row: int
@@ -61,13 +68,13 @@ class Seat(NamedTuple):
     won: bool
     points: Value
     measure: Value | None
-    """Their figure in the first test of `winner`, if it came to that."""
+    """Their value for the first test of `winner`, or None if that test was not applied to them."""
     ending: str
     out: str
 
 
 class Arena:
-    """Can hold several worlds: separate tournaments, each with its own carried counters."""
+    """Fights the bouts of one or more worlds: separate tournaments with their own counters."""
 
     def __init__(
         self,
@@ -83,7 +90,7 @@ class Arena:
         }
         self._programs = {each: compile_bout(each) for each in versions}
         self.machine = self._machines[rules]
-        """For the file's own options. Carried counters are kept in its codes."""
+        """The machine with no stage's options applied. Carried counters are stored in its codes."""
         self._starts: dict[str, Column] = {}
         for machine in self._machines.values():
             fresh = machine.alone(np.zeros(len(entrants), np.uint64))
@@ -113,8 +120,11 @@ class Arena:
         def gain(name: str) -> Column:
             if name not in rules.counters:
                 return end.full(end.columns[VICTOR].astype(int))
-            # A counter that starts afresh counts for what it ends on.
-            return end.full(subtract(end.columns[name], start.columns[name] * (name in carried)))
+            # For a counter that does not carry, the gain is its final value.
+            carried_in = (
+                start.columns[name] if name in carried else np.zeros_like(start.columns[name])
+            )
+            return end.full(subtract(end.columns[name], carried_in))
 
         kept = (PLACE, VICTOR, OUT, HOW, MEASURE, JUDGED)
         results = {name: end.full(end.columns[name]) for name in kept}
@@ -193,7 +203,7 @@ class Arena:
         return tuple(event for row in range(len(ranks)) for event in recorder.events(row))
 
     def bring(self, worlds: Sequence[Mapping[str, Mapping[str, Value]]]) -> None:
-        """In each world, gives entrants the counters that they bring from elsewhere."""
+        """Sets each entrant's carried counters in each world, as from an earlier contest."""
         for name, start in self._starts.items():
             kind, codec = self.rules.counters[name].type.kind, self.machine.codec
             usual = [codec.decode(cell, kind) for cell in start[0].tolist()]
@@ -225,7 +235,7 @@ class Arena:
         return {self.entrants[row].name: found[row] for row in sorted(found)}
 
     def orders(self) -> dict[str, tuple[str, ...]]:
-        """Those that each entrant has left."""
+        """The orders that each entrant has left."""
         codes, words = self._carried[PENDING][0].tolist(), self.machine.codec.words
         return {e.name: tuple(words[code]) for e, code in zip(self.entrants, codes, strict=True)}
 
@@ -264,7 +274,7 @@ def _carried_in(rules: Ruleset) -> list[str]:
 def _lone_scores(end: Batch, machine: Machine, wanted: Sequence[str]) -> dict[str, Column]:
     """The figures that rank those who played alone. Whoever did not finish has 0."""
     rules, finished = machine.rules, end.full(end.columns[LEFT] == 0)
-    # A team's figures are added up, so its first seat alone is given what it earns as one.
+    # A team's figures are summed, so a score for the whole team goes to its first seat only.
     ended = {OUTRIGHT_WINS: end.full(end.columns[WON]), FINISHED: finished}
     scores = {
         name: (end.seats == 0) * seats.any(axis=0).astype(int) for name, seats in ended.items()

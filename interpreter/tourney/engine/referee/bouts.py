@@ -86,7 +86,10 @@ class Referee:
         worlds: Sequence[int],
         read: Callable[[FoughtBatch], Iterator[T]],
     ) -> list[T]:
-        """`read`'s result for each bout, in order. Equal sides and rules share a batch."""
+        """Fights the bouts and returns `read`'s result for each, in order.
+
+        Bouts with the same sides and rules are fought as one batch.
+        """
         alike = defaultdict(list)
         for position, (_, (_, sides), rules) in enumerate(bouts):
             alike[sides, rules].append(position)

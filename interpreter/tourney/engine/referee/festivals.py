@@ -132,7 +132,7 @@ def as_entered(contest: Contest, entrants: Sequence[Entrant]) -> list[Entrant]:
 
 
 def _bringing(entrant: Entrant, counters: Mapping[str, Value], contest: Contest) -> Entrant:
-    """The entrant with those of `counters` that this contest has."""
+    """The entrant, starting with the values in `counters` for the counters of this contest."""
     known = contest.rules.columns.counters
     return replace(entrant, counters={n: value for n, value in counters.items() if n in known})
 
@@ -187,14 +187,17 @@ class FestivalRecord:
         ]
 
     def joined(self, late: Sequence[Entrant], contest: Contest) -> "FestivalRecord":
-        """With some who came during `contest`. They enter all the rest, unless told otherwise."""
+        """A copy with entrants who arrived during `contest`.
+
+        They enter every later contest, unless their roster row says otherwise.
+        """
         later = self.festival.contests[self.festival.contests.index(contest) + 1 :]
         more = {}
         for each in later:
             entering = as_entered(
                 each, [entrant for entrant in late if _enters(entrant, each, True)]
             )
-            # They sit out a contest whose teams or heats they would spoil.
+            # They are left out of a contest that could not be held with them in it.
             with suppress(TourneyError):
                 eligible(each.rules, everyone := [*self.entered[each], *entering])
                 more[each] = everyone
@@ -204,11 +207,11 @@ class FestivalRecord:
         )
 
     def without(self, contest: Contest, why: TourneyError) -> "FestivalRecord":
-        """With a contest noted as not held."""
+        """A copy that records the contest as not held."""
         return replace(self, not_held={**self.not_held, contest: why.problems[0].message})
 
     def after(self, contest: Contest, record: TournamentRecord) -> "FestivalRecord":
-        """With a contest's record, and with its places if it is finished."""
+        """A copy with the contest's record added, and its places too if it is finished."""
         kept = replace(self, records={**self.records, contest: record})
         if not record.outcome.finished:
             return kept
@@ -217,7 +220,7 @@ class FestivalRecord:
     def scored(
         self, contest: Contest, referee: Referee, outcome: Outcome, world: int = 0
     ) -> "FestivalRecord":
-        """With a finished contest's places, and the counters that are carried out of it."""
+        """A copy with a finished contest's places, and the counters carried out of it."""
         places = {
             referee.entrants[member].name: place.rank
             for place in outcome.places

@@ -128,7 +128,7 @@ def _vacancies(
 ) -> list[str]:
     """The team that each of the next `wanted` entrants will join."""
     blanks = [with_defaults(f"\0{number}", rules.columns) for number in range(wanted)]
-    # Numbers that make no teams are reported later, with everyone's name.
+    # If the entrants cannot form teams, that is reported later, when all have names.
     with suppress(TourneyError):
         if teams:
             joined = {e.name: e.team for e in in_teams(teams, [*fit, *blanks], refused)}
@@ -142,13 +142,13 @@ def newcomers(
     """A generated entrant who meets the requirements for each of `vacancies`."""
     if not (wanted := len(vacancies)):
         return []
-    # Spares stand in for any whose rolls fall short of a requirement.
+    # Extra entrants are generated, to replace any whose rolls fail a requirement.
     invented = invent_names(seed, (entrant.name for entrant in entrants), rules.npc_name)
     spares = 2 * wanted + (100 if rules.requirements else 0)
     names = list(islice(invented, wanted + spares))
     refused: list[Refusal] = []
     teams: list[str] = []
-    # A spare takes over the vacancy of one who falls short, and so is rolled again for that team.
+    # A replacement joins the team of the one who failed, and so is rolled again for that team.
     while (joining := _joining(names, refused, vacancies)) != teams:
         teams = joining
         fit, refused = admit(rules, generate(rules, names, seed, teams))
@@ -172,7 +172,10 @@ def _joining(
 def generate(
     rules: Ruleset, names: Sequence[str], seed: int, teams: Sequence[str] = ()
 ) -> list[Entrant]:
-    """Each is rolled as a member of their one of `teams`, but is not put in it yet."""
+    """Generates an entrant for each name.
+
+    Its rolls can read its entry in `teams`, but the entrant is returned with no team.
+    """
     entrants = [
         replace(with_defaults(name, rules.columns), team=team)
         for name, team in zip_longest(names, teams, fillvalue="")

@@ -1,8 +1,8 @@
-"""Nobody fights on a figure that is not known, if the rules read it.
+"""Finds the unknown roster figures that the rules need, and asks the GM for them.
 
-A character file may leave Ann's hit points unknown. If they are read only in a step with
-`when: lethal and damage >= hit_points`, she enters while the option `lethal` is off. Once it is
-on, the GM is asked for them.
+A character file may leave Ann's hit points unknown. If they are read only in a step with `when:
+lethal and damage >= hit_points`, she enters while the option `lethal` is off. Once it is on, the GM
+is asked for them.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ Lacking = dict[str, dict[str, UnknownFigure]]
 """By an entrant's name, the figures that are needed and not known."""
 
 _NAMES_SHOWN = 8
-# A formula is written out wherever it is read, and the rest bear on no listed entrant's bout.
+# Fields to skip. Formulas are inlined where they are read; the rest affect no bout here.
 _NEVER_WORKED_OUT = ("formulas", "npc_rolls", "outline", "origin", "by_stage", "best")
 
 

@@ -36,9 +36,9 @@ ENTRANT = "@entrant"
 """Who sits in each seat, as a number in the machine's list of entrants."""
 
 Queues = dict[int, list[Batch]]
-"""Bouts, by the instruction that they have come to."""
+"""The waiting batches, by the index of the instruction that each runs next."""
 Watcher = Callable[[Instruction, Batch, Batch], None]
-"""Is shown each instruction that anyone took, with the batch before it and after it."""
+"""Called after each instruction that anyone took, with the batch before it and after it."""
 
 
 class Machine:
@@ -51,10 +51,10 @@ class Machine:
         short: bool = False,
         codec: ValueCodec | None = None,
     ) -> None:
-        """`short` holds small numbers in few bits, unless the tactic `best` is in use."""
+        """With `short`, small numbers are stored in 16 bits, unless the tactic `best` is in use."""
         self.rules, self.entrants = rules, entrants
         self.perfect = {e.name for e in entrants if rules.best and e.tactic == rules.best.name}
-        """Those who have the tactic that is worked out."""
+        """The names of the entrants who use the tactic `best`."""
         self.codec: ValueCodec = codec or (
             rules.best.codec if rules.best and self.perfect else ValueCodec(rules.labels, short)
         )
@@ -124,7 +124,7 @@ class Machine:
         return np.where(given, values.take(places, mode="clip"), evaluate(counter.start, ~given))
 
     def alone(self, keys: Column, carried: Mapping[str, Column] | None = None) -> Batch:
-        """Every entrant by themselves, one to a row."""
+        """A batch with one single-seat bout for each entrant."""
         return self.seat(np.arange(len(self.entrants))[None], keys, carried)
 
     def context(self, driver: Driver) -> Context:
@@ -135,7 +135,7 @@ class Machine:
     def run(
         self, program: Program, batch: Batch, driver: Driver, watch: Watcher | None = None
     ) -> Batch:
-        """The same bouts, in the same order, at their end."""
+        """Runs the program, and returns the finished bouts in their original order."""
         queues = self.drain(program, {0: [batch]}, driver, watch)
         done = join(queues[len(program.instructions)])
         order = done.columns[ROW][0]
@@ -144,7 +144,10 @@ class Machine:
     def drain(
         self, program: Program, queues: Queues, driver: Driver, watch: Watcher | None, few: int = 0
     ) -> Queues:
-        """Takes bouts to their end, except that fewer than `few` stop at the head of a loop."""
+        """Runs the queued bouts to their end.
+
+        A batch of fewer than `few` bouts is stopped at the start of a loop's turn.
+        """
         context, stopped = self.context(driver), Queues()
         while queues:
             # Taking the earliest instruction first makes bouts that leave a loop wait for the rest.
@@ -155,7 +158,7 @@ class Machine:
                 stopped.setdefault(at, []).extend(batches)
                 continue
             parts, waiting = [(at, join(batches))], min(queues, default=len(program.instructions))
-            # Up to the next branch, or the next bouts that wait, there is nothing to queue.
+            # Run straight on until a branch, or an instruction at which other bouts are waiting.
             while at < waiting:
                 parts = self.advance(program, at, parts[0][1], context, watch)
                 at = waiting if at in program.targets else at + 1
@@ -166,7 +169,7 @@ class Machine:
     def advance(
         self, program: Program, at: int, batch: Batch, context: Context, watch: Watcher | None
     ) -> list[tuple[int, Batch]]:
-        """As `step`, with any fault put into words."""
+        """Calls `step`, and turns any fault into an error that names the rule and contestants."""
         try:
             return self.step(program, at, batch, context, watch)
         except Fault:

@@ -35,7 +35,7 @@ class Program:
     targets: Mapping[int, int]
     """Where each branch jumps to."""
     alone: Mapping[int, int] = field(default_factory=dict)
-    """The seat, for each instruction that only one seat takes."""
+    """For each instruction that only one seat takes, that seat."""
 
 
 def compile_bout(rules: Ruleset) -> Program:
@@ -71,7 +71,7 @@ def linked(instructions: list[Instruction]) -> Program:
 
 
 def _values_by_loop(rules: Iterable[Rule], outer: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """For each loop, its own values: those that no earlier step around it has set."""
+    """For each loop, its local values: those that no earlier step outside it has set."""
     known = set(outer)
     found: dict[str, tuple[str, ...]] = {}
 
@@ -97,7 +97,7 @@ def _made(rules: Iterable[Rule]) -> Iterator[str]:
 
 
 def _pooled(rules: Ruleset) -> set[str]:
-    """The pools that anything looks at."""
+    """The keys of the dice pools that any expression reads."""
     exprs = [expr for rule in rules.every_rule() for expr in rule.expressions()]
     exprs += [wish.of for wish in rules.winner] + [f.value for f in rules.formulas.values()]
     parts = (part for expr in exprs for part in expr.walk())
@@ -105,7 +105,7 @@ def _pooled(rules: Ruleset) -> set[str]:
 
 
 def _stray_counts(rules: Ruleset) -> set[str]:
-    """The loops whose count is read outside a loop that they lie in."""
+    """The nested loops whose turn count is read outside one of the loops around them."""
     found = set[str]()
     for outer in rules.every_rule():
         if isinstance(outer, Group) and outer.loops:

@@ -1,4 +1,8 @@
-"""What the elimination formats share: seeding, matches that somebody must win, and final places."""
+"""What the elimination formats share: seeding, matches that somebody must win, and final places.
+
+Six entrants are seeded as [1, None, 4, 5, 2, None, 3, 6]. Neighbours meet, so seeds 1 and 2 have
+byes, 4 meets 5, and 3 meets 6.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -47,7 +51,7 @@ def winners(played: BracketRound) -> Slots:
 
 
 class Elimination:
-    """The rounds of an elimination stage so far, and the place of each who is knocked out."""
+    """The rounds of an elimination stage so far, and the place of everyone knocked out."""
 
     def __init__(self, runner: StageRunner, field: Sequence[str]) -> None:
         self.runner, self.field = runner, field
@@ -118,7 +122,7 @@ class Elimination:
     def losers(self, played: BracketRound) -> Slots:
         """Each match's loser, or None if it had none or the loser has left."""
         beaten = [
-            None if m.decided is Decided.TO_COME else m.sides[m.sides[0] == m.through]
+            None if m.decided is Decided.TO_COME else m.sides[1 if m.sides[0] == m.through else 0]
             for m in played.matches
         ]
         return [None if name in self.runner.out else name for name in beaten]
@@ -127,7 +131,10 @@ class Elimination:
         self.places |= {name: place for name in slots if name is not None}
 
     def record(self) -> StageRecord:
-        """Nobody moves up into the place of a leaver. An unfinished stage is ranked by wins."""
+        """The stage's record.
+
+        A leaver's place stays empty. An unfinished stage is ranked by wins.
+        """
         runner, stage, field = self.runner, self.runner.stage, self.field
         bouts = [bout for each in self.rounds for match in each.matches for bout in match.bouts]
         runner.before_the_cut(field)

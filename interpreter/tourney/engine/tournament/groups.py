@@ -1,4 +1,8 @@
-"""What pools and heats share: dealing a field out, playing side by side, and ranking the whole."""
+"""What pools and heats share: dealing a field out, playing side by side, and ranking the whole.
+
+Six seeds are dealt into two groups as [1, 4, 5] and [2, 3, 6]. In the stage's table, the two group
+winners share rank 1 and the two runners-up share rank 3.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -102,7 +106,7 @@ def _merge(groups: Sequence[GroupRecord], seeded: bool) -> list[Standing]:
 
 
 def _keep_apart(tier: list[Standing], spots: list[int], taken: dict[str, list[int]]) -> None:
-    """Swaps seeds within `tier` while that puts off meetings between those of one group."""
+    """Swaps seeds within `tier` so that members of one group meet as late as possible."""
 
     def risk(who: int, where: int) -> float:
         # Two spots in a bracket meet in the round of the highest bit in which they differ.

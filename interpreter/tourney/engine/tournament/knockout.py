@@ -15,7 +15,7 @@ _TITLES = {2: "Final", 4: "Semi-final", 8: "Quarter-final"}
 def plan(stage: Stage, size: int, last: bool) -> tuple[int, int]:
     left = left_at_end(stage, last)
     if left < size and left.bit_count() != 1:
-        fewer = 1 << left.bit_length() - 1
+        fewer = 2 ** (left.bit_length() - 1)
         message = (
             f"a {stage.format} halves its field each round, so it cannot stop with {left} left"
         )
@@ -25,7 +25,8 @@ def plan(stage: Stage, size: int, last: bool) -> tuple[int, int]:
             f"'{stage.name}' stops with {stage.advance} left, so nobody fights for third place"
         )
         raise error("bad-stage", message, stage.place, "take out 'third_place' or 'advance'")
-    bouts = max(size - left, 0) + (stage.third_place and size > 3)
+    third_place_bouts = 1 if stage.third_place and size > 3 else 0
+    bouts = max(size - left, 0) + third_place_bouts
     return bouts, min(size, stage.advance or size)
 
 

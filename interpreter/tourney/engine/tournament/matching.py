@@ -46,7 +46,7 @@ def pair_off(levels: Mapping[str, int], met: Counter[Pair]) -> list[Pair]:
 
 def _down_the_table(block: list[_Entry], met: Counter[Pair]) -> list[Pair] | None:
     """Pairs each with the next whom they have not met. None unless that is the best pairing."""
-    # No pairing has smaller gaps in level than that of neighbours, so this must not pass those.
+    # Pairing neighbours gives the smallest gaps in level, so this pairing must not exceed them.
     slack = sum((a[1] - b[1]) ** 2 for a, b in zip(block[::2], block[1::2], strict=True))
     waiting, pairs = block.copy(), []
     while waiting:

@@ -1,4 +1,8 @@
-"""Totals over a set of bouts, and the ranking that a stage's measures make of them."""
+"""Totals over a set of bouts, and the ranking that a stage's measures make of them.
+
+Ranked by wins and then points, Ann (2 wins), Bob and Cy (1 win and 5 points each) and Di (1 win and
+4 points) form the groups [[Ann], [Bob, Cy], [Di]], with the ranks 1, 2, 2 and 4.
+"""
 
 import math
 from collections import Counter
@@ -50,7 +54,8 @@ class Ranking:
                 continue
             for seat, name in enumerate(fixture.contestants):
                 first = result.places[seat] == 1 and result.out[seat] is None
-                self._draws[name] += first and len(result.places) > 1
+                if first and len(result.places) > 1:
+                    self._draws[name] += 1
         for name in walkovers:
             self._wins[name] += 1
 
@@ -90,7 +95,7 @@ class Ranking:
         return [gain for bout in bouts for gain in bout.result.tallies[of]]
 
     def walkover_worth(self, of: str) -> Score:
-        """What a walkover adds to a total. The middle win of 2, 3, 3, 4 and 9 is worth 3."""
+        """What a walkover adds to a total: the stated amount, or else the winners' median gain."""
         if (stated := self._stage.walkover[of]) is not None:
             return stated
         fought = [bout for bout in self._bouts if not bout.result.forfeited]

@@ -137,7 +137,7 @@ class GroupRecord(NamedTuple):
     standings: tuple[Standing, ...]
     notes: tuple[str, ...]
     form: Mapping[str, float]
-    """What seeds those who hold the same place in different groups, highest first."""
+    """For seeding those with the same place in different groups: a score each, highest first."""
 
 
 class StageRecord(NamedTuple):

@@ -154,7 +154,7 @@ class RoundRobin:
         return Ranking(self.stage, series.names, bouts, series.walkovers)
 
     def settle(self, groups: list[list[str]]) -> Playing[bool]:
-        """Splits `groups` until none lies across the cut. False if the table must be redone."""
+        """Breaks ties until no group spans the cut. False if the table must be ranked again."""
         runner, notes, tries = self.runner, self.runner.notes, 0
         while (index := across_cut(groups, self.cut)) is not None:
             tied, left = groups[index], len(self.out)

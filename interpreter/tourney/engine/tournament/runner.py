@@ -109,7 +109,7 @@ class Format(NamedTuple):
     settings: tuple[str, ...]
     """What a stage may set, besides `advance` and `deciders`."""
     late: str
-    """What becomes of one who enters while it is under way. It follows their name."""
+    """A phrase to follow a late entrant's name, saying how they join the stage."""
     defaults: Mapping[str, Any] = {}
     """The fields of `Stage` that differ from the usual when a rule file does not set them."""
     seeded: bool = True
@@ -117,7 +117,7 @@ class Format(NamedTuple):
     duels: bool = True
     """Whether each of its bouts is between two."""
     defeats: int = 0
-    """How many defeats put an entrant out of the stage. With 0, no number of them does."""
+    """How many defeats put an entrant out of the stage. 0 means that defeats never do."""
     measures: tuple[Measure, ...] = ()
     """Its default `rank_by` and tie-breaks, where they are not those of a round robin."""
     queued: bool = False

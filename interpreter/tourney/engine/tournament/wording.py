@@ -55,7 +55,8 @@ def ranked_by(stage: Stage) -> str:
         # A score such as `time` is not something that one has more or fewer of.
         is_a_count = stage.format != "solo" or test.of in (OUTRIGHT_WINS, FINISHED)
         words = ("most", "fewest") if is_a_count else ("highest", "lowest")
-        return f"{words[test.fewest]} {spoken(test.of)}{among}"
+        most, fewest = words
+        return f"{fewest if test.fewest else most} {spoken(test.of)}{among}"
 
     return ", then ".join(dict.fromkeys(map(measure, (stage.rank_by, *stage.tie_breaks))))
 

@@ -21,7 +21,8 @@ class Conditions:
         self._machine, self._usage = machine, usage
         steps = machine.rules.every_step()
         self._grounds: dict[Step, list[Step]] = {step: [step] for step in steps}
-        """Each step, after the steps with no sentence of their own that it is a case of."""
+        """For each step: the enclosing steps that have no `say`, outermost first, and then itself.
+        """
         self._failed: dict[Rule, Expr] = {}
         """For a case with no condition, that of the case before it, which did not hold."""
         for step in steps:
@@ -58,7 +59,7 @@ class Conditions:
             return None
 
         def reasons(spot: Spot) -> list[Reason]:
-            # The figures that players know may not bear out what a secret ruling brought about.
+            # After a secret ruling, the numbers that players know may give a different answer.
             if read.value(test, spot) != answer:
                 return []
             return read.working(spot, self._usage, step).because(test, answer)

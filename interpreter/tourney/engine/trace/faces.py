@@ -62,7 +62,8 @@ def _handful(throw: Throw, handful: Handful, cell: Cell, placed: bool) -> Workin
     shown = ", ".join(remarks)
     name = f"{'' if count == 1 else count}d{'F' if throw.term.fate else cell(throw.sides)}"
     single = count == 1 and shown.isdigit()
-    return Working(f"{name}[{shown}]", "", shown if placed else name if single else "")
+    brief = name if single else ""
+    return Working(f"{name}[{shown}]", "", shown if placed else brief)
 
 
 def _growth(face: int, added: list[int], value: int) -> str:

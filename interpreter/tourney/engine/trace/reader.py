@@ -113,7 +113,7 @@ class Reader:
         return Workings(value, faces, pool, usage, step)
 
     def once(self, expr: Expr, find: Callable[[Spot], Found]) -> Callable[[Spot], Found]:
-        """`find`, asked only once for all the spots where `expr` has the same numbers in it."""
+        """`find` with a cache: spots where the parts of `expr` are all equal share a call."""
         if self.batch.size == 1 or any(isinstance(part, EachDie) for part in expr.walk()):
             return find
         columns = [self.batch.full(self.trace[part]) for part in expr.walk() if part in self.trace]

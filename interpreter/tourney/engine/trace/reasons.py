@@ -12,7 +12,7 @@ class Weight(IntEnum):
     UNEQUAL = 0
     """`3 ≠ 2`."""
     GUARD = 1
-    """It only lets the rule be tried, as `arrows > 0` and `round < 3` do."""
+    """A precondition, such as `arrows > 0` or `round < 3`."""
     DECIDING = 2
 
 
@@ -22,7 +22,7 @@ class Reason(NamedTuple):
     text: str
     weight: Weight
     order: tuple[Side, Side] | None = None
-    """The lesser side and the greater, if it says that and no more."""
+    """For a single `<`, `<=`, `>` or `>=`: the lesser side and the greater."""
 
     def follows_from(self, other: "Reason") -> bool:
         """As `1 < 6` does from `1 < 6/2`, where the 1 is the same value in both."""
@@ -36,7 +36,7 @@ class Reason(NamedTuple):
 
 
 def deciding(reasons: Sequence[Reason]) -> str:
-    """The weightiest of them, without any that another implies."""
+    """The reasons of the highest weight, leaving out any that another implies."""
     if len(reasons) == 1:
         return reasons[0].text
     most = max((reason.weight for reason in reasons), default=0)

@@ -39,9 +39,9 @@ class Recorder:
     def __init__(self, machine: Machine, bouts: int) -> None:
         self.machine = machine
         self._entries: list[list[tuple[int, int, Event]]] = [[] for _ in range(bouts)]
-        """For each bout, its events, each after its beat and its seat."""
+        """For each bout, its events as (beat, seat, event)."""
         self._beat = 0
-        """Goes up at each step, turn and reveal."""
+        """A sort key that increases at each step, turn and reveal."""
         rules = machine.rules
         self._usage = Usage(rules)
         self._conditions = Conditions(machine, self._usage)
@@ -104,7 +104,7 @@ class Recorder:
                     depth=self._depths[step.name],
                     secret=self._hiding.get(step, ""),
                     for_team=for_team,
-                    # The first seat rolls for all, but the roll is no more theirs than another's.
+                    # The first seat rolls for everyone, so the event names no contestant.
                     for_nobody=for_all and (ruling or not step.when),
                 ).of(done)
 

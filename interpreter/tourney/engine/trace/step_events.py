@@ -1,4 +1,8 @@
-"""The events that one of a step's instructions made."""
+"""The events that one of a step's instructions made.
+
+When Ann and Bob take `add: {points: 2}`, the one `Add` instruction gives two `AmountAdded` events.
+Each has the amount, and the total read from the batch after the instruction.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -93,7 +97,7 @@ class StepEvents:
         }
 
     def _declared(self, done: Instruction) -> Seen:
-        """Any other instruction is told by the new values of what it declares that it changes."""
+        """Events for any other instruction: the new value of everything it declares as changed."""
         read, rules = self.read, self.read.machine.rules
         for effect in done.effects(Assumptions(rules, as_written=True)):
             for name in (*effect.gives, *effect.adds):
@@ -166,7 +170,7 @@ class StepEvents:
         unset = read.batch.missing(name)
         afresh = not self.secret and not self.usage.betrays(expr, step)
         if self.usage.is_secret(name, step):
-            # To leave it out for having changed nothing would give away what it was.
+            # Omitting the event because nothing changed would reveal the secret old value.
             before = None
         for spot in read.spots(self.mask):
             value, working = read.decode(now, expr.type.kind, spot), worked(spot)
@@ -215,7 +219,10 @@ class StepEvents:
             yield spot, event
 
     def _capped(self, add: Add, amounts: Column, receivers: Column) -> Column:
-        """Several may add to one counter at once, so it is their sum that a bound holds back."""
+        """Whose counter hit its min or max.
+
+        The bound applies to the sum of simultaneous additions.
+        """
         batch, name = self.read.batch, add.change.name
         counter = self.read.machine.rules.counters.get(name)
         if not (counter and (counter.least or counter.most)):
@@ -240,7 +247,7 @@ class StepEvents:
             yield spot, EndingTaken(**self._common(spot), how=how, text=reason, working=working)
 
     def _idle(self, name: str, value: Value) -> bool:
-        """Whether it came to nothing, and is not compared with another value."""
+        """Whether the value is zero, no or empty, and is never compared with another value."""
         return not value and name not in self.usage.compared
 
     def _owner(self, name: str, spot: Spot) -> str | None:

@@ -1,4 +1,4 @@
-"""What the rules do with each value, which settles whether an account needs it."""
+"""How the rules use each value. This determines whether an account shows it."""
 
 from collections.abc import Iterable
 
@@ -18,14 +18,14 @@ class Usage:
                 sides = [side for side in part.operands if not is_constant(side)]
                 ranked += sides if len(sides) > 1 else []
         self.compared = {side.name for side in ranked if isinstance(side, Read)}
-        """Values that are set against others, so that even a 0 matters."""
+        """Values that are compared with other values, so that even a 0 is worth showing."""
         self._read = {part.name for part in parts if isinstance(part, Read)}
         self._changing = _written(rules.every_step()) | rules.counters.keys()
         self._made = self._changing - rules.counters.keys()
         self._secrets = _secrets(rules)
 
     def betrays(self, expr: Expr, step: Step) -> bool:
-        """Whether its numbers would give away, in a step that all can see, what is still secret."""
+        """Whether showing its numbers in this public step would reveal a secret value."""
         return step in self._secrets and _reads(expr, self._secrets[step])
 
     def is_secret(self, name: str, step: Step) -> bool:
@@ -40,7 +40,7 @@ class Usage:
         return _reads(expr, self._changing)
 
     def is_fresh(self, expr: Expr) -> bool:
-        """Whether it reads what a step rolled, chose or set, and not just a running count."""
+        """Whether it reads a value that a step rolled, chose or set, as opposed to a counter."""
         return _reads(expr, self._made)
 
 

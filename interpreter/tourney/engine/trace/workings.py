@@ -44,7 +44,7 @@ _CHANGES = {
 }
 _ANY_OR_NONE = {(">", 0), (">=", 1), ("!=", 0), ("<=", 0), ("<", 1)}
 _WORDS = ","
-"""The sign of a working that has words in it, and so is bracketed inside any other."""
+"""A mark in `Working.signs` for a working with words in it, which is bracketed when nested."""
 _ZERO = Working("0")
 
 
@@ -92,7 +92,7 @@ class Workings:
         """The sides and signs that are worth telling, of a chain such as `a < b < c`."""
         sides, signs = list(run.operands), list(run.operators)
         if not answer:
-            # Only the first link that fails is to blame.
+            # Show only the first comparison that fails.
             at = next(n for n in range(len(signs)) if not self._link(signs[n], *sides[n : n + 2]))
             at_first = 0 if _throws(run) else at
             sides, signs = sides[at_first : at + 2], [*signs[at_first:at], _OPPOSITES[signs[at]]]
@@ -220,7 +220,8 @@ class Workings:
         text = signs = ""
         for operator, term in terms:
             term = term.bracketed(("+−→" if operator == "-" else "→") + _WORDS)
-            sign = "−" if operator == "-" else "" if not text or term.text[0] == "−" else "+"
+            plus = "" if not text or term.text[0] == "−" else "+"
+            sign = "−" if operator == "-" else plus
             text, signs = text + sign + term.text, signs + sign + term.signs
         return Working(text or "0", signs)
 
@@ -231,7 +232,7 @@ class Workings:
             (SIGNS.get(operator, operator), self._term(operand))
             for operator, operand in zip(("*", *run.operators), run.operands, strict=True)
         ]
-        # The 1 stays in `3×1`, where it is the very figure that the rule is about.
+        # Keep the 1 in `3×1` if it is the only factor that is not a constant.
         varying = [at for at, operand in enumerate(run.operands) if not _constant(operand)]
         factors = [f for at, f in enumerate(factors) if f[1].text != "1" or varying == [at]]
         if not factors or factors[0][0] == "/":
@@ -282,7 +283,9 @@ def _rivals(arguments: Sequence[Expr]) -> list[Expr]:
     def interest(expr: Expr) -> int:
         if _throws(expr):
             return 3
-        return 0 if _constant(expr) else 2 if isinstance(expr, Arithmetic | Apply) else 1
+        if _constant(expr):
+            return 0
+        return 2 if isinstance(expr, Arithmetic | Apply) else 1
 
     most = max(map(interest, arguments))
     return [argument for argument in arguments if interest(argument) == most]

@@ -1,4 +1,12 @@
-"""Steps, their cases, and the groups and loops around them."""
+"""Steps, their cases, and the groups and loops around them.
+
+Steps are read in the order written, and each adds its names to the scope. In
+
+    aim: {roll: d20}
+    hit: {when: aim >= 15, add: {points: 1}}
+
+`hit` can read `aim`, but `aim` could not read `hit`. `verbs.py` reads each step's actions.
+"""
 
 import re
 from collections import Counter
@@ -52,7 +60,7 @@ class StepReader:
     tactics: Tactics
     section: str
     named: dict[str, Place]
-    """Every step, group and case so far."""
+    """The place of every step, group and case that has been read so far."""
     changes: Counter[str]
     """How many of the file's steps change each name."""
     top: Block
@@ -90,7 +98,7 @@ class StepReader:
 
     def _condition(self, block: Block, key: str, scope: Scope) -> Expr | None:
         scalar = block.scalar(key)
-        return scalar and scope.findings.attempt(bind_as, scalar, scope, YES_NO)
+        return scope.findings.attempt(bind_as, scalar, scope, YES_NO) if scalar else None
 
     def _shown_after(self, name: str) -> None:
         for value in [value for value, end in self.scope.secrets.items() if end == name]:
@@ -184,7 +192,7 @@ class StepReader:
         return step
 
     def _share_with_team(self, names: list[str], scope: Scope) -> None:
-        """A value belongs to the whole team if only a team's step changes it."""
+        """Marks the step's values as shared by the team, if no other step changes them."""
         for name in names:
             symbol = scope.symbols.get(name)
             if symbol and symbol.role is Role.VALUE and self.changes[name] == 1:
@@ -192,7 +200,7 @@ class StepReader:
 
 
 def _with_manner(step: Step, block: Block, scope: Scope) -> Step:
-    """The step, with the settings that hold for all of its actions."""
+    """The step with its `secret`, `shared`, `everyone`, `quiet` and `about` settings read."""
     for verb in VERBS:
         for small in verb.small_keys:
             present = any(key in block for key in small.needs)

@@ -31,7 +31,7 @@ class SmallKeys(NamedTuple):
 class Verb:
     keys: tuple[str, ...]
     read: Callable[[StepSource], Iterable[Action]]
-    """It is called for a step that has any of the keys or small keys. It may raise an error."""
+    """Called for a step that has any of the keys or small keys. It may raise an error."""
     gives: Callable[[Block], list[Scalar]] = lambda step: []
     """The names that it gives a value to. They are needed before any step has been read."""
     alters: Callable[[Block], list[str]] = lambda step: []

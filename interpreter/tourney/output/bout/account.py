@@ -46,7 +46,7 @@ class _Figure:
     value: str
     working: Working | None = None
     open: bool = True
-    """Whether an addition can be folded into it."""
+    """Whether a later addition can be merged into this figure."""
 
     def fold_in(self, gain: AmountAdded) -> bool:
         """Turns `Force 5` into `Force 6 (5+1)`. False if the gain needs a figure of its own."""
@@ -97,7 +97,7 @@ class _Teller:
                     self._sentence(event, ending(event), [])
 
     def _move_to(self, first: Event) -> None:
-        """What follows a loop is indented less than its last turn."""
+        """Starts a new block when the depth changes, as it does after a loop's last turn."""
         leaves = isinstance(first, EndingTaken) and first.how == "leave"
         if first.depth != self.depth and not (leaves or isinstance(first, TurnBegan | Revealed)):
             self.flush()
@@ -125,7 +125,7 @@ class _Teller:
         self.figures.setdefault(key, {})[who] = _figure(event, titled(name))
 
     def _sentence(self, event: Said | EndingTaken, text: str, gains: list[AmountAdded]) -> None:
-        # Everyone takes a step, but what is said of them all need be said only once.
+        # Everyone takes a step, so the same sentence may come several times. Tell it once.
         if self.said == (event.rule, text) and not gains:
             return
         self.flush()
@@ -136,7 +136,7 @@ class _Teller:
         self.lines.append(Sentence(text, self.depth, why, margin))
 
     def flush(self) -> None:
-        """Figures that the same contestants have go together."""
+        """Writes out the pending figures. Adjacent ones for the same contestants share a block."""
         for _, run in groupby(self.figures.values(), set):
             columns = list(run)
             rows = {who: [column[who].pieces() for column in columns] for who in columns[0]}
@@ -168,7 +168,7 @@ def _signed(number: Value | None) -> str:
 
 
 def _now(event: AmountAdded) -> str:
-    """An addition's arithmetic, and the total where that is not plain already."""
+    """An addition's arithmetic, and the new total if it was capped or differs from the amount."""
     parts = [event.working.text] if event.working else []
     if event.capped or event.total not in (None, event.value):
         parts.append(f"{'total held at' if event.capped else 'now'} {printed(event.total)}")
@@ -176,7 +176,10 @@ def _now(event: AmountAdded) -> str:
 
 
 def _gain(event: AmountAdded, sentence: str) -> list[Piece]:
-    """It says whose it is, unless it goes to the one who acts and the sentence names them."""
+    """A gain, for the margin.
+
+    It names its owner, unless that is the actor and the sentence already names them.
+    """
     unnamed = event.holder == event.who and not mentions(sentence, event.who or "")
     whose = f"{event.to or event.who}'s " if event.to or (unnamed and event.who) else ""
     what = "" if event.what == POINTS and not whose else f"{whose}{spaced(event.what)} "

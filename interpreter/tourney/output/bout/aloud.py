@@ -1,4 +1,8 @@
-"""A bout told in plain sentences, with no arithmetic, to be read aloud."""
+"""A bout told in plain sentences, with no arithmetic, to be read aloud.
+
+For example, a roll of 14 in the step `aim` becomes "Ann rolls 14 for aim." If the rule file has its
+own sentence later in the turn, that sentence is told and the roll is left out.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -49,7 +53,7 @@ def _lines(events: Sequence[Event]) -> Iterator[Sentence | Subheading]:
     ]
     for start, stop in zip([0, *starts], [*starts, len(events)], strict=True):
         steps = [list(step) for _, step in groupby(deeds(events[start:stop]), lambda d: d[0].rule)]
-        # The rule file's own sentences stand for the dice that led up to them.
+        # Rolls up to the rule file's last sentence are left out: the sentences cover them.
         last = max((at for at, step in enumerate(steps) if any(map(_said, step))), default=-1)
         for at, step in enumerate(steps):
             yield from _step(step, narrated=at <= last)
@@ -73,7 +77,7 @@ def _step(step: list[list[Event]], narrated: bool) -> Iterator[Sentence | Subhea
         texts = [_choice(first, [deed[0].who or "" for deed in step])]
     else:
         texts = [text for deed in step for text in _sentences(deed, narrated) if text]
-    # Everyone takes a step, but what is said of them all need be said only once.
+    # Everyone takes a step, so the same sentence may come several times. Tell it once.
     for text in dict.fromkeys(texts):
         stop = "." if text.rstrip("\"'”’)")[-1:] not in ".!?…:" else ""
         yield Sentence(text + stop, first.depth)
@@ -98,11 +102,11 @@ def _sentences(deed: list[Event], narrated: bool) -> Iterator[str]:
 
 
 def _rolls(deed: list[Event], narrated: bool, has_words: bool) -> Iterator[str]:
-    # A counter that changes without a word is accounted for by its roll.
+    # If a counter changes and the rule has no sentence, tell the roll that caused it.
     changes = (event for event in deed if isinstance(event, ValueChanged))
     scoring = not has_words and any(each.owner is not None and each.value for each in changes)
     for roll in (event for event in deed if isinstance(event, DiceRolled)):
-        # No sentence stands for dice that are looked at again, or that were hidden until now.
+        # Always tell dice that are read again later, or that were secret until now.
         wanted = scoring or not narrated or roll.pool or roll.late
         if wanted and not roll.is_reroll:
             yield _roll(roll)
@@ -131,7 +135,7 @@ def _outcome(event: Event, narrated: bool, has_words: bool) -> str:
         case ValueGiven() if (event.owner is not None and not has_words) or not narrated:
             return _value(event)
         case EndingTaken(how="win", text=""):
-            # The verdict tells of a plain win.
+            # The verdict already reports a plain win.
             return ""
         case EndingTaken() if not has_words:
             return f"{event.who} stops" if event.how == "leave" else ending(event)
@@ -169,7 +173,9 @@ def _choice(event: ChoiceMade, choosers: list[str]) -> str:
     who, what, value = series(choosers), spaced(event.what), printed(event.value)
     alone = len(choosers) == 1
     if isinstance(event.value, bool):
-        verb = "has to decide" if event.forced else "decides" if alone else "each decide"
+        verb = "decides" if alone else "each decide"
+        if event.forced:
+            verb = "has to decide"
         return f"{who} {verb} {'for' if event.value else 'against'} “{what}”"
     if event.forced:
         return _is(event)

@@ -29,7 +29,7 @@ def deeds(events: Sequence[Event]) -> Iterator[list[Event]]:
 
 
 def _totalled_once(step: list[Event]) -> Iterator[Event]:
-    """Additions that reach one counter together have one total, which goes with the last."""
+    """When several additions reach one counter in a step, only the last shows the total."""
     counters = {
         at: (event.owner, event.what, bool(event.to))
         for at, event in enumerate(step)
@@ -70,7 +70,7 @@ def _by_team(step: Iterator[Event]) -> Iterator[Event]:
 
 
 def _to_owner(gain: AmountAdded) -> AmountAdded:
-    """What is added to another contestant's share of a counter goes to the counter's owner."""
+    """Shows an addition to another contestant's shared counter as going to the counter's owner."""
     return replace(gain, to=gain.owner) if gain.to else gain
 
 

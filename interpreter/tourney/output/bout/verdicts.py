@@ -66,7 +66,7 @@ def _figures(sides: dict[str, list[Seat]], rules: Ruleset, won: bool) -> str:
 
 
 def _bear_out(sides: dict[str, list[Seat]], rules: Ruleset) -> bool:
-    """Whether the figures explain the places. A secret ruling can leave them at odds."""
+    """Whether the figures agree with the places. After a secret ruling, they may not."""
     sign = -1 if rules.winner and rules.winner[0].lowest else 1
     figures = {name: sign * figure for name, figure in _totals(sides, rules)[1].items()}
     best = {name for name, figure in figures.items() if figure == max(figures.values())}
@@ -97,7 +97,7 @@ def _endings(seats: Sequence[Seat], rules: Ruleset, together: bool) -> str:
 
 
 def _alone(sides: dict[str, list[Seat]], rules: Ruleset) -> Verdict:
-    """With nobody to beat, what matters is the score."""
+    """The verdict for a bout with one side, which reports its score."""
     ((name, side),) = sides.items()
     if side[0].won:
         result = "wins" if rules.must_win or side[0].ending else "finishes"
@@ -125,7 +125,9 @@ def _totals(sides: dict[str, list[Seat]], rules: Ruleset) -> tuple[str, dict[str
     if test is None or test.type.kind is not Kind.NUMBER:
         return "", {}
     named = isinstance(test, Read | Named) and not test.who
-    what = spaced(test.span.text) if named else "scores" if len(sides) > 1 else "score"
+    what = "scores" if len(sides) > 1 else "score"
+    if named:
+        what = spaced(test.span.text)
     # A team is judged on those of its members who are still in.
     judged = rules.per_side > 1 and any(s.measure is not None for s in chain(*sides.values()))
     on_points = what == POINTS and not judged

@@ -69,7 +69,7 @@ def view_data(view: View) -> Data:
         "coming": list(map(numbered, view.coming[1:])),
         "standings": standings_data(outcome.stages[-1]),
         "waiting_for": view.waiting_for,
-        "prompt": asked and prompt_data(asked),
+        "prompt": prompt_data(asked) if asked else None,
     }
     if view.contest and view.festival:
         standing |= {"contest": view.contest.name, "ranking": ranking_data(view.festival)}

@@ -50,7 +50,7 @@ class StepWording:
 
     prose: Prose
     given: Collection[str] | None
-    """The names that have a value already. With None, other steps have no bearing."""
+    """The names that already have a value. With None, the step is worded as if it stood alone."""
     result: str = ""
     """The name of the step's roll, for as long as it still holds what was rolled."""
     just_rolled: bool = False
@@ -82,7 +82,7 @@ def clause(action: Action, words: StepWording) -> str:
 
 @clause.register
 def _laid_out_apart(action: Cases | Saying | Ending, words: StepWording) -> str:
-    """`StepWriter` gives each of these a place of its own, after the clauses."""
+    """No clause: `StepWriter` writes these actions separately, after the clauses."""
     return ""
 
 

@@ -1,4 +1,8 @@
-"""Marks what differs between two handouts."""
+"""Marks what differs between two handouts.
+
+Items are matched by key, and marked `new`, `changed`, `moved` or `removed`. In a table, a cell that
+has gone from 2 to 3 is printed as "3 (was 2)".
+"""
 
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -48,7 +52,7 @@ def _without_lost_descriptions(old: Item, item: Item) -> Item:
 
 
 def _cells(rows: Rows, before: Rows) -> Rows:
-    """Each row and cell says what it was. Rows and columns that have gone are listed last."""
+    """A table with its changes marked. Rows and columns that were removed are listed last."""
     old, new = _grid(before), _grid(rows)
     headings = _labels(rows[0][1:], before[0][1:])
     lines = [(rows[0][0], *headings.values())]

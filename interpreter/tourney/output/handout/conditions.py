@@ -46,7 +46,7 @@ CROWDS = {
 
 
 class Wording(Protocol):
-    """What the wording of conditions and dice asks of the wording of values."""
+    """The part of `Prose` that the wording of conditions and dice needs."""
 
     @property
     def origins(self) -> Mapping[str, str]: ...
@@ -57,7 +57,7 @@ class Wording(Protocol):
 
 class Claim(NamedTuple):
     subject: str
-    """Empty if it has none that the next claim could share."""
+    """Empty if there is no subject that the next claim could share."""
     rest: str
 
     def __str__(self) -> str:
@@ -85,7 +85,7 @@ def to_be(subject: Expr, text: str) -> str:
 
 
 def throws(expr: Expr) -> list[str]:
-    """What tells apart each handful of dice that it throws."""
+    """The column key of each dice term in the expression."""
     return [part.column for part in expr.walk() if isinstance(part, e.Thrown)]
 
 
@@ -229,7 +229,7 @@ def _flattened(logic: e.Logic) -> list[Expr]:
 
 
 def _tests_of_one(logic: e.Logic, holds: bool) -> list[tuple[Expr, str, Expr]]:
-    """Its parts, if each compares the same value with a figure."""
+    """Its comparisons, if each compares the same value with a constant. Otherwise empty."""
     tests = [_test(part, holds) for part in logic.operands if isinstance(part, e.Comparison)]
     subjects = {(left.spelling, *throws(left)) for left, _, _ in tests}
     alike = len(tests) == len(logic.operands) and len(subjects) == 1
@@ -260,7 +260,7 @@ def _of_one_subject(logic: e.Logic, words: Wording, holds: bool, word: str) -> C
 
 
 def _state(read: e.Read | e.Named, words: Wording, holds: bool, plural: bool) -> Claim:
-    """A yes or no that has a name."""
+    """A named yes/no value as a claim, such as "you are mounted"."""
     origin = words.origins.get(read.name, "")
     owner = words.enclosed(read.who) if read.who else "you"
     if origin in ("bout", "team"):

@@ -24,7 +24,7 @@ _NOT_VERBS = ("is", "has", "can", "may")
 
 
 def state(name: str, origin: str, many: bool) -> tuple[str, str]:
-    """A yes or no as what its owner is, has or did: `are mounted`, `are not mounted`."""
+    """A yes/no name as a positive and a negative phrase: `are mounted`, `are not mounted`."""
     be, do, have = ("are", "do", "have") if many else ("is", "does", "has")
     words = _BUILT_IN.get(name, spaced(name))
     first, _, rest = words.partition(" ")

@@ -21,7 +21,7 @@ def seats(rules: Ruleset) -> Item:
 
 
 def winner(rules: Ruleset, taken: Collection[Rule], prose: Prose) -> Item:
-    """`taken` are the rules that are not switched off. Only what can come about is said."""
+    """`taken` holds the rules that are not switched off. Endings that cannot happen are omitted."""
     steps = (step for step in walk(rules.bout) if isinstance(step, Step) and step in taken)
     endings = {step.ending.kind for step in steps if step.ending}
     falls = bool(endings & {"lose", "out"})

@@ -19,11 +19,11 @@ class Item:
     """`new`, `changed`, `moved` or `removed`."""
     was: str = ""
     plain: str = ""
-    """For a rule: what it does, without any words of the GM's."""
+    """For a rule: the generated description, without any of the GM's own words."""
     gist: str = ""
     """For a rule: text that changes only when the rule itself does. It is never printed."""
     own: str = ""
-    """For a rule: whatever of the GM's own is printed."""
+    """For a rule: the GM's own words that are printed."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def heading(name: str, about: str) -> str:
 
 
 def sentence(text: str, stop: str = ".") -> str:
-    """With a capital, and with `stop` unless it has one."""
+    """The text with a capital first letter, and with `stop` added unless it ends in punctuation."""
     text = text.strip()
     ended = not text or text.rstrip("”\"')").endswith(tuple(".!?:…"))
     # The d of d20 is never a capital.

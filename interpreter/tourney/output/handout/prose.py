@@ -29,13 +29,20 @@ _FEW = 4
 
 
 class Prose:
-    """Brackets never nest. Such a part is replaced by a letter, which `asides` then defines."""
+    """Puts expressions into words.
+
+    Brackets never nest: a part that would need nested ones is replaced by a letter, which `asides`
+    then defines.
+    """
 
     def __init__(self, rules: Ruleset) -> None:
         self.simplifier = Simplifier(rules)
         self.fold, self.answer = self.simplifier.fold, self.simplifier.answer
         self.origins = dict(_origins(rules))
-        """How each name comes by its value, where that bears on its wording."""
+        """Where each name's value comes from, such as "roll" or "choice".
+
+        It affects the wording.
+        """
         names = (*rules.value_types(), *rules.columns.by_key, *rules.formulas, *rules.tables)
         self._taken = {titled(name) for name in names}
         self._asides: dict[str, tuple[str, bool]] = {}
@@ -114,7 +121,7 @@ class Prose:
         return f"{first}, otherwise {self.enclosed(choice.otherwise)}"
 
     def ranking(self, preferences: tuple[Preference, ...]) -> str:
-        """To follow "whoever has" or "the team with"."""
+        """The preferences as a phrase that can follow "whoever has" or "the team with"."""
         tests = []
         for wish in preferences:
             of = self.fold(wish.of)
@@ -266,7 +273,7 @@ def figure(value: Value | Range) -> str:
 
 
 def spelt_out(lookup: e.Lookup) -> list[tuple[Range | str, Value]]:
-    """If one of two keys is known and few cells are left: each of those, after its heading."""
+    """The (heading, cell) pairs of a two-way lookup with one constant key, if they are few."""
     table, known = lookup.table, [isinstance(key, Const) for key in lookup.keys]
     if sorted(known) != [False, True] or any(axis.also for axis in table.axes):
         return []
@@ -282,7 +289,7 @@ def spelt_out(lookup: e.Lookup) -> list[tuple[Range | str, Value]]:
 
 
 def _origins(rules: Ruleset) -> Iterator[tuple[str, str]]:
-    """Of those for one name, the last holds."""
+    """Each name with the origin of its value. If a name is given twice, the later one is used."""
     for step in rules.every_step():
         worked_out = (a for a in step.actions if not isinstance(a, RollOrChoice))
         yield from ((name, "step") for action in worked_out for name in action.gives())

@@ -84,7 +84,7 @@ def _sections(rules: Ruleset) -> list[Chapter]:
 
 
 def _differences(stage: Stage, own: list[Chapter], usual: list[Chapter]) -> Iterator[Item]:
-    """The ceremony, which comes last, belongs to no stage."""
+    """The items that differ in this stage. The last chapter, the ceremony, is in no stage."""
     for chapter, before in zip(own[:-1], usual, strict=False):
         rows, last = {item.key: item.rows for item in chapter.items}, dict[int, str]()
         for item in marked(chapter, before).items:
@@ -102,7 +102,7 @@ def _differences(stage: Stage, own: list[Chapter], usual: list[Chapter]) -> Iter
 
 
 def _chapters(rules: Ruleset) -> tuple[list[Chapter], set[str]]:
-    """All that the options bear on, and the terms that it needs."""
+    """The chapters that depend on the options, and the glossary terms that they use."""
     prose = Prose(rules)
     writer = StepWriter(rules, prose)
     columns = tuple(map(_column, rules.columns.attributes.values()))
@@ -131,7 +131,7 @@ def _chapters(rules: Ruleset) -> tuple[list[Chapter], set[str]]:
 
 
 def _naming(rules: Ruleset, writer: StepWriter) -> str:
-    """That a roll or choice is known by its step, shown on the first that is."""
+    """A sentence saying that a result is named after its step, with an example."""
     for step in walk(rules.bout):
         if isinstance(step, Step) and step in writer.taken:
             known = step.name in writer.read and step.name in step.makes()
@@ -142,7 +142,7 @@ def _naming(rules: Ruleset, writer: StepWriter) -> str:
 
 
 def _in_play(rules: Ruleset, writer: StepWriter, items: Iterable[Item]) -> Iterator[Counter]:
-    """Every counter but those that the options leave with no use and no mention."""
+    """The counters to list: all except those that, with these options, nothing uses or mentions."""
     idle = names_in(x for rule in rules.every_rule() for x in rule.expressions()) - writer.read
     ranked = (test.of for stage in rules.stages for test in (stage.rank_by, *stage.tie_breaks))
     said = spaced(" ".join([POINTS, *ranked, *(item.text for item in items)])).lower()

@@ -1,4 +1,7 @@
-"""Puts a figure in place of whatever the options settle, so that a player need not work it out."""
+"""Puts a figure in place of whatever the options settle, so that a player need not work it out.
+
+With the option `bonus: 0`, `d20 + bonus` becomes `d20`. With `bonus: 2`, `bonus * 5` becomes `10`.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +19,7 @@ from tourney.model.values import as_number, show
 class Simplifier(ConstantFolder):
     def __init__(self, rules: Ruleset) -> None:
         self.fixed: dict[str, Const] = {}
-        """What each roll or choice that is switched off comes to."""
+        """The constant value of each roll or choice whose result the options fix."""
         super().__init__(rules)
         steps = rules.every_step()
         self.changing |= {name for s in steps for action in s.actions for name in action.adds_to()}
@@ -56,7 +59,7 @@ class Simplifier(ConstantFolder):
 
 
 def _kept_as_written(expr: Expr) -> bool:
-    """A fraction such as 1 / 3 has no figure that is exact."""
+    """Whether to leave a constant as it is written, as for 1 / 3, which has no exact decimal."""
     if isinstance(expr, e.Arithmetic) and "/" in expr.operators:
         with suppress(Fault):
             value = constant(expr)
@@ -65,7 +68,7 @@ def _kept_as_written(expr: Expr) -> bool:
 
 
 def _without_idle_terms(run: e.Arithmetic) -> Expr:
-    """Adding 0 and multiplying by 1."""
+    """The expression without terms that add 0 or multiply by 1."""
     idle, plain = (0, "+") if run.operators[0] in "+-" else (1, "*")
     terms = list(zip((plain, *run.operators), run.operands, strict=True))
     kept = [(sign, x) for sign, x in terms if not (isinstance(x, Const) and x.value == idle)]

@@ -1,4 +1,8 @@
-"""The steps of a bout in words."""
+"""The steps of a bout in words.
+
+`hit: {when: aim >= 15, add: {points: 1}}` becomes an item titled "Hit" that reads "If Aim is 15 or
+more, score 1." A step that the options switch off is left out.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,7 +25,7 @@ class StepWriter:
     def __init__(self, rules: Ruleset, prose: Prose) -> None:
         self.prose = prose
         self.terms: set[str] = set()
-        """Those that the steps so far have needed."""
+        """The glossary terms that the steps written so far use."""
         self.taken: set[Rule] = set()
         """The rules so far that are not switched off."""
         self._in_bout = set(walk(rules.bout))
@@ -36,7 +40,7 @@ class StepWriter:
             answer = self.prose.answer(rule.when) if rule.when else True
             if answer is False:
                 continue
-            # Only one case is taken, so none changes a value that another has given.
+            # Only one case is taken, so each case starts from the values given before all of them.
             later, self._given = self._given, set(given) if cases else self._given
             opening = "otherwise" if others else ""
             if rule.when and not answer:
@@ -194,12 +198,12 @@ def _sentences(
 
 
 def _idle(step: Step) -> bool:
-    """Whether it changes no value as it is written, whatever the options are."""
+    """Whether it only says something or has an ending, and changes no value."""
     return all(isinstance(action, Saying | Ending) for action in step.actions)
 
 
 def _told(rule: Rule) -> list[Expr]:
-    """Its expressions, less those of tactics and narration."""
+    """The expressions that the handout describes: all but those of tactics and narration."""
     if isinstance(rule, Group):
         return rule.expressions()
     found = [rule.when] if rule.when else []

@@ -32,7 +32,7 @@ def tactics(rules: Ruleset, taken: Collection[Rule], prose: Prose) -> Iterator[I
 
 
 def _tactic(name: str, about: str, own: dict[Step, Decision], note: str, prose: Prose) -> Item:
-    """`own` are the decisions that the tactic mentions."""
+    """One tactic's item. `own` holds the decisions that it has a plan for."""
     plain = " ".join(_choice(step, each.plans[name], prose) for step, each in own.items())
     text = gist = plain or "Has no ways of its own."
     if about:
@@ -47,7 +47,7 @@ def _spelling(plan: Plan) -> object:
 
 
 def _unmentioned(step: Step, decision: Decision, rules: Ruleset, prose: Prose) -> str:
-    """The step's `default`, if anyone falls back on it."""
+    """The text for the step's `default`, if any tactic falls back on it."""
     speakers = [name for name, tactic in rules.tactics.items() if step.name in tactic.decisions]
     silent = [name for name in rules.tactics if name not in speakers]
     if decision.by_gm:

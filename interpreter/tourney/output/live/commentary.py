@@ -1,4 +1,8 @@
-"""Tells a live game to one viewer as it goes: at each moment, only what is new since the last."""
+"""Tells a live game to one viewer as it goes: at each moment, only what is new since the last.
+
+It counts the events that have been told. If a bout's story was [roll, hit] and is now [roll, hit,
+damage], only `damage` is told. After an undo, it starts again from the turn that changed.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -24,7 +28,7 @@ class Commentary:
     """No field is changed in place, so a copy can be tried on a view and thrown away."""
 
     rewinds: int
-    """How often the game had gone back, when the viewer was last told anything."""
+    """How many times the game had been rewound when the viewer was last told anything."""
     announced: Mapping[Fixture, object]
     contest: int = 0
     """In a festival, how many contests came before the one that is being told."""
@@ -75,11 +79,13 @@ class Commentary:
         yield self._account(now.story)
 
     def _has_changed(self, story: Sequence[Event]) -> bool:
-        """Whether something that was told has no longer happened."""
+        """Whether an event that was told is no longer in the story."""
         return not self.told <= Counter(map(_unplaced, story))
 
     def _go_back(self, story: Sequence[Event]) -> None:
-        """To the heading before the first event that has not been told, or else to the last."""
+        """Rewinds `told` to the start of the turn with the first untold event, or else the last
+        turn.
+        """
         seen, untold = Counter[Event](), len(story)
         for at, event in enumerate(story):
             seen[key := _unplaced(event)] += 1
@@ -108,7 +114,7 @@ class Commentary:
 
 
 def _unplaced(event: Event) -> Event:
-    """What happened, wherever in the account it is told."""
+    """The event without its position in the account, so that a moved event still compares equal."""
     return replace(event, depth=0, late=False)
 
 

@@ -18,7 +18,11 @@ _LONG = 60
 def pace_blocks(
     usual: Length, stops: float, settings: Iterable[tuple[str, float]]
 ) -> Iterator[Block]:
-    """`stops` are those before bouts. `settings` are for --set, each with its prompts."""
+    """How long a game will take, and how to shorten it.
+
+    `stops` counts the pauses before bouts. `settings` has arguments for --set, each with the number
+    of prompts that it would lead to.
+    """
 
     def about(prompts: float) -> str:
         return f"about {counted(_roughly(prompts + stops), 'prompt')}"

@@ -53,13 +53,14 @@ def contest_opening(
     nobody = "Nobody has the roster's player column filled in, so every bout is fought at once."
     nobody = "No player is in this contest, so it is fought at once." if view.contest else nobody
     waits = f"No player is in the {counted(total, 'bout')} to come."
-    told = told if view.played_sides else waits if view.stops_before_bouts else nobody
+    if not view.played_sides:
+        told = waits if view.stops_before_bouts else nobody
     yield Paragraph(f"{told} Type help for the commands.", hang=0)
     yield from pace
 
 
 def closing_blocks(view: View) -> Iterator[Block]:
-    """Once its last bout is over."""
+    """The closing report of a contest whose last bout is over."""
     blocks = tournament_document(view.record, verbose=False).blocks
     if not (view.contest and (record := view.festival)):
         yield from (Gap(), *blocks)
@@ -101,12 +102,13 @@ def bracket_blocks(view: View, who: str) -> Iterable[Block]:
 
 
 def bout_list(view: View, who: str, this_round_only: bool = False) -> Iterator[Block]:
-    """With no `who`, it has everyone's."""
+    """The bouts of `who`, fought and to come. With no `who`, everyone's."""
     latest, this_round = None, set(view.fixtures)
     for bout in view.bouts:
         fixture = bout.fixture
         if (fixture in this_round or not this_round_only) and who in ("", *fixture.contestants):
-            if latest != (latest := round_of(fixture)) and not who:
+            previous, latest = latest, round_of(fixture)
+            if latest != previous and not who:
                 yield Paragraph(Piece(latest, "bold"))
             yield result_line(bout, view)
     for at, fixture in enumerate(view.coming):

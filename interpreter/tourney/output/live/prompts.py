@@ -52,7 +52,9 @@ def prompt_line(asked: PromptView) -> str:
         return "GM, Enter begins it (or odds, watch, next NAME)"
     if asked.stop:
         return safe(f"GM, Enter goes on to {spaced(asked.step.name)}")
-    who = asked.who if not asked.by_gm else f"GM, for {asked.who}" if asked.who else "GM"
+    who = asked.who
+    if asked.by_gm:
+        who = f"GM, for {asked.who}" if asked.who else "GM"
     what = (
         f"{asked.question or asked.step.name}: roll {asked.dice}"
         if asked.dice

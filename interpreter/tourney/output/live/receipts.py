@@ -1,4 +1,4 @@
-"""What confirms an entry, where the account itself does not."""
+"""Confirmation messages for entries that the account of the bout does not show."""
 
 from collections.abc import Sequence
 
@@ -22,9 +22,10 @@ _ASKED = {
 
 
 def receipt(entry: Entry, before: View, undone: Entry | None, typed: bool = True) -> str:
-    """At a screen, where it was not `typed`, every ruling has one, and none says what to type.
+    """The confirmation for an entry, or "" if it needs none.
 
-    `undone` is what an undo takes back.
+    `typed` is false at a screen, where every ruling is confirmed and no command is suggested.
+    `undone` is the entry that an undo takes back.
     """
     match entry:
         case Undo() if undone:

@@ -40,7 +40,7 @@ def aloud(story: StoryView) -> str:
 
 
 def _beats(events: Sequence[Event]) -> Iterator[Data]:
-    """The last beat of each turn has the points that the turn led to."""
+    """The account as one item for each line. A turn's last line also has the new points totals."""
     starts = [
         at for at, e in enumerate(events) if isinstance(e, TurnBegan) and not (e.depth or e.quiet)
     ]
@@ -89,7 +89,10 @@ def card(bout: CardView, emblems: Mapping[str, str]) -> Data:
 
 
 def _figures(counters: Mapping[str, Value], rules: Ruleset, shared: bool) -> list[str]:
-    """The counters besides the points, but for those that are still at a start of nothing."""
+    """The counters to show besides points.
+
+    One that starts at zero and is still zero is left out.
+    """
     counts = rules.counters
     return [
         safe(titled(name) + ("" if value is True else f" {printed(value)}"))

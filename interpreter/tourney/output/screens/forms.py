@@ -22,7 +22,7 @@ _ASKING: Choices = [
 
 
 def forms_data(view: View) -> Data:
-    """A form is left out if it has nothing to choose from. A bout's card lists who is `seated`."""
+    """The forms for this viewer. One is left out if a blank in it has nothing to choose from."""
     lists, groups = _lists(view), list(FormGroup) if view.sees_all else [FormGroup.PACE]
     offered = [
         {

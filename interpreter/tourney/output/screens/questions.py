@@ -25,7 +25,9 @@ def question(shown: QuestionView, hints: bool, emblems: Mapping[str, str]) -> Da
         label = "Begin the bout" if asked.stop == "bout" else f"Go on to {spaced(step.name)}"
         return {"kind": "go", "label": label}
     about = [step.explain or step.about, asked.question]
-    whose = f"The GM’s choice{asked.who and ' for '}" * asked.by_gm + asked.who
+    whose = asked.who
+    if asked.by_gm:
+        whose = f"The GM’s choice for {asked.who}" if asked.who else "The GM’s choice"
     found = {
         "who": safe(whose),
         "step": step.name,
@@ -65,7 +67,7 @@ def _shortcuts(shown: QuestionView, hints: bool) -> Iterator[Data]:
 
 
 def _cards(step: Step, options: Sequence[Option], emblems: Mapping[str, str]) -> Iterator[Data]:
-    offer = step.decision and step.decision.offer
+    offer = step.decision.offer if step.decision else None
     headings, *rows = menu_item(offer).rows if isinstance(offer, Menu) else [()]
     named = bool(step.decision and step.decision.type.kind is Kind.CONTESTANT)
     for option in options:

@@ -36,7 +36,7 @@ def fragment(blocks: Iterable[Block], emblems: Mapping[str, str]) -> str:
 
 
 def public(view: View, emblems: Mapping[str, str]) -> Data:
-    """The same for every viewer, until a bout ends."""
+    """The parts of the screen that every viewer shares. They change only when a bout ends."""
     record, outcome = view.festival, view.record.outcome
     stage = stage_section(view, on_page=True)
     if (now := outcome.stages[-1]).bracket and not view.finished:
@@ -75,7 +75,7 @@ def _round_heading(view: View) -> str:
 
 
 def _to_the_end(bracket: Bracket, places: int) -> Bracket:
-    """With the rounds still to come, so that a winner is seen to move on at once."""
+    """The bracket with its future rounds added, so that a winner is shown moving on at once."""
     rounds = list(bracket.rounds)
     while len(ties := rounds[-1][1]) > places:
         through = (next((slot.name for slot in tie.slots if slot.through), "…") for tie in ties)
@@ -100,7 +100,7 @@ def _latest_rounds(block: Block) -> Block:
 
 
 def _story(now: View) -> Iterator[Block]:
-    """All that is settled: ceremonies, what entrants carry, and earlier stages and contests."""
+    """What is already over: ceremonies, carried counters, and earlier stages and contests."""
     for view in (now, *now.earlier[::-1]):
         name, stages = view.rules.title, view.record.outcome.stages
         blocks: list[Block] = []

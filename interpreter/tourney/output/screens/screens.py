@@ -21,7 +21,7 @@ def emblems_of(view: View) -> dict[str, str]:
 
 
 class Screens:
-    """Remembers what it has laid out, since an entry changes little of it."""
+    """Builds screens, and caches their parts, since one entry changes few of them."""
 
     def __init__(self) -> None:
         self._told = WeakKeyDictionary[StoryView, Data]()
@@ -44,7 +44,7 @@ class Screens:
             own = [{"name": safe(name), "emblem": emblems[name]} for name in view.own]
             screen["viewer"] = {"role": "player", "name": safe(viewer), "entrants": own}
         else:
-            latest = view.latest and safe(in_brief(view.latest, viewer).rstrip("."))
+            latest = safe(in_brief(view.latest, viewer).rstrip(".")) if view.latest else None
             screen |= {"viewer": {"role": "gm"}, "undo": latest, "strict": shown.strict_ticket}
         return _without(screen, "latest")
 

@@ -111,7 +111,10 @@ def table(record: FestivalRecord) -> Iterator[d.Block]:
 
 
 def _place(places: Mapping[str, int | None], contest: str) -> str:
-    return "" if contest not in places else ordinal(rank) if (rank := places[contest]) else "out"
+    if contest not in places:
+        return ""
+    rank = places[contest]
+    return ordinal(rank) if rank else "out"
 
 
 def _banner(record: FestivalRecord) -> Sequence[d.Block]:

@@ -108,10 +108,14 @@ class StageWriter:
     def _cross_table(self, stage: StageRecord) -> d.CrossTable:
         met: dict[tuple[str, ...], list[d.Meeting]] = defaultdict(list)
         for bout in stage.bouts:
-            remark = "decider" if bout.fixture.decider else "" if bout.counts else "struck"
+            remark = "" if bout.counts else "struck"
+            if bout.fixture.decider:
+                remark = "decider"
             for way in (1, -1):
                 pair = bout.fixture.contestants[::way]
-                result = "won" if bout.winner == pair[0] else "lost" if bout.winner else "drew"
+                result = "drew"
+                if bout.winner:
+                    result = "won" if bout.winner == pair[0] else "lost"
                 points = "–".join(map(show, bout.result.points[::way]))
                 text = points if self.scored else result[0].upper()
                 met[pair].append(d.Meeting(text, result, remark, self.link(bout)))
@@ -150,7 +154,7 @@ class StageWriter:
             yield d.Gap()
 
     def _small_rounds(self, rounds: Sequence[BracketRound]) -> Sequence[BracketRound]:
-        """Those after the last that is too large to print, unless all is asked for."""
+        """The rounds after the last one that is too large to print. When verbose, all of them."""
         large = [at for at, each in enumerate(rounds) if 2 * len(each.matches) > _LARGEST]
         return rounds[large[-1] + 1 :] if large and not self.verbose else rounds
 
@@ -220,7 +224,7 @@ def _only_the_last(what: str) -> d.Block:
 
 
 def _in_its_tree(played: BracketRound, number: int) -> str:
-    """Two brackets take turns, so the numbers of the stage's rounds skip in each."""
+    """A round's title, numbered within its own bracket, since a bracket skips some stage rounds."""
     if not played.tree:
         return ""
     own = f"{ordinal(number)} round"
@@ -234,6 +238,6 @@ def _to_come(match: Match) -> str:
 def _caption(match: Match) -> str:
     if not match.bouts:
         return "" if match.through is None else match.decided
-    draws = len(match.bouts) - (match.decided is Decided.BOUT)
+    draws = len(match.bouts) - 1 if match.decided is Decided.BOUT else len(match.bouts)
     after = f"after {counted(draws, 'draw')}" if draws else ""
     return f"by lots {after}" if match.decided is Decided.LOTS else after

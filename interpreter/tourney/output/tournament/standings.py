@@ -72,4 +72,6 @@ def _remark(line: Standing, ending: str) -> Piece:
 def _style(line: Standing, last: bool) -> Style:
     if line.out is not None:
         return "dim"
-    return "result" if last and line.rank == 1 else "good" if line.advanced else ""
+    if last and line.rank == 1:
+        return "result"
+    return "good" if line.advanced else ""

@@ -107,7 +107,10 @@ def _stage(stage: StageRecord, writer: StageWriter) -> Iterator[Block]:
 
 
 def _finals(stage: StageRecord) -> list[Bout]:
-    """The bouts that settled the title or, if the table did, that of the top two."""
+    """The bouts that decided the title.
+
+    If the table decided it, the last bout between the top two.
+    """
     top = {line.name for line in stage.standings[:2]} if stage.last else set()
     if FORMATS[stage.stage.format].solo:
         top = {line.name for line in stage.standings[:1] if stage.last}
@@ -126,7 +129,10 @@ def stories(
     referee: Referee,
     part: Callable[[Fixture, Sequence[Event]], Sequence[Event]] = lambda _, events: events,
 ) -> Iterator[tuple[Bout, list[Block]]]:
-    """That `part` of each bout's account, and its verdict; for teams in pairs, each pair's."""
+    """Each bout with its account and verdict.
+
+    `part` selects the events to tell. Teams that fight in pairs get an account for each pair.
+    """
     rules, events = referee.rules, referee.tell(bouts)
     in_pairs = rules.teams and not rules.teams.together
     for bout in bouts:
