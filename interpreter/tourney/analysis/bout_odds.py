@@ -42,12 +42,12 @@ class BoutOdds:
     """Which of `points`, `length`, `happens` and `averages` were too much to work out exactly."""
 
     def score(self, side: int = 0) -> float:
-        """A win counts 1, and a draw an equal share. Alone, only a win counts."""
+        """A win counts 1, and a draw an equal share. With only one side, a draw counts 0."""
         return score_of(list(self.win.values()), self.draw, side)
 
 
 def score_of(wins: Sequence[float], draw: float, side: int = 0) -> float:
-    return wins[side] + (draw / len(wins) if wins[1:] else 0)
+    return wins[side] + (draw / len(wins) if len(wins) > 1 else 0)
 
 
 class Matchup:

@@ -1,8 +1,12 @@
 """The exact odds of one bout.
 
-Who wins is worked out together with all that is only reported, if that fits. If not, it gets an
-exploration to itself, and so do the points, the length and the rules that happen. Any of those that
-still does not fit is left out. The answer is then checked against a sample.
+The chance to win is the main figure. The secondary ones are the distribution of points, the length
+of the bout, and the chance that each rule happens. First, one exploration tries to get them all.
+If that is over budget, each gets an exploration of its own, and a secondary figure that is still
+too large is left out. The answer is then checked against a sample of simulated bouts.
+
+For example, in a race to 5 hits that also pays points, knowing who wins needs a state for each pair
+of hit counts. Tracking both seats' points too multiplies those states by every pair of scores.
 """
 
 from collections.abc import Collection, Sequence
@@ -32,7 +36,7 @@ from tourney.model.steps import Group, Step, walk
 
 _FIRST_TRY = WORK / 20
 _SPARE = WORK / 8
-"""For a figure that is only reported."""
+"""The budget for a secondary figure, such as the length of the bout."""
 
 Length = tuple[float, list[float]]
 """The mean number of turns, and the chance of each number."""
@@ -54,7 +58,7 @@ def exact_odds(matchup: Matchup, passes: Pass = ALL_PASSES) -> BoutOdds:
 def chances_from(
     machine: Machine, matchup: Matchup, at: int, batch: Batch, passes: Pass = ALL_PASSES
 ) -> dict[str, float]:
-    """Each side's chance to win a bout that has come to the instruction `at`. Raises likewise."""
+    """Each side's chance to win from the instruction `at`. Raises as `exact_odds` does."""
     if not ConstantFolder(machine.rules).holds_in(batch):
         passes &= ~Pass.CONSTANT_FOLDING
     bouts = Bouts(machine, batch, matchup.tactics, passes)
@@ -65,38 +69,67 @@ def chances_from(
 
 
 def _worked_out(matchup: Matchup, bouts: Bouts) -> tuple[BoutOdds, float]:
-    """With the work that went into who wins."""
+    """The odds, and the work spent on the exploration that found who wins."""
     rules, loop, seats = matchup.rules, matchup.loop, len(matchup.names)
     averaged = tuple(additive_counters(rules))
     scored = POINTS in rules.counters and not _unbounded(POINTS, averaged, rules)
-    if Pass.TALLYING in bouts.passes:
-        bare = Wanted(RESULTS, tallies=averaged)
-    else:
-        bare = Wanted((*RESULTS, *((name, EVERY_SEAT) for name in averaged)))
+    bare = _results_and_averages(averaged, bouts.passes)
     at_end = (*bare.at_end, (POINTS, EVERY_SEAT)) if scored else bare.at_end
     whole = replace(bare, at_end=at_end, watched=tuple(matchup.watched()), timed=loop)
     if whole == bare:
         return _at_once(matchup, BoutChain(bouts, whole, Budget()), averaged, scored)
-    # Whether each seat could go through the main loop by itself, if its turns were not counted.
-    programs = (program_for(bouts.setting, timed, 0)[0] for timed in (None, loop))
-    alone = len({len(program.instructions) for program in programs}) > 1
-    lighter_apart = alone or (scored and (POINTS in averaged or seats > 2))
-    first = WORK / 4 if not lighter_apart else _FIRST_TRY if seats <= 2 else 0
-    if first and Pass.JOINT_FIGURES in bouts.passes:
+    alone = _seats_can_loop_alone(bouts, loop)
+    costly_points = scored and (POINTS in averaged or seats > 2)
+    joint_work = _work_for_joint_try(alone or costly_points, seats)
+    if joint_work and Pass.JOINT_FIGURES in bouts.passes:
         with if_it_fits():
-            return _at_once(matchup, BoutChain(bouts, whole, Budget(first)), averaged, scored)
-    main = BoutChain(bouts, bare, Budget(WORK - first))
+            return _at_once(matchup, BoutChain(bouts, whole, Budget(joint_work)), averaged, scored)
+    return _one_by_one(matchup, bouts, bare, WORK - joint_work, averaged, scored, alone)
+
+
+def _results_and_averages(averaged: tuple[str, ...], passes: Pass) -> Wanted:
+    if Pass.TALLYING in passes:
+        return Wanted(RESULTS, tallies=averaged)
+    return Wanted((*RESULTS, *((name, EVERY_SEAT) for name in averaged)))
+
+
+def _seats_can_loop_alone(bouts: Bouts, loop: Group | None) -> bool:
+    """Whether each seat could go through the loop by itself, if its turns were not counted."""
+    uncounted = program_for(bouts.setting, None, 0)[0]
+    counted = program_for(bouts.setting, loop, 0)[0]
+    return len(uncounted.instructions) != len(counted.instructions)
+
+
+def _work_for_joint_try(cheaper_apart: bool, seats: int) -> float:
+    """The budget for trying to get every figure from one exploration."""
+    if not cheaper_apart:
+        return WORK / 4
+    return _FIRST_TRY if seats <= 2 else 0
+
+
+def _one_by_one(
+    matchup: Matchup,
+    bouts: Bouts,
+    bare: Wanted,
+    allowed: float,
+    averaged: Sequence[str],
+    scored: bool,
+    alone: bool,
+) -> tuple[BoutOdds, float]:
+    """Explores once for who wins, and again for each other figure, leaving out any too large."""
+    rules, loop, watched = matchup.rules, matchup.loop, tuple(matchup.watched())
+    main = BoutChain(bouts, bare, Budget(allowed))
     found, work = _forecast(matchup, main, averaged), main.work
     length = main.length(loop) if loop and main.explorer.counts_turns(loop) else None
-    del main
+    del main  # Frees its memory before the next exploration.
     if loop and not length:
         length = _length(bouts, loop, alone and loop in rules.bout)
     points = _points(bouts, rules.counters[POINTS].shared) if scored else []
-    happens = _happenings(bouts, whole.watched)
+    happens = _happenings(bouts, watched)
     missed = {
         POINTS: scored and not points,
         "length": loop and not length,
-        HAPPENS: len(happens) < len(whole.watched),
+        HAPPENS: len(happens) < len(watched),
     }
     found = replace(found, left_out=[*(name for name in missed if missed[name]), *found.left_out])
     return _completed(found, matchup, points, length, happens), work
@@ -134,15 +167,25 @@ def _spread(bouts: Bouts, budget: Budget, counter: str, seat: int) -> Spread | N
 
 
 def _points(bouts: Bouts, shared: str) -> list[dict[float, float]]:
-    """For each seat, or for none. A chain serves all who share its points, or who score alike."""
+    """Each seat's distribution of points, or [] if any is too large. One exploration serves all
+    the seats that share a points counter, or that start alike."""
     sides, spare, found = bouts.start.sides, Budget(2 * _SPARE), dict[int, dict[float, float]]()
-    circles = sides if shared == "team" else [0] * len(sides) if shared else range(len(sides))
+    owners = _counter_owners(sides, shared)
     with if_it_fits():
         for seat in (seat for seat in range(len(sides)) if seat not in found):
             own = _one_counter(bouts, spare, POINTS, seat)
-            sharing = (other for other, circle in enumerate(circles) if circle == circles[seat])
+            sharing = (other for other, owner in enumerate(owners) if owner == owners[seat])
             found |= dict.fromkeys([*sharing, *own.alike(seat)], own.spread(POINTS, seat))
     return [found[seat] for seat in range(len(sides))] if len(found) == len(sides) else []
+
+
+def _counter_owners(sides: Sequence[int], shared: str) -> Sequence[int]:
+    """A number for each seat. Seats with the same number share one counter."""
+    if shared == "team":
+        return sides
+    if shared:
+        return [0] * len(sides)
+    return range(len(sides))
 
 
 def _happenings(bouts: Bouts, watched: tuple[str, ...]) -> dict[str, Column]:
@@ -152,8 +195,10 @@ def _happenings(bouts: Bouts, watched: tuple[str, ...]) -> dict[str, Column]:
         wanted = Wanted((), watched, faults_known=True)
         return BoutChain(bouts, wanted, Budget(2 * _SPARE)).happenings() if watched else found
     with if_it_fits():
-        for rule in watched if watched[1:] else ():
-            found |= BoutChain(bouts, Wanted((), (rule,), faults_known=True), spare).happenings()
+        if len(watched) > 1:
+            for rule in watched:
+                wanted = Wanted((), (rule,), faults_known=True)
+                found |= BoutChain(bouts, wanted, spare).happenings()
     return found
 
 
@@ -214,6 +259,7 @@ def _without_averages(odds: BoutOdds, counters: Collection[str]) -> BoutOdds:
 
 
 def _unbounded(name: str, averaged: Collection[str], rules: Ruleset) -> bool:
+    """Whether a loop with no limit on its turns can keep adding to the counter."""
     loops = (r for r in rules.every_rule() if isinstance(r, Group) and r.repeats and not r.times)
     inside = ((loop, step) for loop in loops for step in walk(loop.steps) if isinstance(step, Step))
     steps = (step for loop, step in inside if not step.ending or step.ending.detail != loop.name)

@@ -1,4 +1,9 @@
-"""A bout as a Markov chain: it is explored for the figures that are wanted, and then solved."""
+"""A bout as a Markov chain: it is explored for the figures that are wanted, and then solved.
+
+`BoutChain(bouts, Wanted(), Budget())` tracks only who wins and who is put out. With
+`Wanted(watched=("hit",))`, its edges also record who took `hit`, and `happenings()` gives the
+chance of that. The less that is wanted, the more rows can be merged.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -43,7 +48,7 @@ class Wanted:
     """The loop whose turns are counted, which the seats must therefore take together."""
     faults_known: bool = False
     start: int = 0
-    """The instruction, as compiled, that the bout has come to."""
+    """The instruction to start from, as an index into the program before any pass rewrites it."""
 
 
 class Setting(NamedTuple):
@@ -72,7 +77,9 @@ def program_for(setting: Setting, timed: Group | None, start: int) -> tuple[Prog
     }
     with planning(setting.rules, EXACT_ODDS):
         program = serialized(whole, assumed, together | {start} - {0})
-    return program, start and program.instructions.index(whole.instructions[start])
+    if start == 0:
+        return program, 0
+    return program, program.instructions.index(whole.instructions[start])
 
 
 @lru_cache(maxsize=32)
@@ -161,7 +168,8 @@ class BoutChain:
         )
 
     def alike(self, seat: int) -> list[int]:
-        """If it followed only that seat's own steps: the seats that set out just as it did."""
+        """The seats with the same starting values as `seat`, for which this chain holds too. It is
+        empty unless the chain ran only that seat's own steps."""
         plan, start = self.explorer.plan, self.start
         if Pass.LIKE_CONTESTANTS not in plan.passes:
             return []
@@ -182,7 +190,7 @@ class BoutChain:
         return float(self.reached[turns].sum()), tidy(np.array(lengths(self.edges, turns))).tolist()
 
     def longest(self, loop: Group) -> tuple[float, list[float]]:
-        """The same for a loop that each seat took by itself, from their own counts."""
+        """As `length`, for a loop that each seat ran alone: it lasts as long as the longest run."""
         turns = cells_of(self.ends, own_count(loop.name)).max(axis=0)
         chances = np.bincount(turns, self.chances)
         matter = chances[::-1].cumsum()[::-1] > TAIL

@@ -1,4 +1,4 @@
-"""Sets each exact figure of a bout beside what a sample made of it, for `cross_check`."""
+"""Pairs each exact figure of a bout with the same figure from a sample, for `cross_check`."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial

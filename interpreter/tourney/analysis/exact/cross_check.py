@@ -1,4 +1,4 @@
-"""Holds exact figures up against a sample from the plain executor, before any is shown.
+"""Checks exact figures against a sample from the plain executor, before any is shown.
 
 Say Ann's exact chance is 0%, and she wins 130 of 500 bouts. That is suspicious, so a much larger
 sample is drawn. If she wins 10,400 of its 40,000, no luck can explain it, and tourney is at fault.
@@ -23,27 +23,27 @@ from tourney.engine.columns.numbers import Column
 from tourney.problems import Place, TourneyError, error
 
 _SUSPICIOUS, _IMPOSSIBLE = 1e-3, 1e-12
-"""The most that luck alone can do to right figures: bring on a second look, and fail it."""
+"""The greatest chance that correct figures trigger a second sample, and that they then fail it."""
 _ROUNDING = 1e-6
-"""How far a right figure may be out. The solver's are the least precise."""
+"""The rounding error allowed in a correct figure. The solver's are the least precise."""
 _SAME_AVERAGE = 1e-3
-"""Two ways to work out an average cut its tail at different places."""
+"""The relative tolerance between two exact averages, which may drop different unlikely states."""
 _LARGEST_UNLISTED = 1e6
 """The values that are too unlikely to be listed are taken to be no larger than this."""
 
 _FEWEST_RUNS, _MOST_RUNS, _SECOND_RUNS = 500, 20_000, 40_000
 _BRIEF_STEPS, _FEWEST_STEPS, _SECOND_STEPS = 300, 1_000, 10_000
 _WORK_PER_CELL, _WORK_PER_STEP = 400, 200_000
-"""How much of the exact answer's work pays for one contestant to take one instruction, and for one
-instruction to be carried out at all. They keep the first look below a tenth of the time. The fewest
-runs and steps take some 30 ms, which is less than a tenth of starting the command."""
+"""The first sample grows with the work of the exact answer: one more seat-instruction for each
+_WORK_PER_CELL, and one more instruction for each _WORK_PER_STEP. That keeps it below a tenth of the
+time. The smallest sample takes about 30 ms, less than a tenth of the command's start-up."""
 
 Spread = Mapping[float, float]
 """The chance of each value."""
 
 
 class Chance(NamedTuple):
-    """One or more exact chances, beside what a sample made of each."""
+    """One or more exact chances, with the counts for each from a sample."""
 
     what: str
     exact: float | Column
@@ -69,8 +69,8 @@ Claims = Callable[[Sample], Iterable[Chance | Average]]
 def cross_check(bouts: PlainBouts, claims: Claims, work: float, briefly: bool = False) -> list[str]:
     """Raises a TourneyError if a figure is wrong. `work` is what went into finding them.
 
-    A lesser figure, of which there are several, is checked `briefly`: with fewer bouts and steps.
-    It gives the averages that the sample puts in doubt, and that nothing could settle.
+    With `briefly`, it uses fewer bouts and steps, which suits one of many minor figures.
+    Returns the names of the averages that the sample puts in doubt and that could not be verified.
     """
     place = bouts.machine.rules.place
     cells = len(bouts.program.instructions) * len(bouts.start.sides)
@@ -113,7 +113,7 @@ def spread_claim(what: str, spread: Spread, values: Column, runs: int) -> Chance
 
 
 def _as_chances(claims: Iterable[Chance | Average], place: Place) -> tuple[list[Chance], list[str]]:
-    """With the averages in doubt that have no spread."""
+    """The claims as chances to test, and the names of doubtful averages with no distribution."""
     chances, unsettled = list[Chance](), list[str]()
     for claim in claims:
         if isinstance(claim, Chance):
@@ -148,9 +148,9 @@ def _check_average(average: Average, spread: Spread, place: Place) -> None:
 
 
 def _beyond_luck(claims: list[Chance], luck: float) -> str:
-    """The worst disagreement in words, if luck would give any so bad less often than that."""
+    """Describes the worst disagreement. It is empty unless that is less likely than `luck`."""
     exact, hits, finished, runs = _columns(claims)
-    # The share that the unfinished bouts could bring closest, and the nearest unrounded figure.
+    # Give the exact figure the benefit of the doubt, both on unfinished bouts and on rounding.
     seen = np.clip(exact, hits / runs, (hits + runs - finished) / runs)
     nearest = np.clip(seen, exact - _ROUNDING, exact + _ROUNDING).clip(1e-15, 1 - 1e-15)
     seen = seen.clip(1e-15, 1 - 1e-15)

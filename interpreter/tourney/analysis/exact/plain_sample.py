@@ -1,5 +1,6 @@
-"""A quick, seeded sample of bouts from the plain executor, which uses no pass at all."""
+"""A quick, seeded sample of bouts from the plain executor, with every optimisation pass off."""
 
+import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,7 +24,7 @@ ABANDONED = "@abandoned"
 _AT_ONCE = 8_000
 """The most contestants in one batch, over all its bouts."""
 _STRAGGLERS = 1 / 50
-"""A turn costs as much for a few bouts as for a thousand, so this share is not waited for."""
+"""A turn costs as much for a few bouts as for a thousand, so this share may be left unfinished."""
 
 
 def took(rule: str) -> str:
@@ -59,10 +60,10 @@ class PlainBouts:
         return compile_bout(self.machine.rules)
 
     def sample(self, runs: int, steps: int, seed: int) -> Sample:
-        """About that many bouts in all. A batch starts no turn after that many instructions."""
-        each = -(-runs // self.start.size)
+        """Runs about `runs` bouts. A batch starts no new turn after `steps` instructions."""
+        each = math.ceil(runs / self.start.size)
         numbers = np.arange(each * self.start.size)
-        batches = -(-len(numbers) * len(self.start.sides) // _AT_ONCE)
+        batches = math.ceil(len(numbers) * len(self.start.sides) / _AT_ONCE)
         ends = []
         for some in np.array_split(numbers, batches):
             rows = some % self.start.size

@@ -1,5 +1,6 @@
 """Who wins each of many bouts under one ruleset. They are explored together, and share work."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -55,11 +56,12 @@ def exact_chances(
     start = machine.seat(seating, np.zeros(len(lineups), np.uint64), None, like.sides)
     every = Bouts(machine, start, frozenset(entrant.tactic for entrant in entrants), passes)
     rows, kinds = _distinct(every)
-    # The first shows how many will fit at once, and leaves its plan for the workers.
-    found = _together(every, rows[:1], budget := Budget())
+    # Explore one bout first. Its cost sets the size of the parts, and workers reuse its plan.
+    budget = Budget()
+    found = _together(every, rows[:1], budget)
     each = WORK - budget.work
     size = int(np.clip(WORK / 4 / (each + 1), 1, _AT_ONCE))
-    parts = np.array_split(rows[1:], -(-len(rows[1:]) // size)) if len(rows) > 1 else []
+    parts = np.array_split(rows[1:], math.ceil(len(rows[1:]) / size)) if len(rows) > 1 else []
     for part in parallel.counted([partial(_part, every, some) for some in parts], first_here=False):
         found += part
     chances = [found[kind] for kind in kinds]

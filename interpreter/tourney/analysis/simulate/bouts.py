@@ -1,4 +1,8 @@
-"""The odds of one bout, from many trials."""
+"""The odds of one bout, from many trials.
+
+Each trial is one row of a batch. Its dice are seeded by its number, so batching does not change
+them. A request for 100,000 runs yields figures after the first 16, and then after larger batches.
+"""
 
 import math
 from collections import Counter
@@ -46,8 +50,8 @@ def interval(share: float, runs: int) -> tuple[float, float]:
 
 def sampled_odds(matchup: Matchup, runs: int, seed: int) -> Iterator[BoutOdds]:
     """Yields the running figures until `runs` bouts have been fought."""
-    # Once glibc has been given back a block this large, it keeps freed columns for reuse, in
-    # place of asking the system for fresh pages each time.
+    # Freeing one large block raises glibc's mmap threshold. It then reuses freed columns, which
+    # is faster than asking the system for fresh pages each time.
     np.empty(30_000_000, np.uint8)
     program, tally = compile_lean(matchup.rules, matchup.tactics), _Tally(matchup)
     machine = Machine(matchup.rules, matchup.contestants, short=True)
@@ -62,7 +66,8 @@ def sampled_odds(matchup: Matchup, runs: int, seed: int) -> Iterator[BoutOdds]:
             rows = np.arange(first, min(numbers.stop, first + at_once))
             start = matchup.start(keys(rows, seed, "simulate"), machine).without({ROW})
             start.columns |= tally.blank
-            # A turn costs nearly as much for a few bouts as for thousands, so the last few wait.
+            # A turn costs nearly as much for a few bouts as for thousands, so the last few
+            # of each batch are set aside and finished together.
             for at, batches in drain({0: [start]}, few=len(rows) // 8).items():
                 if at == end:
                     tally.add(join(batches))
@@ -77,6 +82,8 @@ def sampled_odds(matchup: Matchup, runs: int, seed: int) -> Iterator[BoutOdds]:
 
 
 class _Gauge(Sampler):
+    """A sampler that also measures its widest roll or choice, which sets the batch size."""
+
     widest = 1
     """The most dice or options that one contestant has had at once."""
 
@@ -100,7 +107,9 @@ class _Tally:
         self.blank[_TURNS] = np.zeros((1, 1), SHORT)
         self.counters = [n for n, c in matchup.rules.counters.items() if c.type == NUMBER]
         self.sums: dict[tuple[str, str], Column] = {}
-        self.points = [Counter[float]() for _ in matchup.names] * (POINTS in self.counters)
+        self.points: list[Counter[float]] = []
+        if POINTS in self.counters:
+            self.points = [Counter() for _ in matchup.names]
         self.lengths = Counter[float]()
 
     def watch(self, instruction: Instruction, before: Batch, after: Batch) -> None:
@@ -157,6 +166,11 @@ class _Tally:
 
 
 def _counted(line: Column) -> dict[float, int]:
-    if line.dtype.kind == "i" and line.max() - (low := int(line.min())) < _MOST_SCORES:
-        return {n: count for n, count in enumerate(np.bincount(line - low).tolist(), low) if count}
-    return dict(zip(*(part.tolist() for part in np.unique(line, return_counts=True)), strict=True))
+    """How many times each value occurs. For integers in a small range, bincount is quicker."""
+    if line.dtype.kind == "i":
+        low = int(line.min())
+        if line.max() - low < _MOST_SCORES:
+            counts = np.bincount(line - low).tolist()
+            return {value: count for value, count in enumerate(counts, low) if count}
+    values, times = np.unique(line, return_counts=True)
+    return dict(zip(values.tolist(), times.tolist(), strict=True))

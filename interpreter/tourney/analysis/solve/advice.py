@@ -1,4 +1,8 @@
-"""What to do in one situation, and what each option is worth."""
+"""What to do in one situation, and what each option is worth.
+
+Given `roll=9 2 5, points=4`, it finds every decision of the solved bout that fits those facts, and
+picks the likeliest. That fills in whatever was not given, such as `foe.points`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -53,7 +57,7 @@ class Advice:
 
 
 def read_situation(text: str, rules: Ruleset) -> dict[str, Value]:
-    """`roll=9 2 5, points=4, foe.points=10`."""
+    """Parses text such as `roll=9 2 5, points=4, foe.points=10`."""
     hands = {step.name: TEXT for step in rules.every_step() if hand(step)}
     rolls = {step.rolled for step in rules.every_step() if step.rolls_a_value}
     types, found = value_types(rules) | hands, dict[str, Value]()
@@ -102,12 +106,7 @@ def advise(
     if hand(step) and step.name not in asked:
         message = f"the choice at '{step.name}' depends on the dice"
         raise error("missing", message, _PLACE, f"add them, as in {step.name}={facts[step.name]}")
-    games = solution.graph.games
-    states = (g for g in games.values() if g.phase is games[point.state].phase)
-    # What is the same in every state, such as a bonus, says nothing about this one.
-    fixed = set.intersection(*(set(public_facts(solution, g, 0).items()) for g in states))
-    told = {n.removeprefix("foe.") for n, v in facts.items() if n in asked or (n, v) not in fixed}
-    facts = {name: value for name, value in facts.items() if name.removeprefix("foe.") in told}
+    facts = _worth_showing(solution, point, facts, asked)
     choices = (
         ScoredOption(
             option_name(step, level.values[n]), float(point.score[n]), float(point.taken[n])
@@ -117,7 +116,17 @@ def advise(
     return Advice(step.name, facts, sorted(choices, key=lambda c: (-round(c.score, 6), -c.taken)))
 
 
+def _worth_showing(solution: Solution, point: DecisionPoint, facts: Facts, asked: Facts) -> Facts:
+    """Drops the facts that are the same in every state, such as a bonus, unless they were asked."""
+    games = solution.graph.games
+    states = (game for game in games.values() if game.phase is games[point.state].phase)
+    fixed = set.intersection(*(set(public_facts(solution, game, 0).items()) for game in states))
+    shown = {n.removeprefix("foe.") for n, v in facts.items() if n in asked or (n, v) not in fixed}
+    return {name: value for name, value in facts.items() if name.removeprefix("foe.") in shown}
+
+
 def unheard_of(solution: Solution, asked: Facts) -> Exception:
+    """The error for a situation that `advise` could not find."""
     if not solution.free[0]:
         first = solution.matchup.contestants[0]
         message = f"advice is for the first contestant, and {first.name} keeps to '{first.tactic}'"
@@ -131,6 +140,7 @@ def unheard_of(solution: Solution, asked: Facts) -> Exception:
 def _fits(
     solution: Solution, point: DecisionPoint, asked: Facts
 ) -> Iterator[tuple[float, DecisionPoint, int, Facts]]:
+    """The point's infosets that agree with `asked`: likelihood, point, infoset and full facts."""
     game, level = solution.graph.games[point.state], point.level
     steps = [view.step.name for view in game.phase.views.values()]
     # The foe can still have a value from an earlier turn, under a name that the phase makes too.
@@ -142,12 +152,10 @@ def _fits(
     if not _same_state(solution, game, outer, point.seat):
         return
     public = public_facts(solution, game, point.seat)
-    # A total does not replace the dice that were taken to make it.
-    public |= {
-        k: v
-        for k, v in outer.items()
-        if k in public and isinstance(v, str) >= isinstance(public[k], str)
-    }
+    for key, value in outer.items():
+        # Dice are held as text. Where they are known, a bare total does not replace them.
+        if key in public and (isinstance(value, str) or not isinstance(public[key], str)):
+            public[key] = value
     for infoset, first in enumerate(level.bounds[:-1] - level.bounds[0]):
         private = private_facts(solution, point, infoset)
         if all(private.get(key) == value for key, value in inner.items()) and point.possible[first]:
@@ -158,7 +166,7 @@ def _same_state(solution: Solution, game: Subgame, facts: Facts, seat: int) -> b
     """Whether the facts, put in place of the state's own, leave it the same state."""
     codec, rules = solution.matchup.machine.codec, solution.matchup.rules
     types, row = value_types(rules), game.row.copy()
-    # These follow from the rest, and no state keeps them.
+    # Formulas are computed from other values, and are not stored in a state.
     formulas = {c.name for step in rules.every_step() for c in step.sets if c.formula}
     for key, value in facts.items():
         name = key.removeprefix("foe.")
@@ -166,7 +174,8 @@ def _same_state(solution: Solution, game: Subgame, facts: Facts, seat: int) -> b
             continue
         if name not in row.columns:
             return False
-        seats = is_common(rules, name) | (row.seats == seat ^ (key != name))
+        whose = 1 - seat if key.startswith("foe.") else seat
+        seats = is_common(rules, name) | (row.seats == whose)
         if types[name].kind is Kind.NUMBER and isinstance(value, str):
             if not _put_dice(row, name, [*map(int, value.split())], seats, codec):
                 return False
@@ -181,7 +190,7 @@ def _same_state(solution: Solution, game: Subgame, facts: Facts, seat: int) -> b
 
 
 def _put_dice(row: Batch, name: str, faces: list[int], seats: Column, codec: ValueCodec) -> bool:
-    """Puts dice in place of a roll's own, if it keeps as many. Its total moves with them."""
+    """Replaces a roll's dice and adjusts its total. Returns False if the number of dice differs."""
     pool = pool_of(name)
     if pool not in row.columns:
         return False

@@ -33,7 +33,7 @@ def with_best(rules: Ruleset, barred: Collection[str] = ()) -> Ruleset:
         return tuple(with_plans(rule, in_bout) for rule in steps)
 
     def with_plans(rule: Any, in_bout: bool) -> Any:
-        """A choice that cannot bear on who wins, or is the GM's, goes as for the default tactic."""
+        """For the GM's choices, and those made after the bout, `best` copies the default tactic."""
         if isinstance(rule, Group):
             return replace(rule, steps=planned(rule.steps, in_bout))
         return replace(rule, actions=tuple(in_action(each, in_bout) for each in rule.actions))

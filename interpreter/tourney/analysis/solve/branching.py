@@ -1,4 +1,8 @@
-"""The driver that takes every option that a contestant is free to choose."""
+"""The driver that takes every option that a contestant is free to choose.
+
+A row of weight 0.5 in which a free seat may bet or fold becomes two rows, each still of weight 0.5.
+A seat with a fixed tactic splits the weight by that tactic's chances, as it does for exact odds.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace

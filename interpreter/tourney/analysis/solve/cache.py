@@ -23,13 +23,16 @@ class StrategyCache(Playbook):
         self.rules, self.uneven = rules, set[str]()
         self._plan = partial(game_plan, rules, frozenset([name]))
         self._at_once = 1
-        """How many new states to solve together. It grows while that looks like fitting."""
+        """How many new states to solve together. It grows while the budget has room."""
         groups = frozenset(rule.name for rule in rules.every_rule() if isinstance(rule, Group))
-        super().__init__(name, cautious := self._plan(groups), barred)
+        # Assuming that a seat may skip turns of any loop gives the most that a choice can see.
+        cautious = self._plan(groups)
+        super().__init__(name, cautious, barred)
         self.sees: dict[str, set[str]] = {}
         for phase, view in self.views.values():
             state = set().union(*map(columns, cautious.live[phase.start])) - phase.replaced
-            state |= {phase.takers} if phase.carried else set()
+            if phase.carried:
+                state.add(phase.takers)
             self.sees.setdefault(view.step.name, state).update(view.columns())
 
     def plans(
@@ -44,7 +47,7 @@ class StrategyCache(Playbook):
             self._solve(machine, phase, batch.take(rows[new[: self._at_once]]))
 
     def note_unanswered(self, batch: Batch, who: Column) -> None:
-        """It lacks no state, and its bouts are real ones, so none is abandoned."""
+        """Does nothing: missing states are solved on demand, and a real bout is never abandoned."""
 
     def _solve(self, machine: Machine, phase: Phase, rows: Batch) -> None:
         """Both sides are taken to play their best, whatever the foe's tactic really is."""

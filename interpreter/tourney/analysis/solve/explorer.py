@@ -1,4 +1,9 @@
-"""Explores a bout whose contestants are free to choose: each phase's start is a state."""
+"""Explores a bout whose contestants are free to choose: each phase's start is a state.
+
+Say each round both choose a stance, and the first to 2 hits wins. The scores 0-0, 1-0, 0-1 and 1-1
+are four states. Each is a `Subgame`: a tree of the round's choices and dice, and the state that
+each outcome leads to. States that the round's steps cannot tell apart share one tree.
+"""
 
 import math
 from collections.abc import Collection
@@ -21,6 +26,7 @@ from tourney.analysis.statespace.budget import (
 from tourney.analysis.statespace.explorer import Explorer
 from tourney.analysis.statespace.rows import SOURCE, cells_of, fingerprints
 from tourney.analysis.statespace.segment_sharing import segment_ends, stepper_for
+from tourney.analysis.statespace.segments import Segment
 from tourney.analysis.statespace.stepping import TooManyStates
 from tourney.engine.columns.batch import Batch, join
 from tourney.engine.columns.grouping import TooManyRows
@@ -31,7 +37,8 @@ from tourney.engine.runtime.machine import Machine, Queues
 _GAME = 100_000
 """The work of solving a game, apart from that of its leaves."""
 _SOLVING = 8 * WORK
-"""For all the games. It is known before any is solved, so it can be long and a refusal quick."""
+"""The budget for solving all the games. It can be large, because their cost is estimated before any
+is solved, so a refusal still comes quickly."""
 _MOST_PAYOFFS = 1_500_000
 
 
@@ -86,7 +93,8 @@ class GameExplorer(Explorer):
                 raise TooManyStates(at, batch) from None
         return super().wave(queues)
 
-    def _open(self, phase: Phase, batch: Batch) -> None:
+    def _segment_for(self, phase: Phase, batch: Batch) -> Segment:
+        """The instructions that the phase's tree covers."""
         # Including the dice-free steps after the last choice leaves fewer outcomes.
         plan, end = self.plan, phase.end
         limit = min(n for n in (*plan.breaks, *plan.chances, *self.rests) if n >= end)
@@ -94,8 +102,13 @@ class GameExplorer(Explorer):
         segment = plan.segment(phase.start, end, self.live[end])
         if segment.in_part or segment.shifted:
             # A tree's outcomes are copied to each state whole, so they must be whole columns.
-            end = phase.end
-            segment = plan.segment(phase.start, end, self.live[end])
+            return plan.segment(phase.start, phase.end, self.live[phase.end])
+        return segment
+
+    def _open(self, phase: Phase, batch: Batch) -> None:
+        """Makes a Subgame of each row, and numbers the states that its outcomes lead to."""
+        plan, segment = self.plan, self._segment_for(phase, batch)
+        end = segment.end
         # States that the segment cannot tell apart share one tree.
         seen = self.stepper.sorter.seen(batch, segment.live[phase.start])
         if Pass.SEGMENT_SHARING not in plan.passes:

@@ -1,11 +1,14 @@
 """Strategies in one phase, given what each of its outcomes is worth to the first seat.
 
 A strategy gives, for each sequence, the chance of taking that option in that infoset.
+`trees.py` explains those terms. With "rolled 1" as sequences 1 (bet) and 2 (fold), and "rolled 2"
+as 3 (bet) and 4 (fold), the strategy [1, 0.25, 0.75, 1, 0] bluffs on a quarter of its 1s and always
+bets on a 2. Sequence 0 always has chance 1.
 """
 
 import numpy as np
 
-from tourney.analysis.solve.linear_program import Programme
+from tourney.analysis.solve.linear_program import LinearProgram
 from tourney.analysis.solve.trees import Side, Tree
 from tourney.engine.columns.numbers import Column
 
@@ -29,6 +32,7 @@ def evenly(side: Side) -> Column:
 
 
 def _normalised(side: Side, weights: Column) -> Column:
+    """Scales each infoset's weights to add up to 1. If all are 0, its options get equal chances."""
     strategy = np.ones(side.size)
     for level in side.levels:
         shares = np.where(weights[level.span] > _NEVER, weights[level.span], 0)
@@ -66,23 +70,23 @@ def best_reply(tree: Tree, seat: int, against: Column, worth: Column) -> tuple[C
 
 
 def trembling(side: Side, strategy: Column) -> Column:
+    """The strategy, with a tiny chance of a random move mixed in."""
     return np.asarray(strategy + _TREMBLE * (evenly(side) - strategy))
 
 
 def likelihoods(tree: Tree, seat: int, against: Column) -> Column:
-    """For each sequence, the chance that the dice and the foe let it come about."""
+    """For each sequence, the chance that the dice and the foe's choices lead to its infoset."""
     return best_reply(tree, seat, against, np.full(tree.outcomes.size, 1.0 - seat))[1]
 
 
 def any_equilibrium(tree: Tree, worth: Column, before: Pair | None) -> Pair:
-    """Keeps `before` if it is still an equilibrium, which saves solving the programme again."""
+    """Keeps `before` if it is still an equilibrium, which saves solving a linear program."""
     if before and _regret(tree, worth, before) < _NEVER:
         return before
     first, second = (evenly(side) for side in tree.sides)
     if all(side.levels for side in tree.sides):
-        first, second = map(
-            _normalised, tree.sides, Programme(tree.sides, _payoffs(tree, worth)).any_solution()
-        )
+        solved = LinearProgram(tree.sides, _payoffs(tree, worth)).any_solution()
+        first, second = map(_normalised, tree.sides, solved)
     elif tree.sides[0].levels:
         first = best_reply(tree, 0, second, worth)[0]
     else:
@@ -94,13 +98,8 @@ def equilibrium(tree: Tree, worth: Column) -> Pair:
     """Of all the equilibria, one that does not depend on the solver's version."""
     found = [evenly(side) for side in tree.sides]
     if all(side.levels for side in tree.sides):
-        found = list(
-            map(
-                _normalised,
-                tree.sides,
-                Programme(tree.sides, _payoffs(tree, worth)).usual_solution(),
-            )
-        )
+        solved = LinearProgram(tree.sides, _payoffs(tree, worth)).usual_solution()
+        found = list(map(_normalised, tree.sides, solved))
     for seat, side in enumerate(tree.sides):
         if side.levels:
             completed = _completed(tree, seat, found[seat], found[1 - seat], worth)
@@ -131,6 +130,7 @@ def _foes_best(tree: Tree, seat: int, strategy: Column, worth: Column) -> float:
 
 
 def _regret(tree: Tree, worth: Column, pair: Pair) -> float:
+    """How much the two sides could gain in all by changing strategy. It is 0 at an equilibrium."""
     return sum(_foes_best(tree, seat, pair[seat], worth) for seat in (0, 1)) - 1
 
 

@@ -1,4 +1,15 @@
-"""One phase as a sequence-form linear programme. Its answers are the chances of each sequence."""
+"""Solves one phase as a sequence-form linear program, giving the chance of each sequence.
+
+In matching pennies, let Ann show heads with chance h and tails with chance t, and let v be the
+score that she can guarantee. She wins on a match. Her program is:
+
+    maximize v, where   v <= h   (Bob shows heads)
+                        v <= t   (Bob shows tails)
+                        h + t = 1,  h >= 0,  t >= 0
+
+The answer is h = t = v = 1/2. Bob's strategy is read from the dual values of the first two rows.
+Dominated options are removed first, which often leaves nothing for the solver to do.
+"""
 
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -24,23 +35,24 @@ class SolverFailed(Exception):
     """HiGHS did not reach an optimum. The argument is its status."""
 
 
-class Programme:
+class LinearProgram:
     def __init__(self, sides: tuple[Side, Side], payoffs: Column) -> None:
         """`payoffs` are the first seat's, with a row or column for each kind of sequence."""
         payoffs = payoffs / max(payoffs.max(), 1e-300)
         self.sides, self.payoffs = sides, (payoffs, -payoffs.T)
         self.open = [np.ones(side.size, bool) for side in sides]
-        """The sequences that no other beats whatever the foe does."""
+        """For each seat, marks the sequences that have not been removed as dominated."""
         while any([self._prune(0), self._prune(1)]):
             pass
 
     def _prune(self, seat: int) -> bool:
+        """Closes each sequence that a rival always equals or beats. Returns whether any was."""
         side, foe, is_open = self.sides[seat], self.sides[1 - seat], self.open[seat]
         one, other = (each[is_open[side.rivals].all(axis=0)] for each in side.rivals)
         against = self.payoffs[seat][:, np.unique(foe.kinds[self.open[1 - seat]])]
         if not 0 < len(one) * against.shape[1] <= _MOST_COMPARED:
             return False
-        # Rivals come to the same pair of kinds again and again.
+        # Many pairs of rivals have the same kinds and scales, so compare each such pair once.
         pairs = np.array(
             [
                 side.kinds[one],
@@ -53,11 +65,11 @@ class Programme:
             against[side.kinds[n[rows]]] * side.scales[n[rows], None] for n in (one, other)
         )
         slack = _ROUNDING * side.scales[one[rows], None]
-        as_good, as_bad = (
-            (a >= b - slack).all(axis=1)[same] for a, b in ((mine, theirs), (theirs, mine))
-        )
-        # `one` is listed first where they are equal.
-        is_open[other[as_good]], is_open[one[as_bad & ~as_good]] = False, False
+        as_good = (mine >= theirs - slack).all(axis=1)[same]
+        as_bad = (theirs >= mine - slack).all(axis=1)[same]
+        # Where the two are equally good, `one` is kept.
+        is_open[other[as_good]] = False
+        is_open[one[as_bad & ~as_good]] = False
         return bool((as_good | as_bad).any())
 
     def _forced(self) -> list[Column] | None:
@@ -75,11 +87,12 @@ class Programme:
         return [np.array(solution.col_value[:mine]), -np.array(solution.row_dual[:theirs])]
 
     def usual_solution(self) -> list[Column]:
-        """Among each side's best plans, the one that a fixed and arbitrary order of merit likes."""
+        """One optimal strategy for each side. Ties are broken in a fixed way, which favours the
+        default tactic, so that the answer does not depend on the solver's version."""
         if forced := self._forced():
             return forced
         solver = self._solved(0, self.open[0])
-        # A best plan has only best replies to this one in it, which leaves little to solve.
+        # Seat 1's optimal strategies use only best replies to seat 0's, so leave out the rest.
         replies = np.array(solver.getSolution().row_value[: self.sides[1].size]) > -_SLACK
         return [
             self._preferred(0, solver),
@@ -87,9 +100,11 @@ class Programme:
         ]
 
     def _preferred(self, seat: int, solver: highspy.Highs) -> Column:
+        """Solves again over the optimal strategies only, with the tie-break as the objective."""
         side = self.sides[seat]
         solution, own = solver.getSolution(), np.arange(side.size)
-        # The best plans are those that leave out what has a cost, and keep to the rows that bind.
+        # Complementary slackness: every optimal strategy has 0 for each variable with a reduced
+        # cost, and meets with equality each constraint that has a dual value.
         costly = np.flatnonzero(np.abs(solution.col_dual[: side.size]) > _BINDING)
         binding = np.flatnonzero(np.abs(solution.row_dual[: self.sides[1 - seat].size]) > _BINDING)
         solver.changeColsBounds(len(costly), costly, *np.zeros((2, len(costly))))
@@ -100,7 +115,8 @@ class Programme:
         _run(solver)
         return np.array(solver.getSolution().col_value[: side.size])
 
-    def _solved(self, seat: int, mine: Column) -> highspy.Highs:
+    def _model(self, seat: int, mine: Column) -> tuple[highspy.HighsLp, int]:
+        """The seat's program over the sequences marked in `mine`, and its count of coefficients."""
         one, other = self.sides[seat], self.sides[1 - seat]
         theirs = self.open[1 - seat]
         flows, replies = one.structure, other.structure
@@ -108,19 +124,25 @@ class Programme:
             _renumbered(side.kinds, is_open) for side, is_open in ((one, mine), (other, theirs))
         )
         payoffs = self.payoffs[seat][np.ix_(kinds, foes)]
-        # The unknowns: this side's sequences; their mass by kind; what that gives against each
-        # of the other's kinds; and what the other can hold it to in each infoset.
+        # The variables come in four blocks, which start at 0, `mass`, `given` and `held`:
+        # the chance of each of this side's sequences; their total for each kind; the payoff
+        # against each of the foe's kinds; and the score guaranteed at each of the foe's infosets.
         mass, given, held = np.cumsum([one.size, *payoffs.shape])
         count = held + replies[0].max() + 1
         rows = np.cumsum([other.size, flows[0].max() + 1, *payoffs.shape])
         row_of, column_of = np.nonzero(payoffs)
         by_kind, by_foe = np.arange(len(kinds)), np.arange(len(foes))
+        # Each block is the rows, columns and values of some coefficients.
         blocks = [
+            # No sequence of the foe's scores less for this side than is guaranteed.
             (replies[1], held + replies[0], replies[2]),
             (np.arange(other.size), given + foe_of, -other.scales * theirs),
+            # This side's chances form a valid strategy.
             (rows[0] + flows[0], flows[1], flows[2]),
+            # These define the total for each kind.
             (rows[1] + kind_of, np.arange(one.size), one.scales * mine),
             (rows[1] + by_kind, mass + by_kind, -np.ones(len(kinds))),
+            # These define the payoff against each of the foe's kinds.
             (rows[2] + column_of, mass + row_of, payoffs[row_of, column_of]),
             (rows[2] + by_foe, given + by_foe, -np.ones(len(foes))),
         ]
@@ -138,13 +160,17 @@ class Programme:
         model.row_upper_ = np.concatenate([np.where(theirs, 0, np.inf), equal[rows[0] :]])
         model.a_matrix_.start_ = np.searchsorted(column[order], np.arange(count + 1))
         model.a_matrix_.index_, model.a_matrix_.value_ = row[order], value[order]
+        return model, len(order)
+
+    def _solved(self, seat: int, mine: Column) -> highspy.Highs:
+        model, coefficients = self._model(seat, mine)
         solver = highspy.Highs()  # type: ignore[no-untyped-call]
         solver.setOptionValue("output_flag", False)
         solver.setOptionValue("threads", 1)
         solver.HandleUserInterrupt = True
         solver.passModel(model)
-        if len(order) > _DENSE:
-            # Presolving so many could not be interrupted for a second or more.
+        if coefficients > _DENSE:
+            # Presolve cannot be interrupted, and takes a second or more on a model this large.
             solver.setOptionValue("presolve", "off")
             solver.setOptionValue("solver", "ipm")
         _run(solver)
@@ -168,7 +194,7 @@ def _run(solver: highspy.Highs) -> None:
 
 
 def _run_in_a_thread(solver: highspy.Highs) -> None:
-    """So that this one can see Ctrl-C and show progress. A browser's Python has no threads."""
+    """Keeps the main thread free to handle Ctrl-C and show progress. Pyodide has no threads."""
     with ThreadPoolExecutor(1) as thread:
         try:
             running = thread.submit(solver.run)

@@ -1,4 +1,14 @@
-"""Finds the parts of a bout in which contestants choose, and what each can see as they do."""
+"""Finds the parts of a bout in which contestants choose, and what each can see as they do.
+
+A phase is a run of steps that is solved as one game of hidden information. In this bout:
+
+    stance   each chooses high or low, kept secret until `guard` is over
+    guard    each chooses high or low
+    blow     each rolls a d6
+
+`stance` and `guard` are one phase, since at `guard` each knows their own stance and not the foe's.
+If `stance` were not secret, each would be a phase of its own. `blow` has no choice, so is in none.
+"""
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -15,7 +25,7 @@ from tourney.engine.instructions.decisions import Decide, Peek
 from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.endings import Judge, Settle
 from tourney.engine.instructions.flow import Branch, Turn, taking
-from tourney.engine.instructions.instruction import Begin, Reveal
+from tourney.engine.instructions.instruction import Begin, Instruction, Reveal
 from tourney.engine.instructions.probes import Probes
 from tourney.engine.instructions.questions import hand
 from tourney.engine.instructions.saying import Say
@@ -28,7 +38,7 @@ from tourney.problems import TourneyError, error
 
 
 class Told(NamedTuple):
-    """A `say` that all hear while something is secret: who says it, and what it fills in."""
+    """A public `say` made while something is secret. The values that it prints become known."""
 
     mask: str
     values: tuple[Expr, ...]
@@ -44,7 +54,9 @@ class Observation:
     step: Step
     mask: str
     own: tuple[str, ...]
+    """The columns in which they see only their own seat's value."""
     common: tuple[str, ...]
+    """The columns in which they see both seats' values."""
     peeks: tuple[Peek, ...]
     """The phase's earlier chances to peek."""
     told: tuple["Told", ...]
@@ -63,13 +75,13 @@ class Phase:
     made: set[str] = field(default_factory=set)
     """The columns that it writes."""
     carried: set[str] = field(default_factory=set)
-    """The values among them that one who sits the turn out still has from an earlier turn."""
+    """Those of `made` that a contestant who skips this turn still holds from an earlier one."""
     takers: str = PLAYING
-    """The column that marks who takes the turn that it lies in."""
+    """The mask column of the seats that take the turn containing this phase."""
 
     @property
     def replaced(self) -> set[str]:
-        """The columns of which nothing is left from before it began."""
+        """The columns that the phase overwrites for every seat."""
         return self.made.difference(with_marks(self.carried))
 
     def as_it_began(self, batch: Batch) -> Batch:
@@ -85,7 +97,7 @@ class Phase:
 
 
 def is_free(rule: Rule | None) -> bool:
-    """Whether it is a decision of the contestants."""
+    """Whether the rule is a decision made by the contestants, not by the GM."""
     return isinstance(rule, Step) and rule.decision is not None and not rule.decision.by_gm
 
 
@@ -122,7 +134,7 @@ def _assumed(rules: Ruleset, passes: Pass) -> Assumptions:
 
 @lru_cache(maxsize=8)
 def _program(rules: Ruleset, passes: Pass) -> Program:
-    """Outside the phases, each seat's own dice are taken apart."""
+    """The bout's program, rewritten so that outside the phases the seats roll one at a time."""
     whole, assumed = compile_bout(rules), _assumed(rules, passes)
     phases = find_phases(Liveness(whole, assumed)).values()
     together = {at for phase in phases for at in range(phase.start, phase.end)}
@@ -132,57 +144,113 @@ def _program(rules: Ruleset, passes: Pass) -> Program:
 
 
 def find_phases(liveness: Liveness) -> dict[int, Phase]:
-    """By their first instructions. Raises a TourneyError if secrets outlast a phase."""
-    instructions, phases = liveness.program.instructions, dict[int, Phase]()
-    secrets = (step for step in liveness.rules.every_step() if step.secret_until)
-    hiding = {part: step for step in secrets for part in walk([step])}
-    phase, hidden, common = None, dict[Step | None, list[str]](), list[str]()
-    told: list[Told] = []
-    for at, instruction in enumerate(instructions):
-        rule = instruction.rule
-        if isinstance(instruction, Reveal) and isinstance(rule, Step):
-            common += hidden.pop(rule, [])
-        elif isinstance(instruction, Begin | Branch | Judge):
-            # A step's values are private to whoever takes it until the step is over.
-            common += hidden.pop(None, [])
-            if phase and (not hidden or isinstance(instruction, Judge)):
-                phases |= {phase.start: phase} if phase.views else {}
-                phase, common, told = None, [], []
+    """The phases, keyed by first instruction. Raises a TourneyError if a secret outlasts one."""
+    finder = _PhaseFinder(liveness)
+    for at, instruction in enumerate(liveness.program.instructions):
+        finder.publish_values(instruction)
         if isinstance(instruction, Judge):
             break
-        if rule in liveness.assumed.off:
-            continue
-        if (
-            isinstance(instruction, Branch)
-            and hidden
-            and any(map(is_free, walk([instruction.rule])))
-        ):
-            raise _kept(hidden, f"while '{instruction.rule.name}' goes round")
-        if isinstance(instruction, Begin) and isinstance(rule, Step) and not phase:
-            opens = any(is_free(part) or part in hiding for part in walk([rule]))
-            phase = Phase(at) if opens else None
-        if phase and isinstance(instruction, Decide) and is_free(rule):
-            _check_unchanged(liveness, phase.start, at, instruction.rule, hidden)
-            own = (*(name for names in hidden.values() for name in names), *hand(instruction.rule))
-            peeked = instruction.decision.names * (instruction.mask == PEEKING)
-            earlier = (each for each in instructions[phase.start : at] if each.rule is not rule)
-            peeks = tuple(each for each in earlier if isinstance(each, Peek))
-            public = (*common, *peeked)
-            phase.views[at] = Observation(
-                instruction.rule, instruction.mask, own, public, peeks, tuple(told)
-            )
-            phase.made = set().union(*map(liveness.changes, range(phase.start, at + 1)))
-        if isinstance(instruction, Say) and hidden.keys() - {None} and rule not in hiding:
-            told.append(Told(instruction.mask, tuple(instruction.words.expressions())))
-        if phase and rule and (names := liveness.gives(at, or_adds=True)):
-            hidden.setdefault(hiding.get(rule), []).extend(names)
-    for each in phases.values():
-        _note_carried(liveness, each)
-    return phases
+        if instruction.rule not in liveness.assumed.off:
+            finder.visit(at, instruction)
+    for phase in finder.phases.values():
+        _note_carried(liveness, phase)
+    return finder.phases
+
+
+class _PhaseFinder:
+    """Goes through the instructions in order, tracking which values are private or public."""
+
+    def __init__(self, liveness: Liveness) -> None:
+        self.liveness = liveness
+        secrets = (step for step in liveness.rules.every_step() if step.secret_until)
+        self.secret_of = {part: step for step in secrets for part in walk([step])}
+        """Maps each secret step, and each of its cases, to that secret step."""
+        self.phases: dict[int, Phase] = {}
+        self.current: Phase | None = None
+        self.hidden: dict[Step | None, list[str]] = {}
+        """Private values, by the secret step that made them. The key None holds the values of an
+        ordinary step, which are private only until that step is over."""
+        self.common: list[str] = []
+        """The values made in the current phase that both contestants have seen."""
+        self.told: list[Told] = []
+
+    def publish_values(self, instruction: Instruction) -> None:
+        """Makes public what the instruction reveals, and ends the phase if no secret is left."""
+        if isinstance(instruction, Reveal) and isinstance(instruction.rule, Step):
+            self.common += self.hidden.pop(instruction.rule, [])
+        elif isinstance(instruction, Begin | Branch | Judge):
+            # The previous step is over.
+            self.common += self.hidden.pop(None, [])
+            if not self.hidden or isinstance(instruction, Judge):
+                self._end_phase()
+
+    def visit(self, at: int, instruction: Instruction) -> None:
+        rule = instruction.rule
+        if isinstance(instruction, Branch):
+            self._check_no_secret_spans(instruction.rule)
+        elif isinstance(instruction, Begin) and isinstance(rule, Step):
+            self._start_phase_if_needed(at, rule)
+        elif isinstance(instruction, Decide) and is_free(rule):
+            self._add_decision(at, instruction)
+        elif isinstance(instruction, Say):
+            self._note_said(instruction)
+        if self.current and rule:
+            self._hide_new_values(at, rule)
+
+    def _start_phase_if_needed(self, at: int, step: Step) -> None:
+        if self.current:
+            return
+        if any(is_free(part) or part in self.secret_of for part in walk([step])):
+            self.current = Phase(at)
+
+    def _end_phase(self) -> None:
+        if not self.current:
+            return
+        if self.current.views:
+            self.phases[self.current.start] = self.current
+        self.current, self.common, self.told = None, [], []
+
+    def _check_no_secret_spans(self, group: Rule) -> None:
+        if self.hidden and any(is_free(rule) for rule in walk([group])):
+            raise _secret_kept_error(self.hidden, f"while '{group.name}' goes round")
+
+    def _note_said(self, say: Say) -> None:
+        if _has_secret(self.hidden) and say.rule not in self.secret_of:
+            self.told.append(Told(say.mask, tuple(say.words.expressions())))
+
+    def _hide_new_values(self, at: int, rule: Rule) -> None:
+        if names := self.liveness.gives(at, or_adds=True):
+            self.hidden.setdefault(self.secret_of.get(rule), []).extend(names)
+
+    def _add_decision(self, at: int, decide: Decide) -> None:
+        """Records what a contestant can see when they make this decision."""
+        phase, step = self.current, decide.rule
+        if not phase:
+            return
+        _check_unchanged(self.liveness, phase.start, at, step, self.hidden)
+        private = [name for names in self.hidden.values() for name in names]
+        # A contestant who peeks chooses second, having seen the foe's choice at this step.
+        peeked = decide.decision.names if decide.mask == PEEKING else ()
+        earlier = self.liveness.program.instructions[phase.start : at]
+        peeks = [each for each in earlier if isinstance(each, Peek) and each.rule is not step]
+        phase.views[at] = Observation(
+            step=step,
+            mask=decide.mask,
+            own=(*private, *hand(step)),
+            common=(*self.common, *peeked),
+            peeks=tuple(peeks),
+            told=tuple(self.told),
+        )
+        phase.made = set().union(*map(self.liveness.changes, range(phase.start, at + 1)))
+
+
+def _has_secret(hidden: dict[Step | None, list[str]]) -> bool:
+    return any(step is not None for step in hidden)
 
 
 def _note_carried(liveness: Liveness, phase: Phase) -> None:
-    """In turns of bids, the foe's last `bid` is in the state, though the phase makes `bid`."""
+    """Fills in `phase.carried`. For example, when contestants take turns to bid, the phase writes
+    `bid`, but the foe's previous `bid` is still part of the state."""
     instructions = liveness.program.instructions
     heads = [head for head, past in liveness.program.targets.items() if head < phase.start < past]
     if not heads or not isinstance(turn := instructions[max(heads) + 1], Turn):
@@ -210,13 +278,13 @@ def _check_unchanged(
             assert rule is not None
             what = f"changes '{min(changed)}'" if changed else "loops or ends"
             message = f"'{rule.name}' {what} before '{decision.name}' is chosen"
-            if hidden.keys() - {None}:
-                raise _kept(hidden, f"while {message}")
+            if _has_secret(hidden):
+                raise _secret_kept_error(hidden, f"while {message}")
             message = f"best play cannot be worked out: {message}, within one step"
             raise error("unsolvable", message, decision.place, "split that step in two")
 
 
-def _kept(hidden: dict[Step | None, list[str]], when: str) -> TourneyError:
+def _secret_kept_error(hidden: dict[Step | None, list[str]], when: str) -> TourneyError:
     secret = next(step for step in hidden if step)
     message = f"best play cannot be worked out, because '{secret.name}' stays secret {when}"
     hint = "a secret must be shown before the state changes; 'tourney odds' works with any tactics"

@@ -1,4 +1,8 @@
-"""Solved strategies, filed by what the public can see, so that the plain executor can play them."""
+"""Solved strategies in a lookup table, so that the ordinary executor can play them.
+
+A lookup has two steps. The public state as the phase began (say, a score of 1-0) picks a solved
+game. What the seat knows in private (say, a secret roll of 2) picks the infoset within that game.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -64,7 +68,7 @@ class Playbook:
     def plans(
         self, machine: Machine, phase: Phase, batch: Batch
     ) -> tuple[Column, list[Solved | None]]:
-        """Each row's state, and best play in each state that it holds."""
+        """Each row's state, and each state's strategies, or None if it has not been solved."""
         _, states, keys = self.keys(machine, phase, batch)
         return states, [self.strategies.get(key) for key in keys]
 
@@ -93,12 +97,12 @@ class Playbook:
         return np.where(found.any(axis=0), found, open_options(question, self.barred) & asked)
 
     def note_unanswered(self, batch: Batch, who: Column) -> None:
-        """A sample cannot judge the solution by a bout in which it was not followed."""
+        """Marks the bouts in which a lookup failed, so that the cross-check leaves them out."""
         if anyone(who):
             batch.columns[ABANDONED] = batch.columns.get(ABANDONED, NO) | by_row(who)
 
     def asked(self, machine: Machine, question: Question) -> Column:
-        """Who answers from the playbook. A choice that cannot bear on who wins has its own plan."""
+        """The seats that use the playbook: none, if the decision has its own plan for `best`."""
         batch = question.evaluator.batch
         if self.name in question.decision.plans:
             return batch.full(NO)

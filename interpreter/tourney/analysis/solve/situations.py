@@ -1,4 +1,4 @@
-"""Best play as a player meets it: situations, and what to do in each."""
+"""Turns the solver's arrays into named facts and options, such as `points=4` and `bet`."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -61,7 +61,7 @@ class DecisionPoint:
 
 
 def decision_points(solution: Solution, everywhere: bool = False) -> Iterator[DecisionPoint]:
-    """Those that best play comes to or, if `everywhere`, all."""
+    """The decisions that best play reaches or, if `everywhere`, all of them."""
     graph, play = solution.graph, solution.play
     by_chance = (
         graph.visits(graph.at_random, leaking=True) + 1e-30 if everywhere else solution.visits
@@ -102,7 +102,8 @@ def is_common(rules: Ruleset, name: str) -> bool:
 def _facts(
     solution: Solution, row: Batch, names: Mapping[str, bool], seat: int, at: int = 0
 ) -> dict[str, Value]:
-    """`names` says, for each, whether the foe's can be seen too."""
+    """The values in row `at` as the seat sees them. `names` maps each visible name to whether the
+    foe's value is visible too."""
     found: dict[str, Value] = {}
     codec, rules = solution.matchup.machine.codec, solution.matchup.rules
     for name, type in value_types(rules).items():
@@ -110,8 +111,10 @@ def _facts(
         if seen is None or name not in row.columns or type.kind is Kind.CONTESTANT:
             continue
         cells, missing = cells_of(row, name)[:, at].tolist(), row.full(row.missing(name))[:, at]
-        sees_foe = seen and not is_common(rules, name)
-        for prefix, whose in (("", seat), *[("foe.", 1 - seat)] * sees_foe):
+        owners = [("", seat)]
+        if seen and not is_common(rules, name):
+            owners.append(("foe.", 1 - seat))
+        for prefix, whose in owners:
             if not missing[whose]:
                 found[prefix + name] = codec.decode(cells[whose], type.kind)
             if not missing[whose] and pool_of(name) in names:
@@ -153,7 +156,9 @@ def option_name(step: Step, values: tuple[Value, ...]) -> str:
         return f"seat {int(str(values[0])) + 1}"
     names = step.decision.names
     shown = [show(value) for value in values]
-    return ", ".join(map(" ".join, zip(names, shown, strict=True))) if names[1:] else shown[0]
+    if len(names) == 1:
+        return shown[0]
+    return ", ".join(f"{name} {value}" for name, value in zip(names, shown, strict=True))
 
 
 def shares(point: DecisionPoint, among: Column | None = None) -> dict[str, float]:
@@ -168,7 +173,7 @@ def _options(level: Level) -> tuple[list[str], Column]:
     """The options' names, and each sequence's number among them, from 1."""
     step, found, numbers = level.view.step, dict[str, int](), []
     assert step.decision is not None
-    places_dice = hand(step) and step.decision.names[1:]
+    places_dice = bool(hand(step)) and len(step.decision.names) > 1
     for values in level.values:
         if not places_dice:
             numbers.append(found.setdefault(option_name(step, values), len(found) + 1))

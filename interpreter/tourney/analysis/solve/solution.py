@@ -1,4 +1,7 @@
-"""Solves one duel."""
+"""Solves one duel: explores its states, values them from the end backward, and checks the answer.
+
+`explorer.py` finds the states, `values.py` values them, and `games.py` solves the phase in each.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -62,7 +65,7 @@ class Solution:
         )
 
     def playbook(self) -> Playbook:
-        """Its strategies. States that look alike in mid-phase cannot be played from one."""
+        """The strategies as a lookup table. States that would share a key are left out."""
         explorer, rules = self.graph.explorer, self.matchup.rules
         book = Playbook(rules.best.name if rules.best else "", explorer.game_plan, rules.barred)
         book.start_afresh(explorer)
@@ -92,8 +95,8 @@ def check_duel(rules: Ruleset, seats: int) -> None:
 def solve(
     rules: Ruleset, contestants: Sequence[Entrant], passes: Pass = ALL_PASSES, briefly: bool = False
 ) -> Solution:
-    """Whoever has the tactic `best` is free to choose. The answer is checked against a sample,
-    and if `briefly`, only its score is."""
+    """Finds best play for whoever has the tactic `best`, and checks it against a sample. With
+    `briefly`, only the score is checked."""
     matchup = Matchup(rules, contestants)
     check_duel(rules, len(matchup.names))
     machine, rules, budget = matchup.machine, matchup.rules, Budget()

@@ -62,7 +62,7 @@ class Balance:
     always: dict[str, str]
     """For each decision with a real choice, the option that is always better than the rest."""
     given_away: dict[str, float]
-    """The score that the first seat loses by keeping to each tactic, against the best reply."""
+    """The score that the first seat loses by always playing each tactic, against the best reply."""
 
 
 def studied(rules: Ruleset, pair: Sequence[Entrant]) -> tuple[Solution, list[Strategy], Balance]:
@@ -117,7 +117,8 @@ def _hands(solution: Solution, point: DecisionPoint) -> Iterator[Habit]:
 
 
 def _habits(solution: Solution, point: DecisionPoint) -> Iterator[Habit]:
-    """One for each thing that the seat has chosen or been shown in the phase. Dice are pooled."""
+    """One habit for each combination of the phase's earlier choices that the seat can see. Infosets
+    that differ only in their dice are averaged together."""
     level, steps = point.level, solution.matchup.rules.every_step()
     public = public_facts(solution, solution.graph.games[point.state], point.seat)
     choices = {name for step in steps if step.decision for name in step.decision.names}
@@ -136,7 +137,7 @@ def _habits(solution: Solution, point: DecisionPoint) -> Iterator[Habit]:
 
 
 def _is_a_choice(point: DecisionPoint) -> Column:
-    """For each sequence, whether there was another. What is forced shows no preference."""
+    """For each sequence, whether its infoset has another option. A forced move is no preference."""
     return np.asarray(np.diff(point.level.bounds)[point.level.infosets] > 1)
 
 
@@ -155,8 +156,12 @@ def _pooled(habits: Sequence[Habit], facts: Facts) -> Habit:
 
 
 def _told_apart(habits: list[Habit], loose: Collection[str]) -> list[Habit]:
-    """Leaves out each fact that makes no difference to what is done. The `loose` ones go first,
-    and each with the foe's, since only the two together mean anything."""
+    """Merges habits by dropping each fact that makes no difference to what is done.
+
+    If best play bets at 0-0 and 0-1, and folds at 1-0 and 1-1, the foe's score is dropped and two
+    habits are left. The `loose` facts (see `stand_ins`) are tried first, each together with the
+    foe's, since one of such a pair means nothing alone.
+    """
 
     def grouped(names: Collection[str]) -> list[list[Habit]]:
         groups = defaultdict(list)
@@ -183,7 +188,8 @@ def _told_apart(habits: list[Habit], loose: Collection[str]) -> list[Habit]:
 
 
 def _worthwhile(points: Sequence[DecisionPoint]) -> tuple[dict[str, list[str]], dict[str, str]]:
-    """An option counts as used wherever it is as good as any, since the pick there is arbitrary."""
+    """The `unused` and `always` of a Balance. An option that ties for best counts as used, since
+    the solver's pick among ties is arbitrary."""
     good: dict[str, Counter[str]] = defaultdict(Counter)
     for point in points:
         best = point.over_options(np.maximum)

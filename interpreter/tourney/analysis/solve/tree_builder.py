@@ -1,4 +1,10 @@
-"""Builds a phase's tree by running it."""
+"""Builds a phase's tree by running it.
+
+It starts from one row, and takes every roll and every option. If both seats roll a d2 and then bet
+or fold, the row becomes 4 rows and then 16. At the decision, rows that look the same to a seat form
+one infoset, so each seat has 2 infosets and 4 new sequences. Every row records the last sequence of
+each seat, and the rows at the end are the tree's leaves.
+"""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -54,8 +60,8 @@ def grow(stepper: Stepper, phase: Phase, row: Batch, segment: Segment) -> Tree:
 
 @lru_cache(maxsize=256)
 def _own_part(plan: BoutPlan, phase: Phase, end: int) -> tuple[int, Program | None]:
-    """If neither side sees anything of the other in the phase: how far each can go by itself, and
-    the program for that."""
+    """If neither side sees anything of the other in the phase, each can be run alone. Returns the
+    instruction at which that stops and the program to run, or else the phase's start and None."""
     sees_other = any(view.common or view.peeks or view.told for view in phase.views.values())
     if sees_other or Pass.SEAT_SERIALIZATION not in plan.passes:
         return phase.start, None
@@ -71,7 +77,7 @@ def _side_by_side(
     segment: Segment,
     program: Program,
 ) -> Batch:
-    """Lists each side's rolls and choices apart, and pairs only those that end differently."""
+    """Runs each side alone, merges its rows that end alike, and then pairs the two sides' rows."""
     found, mask = [], stepper.plan.program.instructions[phase.start].mask
     for seat, side in enumerate(sides):
         batch = replace(row, columns=row.columns | {FOCUS: row.columns[mask] & (row.seats == seat)})
@@ -174,7 +180,8 @@ def _add_level(
 
 
 def _condensed(side: Side, own: Column, other: Column, outcome: Column, chance: Column) -> Column:
-    """Sorts a side's sequences into kinds, or into fewer, and marks the leaves of one of each."""
+    """Groups a side's sequences into kinds, merging any kinds that it has already. Returns a mask
+    of the leaves to keep, which are those of one sequence of each kind."""
     totals = np.bincount(own, chance, side.size)
     # Two sequences are alike if they agree on two random averages over their leaves.
     noise = mix(other.astype(np.uint64) << np.uint64(32), outcome).view(np.uint32).reshape(-1, 2)

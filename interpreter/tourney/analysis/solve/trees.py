@@ -1,4 +1,17 @@
-"""One phase as a game: every roll and choice in it, and the outcome that each leads to."""
+"""One phase as a game: every roll and choice in it, and the outcome that each leads to.
+
+The tree is stored in sequence form. Say Ann secretly rolls a d2, and then bets or folds:
+
+    infoset (what she knows)    sequences (an infoset and an option)
+    nothing chosen yet          0
+    she rolled 1                1: bet    2: fold
+    she rolled 2                3: bet    4: fold
+
+That decision is one `Level`, with `bounds` [1, 3, 5] and `parents` [0, 0]. All her levels make her
+`Side`. A leaf of the `Tree` joins a sequence from each side to an outcome and its chance.
+
+Sequences that lead to the same outcomes are of one "kind", and leaves are stored once per kind.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -56,7 +69,7 @@ class Side:
     scales: Column = field(default_factory=lambda: ZERO)
     """Sequences of one kind lead to the same outcomes, and differ only in how likely they are."""
     examples: Column | None = None
-    """For each kind, the sequence whose leaves stand for it."""
+    """For each kind, the one sequence whose leaves are stored."""
 
     @cached_property
     def usual(self) -> Column:
@@ -73,10 +86,12 @@ class Side:
 
     @cached_property
     def rivals(self) -> Column:
-        """Each pair of last sequences in one infoset, the default tactic's or the earlier first."""
+        """Every pair of final sequences in one infoset. The default tactic's option comes first in
+        its pair, or else the earlier option does."""
         found = [np.zeros((2, 0), int)]
         for level in self.levels:
-            if np.square(counts := np.diff(level.bounds)).sum() <= _MOST_RIVALS:
+            counts = np.diff(level.bounds)
+            if np.square(counts).sum() <= _MOST_RIVALS:
                 pairs = np.array(paired(level.infosets, counts)) + level.bounds[0]
                 found.append(pairs[:, (pairs[0] < pairs[1]) & self._last[pairs].all(axis=0)])
         pairs = np.hstack(found)
@@ -95,8 +110,10 @@ class Side:
 
     @cached_property
     def structure(self) -> tuple[Column, Column, Column]:
-        """That each infoset's sequences add up to its parent, as rows, columns and values."""
-        rows, columns, values, first = [np.zeros(1, int)], [np.zeros(1, int)], [np.ones(1)], 1
+        """A sparse matrix (rows, columns, values) of the constraints on a strategy: sequence 0 has
+        chance 1, and the chances of an infoset's sequences add up to that of its parent."""
+        rows, columns, values = [np.zeros(1, int)], [np.zeros(1, int)], [np.ones(1)]
+        first = 1
         for level in self.levels:
             rows += [first + level.infosets, first + np.arange(len(level.parents))]
             columns += [np.arange(level.bounds[0], level.bounds[-1]), level.parents]

@@ -1,4 +1,12 @@
-"""Works backward through a bout's states, finding what each is worth to the first seat."""
+"""Works backward through a bout's states, finding what each is worth to the first seat.
+
+An end is worth 1 for a win, 1/2 for a draw and 0 for a loss. A state whose dice lead to a win with
+chance 0.6 and to a draw with chance 0.4 is worth 0.8. A state in which a phase begins is worth the
+value of its game, whose payoffs are the worth of the states that it leads to.
+
+States in a cycle depend on each other. There, two steps alternate until the values settle: choose
+strategies from the current values, then solve for the values under those strategies.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -20,8 +28,8 @@ from tourney.model.expressions import VICTOR
 from tourney.problems import error
 
 Chooser = Callable[[Mapping[int, Column], Mapping[int, Pair], bool], dict[int, Pair]]
-"""Gives both strategies for some states, from what their outcomes are worth and any earlier
-answers. The last argument says whether that worth is settled."""
+"""Returns both sides' strategies for some states. Its arguments are the worth of each state's
+outcomes, the strategies chosen so far, and whether those values are final."""
 
 _LEAK = 2**-33
 """The assumed chance that a step round a loop ends in a draw, so stalling for ever is worth 1/2."""
@@ -55,7 +63,8 @@ class StateGraph:
         return Edges.joined(len(states), [(sources[taken], targets[taken], chances[taken])])
 
     def visits(self, strategies: Mapping[int, Pair], leaking: bool = False) -> Column:
-        """Unless it is `leaking`, a loop that these strategies never leave raises Unsolved."""
+        """The expected visits to each state. A loop that never ends raises Unsolved, unless
+        `leaking`, which stops 5% of the bouts at every step."""
         edges = self.edges(strategies)
         return visits(replace(edges, chance=edges.chance * 0.95) if leaking else edges)
 
@@ -67,6 +76,7 @@ class StateGraph:
 
     @cached_property
     def _backward(self) -> list[tuple[Column, bool]]:
+        """Groups of states, later ones first, each with whether it is a cycle."""
         parts = [(self.by_dice.source, self.by_dice.target, self.by_dice.chance)]
         for state, game in self.games.items():
             parts.append(
@@ -74,11 +84,12 @@ class StateGraph:
             )
         found: list[tuple[Column, bool]] = []
         for group, loops in groups(Edges.joined(self.by_dice.states, parts)):
-            both = np.union1d(found[-1][0], group) if found and found[-1][1] and loops else group
-            # Small cycles of mere dice are solved sooner together.
-            if len(group) < len(both) <= _TOGETHER and self.games.keys().isdisjoint(both.tolist()):
-                group = both
-                found.pop()
+            if loops and found and found[-1][1]:
+                # Small cycles that have no choices are quicker to solve as one system.
+                both = np.union1d(found[-1][0], group)
+                if len(both) <= _TOGETHER and self.games.keys().isdisjoint(both.tolist()):
+                    group = both
+                    found.pop()
             found.append((group, loops))
         return found
 
@@ -144,7 +155,7 @@ class StateGraph:
         return np.linalg.solve(system, outside)
 
     def equilibrium(self, counted: bool = False) -> Valued:
-        """If `counted`, the games are the progress of the work."""
+        """Best play for both sides. If `counted`, progress is shown as the games solved so far."""
         known: dict[object, Pair] = {}
 
         def choose(

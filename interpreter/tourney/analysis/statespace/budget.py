@@ -8,15 +8,15 @@ from tourney.engine.columns.batch import Batch
 from tourney.engine.columns.grouping import TooManyRows
 
 WORK = 1_500_000_000
-"""In cells handled. It takes some five seconds."""
+"""The work allowed, counted in array cells handled. This much takes about five seconds."""
 BATCH_BYTES = 120_000_000
-"""The most for one batch. Working on it needs about three times that."""
+"""The memory allowed for one batch. Working on it needs about three times that."""
 COMFORTABLE_BYTES = 16_000_000
 """Larger batches are split where they can be."""
 KEPT_BYTES = 200_000_000
-"""The most for states, and the ways between them."""
+"""The memory allowed for stored states and edges."""
 SOLVING = 350_000_000
-"""In cells, for solving chains once they are found. It takes some three seconds."""
+"""The work allowed for solving the Markov chains, in cells. This much takes about three seconds."""
 TRACING = 150
 """The work of tracing one probe through one instruction, in planning."""
 MOST_TRACING = WORK / 2 / TRACING
@@ -56,7 +56,7 @@ def size_of(batch: Batch) -> int:
 
 
 def row_size(batch: Batch) -> int:
-    """What one row will take, once a few more of its columns vary."""
+    """An estimate of the bytes per row, with room for a few more columns to start varying."""
     varied = (column for column in batch.columns.values() if column.shape[1] > 1)
     return sum(len(column) * column.itemsize for column in varied) + 48 * len(batch.sides)
 

@@ -3,8 +3,9 @@
 For "each rolls a d6 until somebody gets a 6", the start leads to one state, a new turn. That leads
 back to itself with chance 25/36, and to three ends: Ann wins, Bob wins, or both do.
 
-Rows from different states are never merged, since each edge needs its own source. So where many
-have come to be alike in mid-turn, they become a state there, and go on as one row.
+Rows from different states are never merged, since each edge needs its own source. When many such
+rows become alike in mid-turn, the explorer "pauses": it makes a state there, and they continue from
+it as one row. States with a tiny chance are not explored, unless together they could matter.
 """
 
 from collections import defaultdict
@@ -31,7 +32,7 @@ _STATE_BYTES, _EDGE_BYTES = 150, 40
 
 
 class Explorer:
-    """State 0 is the start. Rows carry the state that they set out from, and their chance since."""
+    """State 0 is the start. Each row holds the state that it last left, and its chance since."""
 
     least_to_pause: float = 500
     """Rows also become states in mid-turn, if there are this many and that makes far fewer."""
@@ -45,13 +46,13 @@ class Explorer:
         self.rests = {*turns, self.end}
         """The instructions at which rows stop and become states."""
         self.breaks = self.plan.breaks
-        """Those at which a straight run stops."""
+        """The instructions that end a straight run, such as branches."""
         self.places: list[int] = []
         """The instruction at which each state stands."""
         self.ends: list[Batch] = []
         """The states at the end of the bout, with their numbers in SOURCE."""
         self.firings: dict[bytes, int] = {}
-        """The kinds of edge, by their bits for the rules that each seat took."""
+        """A number for each kind of edge, keyed by a bitmap of the rules that each seat took."""
         self.pauses: list[int] = []
         """The states that stand in mid-turn."""
         self.waves = 0
@@ -72,7 +73,7 @@ class Explorer:
             self._connect(start, self.numbered(at, start))
         else:
             self._waiting[at] = [start]
-        while (ready := self._ready()) or (self.underrated() and (ready := self._ready())):
+        while ready := self._next_wave():
             self.waves += 1
             for at, batches in self.wave(ready).items():
                 batch = join(batches)
@@ -81,6 +82,13 @@ class Explorer:
                 except (TooManyRows, OverBudget):
                     raise TooManyStates(at, batch) from None
         self.stepper.cut_short |= any(self._waiting.values())
+
+    def _next_wave(self) -> Queues:
+        """The states to explore next. It is empty when the exploration is finished."""
+        ready = self._ready()
+        if not ready and self.underrated():
+            ready = self._ready()
+        return ready
 
     def edges(self) -> Edges:
         return Edges.joined(len(self.places), self._edges)
@@ -93,7 +101,8 @@ class Explorer:
         """Advances every row to the next instruction in `rests`."""
         arrivals: Queues = {}
         while queues:
-            batch = join(queues.pop(at := min(queues)))
+            at = min(queues)
+            batch = join(queues.pop(at))
             try:
                 parts = self.advanced(at, batch, queues)
             except (TooManyRows, OverBudget):
@@ -136,6 +145,7 @@ class Explorer:
         return self.stepper.setting_out(batch, np.arange(first, len(self.places)))
 
     def _connect(self, batch: Batch, target: Column) -> None:
+        """Records edges from each row's source state to its `target`, summing equal ones."""
         source = cells_of(batch, SOURCE)[0]
         fired = [batch.columns[name] for name in self.stepper.fired]
         examples, firing = classes(batch.size, fired)
@@ -147,7 +157,8 @@ class Explorer:
         source, target, kind = (
             n.astype(np.int32) for n in (source[rows], target[rows], codes[firing[rows]])
         )
-        self._edges.append((source, target, chances := np.bincount(same, weights(batch)), kind))
+        chances = np.bincount(same, weights(batch))
+        self._edges.append((source, target, chances, kind))
         np.add.at(self._likely, target, self._likely[source] * chances)
 
     def _pause(self, at: int, batch: Batch, kinds: Column) -> Batch:
@@ -177,9 +188,12 @@ class Explorer:
         return states.take(np.flatnonzero(likely)), states.take(np.flatnonzero(~likely))
 
     def _ready(self) -> Queues:
+        """Removes and returns the waiting states that are likely enough to explore."""
         ready: Queues = {}
         for at, batches in self._waiting.items():
-            likely, rest = self._parted(join(batches)) if batches else (Batch((), 0, {}),) * 2
+            if not batches:
+                continue
+            likely, rest = self._parted(join(batches))
             batches[:] = [rest] if rest.size else []
             if likely.size:
                 self.budget.keep(-size_of(likely) if self.waves else 0)
@@ -187,7 +201,8 @@ class Explorer:
         return ready
 
     def underrated(self) -> bool:
-        """Whether the states that were left could matter after all. If so, some become ready."""
+        """Whether the unexplored states could matter after all. If so, it lowers the threshold
+        `_tiny`, so that some of them become ready."""
         waiting = [b.columns[SOURCE][0] for batches in self._waiting.values() for b in batches]
         if not waiting:
             return False

@@ -1,4 +1,4 @@
-"""The bout without its account, and with no value kept for longer than the rules need it."""
+"""Compiles a bout for fast simulation: no narration, and each value is dropped once it is dead."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -22,8 +22,8 @@ def compile_lean(rules: Ruleset, tactics: Collection[str]) -> Program:
     liveness = Liveness(program, Assumptions(rules, tactics, as_written=True))
     live = liveness.live([VICTOR, OUT, *rules.counters])
     written = set().union(*map(liveness.changes, range(len(program.instructions))))
-    # One who sits a turn out keeps the values of their last. Others can read those, and so can
-    # they, in a step that everyone takes.
+    # A contestant who skips a turn keeps their values from an earlier one. Those can still be read
+    # through another seat (`foe.bid`) or in an `everyone` step, so such names are never dropped.
     for_everyone = set(walk(step for step in rules.every_step() if step.everyone))
     kept = {
         read.name

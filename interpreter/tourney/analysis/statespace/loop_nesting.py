@@ -72,9 +72,10 @@ class NestingExplorer(Explorer):
         own = {p: seats for p, seats in segment.live[at].items() if columns(p) & changed}
         samples = found.blank.take(found.rows)
         keys = fingerprints(samples, self.stepper.sorter.seen(samples, own))[2]
-        starts = (known := self._starts.get(at, set())).union(keys)
-        # Bouts that enter in different ways may come to the same states, which would be found
-        # again for each way. That is worth it only if each is shared by about as many rows.
+        known = self._starts.get(at, set())
+        starts = known.union(keys)
+        # The loop is explored once for each way of entering it, which may find the same states
+        # many times. That pays only if there are few ways, or many rows share each.
         wasted = (len(starts) - len(known)) * len(starts) > max(_FEW_STARTS**2, 4 * batch.size)
         enclosed = any(head < at < foot for head, foot in self.program.targets.items())
         gains = enclosed or at in self.program.alone or samples.size < batch.size
@@ -98,7 +99,8 @@ class NestingExplorer(Explorer):
 
 
 class _LoopExplorer(NestingExplorer):
-    """Its states also hold the sample that they came from, and the rules taken since."""
+    """Explores one inner loop. Each state also holds the sample row that it came from, and the
+    rules taken since."""
 
     def __init__(self, outer: NestingExplorer, segment: Segment) -> None:
         super().__init__(stepper := outer.stepper, None)

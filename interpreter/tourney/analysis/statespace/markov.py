@@ -1,4 +1,12 @@
-"""Solves a chain of states: how often each is reached, and how long the bout lasts."""
+"""Solves a Markov chain: how often each state is reached, and how long the bout lasts.
+
+Say the start leads to a turn, which repeats with chance 1/2 and otherwise ends the bout. A "mass"
+(a probability) of 1 is put on the start and pushed along the edges. The turn gets 1 + 1/2 + 1/4 +
+... = 2 visits, and the end gets 1. For an end state, the visits are its chance.
+
+A "question" is one such calculation with some kinds of edge closed. Closing the edges on which a
+rule fires gives the chance that it never does. Arrays have a line for each question.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,7 +24,7 @@ TAIL = 1e-9
 _SETTLED = 1e-14
 _NOTHING = 1e-22
 _MOST_WORK = 300_000_000
-"""In cells, for following the mass. It takes two or three seconds."""
+"""The work allowed for pushing mass step by step, in cells. It takes two or three seconds."""
 _ROUND = 10_000
 _MOST_ROUNDS, _FEW_EDGES = 2_000, 20_000
 _FEW_STATES, _DOUBLINGS = 40, 12
@@ -25,12 +33,12 @@ _MOST_CELLS = 4_000_000
 _EQUATION_SPEED = 400
 """Solving n equations at once costs as much as n³ cells, divided by this."""
 _MOST_EDGES = 400_000
-"""For solving cycle by cycle."""
+"""The largest chain that may be solved cycle by cycle."""
 
 
 @dataclass(frozen=True)
 class Edges:
-    """The ways between states, in the order of their sources."""
+    """The transitions between states, sorted by source."""
 
     states: int
     source: Column
@@ -112,17 +120,22 @@ def chances_of_avoiding(edges: Edges, closed: Column, ends: Column, budget: Budg
 
 
 def _visits(edges: Edges, open_to: Column | None, wanted: Column, budget: Budget) -> Column:
-    """Round cycles, it follows the mass step by step, which is quickest unless that is long."""
+    """The visits to the `wanted` states, for each question.
+
+    States before any cycle take one pass. For the rest it tries, in order: matrix doubling if they
+    are few; pushing the mass step by step; and linear equations, if the mass drains too slowly.
+    """
     budget.solve(len(edges.source) * (1 if open_to is None else len(open_to)))
-    places, work, (mass, cyclic) = np.full(edges.states, -1), 0, _up_to_cycles(edges, open_to)
-    places[wanted], found = np.arange(len(wanted)), mass[:, wanted] * ~cyclic[wanted]
+    mass, cyclic = _up_to_cycles(edges, open_to)
+    places = np.full(edges.states, -1)
+    places[wanted] = np.arange(len(wanted))
+    found = mass[:, wanted] * ~cyclic[wanted]
     states = np.flatnonzero(cyclic & mass.any(axis=0))
-    if (
-        cyclic.sum() <= _FEW_STATES
-        and (settled := _by_doubling(edges, open_to, mass, cyclic)) is not None
-    ):
-        return np.where(cyclic, settled, mass)[:, wanted]
-    mass = mass[:, states]
+    if cyclic.sum() <= _FEW_STATES:
+        settled = _by_doubling(edges, open_to, mass, cyclic)
+        if settled is not None:
+            return np.where(cyclic, settled, mass)[:, wanted]
+    mass, work = mass[:, states], 0
     while work < _MOST_WORK:
         seen = np.flatnonzero(places[states] >= 0)
         found[:, places[states[seen]]] += mass[:, seen]
@@ -130,7 +143,7 @@ def _visits(edges: Edges, open_to: Column | None, wanted: Column, budget: Budget
             return found
         states, mass, cells = edges.pushed(states, mass, open_to)
         budget.solve(cells)
-        # A few states are soon solved by their cycles.
+        # A small chain is cheap to solve by equations, so it gets only _MOST_ROUNDS steps here.
         work += cells + (_MOST_WORK // _MOST_ROUNDS if len(edges.source) < _FEW_EDGES else 0)
     if len(edges.source) > _MOST_EDGES:
         raise Unsolved(int(states[mass.max(axis=0).argmax()]), endless=False)
@@ -160,8 +173,11 @@ def _by_doubling(
 
 
 def _up_to_cycles(edges: Edges, open_to: Column | None) -> tuple[Column, Column]:
-    """The visits to each state that no cycle leads to, and the mass that enters the others, which
-    it marks. A state that only leads straight back to itself is no cycle here."""
+    """Returns the mass on each state, and a mask of the states that lie in or after a cycle.
+
+    For an unmarked state, the mass is its visits. For a marked one, it is what enters from unmarked
+    states. An edge from a state to itself is summed as a geometric series, and is not a cycle here.
+    """
     back = edges.source == edges.target
     back &= np.bincount(edges.source, edges.chance * back)[edges.source] < 1 - TAIL
     returning, onward = edges.only(back), edges.only(~back)
@@ -217,36 +233,49 @@ def _circulated(
 
 
 def groups(edges: Edges) -> Iterator[tuple[Column, bool]]:
-    """The states that lead on, later ones first, in groups. Each says whether it is a cycle, whose
-    states can all reach each other; if not, none of them leads to another."""
+    """The states that have outgoing edges, in groups, later ones first, each with whether it is a
+    cycle. In a cycle all states reach each other. In any other group, none leads to another."""
     back = Edges.joined(edges.states, [(edges.target, edges.source, edges.chance)])
     unknown = np.diff(edges.starts)
     layer = np.flatnonzero(unknown == 0)
     while len(layer):
         earlier, counts = np.unique(back.target[back.leaving(layer)[0]], return_counts=True)
         unknown[earlier] -= counts
-        if len(layer := earlier[unknown[earlier] == 0]):
+        layer = earlier[unknown[earlier] == 0]
+        if len(layer):
             yield layer, False
-    if not unknown.any():
-        return
+    if unknown.any():
+        yield from _components(edges, unknown > 0)
+
+
+def _components(edges: Edges, remaining: Column) -> Iterator[tuple[Column, bool]]:
+    """Groups the states marked in `remaining` by their strongly connected components."""
     # networkx is slow to import, and many bouts do not need it.
     import networkx as nx
 
-    inner = unknown[edges.target] > 0
+    inner = remaining[edges.target]
     pairs = np.unique(edges.source[inner].astype(np.int64) * edges.states + edges.target[inner])
     sources, targets = np.divmod(pairs, edges.states)
     linked = nx.condensation(nx.DiGraph(zip(sources.tolist(), targets.tolist(), strict=True)))
     returning = set(sources[sources == targets].tolist())
     for generation in reversed(list(nx.topological_generations(linked))):
-        members = [sorted(linked.nodes[group]["members"]) for group in generation]
-        if plain := [some[0] for some in members if not (some[1:] or some[0] in returning)]:
+        cycles, plain = [], []
+        for group in generation:
+            members = sorted(linked.nodes[group]["members"])
+            if len(members) > 1 or members[0] in returning:
+                cycles.append(members)
+            else:
+                plain.append(members[0])
+        if plain:
             yield np.sort(plain), False
-        yield from ((np.array(some), True) for some in members if some[1:] or some[0] in returning)
+        for members in cycles:
+            yield np.array(members), True
 
 
 def lengths(edges: Edges, counted: Column) -> list[float]:
     """The chance of passing 0, 1, 2… of the states marked in `counted`, as far as it matters."""
-    ending, found, work = np.diff(edges.starts) == 0, list[float](), 0
+    ending = np.diff(edges.starts) == 0
+    found, work = list[float](), 0
     states, mass = np.zeros(1, int), np.ones((1, 1))
     while mass.sum() > TAIL and work < _MOST_WORK:
         next_turn, ended = np.zeros(edges.states), 0.0

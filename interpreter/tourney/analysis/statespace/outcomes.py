@@ -1,4 +1,4 @@
-"""What a segment comes to for each kind of row, and the pairing of rows with those outcomes.
+"""Caches a segment's outcomes for each kind of row, and pairs rows with those outcomes.
 
 rows                      outcomes for skill 2           paired
 skill points weight       points  weight                 skill points weight
@@ -24,8 +24,8 @@ from tourney.engine.columns.grouping import classes, paired
 from tourney.engine.columns.numbers import Column, add
 
 Trial = Callable[[Segment, Batch], tuple[Batch, Gains]]
-"""Takes samples to the end of a segment, and says what each can expect to add to the tallies.
-The rows that it gives have the number of their sample as their source."""
+"""Runs sample rows to the end of a segment. Returns the resulting rows, whose SOURCE is the number
+of their sample, and each sample's expected gains to the tallies."""
 
 
 class Sorted(NamedTuple):
@@ -33,10 +33,10 @@ class Sorted(NamedTuple):
 
     segment: Segment
     blank: Batch
-    """With the counters that the segment only adds to at 0."""
+    """The batch, with 0 in each counter that the segment only adds to."""
     seen: list[Column]
     rows: Column
-    """One of each kind."""
+    """One row of each kind."""
     kinds: Column
 
 

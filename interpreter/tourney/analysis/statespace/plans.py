@@ -1,4 +1,4 @@
-"""What can be known of exploring a bout before any contestant is seated, so that bouts share it."""
+"""The static analysis that exploring needs. It depends on no contestant, so bouts can share it."""
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from tourney.engine.passes import Pass
 from tourney.model.keys import without_mark
 
 _INSTRUCTION = 20_000
-"""The work of planning one."""
+"""The work of planning one instruction."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,11 @@ class BoutPlan:
         self.passes = liveness.assumed.passes
         self.live = liveness.live(at_end)
         self.work = _INSTRUCTION * len(self.program.instructions) + TRACING * liveness.traced
-        """What it took to plan. That is counted even where the plan is remembered."""
+        """The cost of planning. A cached plan is charged too, so caching changes no refusal."""
         self.needed = frozenset(liveness.needed)
         placed = list(enumerate(self.program.instructions))
         self.chances = self.needed & {n for n, i in placed if isinstance(i, ThrowDice | Decide)}
+        """The instructions that can split a row: rolls and decisions."""
         self.breaks = {at for at, each in placed if isinstance(each, Branch | Turn)}
         self.effort = [
             1 + sum(getattr(probe, "effort", 0) for effect in effects for probe in effect.reads)

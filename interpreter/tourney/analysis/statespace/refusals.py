@@ -1,4 +1,8 @@
-"""Explores a bout or, if it cannot be done, says which value or loop is to blame."""
+"""Explores a bout or, if it cannot be done, says which value or loop is to blame.
+
+If a batch outgrows its budget with 4,000 values of `gold` and 3 of `stance`, the error names only
+`gold`. To find that out, it counts the distinct values of each live probe in the batch.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,13 +21,13 @@ from tourney.engine.dataflow.transfer_functions import columns
 from tourney.engine.instructions.flow import Turn
 from tourney.model.keys import OwnCount, PoolOf
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Step
+from tourney.model.steps import Group, Rule, Step
 from tourney.problems import TourneyError, error
 from tourney.spelling import series
 
 E = TypeVar("E", bound=Explorer)
 _LONG = 100
-"""After this many turns, the trouble is something that keeps growing."""
+"""If the budget runs out after this many turns, the cause is taken to be a growing value."""
 _SAMPLE = 50_000
 _ON_PAGE = "the odds and the full comparison still work, by trial bouts"
 
@@ -31,7 +35,7 @@ _ON_PAGE = "the odds and the full comparison still work, by trial bouts"
 class Aim(NamedTuple):
     name: str
     instead: str
-    """A command that does answer."""
+    """The hint for a refusal, which names a command that can still give an answer."""
 
 
 EXACT_ODDS = Aim("exact odds", "'tourney simulate' estimates the odds from many trial bouts")
@@ -47,7 +51,8 @@ def explored(
     uneven: set[str],
     at: int = 0,
 ) -> E:
-    """`explorer_for` is given the loops that have been found to be uneven, which join `uneven`."""
+    """Explores the bout. A plan assumes that every seat takes every turn of a loop. When that
+    proves false, the loop is added to `uneven` and exploring restarts with a new plan."""
     while True:
         explorer = explorer_for(frozenset(uneven))
         try:
@@ -64,7 +69,7 @@ def is_refusal(problem: TourneyError) -> bool:
 
 @contextmanager
 def if_it_fits() -> Iterator[None]:
-    """Passes over a refusal for too many states."""
+    """Suppresses a too-many-states error, so that the code after the `with` block runs instead."""
     try:
         yield
     except TourneyError as refusal:
@@ -114,38 +119,38 @@ def _loop_around(explorer: Explorer, at: int) -> Group | None:
 def _crowded(explorer: Explorer, crowd: TooManyStates, aim: Aim) -> TourneyError:
     instructions = explorer.program.instructions
     growing = _loop_around(explorer, crowd.at) if explorer.waves > _LONG else None
-    at_rest = isinstance(instructions[crowd.at - 1], Turn)
-    earlier = (each.rule for each in instructions[crowd.at - at_rest :: -1])
+    follows_turn = isinstance(instructions[crowd.at - 1], Turn)
+    last = crowd.at - 1 if follows_turn else crowd.at
+    earlier = (each.rule for each in instructions[last::-1])
     rule = growing or next(rule for rule in earlier if rule)
-    why = f"{len(crowd.batch.sides)} contestants can roll and choose in too many ways"
-    if culprits := _culprits(explorer, crowd, bool(growing)):
-        together = len(culprits) > 1 or len(crowd.batch.sides) > 2
-        why = f"{series(culprits)} can take too many values"
-        why += f", between {len(crowd.batch.sides)} contestants" if together else ""
-    elif isinstance(rule, Step) and (rule.roll or rule.decision):
-        why = (
-            "its dice can fall in too many ways"
-            if rule.roll
-            else "it can be chosen in too many ways"
-        )
-        why = (
-            "its dice can fall and be placed in too many ways"
-            if rule.roll and rule.decision
-            else why
-        )
+    why = _reason(rule, _culprits(explorer, crowd, bool(growing)), len(crowd.batch.sides))
     message = f"'{rule.name}' has too many states for {aim.name}: {why}"
     return error("too-many-states", message, rule.place, aim.instead, page_hint=_ON_PAGE)
 
 
+def _reason(rule: Rule, culprits: list[str], seats: int) -> str:
+    if culprits:
+        why = f"{series(culprits)} can take too many values"
+        if len(culprits) > 1 or seats > 2:
+            why += f", between {seats} contestants"
+        return why
+    if isinstance(rule, Step):
+        if rule.roll and rule.decision:
+            return "its dice can fall and be placed in too many ways"
+        if rule.roll:
+            return "its dice can fall in too many ways"
+        if rule.decision:
+            return "it can be chosen in too many ways"
+    return f"{seats} contestants can roll and choose in too many ways"
+
+
 def _culprits(explorer: Explorer, crowd: TooManyStates, growing: bool) -> list[str]:
-    """The GM's names behind the probes that tell the most rows apart."""
+    """The names in the rule file that take the most values or, if `growing`, the largest."""
     rules, batch = explorer.liveness.rules, crowd.batch
     batch = batch.take(np.arange(0, batch.size, 1 + batch.size // _SAMPLE))
     loops = (rule.name for rule in rules.every_rule() if isinstance(rule, Group))
-    own, spread = (
-        {*rules.value_types(), *loops} - rules.columns.by_key.keys(),
-        dict[str, float](),
-    )
+    own = {*rules.value_types(), *loops} - rules.columns.by_key.keys()
+    spread: dict[str, float] = {}
     for probe, seats in explorer.live[crowd.at].items():
         seen = list(observe(batch, {probe: seats}, explorer.machine.codec))
         # A count that grows a little each turn has few values at a time, but large ones.

@@ -1,4 +1,8 @@
-"""Rows with weights: merging those that agree, and splitting them."""
+"""Evaluates probes on a batch of weighted rows, and hashes the results into keys for states.
+
+A probe is something that later steps will read. Under the probe `aim >= 15`, rows with an aim of
+3, 9 and 17 are observed as no, no and yes, so the first two get the same key.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -41,7 +45,8 @@ _OF_ALL = Lead | Leaders | Ranks
 
 
 def observe(batch: Batch, probes: Iterable[Probe] | Probes, codec: ValueCodec) -> Iterator[Column]:
-    """Each probe's value, with whether it has one. Given seats, only their lines."""
+    """Yields the columns that each probe sees. If `probes` maps each to some seats, only those
+    seats' lines are included."""
     evaluate, seats = Evaluator(batch, codec), len(batch.sides)
     wanted = probes if isinstance(probes, dict) else dict.fromkeys(probes, EVERY_SEAT)
     for probe, lines in _in_order(tuple(wanted.items()), seats):
@@ -53,7 +58,7 @@ def observe(batch: Batch, probes: Iterable[Probe] | Probes, codec: ValueCodec) -
 
 
 def varying(batch: Batch, probes: Probes) -> Probes:
-    """Without those that are the same in every row."""
+    """The probes that read a column which can differ between rows."""
     names = {name for name, column in batch.columns.items() if column.shape[1] > 1}
     names |= {without_mark(name) for name in names}
     return {probe: seats for probe, seats in probes.items() if not names.isdisjoint(columns(probe))}
@@ -61,7 +66,8 @@ def varying(batch: Batch, probes: Probes) -> Probes:
 
 @lru_cache(maxsize=4096)
 def _in_order(probes: tuple[tuple[Probe, Seats], ...], seats: int) -> list[tuple[Probe, list[int]]]:
-    """Without what follows from values that are seen whole."""
+    """The probes in a fixed order, each with its seats. A probe such as `aim >= 15` is dropped if
+    `aim` itself is observed for every seat."""
     everyone = (1 << seats) - 1
     whole = {
         min(columns(probe)): probe
@@ -122,7 +128,8 @@ def _columns(probe: Probe, evaluate: Evaluator) -> Iterable[Column]:
 
 
 def _with_faults(expr: Expr, evaluate: Evaluator) -> tuple[Column, Column]:
-    """The value, and a mark where it faults. Finding nobody has its own, as later seats mend it."""
+    """The value, and a code for each cell: 0 if it is sound, 1 if it found nobody, 2 for any other
+    fault. Finding nobody is kept apart because a seat that is run later may still be found."""
     sound, marks = YES, ZERO
     while True:
         try:

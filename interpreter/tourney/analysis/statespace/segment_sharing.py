@@ -6,6 +6,7 @@ neither step reads a score, so they are run on one row. That comes to two outcom
 pairing each row with those makes 800.
 """
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -29,7 +30,7 @@ from tourney.model.expressions import Across, Expr
 _SHARING = 4
 """A segment is long enough once each kind is shared by this many rows."""
 _FEW_KINDS = 32
-"""So few are worth remembering for later turns, even if no rows share them yet."""
+"""Up to this many kinds are cached for later turns, even if no rows share them yet."""
 _MOST_TRIES = 2
 _MOST_REPORTS = 5
 """Each step that is reported on can double the outcomes of a segment."""
@@ -48,7 +49,8 @@ class SharingStepper(Stepper):
         """The segments that are being tried, one inside another."""
 
     def split_from(self, start: int, end: int, batch: Batch, live: Live) -> tuple[int, Split]:
-        found, few = None, 0 if self._running else _FEW_KINDS
+        found = None
+        few = 0 if self._running else _FEW_KINDS
         if batch.size == 1 and self._running:
             return super().split_from(start, end, batch, live)
         for stop in segment_ends(self.plan, start, end, batch):
@@ -76,49 +78,82 @@ def segment_ends(plan: BoutPlan, start: int, end: int, batch: Batch) -> list[int
     end = _furthest(plan, start, end, batch)
     found = set()
     if start in alone:
-        seat, rest = alone[start], range(start + 1, end)
-        sides = (n for n in rest if n not in alone or batch.sides[alone[n]] != batch.sides[seat])
-        seats = (n for n in rest if n not in alone or isinstance(instructions[n], Focus))
-        found = {next(seats, end), past_side := next(sides, end)}
-        # A team's members are added up before the next team's are multiplied in.
+        seat = alone[start]
+        past_seat, past_side = _ends_of_seat_and_side(plan, start, end, batch)
+        found = {past_seat, past_side}
+        # Finish one team before starting the next, so that its rows are merged first.
         if batch.sides.index(batch.sides[seat]) < seat and past_side in alone:
             end = past_side
     ahead = [at for at in sorted(plan.chances) if start <= at < end]
+    # The first roll or choice of each later step.
     steps = [b for a, b in pairwise(ahead) if instructions[a].rule is not instructions[b].rule]
     found |= {end, *steps[:1], *[at for at in steps if not alone.get(at)][-_MOST_TRIES:]}
     return sorted(found - {start}, reverse=True)
 
 
-def _furthest(plan: BoutPlan, start: int, end: int, batch: Batch) -> int:
-    """A segment stops short of changing what the rows hold, since it would see all of that.
+def _ends_of_seat_and_side(plan: BoutPlan, start: int, end: int, batch: Batch) -> tuple[int, int]:
+    """One seat runs `start` alone. Returns where its instructions end, and where its team's do."""
+    instructions, alone = plan.program.instructions, plan.program.alone
+    side, rest = batch.sides[alone[start]], range(start + 1, end)
+    other_seats = (n for n in rest if n not in alone or isinstance(instructions[n], Focus))
+    other_sides = (n for n in rest if n not in alone or batch.sides[alone[n]] != side)
+    return next(other_seats, end), next(other_sides, end)
 
-    It passes an addition to a counter, if that lets it use up values of its own, or a crowd's.
+
+def _furthest(plan: BoutPlan, start: int, end: int, batch: Batch) -> int:
+    """The first instruction that a segment from `start` should not include, or else `end`.
+
+    A segment that changed a value which the rows already hold would have to be run for each such
+    value, and little would be shared. A "shift" is an addition that does not read its counter.
     """
     liveness, instructions = plan.liveness, plan.program.instructions
     held, reports = plan.seen[start] & batch.columns.keys(), 0
     made, shifted, read = set[str](), set[str](), set[str]()
-    for at in filter(plan.needed.__contains__, range(start, end)):
-        effects, seat = liveness.effects[at], plan.program.alone.get(at)
-        shifts = {name for effect in effects if effect.shifts for name in effect.adds}
-        changes = {name for e in effects for name in (*e.gives, *e.adds)} - shifts
-        changes |= liveness.changes(at) if isinstance(instructions[at], Settle) else set()
-        read.update(value.name for effect in effects for value in values_read(effect))
-        marks = (batch.missing(name) for name in changes & held)
-        empty = all(everyone(mark if seat is None else mark[seat % len(mark)]) for mark in marks)
-        exprs = (probe for effect in effects for probe in effect.reads if isinstance(probe, Expr))
-        sums = any(isinstance(part, Across) for expr in exprs for part in expr.walk())
-        reports += isinstance(instructions[at], Fire)
+    for at in range(start, end):
+        if at not in plan.needed:
+            continue
+        shifts, changes = _shifts_and_changes(plan, at)
+        read.update(value.name for effect in liveness.effects[at] for value in values_read(effect))
+        if isinstance(instructions[at], Fire):
+            reports += 1
         if (
-            not empty
+            _holds_any(batch, changes & held, plan.program.alone.get(at))
             or changes & liveness.rules.counters.keys()
             or (shifted | shifts) & read
-            or (shifts and not (sums or _outlive(plan, made, at, end)))
+            or (shifts and not _worth_shifting(plan, made, at, end))
             or (at in plan.chances and reports > _MOST_REPORTS)
         ):
             return at
         made.update(liveness.gives(at))
         shifted |= shifts
     return end
+
+
+def _shifts_and_changes(plan: BoutPlan, at: int) -> tuple[set[str], set[str]]:
+    """The counters that the instruction shifts, and the columns that it changes in other ways."""
+    effects = plan.liveness.effects[at]
+    shifts = {name for effect in effects if effect.shifts for name in effect.adds}
+    changes = {name for effect in effects for name in (*effect.gives, *effect.adds)} - shifts
+    if isinstance(plan.program.instructions[at], Settle):
+        changes |= plan.liveness.changes(at)
+    return shifts, changes
+
+
+def _holds_any(batch: Batch, names: Iterable[str], seat: int | None) -> bool:
+    """Whether any row has a value in one of these columns, for `seat` or, if None, any seat."""
+    for name in names:
+        missing = batch.missing(name)
+        if not everyone(missing if seat is None else missing[seat % len(missing)]):
+            return True
+    return False
+
+
+def _worth_shifting(plan: BoutPlan, made: set[str], at: int, end: int) -> bool:
+    """Whether to extend a segment past a shift: yes if the shift reads across all the seats, or if
+    values that the segment has `made` are still needed later."""
+    probes = (probe for effect in plan.liveness.effects[at] for probe in effect.reads)
+    parts = (part for probe in probes if isinstance(probe, Expr) for part in probe.walk())
+    return any(isinstance(part, Across) for part in parts) or _outlive(plan, made, at, end)
 
 
 def _outlive(plan: BoutPlan, values: set[str], at: int, end: int) -> bool:

@@ -28,7 +28,7 @@ class Segment:
     in_part: frozenset[str]
     """The other columns, if it leaves some seats' lines as they were."""
     traced: int
-    """How many probes it took to plan."""
+    """How many probes were traced to plan it, for the budget."""
 
 
 def segment_of(
@@ -39,17 +39,20 @@ def segment_of(
     spent: Container[str],
 ) -> Segment:
     """`after` is what the rest of the bout sees, and `spent` what it will never touch."""
-    landing, written = 0, dict[str, Seats]()
+    changed_seats, written = 0, dict[str, Seats]()
     added, given, read = set[str](), set[str](), set[str]()
     for at in filter(needed.__contains__, span):
         for effect in liveness.effects[at]:
             seats = liveness.everyone if effect.spreads else liveness.doers(at)
-            landing |= seats
-            (added if effect.shifts else given).update(effect.gives, effect.adds)
+            changed_seats |= seats
+            if effect.shifts:
+                added.update(effect.gives, effect.adds)
+            else:
+                given.update(effect.gives, effect.adds)
             read.update(*(columns(probe) for probe in effect.reads if probe))
             written |= {name: written.get(name, 0) | seats for name in effect.changes}
     shifted = frozenset(added - given - read)
-    last = _seen_afterwards(liveness.affected(after, written, landing), liveness, shifted)
+    last = _seen_afterwards(liveness.affected(after, written, changed_seats), liveness, shifted)
     for probe in list(last):
         if columns(probe) & (added - shifted):
             # Rows with (gold 1, debt 0) and (gold 6, debt 5) agree on `gold - debt`. But the gold
@@ -63,8 +66,11 @@ def segment_of(
 
 
 def _seen_afterwards(probes: Probes, liveness: Liveness, shifted: frozenset[str]) -> Probes:
-    """Only a sum or a difference moves alike whatever a shifted counter held before. In place of
-    any other probe of one, it gives the columns themselves."""
+    """Replaces each probe that cannot be judged with the shifted counters at 0 by its columns.
+
+    A sum or a difference can be: +1 moves a lead by 1, whatever the points were. But whether +1
+    changes `points >= 10` depends on the points, so the amount added must be kept exactly.
+    """
     found = dict(probes)
     for probe in probes:
         counters = columns(probe) & shifted

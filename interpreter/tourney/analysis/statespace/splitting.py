@@ -1,4 +1,8 @@
-"""The driver that takes every roll and every choice at once, each with its chance."""
+"""The driver that takes every roll and every choice at once, each with its chance.
+
+When two seats each roll a d2, one row of weight 1 becomes four rows of weight 1/4, with the rolls
+(1, 1), (1, 2), (2, 1) and (2, 2). A random choice splits rows in the same way.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -26,22 +30,14 @@ class Splitter:
     most_rows: float = MOST_ROWS
     """A split into more raises TooManyRows."""
     spend: Callable[[float], object] = float
-    """Is told the work of listing a throw's outcomes."""
+    """Called with the cost of listing a throw's outcomes."""
     _known: dict[tuple[object, ...], Outcomes] = field(default_factory=dict)
 
     def throw(self, batch: Batch, throw: Throw) -> tuple[Batch, Handful]:
-        parts = [throw.mask, throw.count, throw.sides, throw.edge, throw.target, *throw.numbers]
-        parts += [] if throw.held is None else list(throw.held)
-        tables, outcomes = [], []
         seats = np.flatnonzero(batch.full(throw.mask).any(axis=1))
+        tables, outcomes = [], []
         for seat in seats:
-            lines = [None if part is None else part[seat % len(part)][None] for part in parts]
-            rows, kinds = classes(batch.size, (line for line in lines if line is not None))
-            settings = (
-                [None if line is None else line[0, row % line.size].item() for line in lines]
-                for row in rows
-            )
-            found = [self._outcomes(throw, *setting) for setting in settings]
+            kinds, found = self._outcomes_by_kind(batch, throw, int(seat))
             counts = np.array([len(chances) for chances, _ in found])
             tables.append((kinds, counts, np.concatenate([chances for chances, _ in found])))
             outcomes.append([cells for _, cells in found])
@@ -51,12 +47,29 @@ class Splitter:
             likely = np.flatnonzero(weights(split) > _NEGLIGIBLE * weights(split).max())
             split, picks = split.take(likely), [pick[likely] for pick in picks]
         cells = np.full((height, *split.shape), NO_DIE)
-        cells[0] = 0
+        cells[0] = 0  # Line 0 holds the totals, and the other lines hold single dice.
         for seat, each, pick in zip(seats, outcomes, picks, strict=True):
             cells[:, seat] = np.concatenate([_padded(c, height) for c in each], axis=1)[:, pick]
         return split, Handful(cells[1:], YES[None], cells[1:], YES[None], YES[None], cells[0])
 
+    def _outcomes_by_kind(
+        self, batch: Batch, throw: Throw, seat: int
+    ) -> tuple[Column, list[Outcomes]]:
+        """Groups the rows by the dice that the seat throws. Returns each row's group, and each
+        group's outcomes."""
+        parts = [throw.mask, throw.count, throw.sides, throw.edge, throw.target, *throw.numbers]
+        if throw.held is not None:
+            parts.extend(throw.held)
+        lines = [None if part is None else part[seat % len(part)][None] for part in parts]
+        rows, kinds = classes(batch.size, (line for line in lines if line is not None))
+        found = []
+        for row in rows:
+            setting = [None if line is None else line[0, row % line.size].item() for line in lines]
+            found.append(self._outcomes(throw, *setting))
+        return kinds, found
+
     def _outcomes(self, throw: Throw, *setting: float | None) -> Outcomes:
+        """`setting` holds one seat's mask, count, sides, edge, target, numbers and held dice."""
         if not setting[0]:
             return np.ones(1), np.zeros((1, 1), np.int64)
         if (key := (throw.step, throw.term, *setting)) not in self._known:
@@ -68,7 +81,7 @@ class Splitter:
             try:
                 chances, cells = self._known[key] = distribution(one, len(hand(throw.step)))
             except TooManyRows:
-                # Fewer rows at a time would be no help.
+                # This one throw is too large, so retrying with a smaller batch would not help.
                 raise OverBudget from None
             self.spend(_LISTING * (20 + len(chances) * count.item() + 10 * cells.size))
         return self._known[key]

@@ -1,4 +1,9 @@
-"""Takes weighted rows through straight runs of instructions. Each roll or choice splits them."""
+"""Takes weighted rows through straight runs of instructions. Each roll or choice splits them.
+
+For `aim: {roll: d20}` and then `hit: {when: aim >= 15, ...}`, one seat's row of weight 1 splits
+into 20 rows of weight 0.05. Before the next roll, rows that no later step can tell apart are
+merged. If `aim` is not read again, that leaves a miss of weight 0.7 and a hit of weight 0.3.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -27,7 +32,7 @@ from tourney.engine.runtime.program import Program
 from tourney.model.steps import Group
 
 Pause = Callable[[int, Batch, Column], Batch]
-"""Is shown merged rows, with the kind of state that each is in, and gives those to go on with."""
+"""Takes an instruction's index, merged rows and each row's kind. Returns the rows to continue."""
 Split = Callable[[Column, float], Batch]
 """Splits some of the rows, or raises TooManyRows if they would take more than so many bytes."""
 Live = Sequence[Probes] | Mapping[int, Probes]
@@ -59,6 +64,7 @@ class Stepper:
         """Whether an explorer has left some states as too unlikely to follow up."""
 
     def setting_out(self, batch: Batch, numbers: Column) -> Batch:
+        """Resets the rows to weight 1 with no rules fired, and makes `numbers` their sources."""
         batch.columns |= {WEIGHT: np.ones((1, 1)), SOURCE: numbers[None], ROW: ZERO}
         batch.columns |= dict.fromkeys(self.fired, np.zeros((1, 1), np.int32))
         return batch
@@ -122,8 +128,8 @@ class Stepper:
         return start + 1, partial(self._each, start, batch)
 
     def taken(self, split: Split, batch: Batch, at: int, end: int, live: Live) -> tuple[int, Batch]:
-        """The rows after a split, and where they are. If they would be many, a part at a time goes
-        on from `at` to the next roll or choice, and is merged there."""
+        """Applies a split, and returns the next instruction and the rows. If the result would be
+        too large, it splits a part at a time, and runs each on to the next roll to merge it."""
         parts = _in_parts(batch, split)
         first = next(parts)
         if first.whole:

@@ -43,9 +43,9 @@ def additive_counters(rules: Ruleset) -> Iterator[str]:
 
 
 def rests_on_tail(mean: Column, from_tail: Column) -> bool:
-    """Whether so much of an average comes from the tail that what was not followed could move it.
+    """Whether very unlikely rows give so much of an average that unexplored ones could change it.
 
-    That is so of a stake that doubles at each turn, and is lost a little more than half the time.
+    An example is a stake that doubles at each turn, and is lost a little more than half the time.
     """
     return bool(np.any(np.abs(from_tail) > 1e-6 * np.maximum(1, np.abs(mean))))
 
@@ -66,11 +66,11 @@ class Tallies:
     def __init__(self, budget: Budget, unsure: set[str] | None = None) -> None:
         self.budget = budget
         self.unsure = set() if unsure is None else unsure
-        """The counters for which some total has rested on its tail."""
+        """The counters whose average depends too much on very unlikely rows."""
         self._noted: dict[str, list[_Noted]] = defaultdict(list)
 
     def apart(self) -> "Tallies":
-        """For a trial, whose states are numbered afresh."""
+        """Empty tallies for running a segment on sample rows, which have their own numbering."""
         return Tallies(self.budget, self.unsure)
 
     def note(self, counter: str, batch: Batch, gain: Column) -> None:
