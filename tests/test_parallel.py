@@ -25,6 +25,7 @@ pytestmark = pytest.mark.skipif(
     ],
     ids=lambda command: command[0],
 )
+@pytest.mark.slow
 def test_one_core_gives_the_same_figures(command):
     """From 3.12, Python warns if a process that has other threads forks. That would differ too."""
     cores = os.sched_getaffinity(0)

@@ -150,6 +150,7 @@ def test_a_secret_ruling_and_orders_leave_nothing_on_the_screen(sit):
 
 
 @pytest.mark.parametrize(("key", "roster"), [("\x03", ONE), ("\x04", ONE), ("\x04", TWO)])
+@pytest.mark.slow
 def test_ctrl_c_and_ctrl_d_leave_with_the_game_saved(sit, tmp_path, key, roster):
     terminal = sit("joust", roster)
     terminal.type("9 2 5")

@@ -122,6 +122,7 @@ def test_an_old_game_goes_on_with_todays_meanings_and_keeps_its_own(folder):
     assert (attacks[0], attacks[-1]) == ("12", "22")
 
 
+@pytest.mark.slow
 def test_a_process_killed_at_any_moment_keeps_every_acknowledged_entry(folder):
     begin(rules="foot")
     chance, acknowledged = random.Random(1), 0

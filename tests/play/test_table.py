@@ -419,6 +419,7 @@ def test_a_winner_moves_up_the_bracket_before_the_round_is_over(start):
     assert bout_of(table, "Ser Job", "Maya")["verdict"].startswith("Ser Job wins")
 
 
+@pytest.mark.slow
 def test_a_festival_goes_from_one_contest_to_the_next():
     rules = tourney.load(EXAMPLES / "festival.yaml")
     table, rounds = Table(rules.play(rules.roster(ROSTERS / "knights.csv"), seed=1)), set()

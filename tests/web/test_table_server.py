@@ -165,6 +165,7 @@ def test_of_many_answers_at_once_one_is_entered_and_a_waiting_screen_hears(table
     assert changed["questions"][0]["things"] == ["9", "5", "2"]
 
 
+@pytest.mark.slow
 def test_links_settings_and_tickets_outlast_a_kill_and_a_replaced_key_does_not(table):
     old = table.keys()
     table.post("arrange", table.key, hints=True, replace="player Tom")
@@ -242,6 +243,7 @@ def test_flags_that_do_not_go_together(flags, words):
     assert (result.exit_code, words in result.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_the_workbench_starts_and_resumes_games_within_its_folder(bench):
     roster = json.dumps([line.split(",") for line in ROSTER.splitlines()])
     setup = {

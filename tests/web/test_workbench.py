@@ -281,6 +281,7 @@ def test_heavy_work_holds_nothing_up_and_gives_way_to_newer(bench):
         assert "newer request" in heavy.result()["refusal"]
 
 
+@pytest.mark.slow
 def test_stopping_it_while_it_works_is_quiet(tmp_path):
     """Leaving `workbench` checks its exit code, and that it complained of nothing."""
     with ThreadPoolExecutor() as threads, workbench(tmp_path) as own:
@@ -297,6 +298,7 @@ def test_a_worked_example_that_a_change_breaks_is_a_warning(bench):
     }
 
 
+@pytest.mark.slow
 def test_work_is_stopped_at_its_limit_and_the_next_way_is_tried(tmp_path, monkeypatch):
     lane, (run, _) = Lane(partial(jobs.move_to, tmp_path)), jobs.JOBS["page"][1][0]
     monkeypatch.setitem(jobs.JOBS, "slow", ("only", [(run, 1)]))
@@ -310,5 +312,6 @@ def test_work_is_stopped_at_its_limit_and_the_next_way_is_tried(tmp_path, monkey
         lane.stop()
 
 
+@pytest.mark.slow
 def test_half_a_character_does_no_harm():
     assert Request.of(json.loads('{"text": "a\\ud800"}')).text == "a?"

@@ -125,6 +125,7 @@ def test_no_bar_is_drawn_into_a_pipe(monkeypatch):
 
 
 @pytest.mark.parametrize("names", [["A", "B"], []])
+@pytest.mark.slow
 def test_a_terminal_gets_a_bar_and_ctrl_c_prints_the_figures_so_far(names):
     screen, terminal = pytest.importorskip("pty").openpty()
     with subprocess.Popen(

@@ -164,6 +164,7 @@ def test_compare_sets_best_play_side_by_side(tmp_path):
     assert "grip: 1" in text
 
 
+@pytest.mark.slow
 def test_equally_good_strategies_are_chosen_alike_in_every_process():
     rules = ROOT / "examples" / "matrix-joust.yaml"
     solving = [start("solve", rules, "--format", "json", PYTHONHASHSEED=seed) for seed in "12"]

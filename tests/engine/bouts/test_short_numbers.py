@@ -55,6 +55,7 @@ def test_the_shipped_contests(name):
 
 @settings(max_examples=120)
 @given(st.integers(0, 2**32))
+@pytest.mark.slow
 def test_invented_rules(seed):
     try:
         rules = load_bytes(near_the_edges(seed).encode(), "rules.yaml")

@@ -26,7 +26,7 @@ ACTING = "@acting"
 
 
 @dataclass(frozen=True, eq=False)
-class Single(Instruction):
+class PickActor(Instruction):
     """Picks the one contestant, or one of each team, who rolls or decides in a shared step."""
 
     rule: Step

@@ -19,7 +19,7 @@ from dataclasses import dataclass, field, replace
 from tourney.engine.columns.batch import PLAYING
 from tourney.engine.instructions.changes import Remember, compile_skipping
 from tourney.engine.instructions.compiling import StepSite, compile_action
-from tourney.engine.instructions.decisions import ACTING, Single
+from tourney.engine.instructions.decisions import ACTING, PickActor
 from tourney.engine.instructions.endings import End, Judge, Settle
 from tourney.engine.instructions.flow import Again, Check, Enter, Open, Turn, Widen, taking, waiting
 from tourney.engine.instructions.instruction import Begin, Fire, Instruction, Reveal
@@ -188,7 +188,7 @@ class _Scope:
         yield Fire(step, mask)
         loops, acting = tuple(group.name for group in self.groups if group.loops), mask
         if step.shared and any(isinstance(action, RollOrChoice) for action in step.actions):
-            yield Single(step, mask)
+            yield PickActor(step, mask)
             acting = ACTING
         site = StepSite(step, mask, acting, loops, self.pooled, self.masks, self.case)
         for action in step.actions:

@@ -52,7 +52,9 @@ class Conditions:
         return told
 
     def _because(self, rule: Rule, step: Step) -> Callable[[Spot], list[Reason]] | None:
-        if not (test := rule.when or self._failed.get(rule)) or self._usage.betrays(test, step):
+        if not (test := rule.when or self._failed.get(rule)) or self._usage.reveals_a_secret(
+            test, step
+        ):
             return None
         read, answer = self._conditions[rule], test is rule.when
         if test not in read.trace:

@@ -143,7 +143,7 @@ class StepEvents:
     def _forced(self, decision: Decision) -> Column:
         """Who had only one option, where saying so gives no secret away."""
         varies = decision.allow or isinstance(decision.offer, Party | Numbers)
-        telling = any(self.usage.betrays(expr, self.step) for expr in decision.offered())
+        telling = any(self.usage.reveals_a_secret(expr, self.step) for expr in decision.offered())
         if not (varies and self.mask.any()) or telling or self.secret:
             return NO
         evaluator = Evaluator(self.read.batch, self.read.machine.codec)
@@ -168,7 +168,7 @@ class StepEvents:
         worked = read.once(expr, lambda at: read.working(at, self.usage, step).of(expr))
         before, now = read.batch.columns.get(name), self.after.columns[name]
         unset = read.batch.missing(name)
-        afresh = not self.secret and not self.usage.betrays(expr, step)
+        afresh = not self.secret and not self.usage.reveals_a_secret(expr, step)
         if self.usage.is_secret(name, step):
             # Omitting the event because nothing changed would reveal the secret old value.
             before = None

@@ -24,7 +24,7 @@ class Usage:
         self._made = self._changing - rules.counters.keys()
         self._secrets = _secrets(rules)
 
-    def betrays(self, expr: Expr, step: Step) -> bool:
+    def reveals_a_secret(self, expr: Expr, step: Step) -> bool:
         """Whether showing its numbers in this public step would reveal a secret value."""
         return step in self._secrets and _reads(expr, self._secrets[step])
 

@@ -129,7 +129,7 @@ class Workings:
         if not (isinstance(count, EachDie) and len(signs) == 1 and _constant(least)):
             return False
         asks = (signs[0], self.value(least)) in _ANY_OR_NONE
-        return asks and not self.usage.betrays(count, self.step)
+        return asks and not self.usage.reveals_a_secret(count, self.step)
 
     def _link(self, sign: str, left: Expr, right: Expr) -> bool:
         return bool(COMPARISONS[sign](self.value(left), self.value(right)))
@@ -160,7 +160,7 @@ class Workings:
                 return self._plain(expr)
             case Thrown():
                 return self.faces(expr)
-            case _ if self.usage.betrays(expr, self.step) and not _throws(expr):
+            case _ if self.usage.reveals_a_secret(expr, self.step) and not _throws(expr):
                 return self._plain(expr)
             # A formula that reads only roster columns is shown as one number, as a column is.
             case Named() if self._holds(expr) and (_throws(expr) or self.usage.changes(expr)):

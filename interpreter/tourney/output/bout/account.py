@@ -23,14 +23,14 @@ from tourney.model.events import (
 )
 from tourney.model.ruleset import POINTS
 from tourney.model.values import Value
-from tourney.output.bout.event_grouping import deeds, ending, heading, mentions, printed
+from tourney.output.bout.event_grouping import ending, grouped_events, heading, mentions, printed
 from tourney.output.document import Account, Figures, Piece, Sentence, Subheading
 from tourney.output.words import spaced, titled
 
 
 def account(events: Sequence[Event]) -> Account:
     teller = _Teller()
-    for deed in deeds(events):
+    for deed in grouped_events(events):
         teller.tell(deed)
     teller.flush()
     names = {event.who for event in events if event.who}

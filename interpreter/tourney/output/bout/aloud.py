@@ -22,7 +22,7 @@ from tourney.model.events import (
 )
 from tourney.model.ruleset import POINTS
 from tourney.model.values import Number
-from tourney.output.bout.event_grouping import deeds, ending, heading, mentions, printed
+from tourney.output.bout.event_grouping import ending, grouped_events, heading, mentions, printed
 from tourney.output.document import Account, Block, Document, OnPage, Section, Sentence, Subheading
 from tourney.output.words import spaced
 from tourney.spelling import series
@@ -52,7 +52,10 @@ def _lines(events: Sequence[Event]) -> Iterator[Sentence | Subheading]:
         at for at, event in enumerate(events) if isinstance(event, TurnBegan) and not event.quiet
     ]
     for start, stop in zip([0, *starts], [*starts, len(events)], strict=True):
-        steps = [list(step) for _, step in groupby(deeds(events[start:stop]), lambda d: d[0].rule)]
+        steps = [
+            list(step)
+            for _, step in groupby(grouped_events(events[start:stop]), lambda d: d[0].rule)
+        ]
         # Rolls up to the rule file's last sentence are left out: the sentences cover them.
         last = max((at for at, step in enumerate(steps) if any(map(_said, step))), default=-1)
         for at, step in enumerate(steps):

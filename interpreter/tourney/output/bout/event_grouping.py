@@ -20,7 +20,7 @@ from tourney.output.words import spaced, titled
 _ENDINGS = {"win": "wins", "lose": "is beaten", "out": "is out"}
 
 
-def deeds(events: Sequence[Event]) -> Iterator[list[Event]]:
+def grouped_events(events: Sequence[Event]) -> Iterator[list[Event]]:
     """What each rule did for each contestant or team, leaving out what is quiet."""
     shown = (event for event in events if not event.quiet or isinstance(event, TurnBegan))
     for _, step in groupby(shown, lambda event: event.rule):
