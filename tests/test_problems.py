@@ -26,7 +26,7 @@ INPUTS["save"] = "game.save", "json"
 INPUTS |= {"json": ("hero.json", "json"), "txt": ("hero.txt", "text")}
 INPUTS = {"base": ("base.yaml", "yaml"), **INPUTS}
 INPUTS["format"] = "format.yaml", "yaml"
-ENTRY = re.compile(r"^### (\S+)\n(.*?)^```.*?(?=\n^##+ |\Z)", re.MULTILINE | re.DOTALL)
+ENTRY = re.compile(r"^### (\S+)\n(.*?)(?:^```.*?)?(?=\n^##+ |\Z)", re.MULTILINE | re.DOTALL)
 
 
 def inputs(code):
@@ -93,6 +93,11 @@ def codes_in_the_source():
 def test_every_code_has_a_case_and_an_entry():
     entries = [found[1] for found in ENTRY.finditer(PAGE.read_text(encoding="utf-8"))]
     assert sorted(set(codes_in_the_source())) == CODES == sorted(entries)
+
+
+def test_an_entry_with_no_example_yet_does_not_swallow_the_next():
+    text = "### new\n\nWords.\n\n### old\n\nMore.\n\n```text\nsaid\n```\n"
+    assert [found[1] for found in ENTRY.finditer(text)] == ["new", "old"]
 
 
 def test_the_manual_shows_the_cases_as_they_are():

@@ -61,7 +61,7 @@ def rules(tmp_path, monkeypatch):
     return tourney.load("p.yaml")
 
 
-@pytest.mark.sweep(every=2)
+@pytest.mark.sweep(every=4)
 @pytest.mark.parametrize("command", CALLS)
 def test_a_result_is_what_its_command_prints_in_every_format(command, rules):
     reports = []

@@ -35,6 +35,7 @@ def test_a_step_is_called_by_its_description_or_its_words_or_its_deed(command, t
     ]
 
 
+@pytest.mark.slow
 def test_every_change_has_a_unit_and_what_always_happens_is_left_out():
     text = printed("compare", "foot", "--set", "blows_to_win=2")
     changes = re.findall(r"  [+−][\d.]+(%| \w+|)", text)

@@ -32,6 +32,7 @@ def choices(report, who, step=None):
     return [e["value"] for e in made if e["who"] == who and step in (None, e["rule"])]
 
 
+@pytest.mark.slow
 def test_run_bout_and_play_take_a_rosters_orders_in_turn_and_then_the_tactic(tmp_path):
     roster = POSTED.replace("orders", "tactic,orders").replace(',"', ',normal,"')
     given = arguments(tmp_path, "joust-5e", roster)

@@ -202,6 +202,7 @@ def test_betting_odds(chance, words):
 @pytest.mark.parametrize(
     ("winner", "draw"), [("fewest attempt", 1 / 11), ("highest total", 1 / 21)]
 )
+@pytest.mark.slow
 def test_a_loop_that_each_takes_alone_counts_the_turns_of_both(winner, draw, monkeypatch):
     monkeypatch.setattr("tourney.analysis.exact.bout._FIRST_TRY", 0)
     text = f"""

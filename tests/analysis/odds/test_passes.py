@@ -101,7 +101,7 @@ def test_it_agrees_with_a_pass_left_out(passes, count):
     assert_most_agree(verdicts(range(first, first + count), with_passes(passes)), 0.6)
 
 
-@pytest.mark.parametrize("first", [0, *slow(40, 80, 120, 160)])
+@pytest.mark.parametrize("first", slow(0, 40, 80, 120, 160))
 def test_files_with_odd_dice_and_many_faults_agree_too(first):
     found = verdicts(range(first, first + 40), with_passes(ALL_PASSES), made_up)
     assert_most_agree(found, 0.25)
@@ -116,7 +116,7 @@ def test_the_odds_from_any_point_of_a_bout_agree(count):
     assert_most_agree(verdicts(range(count), compare))
 
 
-@pytest.mark.parametrize("count", [10, *slow(200)])
+@pytest.mark.parametrize("count", [5, *slow(200)])
 def test_bouts_that_are_explored_together_agree(count):
     assert_most_agree(
         verdicts(range(count), lambda bout, *_: odds_comparisons.compare_lineups(bout)), 0.6

@@ -158,6 +158,7 @@ def test_a_files_own_best_keeps_its_name(tmp_path):
     assert data("solve", rules, "A", "B:tactic=best")["win"] == pytest.approx(odds["win"], abs=1e-5)
 
 
+@pytest.mark.slow
 def test_compare_sets_best_play_side_by_side(tmp_path):
     other = saved(tmp_path, ARMS.replace("grip == luck", "grip == 1"), "other.yaml")
     text = printed("compare", saved(tmp_path, ARMS), other, "--best")

@@ -38,12 +38,7 @@ def in_teams(
         while len(members) + excused[key] < size and free:
             members.append(free.pop(0))
         if not size - excused[key] <= len(members) <= size:
-            who = series(member.name for member in members)
-            message = f"a team takes {size}, but '{members[0].team}' has {len(members)}: {who}"
-            hint = "change the roster's team column"
-            hint += ", or add entrants with --fill" if len(members) < size else ""
-            page_hint = "change their teams, or raise 'Fill up to'" if len(members) < size else hint
-            raise error("bad-teams", message, teams.place, hint, page_hint=page_hint)
+            raise _wrong_size(teams, members)
     for members in named.values():
         while len(members) < size and len(free) % size:
             members.append(free.pop(0))
@@ -54,6 +49,17 @@ def in_teams(
     squads = [(members[0].team, members) for members in named.values()]
     squads += [(next(unused), free[at : at + size]) for at in range(0, len(free), size)]
     return [replace(member, team=title) for title, members in squads for member in members]
+
+
+def _wrong_size(teams: Teams, members: Sequence[Entrant]) -> TourneyError:
+    who = series(member.name for member in members)
+    message = f"a team takes {teams.size}, but '{members[0].team}' has {len(members)}: {who}"
+    hint = "change the roster's team column"
+    if len(members) > teams.size:
+        return error("bad-teams", message, teams.place, hint)
+    hint += ", or add entrants with --fill"
+    page_hint = "change their teams, or raise 'Fill up to'"
+    return error("bad-teams", message, teams.place, hint, page_hint=page_hint)
 
 
 def _left_over(teams: Teams, entrants: int, refused: int, over: int) -> TourneyError:
