@@ -27,6 +27,8 @@ def pytest_configure(config):
     )
     # Without saved bytecode, each process that a test starts would compile the whole package.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # The workers keep every core busy already, so more threads for NumPy would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The command sets the same threshold. Setting it now speeds up collection too.
     gc.set_threshold(100_000)
 
