@@ -125,6 +125,14 @@ def test_a_spreadsheet_of_entrants_that_was_not_read_is_kept(folder):
         assert "a roster" in refused(*RUN, output=name), name
 
 
+def test_a_roster_in_yaml_or_plain_text_that_was_not_read_is_kept(folder):
+    (folder / "listed.yaml").write_text("- Ada\n- Ben\n")
+    (folder / "named.yml").write_text("Ada: {might: 2}\n")
+    (folder / "exported.txt").write_text("Name\tPlayer\nAda\tPia\n", "utf-16")
+    for name in ("listed.yaml", "named.yml", "exported.txt"):
+        assert "a roster" in refused(*RUN, output=name), name
+
+
 @pytest.mark.parametrize("name", ["night.save", "night.json", "night"])
 def test_a_save_and_the_files_beside_it_are_kept(name):
     tourney.load("duel.yaml").play(save=name, pause=True).close()

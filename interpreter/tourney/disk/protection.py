@@ -67,7 +67,12 @@ def kind_of(path: File) -> str:
         return _KEYS_TO_A_TABLE
     if _is_rules(text) or (suffix in (".yaml", ".yml") and _SECTION_LINE.search(text)):
         return "a rule file"
-    if suffix in (".csv", ".tsv") and _has_roster_headings(text):
+    # No result is YAML, so such a file is somebody's own work.
+    if suffix in (".yaml", ".yml") and text.strip():
+        return "a roster"
+    # A spreadsheet saved as .txt has tabs, which a result in text has not.
+    is_sheet = suffix in (".csv", ".tsv") or (suffix == ".txt" and "\t" in text)
+    if is_sheet and _has_roster_headings(text):
         return "a roster"
     if suffix in (".xlsx", ".ods") and text.startswith("PK"):
         return "a roster"
