@@ -139,7 +139,7 @@ def checking():
 def mixing():
     """`load` in a fresh process, after its imports."""
     five = ["favour", "horses", "injuries", "ransoms", "standard-bonuses"]
-    ready = "import jsonschema, tourney.api.checks, tourney.analysis.check.read_examples"
+    ready = "import jsonschema, tourney.api.checks, tourney.analysis.check.examples.read_examples"
     # With an option set, the shipped contest alone is checked too.
     loading = "len(tourney.load('joust', {{'tilts': 3}}, add_ons={!r}).warnings)"
     loads = [loading.format(some) for some in ([], five)]

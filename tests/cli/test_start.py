@@ -28,7 +28,7 @@ def python(code, *arguments, env=None):
         ("--help", "numpy yaml lark jsonschema rich"),
         ("run joust", "jinja2 networkx highspy openpyxl flask bs4 pebble"),
         ("run joust", "jsonschema tourney.analysis.check tourney.roster.contents"),
-        ("check joust", "tourney.analysis.check.run_example"),
+        ("check joust", "tourney.analysis.check.examples.run_example"),
         ("check joust", "tourney.analysis.check.error_recovery tourney.loader.plain_words"),
         ("run joust", "tourney.play tourney.analysis.exact tourney.analysis.statespace"),
     ],

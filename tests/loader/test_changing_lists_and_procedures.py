@@ -5,7 +5,7 @@ import pytest
 import tourney
 from support.builder_edits import after
 from support.card_game import CARD_GAME
-from tourney.analysis.check import testing
+from tourney.analysis.check.examples import testing
 from tourney.analysis.check.rule_file import check
 from tourney.loader.source.files import source_of
 from tourney.workbench import form, tables

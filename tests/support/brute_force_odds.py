@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tourney.analysis.exact.plain_sample import ABANDONED
-from tourney.analysis.statespace.rows import WEIGHT, weights
-from tourney.analysis.statespace.splitting import Splitter
+from tourney.analysis.statespace.steps.rows import WEIGHT, weights
+from tourney.analysis.statespace.steps.splitting import Splitter
 from tourney.engine.columns.batch import NO, OUT, ZERO, join
 from tourney.engine.columns.grouping import classes
 from tourney.engine.instructions.flow import Turn

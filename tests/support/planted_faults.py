@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tourney.analysis.statespace import plans
-from tourney.analysis.statespace.segment_sharing import SharingStepper
+from tourney.analysis.statespace.sharing.segment_sharing import SharingStepper
 from tourney.engine.dataflow.transfer_functions import columns
 from tourney.engine.instructions.flow import Turn
 

@@ -12,10 +12,10 @@ from support.random_bouts import made_up_bout
 from support.random_card_bouts import made_up_card_bout
 from support.random_everyday_bouts import made_up_everyday_bout
 from support.random_staged_bouts import made_up_staged_bout, made_up_team_bout
-from tourney.analysis.check.kept_example import example_of
+from tourney.analysis.check.examples.kept_example import example_of
+from tourney.analysis.check.examples.sample_bout import sample_bout
+from tourney.analysis.check.examples.testing import example_runs
 from tourney.analysis.check.rule_file import check
-from tourney.analysis.check.sample_bout import sample_bout
-from tourney.analysis.check.testing import example_runs
 from tourney.workbench import odds, samples
 from tourney.workbench.drafts import Draft
 from tourney.workbench.sheets import Sheet

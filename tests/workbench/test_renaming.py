@@ -8,7 +8,7 @@ import pytest
 
 from support.commands import ROOT
 from support.whole_rules import CONTESTS, EXAMPLES, as_block, as_draft, at, loaded, shipped, typed
-from tourney.analysis.check.read_examples import read_examples
+from tourney.analysis.check.examples.read_examples import read_examples
 from tourney.loader.findings import Findings
 from tourney.loader.survey.mentions import Mentions
 from tourney.loader.survey.senses import Sort

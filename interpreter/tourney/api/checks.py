@@ -66,7 +66,7 @@ def run_examples(
 ) -> Checked:
     """With `strict`, every file needs an example, and every rule one that reaches it. A stated
     chance that is too close to tell then fails too."""
-    from tourney.analysis.check import testing
+    from tourney.analysis.check.examples import testing
     from tourney.output.analysis.examples import example_blocks
     from tourney.output.data.examples import tested_data
 

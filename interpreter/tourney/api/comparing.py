@@ -32,7 +32,7 @@ def compared(
     """`options` were set on top of the second rules."""
     found = measured(both, field)
     if best:
-        from tourney.analysis.solve.figures import best_play_figures
+        from tourney.analysis.solve.reports.figures import best_play_figures
 
         for figures_of, each in zip(found, both, strict=True):
             figures_of += best_play_figures(each.rules, each.contestants)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tourney.analysis.solve import advice
+from tourney.analysis.solve.reports import advice
+from tourney.analysis.solve.reports.strategy import studied
 from tourney.analysis.solve.solution import solve
-from tourney.analysis.solve.strategy import studied
 from tourney.api.results import Result
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset

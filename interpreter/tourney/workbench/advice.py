@@ -8,7 +8,7 @@ from tourney.analysis.compare.figures import Playtest
 from tourney.analysis.compare.unpicked import ChangeTrial
 from tourney.analysis.compare.usage import DecisionOption
 from tourney.analysis.compare.worth import OptionScore, Worth, first_tactics, tactic_for, worth_of
-from tourney.analysis.solve import option_use
+from tourney.analysis.solve.reports import option_use
 from tourney.output.analysis.advice import best_play_words, remarks, worth_caption
 from tourney.output.words import number, percent, titled
 from tourney.problems import Place, error

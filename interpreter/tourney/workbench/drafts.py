@@ -8,9 +8,9 @@ from os.path import isfile, realpath
 from pathlib import Path
 
 from tourney import limits
+from tourney.analysis.check.examples.testing import example_runs, tested
 from tourney.analysis.check.festivals import check_festival
 from tourney.analysis.check.rule_file import CheckedRules, check
-from tourney.analysis.check.testing import example_runs, tested
 from tourney.api.festivals import Festival
 from tourney.api.results import Result
 from tourney.api.rules import Rules

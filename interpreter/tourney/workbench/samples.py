@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from tourney.analysis.bout_odds import Matchup
-from tourney.analysis.check.kept_example import example_of
-from tourney.analysis.check.sample_bout import SampleBout, sample_bout
+from tourney.analysis.check.examples.kept_example import example_of
+from tourney.analysis.check.examples.sample_bout import SampleBout, sample_bout
 from tourney.analysis.compare.changes import RuleChanges
 from tourney.analysis.compare.figures import Playtest
 from tourney.engine.referee.arena import Leg

@@ -10,9 +10,9 @@ import tourney
 from support.commands import call
 from support.random_rule_files import rule_file
 from support.unchecked_rules import load_bytes
+from tourney.analysis.check.lints.unreachable import unreachable
 from tourney.analysis.check.rule_file import check
-from tourney.analysis.check.trial_bouts import fight_trials
-from tourney.analysis.check.unreachable import unreachable
+from tourney.analysis.check.trials.trial_bouts import fight_trials
 from tourney.loader.source.files import source_of
 
 TOP = {

@@ -15,7 +15,7 @@ from tourney.analysis.exact import bout as exact
 from tourney.analysis.exact import cross_check
 from tourney.analysis.exact.cross_check import Chance
 from tourney.analysis.exact.plain_sample import PlainBouts
-from tourney.analysis.solve import games
+from tourney.analysis.solve.phase import games
 
 SKIPPING = """
 tourney: 1

@@ -411,7 +411,7 @@ def test_each_pass_saves_work(shortcut, monkeypatch):
 
     monkeypatch.setattr(budget.Budget, "spend", counted)
     # These bouts are small, so that the test is quick.
-    monkeypatch.setattr("tourney.analysis.statespace.segment_sharing._HARD_WORK", 0)
+    monkeypatch.setattr("tourney.analysis.statespace.sharing.segment_sharing._HARD_WORK", 0)
     refused = {}
     for passes in (ALL_PASSES, ALL_PASSES & ~shortcut):
         refused[passes] = outcome(exact.exact_odds, bout, passes) == "too-many-states"

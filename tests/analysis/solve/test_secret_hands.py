@@ -69,7 +69,7 @@ def test_kuhn_poker():
 
 
 def test_a_long_game_has_the_same_value_with_sparse_payoffs(monkeypatch):
-    monkeypatch.setattr("tourney.analysis.solve.trees._MOST_PAYOFFS", 1)
+    monkeypatch.setattr("tourney.analysis.solve.phase.trees._MOST_PAYOFFS", 1)
     assert value(duel("kuhn")) == pytest.approx(35 / 72)
 
 

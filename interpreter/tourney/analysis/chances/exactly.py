@@ -24,8 +24,8 @@ from tourney.analysis.exact.cross_check import Average, Chance, cross_check, sha
 from tourney.analysis.exact.plain_sample import PlainBouts, Sample
 from tourney.analysis.statespace.budget import Budget
 from tourney.analysis.statespace.refusals import if_it_fits
-from tourney.analysis.statespace.rows import cells_of
-from tourney.analysis.statespace.tallying import additive_counters
+from tourney.analysis.statespace.steps.rows import cells_of
+from tourney.analysis.statespace.steps.tallying import additive_counters
 from tourney.engine.columns.batch import Batch
 from tourney.engine.columns.numbers import Column
 from tourney.engine.expressions.constant_folding import ConstantFolder

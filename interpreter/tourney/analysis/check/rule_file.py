@@ -12,15 +12,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tourney.analysis.check.blame import blamed
-from tourney.analysis.check.challenges import cannot_succeed, like_a_challenge
-from tourney.analysis.check.endings import survivor_wins
-from tourney.analysis.check.moments import telling_moments
+from tourney.analysis.check.lints.challenges import cannot_succeed, like_a_challenge
+from tourney.analysis.check.lints.endings import survivor_wins
+from tourney.analysis.check.lints.moments import telling_moments
+from tourney.analysis.check.lints.tiers import stacked_tiers
+from tourney.analysis.check.lints.turns import opposed_rolls, reversed_orders
+from tourney.analysis.check.lints.unreachable import unreachable
 from tourney.analysis.check.stages import in_every_stage
-from tourney.analysis.check.stocks import never_filled
-from tourney.analysis.check.tiers import stacked_tiers
-from tourney.analysis.check.trial_bouts import fight_trials
-from tourney.analysis.check.turns import opposed_rolls, reversed_orders
-from tourney.analysis.check.unreachable import unreachable
+from tourney.analysis.check.trials.stocks import never_filled
+from tourney.analysis.check.trials.trial_bouts import fight_trials
 from tourney.loader.findings import Findings
 from tourney.loader.reading import read
 from tourney.loader.source.files import Source, read_source
@@ -30,7 +30,7 @@ from tourney.problems import Place, Problem, TourneyError
 from tourney.spelling import fold, series
 
 if TYPE_CHECKING:
-    from tourney.analysis.check.read_examples import Example
+    from tourney.analysis.check.examples.read_examples import Example
 
 _RUNNING_OUT = ("empty-list", "no-choice")
 
@@ -96,7 +96,7 @@ def _check_with_all_extras(
     )
     if "examples" not in source.top:
         return CheckedRules(source, rules, ()), findings.problems
-    from tourney.analysis.check.read_examples import read_examples
+    from tourney.analysis.check.examples.read_examples import read_examples
 
     examples = read_examples(source.top, rules, findings)
     return CheckedRules(source, rules, tuple(examples)), findings.problems

@@ -22,8 +22,8 @@ from tourney.analysis.exact.cross_check import Spread, cross_check
 from tourney.analysis.exact.plain_sample import PlainBouts
 from tourney.analysis.statespace.budget import WORK, Budget
 from tourney.analysis.statespace.refusals import if_it_fits
-from tourney.analysis.statespace.rows import cells_of
-from tourney.analysis.statespace.tallying import additive_counters, has_sure_mean
+from tourney.analysis.statespace.steps.rows import cells_of
+from tourney.analysis.statespace.steps.tallying import additive_counters, has_sure_mean
 from tourney.engine.columns.batch import OUT, Batch
 from tourney.engine.columns.numbers import Column
 from tourney.engine.expressions.constant_folding import ConstantFolder

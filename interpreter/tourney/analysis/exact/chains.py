@@ -16,14 +16,14 @@ from tourney.analysis.exact.stand_ins import with_stand_ins
 from tourney.analysis.statespace.budget import KEPT_BYTES, MOST_TRACING, Budget, stretch
 from tourney.analysis.statespace.explorer import Explorer
 from tourney.analysis.statespace.like_teammates import has_like_teammates, team_averages
-from tourney.analysis.statespace.loop_nesting import NestingExplorer
 from tourney.analysis.statespace.markov import TAIL, chances_of_avoiding, lengths, visits
 from tourney.analysis.statespace.plans import BoutPlan
 from tourney.analysis.statespace.refusals import EXACT_ODDS, explored, planning, refusing
-from tourney.analysis.statespace.rows import SOURCE, cells_of, observe
-from tourney.analysis.statespace.segment_sharing import stepper_for
-from tourney.analysis.statespace.splitting import Splitter
-from tourney.analysis.statespace.tallying import has_sure_mean
+from tourney.analysis.statespace.sharing.loop_nesting import NestingExplorer
+from tourney.analysis.statespace.sharing.segment_sharing import stepper_for
+from tourney.analysis.statespace.steps.rows import SOURCE, cells_of, observe
+from tourney.analysis.statespace.steps.splitting import Splitter
+from tourney.analysis.statespace.steps.tallying import has_sure_mean
 from tourney.engine.columns.batch import OUT, Batch, join
 from tourney.engine.columns.numbers import Column
 from tourney.engine.dataflow.liveness import Liveness

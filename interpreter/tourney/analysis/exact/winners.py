@@ -15,7 +15,7 @@ from tourney.analysis.exact.cross_check import Chance, cross_check
 from tourney.analysis.exact.plain_sample import PlainBouts, Sample
 from tourney.analysis.statespace.budget import WORK, Budget, stretch
 from tourney.analysis.statespace.refusals import if_it_fits
-from tourney.analysis.statespace.rows import cells_of, observe
+from tourney.analysis.statespace.steps.rows import cells_of, observe
 from tourney.engine.columns.batch import ROW
 from tourney.engine.columns.grouping import classes
 from tourney.engine.columns.numbers import Column

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from tourney.analysis.solve.barring import decision_labels
+from tourney.analysis.solve.phase.barring import decision_labels
 from tourney.engine.expressions.value_codec import ValueCodec
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Action, Cases, Decision, Group, Step

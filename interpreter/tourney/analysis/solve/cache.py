@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from tourney.analysis.solve.explorer import GameExplorer
-from tourney.analysis.solve.phases import Phase, game_plan
+from tourney.analysis.solve.phase.phases import Phase, game_plan
 from tourney.analysis.solve.playbook import Playbook, Solved
 from tourney.analysis.solve.solution import check_duel
 from tourney.analysis.solve.values import StateGraph

@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.analysis.solve.branching import Brancher
-from tourney.analysis.solve.like_trees import tree_digests
-from tourney.analysis.solve.phases import GamePlan, Phase
-from tourney.analysis.solve.refusals import too_long
-from tourney.analysis.solve.tree_builder import NoLastTurn, grow, grow_remembered
-from tourney.analysis.solve.trees import Tree
+from tourney.analysis.solve.phase.branching import Brancher
+from tourney.analysis.solve.phase.like_trees import tree_digests
+from tourney.analysis.solve.phase.phases import GamePlan, Phase
+from tourney.analysis.solve.phase.refusals import too_long
+from tourney.analysis.solve.phase.tree_builder import NoLastTurn, grow, grow_remembered
+from tourney.analysis.solve.phase.trees import Tree
 from tourney.analysis.statespace.budget import (
     BATCH_BYTES,
     WORK,
@@ -28,10 +28,10 @@ from tourney.analysis.statespace.budget import (
     size_of,
 )
 from tourney.analysis.statespace.explorer import Explorer
-from tourney.analysis.statespace.rows import SOURCE, cells_of, fingerprints
-from tourney.analysis.statespace.segment_sharing import segment_ends, stepper_for
-from tourney.analysis.statespace.segments import Segment
-from tourney.analysis.statespace.stepping import TooManyStates
+from tourney.analysis.statespace.sharing.segment_sharing import segment_ends, stepper_for
+from tourney.analysis.statespace.sharing.segments import Segment
+from tourney.analysis.statespace.steps.rows import SOURCE, cells_of, fingerprints
+from tourney.analysis.statespace.steps.stepping import TooManyStates
 from tourney.engine.columns.batch import Batch, join
 from tourney.engine.columns.grouping import TooManyRows, paired
 from tourney.engine.columns.numbers import Column

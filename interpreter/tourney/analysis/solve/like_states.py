@@ -12,7 +12,7 @@ from hashlib import blake2b
 import numpy as np
 
 from tourney.analysis.solve.explorer import Subgame
-from tourney.analysis.solve.trees import Tree
+from tourney.analysis.solve.phase.trees import Tree
 from tourney.analysis.statespace.markov import Edges
 from tourney.engine.columns.numbers import Column
 from tourney.engine.drivers.sampling import mix

@@ -10,13 +10,13 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 
 from tourney.analysis.exact.plain_sample import ABANDONED
-from tourney.analysis.solve.branching import open_options, places_among, usual_pick
 from tourney.analysis.solve.explorer import GameExplorer
-from tourney.analysis.solve.games import Pair
-from tourney.analysis.solve.infosets import infoset_keys
-from tourney.analysis.solve.phases import GamePlan, Observation, Phase
-from tourney.analysis.solve.trees import Side
-from tourney.analysis.statespace.rows import fingerprints, observe
+from tourney.analysis.solve.phase.branching import open_options, places_among, usual_pick
+from tourney.analysis.solve.phase.games import Pair
+from tourney.analysis.solve.phase.infosets import infoset_keys
+from tourney.analysis.solve.phase.phases import GamePlan, Observation, Phase
+from tourney.analysis.solve.phase.trees import Side
+from tourney.analysis.statespace.steps.rows import fingerprints, observe
 from tourney.engine.columns.batch import NO, Batch, anyone, by_row
 from tourney.engine.columns.numbers import Column
 from tourney.engine.instructions.instruction import Instruction

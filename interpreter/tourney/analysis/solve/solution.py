@@ -15,7 +15,7 @@ from tourney.analysis.exact.claims import win_claims
 from tourney.analysis.exact.cross_check import Chance, cross_check, share
 from tourney.analysis.exact.plain_sample import PlainBouts, Sample
 from tourney.analysis.solve.explorer import GameExplorer
-from tourney.analysis.solve.phases import game_plan
+from tourney.analysis.solve.phase.phases import game_plan
 from tourney.analysis.solve.playbook import Playbook
 from tourney.analysis.solve.values import StateGraph, Valued
 from tourney.analysis.statespace.budget import WORK, Budget

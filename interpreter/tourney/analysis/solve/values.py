@@ -20,16 +20,16 @@ from functools import cached_property, partial
 import numpy as np
 
 from tourney import parallel, progress
-from tourney.analysis.solve import games
 from tourney.analysis.solve.explorer import GameExplorer, Subgame
-from tourney.analysis.solve.games import Pair
 from tourney.analysis.solve.layers import Layer, layers
 from tourney.analysis.solve.like_states import like_states
-from tourney.analysis.solve.linear_program import SolverFailed
-from tourney.analysis.solve.trees import Tree
+from tourney.analysis.solve.phase import games
+from tourney.analysis.solve.phase.games import Pair
+from tourney.analysis.solve.phase.linear_program import SolverFailed
+from tourney.analysis.solve.phase.trees import Tree
 from tourney.analysis.statespace.markov import Edges, Unsolved, visits
 from tourney.analysis.statespace.refusals import BEST_PLAY
-from tourney.analysis.statespace.rows import SOURCE, cells_of
+from tourney.analysis.statespace.steps.rows import SOURCE, cells_of
 from tourney.engine.columns.batch import join
 from tourney.engine.columns.numbers import Column
 from tourney.model.expressions import VICTOR

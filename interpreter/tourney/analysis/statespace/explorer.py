@@ -15,8 +15,8 @@ import numpy as np
 from tourney.analysis.statespace.budget import BATCH_BYTES, OverBudget, size_of
 from tourney.analysis.statespace.like_teammates import in_order
 from tourney.analysis.statespace.markov import Edges, visits
-from tourney.analysis.statespace.rows import SOURCE, cells_of, fingerprints, weights
-from tourney.analysis.statespace.stepping import Live, Stepper, TooManyStates
+from tourney.analysis.statespace.steps.rows import SOURCE, cells_of, fingerprints, weights
+from tourney.analysis.statespace.steps.stepping import Live, Stepper, TooManyStates
 from tourney.engine.columns.batch import REPETITIONS, Batch, join
 from tourney.engine.columns.grouping import TooManyRows, classes
 from tourney.engine.columns.numbers import Column

@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 from tourney.analysis.statespace.budget import TRACING
-from tourney.analysis.statespace.segments import Segment, segment_of
+from tourney.analysis.statespace.sharing.segments import Segment, segment_of
 from tourney.engine.dataflow.idle_decisions import is_settled
 from tourney.engine.dataflow.liveness import Liveness
 from tourney.engine.dataflow.transfer_functions import columns

@@ -13,8 +13,8 @@ import numpy as np
 from tourney.analysis.statespace.budget import OverBudget
 from tourney.analysis.statespace.explorer import Explorer
 from tourney.analysis.statespace.markov import Unsolved
-from tourney.analysis.statespace.rows import observe
-from tourney.analysis.statespace.stepping import TooManyStates, UnevenLoop
+from tourney.analysis.statespace.steps.rows import observe
+from tourney.analysis.statespace.steps.stepping import TooManyStates, UnevenLoop
 from tourney.engine.columns.batch import Batch
 from tourney.engine.columns.grouping import TooManyRows, classes
 from tourney.engine.dataflow.transfer_functions import columns

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from tourney import limits
-from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.engine.tournament.placings import BriefOutcome, Placings, StageResult, overall
 from tourney.engine.tournament.records import Outcome
 from tourney.engine.tournament.runner import Playing, StageRunner

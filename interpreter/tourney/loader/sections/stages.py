@@ -4,8 +4,8 @@ import re
 from fractions import Fraction
 
 from tourney import limits
-from tourney.engine.tournament import single_bout
-from tourney.engine.tournament.formats import FORMATS, NAMED
+from tourney.engine.tournament.formats import single_bout
+from tourney.engine.tournament.formats.registry import FORMATS, NAMED
 from tourney.engine.tournament.runner import Format
 from tourney.loader.blocks import Block
 from tourney.loader.expressions.binder import settled

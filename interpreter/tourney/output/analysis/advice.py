@@ -13,7 +13,7 @@ from tourney.spelling import series
 
 if TYPE_CHECKING:
     from tourney.analysis.compare.worth import Worth
-    from tourney.analysis.solve.option_use import BestUse
+    from tourney.analysis.solve.reports.option_use import BestUse
 
 _NAMED = 5
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tourney.analysis.chances.figures import Measured, is_chance
-from tourney.analysis.check.run_example import ExampleRun
+from tourney.analysis.check.examples.run_example import ExampleRun
 from tourney.output.document import Block, Cell, Grid, Paragraph, Piece, Style
 from tourney.spelling import counted
 

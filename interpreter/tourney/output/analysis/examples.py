@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tourney.analysis.check.testing import Tested
+from tourney.analysis.check.examples.testing import Tested
 from tourney.output.analysis.chances import chances_table, methods
 from tourney.output.bout.account import account
 from tourney.output.document import Block, Gap, InText, Paragraph, Piece, Style, Verbatim, note

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from tourney.analysis.solve.advice import Advice
-from tourney.analysis.solve.situations import SO_FAR, Facts, Order
+from tourney.analysis.solve.reports.advice import Advice
+from tourney.analysis.solve.reports.situations import SO_FAR, Facts, Order
+from tourney.analysis.solve.reports.strategy import Balance, Habit, Strategy
 from tourney.analysis.solve.solution import Solution, tidy_share
-from tourney.analysis.solve.strategy import Balance, Habit, Strategy
 from tourney.model.values import Value, show
 from tourney.output.document import (
     Bar,

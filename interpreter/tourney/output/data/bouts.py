@@ -8,7 +8,7 @@ from tourney.engine.referee.arena import Leg, Seat
 from tourney.engine.referee.bouts import Referee, legs_of, success_of
 from tourney.engine.referee.contest import BoutRecord, TournamentRecord
 from tourney.engine.referee.field import Refusal
-from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.engine.tournament.records import Bout, Fixture, StageRecord, Standing
 from tourney.engine.tournament.series import Series, series_in, taken_by
 from tourney.model.entrants import Entrant

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tourney.analysis.check.testing import Tested
+from tourney.analysis.check.examples.testing import Tested
 from tourney.output.analysis.chances import chance_data
 from tourney.output.data.problems import problem_data
 

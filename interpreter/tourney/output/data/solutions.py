@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from tourney.analysis.solve.advice import Advice
+from tourney.analysis.solve.reports.advice import Advice
+from tourney.analysis.solve.reports.strategy import Balance, Strategy
 from tourney.analysis.solve.solution import Solution, tidy_share
-from tourney.analysis.solve.strategy import Balance, Strategy
 from tourney.output.data.bouts import Data, entrant_data, plain_values, setting
 
 

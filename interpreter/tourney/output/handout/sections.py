@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.model.expressions import Apply, Conditional, Const, Expr, Named
 from tourney.model.keys import BuiltIn
 from tourney.model.ruleset import POINTS, Counter, Formula, Requirement, Ruleset

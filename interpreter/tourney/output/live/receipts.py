@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.model.orders import told
 from tourney.output.words import spaced, titled
 from tourney.play.entries.answers import Answer, Go, Undo

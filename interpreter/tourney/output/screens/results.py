@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from tourney.engine.tournament.knockout import left_at_end, round_title
+from tourney.engine.tournament.formats.knockout import left_at_end, round_title
 from tourney.output.bout.account import account
 from tourney.output.data.bouts import Data
 from tourney.output.document import (

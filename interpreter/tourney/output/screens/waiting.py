@@ -9,8 +9,8 @@ nobody is told whom they meet next in that.
 
 from collections.abc import Iterable
 
-from tourney.engine.tournament.formats import FORMATS
-from tourney.engine.tournament.knockout import left_at_end
+from tourney.engine.tournament.formats.knockout import left_at_end
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.engine.tournament.records import Decided, Match, StageRecord, Standing
 from tourney.engine.tournament.wording import ordinal
 from tourney.model.stages import Stage

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from tourney.engine.referee.bouts import Referee, legs_of
-from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.engine.tournament.records import (
     Bout,
     BracketRound,

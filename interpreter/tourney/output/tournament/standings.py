@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.engine.tournament.records import Score, StageRecord, Standing
 from tourney.engine.tournament.wording import spoken
 from tourney.model.stages import DRAWS, LAST_HOLDER, Measure

@@ -6,7 +6,7 @@ from itertools import chain, groupby
 
 from tourney.engine.referee.bouts import Referee, legs_of
 from tourney.engine.referee.contest import BoutRecord, TournamentRecord
-from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.engine.tournament.records import Bout, Fixture, StageRecord
 from tourney.engine.tournament.series import series_in
 from tourney.model.events import Event

@@ -7,9 +7,9 @@ The bout is solved once. Each hint then collects what the contestant knows, such
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tourney.analysis.solve import advice
-from tourney.analysis.solve.phases import Observation, Phase
-from tourney.analysis.solve.situations import is_common, person
+from tourney.analysis.solve.phase.phases import Observation, Phase
+from tourney.analysis.solve.reports import advice
+from tourney.analysis.solve.reports.situations import is_common, person
 from tourney.analysis.solve.solution import Solution, solve
 from tourney.engine.columns.batch import Batch
 from tourney.engine.instructions.instruction import Asking, Instruction

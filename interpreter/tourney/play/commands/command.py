@@ -18,7 +18,7 @@ from dataclasses import dataclass, field, fields, replace
 from enum import Enum, StrEnum
 from typing import Any, ClassVar, NamedTuple, Self
 
-from tourney.engine.tournament.single_bout import is_single_bout
+from tourney.engine.tournament.formats.single_bout import is_single_bout
 from tourney.model.ruleset import Ruleset
 from tourney.play.commands.locator import Locator
 from tourney.play.entries.entry import Entry

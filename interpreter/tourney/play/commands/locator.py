@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from tourney.engine.referee.bouts import legs_of
+from tourney.engine.tournament.formats.single_bout import is_single_bout
 from tourney.engine.tournament.records import Bout, Fixture
-from tourney.engine.tournament.single_bout import is_single_bout
 from tourney.model.stages import Stage
 from tourney.play.entries.entry import END, Entry
 from tourney.play.replay.answer_driver import NeedsEntry

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from tourney.engine.referee.contest import check_names
 from tourney.engine.referee.festivals import as_entered
 from tourney.engine.referee.field import admit
-from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.model.entrants import Columns, Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import Kind

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from tourney.engine.tournament.single_bout import is_single_bout
+from tourney.engine.tournament.formats.single_bout import is_single_bout
 from tourney.model.ruleset import Ruleset
 from tourney.play.commands.command import Command, Form, FormGroup, PickList, Query, blank
 from tourney.play.commands.locator import AGAINST, Locator

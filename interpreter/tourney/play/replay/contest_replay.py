@@ -13,7 +13,7 @@ from functools import partial
 from tourney.engine.referee.bouts import Referee
 from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.tournament.conduct import conduct
-from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.engine.tournament.records import Bout, Fixture, Result
 from tourney.engine.tournament.rounds import play_out
 from tourney.engine.tournament.runner import StageRunner

@@ -6,7 +6,7 @@ from typing import Self
 
 from tourney.engine.referee.contest import Admission, competitors, eligible, lined_up
 from tourney.engine.referee.teams import side_name
-from tourney.engine.tournament.single_bout import is_single_bout
+from tourney.engine.tournament.formats.single_bout import is_single_bout
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.play.replay.live_machine import LiveMachine

@@ -6,7 +6,7 @@ from typing import Any
 
 from tourney.analysis.check.festivals import CheckedFestival, Loaded
 from tourney.analysis.solve.best import with_best
-from tourney.engine.tournament.single_bout import as_single_bout
+from tourney.engine.tournament.formats.single_bout import as_single_bout
 from tourney.loader.blocks import Block
 from tourney.loader.festivals import read_festival
 from tourney.loader.reading import read

@@ -14,8 +14,8 @@ from tourney.engine.drivers.orders import PENDING
 from tourney.engine.referee.bouts import success_of
 from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.referee.festivals import FestivalRecord
+from tourney.engine.tournament.formats.single_bout import is_single_bout
 from tourney.engine.tournament.records import Fixture
-from tourney.engine.tournament.single_bout import is_single_bout
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.ruleset import Ruleset

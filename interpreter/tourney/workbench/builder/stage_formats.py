@@ -4,7 +4,7 @@ An inherited setting that the new format cannot take is removed, and comes back 
 can. One that the GM wrote stays, and shows its own problem.
 """
 
-from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.workbench.builder.whole_rules import Whole
 
 

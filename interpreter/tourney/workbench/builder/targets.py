@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from tourney.engine.columns.faults import Fault
-from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.formats.registry import FORMATS
 from tourney.loader.blocks import Block
 from tourney.loader.expressions.scope import Role, Scope, Watcher
 from tourney.loader.ruleset import written_steps

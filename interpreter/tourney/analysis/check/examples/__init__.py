@@ -1,0 +1,1 @@
+"""Worked examples: reading them, running them, and making one from a bout."""

@@ -1,0 +1,1 @@
+"""Faults that show only when trial bouts are fought."""

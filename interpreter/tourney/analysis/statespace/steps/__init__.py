@@ -1,0 +1,1 @@
+"""Takes weighted rows through instructions: splits them at each roll, and merges like ones."""

@@ -1,0 +1,1 @@
+"""A module for each tournament format, and what some of them share. `registry.py` lists them."""
