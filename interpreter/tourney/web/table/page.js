@@ -11,10 +11,18 @@ import { drawShowOnPhone } from "./show.js";
 
 const SCREENS = { gm: [drawGM, drawDirecting, keepAnswers], player: [drawPlayer, drawChanges, keepAnswers, drawShowOnPhone], room: [drawRoom] };
 
+function trouble({ parts, down, refusal }) {
+  if (refusal) return refusal;
+  if (parts?.closed) {
+    const where = parts.host ? ` in ${parts.host.save}` : "";
+    return `The table is closed, and the game is saved${where}. This screen will go on when it is resumed.`;
+  }
+  return down ? "The table does not answer. This screen will go on as soon as it does." : "";
+}
+
 game.changed = () => {
-  const { parts, down, refusal } = game;
-  const closed = `The table is closed, and the game is saved${parts?.host ? ` in ${parts.host.save}` : ""}. This screen will go on when it is resumed.`;
-  write(byId("trouble"), refusal || (parts?.closed ? closed : down ? "The table does not answer. This screen will go on as soon as it does." : ""));
+  const { parts } = game;
+  write(byId("trouble"), trouble(game));
   byId("screen").hidden = !parts;
   if (!parts) return document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
   document.body.className = parts.viewer.role;

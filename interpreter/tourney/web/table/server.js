@@ -3,9 +3,10 @@
 import { post } from "../transport.js";
 import { replyIn } from "./replies.js";
 
-const BREATH = 300;
+// All in milliseconds.
+const SHORT_PAUSE = 300;
 const RETRY = 1000;
-const PATIENCE = 15000; // The server answers a watch sooner than this, even with no news.
+const TIMEOUT = 15000; // The server answers a watch sooner than this, even with no news.
 const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
 // `returned` is true for the first news after a gap, when there is no sense in dwelling on what was missed.
@@ -52,36 +53,62 @@ export async function act(action) {
   return reply;
 }
 
+// Long-polls for as long as the page is open, and calls `game.changed` after each reply.
 export async function watch() {
-  document.onvisibilitychange = ononline = () => ((game.returned = true), watching.abort());
+  document.onvisibilitychange = askAfresh;
+  window.ononline = askAfresh;
   for (;;) {
     // A browser has only a few connections to each server, so a hidden tab gives up its own.
-    while (document.hidden && game.parts) await pause(BREATH / 3);
-    const [own, key] = [(watching = new AbortController()), location.hash];
-    let late = false;
-    const timer = setTimeout(() => {
-      late = true;
-      own.abort();
-      // Whatever else went by this connection is lost too, and must not hold the buttons.
-      sending.abort();
-      sending = new AbortController();
-    }, PATIENCE);
-    const reply = await ask("watch", { have: Object.values(digests).join(" "), show: withShow }, own.signal);
-    clearTimeout(timer);
-    // If the GM has just replaced their own key, the new one is on its way.
-    if (reply.barred && game.parts) await pause(BREATH);
-    if (key !== location.hash || (own.signal.aborted && !late)) continue;
-    const news = reply.digests && (game.down || JSON.stringify(reply.digests) !== JSON.stringify(digests));
-    if (news) {
-      game.real = Object.fromEntries(Object.keys(reply.digests).map((name) => [name, name in reply.parts ? reply.parts[name] : game.real[name]]));
-      digests = reply.digests;
-    }
-    if (reply.barred) [game.real, digests] = [null, {}];
-    // Asking for everything is answered at once, and so shows at once that the table is back.
-    if (!reply.digests) digests = {};
-    Object.assign(game, { down: !reply.digests, refusal: reply.barred ? reply.refusal : "" });
+    while (document.hidden && game.parts) await pause(SHORT_PAUSE / 3);
+    const reply = await nextReply();
+    if (!reply) continue;
+    const hadNews = takeIn(reply);
     game.changed();
-    game.returned = !reply.digests;
-    if (!news) await pause(reply.digests ? BREATH : RETRY);
+    game.returned = game.down;
+    if (!hadNews) await pause(game.down ? RETRY : SHORT_PAUSE);
   }
+}
+
+function askAfresh() {
+  game.returned = true;
+  watching.abort();
+}
+
+// Gives null if the request was called off, or the page's key has changed meanwhile.
+async function nextReply() {
+  const request = new AbortController();
+  const key = location.hash;
+  let timedOut = false;
+  watching = request;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    request.abort();
+    // Whatever else went by this connection is lost too, and must not hold the buttons.
+    sending.abort();
+    sending = new AbortController();
+  }, TIMEOUT);
+  const reply = await ask("watch", { have: Object.values(digests).join(" "), show: withShow }, request.signal);
+  clearTimeout(timer);
+  // If the GM has just replaced their own key, the new one is on its way.
+  if (reply.barred && game.parts) await pause(SHORT_PAUSE);
+  const calledOff = request.signal.aborted && !timedOut;
+  return calledOff || key !== location.hash ? null : reply;
+}
+
+// A reply has the digest of every part, and only those parts that this page lacks. Gives whether it held any news.
+function takeIn(reply) {
+  const wasDown = game.down;
+  game.down = !reply.digests;
+  game.refusal = reply.barred ? reply.refusal : "";
+  if (reply.barred) game.real = null;
+  if (game.down) {
+    // Asking for everything is answered at once, and so shows at once that the table is back.
+    digests = {};
+    return false;
+  }
+  if (!wasDown && JSON.stringify(reply.digests) === JSON.stringify(digests)) return false;
+  const latest = { ...game.real, ...reply.parts };
+  game.real = Object.fromEntries(Object.keys(reply.digests).map((name) => [name, latest[name]]));
+  digests = reply.digests;
+  return true;
 }
