@@ -18,7 +18,6 @@ import tempfile
 import time
 from importlib.util import find_spec
 from pathlib import Path
-from random import Random
 from statistics import mean, median
 from typing import NamedTuple
 
@@ -396,75 +395,24 @@ def workbench():
     return ()
 
 
-NOTING = """{
-  // When the first news arrived since `news` was cleared, and when it had been drawn.
-  const real = fetch;
-  window.fetch = async (address, ...rest) => {
-    const response = await real(address, ...rest), read = response.json.bind(response);
-    response.json = async () => {
-      const reply = await read();
-      const arrived = Date.now(), note = () => (window.news ??= [arrived, Date.now()]);
-      if (Object.keys(reply.parts ?? {}).length) setTimeout(note);
-      return reply;
-    };
-    return response;
-  };
-  addEventListener("submit", () => (window.tapped = Date.now()), true);
-}"""
+def versions():
+    return list(filter(None, [sys.executable, os.environ.get("TOURNEY_OTHER")]))
 
 
-def catch_up(server, pages):
-    """Hurries the room to the end of its telling, so that the next news is that of a tap."""
-    while server.screen(server.key).get("room", {}).get("hurry", {}).get("behind"):
-        server.post("act", server.key, action={"form": "hurry the room"})
-    time.sleep(0.6)
-    for page in pages:
-        page.evaluate("window.news = null")
+def table():
+    """From a tap to the screens that it changes, by turns with any other version."""
+    if has_a_browser():
+        from support.benchmark_table import time_taps
 
-
-def table(taps=100):
-    """From a tap to its first beat, on the last screen to get it: 12 phones, the GM, the room."""
-    if not has_a_browser():
-        return ()
-    from support.browser import chromium
-    from support.table_server import LAPTOP, PHONE, TELEVISION, served, tap_an_answer
-
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        roster, random = Path(folder, "knights.csv"), Random(1)
-        roster.write_text("name,player\n" + "".join(f"Ser {n},P{n}\n" for n in range(12)))
-        game = "joust", "--roster", roster, "--fill", 32, "--seed", 1, "--set", "foul_limit=1000"
-        with served(Path(folder, "night.save"), *game) as server:
-            pages, waits = [], {}
-            for name, link in server.links().items():
-                size = {"gm": LAPTOP, "room": TELEVISION}.get(name, PHONE)
-                pages.append(page := browser.new_context(**size).new_page())
-                page.add_init_script(NOTING)
-                page.goto(link)
-                page.wait_for_selector("#screen")
-            while sum(map(len, waits.values())) < taps:
-                catch_up(server, pages)
-                if tap_an_answer(phone := random.choice(pages[1:-1]), random):
-                    time.sleep(1)
-                    tapped = phone.evaluate("tapped")
-                    news = [each for page in pages if (each := page.evaluate("window.news"))]
-                    arrived, drawn = zip(*news, strict=True)
-                    changed = "all 14 screens" if len(news) == len(pages) else "one bout's screens"
-                    waits.setdefault(changed, []).append(
-                        (max(arrived) - tapped, max(drawn) - tapped)
-                    )
-    for changed, own in waits.items():
-        for what, times in zip(("arrived", "drawn"), zip(*own, strict=True), strict=True):
-            waited = f"median {median(times) / 1000:.2f} s, slowest {max(times) / 1000:.2f} s"
-            print(f"{len(own)} taps that change {changed}, {what}: {waited}")
+        time_taps(versions())
     return ()
 
 
 def taps():
     """The server's CPU time for a tap at a table of 14 screens, by turns with any other version."""
     script = Path(__file__).parent / "support" / "benchmark_taps.py"
-    pythons = list(filter(None, [sys.executable, os.environ.get("TOURNEY_OTHER")]))
     turns = [
-        [json.loads(subprocess.check_output([python, script])) for python in pythons]
+        [json.loads(subprocess.check_output([python, script])) for python in versions()]
         for _ in range(3)
     ]
     for name, figure in {"median": median, "mean": mean, "slowest": max}.items():

@@ -61,16 +61,16 @@ def start(*arguments, stdout=subprocess.PIPE, command=COMMAND, **environment):
     )
 
 
-def start_server(*arguments):
+def start_server(*arguments, python=sys.executable):
     """Starts a server that `terminate` shuts down cleanly.
 
     On Windows, `terminate` would kill it. There it removes a folder instead, and the server sends
     itself SIGTERM once that folder has gone.
     """
     if sys.platform != "win32":
-        return start(*arguments)
+        return start(*arguments, command=[python, "-m", "tourney"])
     watched = tempfile.mkdtemp()
-    server = start(*arguments, command=[sys.executable, "-c", _UNTIL_REMOVED, watched])
+    server = start(*arguments, command=[python, "-c", _UNTIL_REMOVED, watched])
     server.terminate = partial(os.rmdir, watched)
     return server
 

@@ -1,6 +1,7 @@
 """A real `tourney play --web`, and what people do on its screens."""
 
 import json
+import sys
 from contextlib import contextmanager
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -26,14 +27,16 @@ OVERHEARING = """{
 
 
 class Served(Server):
-    def __init__(self, save):
-        self.save, self.server = save, None
+    def __init__(self, save, python=sys.executable):
+        self.save, self.python, self.server = save, python, None
 
     def start(self, *arguments):
         """Starts a new game, or resumes the saved one if there are no arguments."""
         game = (*arguments, "--save", self.save) if arguments else ("--resume", self.save)
         port = ("--port", 0) if arguments else ()
-        self.server = start_server("play", *game, "--web", "--no-browser", *port)
+        self.server = start_server(
+            "play", *game, "--web", "--no-browser", *port, python=self.python
+        )
         line = self.server.stdout.readline().decode()
         assert line, self.server.communicate()[1].decode()
         self.link = line.split()[-1]
@@ -75,8 +78,8 @@ class Served(Server):
 
 
 @contextmanager
-def served(save, *arguments):
-    (table := Served(save)).start(*arguments)
+def served(save, *arguments, python=sys.executable):
+    (table := Served(save, python)).start(*arguments)
     try:
         yield table
     finally:
