@@ -10,8 +10,10 @@ import pytest
 from tourney.loader.reading import read
 from tourney.loader.source.files import source_of
 from tourney.model import list_actions
+from tourney.model.actions import Action, RollOrChoice
 from tourney.model.expressions import Expr, Iteration, Run
-from tourney.model.steps import Action, Group, Offer, RollOrChoice, Step
+from tourney.model.offers import Offer
+from tourney.model.steps import Group, Step
 from tourney.output.handout.bout.actions import clause
 from tourney.output.handout.bout.steps import told
 from tourney.output.handout.expressions.prose import Prose

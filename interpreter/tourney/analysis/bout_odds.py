@@ -13,9 +13,10 @@ from tourney.engine.instructions.effects import Assumptions
 from tourney.engine.referee.contest import competitors, lined_up
 from tourney.engine.referee.teams import PARTY, side_name
 from tourney.engine.runtime.machine import Machine
+from tourney.model.actions import Marking, RollOrChoice
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Cases, Group, Marking, RollOrChoice, Step, walk
+from tourney.model.steps import Cases, Group, Step, walk
 
 Shares = Mapping[str, float]
 Lineup = Sequence[Entrant]

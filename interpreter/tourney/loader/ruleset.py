@@ -37,12 +37,13 @@ from tourney.loader.steps.procedures import Procedures
 from tourney.loader.steps.secrets import hide_packs
 from tourney.loader.steps.steps import StepReader
 from tourney.loader.steps.verbs import changed_names, every_block, given_names
+from tourney.model.actions import Decision, Roll
 from tourney.model.entrants import Columns
 from tourney.model.expressions import TACTIC, Across, Expr, Party, Preference, Read
 from tourney.model.fields import Field
 from tourney.model.ruleset import POINTS, Requirement, Ruleset, Tactic, Teams
 from tourney.model.ruleset import Counter as CounterRule
-from tourney.model.steps import Decision, Roll, Rule, Step, walk
+from tourney.model.steps import Rule, Step, walk
 from tourney.model.tables import DICE, RANKING, YES_NO
 from tourney.model.values import Range
 from tourney.problems import Place, TourneyError, error, warning

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tourney import limits
+from tourney.model.actions import Decision
 from tourney.model.fields import Field
 from tourney.model.orders import ORDERS
-from tourney.model.steps import Decision
 from tourney.model.values import Value
 from tourney.problems import Place, error
 

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Literal, NamedTuple
 
-from tourney.model.steps import EndingKind
+from tourney.model.actions import EndingKind
 from tourney.model.values import Value
 from tourney.syntax.frozen import frozen
 

@@ -8,8 +8,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from tourney import limits
+from tourney.model.actions import Decision
 from tourney.model.dice import as_dice
-from tourney.model.steps import Decision, Entries, Placing, Step
+from tourney.model.offers import Entries, Placing
+from tourney.model.steps import Step
 from tourney.model.tables import Menu
 from tourney.model.typed_choices import Unreadable, is_several, menu_of, read_way, vocabularies_of
 from tourney.model.values import Kind, as_number, show

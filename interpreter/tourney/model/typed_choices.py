@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from tourney.model.actions import Decision
 from tourney.model.lists import spellings_of
-from tourney.model.steps import Decision, Entries, Offer, Parts
+from tourney.model.offers import Entries, Offer, Parts
 from tourney.model.tables import Menu
 from tourney.model.values import EMPTY_WORDS, Kind, as_number, show
 from tourney.spelling import fold, series

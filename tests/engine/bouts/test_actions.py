@@ -15,10 +15,10 @@ from tourney.engine.instructions.compiling import compile_action
 from tourney.engine.instructions.effects import Effect
 from tourney.engine.instructions.instruction import Instruction
 from tourney.loader.steps.verbs import VERBS
+from tourney.model.actions import Action, RollOrChoice
 from tourney.model.events import AmountAdded, ValueGiven
 from tourney.model.keys import PoolOf, Unset
 from tourney.model.list_actions import ListChange
-from tourney.model.steps import Action, RollOrChoice
 from tourney.model.tables import NUMBER
 from tourney.model.values import KINDS, Kind
 from tourney.output.bout.account import account

@@ -9,9 +9,10 @@ from tourney.analysis.compare.changes import Part
 from tourney.analysis.compare.unpicked import ChangeTrial
 from tourney.analysis.exact.pairings import names_read
 from tourney.engine.instructions.effects import Assumptions
+from tourney.model.actions import Saying
 from tourney.model.expressions import Const
 from tourney.model.ruleset import POINTS
-from tourney.model.steps import Group, Rule, Saying, Step, walk
+from tourney.model.steps import Group, Rule, Step, walk
 from tourney.spelling import fold
 
 

@@ -9,8 +9,10 @@ from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.compare.changes import RuleChanges
 from tourney.analysis.compare.figures import Playtest
 from tourney.analysis.compare.usage import BOUTS, BoutUsage, DecisionOption, listed_in, slots_of
+from tourney.model.actions import Decision, Plan
 from tourney.model.expressions import Const
-from tourney.model.steps import Decision, Parts, Plan, Step, walk
+from tourney.model.offers import Parts
+from tourney.model.steps import Step, walk
 from tourney.model.values import Kind, typed
 from tourney.problems import TourneyError
 from tourney.spelling import fold

@@ -21,9 +21,11 @@ from tourney.engine.instructions.instruction import Fire, Instruction
 from tourney.engine.instructions.questions import Question
 from tourney.engine.runtime.machine import Machine
 from tourney.engine.runtime.program import compile_bout
+from tourney.model.actions import Decision
 from tourney.model.expressions import Const
+from tourney.model.offers import Offer, Parts, Placing
 from tourney.model.ruleset import POINTS, Ruleset
-from tourney.model.steps import Decision, Offer, Parts, Placing, Step
+from tourney.model.steps import Step
 from tourney.model.tables import Menu, Type
 from tourney.model.values import Kind, typed
 

@@ -32,9 +32,11 @@ from tourney.loader.blocks import Block
 from tourney.loader.reading import read
 from tourney.loader.source.files import Source
 from tourney.loader.survey.reading import node_of
+from tourney.model.actions import RANDOM
 from tourney.model.expressions import Const
+from tourney.model.offers import Entries, Parts
 from tourney.model.ruleset import POINTS
-from tourney.model.steps import RANDOM, Entries, Parts, Step
+from tourney.model.steps import Step
 from tourney.model.values import Kind
 from tourney.problems import Place, TourneyError, error
 from tourney.spelling import fold

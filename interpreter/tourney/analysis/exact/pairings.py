@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tourney.engine.dataflow.liveness import declared, values_read
 from tourney.engine.instructions.effects import Effect
+from tourney.model.actions import RANDOM
 from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import RANDOM
 from tourney.problems import Place, error
 
 MOST_ENTRANTS = 64

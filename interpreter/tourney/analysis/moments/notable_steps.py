@@ -17,10 +17,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tourney.analysis.moments.trial_bouts import TrialBouts, main_loop
+from tourney.model.actions import RollOrChoice, present
 from tourney.model.expressions import Logic, natural, pool_of
 from tourney.model.list_actions import Draw
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import RollOrChoice, Step, present, walk
+from tourney.model.steps import Step, walk
 
 _RARE = 1 / 15
 """Of the times that it could be taken."""

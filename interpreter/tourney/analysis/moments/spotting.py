@@ -17,6 +17,7 @@ from tourney.analysis.moments.extreme_rolls import extreme
 from tourney.analysis.moments.lore import lore_of
 from tourney.analysis.moments.notable_steps import ends_a_part
 from tourney.analysis.moments.tides import Contestant, Tide
+from tourney.model.actions import exclamation
 from tourney.model.events import (
     DiceRolled,
     EndingTaken,
@@ -26,7 +27,7 @@ from tourney.model.events import (
 )
 from tourney.model.expressions import natural
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import THE_END, Step, exclamation
+from tourney.model.steps import THE_END, Step
 
 _MOST_REPEATS = 2
 """What one contestant does more often than this in a bout is not rare for them."""

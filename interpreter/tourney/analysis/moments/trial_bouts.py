@@ -24,10 +24,11 @@ from tourney.engine.referee.field import generate, usual_size
 from tourney.engine.referee.teams import seat_sides
 from tourney.engine.runtime.machine import Machine
 from tourney.engine.runtime.program import compile_bout
+from tourney.model.actions import RANDOM
 from tourney.model.entrants import Entrant
 from tourney.model.expressions import VICTOR
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import RANDOM, Group, Step, walk
+from tourney.model.steps import Group, Step, walk
 from tourney.model.tables import NUMBER
 from tourney.problems import TourneyError
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from tourney.analysis.solve.phase.barring import decision_labels
 from tourney.engine.expressions.value_codec import ValueCodec
+from tourney.model.actions import Action, Decision
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Action, Cases, Decision, Group, Step
+from tourney.model.steps import Cases, Group, Step
 from tourney.problems import Place, error
 from tourney.spelling import fold, suggest
 

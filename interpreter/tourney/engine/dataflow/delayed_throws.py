@@ -37,7 +37,8 @@ from tourney.engine.runtime.program import Program, linked
 from tourney.model.expressions import Conditional, Const, Expr, Read
 from tourney.model.keys import without_mark
 from tourney.model.lists import Nth, Script
-from tourney.model.steps import Group, Parts, taken_by_others
+from tourney.model.offers import Parts
+from tourney.model.steps import Group, taken_by_others
 
 _MOST_TURNS = 20
 

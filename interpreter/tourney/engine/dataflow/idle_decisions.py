@@ -20,9 +20,11 @@ from tourney.engine.instructions.probes import hazards
 from tourney.engine.passes import Pass
 from tourney.engine.runtime.lifetimes import made_by
 from tourney.engine.runtime.program import Program, linked
+from tourney.model.actions import Decision, Plan
 from tourney.model.expressions import Conditional, Const, Expr, natural, pool_of
+from tourney.model.offers import Numbers, Placing
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Decision, Numbers, Placing, Plan, Rule, Step, taken_by_others, walk
+from tourney.model.steps import Rule, Step, taken_by_others, walk
 from tourney.model.tables import YES_NO, Menu
 
 _FEW_OPTIONS = 4

@@ -21,6 +21,7 @@ from tourney.engine.columns.batch import Batch
 from tourney.engine.columns.faults import Fault
 from tourney.engine.expressions.evaluator import Evaluator, is_constant
 from tourney.engine.expressions.value_codec import ValueCodec
+from tourney.model.actions import Action, Decision, RollOrChoice, Saying, SetValue, Swap, present
 from tourney.model.expressions import (
     SINGLING_OUT,
     Across,
@@ -35,21 +36,9 @@ from tourney.model.expressions import (
 )
 from tourney.model.list_actions import AddToList, Draw, TakeOut
 from tourney.model.lists import Copies, EachEntry, ListOf, Nth
+from tourney.model.offers import Entries
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import (
-    Action,
-    Decision,
-    Entries,
-    Group,
-    RollOrChoice,
-    Saying,
-    SetValue,
-    Step,
-    Swap,
-    present,
-    taken_by_others,
-    walk,
-)
+from tourney.model.steps import Group, Step, taken_by_others, walk
 from tourney.model.tables import Type
 from tourney.model.values import Kind
 from tourney.spelling import fold

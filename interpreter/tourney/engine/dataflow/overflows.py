@@ -27,6 +27,7 @@ from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.instruction import Instruction
 from tourney.engine.instructions.lists import ChangeList
 from tourney.engine.instructions.probes import EVERY_SEAT, Probe
+from tourney.model.actions import Action, AddToValue, present
 from tourney.model.expressions import (
     Across,
     Apply,
@@ -42,7 +43,7 @@ from tourney.model.list_actions import AddToList
 from tourney.model.lists import Copies, EachEntry, ListOf, Shifted
 from tourney.model.modifiers import MODIFIERS
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Action, AddToValue, present, walk
+from tourney.model.steps import walk
 from tourney.model.tables import NUMBER
 from tourney.model.values import Kind
 

@@ -24,6 +24,7 @@ from tourney.engine.instructions.probes import (
     Seats,
     Summary,
 )
+from tourney.model.actions import present
 from tourney.model.expressions import (
     NEIGHBOURS,
     SINGLING_OUT,
@@ -36,7 +37,6 @@ from tourney.model.expressions import (
     Who,
 )
 from tourney.model.lists import EachEntry
-from tourney.model.steps import present
 
 Seen = tuple[Probe, Seats]
 Piece = tuple[Probe, Seats, Seats]

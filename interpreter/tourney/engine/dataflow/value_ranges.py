@@ -36,23 +36,25 @@ from tourney.engine.dataflow.intervals import (
 )
 from tourney.engine.expressions.value_codec import ValueCodec
 from tourney.model import expressions as e
-from tourney.model import steps as s
+from tourney.model.actions import Action, AddToValue, Decision, Roll, SetValue, Swap, present
 from tourney.model.keys import BuiltIn, ListOfLoop, LotOf, PlaceInLine
 from tourney.model.list_actions import AddToList, Draw, ListChange
 from tourney.model.lists import ListOf
+from tourney.model.offers import Entries, Numbers, Offer, Placing
 from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.tables import Type
 from tourney.model.values import Kind
 
 _MOST_CHANGES = 4
 """An interval that has grown this often is taken to grow without end."""
 
-Path = tuple[s.Rule, ...]
+Path = tuple[Rule, ...]
 """A step, after all the rules around it."""
 
 
 class Addition(NamedTuple):
-    action: s.AddToValue | AddToList | s.SetValue
+    action: AddToValue | AddToList | SetValue
     path: Path
     name: str
     who: e.Expr | None
@@ -60,7 +62,7 @@ class Addition(NamedTuple):
     @property
     def is_passed(self) -> bool:
         """Whether it can carry an amount from one seat to another. A `set` may read `foe.x`."""
-        return bool(self.who) or isinstance(self.action, s.SetValue)
+        return bool(self.who) or isinstance(self.action, SetValue)
 
 
 class ValueRanges:
@@ -76,7 +78,7 @@ class ValueRanges:
         self._known: dict[str, Interval] = {}
         self._readers = defaultdict[str, set[str]](set)
         self._working_on = ""
-        loops = [rule.name for rule in rules.every_rule() if isinstance(rule, s.Group)]
+        loops = [rule.name for rule in rules.every_rule() if isinstance(rule, Group)]
         self._counts = {*loops, *map(e.own_count, loops)}
         self._visit((*rules.bout, *rules.afterwards), ())
         self._settle()
@@ -116,15 +118,15 @@ class ValueRanges:
     def amount(self, addition: Addition) -> Interval:
         """What reaches one holder each time that the step is taken."""
         action, bound = addition.action, self.bound
-        if isinstance(action, s.SetValue):
+        if isinstance(action, SetValue):
             bound = Bounder(partial(self._apart_from, action.name), self.seats)
         value = action.entries if isinstance(action, AddToList) else action.value
         return bound(value).summed(self._senders(addition))
 
-    def _visit(self, rules: Iterable[s.Rule], around: Path) -> None:
+    def _visit(self, rules: Iterable[Rule], around: Path) -> None:
         for rule in rules:
             path = (*around, rule)
-            if isinstance(rule, s.Group):
+            if isinstance(rule, Group):
                 if rule.through:
                     self._given(ListOfLoop(rule.name), rule.through.source)
                 self._visit(rule.steps, path)
@@ -135,29 +137,29 @@ class ValueRanges:
                     self._given(name, value)
             self._visit(rule.cases, path)
 
-    def _note(self, action: s.Action, step: s.Step, path: Path) -> None:
+    def _note(self, action: Action, step: Step, path: Path) -> None:
         match action:
-            case s.SetValue() if _is_addition(action):
+            case SetValue() if _is_addition(action):
                 self._added(action.value.type, Addition(action, path, action.name, action.who))
-            case s.SetValue():
+            case SetValue():
                 self._given(action.name, action.value)
-            case s.Swap():
+            case Swap():
                 for half in action.halves:
                     self._given(half.name, half.value)
-            case s.AddToValue():
+            case AddToValue():
                 self._added(action.value.type, Addition(action, path, action.name, action.who))
             case AddToList(takes_away=False, holder=holder):
                 self._added(action.entries.type, Addition(action, path, holder.name, holder.who))
             case ListChange():
                 pass
-            case s.Roll():
+            case Roll():
                 if action.kept_as:
                     self._given(action.kept_as, action.total)
                 for name in (e.natural(step.rolled), e.pool_of(step.rolled)):
                     self._gives(name, action.total.type, partial(self._dice, step))
             case Draw():
                 self._gives(action.kept_as, action.type, partial(self._drawn, action))
-            case s.Decision():
+            case Decision():
                 for name, type in action.gives().items():
                     self._gives(name, type, partial(self._chosen, step, action))
             case _:
@@ -203,12 +205,12 @@ class ValueRanges:
         counter = self.rules.counters.get(name)
         least, most = (counter.least, counter.most) if counter else (None, None)
         given = [*self._at_start(name, self._types[name]), *(g() for g in self._givers[name])]
-        found = hull([*given, *map(self.bound, s.present(least, most))] or [NOTHING])
+        found = hull([*given, *map(self.bound, present(least, most))] or [NOTHING])
         for addition in self.additions[name]:
-            if isinstance(addition.action, s.SetValue):
+            if isinstance(addition.action, SetValue):
                 found = hull([found, NOTHING])
             found = found.plus(self._in_all(addition))
-        low = min(self.bound(each).low for each in s.present(least, most)) if least else found.low
+        low = min(self.bound(each).low for each in present(least, most)) if least else found.low
         return Interval(low, self.bound(most).high if most else found.high, found.whole)
 
     def _in_all(self, addition: Addition) -> Interval:
@@ -230,21 +232,21 @@ class ValueRanges:
         """The turns that one contestant can take of the first `depth` rules, all multiplied."""
         times = 1.0
         for at, rule in enumerate(path[:depth]):
-            if isinstance(rule, s.Group) and rule.repeats:
+            if isinstance(rule, Group) and rule.repeats:
                 times *= self.bound(rule.times).size if rule.times else limits.REPETITIONS
-            if isinstance(rule, s.Group) and rule.turns is not None:
+            if isinstance(rule, Group) and rule.turns is not None:
                 times *= self.seats if any(map(_is_for_others, path[at + 1 :])) else 1
         return min(times, limits.REPETITIONS)
 
     def _senders(self, addition: Addition) -> int:
         counter, step = self.rules.counters.get(addition.name), addition.path[-1]
-        shared = (counter and counter.shared) or (isinstance(step, s.Step) and step.shared)
+        shared = (counter and counter.shared) or (isinstance(step, Step) and step.shared)
         return self.seats if shared or addition.is_passed else 1
 
     def _apart_from(self, zero: str, name: str, type: Type) -> Interval:
         return NOTHING if name == zero else self.of(name, type)
 
-    def _dice(self, step: s.Step) -> Interval:
+    def _dice(self, step: Step) -> Interval:
         """Bounds the step's natural roll, each of its dice, and how many there are."""
         parts = step.roll.total.walk() if step.roll else ()
         size = sum(self.bound.dice(part).size for part in parts if isinstance(part, e.Thrown))
@@ -255,19 +257,19 @@ class ValueRanges:
             return self.bound.entry(draw.source)
         return Interval(0, min(self.bound(draw.count).size, self.bound(draw.source).high))
 
-    def _chosen(self, step: s.Step, decision: s.Decision) -> Interval:
+    def _chosen(self, step: Step, decision: Decision) -> Interval:
         return hull(each for offer in decision.offers for each in self._offered(step, offer))
 
-    def _offered(self, step: s.Step, offer: s.Offer) -> Iterator[Interval]:
+    def _offered(self, step: Step, offer: Offer) -> Iterator[Interval]:
         match offer:
-            case s.Numbers():
+            case Numbers():
                 low = self.bound(offer.low).low
                 yield Interval(low, max(low, self.bound(offer.high).high))
-            case s.Placing(items=items):
+            case Placing(items=items):
                 yield from map(self.bound, items) if items else [self._dice(step)]
-            case s.Entries(source=source, sizes=None):
+            case Entries(source=source, sizes=None):
                 yield self.bound.entry(source)
-            case s.Entries(source=source, sizes=s.Numbers(high=most)):
+            case Entries(source=source, sizes=Numbers(high=most)):
                 is_list = source.type.kind is Kind.MULTISET
                 yield Interval(0, self.bound(most if is_list else source).size)
             case _:
@@ -294,7 +296,7 @@ class ValueRanges:
         return hull(started) if started else NOTHING
 
 
-def _is_addition(change: s.SetValue) -> bool:
+def _is_addition(change: SetValue) -> bool:
     """Whether it moves a number as `add` would, as in `set: {streak: streak + 1 if hit else 0}`."""
     is_number = change.value.type.kind is Kind.NUMBER
     return is_number and _reads(change.value, change.name) and _follows(change.value, change.name)
@@ -318,8 +320,8 @@ def _follows(expr: e.Expr, name: str) -> bool:
     return isinstance(expr, e.Read) or not _reads(expr, name)
 
 
-def _is_for_others(rule: s.Rule) -> bool:
-    return bool(rule.calling or (isinstance(rule, s.Step) and rule.everyone))
+def _is_for_others(rule: Rule) -> bool:
+    return bool(rule.calling or (isinstance(rule, Step) and rule.everyone))
 
 
 def _since_set(addition: Addition) -> Path:
@@ -329,23 +331,23 @@ def _since_set(addition: Addition) -> Path:
         group, inner = path[at], path[at + 1]
         if _is_for_others(inner):
             break
-        earlier = group.steps[: group.steps.index(inner)] if isinstance(group, s.Group) else ()
+        earlier = group.steps[: group.steps.index(inner)] if isinstance(group, Group) else ()
         if any(_always_sets(rule, addition.name) for rule in earlier):
             return path[at + 1 :]
     return path
 
 
-def _always_sets(rule: s.Rule, name: str) -> bool:
-    if not isinstance(rule, s.Step) or rule.when or rule.calling:
+def _always_sets(rule: Rule, name: str) -> bool:
+    if not isinstance(rule, Step) or rule.when or rule.calling:
         return False
-    own = (change for change in rule.every(s.SetValue) if not change.who)
+    own = (change for change in rule.every(SetValue) if not change.who)
     return any(change.name == name and not _is_addition(change) for change in own)
 
 
 def _draw_of(addition: Addition) -> Draw | None:
     """The step's own draw, if what it adds to a list is just what it drew."""
     action, step = addition.action, addition.path[-1]
-    if not (isinstance(action, AddToList) and isinstance(step, s.Step)) or step.shared:
+    if not (isinstance(action, AddToList) and isinstance(step, Step)) or step.shared:
         return None
     added, draw = action.entries, step.find(Draw)
     if isinstance(added, ListOf) and len(added.items) == 1:
@@ -355,9 +357,9 @@ def _draw_of(addition: Addition) -> Draw | None:
     return draw if added.column == draw.kept_as and step.changes().count(added.name) == 1 else None
 
 
-def _fills(rule: s.Rule, pack: str) -> bool:
+def _fills(rule: Rule, pack: str) -> bool:
     """Whether anything in the rule can put entries into the list."""
-    actions = (a for each in s.walk([rule]) if isinstance(each, s.Step) for a in each.actions)
+    actions = (a for each in walk([rule]) if isinstance(each, Step) for a in each.actions)
     return any(
         pack in action.gives()
         or (isinstance(action, AddToList) and not action.takes_away and pack in action.adds_to())

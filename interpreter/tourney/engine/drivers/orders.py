@@ -15,9 +15,9 @@ from tourney.engine.columns.numbers import Column
 from tourney.engine.drivers.sampling import Sampler
 from tourney.engine.expressions.evaluator import Evaluator
 from tourney.engine.instructions.questions import Question, ask, hand
+from tourney.model.actions import Decision
 from tourney.model.expressions import NAME, TACTIC
 from tourney.model.orders import TARGET, is_for, ranks, targets
-from tourney.model.steps import Decision
 from tourney.model.typed_choices import (
     Unreadable,
     Way,

@@ -8,8 +8,9 @@ from tourney.engine.columns.batch import ZERO, anyone, both, first_yes, select
 from tourney.engine.columns.faults import Fault
 from tourney.engine.columns.numbers import Column
 from tourney.engine.instructions.questions import Question
+from tourney.model.actions import Plan
 from tourney.model.expressions import TACTIC, Expr
-from tourney.model.steps import Parts, Plan
+from tourney.model.offers import Parts
 
 
 @dataclass(frozen=True)

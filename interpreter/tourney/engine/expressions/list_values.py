@@ -24,6 +24,7 @@ from tourney.engine.columns.numbers import Column
 from tourney.engine.dice import pools
 from tourney.engine.expressions import rankings
 from tourney.engine.expressions.value_codec import ValueCodec, Word
+from tourney.model.actions import present
 from tourney.model.expressions import (
     EXTREMES,
     SINGLING_OUT,
@@ -36,7 +37,6 @@ from tourney.model.expressions import (
     Who,
 )
 from tourney.model.lists import Copies, EachEntry, ListOf, Nth, OnlyEntry, Script, Shifted
-from tourney.model.steps import present
 from tourney.model.tables import Type
 from tourney.model.values import Kind, show
 from tourney.problems import Place

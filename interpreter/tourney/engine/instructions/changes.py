@@ -25,6 +25,7 @@ from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect, Reads
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.probes import is_nobody
+from tourney.model.actions import AddToValue, Roll, SetValue
 from tourney.model.expressions import (
     Apply,
     Conditional,
@@ -38,7 +39,7 @@ from tourney.model.expressions import (
 )
 from tourney.model.list_actions import Draw
 from tourney.model.ruleset import Counter
-from tourney.model.steps import AddToValue, Roll, SetValue, Step
+from tourney.model.steps import Step
 from tourney.syntax.frozen import frozen
 
 

@@ -9,7 +9,8 @@ from collections.abc import Callable, Container, Iterator
 from functools import singledispatch
 
 from tourney.engine.instructions.instruction import Instruction, Loops
-from tourney.model.steps import Action, Step
+from tourney.model.actions import Action
+from tourney.model.steps import Step
 from tourney.syntax.frozen import frozen
 
 

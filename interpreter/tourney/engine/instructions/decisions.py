@@ -20,9 +20,10 @@ from tourney.engine.instructions.situations import (
     one_of_each_situation,
     read_by_tactic,
 )
+from tourney.model.actions import Decision
 from tourney.model.expressions import PEEKING, TACTIC, Expr
 from tourney.model.keys import CanChoose
-from tourney.model.steps import Decision, Step
+from tourney.model.steps import Step
 from tourney.syntax.frozen import frozen
 
 UNSEEING = "@unseeing"

@@ -34,8 +34,9 @@ from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.flow import ahead
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.probes import Lead, Leaders, Probe
+from tourney.model.actions import Ending
 from tourney.model.expressions import DREW, PLACE, VICTOR, Comparison, Const, Expr, Preference, Read
-from tourney.model.steps import Ending, Step
+from tourney.model.steps import Step
 from tourney.model.tables import NUMBER, YES_NO
 from tourney.model.values import Kind
 from tourney.syntax.expression.ast import Span

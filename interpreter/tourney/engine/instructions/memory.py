@@ -36,9 +36,10 @@ from tourney.engine.instructions.decisions import UNSEEING
 from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.questions import ask, hand
+from tourney.model.actions import Decision
 from tourney.model.expressions import PEEKING, Expr
 from tourney.model.keys import Key
-from tourney.model.steps import Decision, Step
+from tourney.model.steps import Step
 from tourney.syntax.frozen import frozen
 
 SEEN = "@seen"

@@ -21,7 +21,8 @@ from tourney.engine.columns.grouping import TooManyRows, classes
 from tourney.engine.columns.numbers import Column
 from tourney.engine.expressions.evaluator import Evaluator, members
 from tourney.model.expressions import Party
-from tourney.model.steps import Entries, Numbers, Offer, Parts, Placing, Step
+from tourney.model.offers import Entries, Numbers, Offer, Parts, Placing
+from tourney.model.steps import Step
 from tourney.model.tables import Menu
 from tourney.model.values import Kind
 from tourney.problems import Place

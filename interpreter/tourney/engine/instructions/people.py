@@ -30,9 +30,10 @@ from tourney.engine.instructions.changes import Set, bounds_of, store, within_bo
 from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect, Reads
 from tourney.engine.instructions.instruction import Asking, Context, Deal, Instruction, loop_counts
+from tourney.model.actions import SetValue, Swap
 from tourney.model.expressions import CROWDS, Expr, Who
 from tourney.model.keys import ActorOf, LotOf, Widened
-from tourney.model.steps import Calling, Group, Rule, SetValue, Step, Swap
+from tourney.model.steps import Calling, Group, Rule, Step
 from tourney.model.tables import Type
 from tourney.model.values import Kind
 from tourney.syntax.frozen import frozen

@@ -21,7 +21,9 @@ from tourney.engine.columns.grouping import TooManyRows
 from tourney.engine.columns.numbers import Column
 from tourney.engine.expressions.evaluator import Evaluator
 from tourney.engine.instructions.offers import Offering, die_in_hand
-from tourney.model.steps import Decision, Entries, Parts, Placing, Step
+from tourney.model.actions import Decision
+from tourney.model.offers import Entries, Parts, Placing
+from tourney.model.steps import Step
 from tourney.syntax.frozen import frozen
 
 

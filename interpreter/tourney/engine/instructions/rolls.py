@@ -27,9 +27,10 @@ from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect, Reads
 from tourney.engine.instructions.instruction import Asking, Context, Instruction, loop_counts
 from tourney.engine.instructions.questions import hand
+from tourney.model.actions import Roll
 from tourney.model.dice import Term
 from tourney.model.expressions import Conditional, Expr, Logic, Thrown, natural, pool_of
-from tourney.model.steps import Roll, Step
+from tourney.model.steps import Step
 from tourney.syntax.frozen import frozen
 
 Guards = tuple[tuple[Expr, bool], ...]

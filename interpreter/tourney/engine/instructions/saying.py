@@ -6,8 +6,9 @@ from tourney.engine.columns.batch import Batch
 from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.instruction import Context, Instruction, Mark
+from tourney.model.actions import Marking, Saying
 from tourney.model.expressions import Narration
-from tourney.model.steps import Marking, Saying, Step
+from tourney.model.steps import Step
 from tourney.syntax.frozen import frozen
 
 

@@ -19,8 +19,9 @@ from tourney.engine.columns.grouping import classes
 from tourney.engine.columns.numbers import Column
 from tourney.engine.expressions.value_codec import ValueCodec
 from tourney.engine.instructions.questions import hand
+from tourney.model.actions import Decision
 from tourney.model.expressions import TACTIC, Across, Expr, Named, Party, Read, Who, overruled
-from tourney.model.steps import Decision, Step
+from tourney.model.steps import Step
 
 
 @dataclass

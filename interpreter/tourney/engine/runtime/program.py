@@ -37,10 +37,11 @@ from tourney.engine.instructions.people import CallOthers, DrawLots
 from tourney.engine.runtime.lifetimes import local_values, made_by
 from tourney.engine.runtime.sightings import with_memory
 from tourney.engine.runtime.taken_marks import TakenMarks
+from tourney.model.actions import RollOrChoice
 from tourney.model.expressions import Logic, Read, own_count
 from tourney.model.keys import ActorOf, LotOf
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import THE_END, Group, RollOrChoice, Rule, Step, walk
+from tourney.model.steps import THE_END, Group, Rule, Step, walk
 from tourney.model.tables import POOL
 from tourney.syntax.frozen import frozen
 

@@ -14,10 +14,11 @@ from collections.abc import Iterable, Iterator
 from tourney.engine.columns.batch import PLAYING
 from tourney.engine.instructions.changes import Set
 from tourney.engine.instructions.instruction import Instruction
+from tourney.model.actions import SetValue
 from tourney.model.expressions import Const, Expr, Read
 from tourney.model.keys import HasTaken
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Rule, SetValue, Step, taken_by_others, walk
+from tourney.model.steps import Rule, Step, taken_by_others, walk
 
 
 class TakenMarks:

@@ -13,10 +13,11 @@ from tourney.engine.instructions.instruction import Instruction
 from tourney.engine.trace.owners import for_their_owners, owners_of, secret_of
 from tourney.engine.trace.reader import Spot
 from tourney.engine.trace.step_run import Seen, StepRun
+from tourney.model.actions import SetValue
 from tourney.model.events import AmountAdded, ValueGiven, Working
 from tourney.model.expressions import Expr
 from tourney.model.keys import source_of_key
-from tourney.model.steps import SetValue, Step
+from tourney.model.steps import Step
 from tourney.model.values import Kind, Number, Value, show
 
 _ROUNDING = 1e-9

@@ -9,10 +9,12 @@ from tourney.engine.instructions.questions import ask
 from tourney.engine.instructions.rolls import terms
 from tourney.engine.trace.reader import Spot
 from tourney.engine.trace.step_run import Seen, StepRun
+from tourney.model.actions import Decision, Roll
 from tourney.model.events import ChoiceForm, ChoiceMade, DiceRolled, EntriesDrawn, Working
 from tourney.model.expressions import Party, pool_of
 from tourney.model.list_actions import TakeOut
-from tourney.model.steps import Decision, Entries, Numbers, Parts, Placing, Roll, Step
+from tourney.model.offers import Entries, Numbers, Parts, Placing
+from tourney.model.steps import Step
 from tourney.model.values import Kind, Value, show
 
 

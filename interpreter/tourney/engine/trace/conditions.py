@@ -10,9 +10,10 @@ from tourney.engine.trace.reader import Reader, Spot
 from tourney.engine.trace.reasons import deciding
 from tourney.engine.trace.usage import Usage
 from tourney.engine.trace.workbook import Workbook
+from tourney.model.actions import Marking
 from tourney.model.events import Working
 from tourney.model.expressions import Expr
-from tourney.model.steps import Marking, Rule, Step
+from tourney.model.steps import Rule, Step
 
 
 class Conditions:

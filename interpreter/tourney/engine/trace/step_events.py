@@ -14,8 +14,8 @@ from tourney.engine.instructions.rolls import Total
 from tourney.engine.instructions.saying import Say, SayMoment
 from tourney.engine.trace import change_events, choice_events, list_events, sentence_events
 from tourney.engine.trace.step_run import Seen, StepRun
+from tourney.model.actions import SetValue
 from tourney.model.keys import EntryOf
-from tourney.model.steps import SetValue
 
 
 def step_events(done: Instruction, run: StepRun) -> Seen:

@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Iterator
 
 from tourney.model.list_actions import Draw
+from tourney.model.offers import Entries
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Entries
 from tourney.model.tables import Menu
 
 

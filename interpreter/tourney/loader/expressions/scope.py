@@ -9,8 +9,9 @@ from unicodedata import normalize
 
 from tourney.loader.findings import AlreadyReported, Findings
 from tourney.model import expressions as builtin
+from tourney.model.actions import Roll
 from tourney.model.expressions import Element, Expr, Narration, Party, Preference
-from tourney.model.steps import Roll, Sharing
+from tourney.model.steps import Sharing
 from tourney.model.tables import NUMBER, TEXT, YES_NO, Menu, Table, Type
 from tourney.model.values import Kind, Value
 from tourney.problems import Place, TourneyError, error

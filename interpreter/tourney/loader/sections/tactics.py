@@ -15,9 +15,9 @@ from tourney.loader.expressions.binder import bind_as
 from tourney.loader.expressions.phrases import preference
 from tourney.loader.expressions.scope import Scope
 from tourney.loader.sections.fields import distinct_labels
+from tourney.model.actions import RANDOM, Plan
 from tourney.model.expressions import Expr
 from tourney.model.fields import Field
-from tourney.model.steps import RANDOM, Plan
 from tourney.model.tables import NUMBER, YES_NO
 from tourney.model.values import Kind
 from tourney.problems import Problem, error

@@ -27,10 +27,12 @@ from tourney.loader.steps.offers import (
 from tourney.loader.steps.picks import read_pick
 from tourney.loader.steps.rolls import dice_to_pick, picks_dice
 from tourney.loader.steps.values import give_value
+from tourney.model.actions import Action, Decision, Roll
 from tourney.model.expressions import Const, Expr, Logic, Read, Thrown
 from tourney.model.keys import CanChoose
 from tourney.model.list_actions import Draw
-from tourney.model.steps import Action, Decision, Offer, Placing, Roll, Step
+from tourney.model.offers import Offer, Placing
+from tourney.model.steps import Step
 from tourney.model.tables import NUMBER, POOL, YES_NO, Type
 from tourney.problems import error
 from tourney.spelling import fold

@@ -12,9 +12,9 @@ from tourney.loader.sections.list_types import type_of_words
 from tourney.loader.sections.tactics import Tactics
 from tourney.loader.steps.sources import Phrase, Supply, is_just_one, read_sizes, read_source
 from tourney.loader.steps.values import give_value
+from tourney.model.actions import Decision, Plan
 from tourney.model.expressions import CROWDS, NEIGHBOURS, Across, Const, Expr, Party, Read, Who
 from tourney.model.list_actions import Draw
-from tourney.model.steps import Decision, Plan
 from tourney.model.tables import CONTESTANT
 from tourney.problems import error
 from tourney.syntax.expression.ast import Span

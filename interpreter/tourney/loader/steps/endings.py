@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tourney.loader.steps.procedures import group_name
 from tourney.loader.steps.reading import StepSource
-from tourney.model.steps import Ending, EndingKind
+from tourney.model.actions import Ending, EndingKind
 from tourney.model.values import as_yes_no
 from tourney.problems import error, warning
 from tourney.spelling import closest, fold, series, suggest

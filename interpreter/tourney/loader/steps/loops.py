@@ -11,10 +11,11 @@ from tourney.loader.expressions.binder import Binder, bind_as
 from tourney.loader.expressions.scope import Role, Scope, Symbol
 from tourney.loader.sections.list_types import menu_named
 from tourney.loader.steps.sources import Phrase, read_source
+from tourney.model.actions import SetValue
 from tourney.model.expressions import Const, Element, Expr, Read
 from tourney.model.keys import EntryOf, ListOfLoop
 from tourney.model.lists import EachEntry, Nth, Script
-from tourney.model.steps import Group, SetValue, Step, Through
+from tourney.model.steps import Group, Step, Through
 from tourney.model.tables import NUMBER
 from tourney.model.values import show
 from tourney.problems import TourneyError, error

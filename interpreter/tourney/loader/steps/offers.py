@@ -25,7 +25,7 @@ from tourney.loader.sections.list_types import menu_named
 from tourney.loader.steps.sources import Phrase, Supply, is_just_one, read_sizes, read_source
 from tourney.model.expressions import CROWDS, Apply, Const, Expr, Party, Read
 from tourney.model.list_actions import TakeOut
-from tourney.model.steps import Entries, Numbers, Offer, Parts, Placing
+from tourney.model.offers import Entries, Numbers, Offer, Parts, Placing
 from tourney.model.tables import CONTESTANT, NUMBER, YES_NO, Menu, MenuEntry, Type
 from tourney.model.values import Kind, as_range
 from tourney.problems import Place, TourneyError, error

@@ -12,9 +12,10 @@ from tourney.loader.expressions import aggregates
 from tourney.loader.expressions.binder import Binder, bind_for
 from tourney.loader.expressions.scope import Scope
 from tourney.loader.sections.counters import fit
+from tourney.model.actions import Decision
 from tourney.model.expressions import Comparison, Const, Element, Expr, Logic, Read
 from tourney.model.lists import EachEntry
-from tourney.model.steps import Decision, Entries, Parts, Placing
+from tourney.model.offers import Entries, Parts, Placing
 from tourney.model.tables import NUMBER, POOL, YES_NO, Type
 from tourney.model.values import EMPTY_WORDS, Kind
 from tourney.problems import error

@@ -21,8 +21,9 @@ from tourney.loader.blocks import Block
 from tourney.loader.expressions.binder import Binder
 from tourney.loader.expressions.scope import Role, Scope, Symbol, check_name
 from tourney.loader.findings import AlreadyReported
+from tourney.model.actions import SetValue
 from tourney.model.keys import Parameter
-from tourney.model.steps import ProcedureCall, SetValue
+from tourney.model.steps import ProcedureCall
 from tourney.model.tables import NUMBER
 from tourney.problems import Problem, error, warning
 from tourney.spelling import counted, suggest

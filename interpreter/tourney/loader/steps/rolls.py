@@ -11,9 +11,10 @@ from tourney.loader.expressions.phrases import narration
 from tourney.loader.expressions.scope import Scope
 from tourney.loader.steps.sources import Phrase, read_sizes
 from tourney.loader.steps.values import give_value
+from tourney.model.actions import Roll
 from tourney.model.expressions import Const, EachDie, Expr, Read, Thrown
 from tourney.model.lists import PickedUp
-from tourney.model.steps import Entries, Numbers, Roll
+from tourney.model.offers import Entries, Numbers
 from tourney.model.tables import DICE, NUMBER, POOL, YES_NO
 from tourney.model.values import Kind
 from tourney.problems import Problem, TourneyError, error

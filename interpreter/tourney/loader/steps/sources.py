@@ -17,7 +17,7 @@ from tourney.loader.expressions.scope import Role, Scope
 from tourney.loader.sections.list_types import menu_named, numbers_between, type_of_words
 from tourney.model.expressions import Const, Expr, Read
 from tourney.model.list_actions import Holder
-from tourney.model.steps import Numbers
+from tourney.model.offers import Numbers
 from tourney.model.tables import NUMBER, Menu, Type
 from tourney.model.values import Kind
 from tourney.problems import error

@@ -27,8 +27,9 @@ from tourney.loader.steps.decisions import only_if_able
 from tourney.loader.steps.procedures import Procedures, group_name
 from tourney.loader.steps.reading import StepSource
 from tourney.loader.steps.verbs import VERBS, changed_names, given_names, is_hushed, with_its_cases
+from tourney.model.actions import Action
 from tourney.model.expressions import Expr
-from tourney.model.steps import THE_END, Action, Calling, Group, Rule, Step, walk
+from tourney.model.steps import THE_END, Calling, Group, Rule, Step, walk
 from tourney.model.tables import YES_NO
 from tourney.model.values import Kind
 from tourney.problems import Place, Problem, error, warning

@@ -10,6 +10,7 @@ from tourney.loader.expressions.binder import Binder
 from tourney.loader.expressions.phrases import preference
 from tourney.loader.expressions.scope import Opposition, Scope
 from tourney.loader.expressions.type_rules import require
+from tourney.model.actions import Decision, Plan
 from tourney.model.expressions import (
     CROWDS,
     SEAT,
@@ -25,7 +26,8 @@ from tourney.model.expressions import (
     Who,
 )
 from tourney.model.keys import ActorOf, LotOf, PlaceInLine, TurnOrder
-from tourney.model.steps import Calling, Decision, Group, Numbers, Plan, Step
+from tourney.model.offers import Numbers
+from tourney.model.steps import Calling, Group, Step
 from tourney.model.tables import CONTESTANT, NUMBER, YES_NO
 from tourney.model.values import Kind
 from tourney.problems import error

@@ -10,10 +10,12 @@ from tourney.loader.expressions.scope import Opposition, Role, Scope, Symbol
 from tourney.loader.expressions.type_rules import SAID, label_in, require, widest
 from tourney.loader.sections.counters import fit
 from tourney.loader.steps.reading import StepSource
+from tourney.model.actions import AddToValue, Decision, Roll, SetValue, Swap
 from tourney.model.expressions import CROWDS, Expr, Party, Read, Who
 from tourney.model.list_actions import AddToList, Draw, Holder
 from tourney.model.lists import Shifted
-from tourney.model.steps import AddToValue, Decision, Parts, Roll, SetValue, Sharing, Swap
+from tourney.model.offers import Parts
+from tourney.model.steps import Sharing
 from tourney.model.tables import CONTESTANT, NUMBER, Type
 from tourney.model.values import Kind
 from tourney.problems import Place, TourneyError, error

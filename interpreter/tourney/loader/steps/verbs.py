@@ -23,9 +23,10 @@ from tourney.loader.steps.values import (
     read_sets,
     read_swap,
 )
+from tourney.model.actions import Action, Decision, Marking, Roll, Saying, exclamation
 from tourney.model.expressions import Narration
 from tourney.model.list_actions import Draw
-from tourney.model.steps import Action, Cases, Decision, Marking, Roll, Saying, exclamation
+from tourney.model.steps import Cases
 from tourney.model.values import as_yes_no
 from tourney.problems import error
 from tourney.syntax.expression.ast import Span

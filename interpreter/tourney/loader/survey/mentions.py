@@ -25,8 +25,8 @@ from tourney.loader.steps.turns import LIKE_EARLIER
 from tourney.loader.steps.verbs import given_names, rolled_or_chosen
 from tourney.loader.survey.senses import Labels, Sense, Senses, Sort, folded
 from tourney.loader.survey.settings import Address, entry_at, setting_at, short_for
+from tourney.model.actions import RANDOM
 from tourney.model.entrants import BUILT_IN_COLUMNS
-from tourney.model.steps import RANDOM
 from tourney.model.values import Kind, as_range
 from tourney.problems import Place
 from tourney.spelling import fold, plural

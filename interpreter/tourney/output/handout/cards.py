@@ -9,10 +9,11 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
+from tourney.model.actions import RollOrChoice
 from tourney.model.expressions import Const, Expr, Narration, Preference
 from tourney.model.fields import Field
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, RollOrChoice, Rule, Step
+from tourney.model.steps import Group, Rule, Step
 from tourney.model.tables import YES_NO, Menu, MenuEntry, Table
 from tourney.model.values import Kind, Value
 from tourney.output.handout import sheets

@@ -7,9 +7,11 @@ from functools import lru_cache, reduce
 from operator import or_
 
 from tourney.engine.drivers.orders import Option
+from tourney.model.actions import Decision, RollOrChoice
 from tourney.model.list_actions import Draw
+from tourney.model.offers import Numbers
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Decision, Numbers, RollOrChoice, Step
+from tourney.model.steps import Step
 from tourney.model.typed_choices import menu_of
 from tourney.model.values import Kind
 from tourney.output.data.bouts import Data

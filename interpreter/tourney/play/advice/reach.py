@@ -11,8 +11,9 @@ from collections.abc import Iterator, Sequence
 
 from tourney.engine.dataflow.intervals import Bounder, Interval
 from tourney.model.expressions import Thrown
+from tourney.model.offers import Placing
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Placing, Rule, Step, walk
+from tourney.model.steps import Group, Rule, Step, walk
 
 
 def reaches(rules: Ruleset, bound: Bounder) -> Iterator[tuple[str, Interval]]:

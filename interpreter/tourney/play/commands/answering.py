@@ -8,9 +8,9 @@ from functools import reduce
 from operator import or_
 
 from tourney.engine.drivers.orders import Option
+from tourney.model.actions import Decision
 from tourney.model.dice import read_faces
 from tourney.model.list_actions import Draw
-from tourney.model.steps import Decision
 from tourney.model.typed_choices import (
     Unreadable,
     Way,

@@ -10,12 +10,13 @@ from tourney.engine.instructions.changes import Add, Set, within_bounds
 from tourney.engine.instructions.endings import End, Settle
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.lists import ChangeList
+from tourney.model.actions import AddToValue, Ending, SetValue
 from tourney.model.expressions import IS_PLAYER, NAME, PLAYER, TACTIC, Const, Read, given, overruled
 from tourney.model.fields import Field
 from tourney.model.keys import RuleMask
 from tourney.model.list_actions import AddToList, Holder
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import AddToValue, Ending, SetValue, Step
+from tourney.model.steps import Step
 from tourney.model.tables import Type
 from tourney.model.values import NOBODY, Kind, Value
 from tourney.problems import Place

@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 
 from tourney.engine.columns.batch import HOW, LEFT, OUT, WON
 from tourney.engine.instructions.changes import Add, Set
+from tourney.model.actions import Ending
 from tourney.model.expressions import PLAYER, TACTIC
 from tourney.model.list_actions import Holder
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Ending
 from tourney.play.entries.entry import END, FORMAT, Entry, Recorded, saved_as, saved_word
 from tourney.play.entries.ruled_bout import RuledBout
 from tourney.spelling import counted

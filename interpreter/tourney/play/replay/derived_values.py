@@ -10,9 +10,9 @@ from tourney.engine.columns.batch import Batch, with_marks
 from tourney.engine.instructions.changes import Add, Set
 from tourney.engine.instructions.instruction import Context
 from tourney.engine.runtime.program import Program
+from tourney.model.actions import AddToValue, SetValue
 from tourney.model.expressions import Expr, Read, given, natural, pool_of
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import AddToValue, SetValue
 
 Trail = Sequence[tuple[int, Batch]]
 """The bout as it stood before each instruction so far."""

@@ -6,9 +6,10 @@ from dataclasses import replace
 from tourney.engine.instructions.changes import Add
 from tourney.engine.instructions.instruction import Instruction
 from tourney.engine.instructions.rolls import ThrowDice, Total
+from tourney.model.actions import AddToValue, Roll
 from tourney.model.dice import Dice, as_dice
 from tourney.model.expressions import Arithmetic, Const, Expr, Logic, Read, Thrown
-from tourney.model.steps import AddToValue, Roll, Step
+from tourney.model.steps import Step
 from tourney.model.tables import NUMBER, YES_NO
 from tourney.play.entries.ruled_bout import PLACE, RULED
 from tourney.play.entries.rulings import Keep

@@ -11,9 +11,11 @@ from tourney.engine.drivers.orders import Option
 from tourney.engine.instructions.questions import hand
 from tourney.engine.runtime.machine import Machine
 from tourney.engine.trace.reader import Reader
+from tourney.model.actions import Decision
 from tourney.model.expressions import PEEKING
 from tourney.model.keys import ActorOf
-from tourney.model.steps import Decision, Group, Parts, Placing, Step, walk
+from tourney.model.offers import Parts, Placing
+from tourney.model.steps import Group, Step, walk
 from tourney.model.typed_choices import is_several, vocabularies_of
 from tourney.model.values import Kind, Value, as_number, show
 from tourney.play.entries.answers import Go

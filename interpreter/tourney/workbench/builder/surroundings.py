@@ -18,8 +18,9 @@ from tourney.loader.shipped import shipped
 from tourney.loader.step_paths import SECTIONS
 from tourney.loader.survey.probing import PROBE, BindingSite, probed
 from tourney.loader.survey.reading import node_of, survey, with_trials
+from tourney.model.actions import Decision
+from tourney.model.offers import Entries, Numbers, Placing
 from tourney.model.ruleset import POINTS, Ruleset
-from tourney.model.steps import Decision, Entries, Numbers, Placing
 from tourney.model.tables import NUMBER, YES_NO, Menu
 from tourney.model.values import Kind, Range, as_number, as_range, show
 from tourney.problems import Place

@@ -24,9 +24,11 @@ from tourney.loader.steps.verbs import every_block
 from tourney.loader.survey.probing import PROBE, BindingSite, probed
 from tourney.loader.survey.reading import TRIAL, Survey, node_of, survey, with_trials
 from tourney.loader.survey.settings import Address, entry_at
+from tourney.model.actions import RANDOM, Decision
 from tourney.model.expressions import Const, Party
+from tourney.model.offers import Entries, Numbers, Offer, Parts, Placing
 from tourney.model.ruleset import POINTS
-from tourney.model.steps import RANDOM, Decision, Entries, Group, Numbers, Offer, Parts, Placing
+from tourney.model.steps import Group
 from tourney.model.tables import CONTESTANT, NUMBER, Menu
 from tourney.model.values import Kind
 from tourney.output.words import spaced, titled

@@ -17,7 +17,8 @@ from tourney.engine.instructions.questions import Question, hand
 from tourney.model.dice import read_faces
 from tourney.model.list_actions import Draw
 from tourney.model.lists import read_entries, spellings_of
-from tourney.model.steps import Entries, Group, Rule, Step
+from tourney.model.offers import Entries
+from tourney.model.steps import Group, Rule, Step
 from tourney.model.tables import POOL
 from tourney.problems import Problem, TourneyError, error
 from tourney.spelling import counted, fold, suggest

@@ -13,13 +13,15 @@ from tourney.analysis.solve.best import with_best
 from tourney.engine.referee.teams import PARTY
 from tourney.loader.blocks import Block, scalars
 from tourney.loader.findings import Findings
+from tourney.model.actions import Decision, RollOrChoice
 from tourney.model.entrants import Entrant, with_defaults
 from tourney.model.fields import Field
 from tourney.model.keys import LotOf
 from tourney.model.lists import read_entries, spellings_of
+from tourney.model.offers import Parts
 from tourney.model.orders import ORDERS
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Decision, Group, Parts, RollOrChoice, Rule, Step
+from tourney.model.steps import Group, Rule, Step
 from tourney.model.tables import NUMBER, YES_NO, Type
 from tourney.model.values import Kind, Value, as_number
 from tourney.problems import Place, TourneyError, error

@@ -18,6 +18,7 @@ from tourney.engine.columns.numbers import Column
 from tourney.engine.dice.scoring import how_many_kept
 from tourney.engine.expressions.evaluator import Evaluator, constant, is_constant
 from tourney.engine.expressions.value_codec import ValueCodec
+from tourney.model.actions import AddToValue, Decision, Roll, SetValue
 from tourney.model.expressions import (
     Across,
     Arithmetic,
@@ -31,18 +32,9 @@ from tourney.model.expressions import (
 )
 from tourney.model.lists import Nth
 from tourney.model.modifiers import MODIFIERS
+from tourney.model.offers import Numbers, Placing
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import (
-    AddToValue,
-    Decision,
-    Group,
-    Numbers,
-    Placing,
-    Roll,
-    Rule,
-    SetValue,
-    Step,
-)
+from tourney.model.steps import Group, Rule, Step
 from tourney.model.values import KINDS, Kind, Number
 
 LARGEST_GRID = 100_000

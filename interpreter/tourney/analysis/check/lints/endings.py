@@ -19,9 +19,10 @@ from tourney.engine.columns.numbers import Column
 from tourney.engine.instructions.endings import Settle, by_side
 from tourney.engine.instructions.flow import Again, waiting
 from tourney.engine.instructions.instruction import Begin, Fire, Instruction
+from tourney.model.actions import AddToValue, SetValue
 from tourney.model.expressions import Const, Expr, Party, Read, Who, natural, pool_of
 from tourney.model.ruleset import POINTS, Ruleset
-from tourney.model.steps import AddToValue, Group, Rule, SetValue, Step, walk
+from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.tables import NUMBER
 from tourney.problems import Problem, warning
 

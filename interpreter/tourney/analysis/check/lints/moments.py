@@ -9,9 +9,10 @@ take a sentence into account. A moment is only show, so it may add nothing to wh
 from collections.abc import Iterator, Sequence
 
 from tourney.engine.trace.usage import Usage
+from tourney.model.actions import Marking, present
 from tourney.model.expressions import Expr
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Marking, Rule, Step, present
+from tourney.model.steps import Group, Rule, Step
 from tourney.problems import Problem
 
 

@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 from tourney.engine.columns.faults import Fault
 from tourney.engine.expressions.evaluator import constant, is_constant
+from tourney.model.actions import AddToValue
 from tourney.model.expressions import Arithmetic, Comparison, Expr, Logic
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import AddToValue, Group, Rule, Step, walk
+from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.values import Number
 from tourney.problems import Problem, warning
 from tourney.spelling import series

@@ -19,9 +19,10 @@ from tourney.engine.columns.faults import Fault
 from tourney.engine.columns.numbers import Column
 from tourney.engine.dataflow.liveness import declared
 from tourney.engine.expressions.evaluator import constant, is_constant
+from tourney.model.actions import Plan
 from tourney.model.expressions import Across, Apply, Comparison, Const, Expr, Logic, Read
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Plan, Rule, Step, walk
+from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.tables import YES_NO
 from tourney.model.values import Kind, show
 from tourney.problems import Problem, warning

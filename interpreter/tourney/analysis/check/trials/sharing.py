@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from tourney.engine.columns.batch import Batch, anyone, how_many
 from tourney.engine.instructions.changes import Add
 from tourney.engine.instructions.instruction import Instruction
+from tourney.model.actions import AddToValue
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import AddToValue, Step, walk
+from tourney.model.steps import Step, walk
 from tourney.problems import Problem, warning
 
 

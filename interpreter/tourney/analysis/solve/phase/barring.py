@@ -8,7 +8,8 @@ import numpy as np
 from tourney.engine.columns.batch import NO
 from tourney.engine.columns.numbers import Column
 from tourney.engine.instructions.questions import Question
-from tourney.model.steps import Decision, Entries
+from tourney.model.actions import Decision
+from tourney.model.offers import Entries
 from tourney.model.values import Kind, as_number
 from tourney.spelling import fold
 

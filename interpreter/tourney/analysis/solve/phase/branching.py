@@ -18,7 +18,7 @@ from tourney.engine.columns.numbers import Column
 from tourney.engine.drivers.tactics import policy
 from tourney.engine.instructions.questions import Question
 from tourney.model.expressions import TACTIC
-from tourney.model.steps import Placing
+from tourney.model.offers import Placing
 from tourney.model.values import Kind
 
 OPTION, USUAL = "@option", "@usual"

@@ -22,8 +22,9 @@ from tourney.engine.instructions.questions import hand
 from tourney.model.expressions import VICTOR, Read, pool_of
 from tourney.model.keys import EntryOf, Parameter, source_of_key
 from tourney.model.list_actions import Draw
+from tourney.model.offers import Parts
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Parts, Step
+from tourney.model.steps import Group, Step
 from tourney.model.tables import NUMBER, Type
 from tourney.model.values import NOBODY, Kind, Value, show
 from tourney.spelling import series

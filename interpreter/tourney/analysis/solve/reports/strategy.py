@@ -27,11 +27,12 @@ from tourney.analysis.solve.solution import Solution, solve
 from tourney.analysis.statespace.steps.rows import cells_of
 from tourney.engine.columns.numbers import Column
 from tourney.engine.instructions.questions import hand
+from tourney.model.actions import RANDOM, Decision
 from tourney.model.entrants import Entrant
 from tourney.model.keys import source_of_key
 from tourney.model.list_actions import Draw
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import RANDOM, Decision, Group, Step, walk
+from tourney.model.steps import Group, Step, walk
 from tourney.model.values import Value
 from tourney.problems import TourneyError
 from tourney.spelling import fold

@@ -21,8 +21,8 @@ from tourney.analysis.statespace.steps.rows import SOURCE, cells_of, weights
 from tourney.engine.columns.batch import Batch
 from tourney.engine.columns.grouping import classes
 from tourney.engine.columns.numbers import Column
+from tourney.model.actions import AddToValue
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import AddToValue
 from tourney.model.tables import NUMBER
 
 _TAIL = 1e-12

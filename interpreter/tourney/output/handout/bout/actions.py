@@ -11,25 +11,14 @@ from dataclasses import dataclass, replace
 from functools import singledispatch
 
 from tourney.model import expressions as e
+from tourney.model.actions import Action, AddToValue, Decision, Ending, Roll, Saying, SetValue, Swap
 from tourney.model.expressions import Const, Expr, Read
 from tourney.model.keys import ActorOf
 from tourney.model.list_actions import AddToList, Draw, ListChange, TakeOut
 from tourney.model.lists import ListOf, PickedUp, Shifted
+from tourney.model.offers import Numbers
 from tourney.model.ruleset import POINTS
-from tourney.model.steps import (
-    THE_END,
-    Action,
-    AddToValue,
-    Cases,
-    Decision,
-    Ending,
-    Numbers,
-    Roll,
-    Saying,
-    SetValue,
-    Step,
-    Swap,
-)
+from tourney.model.steps import THE_END, Cases, Step
 from tourney.model.tables import CONTESTANT, NUMBER, YES_NO
 from tourney.model.values import Kind
 from tourney.output.handout.bout.allowing import provisos

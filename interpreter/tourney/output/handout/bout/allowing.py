@@ -5,8 +5,9 @@ allow: move == jab or breath > 0          lunge only if Breath is more than 0
 """
 
 from tourney.model import expressions as e
+from tourney.model.actions import Decision
 from tourney.model.expressions import Const, Expr
-from tourney.model.steps import Decision, Placing
+from tourney.model.offers import Placing
 from tourney.model.tables import Menu
 from tourney.model.values import Kind
 from tourney.output.handout.expressions.prose import Prose

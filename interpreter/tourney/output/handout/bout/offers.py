@@ -7,9 +7,10 @@ choose: {suit: [a, b], face: [1, 6]}    choose a or b as Suit, and 1 or 6 as Fac
 from typing import assert_never
 
 from tourney import limits
+from tourney.model.actions import Decision
 from tourney.model.expressions import Const, Expr, Party
 from tourney.model.lists import EachEntry
-from tourney.model.steps import Decision, Entries, Numbers, Offer, Parts, Placing
+from tourney.model.offers import Entries, Numbers, Offer, Parts, Placing
 from tourney.model.tables import YES_NO, Menu
 from tourney.model.values import Kind
 from tourney.output.handout.expressions.claims import operand

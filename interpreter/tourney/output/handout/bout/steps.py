@@ -8,21 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from tourney.model.actions import Ending, RollOrChoice, Saying, present
 from tourney.model.expressions import Const, Expr, natural
 from tourney.model.keys import BuiltIn, Parameter
 from tourney.model.list_actions import Draw
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import (
-    THE_END,
-    Ending,
-    Group,
-    RollOrChoice,
-    Rule,
-    Saying,
-    Step,
-    present,
-    walk,
-)
+from tourney.model.steps import THE_END, Group, Rule, Step, walk
 from tourney.output.handout.bout.actions import clauses_of, ending, for_whom, manner, setting
 from tourney.output.handout.bout.groups import instruction, procedure_in
 from tourney.output.handout.bout.people import introduced, reads_actor, taking, whose_crowds

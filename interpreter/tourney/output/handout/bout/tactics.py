@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from tourney.model.actions import RANDOM, Decision, Plan
 from tourney.model.expressions import Comparison, Const, Expr, Logic, Preference, Read
 from tourney.model.keys import BuiltIn
+from tourney.model.offers import Entries, Parts
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import RANDOM, Decision, Entries, Parts, Plan, Rule, Step
+from tourney.model.steps import Rule, Step
 from tourney.model.tables import NUMBER, POOL, YES_NO
 from tourney.output.handout.expressions.claims import operand
 from tourney.output.handout.expressions.english import deed

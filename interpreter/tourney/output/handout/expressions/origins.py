@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from tourney.model.actions import RollOrChoice
 from tourney.model.keys import (
     EntryOf,
     Parameter,
 )
 from tourney.model.list_actions import Draw
+from tourney.model.offers import Parts
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Parts, RollOrChoice, Step
+from tourney.model.steps import Group, Step
 from tourney.model.tables import CONTESTANT
 
 

@@ -32,8 +32,9 @@ from tourney.model.lists import (
     PlaceAmong,
     Shifted,
 )
+from tourney.model.offers import Parts
 from tourney.model.ruleset import Formula, Ruleset
-from tourney.model.steps import Group, Parts
+from tourney.model.steps import Group
 from tourney.model.tables import CONTESTANT, Type
 from tourney.model.values import Kind
 from tourney.output.handout.expressions import lists
