@@ -10,6 +10,7 @@ from tourney.engine.dice.scoring import how_many_kept
 from tourney.loader.blocks import Block
 from tourney.loader.expressions import scope as scopes
 from tourney.loader.expressions.binder import Binder, bind, bind_as
+from tourney.loader.expressions.operators import resolve_labels_among_numbers
 from tourney.loader.expressions.phrases import narration
 from tourney.loader.expressions.scope import Scope
 from tourney.loader.expressions.type_rules import unify
@@ -130,7 +131,7 @@ def _placing(step: Block, names: int, roll: Roll | None, scope: Scope) -> tuple[
     items: list[Expr] = []
     if step.one_of("roll", "from") == "from" and step.items("from"):
         listed = [bind(item, scope) for item in step.items("from")]
-        type, items = unify(Binder(scope).resolve_labels_among_numbers(listed))
+        type, items = unify(resolve_labels_among_numbers(listed, Binder(scope)))
         count = len(items)
     elif roll:
         count = _dice_in(roll)
