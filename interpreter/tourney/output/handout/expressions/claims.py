@@ -1,14 +1,15 @@
 """The parts that a condition is worded from: a subject, and what is said of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from tourney.model import expressions as e
 from tourney.model.expressions import Const, Expr, Party
+from tourney.model.keys import PoolOf
 from tourney.model.lists import EachEntry
-from tourney.model.tables import CONTESTANT
+from tourney.model.tables import CONTESTANT, Menu
 from tourney.model.values import Kind
 from tourney.output.handout.expressions.english import is_plural
 from tourney.output.handout.expressions.viewpoint import Viewpoint, takes_plural
@@ -59,18 +60,28 @@ class Members(NamedTuple):
 
 
 class ProseProtocol(Protocol):
-    """The part of `Prose` that the wording of conditions and dice needs."""
+    """The part of `Prose` that its helper modules use. Importing it would be a cycle."""
 
     @property
     def origins(self) -> Mapping[str, str]: ...
     @property
     def view(self) -> Viewpoint: ...
+    @property
+    def menus(self) -> Mapping[str, Menu]: ...
+
+    @property
+    def fold(self) -> Callable[[Expr], Expr]: ...
+
+    def seen_from(self, view: Viewpoint) -> AbstractContextManager[None]: ...
+
     def team_of(self, owner: str) -> str: ...
     def crowd(self, party: Party) -> Members: ...
     def going_through(self, each: EachEntry) -> AbstractContextManager[Members]: ...
     def given(self, use: e.NamedWith) -> str: ...
     def called(self, name: str) -> str: ...
     def value(self, expr: Expr) -> str: ...
+
+    def condition(self, expr: Expr, holds: bool = True) -> str: ...
     def enclosed(self, expr: Expr) -> str: ...
     def bracketed(self, text: str, what: str = "amount") -> str: ...
 
@@ -105,6 +116,11 @@ def to_be(subject: Expr, text: str) -> str:
     counted = isinstance(subject, e.Read | e.Named) and subject.type.kind is Kind.NUMBER
     named = counted and "times through" not in text and not isinstance(subject, e.NamedWith)
     return "are" if takes_plural(text) or (named and is_plural(text)) else "is"
+
+
+def origin_of(read: e.Read | e.Named, words: ProseProtocol) -> str:
+    """The dice of a roll have the origin of the roll."""
+    return words.origins.get(read.name.source if isinstance(read.name, PoolOf) else read.name, "")
 
 
 def throws(expr: Expr) -> list[str]:

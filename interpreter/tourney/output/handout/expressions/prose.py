@@ -8,9 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import pairwise
 
-from tourney.engine.expressions.functions import FUNCTIONS
 from tourney.engine.tournament.wording import ordinal
 from tourney.model import expressions as e
 from tourney.model.expressions import Const, Expr, Party, Preference
@@ -19,7 +17,6 @@ from tourney.model.keys import (
     IsGiven,
     NaturalOf,
     OwnCount,
-    PoolOf,
     source_of_key,
 )
 from tourney.model.lists import (
@@ -37,27 +34,24 @@ from tourney.model.ruleset import Formula, Ruleset
 from tourney.model.steps import Group
 from tourney.model.tables import CONTESTANT, Type
 from tourney.model.values import Kind
-from tourney.output.handout.expressions import lists
-from tourney.output.handout.expressions.claims import OF_NOBODY, Members, operand, owned
+from tourney.output.handout.expressions import arithmetic, lists
+from tourney.output.handout.expressions.claims import Members, operand, origin_of, owned
 from tourney.output.handout.expressions.conditions import condition
 from tourney.output.handout.expressions.crowds import over_crowd
 from tourney.output.handout.expressions.dice import dice, some_dice
-from tourney.output.handout.expressions.english import is_plural
+from tourney.output.handout.expressions.lookups import looked_up
 from tourney.output.handout.expressions.origins import common_rolls, origins_of
+from tourney.output.handout.expressions.preferences import ranking
 from tourney.output.handout.expressions.shapes import (
     counted_face,
     figure,
-    open_ended,
-    spelt_out,
     stands_alone,
 )
 from tourney.output.handout.expressions.simplifying import OptionsByName, Simplifier
-from tourney.output.handout.expressions.viewpoint import THEM, YOU, Viewpoint, possessive
+from tourney.output.handout.expressions.viewpoint import YOU, Viewpoint, possessive
 from tourney.output.words import spaced, titled
 from tourney.spelling import series
 
-_SIGNS = {"*": "×", "/": "÷", "-": "−"}
-_SPELT = {"+": "plus", "-": "minus"}
 _OTHER_TEAM = "the other team"
 _CROWDS = {
     Party.FOES: ("foe", "foes"),
@@ -217,27 +211,41 @@ class Prose:
                 return f"the {spaced(expr.span.text)}"
             case Const():
                 return self._constant(expr)
-            case e.Who(party=Party.ME | Party.FOE):
-                return self.view.me if expr.party is Party.ME else self.view.foe
+            case e.Who(party=Party.ME):
+                return self.view.me
+            case e.Who(party=Party.FOE):
+                return self.view.foe
             case e.Who():
                 return self.crowd(expr.party).that
             case e.Read(name=ActorOf()):
                 return self.view.actor
             case e.Lookup():
-                return self._looked_up(expr)
-            case e.Indirect(label=e.Read(name=name) as label) if name in self._parameters:
-                return self.value(label)
-            case e.Indirect(label=label, values=values):
-                figures = all(isinstance(each, Const) and not each.option for each in values)
-                if figures:
-                    return self.value(label)
-                return f"{self._whose_score(expr)} score in {self._chosen(label)}"
+                return looked_up(expr, self)
+            case e.Indirect():
+                return self._indirect(expr)
             case _ if expr.type.kind is Kind.YES_NO:
                 return f"yes if {self.condition(expr)}, otherwise no"
             case e.NamedWith():
                 return self._with_arguments(expr)
             case e.Read() | e.Named():
                 return self.name_of(expr)
+            case e.Thrown():
+                return dice(expr, self)
+            case e.Arithmetic():
+                return self._sum(expr)
+            case e.Conditional():
+                return self._conditional(expr)
+            case e.OtherTeam():
+                return _OTHER_TEAM
+            case e.Across():
+                return over_crowd(expr, self)
+            case e.Apply():
+                return arithmetic.applied(expr, self)
+        return self._of_list(expr)
+
+    def _of_list(self, expr: Expr) -> str:
+        """Something made from the entries of a list, the dice of a roll or labels in order."""
+        match expr:
             case e.Die():
                 return "the face"
             case e.Element():
@@ -257,24 +265,22 @@ class Prose:
                 return f"the number of {self.value(face)}s among {self.value(expr.pool)}"
             case e.EachDie():
                 return some_dice(expr, self)
-            case e.Thrown():
-                return dice(expr, self)
-            case e.Arithmetic(
-                operands=(e.Thrown() as kept, e.Apply(function="dice bonus") as plus)
-            ):
+        raise NotImplementedError(f"there are no words for {type(expr).__name__}")
+
+    def _indirect(self, score: e.Indirect) -> str:
+        label = score.label
+        is_parameter = isinstance(label, e.Read) and label.name in self._parameters
+        are_figures = all(isinstance(each, Const) and not each.option for each in score.values)
+        if is_parameter or are_figures:
+            return self.value(label)
+        return f"{self._whose_score(score)} score in {self._chosen(label)}"
+
+    def _sum(self, run: e.Arithmetic) -> str:
+        match run.operands:
+            case e.Thrown() as kept, e.Apply(function="dice bonus") as plus:
                 own = f", then adding any bonus in {self.value(plus)}" if kept.modifiers else ""
                 return dice(kept, self) + own
-            case e.Arithmetic():
-                return "".join(self._terms(expr))
-            case e.Conditional():
-                return self._conditional(expr)
-            case e.OtherTeam():
-                return _OTHER_TEAM
-            case e.Across():
-                return over_crowd(expr, self)
-            case e.Apply():
-                return self._applied(expr)
-        raise NotImplementedError(f"there are no words for {type(expr).__name__}")
+        return "".join(arithmetic.terms(run, self))
 
     def _constant(self, const: Const) -> str:
         match const.value:
@@ -335,32 +341,7 @@ class Prose:
         return f"{first};\n{self.ladder(choice.otherwise)}"
 
     def ranking(self, preferences: tuple[Preference, ...]) -> str:
-        """The preferences as a phrase that can follow "whoever has" or "the team with"."""
-        first, *rest = map(self._merit, preferences)
-        return f"{first}, with ties broken by {', then '.join(rest)}" if rest else first
-
-    def _merit(self, wish: Preference) -> str:
-        of, most = self.fold(wish.of), "lowest" if wish.lowest else "highest"
-        many = "fewest" if wish.lowest else "most"
-        if of.type.kind is Kind.YES_NO:
-            return f"the edge, which you have if {self.condition(of, not wish.lowest)}"
-        if isinstance(of, e.Read) and not of.who and isinstance(of.name, OwnCount):
-            return f"the {many} times through {titled(of.name.source)}"
-        if isinstance(of, EachEntry) and of.function in ("count", "sum"):
-            with self.seen_from(Viewpoint(THEM)):
-                text = self.value(of).removeprefix("the ")
-            counts = text.startswith("number of ")
-            return (
-                f"the {many} {text.removeprefix('number of ')}" if counts else f"the {most} {text}"
-            )
-        text = self.enclosed(of).removeprefix(f"{self.team_of(YOU)}'s ")
-        bare = isinstance(of, e.Read | e.Named) and text[:1].isupper()
-        return f"the {most} {text}" if bare else f"the {most} figure for {text}"
-
-    def _origin(self, read: e.Read | e.Named) -> str:
-        return self.origins.get(
-            read.name.source if isinstance(read.name, PoolOf) else read.name, ""
-        )
+        return ranking(preferences, self)
 
     def name_of(self, read: e.Read | e.Named) -> str:
         if isinstance(read.who, e.OtherTeam):
@@ -373,7 +354,7 @@ class Prose:
         if read.name in self._scripted:
             script, number = self._scripted[read.name]
             return f"the {ordinal(number)} choice in {possessive(owner)} {titled(script)}"
-        name, origin, kind = self.called(read.name), self._origin(read), read.type.kind
+        name, origin, kind = self.called(read.name), origin_of(read, self), read.type.kind
         whose = possessive(owner) if read.who or owner != YOU else ""
         is_common = source_of_key(read.name) in self._common_rolls
         whose = "" if is_common else whose
@@ -403,90 +384,3 @@ class Prose:
             case _ if is_a_thing or origin == "own entry":
                 return f"{possessive(owner)} {name}"
         return f"{whose} {name}".lstrip()
-
-    def _looked_up(self, lookup: e.Lookup) -> str:
-        table, keys = lookup.table, lookup.keys
-        if "." in table.name:
-            chosen = self.enclosed(keys[0])
-            mine = isinstance(keys[0], e.Read) and not keys[0].who and chosen[:1].isupper()
-            mine = mine and isinstance(keys[0], e.Read) and self._origin(keys[0]) not in OF_NOBODY
-            datum = lists.datum(table.name, self.menus)
-            if lookup.type.kind in (Kind.LIST, Kind.MULTISET) and not is_plural(datum):
-                datum = f"“{datum}” list"
-            if not isinstance(keys[0], e.Read | e.Named | e.Element | Const) or " of " in chosen:
-                return f"the {datum} of {chosen}"
-            return f"{'your ' if mine else ''}{chosen}'s {datum}"
-        if not (row := spelt_out(lookup)):
-            if isinstance(column := keys[-1], Const) and keys[1:] and isinstance(column.value, str):
-                return (
-                    f"the {titled(table.name)} {spaced(column.value)} for {self.enclosed(keys[0])}"
-                )
-            return f"the {titled(table.name)} for {' against '.join(map(self.enclosed, keys))}"
-        (key,) = (key for key in keys if not isinstance(key, Const))
-        cases = (f"{figure(cell) or 'nothing'} for {figure(heading)}" for heading, cell in row)
-        return f"{series(cases, 'or')}, according to {operand(key, self)}"
-
-    def _terms(self, run: e.Arithmetic) -> Iterator[str]:
-        adding = run.operators[0] in "+-"
-        signs = ("", *run.operators)
-        # After a first term with brackets of its own, "then minus" does the work of more brackets.
-        spelt = False
-        for number, (sign, part) in enumerate(zip(signs, self._owned(run), strict=True), 1):
-            match part:
-                case e.Arithmetic(operators=("*" | "/", *_)) if adding and not open_ended(
-                    part.operands[-1]
-                ):
-                    text = self.value(part)
-                case e.Conditional(otherwise=Const(value=0)) if adding:
-                    then = operand(part.then, self)
-                    text = f"{then} if {self.condition(part.condition)}"
-                    text = self.bracketed(f"{text}, otherwise 0" if "(" in text else text)
-                case _ if number == 1 and adding and "(" in (first := self._lead(part)):
-                    text, spelt = f"{first}, then", True
-                case _ if open_ended(part) and number < len(run.operands):
-                    text = self.value(part)
-                    is_a_name = isinstance(part, e.Indirect) and not text.startswith("the ")
-                    text = text if is_a_name else self.bracketed(text)
-                case _:
-                    text = self.enclosed(part)
-            if sign == "+" and text.startswith("−"):
-                sign, text = "-", text[1:]
-            yield f" {(_SPELT if spelt else _SIGNS).get(sign, sign)} {text}" if sign else text
-
-    def _owned(self, run: e.Arithmetic) -> list[Expr]:
-        later = (owned(part, after, self) for after, part in pairwise(run.operands))
-        return [run.operands[0], *later]
-
-    def _lead(self, part: Expr) -> str:
-        """The first term of a sum, if it would need brackets and "then plus" can close it."""
-        return "" if stands_alone(part) or isinstance(part, e.Conditional) else self.value(part)
-
-    def _applied(self, call: e.Apply) -> str:
-        row, arguments = FUNCTIONS[call.function], call.arguments
-        match call.function, arguments:
-            case "abs", [e.Arithmetic(operators=("-",)) as gap]:
-                return f"the gap between {' and '.join(map(self.enclosed, self._owned(gap)))}"
-            case "floor" | "ceil", [
-                e.Arithmetic(operators=("/",), operands=(e.Arithmetic() as whole, Const() as by))
-            ]:
-                divided = "halved" if by.value == 2 else f"all divided by {self.value(by)}"
-                return row.wording.replace(",", " and").format(f"{self.value(whole)}, {divided}")
-            case "different", [
-                EachEntry(
-                    function="as dice", value=e.Element() | e.Lookup(keys=(e.Element(),))
-                ) as each
-            ] if " for each " not in self.value(each):
-                return f"the number of different {self.value(each).removeprefix('the ')}"
-        if call.function in ("min", "max") and len(arguments) == 2:
-            value, limit = sorted(arguments, key=lambda each: isinstance(each, Const))
-            if isinstance(limit, Const):
-                bound = "at most" if call.function == "min" else "at least"
-                return f"{operand(value, self)}, but {bound} {self.value(limit)}"
-        parts = [
-            operand(arguments[0], self) if "{}," in row.wording else self.enclosed(arguments[0])
-        ]
-        parts += map(self.enclosed, arguments[1:])
-        place = arguments[-1].value if isinstance(arguments[-1], Const) else None
-        nth = f"{ordinal(place)} " if isinstance(place, int) else f"{parts[-1]}-th "
-        more = {"all": series(parts), "er": "est" if parts[2:] else "er"}
-        return row.wording.format(*parts, **more, nth="" if place == 1 else nth)
