@@ -19,7 +19,8 @@ from tourney.loader.blocks import Block, scalars
 from tourney.loader.findings import Findings
 from tourney.loader.shipped import is_known_sound, shipped, shipped_files
 from tourney.loader.source.add_ons import as_house_rule, for_another_contest, nothing_in_common
-from tourney.loader.source.merge import AddedName, Merger
+from tourney.loader.source.added_names import AddedName
+from tourney.loader.source.merge import Merger
 from tourney.loader.source.mixing import keys_within, mix, unsettled
 from tourney.loader.source.only_for import check_only_for
 from tourney.loader.source.paths import Sandbox, existing_path, located, rule_bytes

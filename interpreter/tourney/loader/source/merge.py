@@ -8,115 +8,45 @@
 
 A file alternates between two levels. An item, such as a step, has settings with fixed keys, which
 `_merge_item` merges. Some settings hold a collection of items with names of the writer's own, which
-`_merge_collection` merges. `HOLDS` says which settings those are.
+`_merge_collection` merges. `item_kinds.py` says which settings those are.
 
 A step that is not where the house rule writes it is found by `by_name.py`.
 """
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 from tourney.loader.blocks import Block
 from tourney.loader.findings import Findings
-from tourney.loader.sections.fields import field_kind
 from tourney.loader.sections.own_words import without_stale_words
 from tourney.loader.source import by_name
+from tourney.loader.source.added_names import AddedName, AddedNames
 from tourney.loader.source.descriptions import without_stale_descriptions
+from tourney.loader.source.item_kinds import (
+    COLLECTIONS,
+    HOLDS,
+    MERGE_KEYS,
+    ONE_LINE,
+    ORDERED,
+    OWN_RIVALS,
+    RIVALS,
+    SHORTHAND,
+    WITH_PARAMETERS,
+    formulas_as_set,
+    has_ranges,
+    with_type,
+)
 from tourney.loader.source.lookups import with_lookups_replaced
-from tourney.loader.step_paths import SECTIONS, lines_at, lines_of, with_lines_at
-from tourney.loader.steps.procedures import group_name, plain_name
-from tourney.loader.steps.verbs import every_block, given_names
-from tourney.model.entrants import BUILT_IN_COLUMNS
-from tourney.model.values import Kind, as_range, as_yes_no
+from tourney.loader.step_paths import Entries, lines_at, lines_of, with_lines_at
+from tourney.loader.steps.procedures import plain_name
+from tourney.model.values import as_yes_no
 from tourney.problems import Place, TourneyError, error
 from tourney.spelling import closest, fold, suggest
 from tourney.syntax.yaml import tree
 from tourney.syntax.yaml.tree import KeyValue, Scalar, Sequence
 
-_STEP = {"steps": "step", "first": "case", "formulas": "value", "set": "value", "add": "addition"}
-# For each kind of item, the settings that hold a collection, and the kind of the items in it.
-HOLDS: Mapping[str, Mapping[str, str]] = {
-    "file": {
-        "options": "option",
-        "contestant": "column",
-        "requirements": "requirement",
-        "tables": "table",
-        "menus": "menu",
-        "counters": "counter",
-        "formulas": "formula",
-        "procedures": "procedure",
-        "bout": "step",
-        "afterwards": "step",
-        "ceremony": "step",
-        "tactics": "tactic",
-        "tournament": "stage",
-        "contests": "contest",
-    },
-    "procedure": {"steps": "step"},
-    "step": _STEP,
-    "case": _STEP,
-    "stage": {"options": "stage option"},
-    "contest": {"options": "stage option"},
-    "decision": {"first": "tactic's case"},
-}
-# The kinds of item that are themselves a collection, and the kind of the items in it.
-COLLECTIONS = {"table": "row", "menu": "menu entry", "tactic": "decision"}
-# The setting that a bare value stands for: the option `tilts: 3` is `tilts: {default: 3}`.
-SHORTHAND = {
-    "option": "default",
-    "column": "default",
-    "counter": "start",
-    "formula": "is",
-    "decision": "pick",
-    "contest": "rules",
-}
-# The kinds whose order matters, so that a new one must have a `before` or an `after`.
-ORDERED = (
-    "step",
-    "case",
-    "requirement",
-    "tactic",
-    "stage",
-    "menu entry",
-    "tactic's case",
-    "contest",
-)
-# Settings that exclude each other. Giving one removes any other that is inherited.
-RIVALS = (
-    ("win", "lose", "out", "leave", "end"),
-    ("roll", "reroll", "draw"),
-    ("pick", "prefer", "mix"),
-    ("repeat", "turns"),
-    ("choose", "take", "draw"),
-    ("steps", "do"),
-    ("who", "everyone"),
-)
-OWN_RIVALS = {
-    "decision": ("first", "pick", "prefer", "mix"),
-    "counter": ("holds", "one_of", "type"),
-}
-# The kinds whose name may be followed by parameters: `bonus(score)` is the formula `bonus`.
-WITH_PARAMETERS = ("formula", "procedure")
-_DECLARED = ("option", "column", "counter", "table", "menu")
 _DESCRIPTIONS = ("about", "explain")
-_MERGE_KEYS = ("before", "after", "remove")
-
-Entries = dict[str, KeyValue]
-
-
-class AddedName(NamedTuple):
-    """A name that a house rule adds. If nothing uses it, it may be a typo for one of `others`."""
-
-    key: Scalar
-    kind: str
-    use: str
-    """What `Scope.used` holds if a rule uses it."""
-    others: tuple[str, ...]
-    is_described: bool = False
-    """Whether it has an `about`, as a thing that is meant to be new has."""
 
 
 @dataclass
@@ -131,6 +61,10 @@ class Merger:
     _deferred: list[by_name.Deferred] = field(default_factory=list)
     _relocated: set[str] = field(default_factory=set)
     """The steps that have moved from one list to another."""
+
+    @cached_property
+    def _added(self) -> AddedNames:
+        return AddedNames(self.base)
 
     def merged(self, house: Block) -> Entries:
         entries = self._merge_item("file", self.base, house)
@@ -201,8 +135,8 @@ class Merger:
     def _merge_item(self, kind: str, old: Entries, new: Block) -> Entries:
         """The settings of one item: those of `old`, overridden by those of `new`."""
         is_step = kind in ("step", "case")
-        entries = self._apply_removals(_formulas_as_set(old, new) if is_step else old, new)
-        given = {key: entry for key, entry in new.entries.items() if key not in _MERGE_KEYS}
+        entries = self._apply_removals(_ready_for_set(old, new) if is_step else old, new)
+        given = {key: entry for key, entry in new.entries.items() if key not in MERGE_KEYS}
         if kind == "table" and _replaces_all_rows(old, given):
             entries = {key: entry for key, entry in entries.items() if key == "about"}
         if kind not in COLLECTIONS:
@@ -216,22 +150,26 @@ class Merger:
         for key, entry in given.items():
             if kind == "file":
                 self._section = key
-            has_parts = key in ("choose", "take") and lines_of(entries.get(key)) and lines_of(entry)
-            held = "part" if is_step and has_parts else HOLDS.get(kind, {}).get(key)
-            if held in ("step", "case"):
-                lines = self._merge_steps(
-                    held, lines_of(entries.get(key)), Block(entry.key, lines_of(entry)), new.name
-                )
-                entry = KeyValue(entry.key, tree.Mapping(lines, entry.value.place))
-            elif held:
-                kept = self._apply_removals(
-                    lines_of(entries.get(key)), Block(entry.key, lines_of(entry))
-                )
-                changes = {name: line for name, line in lines_of(entry).items() if name != "remove"}
-                lines = self._merge_collection(held, kept, changes, new.name)
-                entry = KeyValue(entry.key, tree.Mapping(lines, entry.value.place))
-            entries[key] = entry
+            entries[key] = self._merge_setting(kind, key, entries.get(key), entry, new.name)
         return entries
+
+    def _merge_setting(
+        self, kind: str, key: str, old: KeyValue | None, new: KeyValue, owner: str
+    ) -> KeyValue:
+        """A setting that holds a collection is merged item by item. Any other is replaced."""
+        inherited, given = lines_of(old), Block(new.key, lines_of(new))
+        held = HOLDS.get(kind, {}).get(key)
+        if kind in ("step", "case") and key in ("choose", "take") and inherited and given.entries:
+            held = "part"
+        if not held:
+            return new
+        if held in ("step", "case"):
+            lines = self._merge_steps(held, inherited, given, owner)
+        else:
+            kept = self._apply_removals(inherited, given)
+            changes = {name: line for name, line in given.entries.items() if name != "remove"}
+            lines = self._merge_collection(held, kept, changes, owner)
+        return KeyValue(new.key, tree.Mapping(lines, new.value.place))
 
     def _merge_collection(self, kind: str, old: Entries, new: Entries, owner: str) -> Entries:
         """The items of `old`, with each item of `new` merged in. All are of this `kind`."""
@@ -248,7 +186,7 @@ class Merger:
             with self.findings.collecting(block.name):
                 entries = self._merge_member(kind, entries, name, entry, inherits_nothing)
                 if self.base and name in entries:
-                    self.newcomers += self._added_names(kind, block, old, owner, known)
+                    self.newcomers += self._added.of_item(kind, block, old, owner, known)
         return entries
 
     def _merge_member(
@@ -267,7 +205,7 @@ class Merger:
             raise self._unknown(block, kind, entries)
         self.touched.setdefault(plain_name(name) if kind in WITH_PARAMETERS else name, block.place)
         value = entry.value
-        if kind not in ("row", "value", "addition", "stage option", "part"):
+        if kind not in ONE_LINE:
             before = Block.of(old, SHORTHAND.get(kind, "")) if old else Block(block.key, {})
             is_field = kind in ("option", "column")
             parts = self._merge_item(kind, with_type(before) if is_field else before.entries, block)
@@ -276,39 +214,6 @@ class Merger:
             value = tree.Mapping(parts, value.place)
         entries[name] = KeyValue(Scalar(name, block.place), value)
         return _moved(entries, name, side, block.need(side, name), kind) if side else entries
-
-    def _added_names(
-        self, kind: str, new: Block, entries: Entries, owner: str, known: bool
-    ) -> Iterator[AddedName]:
-        """The names that the item `new` adds to the inherited `entries`."""
-        name, inherits_nothing = new.name, entries.keys() <= {"about"}
-        if kind == "menu entry" and not inherits_nothing:
-            data = {key: None for entry in entries.values() for key in lines_of(entry)}
-            for key, _ in new.entries.values():
-                if key.text not in (*data, *_MERGE_KEYS, "also", "about", "copies"):
-                    yield AddedName(key, "menu setting", f"{owner}.{key.text}", (*data, "also"))
-        elif kind == "row" and not inherits_nothing and not known:
-            yield AddedName(new.key, kind, f"{owner}.{fold(name)}", tuple(entries))
-        elif kind == "value" and name not in self._values:
-            yield AddedName(new.key, kind, name, self._values)
-        elif kind in WITH_PARAMETERS and not known:
-            name = plain_name(name)
-            use = group_name(name) if kind == "procedure" else name
-            others = tuple(map(plain_name, entries))
-            yield AddedName(Scalar(name, new.place), kind, use, others, "about" in new)
-        elif kind in _DECLARED and not known and name not in BUILT_IN_COLUMNS:
-            others = (*entries, "tactic") if kind == "column" else tuple(entries)
-            yield AddedName(new.key, kind, name, others, "about" in new)
-
-    @cached_property
-    def _values(self) -> tuple[str, ...]:
-        """The counters and values of the base rules, which a `set` can change."""
-        top = Block(Scalar("", Place("")), self.base)
-        steps = every_block(
-            [b for section in (*SECTIONS, "procedures") for b in top.blocks(section)]
-        )
-        made = (name.text for step in steps for name in given_names(step))
-        return (*lines_of(self.base.get("counters")), *made)
 
     def _drop(self, entries: Entries, name: str, place: Place, lack: str) -> None:
         name = name if name in entries else {fold(n): n for n in entries}.get(fold(name), name)
@@ -369,7 +274,7 @@ def _drops_its_roll(old: Entries, new: Entries) -> bool:
     return not old.keys().isdisjoint(("roll", "draw")) and new.keys().isdisjoint(asking)
 
 
-def _formulas_as_set(old: Entries, new: Block) -> Entries:
+def _ready_for_set(old: Entries, new: Block) -> Entries:
     """`old`, with its `formulas` moved under `set` if the house rule looks for one there."""
     lines = lines_of(new.entries.get("set"))
     named = {*lines, *(word.text for word in Block(new.key, lines).words("remove"))}
@@ -378,25 +283,7 @@ def _formulas_as_set(old: Entries, new: Block) -> Entries:
         named.isdisjoint(formulas) and "set" not in (w.text for w in new.words("remove"))
     ):
         return old
-    key, value = old["formulas"]
-    both = tree.Mapping(formulas | lines_of(old.get("set")), value.place)
-    rest = {name: entry for name, entry in old.items() if name != "formulas"}
-    return rest | {"set": KeyValue(Scalar("set", key.place), both)}
-
-
-def with_type(declared: Block) -> Entries:
-    """A field's settings with its type spelt out, so that a new default cannot change it."""
-    with suppress(TourneyError):
-        if declared.name != "tactic" and (kind := field_kind(declared)) is not Kind.LABEL:
-            stated = KeyValue(Scalar("type", declared.place), Scalar(kind, declared.place))
-            return {"type": stated} | declared.entries
-    return declared.entries
-
-
-def has_ranges(rows: Entries) -> bool:
-    with suppress(TourneyError):
-        return any(as_range(key.text, key.place) for key, _ in rows.values())
-    return True
+    return formulas_as_set(old)
 
 
 def _words(entry: KeyValue) -> Iterator[str]:

@@ -15,13 +15,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tourney.loader.sections.own_words import PRESENTATION, spelling
-from tourney.loader.source.merge import (
+from tourney.loader.source.item_kinds import (
     COLLECTIONS,
     HOLDS,
+    ONE_LINE,
     ORDERED,
     OWN_RIVALS,
     RIVALS,
     WITH_PARAMETERS,
+    formulas_as_set,
     has_ranges,
 )
 from tourney.loader.source.mix_order import Spot, arranged, spots
@@ -33,7 +35,6 @@ from tourney.syntax.yaml import tree
 from tourney.syntax.yaml.tree import KeyValue, Scalar
 
 _WORDS = ("about", "explain")
-_ONE_LINE = ("row", "value", "addition", "stage option", "part")
 _IN_COLLECTIONS = tuple(COLLECTIONS.values())
 _TOKEN = re.compile(r"\w+|\S")
 
@@ -122,8 +123,8 @@ class Mixer:
         """The settings of an item that the base has."""
         old, new = lines_of(base), {each.author: lines_of(each.entry) for each in versions}
         if any(_has_set_its_formulas(old, lines) for lines in new.values()):
-            old = _formulas_as_set(old)
-            new = {author: _formulas_as_set(lines) for author, lines in new.items()}
+            old = formulas_as_set(old)
+            new = {author: formulas_as_set(lines) for author, lines in new.items()}
         for rivals in (*RIVALS, OWN_RIVALS.get(kind, ())):
             new = self._with_one_rival(rivals, what, base.key, old, new)
         keys = dict.fromkeys(key for lines in (old, *new.values()) for key in lines)
@@ -230,9 +231,9 @@ class Mixer:
                 cure = f"write the whole of it, as in  add: {{{name}: ONE + THE_OTHER}}"
                 self._clash(first.key, adders[0], adders[1], f"both say {what}", cure)
                 return first
-        elif kind in (*_ONE_LINE, "decision"):
+        elif kind in (*ONE_LINE, "decision"):
             what += f" of {owner}"
-        if kind in _ONE_LINE or (name in ("about", "columns") and kind in _IN_COLLECTIONS):
+        if kind in ONE_LINE or (name in ("about", "columns") and kind in _IN_COLLECTIONS):
             return self._line(name, what, base, versions)
 
         def deeper(kept: Sequence[Version]) -> Entries | None:
@@ -341,12 +342,3 @@ def _replaces_all(kind: str, old: Entries, new: Entries) -> bool:
 def _has_set_its_formulas(old: Entries, new: Entries) -> bool:
     """A house rule may `set` one of a step's formulas, which moves them all under `set`."""
     return not lines_of(old.get("formulas")).keys().isdisjoint(lines_of(new.get("set")))
-
-
-def _formulas_as_set(step: Entries) -> Entries:
-    if "formulas" not in step:
-        return step
-    key, value = step["formulas"]
-    both = tree.Mapping(lines_of(step["formulas"]) | lines_of(step.get("set")), value.place)
-    rest = {name: line for name, line in step.items() if name != "formulas"}
-    return rest | {"set": KeyValue(Scalar("set", key.place), both)}

@@ -10,7 +10,7 @@ from tourney.loader.expressions.scope import Scope
 from tourney.loader.findings import Findings
 from tourney.loader.sections.fields import read_options
 from tourney.loader.source.files import Source
-from tourney.loader.source.merge import HOLDS, SHORTHAND, WITH_PARAMETERS, with_type
+from tourney.loader.source.item_kinds import HOLDS, SHORTHAND, WITH_PARAMETERS, with_type
 from tourney.loader.steps.procedures import plain_name
 from tourney.model.origins import Origin, Outline, amendments
 from tourney.model.values import show

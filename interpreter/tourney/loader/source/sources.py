@@ -5,7 +5,7 @@ from dataclasses import field
 from functools import cached_property
 
 from tourney.loader.blocks import Block
-from tourney.loader.source.merge import AddedName
+from tourney.loader.source.added_names import AddedName
 from tourney.loader.source.mix_trees import Clash
 from tourney.model.origins import Origin
 from tourney.problems import Place, Problem

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tourney.loader.source.merge import ORDERED, SHORTHAND
+from tourney.loader.source.item_kinds import ORDERED, SHORTHAND
 from tourney.loader.steps.procedures import plain_name
 from tourney.syntax.yaml.editing import CannotEdit, value_in
 from tourney.workbench.builder import grid_columns, stage_formats, typed_values

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tourney.loader.source.merge import SHORTHAND
+from tourney.loader.source.item_kinds import SHORTHAND
 from tourney.output.words import spaced
 from tourney.workbench import tables
 from tourney.workbench.builder.card_actions import inherited_value

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from tourney.loader.expressions.scope import check_name
-from tourney.loader.source.merge import WITH_PARAMETERS
+from tourney.loader.source.item_kinds import WITH_PARAMETERS
 from tourney.loader.steps.procedures import plain_name
 from tourney.problems import Place, TourneyError
 from tourney.spelling import fold

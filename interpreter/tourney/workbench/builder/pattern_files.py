@@ -1,7 +1,7 @@
 """Reads `rules/patterns/`. Each file is a list of groups, and each group has patterns like this:
 
     - group: Rolls and scores           # the title that they are offered under
-      in: step                          # the kind of thing that they add, as merge.py calls it
+      in: step                          # the kind of thing that they add, as in item_kinds.py
       needs: bout, not gm               # facts, which must all hold
       patterns:
         target:

@@ -15,7 +15,7 @@ from tourney.loader.festivals import contest_blocks, contest_source
 from tourney.loader.findings import Findings
 from tourney.loader.sections.fields import read_options
 from tourney.loader.source.files import Source
-from tourney.loader.source.merge import SHORTHAND
+from tourney.loader.source.item_kinds import SHORTHAND
 from tourney.model.fields import Field
 from tourney.model.values import Value, as_number, show
 from tourney.problems import TourneyError

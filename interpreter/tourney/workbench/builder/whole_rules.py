@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from tourney.loader.source.files import Source
-from tourney.loader.source.merge import COLLECTIONS, HOLDS
+from tourney.loader.source.item_kinds import COLLECTIONS, HOLDS
 from tourney.loader.step_paths import Entries, step_paths
 from tourney.syntax.yaml import tree
 from tourney.syntax.yaml.editing import value_in
@@ -35,7 +35,7 @@ class PathLevel(NamedTuple):
     """What lies at a path. A table is both an item and a holder; a single setting is neither."""
 
     kind: str
-    """The kind of named thing that it is, such as "step", as `merge.py` calls it."""
+    """The kind of named thing that it is, such as "step", as `item_kinds.py` calls it."""
     holds: str
     """The kind of the named things in it."""
 

@@ -14,7 +14,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tourney.loader.source import merge
+from tourney.loader.source import item_kinds
 from tourney.loader.steps.procedures import plain_name
 from tourney.model.values import as_yes_no
 from tourney.problems import Place
@@ -65,7 +65,7 @@ def listed_removals(lines: Any) -> list[str]:
 
 def identity(level: PathLevel, name: str) -> str:
     """What the merge knows a name by, in a holder at that level."""
-    if level.holds in merge.WITH_PARAMETERS:
+    if level.holds in item_kinds.WITH_PARAMETERS:
         return plain_name(name)
     return fold(name) if level.holds in ("row", "menu entry", "tactic") else name
 
@@ -85,7 +85,7 @@ class OwnLines:
             return own if own is not None or base is not None else {}
         if not isinstance(new, dict) or not (level.has_settings or level.holds):
             return None if identical(new, base) else new
-        short = merge.SHORTHAND.get(level.kind)
+        short = item_kinds.SHORTHAND.get(level.kind)
         is_short = not isinstance(own, dict)
         if short and is_short and own not in (None, ""):
             own = {short: own}
@@ -113,7 +113,7 @@ class _Lines:
         self.listed = listed_removals(self.own)
         self.changed: set[str] = set()
         self.moved: set[str] = set()
-        self.is_placeable = level.holds in merge.ORDERED
+        self.is_placeable = level.holds in item_kinds.ORDERED
 
     def written(self) -> Whole:
         listed = list(self.listed)
@@ -155,7 +155,7 @@ class _Lines:
             self.listed = [each for each in self.listed if identity(self.level, each) != wanted]
         elif not self._is_listed(name):
             self.listed.append(
-                plain_name(name) if self.level.holds in merge.WITH_PARAMETERS else name
+                plain_name(name) if self.level.holds in item_kinds.WITH_PARAMETERS else name
             )
 
     def _follow_renames(self) -> None:
@@ -231,7 +231,7 @@ class _Lines:
     def _rivals(self) -> list[Collection[str]]:
         if not self.level.has_settings or self.level.holds or self.level.kind == "file":
             return []
-        return [*merge.RIVALS, merge.OWN_RIVALS.get(self.level.kind, ())]
+        return [*item_kinds.RIVALS, item_kinds.OWN_RIVALS.get(self.level.kind, ())]
 
     def _groups(self) -> list[Collection[str]]:
         """Settings of which one bears on how the others are merged."""
@@ -291,7 +291,7 @@ class _Lines:
         return not self.is_placeable or not names or any(kept)
 
     def _describe(self, key: str) -> None:
-        """An inherited description that is missing may have been dropped by the merge."""
+        """An inherited description that is missing may have been dropped by the item_kinds."""
         base, old, new = self.base.get(key), self.old.get(key), self.new.get(key)
         if new is None:
             self.own.pop(key, None)
@@ -366,7 +366,7 @@ class _Lines:
                 self._put_placed(name, line, placement)
 
     def _put_placed(self, name: str, line: Any, placement: placing.Placement) -> None:
-        short = merge.SHORTHAND.get(self.level.holds, "")
+        short = item_kinds.SHORTHAND.get(self.level.holds, "")
         long = {short: line} if line and not isinstance(line, dict) else as_dict(line)
         placed = placing.with_placement(long, placement)
         is_needed = placed or name not in self.base or name in self.replaced
@@ -379,4 +379,4 @@ def _same_cells(table: Whole, other: Whole) -> bool:
 
 def _has_ranges(table: Whole) -> bool:
     keys = (Scalar(key, Place("")) for key in table)
-    return merge.has_ranges({key.text: KeyValue(key, key) for key in keys})
+    return item_kinds.has_ranges({key.text: KeyValue(key, key) for key in keys})
