@@ -7,6 +7,7 @@ Each action declares what it reads and changes, so most code need not know which
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal
 
 from tourney.model.expressions import Expr, Narration, Party, Preference
@@ -119,6 +120,22 @@ class Decision(RollOrChoice):
     def offered(self) -> list[Expr]:
         """The expressions that settle what may be chosen."""
         return present(self.allow, *terms_of(self.offer))
+
+    @cached_property
+    def rereads(self) -> tuple[str, ...]:
+        """Those of its own names whose earlier value it reads, as `bid: {choose: bid to 6}` does.
+
+        In `allow` and `prefer`, and in the `pick` of several parts, they stand for the option.
+        """
+        offers = (term for offer in self.offers for term in terms_of(offer))
+        plans = [plan for plans in self.plans.values() for plan in plans]
+        exprs = [*offers, *present(*(plan.when for plan in plans))]
+        exprs += [weight for plan in plans for _, weight in plan.mix]
+        if not isinstance(self.offer, Parts):
+            exprs += present(*(plan.pick for plan in plans))
+            exprs += [option for plan in plans for option, _ in plan.mix]
+        read = {name for expr in exprs for name in expr.names}
+        return tuple(name for name in self.names if name in read)
 
     @property
     def offers(self) -> tuple[Offer, ...]:

@@ -30,6 +30,7 @@ from tourney.engine.instructions.effects import Assumptions
 from tourney.engine.instructions.endings import Judge
 from tourney.engine.instructions.flow import Again, Check, Forget, Open, Turn, taking
 from tourney.engine.instructions.instruction import Begin, Instruction
+from tourney.engine.instructions.probes import Probe
 from tourney.engine.instructions.questions import hand
 from tourney.engine.instructions.rolls import ThrowDice, Total
 from tourney.engine.instructions.saying import Say
@@ -103,7 +104,7 @@ class _Throw:
         """The code with a copy of the throw in the loop that reads it, if each turn can have its
         own. The first throw stays where it is, in case it faults, but is never used."""
         after, mask = start + len(self.block), self.block[0].mask
-        if not isinstance(self.block[-1], Total | Decide):
+        if not isinstance(self.block[-1], Total | Decide) or self._builds_on_itself():
             return None
         readers = [
             at
@@ -129,37 +130,48 @@ class _Throw:
             return [*code[:top], forget, *code[top:first_step], *copy, *code[first_step:]]
         return None
 
+    def _probes(self, instructions: list[Instruction]) -> list[Probe]:
+        effects = (effect for each in instructions for effect in self.accesses[each].effects)
+        return [probe for effect in effects for probe in effect.reads if probe]
+
+    def _read_in_expressions(self) -> set[str]:
+        exprs = (probe for probe in self._probes(self.block) if isinstance(probe, Expr))
+        return {name for expr in exprs for name in columns(expr)}
+
+    def _builds_on_itself(self) -> bool:
+        """Whether it reads an earlier value of what it makes, which a copy would not find."""
+        first = self.block[0]
+        if isinstance(first, Decide):
+            return bool(first.decision.rereads)
+        is_reroll = isinstance(first, ThrowDice) and bool(first.roll.again)
+        return is_reroll or not self.made.isdisjoint(self._read_in_expressions())
+
     def _inputs(self) -> frozenset[str]:
         """What it needs, apart from who takes it."""
-        effects = (effect for each in self.block for effect in self.accesses[each].effects)
-        exprs = (probe for effect in effects for probe in effect.reads if isinstance(probe, Expr))
-        in_exprs = {name for expr in exprs for name in columns(expr)}
-        reroll = self.made & in_exprs if isinstance(self.block[0], ThrowDice) else set()
-        return self.needs - ({self.block[0].mask, PLAYING} - in_exprs) | reroll
+        return self.needs - ({self.block[0].mask, PLAYING} - self._read_in_expressions())
 
     def _is_read_once(self, loop: Group, readers: list[Instruction]) -> bool:
         """Whether each independent part of it is read in one turn only, and by its own maker."""
-        first, times = self.block[0], loop.times
-        if not (isinstance(times, Const) and isinstance(times.value, int)):
-            return False
-        if isinstance(first, ThrowDice) and first.roll.again:
+        times = loop.times.value if isinstance(loop.times, Const) else None
+        if not (isinstance(times, int) and 1 < times <= _MOST_TURNS):
             return False
         by_others = taken_by_others(self.accesses.assumed.rules.sections)
-        if times.value > _MOST_TURNS or any(each.rule in by_others for each in readers):
+        if any(each.rule in by_others for each in readers):
             return False
-        effects = (effect for each in readers for effect in self.accesses[each].effects)
-        probes = [probe for effect in effects for probe in effect.reads if probe]
+        probes = self._probes(readers)
         if any(isinstance(probe, str) and without_mark(probe) in self.made for probe in probes):
             return False
-        exprs, turns = [p for p in probes if isinstance(p, Expr)], dict[str, set[int]]()
+        return self._has_one_turn_each([p for p in probes if isinstance(p, Expr)], loop, times)
+
+    def _has_one_turn_each(self, exprs: list[Expr], loop: Group, times: int) -> bool:
+        first, turn_of = self.block[0], dict[str, int]()
         apart = isinstance(first, Decide) and _has_independent_parts(first)
-        for turn in range(1, times.value + 1):
-            for read in (read for expr in exprs for read in _reads_in_turn(expr, loop, turn)):
-                if read.name in self.made:
-                    if read.who:
-                        return False
-                    turns.setdefault(read.name if apart else "", set()).add(turn)
-        return times.value > 1 and all(len(each) == 1 for each in turns.values())
+        for turn in range(1, times + 1):
+            reads = (read for expr in exprs for read in _reads_in_turn(expr, loop, turn))
+            for read in (read for read in reads if read.name in self.made):
+                if read.who or turn_of.setdefault(read.name if apart else "", turn) != turn:
+                    return False
+        return True
 
 
 def _opens_script(instruction: Instruction) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from tourney.engine.columns.batch import MANY, NO, PLAYING, YES, Batch, anyone, by_row
+from tourney.engine.columns.batch import MANY, NO, PLAYING, YES, Batch, anyone, by_row, with_marks
 from tourney.engine.columns.faults import Fault
 from tourney.engine.columns.grouping import TooManyRows
 from tourney.engine.instructions.changes import store
@@ -95,7 +95,8 @@ class LookForOptions(Instruction):
         return batch
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
-        reads: Reads = [self.mask, self.when, PLAYING, *self.decision.offered()]
+        earlier = with_marks(self.decision.rereads)
+        reads: Reads = [self.mask, self.when, PLAYING, *self.decision.offered(), *earlier]
         marks, names = [CanChoose(self.rule.name)], self.decision.names
         yield Effect(reads, kills=marks, supplies=names, may_fail=True)
 
@@ -118,12 +119,12 @@ class Decide(Asking):
         decision, best = self.decision, assumed.rules.best
         plans = {plan for tactic in assumed.tactics for plan in decision.plans.get(tactic, ())}
         exprs = [*decision.offered(), *(e for plan in plans for e in plan.expressions())]
-        peeked = decision.names if decision.peek else ()
+        own = [*(decision.names if decision.peek else ()), *with_marks(decision.rereads)]
         uses_best = best and best.name in assumed.tactics and not assumed.solving
         known = best.sees(self.rule.name) if best and uses_best else ()
         # Best play is the same whatever the foe's tactic.
         tactic = None if assumed.solving else TACTIC
-        reads: Reads = [self.mask, tactic, PLAYING, *hand(self.rule), *exprs, *peeked, *known]
+        reads: Reads = [self.mask, tactic, PLAYING, *hand(self.rule), *exprs, *own, *known]
         asked = decision.ask.expressions() if decision.ask else ()
         yield Effect([TACTIC, *self.loop_names, *asked])
         names = decision.names

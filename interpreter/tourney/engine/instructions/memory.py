@@ -220,4 +220,5 @@ class NoticeOptions(Remembering):
         if self.is_wanted(assumed):
             peeked = (probe for sight in self._peeked for probe in sight.reads())
             reads = [SEEN, self.mask, PLAYING, *hand(self.rule), *self.decision.offered(), *peeked]
+            reads += with_marks(self.decision.rereads)
             yield Effect(reads, writes=[SEEN], supplies=self.decision.names, vital=assumed.solving)

@@ -40,7 +40,7 @@ def read_by_tactic(step: Step, decision: Decision) -> dict[str, ColumnsRead]:
         for tactic, plans in decision.plans.items()
     }
     found[""] = _columns_read(decision.offered(), decision)
-    found[""].own |= {TACTIC, *hand(step)}
+    found[""].own |= {TACTIC, *hand(step), *with_marks(decision.rereads)}
     if decision.names_a_contestant:
         found[""].anyones.add(PLAYING)
     return found
