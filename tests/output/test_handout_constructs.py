@@ -60,8 +60,7 @@ def in_a_turn(step):
 
 STEPS = {
     "{who: gm, roll: d6, add: {cuts: s, king.points: 1}}": (
-        "The GM rolls d6; the GM adds the result to everyone's Cuts; "
-        "the GM adds 1 to the King's Points."
+        "The GM rolls d6; the GM adds the result to your Cuts; the GM adds 1 to the King's Points."
     ),
     "{draw: foes}": "Draw a foe by lot.",
     "{when: mood > foe.mood, win: yes}": (

@@ -185,6 +185,8 @@ class AddToValue(Action):
     value: Expr
     who: Expr | None = None
     """Who receives it, if not the one who takes the step."""
+    is_the_gms: bool = False
+    """Whether the GM adds to a value that the GM made, of which there is one for all."""
 
     def expressions(self) -> list[Expr]:
         return present(self.value, self.who)

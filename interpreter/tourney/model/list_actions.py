@@ -70,8 +70,8 @@ class AddToList(ListChange):
 
     takes_away: bool = False
     """Whether it has a minus sign. Entries that the list lacks are then ignored."""
-    once: bool = False
-    """Whether the entries are shared too, so that they reach a shared list only once."""
+    once: Sharing = ""
+    """If the entries are shared, the group that adds them once. See `sharing.py`."""
 
 
 class TakeOut(ListChange):

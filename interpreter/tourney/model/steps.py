@@ -232,6 +232,17 @@ def walk(rules: Iterable[Rule]) -> Iterator[Rule]:
         yield from walk(rule.steps if isinstance(rule, Group) else rule.cases)
 
 
+def taken_by_some(rules: Iterable[Rule]) -> set[Rule]:
+    """The rules that not everyone need take: cases, and all under a `when`, `who` or `turns`."""
+    marked: list[Rule] = []
+    for rule in walk(rules):
+        if rule.when or rule.calling or (isinstance(rule, Group) and rule.turns is not None):
+            marked.append(rule)
+        elif isinstance(rule, Step):
+            marked += rule.cases
+    return set(walk(marked))
+
+
 def taken_by_others(rules: Iterable[Rule]) -> set[Rule]:
     """The rules that are taken out of turn, by a `who` or an `everyone` on or above them."""
     marked = (r for r in walk(rules) if r.calling or (isinstance(r, Step) and r.everyone))

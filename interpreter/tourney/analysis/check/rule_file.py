@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from tourney.analysis.check.blame import blamed
 from tourney.analysis.check.lints.challenges import cannot_succeed, like_a_challenge
 from tourney.analysis.check.lints.endings import survivor_wins
+from tourney.analysis.check.lints.gm_steps import unowned_reads
 from tourney.analysis.check.lints.moments import telling_moments
 from tourney.analysis.check.lints.tiers import stacked_tiers
 from tourney.analysis.check.lints.turns import opposed_rolls, reversed_orders
@@ -123,7 +124,7 @@ def _problems_in_play(source: Source, rules: Ruleset) -> list[Problem]:
     problems += trial.departures.problems.values()
     problems += (*trial.blows.problems(), *trial.additions.problems())
     problems += (*stacked_tiers(rules), *opposed_rolls(rules), *reversed_orders(rules))
-    problems += telling_moments(rules)
+    problems += (*telling_moments(rules), *unowned_reads(rules))
     problems = _with_unfilled_lists(problems, rules)
     if "survivor" not in source.top:
         problems += survivor_wins(rules, trial.fired)

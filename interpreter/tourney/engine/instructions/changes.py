@@ -37,20 +37,17 @@ from tourney.model.expressions import (
     natural,
     pool_of,
 )
-from tourney.model.list_actions import Draw
 from tourney.model.ruleset import Counter
-from tourney.model.steps import Step
+from tourney.model.sharing import added_for, added_once_for, set_for
+from tourney.model.steps import Sharing, Step
 from tourney.syntax.frozen import frozen
 
 
 def store(
-    batch: Batch, step: Step, name: str, value: Column, mask: Column, shared: str = ""
+    batch: Batch, step: Step, name: str, value: Column, mask: Column, sharing: Sharing | None = None
 ) -> None:
-    """Gives a value to those in `mask`.
-
-    If the value or its step is shared, everyone who shares it gets it too.
-    """
-    sharing = "bout" if "bout" in (shared, step.shared) else shared or step.shared
+    """Gives a value to those in `mask`, and to all who share it: by default, who share the step."""
+    sharing = step.shared if sharing is None else sharing
     if not sharing:
         batch.put(name, value, mask)
     for circle in batch.circles(sharing) if sharing else ():
@@ -104,7 +101,7 @@ class Set(Instruction):
         value = evaluate(self.change.value, mask)
         if counter := context.counters.get(name):
             value = within_bounds(value, counter, evaluate, mask)
-        store(batch, self.rule, name, value, mask, counter.shared if counter else "")
+        store(batch, self.rule, name, value, mask, set_for(self.rule, self.change, counter))
         return batch
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
@@ -164,7 +161,8 @@ class Add(Instruction):
         amount = evaluate(change.value, mask)
         mask = self.adders(batch, counter)
         amount = amount if mask is YES else amount * mask
-        if counter and counter.shared == "bout":
+        sharing = added_for(change, counter)
+        if sharing == "bout":
             amount, mask = _gathered(batch, amount, ZERO, ZERO), by_row(mask)
         elif isinstance(change.who, Who) and change.who.party is Party.FOE:
             amount, mask = amount[::-1], mask[::-1]
@@ -172,7 +170,7 @@ class Add(Instruction):
             to = evaluate.somebody(change.who, mask)
             amount = _gathered(batch, amount, to, batch.seats)
             mask = _reached(batch, mask, to, batch.seats)
-        if counter and counter.shared == "team":
+        if sharing == "team":
             sides = np.array(batch.sides)[:, None]
             amount = _gathered(batch, amount, sides, sides)
             mask = _reached(batch, mask, sides, sides)
@@ -186,25 +184,15 @@ class Add(Instruction):
         return batch
 
     def adders(self, batch: Batch, counter: Counter | None) -> Column:
-        """Those whose amounts are added. What the GM adds to a team's counter, each team gets."""
-        mask = batch.columns[self.mask]
-        if not self.once(counter):
-            return mask
-        each_team = self.rule.by_gm and counter and counter.shared == "team" and not self.change.who
-        return batch.first_of_each("team" if each_team else self.rule.shared, mask)
-
-    def once(self, counter: Counter | None) -> bool:
-        """Whether it is added once for all who share the step, and not once for each of them."""
-        if self.rule.by_gm:
-            return bool(self.change.who or (counter and counter.shared))
-        as_one = self.rule.shared == "team" or (self.rule.shared and self.rule.find(Draw))
-        return bool(as_one and counter and counter.shared)
+        """Those whose amounts are added."""
+        mask, group = batch.columns[self.mask], added_once_for(self.rule, self.change, counter)
+        return batch.first_of_each(group, mask) if group else mask
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         name = self.change.name
         counter = assumed.rules.counters.get(name)
         reads: Reads = [self.mask, self.change.value, self.change.who]
-        spreads = bool(self.change.who or (counter and counter.shared))
+        spreads = bool(self.change.who or added_for(self.change, counter))
         yield Effect(reads, vital=name in assumed.tallies, spreads=spreads)
         if nobody := is_nobody(self.change.who):
             yield Effect([self.mask, nobody], may_fail=True)

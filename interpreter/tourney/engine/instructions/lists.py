@@ -78,10 +78,8 @@ class ChangeList(Instruction):
     def senders(self, batch: Batch) -> Column:
         """Those whose entries count. Shared entries go to a shared list only once."""
         change, mask = self.change, batch.columns[self.mask]
-        once = isinstance(change, AddToList) and change.once
-        each_team = self.rule.by_gm and change.holder.shared == "team" and not change.holder.who
-        circle = change.holder.shared if each_team else self.rule.shared or change.holder.shared
-        return batch.first_of_each(circle, mask) if once else mask
+        group = change.once if isinstance(change, AddToList) else ""
+        return batch.first_of_each(group, mask) if group else mask
 
     def run(self, batch: Batch, context: Context) -> Batch:
         change, evaluate, mask = self.change, context.evaluator(batch), self.senders(batch)

@@ -33,6 +33,7 @@ from tourney.engine.instructions.instruction import Asking, Context, Deal, Instr
 from tourney.model.actions import SetValue, Swap
 from tourney.model.expressions import CROWDS, Expr, Who
 from tourney.model.keys import ActorOf, LotOf, Widened
+from tourney.model.sharing import set_for
 from tourney.model.steps import Calling, Group, Rule, Step
 from tourney.model.tables import Type
 from tourney.model.values import Kind
@@ -108,7 +109,9 @@ class SetAnother(Instruction):
             raise Fault("shared-clash", message, self.rule.place, differs, hint)
         reached = np.asarray(named.any(axis=1))
         value = within_bounds(value, counter, evaluate, reached)
-        store(batch, self.rule, counter.name, value, reached, counter.shared)
+        store(
+            batch, self.rule, counter.name, value, reached, set_for(self.rule, self.change, counter)
+        )
         return batch
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:

@@ -42,6 +42,7 @@ from tourney.model.events import (
 )
 from tourney.model.keys import EntryOf, LotOf
 from tourney.model.list_actions import Draw
+from tourney.model.sharing import added_once_for
 from tourney.model.steps import THE_END, Group, Rule, Step, walk
 
 _BEAT = 1 << 16
@@ -120,10 +121,12 @@ class Recorder:
             case Instruction(rule=Step() as step) if not (step.implied and step.quiet):
                 ruling = step.by_gm or bool(step.decision and step.decision.by_gm)
                 for_all = step.shared == "bout" and done.mask == ACTING
-                for_team = step.shared == "team" and self._for_team(done)
-                if step.by_gm and isinstance(done, Add):
-                    mask = done.adders(
-                        read.batch, self.machine.rules.counters.get(done.change.name)
+                for_team = self._for_team(step, done)
+                if step.shared == "bout" and isinstance(done, Add):
+                    counter = self.machine.rules.counters.get(done.change.name)
+                    mask = done.adders(read.batch, counter)
+                    for_all = (
+                        added_once_for(step, done.change, counter) == "bout" and not step.by_gm
                     )
                 run = StepRun(
                     step,
@@ -182,11 +185,12 @@ class Recorder:
             LotsDrawn, loop, spots, quiet=loop.quiet, order=orders, breaks_ties=breaks_ties
         )
 
-    def _for_team(self, done: Instruction) -> bool:
-        """Whether, in a team's step, it is done once for all the members."""
-        if isinstance(done, Add):
-            return done.once(self.machine.rules.counters.get(done.change.name))
-        return not isinstance(done, End | ChangeList)
+    def _for_team(self, step: Step, done: Instruction) -> bool:
+        """Whether it is done once for all the members of a team."""
+        if isinstance(done, Add) and not step.by_gm:
+            counter = self.machine.rules.counters.get(done.change.name)
+            return added_once_for(step, done.change, counter) == "team"
+        return step.shared == "team" and not isinstance(done, End | ChangeList)
 
 
 def _as_the_gms(seen: Seen) -> Seen:

@@ -20,6 +20,7 @@ from tourney.model.expressions import (
     Who,
 )
 from tourney.model.keys import ActorOf, EntryOf, Taking, WaitingFor
+from tourney.model.steps import Sharing
 from tourney.model.tables import CONTESTANT, NUMBER, YES_NO
 from tourney.model.values import NOBODY
 from tourney.problems import error
@@ -77,13 +78,15 @@ def is_same_for_team(expr: Expr, scope: Scope) -> bool:
     return bool(symbol and symbol.shared == "team") or is_same_for_all(expr, scope)
 
 
-def is_same_for_all(expr: Expr, scope: Scope) -> bool:
-    """Whether everyone who works it out at one moment gets the same answer."""
+def is_same_for_all(expr: Expr, scope: Scope, within: Sharing = "bout") -> bool:
+    """Whether all in the bout, or in a team, who work it out at one moment get the same answer."""
     match expr:
         case Who(party=party):
             return party is Party.EVERYONE
         case Thrown():
             return False
+        case OtherTeam():
+            return within == "team"
         case Across(crowd=crowd) if crowd is not Party.EVERYONE:
             return False
         case Read(who=None, name=ActorOf()):
@@ -91,6 +94,7 @@ def is_same_for_all(expr: Expr, scope: Scope) -> bool:
         case Read(who=None, name=name):
             symbol = scope.symbols.get(name.source if isinstance(name, EntryOf) else name)
             in_loop = name in scope.loops and symbol and symbol.name == name
-            shared = symbol and (symbol.shared == "bout" or (symbol.shared and scope.challenge))
+            is_one_team = scope.challenge or within == "team"
+            shared = symbol and (symbol.shared == "bout" or (symbol.shared and is_one_team))
             return bool(symbol and (symbol.same_for_all or shared or in_loop))
-    return all(is_same_for_all(part, scope) for part in expr.parts())
+    return all(is_same_for_all(part, scope, within) for part in expr.parts())

@@ -226,8 +226,14 @@ class StepReader:
             step = _with_manner(step, block, scope)
         if step.secret_until:
             secrets.hide_values(block, step.secret_until, scope)
+
+        def read_case(case: Block, inside: Scope) -> Step:
+            # By the time of its cases, a shared step has made its values.
+            self._share_values(step, block, scope)
+            return self._step(case, inside)
+
         source = StepSource(
-            block, scope, self.section, self.tactics, self.changes, self._step, step.shared
+            block, scope, self.section, self.tactics, self.changes, read_case, step.shared
         )
         actions: list[Action] = []
         for verb in VERBS:
@@ -237,15 +243,14 @@ class StepReader:
         step = replace(step, actions=tuple(actions))
         with findings.collecting():
             step = only_if_able(step, block) if block.flag("if_able") else step
-        if step.shared:
-            self._share_values(step, block, scope)
+        self._share_values(step, block, scope)
         step = replace(step, explain=read_explanation(block, scope, self.top.place))
         self._shown_after(block.name)
         return step
 
     def _share_values(self, step: Step, block: Block, scope: Scope) -> None:
         """Marks a shared step's values as shared: lists, and those that no other step changes."""
-        for name in (name.text for name in given_names(block)):
+        for name in (name.text for name in given_names(block) if step.shared):
             symbol = scope.symbols.get(name)
             if not (symbol and symbol.role is Role.VALUE):
                 continue

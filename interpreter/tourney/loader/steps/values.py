@@ -15,6 +15,7 @@ from tourney.model.expressions import CROWDS, Expr, Party, Read, Who
 from tourney.model.list_actions import AddToList, Draw, Holder
 from tourney.model.lists import Shifted
 from tourney.model.offers import Parts
+from tourney.model.sharing import once_for
 from tourney.model.steps import Sharing
 from tourney.model.tables import CONTESTANT, NUMBER, Type
 from tourney.model.values import Kind
@@ -93,7 +94,10 @@ def read_swap(source: StepSource) -> Iterator[Swap]:
         scope.used.add(other.name)
         held = Read(other.type, Span.of(key), other.name, whose, before=scope.step)
         halves.append(SetValue(symbol.name, fit(held, symbol.type), who=who))
-    yield Swap((halves[0], halves[1]), any(who or symbol.shared for symbol, who in sides))
+    reaches_others = any(who or symbol.shared for symbol, who in sides)
+    # The GM swaps once, so two counters that are the same ones for everybody cannot be mixed up.
+    is_one_swap = scope.by_gm and all(people.is_same_for_all(h.value, scope) for h in halves)
+    yield Swap((halves[0], halves[1]), reaches_others and not is_one_swap)
 
 
 def read_adds(source: StepSource) -> Iterator[AddToValue | AddToList | SetValue]:
@@ -158,7 +162,8 @@ def read_add(
             message = f"'{name}' is a list that cannot grow"
             hint = "use a counter that says what it can hold, as in  holds: [rope, torch]"
         raise error("wrong-type", message, key.place, hint)
-    return AddToValue(name, bind_as(value, scope, NUMBER), who)
+    is_the_gms = scope.by_gm and symbol.role is Role.VALUE and symbol.unseen
+    return AddToValue(name, bind_as(value, scope, NUMBER), who, is_the_gms)
 
 
 def _move_along(
@@ -185,10 +190,19 @@ def _add_to_list(
     if away:
         value = replace(value, text=value.text.replace(text[0], " ", 1))
     entries = fit(bind(value, scope, symbol.type), symbol.type)
-    reads_a_value = any(isinstance(part, Read) for part in entries.walk())
-    are_shared = bool(shared) or (reads_a_value and people.is_same_for_all(entries, scope))
-    once = (are_shared and bool(symbol.shared)) or (scope.by_gm and who is not None)
+    once: Sharing = ""
+    if symbol.shared or (scope.by_gm and who):
+        once = once_for(shared or _sharing_of(entries, scope), symbol.shared, who)
     return AddToList(Holder(symbol.name, who, symbol.shared), entries, away, once)
+
+
+def _sharing_of(entries: Expr, scope: Scope) -> Sharing:
+    """Who shares these very entries. Those that are written out are each contestant's own."""
+    if not any(isinstance(part, Read) for part in entries.walk()):
+        return ""
+    if people.is_same_for_all(entries, scope):
+        return "bout"
+    return "team" if people.is_same_for_all(entries, scope, "team") else ""
 
 
 def read_target(key: Scalar, verb: str, scope: Scope) -> tuple[Symbol, Expr | None]:

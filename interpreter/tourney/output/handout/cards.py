@@ -173,7 +173,7 @@ class CardWriter:
         if not (isinstance(step, Step) and (action := step.find(RollOrChoice))):  # type: ignore[type-abstract]
             return ""
         with _seen_inside(self._down_to(name), self.prose):
-            text = clause(action, StepWording(self.prose, None, step.by_gm))
+            text = clause(action, StepWording(self.prose, None, step))
             return text + _after_a_stop(self.prose.asides())
 
     def _down_to(self, name: str) -> tuple[Rule, ...]:

@@ -23,8 +23,9 @@ _ALWAYS = {
 TERMS = {
     "in secret": "Hide it until everyone has taken the step, then all show at once.",
     "in secret until": "Hide it until the step that is named is over. Then all show at once.",
-    "once for everyone": "Make just one roll or choice. Its result, and any value that the step "
-    "gives, holds for all. Anything that the step adds is still added by each who takes it.",
+    "once for everyone": "Make just one roll, draw or choice. Its result, and any value that the "
+    "step gives, holds for all. Anything that the step adds is still added by each who takes it, "
+    "except that a draw adds to a shared count once.",
     "steps for the GM": "No contestant takes them. The GM does, once, and the result holds for "
     "all.",
     "once for each team": "The first member who takes the step rolls or chooses, and the whole "

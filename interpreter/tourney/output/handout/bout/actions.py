@@ -18,6 +18,7 @@ from tourney.model.list_actions import AddToList, Draw, ListChange, TakeOut
 from tourney.model.lists import ListOf, PickedUp, Shifted
 from tourney.model.offers import Numbers
 from tourney.model.ruleset import POINTS
+from tourney.model.sharing import added_once_for
 from tourney.model.steps import THE_END, Cases, Step
 from tourney.model.tables import CONTESTANT, NUMBER, YES_NO
 from tourney.model.values import Kind
@@ -29,6 +30,7 @@ from tourney.output.handout.expressions.shapes import spelt_out
 from tourney.output.handout.expressions.viewpoint import doing, verb_for
 from tourney.output.words import titled
 
+_JUST_ONCE = {"": "", "bout": ", just once for all", "team": ", just once for each team"}
 _FOR_WHOM = {"bout": "once for everyone", "team": "once for each team"}
 _ORDERS = {"roll", "reroll", "make", "choose", "give", "draw", "take", "swap", "note", "move"}
 _ORDERS |= {"add", "subtract", "replace", "empty"}
@@ -42,12 +44,16 @@ class StepWording:
     prose: Prose
     given: Collection[str] | None
     """The names that already have a value. With None, the step is worded as if it stood alone."""
-    by_gm: bool = False
+    step: Step
     result: str = ""
     """The name of the step's roll, for as long as it still holds what was rolled."""
     just_rolled: bool = False
     picked: tuple[str, ...] = ()
     """The names of what was drawn or chosen, for as long as "it" can mean nothing else."""
+
+    @property
+    def by_gm(self) -> bool:
+        return self.step.by_gm
 
     def pronoun_for(self, entries: Expr) -> str:
         """`it` or `them`, if these entries are just what was picked."""
@@ -57,11 +63,13 @@ class StepWording:
         return "them" if items[1:] or items[0].type.kind in (Kind.MULTISET, Kind.POOL) else "it"
 
     def target(self, read: Read) -> str:
-        """What is changed. The GM has no counters, so a bare name is then everyone's."""
+        """What is changed. The GM has no counters, so a bare name is that of whoever is there."""
         counter = self.prose.counters.get(read.name)
         if self.by_gm and counter and counter.shared != "bout" and not read.who:
-            whose = "each team's" if counter.shared else "everyone's"
-            return f"{whose} {self.prose.called(read.name)}"
+            if self.step not in self.prose.taken_by_some:
+                whose = "each team's" if counter.shared else "everyone's"
+                return f"{whose} {self.prose.called(read.name)}"
+            read = replace(read, who=e.Who(CONTESTANT, read.span, e.Party.ME))
         return self.prose.value(self.prose.fold(read))
 
     @property
@@ -71,7 +79,7 @@ class StepWording:
 
 
 def clauses_of(step: Step, prose: Prose, given: Collection[str] | None) -> Iterator[str]:
-    words = StepWording(prose, given, step.by_gm)
+    words = StepWording(prose, given, step)
     is_first = True
     for action in step.actions:
         text = clause(action, words)
@@ -91,10 +99,10 @@ def clauses_of(step: Step, prose: Prose, given: Collection[str] | None) -> Itera
 
 def _is_added_by_each(action: Action, step: Step, prose: Prose) -> bool:
     """Sharing a step makes one roll of it, but not one addition to a shared counter."""
-    if not isinstance(action, AddToValue) or step.shared != "bout" or step.by_gm:
+    if not (isinstance(action, AddToValue) and step.shared):
         return False
     counter = prose.counters.get(action.name)
-    return bool(counter and counter.shared and not step.find(Draw))
+    return bool(counter and counter.shared and not added_once_for(step, action, counter))
 
 
 def _done_by_the_gm(order: str, is_first: bool) -> str:
@@ -284,8 +292,9 @@ def _add_to_list(change: AddToList, words: StepWording) -> str:
         what = f"a copy of everything in {what}" if not change.takes_away else f"all of {what}"
     if change.takes_away:
         return f"take {what} out of {holder}, if there{f',{proviso}' if proviso else ''}"
-    once = change.once and not words.by_gm
-    return f"add {what} to {holder}{', just once for all' if once else ''}{proviso}"
+    once = "" if words.by_gm else change.once
+    once = "bout" if once and prose.challenge else once
+    return f"add {what} to {holder}{_JUST_ONCE[once]}{proviso}"
 
 
 def _holder(change: ListChange, words: StepWording) -> str:

@@ -31,7 +31,7 @@ from tourney.model.lists import (
 )
 from tourney.model.offers import Parts
 from tourney.model.ruleset import Formula, Ruleset
-from tourney.model.steps import Group
+from tourney.model.steps import Group, taken_by_some
 from tourney.model.tables import CONTESTANT, Type
 from tourney.model.values import Kind
 from tourney.output.handout.expressions import arithmetic, lists
@@ -94,6 +94,7 @@ class Prose:
         self.menus, self.counters = rules.menus, rules.counters
         self._formulas = rules.formulas
         self.challenge = rules.challenge
+        self.taken_by_some = taken_by_some(rules.sections)
         groups = (rule for rule in rules.every_rule() if isinstance(rule, Group))
         self._procedures = {each.name: each.procedure.name for each in groups if each.procedure}
         self._scripted = {
