@@ -15,9 +15,9 @@ from tourney.analysis.solve.best import with_best
 from tourney.api import entrants as given
 from tourney.api.results import Bout, File, Odds, Result, Tournament
 from tourney.api.single_bouts import at_the_table, own_player, with_players
+from tourney.engine.faults_in_play import giving_the_seed
 from tourney.engine.referee import contest, festivals, field
 from tourney.engine.referee.bouts import success_of
-from tourney.engine.repeating import giving_the_seed
 from tourney.loader.reading import not_one_contest, original, read
 from tourney.loader.source.files import Source, read_source
 from tourney.model.entrants import Columns, Entrant

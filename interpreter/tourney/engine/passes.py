@@ -103,7 +103,8 @@ class Pass(Flag):
 
     LONG_SEGMENTS = auto()
     """A segment goes on through steps that change what the rows hold, while they read little of
-    it. Ann's reroll is run for her 252 hands, not for 63,504 pairs. See `long_segments.py`."""
+    it. Ann's reroll is run for her 252 hands, not for 63,504 pairs. Without it, some bouts of many
+    rerolls or rounds pass the allowance and are only estimated. See `long_segments.py`."""
 
     LOOP_NESTING = auto()
     """A whole loop is a segment. Ann's tries at a lock are worked out once, and not again for each

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tourney.analysis.bout_odds import Matchup
-from tourney.analysis.chances.exactly import exactly
+from tourney.analysis.chances.exact_figures import exactly
 from tourney.analysis.chances.figures import Measured, Stated, is_chance
 from tourney.analysis.chances.sampling import Seating, sampled
 from tourney.analysis.exact.cross_check import own_fault_in

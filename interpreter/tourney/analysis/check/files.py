@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tourney import parallel, progress
 from tourney.analysis.check.festivals import check_festival
-from tourney.analysis.check.lints.stand_ins import stand_ins
+from tourney.analysis.check.lints.hand_built import stand_ins
 from tourney.analysis.check.rule_file import check
 from tourney.analysis.solve.best import with_best
 from tourney.disk.inputs import all_inputs, note_input, own_inputs

@@ -20,8 +20,8 @@ from tourney.analysis.check.lints.tiers import stacked_tiers
 from tourney.analysis.check.lints.turns import opposed_rolls, reversed_orders
 from tourney.analysis.check.lints.unreachable import unreachable
 from tourney.analysis.check.stages import in_every_stage
-from tourney.analysis.check.trials.stocks import never_filled
 from tourney.analysis.check.trials.trial_bouts import fight_trials
+from tourney.analysis.check.trials.unfilled_lists import never_filled
 from tourney.loader.findings import Findings
 from tourney.loader.reading import read
 from tourney.loader.source.files import Source, read_source

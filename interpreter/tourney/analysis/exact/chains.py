@@ -27,7 +27,7 @@ from tourney.analysis.statespace.steps.tallying import has_sure_mean
 from tourney.engine.columns.batch import OUT, Batch, join
 from tourney.engine.columns.numbers import Column
 from tourney.engine.dataflow.liveness import Liveness
-from tourney.engine.dataflow.overflows import NO_OVERFLOWS, Outgrown, Overflows, overflows_of
+from tourney.engine.dataflow.overflows import NO_OVERFLOWS, BoundExceeded, Overflows, overflows_of
 from tourney.engine.dataflow.rewriting import rewritten
 from tourney.engine.instructions.effects import Assumptions
 from tourney.engine.instructions.flow import Turn
@@ -159,7 +159,7 @@ class BoutChain:
 
         try:
             self.explorer = explore()
-        except Outgrown:
+        except BoundExceeded:
             rules, codec = bouts.machine.rules, bouts.machine.codec
             bouts.overflows = overflows_of(rules, self.start, codec, presuming=False)
             self.explorer = explore()

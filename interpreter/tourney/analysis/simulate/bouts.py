@@ -22,7 +22,7 @@ from tourney.engine.drivers.sampling import TotalsSampler, keys
 from tourney.engine.instructions.flow import Turn
 from tourney.engine.instructions.instruction import Deal, Fire, Instruction
 from tourney.engine.instructions.questions import Question
-from tourney.engine.runtime.circling import Circling
+from tourney.engine.runtime.cycle_detection import CycleDetector
 from tourney.engine.runtime.machine import Machine, Queues
 from tourney.model.expressions import VICTOR
 from tourney.model.ruleset import POINTS
@@ -58,13 +58,13 @@ def sampled_odds(matchup: Matchup, runs: int, seed: int) -> Iterator[BoutOdds]:
     np.empty(30_000_000, np.uint8)
     program, tally = compile_lean(matchup.rules, matchup.tactics), _Tally(matchup)
     machine = Machine(matchup.rules, matchup.contestants, short=True)
-    circling = Circling(matchup.rules, tuple(tally.blank))
-    driver, end = _Gauge(circling), len(program.instructions)
+    cycles = CycleDetector(matchup.rules, tuple(tally.blank))
+    driver, end = _MeasuringSampler(cycles), len(program.instructions)
 
     def watch(instruction: Instruction, before: Batch, after: Batch) -> None:
         tally.watch(instruction, before, after)
         if isinstance(instruction, Turn):
-            circling.turned(instruction.rule, after)
+            cycles.turned(instruction.rule, after)
 
     drain = partial(machine.drain, program, driver=driver, watch=watch)
     # Only best play remembers why a contestant left.
@@ -92,27 +92,27 @@ def sampled_odds(matchup: Matchup, runs: int, seed: int) -> Iterator[BoutOdds]:
         yield tally.forecast()
 
 
-class _Gauge(TotalsSampler):
+class _MeasuringSampler(TotalsSampler):
     """A sampler that also measures its widest roll or choice, which sets the batch size."""
 
     widest = 1
     """The most dice, entries or options that one contestant has had. A list counts as several."""
 
-    def __init__(self, circling: Circling) -> None:
-        self.circling = circling
+    def __init__(self, cycles: CycleDetector) -> None:
+        self.cycles = cycles
 
     def draw(self, batch: Batch, throw: Throw, number: int, mask: Column) -> Column:
-        self.circling.left_to_chance()
+        self.cycles.left_to_chance()
         self.widest = max(self.widest, len(mask))
         return super().draw(batch, throw, number, mask)
 
     def deal(self, batch: Batch, deal: Deal) -> tuple[Batch, Column]:
-        self.circling.left_to_chance()
+        self.cycles.left_to_chance()
         self.widest = max(self.widest, deal.held.shape[1])
         return super().deal(batch, deal)
 
     def decide(self, batch: Batch, question: Question) -> tuple[Batch, Column]:
-        self.circling.asked(batch, question)
+        self.cycles.asked(batch, question)
         each = max(
             values.itemsize // 2 if is_bytes(values) else 1 for values in question.options.values()
         )

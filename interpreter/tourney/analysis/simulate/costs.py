@@ -6,7 +6,7 @@ take 3,200,000 units, then one takes 50,000, and the allowance pays for 24,000 o
 
 from collections.abc import Collection
 
-from tourney.analysis.statespace.steps.efforts import effort_of
+from tourney.analysis.statespace.steps.expression_costs import effort_of
 from tourney.engine.columns.batch import Batch
 from tourney.engine.columns.numbers import Column
 from tourney.engine.dice.scoring import Throw

@@ -17,11 +17,11 @@ from tourney.analysis.exact.plain_sample import PlainBouts, Sample
 from tourney.analysis.solve.explorer import GameExplorer
 from tourney.analysis.solve.phase.phases import game_plan
 from tourney.analysis.solve.playbook import Playbook
-from tourney.analysis.solve.values import StateGraph, Valued
+from tourney.analysis.solve.values import StateGraph, StateValues
 from tourney.analysis.statespace.budget import WORK, Budget
 from tourney.analysis.statespace.refusals import BEST_PLAY, explored, refusing
 from tourney.engine.columns.numbers import Column
-from tourney.engine.dataflow.overflows import Outgrown, overflows_of
+from tourney.engine.dataflow.overflows import BoundExceeded, overflows_of
 from tourney.engine.dataflow.transfer_functions import columns
 from tourney.engine.passes import ALL_PASSES, Pass
 from tourney.model.entrants import Entrant
@@ -37,7 +37,7 @@ class Solution:
     matchup: Matchup
     free: tuple[bool, ...]
     graph: StateGraph
-    play: Valued
+    play: StateValues
 
     @property
     def value(self) -> float:
@@ -125,7 +125,7 @@ def solve(
 
     try:
         explorer = explored(explorer_for, start, BEST_PLAY, set())
-    except Outgrown:
+    except BoundExceeded:
         overflows = overflows_of(rules, start, machine.codec, presuming=False)
         explorer = explored(explorer_for, start, BEST_PLAY, set())
     with refusing(explorer, BEST_PLAY):

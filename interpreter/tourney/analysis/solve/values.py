@@ -50,7 +50,7 @@ _TALLEST_STACK, _STACK_CELLS = 100, 50_000
 
 
 @dataclass(frozen=True)
-class Valued:
+class StateValues:
     worth: Column
     strategies: Mapping[int, Pair]
 
@@ -150,7 +150,7 @@ class StateGraph:
             parts.append((np.repeat(stack, tree.outcomes.size), targets, np.ones(len(targets))))
         return list(layers(Edges.joined(self.by_dice.states, parts)))
 
-    def valued(self, choose: Chooser, leak: float = _LEAK) -> Valued:
+    def valued(self, choose: Chooser, leak: float = _LEAK) -> StateValues:
         worth, strategies = np.full(self.by_dice.states, 0.5), dict[int, Pair]()
         worth[self.ends] += (1.0 * self.victors[0] - self.victors[1]) / 2
 
@@ -178,7 +178,7 @@ class StateGraph:
             chosen(states, for_good=True)
             worth[states] = self._solved(states, worth, strategies, _LEAK)
         like = self.like.tolist()
-        return Valued(worth[like], {state: strategies[like[state]] for state in self.games})
+        return StateValues(worth[like], {state: strategies[like[state]] for state in self.games})
 
     def _solved(
         self, cycles: Column, worth: Column, strategies: Mapping[int, Pair], leak: float
@@ -194,7 +194,7 @@ class StateGraph:
         shape = count, size, -1
         return np.linalg.solve(systems.reshape(shape), outside.reshape(shape))[..., 0]
 
-    def equilibrium(self, counted: bool = False) -> Valued:
+    def equilibrium(self, counted: bool = False) -> StateValues:
         """Best play for both sides. If `counted`, progress is shown as the games solved so far."""
         known: dict[object, Pair] = {}
         moves, total = self._distinct, len(self._distinct.games)

@@ -159,7 +159,7 @@ def _visits(edges: Edges, open_to: Column | None, wanted: Column, budget: Budget
         if len(edges.source) > _MANY_EDGES and work > _PASSES * (len(mass) + 4) * len(edges.source):
             rest = np.zeros((len(mass), edges.states))
             rest[:, states] = mass
-            with suppress(_Undrained):
+            with suppress(_NotConverged):
                 return np.asarray(found + (_swept(edges, open_to, rest, budget) - rest)[:, wanted])
             break
         states, mass, cells = edges.pushed(states, mass, open_to)
@@ -172,7 +172,7 @@ def _visits(edges: Edges, open_to: Column | None, wanted: Column, budget: Budget
     return np.asarray(_cycle_by_cycle(edges, open_to, budget)[:, wanted])
 
 
-class _Undrained(Exception):
+class _NotConverged(Exception):
     """The mass drains too slowly to be pushed to the end."""
 
 
@@ -199,7 +199,7 @@ def _swept(edges: Edges, open_to: Column | None, entering: Column, budget: Budge
                     budget.solve(cells := _SWEEPING * (len(flow) + edges.states))
                     work += cells
             if work > _MOST_SWEEPING:
-                raise _Undrained
+                raise _NotConverged
     return found
 
 

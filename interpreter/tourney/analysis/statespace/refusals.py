@@ -34,14 +34,14 @@ _SAMPLE = 50_000
 _ON_PAGE = "the odds and the full comparison still work, by trial bouts"
 
 
-class Aim(NamedTuple):
+class Purpose(NamedTuple):
     name: str
     instead: str
     """The hint for a refusal, which names a command that can still give an answer."""
 
 
-EXACT_ODDS = Aim("exact odds", "leave out --exact for an estimate from many trial bouts")
-BEST_PLAY = Aim(
+EXACT_ODDS = Purpose("exact odds", "leave out --exact for an estimate from many trial bouts")
+BEST_PLAY = Purpose(
     "best play",
     "write each way of playing as a tactic, and try them out:"
     " tourney simulate RULES A:tactic=ONE B:tactic=OTHER",
@@ -51,7 +51,7 @@ BEST_PLAY = Aim(
 def explored(
     explorer_for: Callable[[frozenset[str]], E],
     start: Batch,
-    aim: Aim,
+    purpose: Purpose,
     uneven: set[str],
     at: int = 0,
 ) -> E:
@@ -60,7 +60,7 @@ def explored(
     while True:
         explorer = explorer_for(frozenset(uneven))
         try:
-            with refusing(explorer, aim):
+            with refusing(explorer, purpose):
                 explorer.explore(start, at)
             return explorer
         except UnevenLoop as found:
@@ -82,22 +82,22 @@ def if_it_fits() -> Iterator[None]:
 
 
 @contextmanager
-def planning(rules: Ruleset, aim: Aim) -> Iterator[None]:
+def planning(rules: Ruleset, purpose: Purpose) -> Iterator[None]:
     try:
         yield
     except TooManyRows:
-        message = f"the bout keeps too many values through too many steps for {aim.name}"
+        message = f"the bout keeps too many values through too many steps for {purpose.name}"
         raise error(
-            "too-many-states", message, rules.place, aim.instead, page_hint=_ON_PAGE
+            "too-many-states", message, rules.place, purpose.instead, page_hint=_ON_PAGE
         ) from None
 
 
 @contextmanager
-def refusing(explorer: Explorer, aim: Aim) -> Iterator[None]:
+def refusing(explorer: Explorer, purpose: Purpose) -> Iterator[None]:
     try:
         yield
     except TooManyStates as crowd:
-        raise _crowded(explorer, crowd, aim) from None
+        raise _crowded(explorer, crowd, purpose) from None
     except (Unsolved, OverBudget) as failure:
         stuck = failure if isinstance(failure, Unsolved) else Unsolved(0, endless=False)
         loop = _loop_around(explorer, explorer.places[stuck.state])
@@ -109,9 +109,11 @@ def refusing(explorer: Explorer, aim: Aim) -> Iterator[None]:
             ) from None
         loop = loop or _loop_around(explorer, explorer.places[-1])
         what = f"'{loop.name}'" if loop else "the bout"
-        message = f"{what} can go round too many states for {aim.name}"
+        message = f"{what} can go round too many states for {purpose.name}"
         place = (loop or explorer.liveness.rules).place
-        raise error("too-many-states", message, place, aim.instead, page_hint=_ON_PAGE) from None
+        raise error(
+            "too-many-states", message, place, purpose.instead, page_hint=_ON_PAGE
+        ) from None
 
 
 def _loop_around(explorer: Explorer, at: int) -> Group | None:
@@ -120,7 +122,7 @@ def _loop_around(explorer: Explorer, at: int) -> Group | None:
     return loop if isinstance(loop, Group) else None
 
 
-def _crowded(explorer: Explorer, crowd: TooManyStates, aim: Aim) -> TourneyError:
+def _crowded(explorer: Explorer, crowd: TooManyStates, purpose: Purpose) -> TourneyError:
     instructions = explorer.program.instructions
     growing = _loop_around(explorer, crowd.at) if explorer.waves > _LONG else None
     follows_turn = isinstance(instructions[crowd.at - 1], Turn)
@@ -135,8 +137,8 @@ def _crowded(explorer: Explorer, crowd: TooManyStates, aim: Aim) -> TourneyError
     lists = [name for name in culprits if name in types and types[name].kind is Kind.MULTISET]
     numbers = [name for name in culprits if name not in lists]
     why = _reason(rule, numbers, lists, len(crowd.batch.sides))
-    message = f"'{rule.name}' has too many states for {aim.name}: {why}"
-    return error("too-many-states", message, rule.place, aim.instead, page_hint=_ON_PAGE)
+    message = f"'{rule.name}' has too many states for {purpose.name}: {why}"
+    return error("too-many-states", message, rule.place, purpose.instead, page_hint=_ON_PAGE)
 
 
 def _reason(rule: Rule, values: list[str], lists: list[str], seats: int) -> str:

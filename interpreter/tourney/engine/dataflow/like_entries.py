@@ -55,10 +55,10 @@ def like_entries(rules: Ruleset, tactics: frozenset[str]) -> dict[str, str]:
     draws = [draw for step in rules.every_step() for draw in step.every(Draw)]
     types = [draw.source.type for draw in draws]
     entries = [fold(label) for type in types if not type.of_numbers for label in type.labels]
-    return _Sorter(rules, tactics, entries).stand_ins() if entries else {}
+    return _EntryPartition(rules, tactics, entries).stand_ins() if entries else {}
 
 
-class _Sorter:
+class _EntryPartition:
     def __init__(self, rules: Ruleset, tactics: Collection[str], entries: Iterable[str]) -> None:
         self.rules, self.tactics, self.codec = rules, tactics, ValueCodec(rules.labels)
         self.classes = dict.fromkeys(entries, 0)

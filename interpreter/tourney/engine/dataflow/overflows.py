@@ -63,7 +63,7 @@ class Overflows(NamedTuple):
 NO_OVERFLOWS = Overflows()
 
 
-class Outgrown(Exception):
+class BoundExceeded(Exception):
     """A number that was presumed to be modest is not. Explore again, without `presuming`."""
 
 
@@ -79,7 +79,7 @@ def overflows_of(
 
 def check_modest(names: Iterable[str], batch: Batch) -> None:
     if any(numbers.size(batch.columns[name]) > MODEST for name in names if name in batch.columns):
-        raise Outgrown
+        raise BoundExceeded
 
 
 def _risky(ranges: ValueRanges) -> frozenset[Expr | Action]:

@@ -52,7 +52,7 @@ def replaced_for_all(
         return
     uses = dict(_uses_before(rules.bout, _Uses())) | dict(_uses_before(rules.afterwards, _Uses()))
     loops = [(head, past) for head, past in program.targets.items() if head < past]
-    # A use that lies between a read and the last use that is sure to come before it.
+    # Each value and use for which a later read may still see the value from before that use.
     outlived = set[tuple[str, Rule | None]]()
     for at, each in enumerate(program.instructions):
         # What a seat has seen is noted for all of them, whoever took the step.

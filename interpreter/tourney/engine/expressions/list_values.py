@@ -48,7 +48,7 @@ Totals = dict[Hashable, tuple[Column, Column]]
 """A column of lists and its totals. It is kept here so that no other column can get its `id`."""
 
 
-class Evaluates(Protocol):
+class EvaluatorProtocol(Protocol):
     """The part of `Evaluator` that is used here. Importing it would be a cycle."""
 
     @property
@@ -59,7 +59,7 @@ class Evaluates(Protocol):
     def totals(self) -> Totals: ...
     def __call__(self, expr: Expr, mask: Column) -> Column: ...
     def whole(self, expr: Expr, mask: Column, what: str) -> Column: ...
-    def for_each(self, variable: str, items: Column) -> "Evaluates": ...
+    def for_each(self, variable: str, items: Column) -> "EvaluatorProtocol": ...
 
 
 def within_limit(counts: Column, mask: Column, place: Place) -> Column:
@@ -74,14 +74,14 @@ def within_limit(counts: Column, mask: Column, place: Place) -> Column:
     return np.asarray(counts * ~vast[..., None])
 
 
-def list_of(expr: ListOf, evaluate: Evaluates, mask: Column) -> Column:
+def list_of(expr: ListOf, evaluate: EvaluatorProtocol, mask: Column) -> Column:
     total = np.zeros((1, 1, len(evaluate.codec.each_entry(expr.type))), np.int16)
     for item in expr.items:
         total = total + _counts_of(item, expr.type, evaluate, mask)
     return evaluate.codec.lists(within_limit(total, mask, expr.span.place), expr.type)
 
 
-def _counts_of(item: Expr, type: Type, evaluate: Evaluates, mask: Column) -> Column:
+def _counts_of(item: Expr, type: Type, evaluate: EvaluatorProtocol, mask: Column) -> Column:
     codec, value = evaluate.codec, evaluate(item, mask)
     if item.type.kind is Kind.MULTISET:
         return codec.counts(value, type)
@@ -124,14 +124,14 @@ def _written_counts(lists: Column, type: Type, codec: ValueCodec) -> Column:
     return codec.counts(packed(np.minimum(cells, limits.LIST + 1)), type)
 
 
-def copies(expr: Copies, evaluate: Evaluates, mask: Column) -> Column:
+def copies(expr: Copies, evaluate: EvaluatorProtocol, mask: Column) -> Column:
     times = np.clip(evaluate.whole(expr.times, mask, "the number of copies"), 0, limits.LIST + 1)
     counts = evaluate.codec.counts(evaluate(expr.source, mask), expr.type)
     total = within_limit(counts * times[..., None].astype(np.int32), mask, expr.span.place)
     return evaluate.codec.lists(total, expr.type)
 
 
-def nth(expr: Nth, evaluate: Evaluates, mask: Column) -> Column:
+def nth(expr: Nth, evaluate: EvaluatorProtocol, mask: Column) -> Column:
     source, codec = expr.source, evaluate.codec
     position = evaluate.whole(expr.position, mask, "the place in a list")
     if isinstance(source, Script):
@@ -153,7 +153,7 @@ def nth(expr: Nth, evaluate: Evaluates, mask: Column) -> Column:
     return found
 
 
-def only_entry(expr: OnlyEntry, evaluate: Evaluates, mask: Column) -> Column:
+def only_entry(expr: OnlyEntry, evaluate: EvaluatorProtocol, mask: Column) -> Column:
     source, codec = expr.source, evaluate.codec
     counts = codec.counts(evaluate(source, mask), source.type)
     size = multisets.sizes(counts)
@@ -168,19 +168,19 @@ def only_entry(expr: OnlyEntry, evaluate: Evaluates, mask: Column) -> Column:
     return np.asarray(codec.each_entry(source.type)[counts.argmax(axis=-1)])
 
 
-def index_of(label: Expr, order: Type, evaluate: Evaluates, mask: Column) -> Column:
+def index_of(label: Expr, order: Type, evaluate: EvaluatorProtocol, mask: Column) -> Column:
     labels = evaluate.codec.each_entry(order)
     return np.asarray((evaluate(label, mask)[..., None] == labels).argmax(axis=-1), np.int64)
 
 
-def shifted(expr: Shifted, evaluate: Evaluates, mask: Column) -> Column:
+def shifted(expr: Shifted, evaluate: EvaluatorProtocol, mask: Column) -> Column:
     labels = evaluate.codec.each_entry(expr.type)
     place = index_of(expr.label, expr.type, evaluate, mask)
     places = evaluate.whole(expr.places, mask, "the number of places")
     return np.asarray(labels.take(place + places, mode="clip"))
 
 
-def each_entry(expr: EachEntry, evaluate: Evaluates, mask: Column) -> Column:
+def each_entry(expr: EachEntry, evaluate: EvaluatorProtocol, mask: Column) -> Column:
     codec, source = evaluate.codec, evaluate(expr.source, mask)
     if expr.source.type.kind is Kind.POOL:
         entries = pools.faces_of(codec.pools.cells(source))
@@ -222,7 +222,7 @@ def asks_only_entry(expr: EachEntry) -> bool:
 
 
 def _by_table(
-    expr: EachEntry, source: Column, entries: Column, counts: Column, evaluate: Evaluates
+    expr: EachEntry, source: Column, entries: Column, counts: Column, evaluate: EvaluatorProtocol
 ) -> Column | None:
     """A quick way, for when one whole number for each entry serves every list. Otherwise None."""
     if expr.function in EXTREMES or not asks_only_entry(expr):

@@ -37,7 +37,7 @@ def die_in_hand(number: int) -> str:
 
 
 @frozen(eq=False)
-class Offering:
+class OptionLister:
     step: Step
     names: int
     """How many values the decision makes."""

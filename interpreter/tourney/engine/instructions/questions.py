@@ -20,7 +20,7 @@ from tourney.engine.columns.faults import Fault
 from tourney.engine.columns.grouping import TooManyRows
 from tourney.engine.columns.numbers import Column
 from tourney.engine.expressions.evaluator import Evaluator
-from tourney.engine.instructions.offers import Offering, die_in_hand
+from tourney.engine.instructions.offers import OptionLister, die_in_hand
 from tourney.model.actions import Decision
 from tourney.model.offers import Entries, Parts, Placing
 from tourney.model.steps import Step
@@ -93,7 +93,9 @@ def ask(
 ) -> Question:
     """With `must_choose`, it is a fault if anyone in `mask` has no legal option."""
     room = most_cells / math.prod(evaluator.batch.shape) / (len(decision.names) + 3)
-    values, offered = Offering(step, len(decision.names), mask, evaluator, room).of(decision.offer)
+    values, offered = OptionLister(step, len(decision.names), mask, evaluator, room).of(
+        decision.offer
+    )
     if len(values[0]) > room:
         raise TooManyRows
     options = dict(zip(decision.names, values, strict=True))

@@ -26,9 +26,9 @@ from tourney.engine.instructions.endings import JUDGED, MEASURE, lacking
 from tourney.engine.referee.endless import LoopWatcher
 from tourney.engine.runtime.machine import Machine
 from tourney.engine.runtime.program import compile_alone, compile_bout
+from tourney.engine.trace.event_cache import EventCache
 from tourney.engine.trace.reader import Reader
 from tourney.engine.trace.recorder import Recorder
-from tourney.engine.trace.workbook import Workbook
 from tourney.model.entrants import Entrant
 from tourney.model.events import Event
 from tourney.model.expressions import CHAMPION, PLACE, RANK, VICTOR
@@ -106,7 +106,7 @@ class Arena:
         # Watching would slow many worlds, and a live game's machine has the GM to step in.
         watched = self._machines if worlds == 1 and machine_for is None else {}
         self._watchers = {each: LoopWatcher(machine) for each, machine in watched.items()}
-        self._workbooks = defaultdict[Machine, Workbook](Workbook)
+        self._event_caches = defaultdict[Machine, EventCache](EventCache)
         self.machine = self._machines[rules]
         """The machine with no stage's options applied. Carried counters are stored in its codes."""
         self._starts: dict[str, Column] = {}
@@ -207,7 +207,7 @@ class Arena:
                 }
                 seating = np.stack([fought.seating[:, row] for fought, row in some], 1)
                 dice = np.array([fought.keys[row] for fought, row in some])
-                recorder = Recorder(machine, len(some), self._workbooks[machine])
+                recorder = Recorder(machine, len(some), self._event_caches[machine])
                 start = machine.seat(seating, dice, carried, sides)
                 machine.run(self._programs[machine.rules], start, OrdersDriver(), recorder)
                 told |= {leg: recorder.events(number) for number, leg in enumerate(some)}

@@ -1,4 +1,4 @@
-"""Finds the stretches of a bout in which best play needs a memory.
+"""Finds the spans of a bout in which best play needs a memory.
 
     deal     each draws a card into a secret hand        <- from here
     round    a loop, in which they bet in turn           <- to here
@@ -21,14 +21,14 @@ from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Rule, Step, walk
 
 
-def stretches(instructions: Sequence[Instruction], rules: Ruleset) -> list[range]:
+def memory_spans(instructions: Sequence[Instruction], rules: Ruleset) -> list[range]:
     """Each runs from a `Begin` to the last choice under a secret, and holds only whole loops."""
     # Most bouts have none, and are spared working out which rules the options switch off.
-    found = Outline(instructions, rules, ()).stretches()
-    return found and Outline(instructions, rules, Assumptions(rules).off).stretches()
+    found = SecretLayout(instructions, rules, ()).memory_spans()
+    return found and SecretLayout(instructions, rules, Assumptions(rules).off).memory_spans()
 
 
-class Outline:
+class SecretLayout:
     """Where a bout's secrets, loops and choices lie among its instructions."""
 
     def __init__(
@@ -77,7 +77,7 @@ class Outline:
             found[step] = self._whole(range(start, self.end if unsure else stop))
         return found
 
-    def stretches(self) -> list[range]:
+    def memory_spans(self) -> list[range]:
         spans = [range(self._start(self.on[at].rule), at + 1) for at in self.choices]
         if not spans:
             return []

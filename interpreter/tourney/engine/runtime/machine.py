@@ -22,10 +22,10 @@ from tourney.engine.columns.numbers import Column
 from tourney.engine.drivers.orders import PENDING
 from tourney.engine.expressions.evaluator import Evaluator
 from tourney.engine.expressions.value_codec import ValueCodec
+from tourney.engine.faults_in_play import FaultInPlay
 from tourney.engine.instructions.changes import within_bounds
 from tourney.engine.instructions.flow import Branch, Turn
 from tourney.engine.instructions.instruction import Context, Driver, Instruction, Mark
-from tourney.engine.repeating import FaultInPlay
 from tourney.engine.runtime.program import Program
 from tourney.model import expressions
 from tourney.model.entrants import Entrant

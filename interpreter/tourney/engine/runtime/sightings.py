@@ -34,7 +34,7 @@ from tourney.engine.instructions.people import SetAnother
 from tourney.engine.instructions.questions import hand
 from tourney.engine.instructions.rolls import Total
 from tourney.engine.instructions.saying import Say
-from tourney.engine.runtime.long_secrets import Outline, stretches
+from tourney.engine.runtime.long_secrets import SecretLayout, memory_spans
 from tourney.model.expressions import Expr, natural, pool_of
 from tourney.model.keys import HasTaken, Parameter, Unset
 from tourney.model.ruleset import Ruleset
@@ -46,11 +46,11 @@ _OPEN = Unshown("")
 
 
 def with_memory(instructions: list[Instruction], rules: Ruleset) -> list[Instruction]:
-    if not (spans := stretches(instructions, rules)):
+    if not (spans := memory_spans(instructions, rules)):
         return instructions
-    outline, found = Outline(instructions, rules, Assumptions(rules).off), list(instructions)
+    layout, found = SecretLayout(instructions, rules, Assumptions(rules).off), list(instructions)
     for span in reversed(spans):
-        found[span.start + 1 : span.stop] = _Stretch(outline, span).instructions()
+        found[span.start + 1 : span.stop] = _MemoryInserter(layout, span).instructions()
     return found
 
 
@@ -60,19 +60,19 @@ class _Sights:
     later: list[tuple[Unshown, Sight]] = field(default_factory=list)
 
 
-class _Stretch:
-    def __init__(self, outline: Outline, span: range) -> None:
-        self.outline, self.span, self.rules = outline, span, outline.rules
-        self.changing = tuple(n for n in outline.columns(span) if not isinstance(n, Unset))
-        self.secrets = {step: s for step, s in outline.secrets.items() if s.start in span}
+class _MemoryInserter:
+    def __init__(self, layout: SecretLayout, span: range) -> None:
+        self.layout, self.span, self.rules = layout, span, layout.rules
+        self.changing = tuple(n for n in layout.columns(span) if not isinstance(n, Unset))
+        self.secrets = {step: s for step, s in layout.secrets.items() if s.start in span}
 
     def instructions(self) -> list[Instruction]:
         """All but the `Begin` that opens it."""
         body: list[Instruction] = []
         for at in self.span[1:]:
-            each = self.outline.instructions[at]
-            body += self._around(at, each) if at in self.outline.on else [each]
-        first = self.outline.instructions[self.span.start]
+            each = self.layout.instructions[at]
+            body += self._around(at, each) if at in self.layout.on else [each]
+        first = self.layout.instructions[self.span.start]
         digests = dict.fromkeys([SEEN, _OPEN, *(Unshown(s.secret_until) for s in self.secrets)])
         start = StartRemembering(
             first.rule,
@@ -107,7 +107,7 @@ class _Stretch:
                 for name in part.changes() if isinstance(part, Step) else ():
                     if secret.secret_until != THE_END or name not in self.rules.counters:
                         found |= dict.fromkeys((name, natural(name), pool_of(name)), secret)
-        for step in self.outline.step_of:
+        for step in self.layout.step_of:
             # To say which dice are thrown again would be to show them.
             if isinstance(step, Step) and step.rolled in found:
                 found.setdefault(step.name, found[step.rolled])
@@ -119,7 +119,7 @@ class _Stretch:
             found.later.append((_OPEN, Sight(taking(each.rule))))
         if not isinstance(step, Step):
             return found
-        secret, hidden = self.outline.secret_of.get(step), self._hidden(at)
+        secret, hidden = self.layout.secret_of.get(step), self._hidden(at)
         shown: list[str | Expr] = []
         if isinstance(each, Say):
             values = each.words.expressions()
@@ -132,7 +132,7 @@ class _Stretch:
             self._note(found, Sight(what, each.mask), each, secret)
         secrets = {*hidden, *(name for name, c in self.rules.counters.items() if c.secret)}
         secrets |= self.rules.packs
-        for name in self.outline.values(at):
+        for name in self.layout.values(at):
             afresh = isinstance(each, Set) and secrets.isdisjoint(each.change.value.names)
             afresh &= not isinstance(name, HasTaken)
             hiding = secret or (None if afresh else hidden.get(name))
@@ -177,7 +177,7 @@ class _Stretch:
         for secret, span in self.secrets.items():
             parts = (p for p in walk([secret]) if isinstance(p, Step) and at in span)
             hidden |= {n: secret for p in parts for n in p.changes() if n not in hidden}
-        for name in dict.fromkeys(n for each in self.span for n in self.outline.values(each)):
+        for name in dict.fromkeys(n for each in self.span for n in self.layout.values(each)):
             counter, secret_step = self.rules.counters.get(name), hidden.get(name)
             if name in self.rules.packs or isinstance(name, Parameter):
                 continue

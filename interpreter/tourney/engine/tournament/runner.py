@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from tourney import limits
-from tourney.engine.repeating import FaultInPlay
+from tourney.engine.faults_in_play import FaultInPlay
 from tourney.engine.tournament.placings import Placings, StageResult
 from tourney.engine.tournament.records import (
     Bout,

@@ -6,10 +6,10 @@ from itertools import pairwise
 from tourney.engine.columns.batch import Batch
 from tourney.engine.instructions.flow import Enter, taking
 from tourney.engine.runtime.machine import Machine
+from tourney.engine.trace.event_cache import EventCache
 from tourney.engine.trace.reader import Reader, Spot
 from tourney.engine.trace.reasons import deciding
 from tourney.engine.trace.usage import Usage
-from tourney.engine.trace.workbook import Workbook
 from tourney.model.actions import Marking
 from tourney.model.events import Working
 from tourney.model.expressions import Expr
@@ -17,8 +17,8 @@ from tourney.model.steps import Rule, Step
 
 
 class Conditions:
-    def __init__(self, machine: Machine, usage: Usage, workbook: Workbook) -> None:
-        self._machine, self._usage, self._workbook = machine, usage, workbook
+    def __init__(self, machine: Machine, usage: Usage, event_cache: EventCache) -> None:
+        self._machine, self._usage, self._event_cache = machine, usage, event_cache
         steps = machine.rules.every_step()
         self._grounds: dict[Step, list[Step]] = {step: [step] for step in steps}
         """For each step: the enclosing steps that have no `say`, outermost first, and then itself.
@@ -61,7 +61,7 @@ class Conditions:
         if not grounds:
             return [None] * len(spots)
         topic = step, *(test for _, test, _ in grounds)
-        return self._workbook.each(topic, [read for read, _, _ in grounds], spots, told)
+        return self._event_cache.each(topic, [read for read, _, _ in grounds], spots, told)
 
     def _ground(self, rule: Rule, step: Step) -> tuple[Reader, Expr, bool] | None:
         """A condition that can be told, and the answer that led to the step."""

@@ -26,11 +26,11 @@ from tourney.engine.instructions.people import CallOthers, DrawLots
 from tourney.engine.instructions.rolls import ThrowDice
 from tourney.engine.runtime.machine import Machine
 from tourney.engine.trace.conditions import Conditions
+from tourney.engine.trace.event_cache import EventCache, Made
 from tourney.engine.trace.reader import Reader, Spot
 from tourney.engine.trace.step_events import step_events
 from tourney.engine.trace.step_run import Seen, StepRun
 from tourney.engine.trace.usage import Usage
-from tourney.engine.trace.workbook import Made, Workbook
 from tourney.model.events import (
     DiceRolled,
     EndingTaken,
@@ -52,16 +52,16 @@ _UNTOLD = (Begin, Fire, ThrowDice, Remember, Settle, CallOthers, Forget)
 
 
 class Recorder:
-    def __init__(self, machine: Machine, bouts: int, workbook: Workbook | None = None) -> None:
+    def __init__(self, machine: Machine, bouts: int, event_cache: EventCache | None = None) -> None:
         """Recorders for one machine are quicker if they share a `workbook`."""
-        self.machine, self._workbook = machine, workbook or Workbook()
+        self.machine, self._event_cache = machine, event_cache or EventCache()
         self._entries: list[list[tuple[int, Event]]] = [[] for _ in range(bouts)]
         """For each bout, its events, each with its place in the order: the beat plus the seat."""
         self._beat = 0
         """It goes up by a `_BEAT` at each step, turn and reveal."""
         rules = machine.rules
         self._usage = Usage(rules)
-        self._conditions = Conditions(machine, self._usage, self._workbook)
+        self._conditions = Conditions(machine, self._usage, self._event_cache)
         secrets = [step for step in rules.every_step() if step.secret_until]
         self._hiding = {part: step.name for step in reversed(secrets) for part in walk([step])}
         """For each step or case that is secret, the outermost step that makes it so."""
@@ -135,7 +135,7 @@ class Recorder:
                     read.batch.first_of_each("team", mask) if for_team else mask,
                     self._usage,
                     self._conditions,
-                    self._workbook,
+                    self._event_cache,
                     depth=self._depths[step],
                     use=self._uses.get(step, 0),
                     secret=self._hiding.get(step, ""),
@@ -150,7 +150,7 @@ class Recorder:
     def _marks(self, kind: type[Made], rule: Rule, spots: list[Spot], **own: object) -> Seen:
         """Events of the bout's course, which nobody's step made. `own` is as for a `StepRun`."""
         common = {"depth": self._depths[rule], "use": self._uses.get(rule, 0)}
-        events = self._workbook.events(rule, kind, len(spots), common | own, self._usage.symbols)
+        events = self._event_cache.events(rule, kind, len(spots), common | own, self._usage.symbols)
         return zip(spots, events, strict=True)
 
     def _turns(self, loop: Group, read: Reader, after: Batch) -> Seen:

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from tourney.engine.columns.batch import Batch
 from tourney.engine.columns.numbers import Column
 from tourney.engine.trace.conditions import Conditions
+from tourney.engine.trace.event_cache import EventCache, Found, Made
 from tourney.engine.trace.reader import Reader, Spot
 from tourney.engine.trace.usage import Usage
-from tourney.engine.trace.workbook import Found, Made, Workbook
 from tourney.model.events import Event, Working
 from tourney.model.expressions import Expr
 from tourney.model.steps import Step
@@ -34,7 +34,7 @@ class StepRun:
     """Those for whom there are events."""
     usage: Usage
     conditions: Conditions
-    workbook: Workbook
+    event_cache: EventCache
     depth: int
     use: int
     secret: str
@@ -60,7 +60,9 @@ class StepRun:
             "quiet": self.step.quiet or idle,
             "use": self.use,
         }
-        events = self.workbook.events(self.step, kind, len(spots), common | own, self.usage.symbols)
+        events = self.event_cache.events(
+            self.step, kind, len(spots), common | own, self.usage.symbols
+        )
         return list(zip(spots, events, strict=True))
 
     def spots(self) -> list[Spot]:
@@ -80,7 +82,7 @@ class StepRun:
         # A name is not among those numbers: a contestant is only a seat.
         if expr.type.kind is Kind.CONTESTANT:
             return list(map(find, spots))
-        return self.workbook.each((self.step, expr), [self.read], spots, find)
+        return self.event_cache.each((self.step, expr), [self.read], spots, find)
 
     def workings(self, expr: Expr, spots: Sequence[Spot]) -> list[Working | None]:
         read, usage, step = self.read, self.usage, self.step

@@ -100,7 +100,7 @@ def bare(node: ast.Name, scope: Scope, expected: Type | None, crowds: Collection
     if expected and wants_a_list and (listed := lists.list_word(word, span, scope, expected)):
         return listed
     if symbol:
-        # Those whom a procedure calls on were given nothing, so they go by what the actor was.
+        # Only the caller has a procedure's parameters, so a step with `who` reads the actor's.
         given_to = scope.actor if symbol.role is Role.PARAMETER and scope.called else None
         return _read(word, symbol, span, scope, given_to)
     is_free = not _is_declared(word, scope) and (

@@ -52,11 +52,11 @@ def readings(
     There is one reading, unless it is an add-on for several contests. With `trusting`, an unedited
     shipped contest is not held against the schema, and is marked as `trusted`.
     """
-    shelf = _Shelf(fence, trusting)
-    file, extra = shelf.opened(rules, within), shelf.added(add_ons)
+    file_set = _FileSet(fence, trusting)
+    file, extra = file_set.opened(rules, within), file_set.added(add_ons)
     if any("contests" in each.own.top for each in file.family):
-        extra = [(name, each) for name, each in extra if shelf.fits(each, file.family)]
-    found = shelf.readings([(tree.Scalar(rules, file.own.top.place), file), *extra])
+        extra = [(name, each) for name, each in extra if file_set.fits(each, file.family)]
+    found = file_set.readings([(tree.Scalar(rules, file.own.top.place), file), *extra])
     return [replace(each, add_ons=tuple(add_ons)) if add_ons else each for each in found]
 
 
@@ -70,22 +70,22 @@ def source_of(data: bytes, file: str, folder: Path = Path()) -> Source:
 
 def readings_of(data: bytes, file: str, path: Path, fence: Sandbox | None) -> list[Source]:
     """As `readings`, for a text that is to be saved at `path`."""
-    shelf = _Shelf(fence)
-    found = shelf.parsed(data, file, path, ())
-    return shelf.readings([(found.own.top.key, found)])
+    file_set = _FileSet(fence)
+    found = file_set.parsed(data, file, path, ())
+    return file_set.readings([(found.own.top.key, found)])
 
 
 def named_source(
     names: Sequence[tree.Scalar], purpose: str, fence: Sandbox | None, add_ons: Sequence[str] = ()
 ) -> Source:
     """The rules that a line of another file names, with those of `add_ons` that fit them."""
-    shelf = _Shelf(fence)
-    listed = [(n, shelf.named(n, Path(n.place.file).parent, purpose, ())) for n in names]
-    plain = only_reading(shelf.readings(listed), names[0].place)
-    family = shelf.families([file for _, file in listed])[0]
-    if not (extra := [pair for pair in shelf.added(add_ons) if shelf.fits(pair[1], family)]):
+    file_set = _FileSet(fence)
+    listed = [(n, file_set.named(n, Path(n.place.file).parent, purpose, ())) for n in names]
+    plain = only_reading(file_set.readings(listed), names[0].place)
+    family = file_set.families([file for _, file in listed])[0]
+    if not (extra := [pair for pair in file_set.added(add_ons) if file_set.fits(pair[1], family)]):
         return plain
-    laid = shelf.readings([*listed, *extra])[0]
+    laid = file_set.readings([*listed, *extra])[0]
     return replace(laid, add_ons=tuple(name.text for name, _ in extra))
 
 
@@ -126,7 +126,7 @@ _Family = Sequence[_File]
 
 
 @dataclass
-class _Shelf:
+class _FileSet:
     """The files of one set of rules, by their real paths."""
 
     fence: Sandbox | None
@@ -211,7 +211,7 @@ class _Shelf:
 class _Reading:
     """Lays each file of a family over what it builds on, once."""
 
-    shelf: _Shelf
+    file_set: _FileSet
     family: _Family
     done: dict[_File, Source] = field(default_factory=dict)
 
@@ -233,7 +233,7 @@ class _Reading:
         own, beneath = file.own, file.extends
         try:
             if not beneath:
-                if not (target := self.shelf.target(file, self.family)):
+                if not (target := self.file_set.target(file, self.family)):
                     contest = next((f for f in self.family if f.is_whole), self.family[0])
                     raise for_another_contest(own, contest.own.file, name.place)
                 beneath = [target]

@@ -93,7 +93,7 @@ class Mixer:
         """`deeper` mixes what is inside it, or gives None if it can only be taken whole."""
         changed = [each for each in versions if not self._same(base, each.entry)]
         kept = [each for each in changed if each.entry]
-        # The key of a clash among an author's own files is kept, or it would seem to be settled.
+        # A clash counts as settled once its key is gone, so keep the version that has the key.
         clashing = {clash.key for clash in self.clashes}
         if not changed:
             return next((v.entry for v in versions if v.entry and v.entry.key in clashing), base)

@@ -44,12 +44,12 @@ def check_only_for(top: Block, findings: Findings) -> None:
 
 
 def only_for(contest: str, add_on: Entries, beneath: Block) -> Entries:
-    steps = _Sieve(contest)
+    steps = _ContestFilter(contest)
     entries = dict(add_on)
     for section in (section for section in _WITH_STEPS if section in entries):
         entries[section] = steps.sifted(entries[section])
     if "examples" in entries:
-        entries["examples"] = _Sieve(contest).sifted(entries["examples"], ())
+        entries["examples"] = _ContestFilter(contest).sifted(entries["examples"], ())
     left_out = steps.left_out
     while spare := list(_spare(entries, _words(left_out), beneath)):
         for section, name in spare:
@@ -62,7 +62,7 @@ def only_for(contest: str, add_on: Entries, beneath: Block) -> Entries:
 
 
 @dataclass
-class _Sieve:
+class _ContestFilter:
     contest: str
     left_out: list[KeyValue] = field(default_factory=list)
 

@@ -10,7 +10,7 @@ from tourney.loader.expressions.phrases import narration
 from tourney.loader.expressions.scope import Scope
 from tourney.loader.sections.list_types import type_of_words
 from tourney.loader.sections.tactics import Tactics
-from tourney.loader.steps.sources import Phrase, Supply, is_just_one, read_sizes, read_source
+from tourney.loader.steps.sources import ListSource, Phrase, is_just_one, read_sizes, read_source
 from tourney.loader.steps.values import give_value
 from tourney.model.actions import Decision, Plan
 from tourney.model.expressions import CROWDS, NEIGHBOURS, Across, Const, Expr, Party, Read, Who
@@ -28,7 +28,7 @@ def read_draw(block: Block, scope: Scope, tactics: Tactics) -> Draw | Decision:
         return someone
     if text is None:
         type = type_of_words(block.items("draw"), block, scope)
-        source = Supply(Const(type, Span.of(block.expression("draw") or block.key), type.full))
+        source = ListSource(Const(type, Span.of(block.expression("draw") or block.key), type.full))
     else:
         phrase = Phrase.of(text, scope)
         source = read_source(phrase, block, scope)
@@ -79,7 +79,7 @@ def _about_the_one_drawn(test: Expr, crowd: Party, name: str) -> Expr:
     return test.with_parts(lambda part: _about_the_one_drawn(part, crowd, name))
 
 
-def _check_it_runs_down(source: Supply) -> None:
+def _check_it_runs_down(source: ListSource) -> None:
     """Refuses `draw: pack + discards`, which would leave the entry where it was."""
     if source.holder or is_constant(source.entries):
         return

@@ -22,7 +22,7 @@ from tourney.loader.expressions.type_rules import unify
 from tourney.loader.findings import AlreadyReported
 from tourney.loader.sections.fields import distinct_labels, kind_of
 from tourney.loader.sections.list_types import menu_named
-from tourney.loader.steps.sources import Phrase, Supply, is_just_one, read_sizes, read_source
+from tourney.loader.steps.sources import ListSource, Phrase, is_just_one, read_sizes, read_source
 from tourney.model.expressions import CROWDS, Apply, Const, Expr, Party, Read
 from tourney.model.list_actions import TakeOut
 from tourney.model.offers import Entries, Numbers, Offer, Parts, Placing
@@ -45,7 +45,7 @@ class Choice:
     name: str
     type: Type
     offer: Offer
-    source: Supply | None = None
+    source: ListSource | None = None
     """The list that it is chosen from, if it is one."""
 
 

@@ -73,17 +73,17 @@ class Phrase:
 
 
 @frozen()
-class Supply:
+class ListSource:
     entries: Expr
     holder: Holder | None = None
     """Where the list is kept, if a step can take things out of it."""
     menu: Menu | None = None
 
 
-def read_source(phrase: Phrase, step: Block, scope: Scope) -> Supply:
+def read_source(phrase: Phrase, step: Block, scope: Scope) -> ListSource:
     what = phrase.what
     if menu := menu_named(what.text, scope):
-        return Supply(lists.whole_menu(menu, what, scope), menu=menu)
+        return ListSource(lists.whole_menu(menu, what, scope), menu=menu)
     if phrase.words:
         return _fixed(type_of_words(phrase.words, step, scope), what)
     if re.search(r"\sto\s", what.text):
@@ -108,14 +108,14 @@ def read_source(phrase: Phrase, step: Block, scope: Scope) -> Supply:
         )
     symbol = scope.symbols.get(whole.name) if isinstance(whole, Read) else None
     if not (isinstance(whole, Read) and symbol):
-        return Supply(entries, menu=scope.menus.get(node.span.text))
+        return ListSource(entries, menu=scope.menus.get(node.span.text))
     changeable = symbol.role in (Role.COUNTER, Role.VALUE)
     holder = Holder(whole.name, whole.who, symbol.shared) if changeable else None
-    return Supply(entries, holder, symbol.menu)
+    return ListSource(entries, holder, symbol.menu)
 
 
-def _fixed(type: Type, span: Span) -> Supply:
-    return Supply(Const(type, span, type.full))
+def _fixed(type: Type, span: Span) -> ListSource:
+    return ListSource(Const(type, span, type.full))
 
 
 def read_sizes(how_many: Span, scope: Scope) -> Numbers:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tourney.analysis.check.examples.testing import Tested
+from tourney.analysis.check.examples.testing import ExampleResults
 from tourney.output.analysis.chances import chances_table, methods
 from tourney.output.bout.account import account
 from tourney.output.document import Block, Gap, InText, Paragraph, Piece, Style, Verbatim, note
@@ -11,7 +11,7 @@ from tourney.spelling import counted, quoted
 
 
 def example_blocks(
-    tested: Sequence[Tested], untried: bool, ok: bool, verbose: bool, in_log: bool
+    tested: Sequence[ExampleResults], untried: bool, ok: bool, verbose: bool, in_log: bool
 ) -> Iterator[Block]:
     """`untried` is whether `--strict` fails because a rule has no example."""
     for file in tested:
@@ -22,7 +22,7 @@ def example_blocks(
     yield _example_summary(tested, untried, ok)
 
 
-def _example_summary(tested: Sequence[Tested], untried: bool, ok: bool) -> Block:
+def _example_summary(tested: Sequence[ExampleResults], untried: bool, ok: bool) -> Block:
     ran = sum(len(file.runs) for file in tested)
     failures = sum(len(file.failures) for file in tested)
     broken = sum(bool(file.problems) for file in tested)
@@ -45,7 +45,7 @@ def _example_summary(tested: Sequence[Tested], untried: bool, ok: bool) -> Block
     )
 
 
-def _file(file: Tested, verbose: bool, in_log: bool) -> Iterator[Block]:
+def _file(file: ExampleResults, verbose: bool, in_log: bool) -> Iterator[Block]:
     passed = sum(not (run.failed or run.undecided) for run in file.runs)
     tally = f"{passed} of {counted(len(file.runs), 'example')} passed"
     tally = tally if file.runs else "no examples to run"

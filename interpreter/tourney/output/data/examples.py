@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from tourney.analysis.check.examples.testing import Tested
+from tourney.analysis.check.examples.testing import ExampleResults
 from tourney.output.analysis.chances import chance_data
 from tourney.output.data.problems import problem_data
 
 
-def tested_data(file: Tested) -> dict[str, Any]:
+def tested_data(file: ExampleResults) -> dict[str, Any]:
     examples = [
         {
             "name": r.example.name,

@@ -49,17 +49,17 @@ def example_of(leg: Leg) -> Data:
     carried = {name: column[:, own] for name, column in fought.carried.items()}
     start = machine.seat(fought.seating[:, own], fought.keys[own], carried, fought.sides)
     sheets = [_sheet(entrant, rules) for entrant in entrants]
-    scribe = _Scribe(["tactic" in sheet for sheet in sheets])
-    end = machine.run(compile_bout(rules), start.copy(), scribe, scribe.watch)
-    if sum(len(items) for seat in scribe.answers for items in seat.values()) > _MOST_ANSWERS:
+    recording = _RecordingDriver(["tactic" in sheet for sheet in sheets])
+    end = machine.run(compile_bout(rules), start.copy(), recording, recording.watch)
+    if sum(len(items) for seat in recording.answers for items in seat.values()) > _MOST_ANSWERS:
         raise _refusal(f"it has more than {_MOST_ANSWERS:,} rolls and choices")
     outcome = _Outcome(Matchup(rules, entrants), Reader(machine, start), Reader(machine, end))
     given, expect = {}, dict[str, Any]()
     if rules.challenge:
         expect[SUCCESS] = typed(outcome.has(VICTOR, 0))
     for seat, entrant in enumerate(entrants):
-        given[entrant.name] = sheets[seat] | scribe.given(seat)
-        if expected := outcome.of(seat, scribe.taken[seat]):
+        given[entrant.name] = sheets[seat] | recording.given(seat)
+        if expected := outcome.of(seat, recording.taken[seat]):
             expect[entrant.name] = expected
     example = {"given": given, "expect": expect}
     _try_out(example, rules)
@@ -87,7 +87,7 @@ def _sheet(entrant: Entrant, rules: Ruleset) -> Data:
     return sheet | {name: typed(value) for name, value in entrant.counters.items()}
 
 
-class _Scribe(OrdersDriver):
+class _RecordingDriver(OrdersDriver):
     def __init__(self, has_tactic: list[bool]) -> None:
         self.has_tactic, seats = has_tactic, len(has_tactic)
         self.answers = [defaultdict[str, list[list[str]]](list) for _ in range(seats)]

@@ -11,7 +11,7 @@ from tourney.problems import Problem, TourneyError
 
 
 @dataclass(frozen=True)
-class Tested:
+class ExampleResults:
     file: str
     problems: tuple[Problem, ...] = ()
     """What kept the examples from being run at all."""
@@ -39,15 +39,15 @@ def example_runs(checked: CheckedRules, glance: bool = False) -> Iterator[Exampl
             yield ExampleRun(example, refusal.problems, (), "", frozenset())
 
 
-def examples_of(file: str, add_ons: Sequence[str] = ()) -> list[Tested]:
+def examples_of(file: str, add_ons: Sequence[str] = ()) -> list[ExampleResults]:
     """Runs a file's worked examples. For a festival, runs those of each contest."""
     try:
         return [tested(name, check(source)) for name, source in example_sources(file, add_ons)]
     except TourneyError as refusal:
-        return [Tested(file, refusal.problems)]
+        return [ExampleResults(file, refusal.problems)]
 
 
-def tested(file: str, checked: CheckedRules) -> Tested:
+def tested(file: str, checked: CheckedRules) -> ExampleResults:
     runs = list(example_runs(checked))
     reached = {name for run in runs for name in run.reached}
     source = checked.source
@@ -55,4 +55,4 @@ def tested(file: str, checked: CheckedRules) -> Tested:
     names = [*(requirement.name for requirement in checked.rules.requirements), *steps]
     own = (name for name in names if not source.parent or name in source.touched)
     unreached = tuple(name for name in own if name not in reached)
-    return Tested(file, (), tuple(runs), unreached, untested_parts(source))
+    return ExampleResults(file, (), tuple(runs), unreached, untested_parts(source))

@@ -19,7 +19,7 @@ from tourney.analysis.check.lints.turns import RepeatedBlows, groups_in_turns
 from tourney.analysis.check.trials import trial_inputs
 from tourney.analysis.check.trials.risks import can_fault
 from tourney.analysis.check.trials.sharing import MultipliedAdditions
-from tourney.analysis.check.trials.stocks import picked_from, running_down
+from tourney.analysis.check.trials.unfilled_lists import picked_from, running_down
 from tourney.engine.columns.batch import OUT, Batch, join
 from tourney.engine.columns.faults import Fault
 from tourney.engine.columns.numbers import Column

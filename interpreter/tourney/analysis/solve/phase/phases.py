@@ -42,7 +42,7 @@ from tourney.model.steps import THE_END, Rule, Step, walk
 from tourney.problems import error
 
 
-class Told(NamedTuple):
+class PublicSentence(NamedTuple):
     """A public `say` made while something is secret. The values that it prints become known."""
 
     mask: str
@@ -64,7 +64,7 @@ class Observation:
     """The columns in which they see both seats' values."""
     peeks: tuple[Peek, ...]
     """The phase's earlier chances to peek."""
-    told: tuple["Told", ...]
+    told: tuple["PublicSentence", ...]
     remembers: bool = False
     """Whether they go by the digest SEEN. Then `own` and `common` only describe the situation."""
 
@@ -150,6 +150,7 @@ game_plan = lru_cache(maxsize=32)(GamePlan)
 
 def _assumed(rules: Ruleset, passes: Pass) -> Assumptions:
     # A long segment keeps more outcomes apart, and here each is paired with every pair of options.
+    # With them, `solve joust-5e A:str=18 B:str=14` passes the allowance and is refused.
     passes &= ~Pass.LONG_SEGMENTS
     return Assumptions(rules, solving=True, seats=2, passes=passes, most_tracing=MOST_TRACING)
 
@@ -199,7 +200,7 @@ class _PhaseFinder:
         ordinary step, which are private only until that step is over."""
         self.common: list[str] = []
         """The values made in the current phase that both contestants have seen."""
-        self.told: list[Told] = []
+        self.told: list[PublicSentence] = []
 
     def publish_values(self, instruction: Instruction) -> None:
         """Makes public what the instruction reveals, and ends the phase if no secret is left."""
@@ -248,7 +249,7 @@ class _PhaseFinder:
 
     def _note_said(self, say: Say) -> None:
         if _has_secret(self.hidden) and say.rule not in self.secret_of:
-            self.told.append(Told(say.mask, tuple(say.words.expressions())))
+            self.told.append(PublicSentence(say.mask, tuple(say.words.expressions())))
 
     def _hide_new_values(self, at: int, rule: Rule) -> None:
         if names := self.liveness.gives(at, or_adds=True):

@@ -35,7 +35,7 @@ def narrow_end(plan: BoutPlan, start: int, end: int, batch: Batch) -> int:
         if isinstance(instructions[at], Focus):
             new_seat = at
         reports += isinstance(instructions[at], Fire)
-        # With nothing of its own still to use, it would only multiply its outcomes by going on.
+        # Once no value made in the segment is live, a longer one only has more outcomes.
         finished = at > start and made.isdisjoint(plan.seen[at])
         if at in plan.chances and (finished or reports > _MOST_REPORTS):
             return at

@@ -86,7 +86,7 @@ class NestingExplorer(Explorer):
         if (past := self.loops.get(at)) is None:
             return super().advanced(at, batch, queues)
         segment = self.plan.segment(at, past, self.live[past])
-        found = self.outcomes.sorted_for(segment, batch)
+        found = self.outcomes.kinds_for(segment, batch)
         changed = set[str]().union(*map(self.liveness.changes, range(at, past)))
         own = {p: seats for p, seats in segment.live[at].items() if columns(p) & changed}
         samples = found.blank.take(found.rows)
@@ -107,7 +107,7 @@ class NestingExplorer(Explorer):
 
     def _round(self, at: int, end: int, batch: Batch) -> list[tuple[int, Batch]]:
         """Takes a round as one segment. Empty once rounds have begun in too many ways for that."""
-        found = self.outcomes.sorted_for(self.plan.segment(at, end, self.live[end]), batch)
+        found = self.outcomes.kinds_for(self.plan.segment(at, end, self.live[end]), batch)
         starts = self._starts.setdefault(at, set())
         starts.update(self.outcomes.keys(found))
         if len(starts) > _FEW_STARTS:
@@ -119,7 +119,7 @@ class NestingExplorer(Explorer):
     def _dealt(self, at: int, hand: Hand, batch: Batch) -> list[tuple[int, Batch]]:
         """Takes a seat's whole hand as one segment. Empty if that cannot be done, or is no use."""
         segment = self.plan.segment(at, hand.end, self.live[hand.end])
-        found = self.outcomes.sorted_for(segment, batch)
+        found = self.outcomes.kinds_for(segment, batch)
         trial: Trial = self._tried
         if len(found.rows) > _FEW_PACKS:
             if not hand.pack:

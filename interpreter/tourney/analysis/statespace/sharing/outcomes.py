@@ -28,7 +28,7 @@ Trial = Callable[[Segment, Batch], tuple[Batch, Gains]]
 of their sample, and each sample's expected gains to the tallies."""
 
 
-class Sorted(NamedTuple):
+class RowKinds(NamedTuple):
     """A batch as a segment sees it."""
 
     segment: Segment
@@ -46,18 +46,18 @@ class OutcomeCache:
         self.stepper = stepper
         self._known: dict[Segment, _Outcomes] = {}
 
-    def sorted_for(self, segment: Segment, batch: Batch) -> Sorted:
+    def kinds_for(self, segment: Segment, batch: Batch) -> RowKinds:
         if segment not in self._known:
             self.stepper.budget.spend(TRACING * segment.traced, calls=0)
             self._known[segment] = _Outcomes(segment, self.stepper.fired, batch.sides)
         blank = replace(batch, columns=batch.columns | dict.fromkeys(segment.shifted, ZERO))
         sorter, probes = self.stepper.sorter, segment.live[segment.start]
         if sorter.tabulates(batch):
-            return Sorted(segment, blank, None, *sorter.kinds(blank, probes))
+            return RowKinds(segment, blank, None, *sorter.kinds(blank, probes))
         seen = sorter.seen(blank, probes)
-        return Sorted(segment, blank, seen, *classes(batch.size, seen))
+        return RowKinds(segment, blank, seen, *classes(batch.size, seen))
 
-    def keys(self, found: Sorted) -> list[bytes]:
+    def keys(self, found: RowKinds) -> list[bytes]:
         """A key for each kind, which is the same in any batch."""
         segment, blank, seen, rows, _ = found
         if seen is None:
@@ -65,7 +65,7 @@ class OutcomeCache:
             seen = self.stepper.sorter.seen(blank, segment.live[segment.start])
         return keys_of(blank, seen, rows)
 
-    def pairing(self, found: Sorted, batch: Batch, trial: Trial) -> Split:
+    def pairing(self, found: RowKinds, batch: Batch, trial: Trial) -> Split:
         """Pairs rows with the outcomes of their kinds. New kinds are tried first."""
         stepper, (segment, blank, _, rows, kinds) = self.stepper, found
         keys = self.keys(found)

@@ -61,7 +61,7 @@ class SharingStepper(Stepper):
         for stop in (*long_way, *segment_ends(self.plan, start, end, batch)):
             if (start, stop) not in self._running:
                 segment = self.plan.segment(start, stop, live[stop], blind=stop in long_way)
-                found = self._outcomes.sorted_for(segment, batch)
+                found = self._outcomes.kinds_for(segment, batch)
                 if len(found.rows) <= max(few, batch.size / _SHARING):
                     break
         if not found or len(found.rows) > max(few, batch.size / 2):

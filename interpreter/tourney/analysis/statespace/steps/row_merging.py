@@ -17,7 +17,7 @@ import numpy as np
 
 from tourney.analysis.statespace.budget import Budget
 from tourney.analysis.statespace.steps import tabulation
-from tourney.analysis.statespace.steps.efforts import effort_of, rate_of
+from tourney.analysis.statespace.steps.expression_costs import effort_of, rate_of
 from tourney.analysis.statespace.steps.rows import WEIGHT, evaluated, observe, varying, weights
 from tourney.analysis.statespace.steps.tabulation import TableKey, is_overruled, table_key
 from tourney.engine.columns.batch import Batch

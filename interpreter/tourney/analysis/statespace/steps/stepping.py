@@ -15,7 +15,7 @@ import numpy as np
 from tourney.analysis.statespace import budget
 from tourney.analysis.statespace.budget import Budget, OverBudget, fitting, row_size
 from tourney.analysis.statespace.plans import BoutPlan
-from tourney.analysis.statespace.steps.efforts import effort_of, rate_of
+from tourney.analysis.statespace.steps.expression_costs import effort_of, rate_of
 from tourney.analysis.statespace.steps.row_merging import RowSorter, merged, without_light_rows
 from tourney.analysis.statespace.steps.rows import SOURCE, WEIGHT
 from tourney.analysis.statespace.steps.splitting import Splitter

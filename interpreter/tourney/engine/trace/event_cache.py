@@ -24,7 +24,7 @@ _MISSING: Any = object()
 
 
 @dataclass
-class _Page:
+class _Memo:
     results: dict[tuple[Any, ...], Any] = field(default_factory=dict)
     asked: int = 0
 
@@ -33,11 +33,11 @@ class _Page:
         return self.asked / len(self.results) if self.results else math.inf
 
 
-class Workbook:
+class EventCache:
     """For the bouts of one machine, whose codes the keys are in."""
 
     def __init__(self) -> None:
-        self._pages: dict[Hashable, _Page] = {}
+        self._memos: dict[Hashable, _Memo] = {}
         self._kept = 0
         """How many results the pages hold."""
 
@@ -87,11 +87,11 @@ class Workbook:
     ) -> list[Found]:
         """For a key that is new, `find` is given its place among the keys."""
         while self._kept > _MOST_KEPT:
-            poorest = min(self._pages, key=lambda topic: self._pages[topic].worth())
-            self._kept -= len(self._pages.pop(poorest).results)
-        page = self._pages.setdefault(topic, _Page())
-        page.asked += len(keys)
-        results, found = page.results, []
+            poorest = min(self._memos, key=lambda topic: self._memos[topic].worth())
+            self._kept -= len(self._memos.pop(poorest).results)
+        memo = self._memos.setdefault(topic, _Memo())
+        memo.asked += len(keys)
+        results, found = memo.results, []
         for at, key in enumerate(keys):
             if (result := results.get(key, _MISSING)) is _MISSING:
                 result = results[key] = find(at)

@@ -1,10 +1,10 @@
-"""Spots a bout that has come full circle, long before the limit on repetitions would stop it.
+"""Detects a bout that repeats a state, long before the limit on repetitions would stop it.
 
 Two players who always pass are, at each turn of the loop, just where they were a turn before. No
 die was thrown in between, so the same must happen again, for ever.
 
-The bouts are noted at the 32nd turn of a loop, the 64th, the 128th and so on, and each later turn
-is compared with the last note. Anything that is left to chance throws the note away.
+This is Brent's method. The bouts are saved at the 32nd turn of a loop, the 64th, the 128th and so
+on, and each later turn is compared with that checkpoint. Anything left to chance discards it.
 """
 
 from collections import defaultdict
@@ -31,7 +31,7 @@ _FEW = 8
 
 
 @dataclass
-class _Note:
+class _Checkpoint:
     loop: Group
     turn: int
     bouts: Batch
@@ -41,7 +41,7 @@ class _Note:
     """By a bout's key and a choice's name: the answers that have been given since."""
 
 
-class Circling:
+class CycleDetector:
     """`tallies` are columns that only count what has happened, and that no rule reads."""
 
     def __init__(self, rules: Ruleset, tallies: tuple[str, ...]) -> None:
@@ -56,7 +56,7 @@ class Circling:
             if not {rule.name, own_count(rule.name)} & read
         }
         self._ignored = {REPETITIONS, *tallies}
-        self._note: _Note | None = None
+        self._note: _Checkpoint | None = None
 
     @property
     def is_possible(self) -> bool:
@@ -100,9 +100,9 @@ class Circling:
         if note and note.loop is loop and (stuck := self._as_before(note, batch)).any():
             raise _endless(note, turn, int(_keys(batch)[stuck.argmax()]), stuck)
         if turn >= _FIRST_NOTE and turn.bit_count() == 1:
-            self._note = _Note(loop, turn, batch.copy())
+            self._note = _Checkpoint(loop, turn, batch.copy())
 
-    def _as_before(self, note: _Note, batch: Batch) -> Column:
+    def _as_before(self, note: _Checkpoint, batch: Batch) -> Column:
         """For each bout, whether it is a later turn with nothing else changed."""
         same, loop = np.zeros(batch.size, bool), note.loop.name
         if note.bouts.columns.keys() != batch.columns.keys():
@@ -120,7 +120,7 @@ def _keys(batch: Batch) -> Column:
     return np.broadcast_to(batch.columns[KEY][0], batch.size)
 
 
-def _endless(note: _Note, turn: int, key: int, stuck: Column) -> Fault:
+def _endless(note: _Checkpoint, turn: int, key: int, stuck: Column) -> Fault:
     turns = turn - note.turn
     often = "every time" if turns == 1 else f"every {turns} times"
     message = (

@@ -1,4 +1,4 @@
-"""A fault that may hang on the dice is of little use without the seed that brings it back."""
+"""A fault that arose during a bout, reported with the seed that reproduces it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
