@@ -138,6 +138,11 @@ def _picking(line: _Line) -> str:
         return "it draws from a list\nto stop the bout and let 'winner' decide, use  end: bout"
     if text.isdigit() and line.key == "draw":
         return f"say what it is drawn from, as in  draw: {text} from pack"
+    return _some_from(line, text)
+
+
+def _some_from(line: _Line, text: str) -> str:
+    """`two cards out of pack`: some words, perhaps a joining word, and a list or a roll."""
     found = re.fullmatch(r"(?i)(?:(.*?) )??(?:(from|out of|of|x|different) )?([\w.]+)", text)
     if not (found and (line.is_list(found[3]) or found[3] in line.scope.rolls)):
         return ""
@@ -145,18 +150,23 @@ def _picking(line: _Line) -> str:
     joint = "of" if line.key == "reroll" or (line.key, joint) == ("choose", "of") else "from"
     many = re.sub(r"^any (?=\d)", "", many)
     if size := re.fullmatch(r"((?:up to |\d+ to )?\d+|any)(?: [a-z]+){0,2}", many):
-        return line.write(source if size[1] == "1" != joint else f"{size[1]} {joint} {source}")
+        return line.write(
+            source if size[1] == "1" and joint == "from" else f"{size[1]} {joint} {source}"
+        )
     if many == "all":
         return line.write(source if joint == "of" else f"count({source}) from {source}")
-    if fold(many) in line.scope.labels and line.is_unknown(many):
-        return line.write(f"{source} where {source} == {many}")
-    if many in ("highest", "lowest") and (figures := line.figures(source)):
-        best = f"{source}.{figures[0]}"
-        return line.write(
-            f"{source} where {best} == {'max' if many == 'highest' else 'min'}({best})"
-        )
-    is_a_noun = many in ("card", "cards", "entry", "item", "tile", "token")
-    return line.write(source) if is_a_noun or not many else ""
+    return _which_from(line, many, source)
+
+
+def _which_from(line: _Line, which: str, source: str) -> str:
+    """`ace from hand`, `highest from hand` or `card from hand`."""
+    if fold(which) in line.scope.labels and line.is_unknown(which):
+        return line.write(f"{source} where {source} == {which}")
+    if which in ("highest", "lowest") and (figures := line.figures(source)):
+        figure, extreme = f"{source}.{figures[0]}", "max" if which == "highest" else "min"
+        return line.write(f"{source} where {figure} == {extreme}({figure})")
+    is_a_noun = which in ("card", "cards", "entry", "item", "tile", "token")
+    return line.write(source) if is_a_noun or not which else ""
 
 
 def _who(line: _Line) -> str:
@@ -246,41 +256,58 @@ _FUNCTIONS |= {"total": "sum", "highest": "max", "lowest": "min"}
 
 def _about_a_list(line: _Line, problem: Problem) -> str:
     """The hint for a fault anywhere in an expression."""
-    text, named = line.text, problem.subjects[0] if problem.subjects else ""
-    figure = next(iter(line.figures(named)), "")
+    named = problem.subjects[0] if problem.subjects else ""
     if problem.message.startswith("this list cannot hold") and named.isdigit():
         return f"{problem.hint}\nfor an empty list, write none; to deal so many, use 'draw'"
     if named in ("full", "shuffle", "shuffled") and line.is_unknown(named):
         return "for a full list, write all\na list has no order, so it needs no shuffling"
     if problem.code == "unknown-name" and named in line.procedures:
         return f"it is a procedure: give an earlier step  do: {named}  and read what its steps make"
-    if line.key == "default" and (best := re.fullmatch(r"(highest|lowest)(?: (\w+))?", text)):
-        what = best[2] or next(iter(line.figures(line.step)), "")
-        what = f"{line.step}.{what}" if what in line.figures(line.step) else what or line.step
-        return line.write(f"{{prefer: {best[1]} {what}}}")
-    for name in map(re.escape, line.lists):
-        plain = name.replace("\\", "")
-        call = re.search(rf"\b({'|'.join(_FUNCTIONS)})\(({name}\b[^()]*)\)", text)
-        if call and call[1] == named:
-            return f"write {_FUNCTIONS[named]}({call[2]})"
-        if re.search(rf"\b{name}\.(count|size|length)\b", text):
-            return f"write count({plain})"
-        if has := re.search(rf"\b{name} (?:has|holds|contains|includes) (?:an? )?(\w+)", text):
-            return f"write {has[1]} in {plain}"
-        if has := re.search(rf"count\((?:(\w+) in {name}|{name}(?:,| where) (\w+))\)", text):
-            return f"write count({plain} where {plain} == {has[1] or has[2]})"
-        if re.search(rf"\b{name}[\[(]\d", text) and not problem.message.startswith("a script"):
-            return f"a list has no order: 'draw' from it, or write with_highest({plain}.…)"
-        if named in line.figures(plain):
-            return f"write {plain}.{named}"
-        if re.search(rf"(sum|max|min)\({name}\)", text) and (figures := line.figures(plain)):
-            return f"say which figure counts, as in {plain}.{figures[0]}"
+    if line.key == "default" and (best := re.fullmatch(r"(highest|lowest)(?: (\w+))?", line.text)):
+        return _as_preference(line, best[1], best[2])
+    for name in line.lists:
+        if hint := _reading_a_list(line, name, named, problem):
+            return hint
+    return _something_left_out(line, named, problem)
+
+
+def _as_preference(line: _Line, way: str, what: str | None) -> str:
+    figures = line.figures(line.step)
+    what = what or next(iter(figures), "")
+    what = f"{line.step}.{what}" if what in figures else what or line.step
+    return line.write(f"{{prefer: {way} {what}}}")
+
+
+def _reading_a_list(line: _Line, name: str, named: str, problem: Problem) -> str:
+    """For the ways in which other languages read the list `name`. `named` is the word at fault."""
+    text, pattern = line.text, re.escape(name)
+    call = re.search(rf"\b({'|'.join(_FUNCTIONS)})\(({pattern}\b[^()]*)\)", text)
+    if call and call[1] == named:
+        return f"write {_FUNCTIONS[named]}({call[2]})"
+    if re.search(rf"\b{pattern}\.(count|size|length)\b", text):
+        return f"write count({name})"
+    if has := re.search(rf"\b{pattern} (?:has|holds|contains|includes) (?:an? )?(\w+)", text):
+        return f"write {has[1]} in {name}"
+    if has := re.search(rf"count\((?:(\w+) in {pattern}|{pattern}(?:,| where) (\w+))\)", text):
+        return f"write count({name} where {name} == {has[1] or has[2]})"
+    if re.search(rf"\b{pattern}[\[(]\d", text) and not problem.message.startswith("a script"):
+        return f"a list has no order: 'draw' from it, or write with_highest({name}.…)"
+    if named in line.figures(name):
+        return f"write {name}.{named}"
+    if re.search(rf"(sum|max|min)\({pattern}\)", text) and (figures := line.figures(name)):
+        return f"say which figure counts, as in {name}.{figures[0]}"
+    return ""
+
+
+def _something_left_out(line: _Line, named: str, problem: Problem) -> str:
+    """For a line that lacks its list, or half of something like `card.value`."""
     if line.key in ("draw", "take") and not (problem.hint or line.lists):
         return "name a menu, or a counter such as  pack: {holds: cards, start: all, shared: yes}"
     if named in line.figures(line.step):
         return f"write {line.step}.{named}"
-    if figure and problem.code == "wrong-type" and not problem.hint:
-        return f"say which figure counts, as in {named}.{figure}"
+    figures = line.figures(named)
+    if figures and problem.code == "wrong-type" and not problem.hint:
+        return f"say which figure counts, as in {named}.{figures[0]}"
     return ""
 
 

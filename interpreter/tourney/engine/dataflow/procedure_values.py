@@ -12,7 +12,7 @@ sees an old one once `hold` is settled. That would not be so if a step after `ho
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tourney.engine.dataflow.transfer_functions import columns
@@ -35,6 +35,12 @@ class _Uses(NamedTuple):
     anyones: frozenset[Rule] = frozenset()
     """By somebody in that bout."""
 
+    def clears(self, forget: Forget, is_own: bool) -> bool:
+        """Whether `forget` is sure to have cleared a value: the reader's own, or else anybody's."""
+        if forget.for_all:
+            return forget.rule in self.anyones
+        return is_own and forget.rule in self.own
+
     def then(self, use: Rule) -> "_Uses":
         return _Uses(self.own | {use}, self.anyones | {use})
 
@@ -50,25 +56,29 @@ def replaced_for_all(
                 clearing[name].append((at, each))
     if not clearing:
         return
+    outlived = set(_outlived(program, effects, rules, clearing))
+    for name, places in clearing.items():
+        yield from ((at, name) for at, forget in places if (name, forget.rule) not in outlived)
+
+
+def _outlived(
+    program: Program,
+    effects: Sequence[Sequence[Effect]],
+    rules: Ruleset,
+    clearing: Mapping[str, list[tuple[int, Forget]]],
+) -> Iterator[tuple[str, Rule | None]]:
+    """Each value and use for which a later read may still see the value from before that use."""
     uses = dict(_uses_before(rules.bout, _Uses())) | dict(_uses_before(rules.afterwards, _Uses()))
     loops = [(head, past) for head, past in program.targets.items() if head < past]
-    # Each value and use for which a later read may still see the value from before that use.
-    outlived = set[tuple[str, Rule | None]]()
     for at, each in enumerate(program.instructions):
         # What a seat has seen is noted for all of them, whoever took the step.
         sure = uses[each.rule] if each.rule and not isinstance(each, Remembering) else _Uses()
-        for name, own in (read for read in _names_read(effects[at]) if read[0] in clearing):
-            fresh = (
-                place
-                for place, forget in clearing[name]
-                if forget.rule in (sure.anyones if forget.for_all else sure.own if own else ())
-            )
-            since = max((place for place in fresh if place < at), default=-1)
+        for name, own in _names_read(effects[at]):
+            places = clearing.get(name, ())
+            fresh = (place for place, forget in places if place < at and sure.clears(forget, own))
+            since = max(fresh, default=-1)
             until = max((past for head, past in loops if since < head <= at < past), default=at)
-            between = (forget for place, forget in clearing[name] if since < place < until)
-            outlived.update((name, forget.rule) for forget in between)
-    for name, places in clearing.items():
-        yield from ((at, name) for at, forget in places if (name, forget.rule) not in outlived)
+            yield from ((name, forget.rule) for place, forget in places if since < place < until)
 
 
 def _is_use(rule: Rule | None) -> bool:

@@ -185,26 +185,12 @@ class Workings:
                 return self._sum(expr)
             case Arithmetic():
                 return self._product(expr)
-            case Apply(function="-", arguments=(operand,)):
-                return self._negated(expr, operand)
-            case Apply(type=Type(kind=Kind.RANKING)):
-                return self._plain(expr)
+            case Apply() if found := self._applied(expr):
+                return found
             case EachEntry() if not _throws(expr):
                 return self._over_entries(expr) or self._plain(expr)
-            case Apply(arguments=(EachEntry(function="as dice") as dice, *rest)):
-                given, symbols = [self.value(part) for part in rest], self.usage.symbols
-                found = list_workings.as_dice(
-                    expr.function, self.counted(dice), given, self.value(expr), symbols
-                )
-                return found or self._plain(expr)
-            case Apply(function=name, arguments=(pool, *rest)) if pool.type.kind is Kind.POOL:
-                faces, given = self.pool(pool), [self.value(part) for part in rest]
-                counted = singled_out(name, faces, given, self.value(expr))
-                return among(name.replace("_", " "), counted)
             case EachDie():
                 return among("count", self.pool(expr))
-            case Apply() if FUNCTIONS[expr.function].in_account:
-                return self._call(expr)
             case Comparison() | Logic() if why := self._grounds(expr):
                 return Working(why, _WORDS)
             case Logic():
@@ -213,6 +199,25 @@ class Workings:
         thrown = ", ".join(self._term(part).text for part in expr.parts() if _throws(part))
         plain = self._plain(expr)
         return Working(f"{thrown} → {plain.text}", "→", thrown) if thrown else plain
+
+    def _applied(self, call: Apply) -> Working | None:
+        """None for a function whose arithmetic the account does not show."""
+        match call:
+            case Apply(function="-", arguments=(operand,)):
+                return self._negated(call, operand)
+            case Apply(type=Type(kind=Kind.RANKING)):
+                return self._plain(call)
+            case Apply(arguments=(EachEntry(function="as dice") as dice, *rest)):
+                given, symbols = [self.value(part) for part in rest], self.usage.symbols
+                found = list_workings.as_dice(
+                    call.function, self.counted(dice), given, self.value(call), symbols
+                )
+                return found or self._plain(call)
+            case Apply(function=name, arguments=(pool, *rest)) if pool.type.kind is Kind.POOL:
+                faces, given = self.pool(pool), [self.value(part) for part in rest]
+                counted = singled_out(name, faces, given, self.value(call))
+                return among(name.replace("_", " "), counted)
+        return self._call(call) if FUNCTIONS[call.function].in_account else None
 
     def _over_entries(self, each: EachEntry) -> Working | None:
         if each.type.kind is not Kind.NUMBER or (each.function == "count" and not each.where):

@@ -221,11 +221,13 @@ def _read(word: str, symbol: Symbol, span: Span, scope: Scope, who: Expr | None 
             replace(symbol, name=part, type=symbol.type.entry, parts=()) for part in symbol.parts
         )
         return Script(symbol.type, span, tuple(_read(word, s, span, scope, who) for s in each))
+    return _read_in_play(word, symbol, span, scope, who)
+
+
+def _read_in_play(word: str, symbol: Symbol, span: Span, scope: Scope, who: Expr | None) -> Read:
+    """A value that is known only as the bout goes on, and so may be a secret."""
     mine = who is None or (isinstance(who, Who) and who.party is Party.ME)
-    hidden = symbol.secret and (symbol.shared == "bout" or not mine)
-    hidden = hidden or (symbol.unseen and (symbol.secret or word in scope.secrets))
-    hidden = hidden or (word in scope.unseen and word in scope.secrets)
-    if hidden and scope.deciding and not scope.counting:
+    if scope.deciding and not scope.counting and _is_never_seen(word, symbol, mine, scope):
         raise _never_seen(symbol, span)
     # Inside a loop, its name is the loop's current turn, even for those who have left it.
     # After the loop, or of another contestant, it is how many turns that contestant took.
@@ -239,6 +241,13 @@ def _read(word: str, symbol: Symbol, span: Span, scope: Scope, who: Expr | None 
             raise TourneyError(problem)
         scope.findings.problems.append(replace(problem, severity="warning"))
     return Read(symbol.type, span, symbol.name, who, scope.step if word in scope.changing else "")
+
+
+def _is_never_seen(word: str, symbol: Symbol, mine: bool, scope: Scope) -> bool:
+    """Whether it is another's secret counter, or a secret that no contestant holds."""
+    if symbol.secret and (symbol.shared == "bout" or symbol.unseen or not mine):
+        return True
+    return word in scope.secrets and (symbol.unseen or word in scope.unseen)
 
 
 def _never_seen(symbol: Symbol, span: Span) -> TourneyError:

@@ -61,6 +61,10 @@ class Version(NamedTuple):
         return self.author.touched.get(name, self.author.place)
 
 
+_Deeper = Callable[[Sequence[Version]], Entries | None]
+"""Mixes what is inside a thing, or gives None if that can only be taken whole."""
+
+
 class Clash(NamedTuple):
     key: Scalar
     """Of the version that is kept for now. A file that rewrites or removes it settles the clash."""
@@ -88,9 +92,8 @@ class Mixer:
         what: str,
         base: KeyValue | None,
         versions: Sequence[Version],
-        deeper: Callable[[Sequence[Version]], Entries | None] | None = None,
+        deeper: _Deeper | None = None,
     ) -> KeyValue | None:
-        """`deeper` mixes what is inside it, or gives None if it can only be taken whole."""
         changed = [each for each in versions if not self._same(base, each.entry)]
         kept = [each for each in changed if each.entry]
         # A clash counts as settled once its key is gone, so keep the version that has the key.
@@ -98,16 +101,27 @@ class Mixer:
         if not changed:
             return next((v.entry for v in versions if v.entry and v.entry.key in clashing), base)
         if base and len(kept) < len(changed):
-            # A description that has only gone stale is no reason to keep a thing.
-            if not (users := [each for each in kept if not self._same(base, each.entry, _WORDS)]):
-                return None
-            remover = next(each for each in changed if not each.entry)
-            entry = self._one(what, base, users, deeper)
-            assert entry
-            cure = "remove it, or write it as it is to stay"
-            self._clash(entry.key, remover, users[0], f"remove and change {what}", cure, base.key)
-            return entry
+            return self._removed_by_some(what, base, changed, deeper)
         kept.sort(key=lambda each: not (each.entry and each.entry.key in clashing))
+        return self._kept_by_all(what, kept, deeper)
+
+    def _removed_by_some(
+        self, what: str, base: KeyValue, changed: Sequence[Version], deeper: _Deeper | None
+    ) -> KeyValue | None:
+        # A description that has only gone stale is no reason to keep a thing.
+        users = [
+            each for each in changed if each.entry and not self._same(base, each.entry, _WORDS)
+        ]
+        if not users:
+            return None
+        remover = next(each for each in changed if not each.entry)
+        entry = self._one(what, base, users, deeper)
+        assert entry
+        cure = "remove it, or write it as it is to stay"
+        self._clash(entry.key, remover, users[0], f"remove and change {what}", cure, base.key)
+        return entry
+
+    def _kept_by_all(self, what: str, kept: Sequence[Version], deeper: _Deeper | None) -> KeyValue:
         first = kept[0].entry
         assert first
         nested = all(each.entry and isinstance(each.entry.value, tree.Mapping) for each in kept)

@@ -19,24 +19,30 @@ def in_use(
     rules: Ruleset, taken: Collection[Rule], prose: Prose, written: Iterable[Item]
 ) -> Iterator[Item]:
     """Every menu, and every table but those that the options leave nobody to look up."""
-    idle = _looked_up(x for r in rules.every_rule() if r not in taken for x in r.expressions())
-    bounds = (x for each in rules.counters.values() for x in (each.start, each.least, each.most))
-    elsewhere = [
-        *(expr for rule in taken for expr in rule.expressions()),
-        *(wish.of for wish in rules.winner),
-        *(each.need for each in rules.requirements),
-        *filter(None, bounds),
-    ]
-    # Where an option picks the cell, the figure is filled in and no rule names the table.
-    idle |= _looked_up(x for expr in elsewhere for x in expr.walk() if _is_picked(x))
-    idle -= _looked_up(prose.fold(x) if any(map(_is_picked, x.walk())) else x for x in elsewhere)
-    said = " ".join(item.text for item in written)
-    idle -= {name for name in _looked_up(elsewhere) if titled(name) in said}
+    idle = _idle_tables(rules, taken, prose, " ".join(item.text for item in written))
     uses = [x for rule in rules.every_rule() if rule in taken for x in told(rule)]
     for name, table in rules.tables.items():
         if name not in idle:
             yield _table(table, _looked_up_by(table, uses, prose))
     yield from (menu_item(menu) for menu in rules.menus.values() if not menu.shipped)
+
+
+def _idle_tables(rules: Ruleset, taken: Collection[Rule], prose: Prose, said: str) -> set[str]:
+    idle = _looked_up(x for r in rules.every_rule() if r not in taken for x in r.expressions())
+    in_force = list(_in_force(rules, taken))
+    # Where an option picks the cell, the figure is filled in and no rule names the table.
+    idle |= _looked_up(x for expr in in_force for x in expr.walk() if _is_picked(x))
+    idle -= _looked_up(prose.fold(x) if any(map(_is_picked, x.walk())) else x for x in in_force)
+    return idle - {name for name in _looked_up(in_force) if titled(name) in said}
+
+
+def _in_force(rules: Ruleset, taken: Collection[Rule]) -> Iterator[Expr]:
+    for rule in taken:
+        yield from rule.expressions()
+    yield from (wish.of for wish in rules.winner)
+    yield from (each.need for each in rules.requirements)
+    for counter in rules.counters.values():
+        yield from filter(None, (counter.start, counter.least, counter.most))
 
 
 def _is_picked(expr: Expr) -> bool:

@@ -110,45 +110,15 @@ def _claim(expr: Expr, words: ProseProtocol, holds: bool, plural: bool = False) 
         case e.Apply(function="holds all", arguments=(among, several)):
             return _includes(among, f"all of {words.value(several)}", words, holds)
         case e.Comparison():
-            left, sign, right = _test(expr, holds)
-            if left.type.kind is Kind.YES_NO:
-                return _agreement(left, right, words, sign == "==")
-            if left.type == CONTESTANT and isinstance(right, Const) and right.value == NOBODY:
-                anyone = "nobody" if sign == "==" else "somebody"
-                return Claim("", f"{anyone} is {words.enclosed(left)}")
-            if idiom := _emptiness(left, sign, right, words) or _parity(left, sign, right, words):
-                return idiom
-            subject = as_subject(operand(left, words))
-            right = owned(right, left, words)
-            claim = Claim(subject, f"{to_be(left, subject)} {measure(sign, right, words)}")
-            # Dice that are named twice are thrown twice, so the next claim cannot share them.
-            return Claim("", str(claim)) if throws(left) else claim
+            return _compared(expr, words, holds)
         case e.Logic():
             return _joined(expr, words, holds)
-        case e.Read() if words.origins.get(expr.name) == "success":
-            return Claim("the challenge", "succeeded" if holds else "failed")
-        case e.Read() if words.origins.get(expr.name) == "option":
-            return Claim(f"the option “{spaced(expr.name)}”", "is on" if holds else "is off")
-        case e.NamedWith():
-            whose = f", as worked out for {words.enclosed(expr.who)}" if expr.who else ""
-            verb = "holds" if holds else "does not hold"
-            return Claim("", f"{titled(expr.name)} {verb} for {words.given(expr)}{whose}")
         case e.Read() | e.Named():
-            return named_state(expr, words, holds, plural)
-        case e.InCrowd(value=e.Comparison(operands=(_, who))):
-            person = as_subject(words.enclosed(who))
-            one_of = f"{'' if holds else 'not '}one of {words.crowd(expr.crowd).all}"
-            return Claim(person, f"{verb_for(person, 'are')} {one_of}")
+            return _named(expr, words, holds, plural)
         case e.Across():
-            return _among(expr, words.crowd(expr.crowd), words, holds)
-        case EachEntry() if sought := _sought(expr):
-            return _is_in(sought, expr.source, words, holds)
-        case EachEntry() if other := _overlapped(expr):
-            with words.going_through(expr) as members:
-                return _includes(other, f"any {members.one}{members.within}", words, holds)
+            return _of_crowd(expr, words, holds)
         case EachEntry():
-            with words.going_through(expr) as members:
-                return _among(expr, members, words, holds)
+            return _of_list(expr, words, holds)
         case e.Lookup(table=table, keys=(entry,)) if "." in table.name:
             yes, no = state(table.name.partition(".")[2], "", False)
             return Claim(words.enclosed(entry), yes if holds else no)
@@ -160,6 +130,53 @@ def _claim(expr: Expr, words: ProseProtocol, holds: bool, plural: bool = False) 
         case Const(value=answer):
             return Claim("", "the options allow it" if answer == holds else "the options forbid it")
     return Claim(words.enclosed(expr), "is yes" if holds else "is no")
+
+
+def _compared(test: e.Comparison, words: ProseProtocol, holds: bool) -> Claim:
+    left, sign, right = _test(test, holds)
+    if left.type.kind is Kind.YES_NO:
+        return _agreement(left, right, words, sign == "==")
+    if left.type == CONTESTANT and isinstance(right, Const) and right.value == NOBODY:
+        anyone = "nobody" if sign == "==" else "somebody"
+        return Claim("", f"{anyone} is {words.enclosed(left)}")
+    if idiom := _emptiness(left, sign, right, words) or _parity(left, sign, right, words):
+        return idiom
+    subject = as_subject(operand(left, words))
+    right = owned(right, left, words)
+    claim = Claim(subject, f"{to_be(left, subject)} {measure(sign, right, words)}")
+    # Dice that are named twice are thrown twice, so the next claim cannot share them.
+    return Claim("", str(claim)) if throws(left) else claim
+
+
+def _named(expr: e.Read | e.Named, words: ProseProtocol, holds: bool, plural: bool) -> Claim:
+    match expr:
+        case e.Read() if words.origins.get(expr.name) == "success":
+            return Claim("the challenge", "succeeded" if holds else "failed")
+        case e.Read() if words.origins.get(expr.name) == "option":
+            return Claim(f"the option “{spaced(expr.name)}”", "is on" if holds else "is off")
+        case e.NamedWith():
+            whose = f", as worked out for {words.enclosed(expr.who)}" if expr.who else ""
+            verb = "holds" if holds else "does not hold"
+            return Claim("", f"{titled(expr.name)} {verb} for {words.given(expr)}{whose}")
+    return named_state(expr, words, holds, plural)
+
+
+def _of_crowd(across: e.Across, words: ProseProtocol, holds: bool) -> Claim:
+    match across:
+        case e.InCrowd(value=e.Comparison(operands=(_, who))):
+            person = as_subject(words.enclosed(who))
+            one_of = f"{'' if holds else 'not '}one of {words.crowd(across.crowd).all}"
+            return Claim(person, f"{verb_for(person, 'are')} {one_of}")
+    return _among(across, words.crowd(across.crowd), words, holds)
+
+
+def _of_list(each: EachEntry, words: ProseProtocol, holds: bool) -> Claim:
+    if sought := _sought(each):
+        return _is_in(sought, each.source, words, holds)
+    with words.going_through(each) as members:
+        if other := _overlapped(each):
+            return _includes(other, f"any {members.one}{members.within}", words, holds)
+        return _among(each, members, words, holds)
 
 
 def _is_in(item: Expr, among: Expr, words: ProseProtocol, holds: bool) -> Claim:

@@ -24,24 +24,29 @@ def origins_of(rules: Ruleset) -> Iterator[tuple[str, str]]:
     makers = Counter(name for step in rules.every_step() for name in step.changes())
     for rule in rules.every_rule():
         if isinstance(rule, Group):
-            yield from [(rule.name, "loop")] if rule.loops else []
-            if rule.through:
-                yield EntryOf(rule.name), "entry" if rule.through.same_for_all else "own entry"
-        elif rule.decision and rule.decision.type == CONTESTANT and _is_for_all(rule, rules):
-            yield rule.name, "entry"
-        elif rule.rolls_a_value:
-            yield rule.rolled, "roll"
-        elif (made := rule.decision) and (
-            made.names == (rule.name,) or isinstance(made.offer, Parts)
-        ):
-            yield from ((name, "ruling" if made.by_gm else "choice") for name in made.names)
-        if isinstance(rule, Step):
-            if rule.shared == "bout":
-                yield from (
-                    (x.kept_as, "entry") for x in rule.every(Draw) if makers[x.kept_as] == 1
-                )
-            keys = (each.name for each in rule.sets)
-            yield from ((key, "parameter") for key in keys if isinstance(key, Parameter))
+            yield from _of_group(rule)
+            continue
+        yield from _of_roll_or_choice(rule, rules)
+        draws = rule.every(Draw) if rule.shared == "bout" else ()
+        yield from ((draw.kept_as, "entry") for draw in draws if makers[draw.kept_as] == 1)
+        yield from ((x.name, "parameter") for x in rule.sets if isinstance(x.name, Parameter))
+
+
+def _of_group(group: Group) -> Iterator[tuple[str, str]]:
+    if group.loops:
+        yield group.name, "loop"
+    if group.through:
+        yield EntryOf(group.name), "entry" if group.through.same_for_all else "own entry"
+
+
+def _of_roll_or_choice(step: Step, rules: Ruleset) -> Iterator[tuple[str, str]]:
+    decision = step.decision
+    if decision and decision.type == CONTESTANT and _is_for_all(step, rules):
+        yield step.name, "entry"
+    elif step.rolls_a_value:
+        yield step.rolled, "roll"
+    elif decision and (decision.names == (step.name,) or isinstance(decision.offer, Parts)):
+        yield from ((name, "ruling" if decision.by_gm else "choice") for name in decision.names)
 
 
 def common_rolls(rules: Ruleset) -> set[str]:

@@ -38,19 +38,25 @@ def named_state(read: e.Read | e.Named, words: ProseProtocol, holds: bool, plura
         return Claim("", f"{doing(owner, 'have')} {column}")
     if origin in ("bout", "team"):
         owner = "the bout" if origin == "bout" else words.team_of(owner)
+    return _by_spelling(read, owner, words, holds, plural)
+
+
+def _by_spelling(
+    read: e.Read | e.Named, owner: str, words: ProseProtocol, holds: bool, plural: bool
+) -> Claim:
+    """Goes by whether the name is a thing's state, something done, or neither."""
+    origin, denial = words.origins.get(read.name, ""), "" if holds else "not "
     # A column is never something that has happened: `barded_horse` is just what one has.
     happened = read.name in words.origins and origin not in ("roll", "choice")
     if happened and (thing := thing_and_state(read.name)):
         subject = f"{'the' if origin == 'bout' else possessive(owner)} {thing[0]}"
-        verb = "are" if is_plural(subject) else "is"
-        return Claim(subject, f"{verb} {'' if holds else 'not '}{thing[1]}")
+        return Claim(subject, f"{'are' if is_plural(subject) else 'is'} {denial}{thing[1]}")
     if origin == "bout" and is_something_done(read.name):
         return Claim("somebody" if holds else "nobody", f"has {spaced(read.name)}")
     of_a_crowd = isinstance(read.who, e.Who) and read.who.party in e.CROWDS
     owner, many = as_subject(owner), takes_plural(owner) or (plural and of_a_crowd)
     if happened and is_something_done(read.name):
-        have = "have" if many else "has"
-        return Claim(owner, f"{have} {'' if holds else 'not '}{spaced(read.name)}")
+        return Claim(owner, f"{'have' if many else 'has'} {denial}{spaced(read.name)}")
     yes, no = state(read.name, origin, many)
     return Claim(owner, yes if holds else no)
 
