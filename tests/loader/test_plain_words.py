@@ -12,6 +12,7 @@ def with_step(lines):
 
 RETYPED = {
     "draw: 2 cards from the pack": "draw: 2 from pack",
+    "reroll: one die of dice": "reroll: 1 of dice",
     "draw: two from pack": "draw: 2 from pack",
     "draw: a card from pack": "draw: pack",
     "draw 2 from pack": "draw: 2 from pack",

@@ -17,6 +17,8 @@ from tourney.problems import Place
 from tourney.syntax.frozen import frozen
 
 RANDOM = "random"
+Sharing = Literal["", "bout", "team"]
+"""Who shares one value: nobody (""), everyone in the bout, or the members of a team."""
 EndingKind = Literal["win", "lose", "out", "leave", "end"]
 
 
@@ -169,6 +171,8 @@ class SetValue(Action):
     """Whether later steps evaluate the expression again, and do not read a stored value."""
     who: Expr | None = None
     """Whose counter it is, if not that of the one who takes the step."""
+    shared: Sharing = ""
+    """Who shares the value, if it is a list that a shared step made."""
 
     def expressions(self) -> list[Expr]:
         return present(self.value, self.who)
@@ -185,8 +189,8 @@ class AddToValue(Action):
     value: Expr
     who: Expr | None = None
     """Who receives it, if not the one who takes the step."""
-    is_the_gms: bool = False
-    """Whether the GM adds to a value that the GM made, of which there is one for all."""
+    shared: Sharing = ""
+    """Who shares the value: everyone, if the GM adds to one that the GM made."""
 
     def expressions(self) -> list[Expr]:
         return present(self.value, self.who)

@@ -5,9 +5,8 @@
 
 from collections.abc import Mapping
 
-from tourney.model.actions import Action, RollOrChoice, present
+from tourney.model.actions import Action, RollOrChoice, Sharing, present
 from tourney.model.expressions import Expr
-from tourney.model.steps import Sharing
 from tourney.model.tables import Menu, Type
 from tourney.syntax.frozen import frozen
 

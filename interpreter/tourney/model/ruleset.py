@@ -5,13 +5,14 @@ from dataclasses import field
 from functools import cached_property
 from typing import Any, Protocol
 
+from tourney.model.actions import Sharing
 from tourney.model.entrants import Columns
 from tourney.model.expressions import Expr, Narration, Preference
 from tourney.model.fields import Field
 from tourney.model.list_actions import Draw
 from tourney.model.origins import Origin, Outline
 from tourney.model.stages import Stage
-from tourney.model.steps import Rule, Sharing, Step, walk
+from tourney.model.steps import Rule, Step, walk
 from tourney.model.tables import Menu, Table, Type
 from tourney.model.values import Range, Value
 from tourney.problems import Place, Problem

@@ -11,7 +11,7 @@ The kinds of action are in `actions.py`. `Cases` is here, since it holds steps o
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from tourney.model.actions import (
     Action,
@@ -21,6 +21,7 @@ from tourney.model.actions import (
     Roll,
     Saying,
     SetValue,
+    Sharing,
     Swap,
     present,
 )
@@ -31,9 +32,6 @@ from tourney.syntax.frozen import frozen
 
 THE_END = "the bout"
 """In place of a step's name, for a secret that lasts until the bout is over."""
-
-Sharing = Literal["", "bout", "team"]
-"""Who shares one value: nobody (""), everyone in the bout, or the members of a team."""
 
 
 AnAction = TypeVar("AnAction", bound=Action)

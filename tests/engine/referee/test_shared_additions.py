@@ -15,6 +15,7 @@ menus: {cards: {coin: {value: 3, copies: 9}}}
 counters:
   points: 0
   goals: {shared: team}
+  hand: {holds: cards}
   bag: {holds: cards, shared: team}
   pile: {holds: cards, shared: yes}
 bout:
@@ -40,6 +41,20 @@ def text(steps, counted):
         ("flip: {shared: team, draw: cards} | keep: {add: {pile: foe.flip}}", "count(pile)", 2),
         ("flip: {draw: cards} | keep: {add: {bag: flip}}", "count(bag)", 2),
         ("keep: {add: {bag: coin}}", "count(bag)", 2),
+        ("ante: {who: gm, roll: d1 + 1} | pay: {add: {pile: ante * coin}}", "count(pile)", 8),
+        ("lot: {shared: yes, draw: everyone, add: {goals: 1}}", "goals", 1),
+        (
+            "lot: {who: gm, draw: everyone} | "
+            "flip: {shared: yes, draw: cards, add: {lot.hand: flip}}",
+            "count(hand)",
+            1 / 4,
+        ),
+        (
+            "lot: {shared: team, draw: team} | flip: {shared: team, draw: cards} | "
+            "give: {add: {lot.hand: flip}}",
+            "count(hand)",
+            1 / 2,
+        ),
     ],
 )
 def test_how_much_arrives(steps, counted, each):

@@ -38,6 +38,7 @@ from tourney.model.list_actions import AddToList, Draw, TakeOut
 from tourney.model.lists import Copies, EachEntry, ListOf, Nth
 from tourney.model.offers import Entries
 from tourney.model.ruleset import Ruleset
+from tourney.model.sharing import shared_by
 from tourney.model.steps import Group, Step, taken_by_others, walk
 from tourney.model.tables import Type
 from tourney.model.values import Kind
@@ -119,7 +120,7 @@ class _EntryPartition:
     def _may_clash(self, change: SetValue, step: Step) -> bool:
         """Whether several may give one value at once, which is a fault if their entries differ."""
         counters = self.rules.counters
-        shared = step.shared or (change.name in counters and counters[change.name].shared)
+        shared = step.shared or shared_by(change, counters.get(change.name))
         if step in self.alone or step.implied or not (shared or change.who):
             return False
         common = {name for name, counter in counters.items() if counter.shared == "bout"}

@@ -25,7 +25,7 @@ from tourney.engine.instructions.compiling import StepSite, compile_action
 from tourney.engine.instructions.effects import Assumptions, Effect, Reads
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.probes import is_nobody
-from tourney.model.actions import AddToValue, Roll, SetValue
+from tourney.model.actions import AddToValue, Roll, SetValue, Sharing
 from tourney.model.expressions import (
     Apply,
     Conditional,
@@ -38,8 +38,8 @@ from tourney.model.expressions import (
     pool_of,
 )
 from tourney.model.ruleset import Counter
-from tourney.model.sharing import added_for, added_once_for, set_for
-from tourney.model.steps import Sharing, Step
+from tourney.model.sharing import added_once_for, set_for, shared_by
+from tourney.model.steps import Step
 from tourney.syntax.frozen import frozen
 
 
@@ -115,7 +115,7 @@ class Set(Instruction):
 
     def separable(self, assumed: Assumptions) -> bool:
         counter = assumed.rules.counters.get(self.change.name)
-        return not (self.rule.shared or (counter and counter.shared))
+        return not (self.rule.shared or shared_by(self.change, counter))
 
 
 @frozen(eq=False)
@@ -161,7 +161,7 @@ class Add(Instruction):
         amount = evaluate(change.value, mask)
         mask = self.adders(batch, counter)
         amount = amount if mask is YES else amount * mask
-        sharing = added_for(change, counter)
+        sharing = shared_by(change, counter)
         if sharing == "bout":
             amount, mask = _gathered(batch, amount, ZERO, ZERO), by_row(mask)
         elif isinstance(change.who, Who) and change.who.party is Party.FOE:
@@ -192,7 +192,7 @@ class Add(Instruction):
         name = self.change.name
         counter = assumed.rules.counters.get(name)
         reads: Reads = [self.mask, self.change.value, self.change.who]
-        spreads = bool(self.change.who or added_for(self.change, counter))
+        spreads = bool(self.change.who or shared_by(self.change, counter))
         yield Effect(reads, vital=name in assumed.tallies, spreads=spreads)
         if nobody := is_nobody(self.change.who):
             yield Effect([self.mask, nobody], may_fail=True)

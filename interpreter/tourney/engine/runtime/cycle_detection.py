@@ -23,7 +23,7 @@ from tourney.model.steps import Group
 from tourney.model.values import Kind
 from tourney.spelling import series
 
-_FIRST_NOTE = 32
+_FIRST_CHECKPOINT = 32
 _MOST_BOUTS = 1_000
 """Larger batches are not watched. They shrink as their bouts end."""
 _FEW = 8
@@ -56,18 +56,18 @@ class CycleDetector:
             if not {rule.name, own_count(rule.name)} & read
         }
         self._ignored = {REPETITIONS, *tallies}
-        self._note: _Checkpoint | None = None
+        self._checkpoint: _Checkpoint | None = None
 
     @property
     def is_possible(self) -> bool:
-        """Whether these rules have a loop that could come full circle."""
+        """Whether these rules have a loop that could repeat a state."""
         return bool(self._loops)
 
     def left_to_chance(self) -> None:
-        self._note = None
+        self._checkpoint = None
 
     def asked(self, batch: Batch, question: Question) -> None:
-        if not self._note:
+        if not self._checkpoint:
             return
         plan = policy(question)
         pick = plan.pick
@@ -90,25 +90,29 @@ class CycleDetector:
             for answer, code in answers.items() if name in made else ():
                 gave = batch.full((made[name] == code) & question.mask).any(axis=0)
                 for key in _keys(batch)[gave].tolist():
-                    self._note.chosen[key][name].add(answer)
+                    self._checkpoint.chosen[key][name].add(answer)
 
     def turned(self, loop: Group, batch: Batch) -> None:
         """Raises a Fault if any of these bouts, at the start of a turn, can never end."""
         if loop not in self._loops or batch.size > _MOST_BOUTS:
             return
-        turn, note = int(batch.columns[loop.name].max()), self._note
-        if note and note.loop is loop and (stuck := self._as_before(note, batch)).any():
-            raise _endless(note, turn, int(_keys(batch)[stuck.argmax()]), stuck)
-        if turn >= _FIRST_NOTE and turn.bit_count() == 1:
-            self._note = _Checkpoint(loop, turn, batch.copy())
+        turn, checkpoint = int(batch.columns[loop.name].max()), self._checkpoint
+        if (
+            checkpoint
+            and checkpoint.loop is loop
+            and (stuck := self._as_before(checkpoint, batch)).any()
+        ):
+            raise _endless(checkpoint, turn, int(_keys(batch)[stuck.argmax()]), stuck)
+        if turn >= _FIRST_CHECKPOINT and turn.bit_count() == 1:
+            self._checkpoint = _Checkpoint(loop, turn, batch.copy())
 
-    def _as_before(self, note: _Checkpoint, batch: Batch) -> Column:
+    def _as_before(self, checkpoint: _Checkpoint, batch: Batch) -> Column:
         """For each bout, whether it is a later turn with nothing else changed."""
-        same, loop = np.zeros(batch.size, bool), note.loop.name
-        if note.bouts.columns.keys() != batch.columns.keys():
+        same, loop = np.zeros(batch.size, bool), checkpoint.loop.name
+        if checkpoint.bouts.columns.keys() != batch.columns.keys():
             return same
-        _, old, new = np.intersect1d(_keys(note.bouts), _keys(batch), return_indices=True)
-        then, now = note.bouts.take(old), batch.take(new)
+        _, old, new = np.intersect1d(_keys(checkpoint.bouts), _keys(batch), return_indices=True)
+        then, now = checkpoint.bouts.take(old), batch.take(new)
         alike = np.ones(len(new), bool)
         for name in now.columns.keys() - self._ignored - {loop, own_count(loop)}:
             alike &= (then.columns[name] == now.columns[name]).all(axis=0)
@@ -120,8 +124,8 @@ def _keys(batch: Batch) -> Column:
     return np.broadcast_to(batch.columns[KEY][0], batch.size)
 
 
-def _endless(note: _Checkpoint, turn: int, key: int, stuck: Column) -> Fault:
-    turns = turn - note.turn
+def _endless(checkpoint: _Checkpoint, turn: int, key: int, stuck: Column) -> Fault:
+    turns = turn - checkpoint.turn
     often = "every time" if turns == 1 else f"every {turns} times"
     message = (
         f"a bout would go on for ever: {often} through this loop, it is back where it was, "
@@ -129,7 +133,7 @@ def _endless(note: _Checkpoint, turn: int, key: int, stuck: Column) -> Fault:
     )
     habits = [
         f"{series(sorted(answers), 'or')} for '{name}'"
-        for name, answers in note.chosen[key].items()
+        for name, answers in checkpoint.chosen[key].items()
     ]
     hint = "make sure that a 'win', 'lose', 'leave' or 'until' can end it"
     if habits:
@@ -137,4 +141,4 @@ def _endless(note: _Checkpoint, turn: int, key: int, stuck: Column) -> Fault:
             f"by then the tactics only ever choose {series(habits)}; "
             "change a tactic or a 'default', or give the loop another way to end"
         )
-    return Fault("endless", message, note.loop.place, stuck[None], hint)
+    return Fault("endless", message, checkpoint.loop.place, stuck[None], hint)

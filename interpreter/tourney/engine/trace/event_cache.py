@@ -39,7 +39,7 @@ class EventCache:
     def __init__(self) -> None:
         self._memos: dict[Hashable, _Memo] = {}
         self._kept = 0
-        """How many results the pages hold."""
+        """How many results the memos hold."""
 
     def each(
         self,

@@ -6,6 +6,7 @@ A rule file's own name or label wins over any of them.
 from dataclasses import replace
 
 from tourney.loader.expressions.scope import Opposition, Scope
+from tourney.model.actions import Sharing
 from tourney.model.expressions import (
     NEIGHBOURS,
     Across,
@@ -20,7 +21,6 @@ from tourney.model.expressions import (
     Who,
 )
 from tourney.model.keys import ActorOf, EntryOf, Taking, WaitingFor
-from tourney.model.steps import Sharing
 from tourney.model.tables import CONTESTANT, NUMBER, YES_NO
 from tourney.model.values import NOBODY
 from tourney.problems import error
@@ -90,7 +90,7 @@ def is_same_for_all(expr: Expr, scope: Scope, within: Sharing = "bout") -> bool:
         case Across(crowd=crowd) if crowd is not Party.EVERYONE:
             return False
         case Read(who=None, name=ActorOf()):
-            return True
+            return not scope.several_actors
         case Read(who=None, name=name):
             symbol = scope.symbols.get(name.source if isinstance(name, EntryOf) else name)
             in_loop = name in scope.loops and symbol and symbol.name == name

@@ -9,9 +9,8 @@ from unicodedata import normalize
 
 from tourney.loader.findings import AlreadyReported, Findings
 from tourney.model import expressions as builtin
-from tourney.model.actions import Roll
+from tourney.model.actions import Roll, Sharing
 from tourney.model.expressions import Element, Expr, Narration, Party, Preference
-from tourney.model.steps import Sharing
 from tourney.model.tables import NUMBER, TEXT, YES_NO, Menu, Table, Type
 from tourney.model.values import Kind, Value
 from tourney.problems import Place, TourneyError, error
@@ -164,6 +163,8 @@ class Scope:
     """What `actor` means here, in a turn or in a rule with `who`."""
     called: bool = False
     """Whether this lies inside a rule with `who`, with no turns or procedure in between."""
+    several_actors: bool = False
+    """Whether those who take the rule may each have been called on by a different contestant."""
     arguments: Mapping[str, Argument] = field(default_factory=dict)
     """While a formula is expanded, what each of its parameters stands for."""
     unseen: set[str] = field(default_factory=set)

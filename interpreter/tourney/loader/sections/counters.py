@@ -13,9 +13,9 @@ from tourney.loader.expressions.scope import Role, Scope, Symbol
 from tourney.loader.expressions.type_rules import label_in, require
 from tourney.loader.sections.fields import distinct_labels
 from tourney.loader.sections.list_types import menu_named, read_holds
+from tourney.model.actions import Sharing
 from tourney.model.expressions import Const, Expr, Party
 from tourney.model.ruleset import POINTS, Counter
-from tourney.model.steps import Sharing
 from tourney.model.tables import CONTESTANT, NO_LABEL, NUMBER, YES_NO, Menu, Type
 from tourney.model.values import NOBODY, Kind, as_yes_no, show
 from tourney.problems import Problem, TourneyError, error

@@ -11,11 +11,11 @@ from tourney.loader.expressions.binder import Binder, bind_as
 from tourney.loader.expressions.scope import Role, Scope, Symbol
 from tourney.loader.sections.list_types import menu_named
 from tourney.loader.steps.sources import Phrase, read_source
-from tourney.model.actions import SetValue
+from tourney.model.actions import SetValue, present
 from tourney.model.expressions import Const, Element, Expr, Read
 from tourney.model.keys import EntryOf, ListOfLoop
 from tourney.model.lists import EachEntry, Nth, Script
-from tourney.model.steps import Group, Step, Through
+from tourney.model.steps import Group, Step, Through, walk
 from tourney.model.tables import NUMBER
 from tourney.model.values import show
 from tourney.problems import TourneyError, error
@@ -76,6 +76,22 @@ def symbol_of(loop: Group, scope: Scope) -> Symbol:
         return Symbol(name, Role.ENTRY, type, loop.place, same_for_all=through.same_for_all)
     common = loop.turns is not None or scope.common_loop_counts
     return Symbol(loop.name, Role.LOOP, NUMBER, loop.place, shared="bout" if common else "")
+
+
+def mark_values_as_own(loop: Group, scope: Scope) -> None:
+    """Once a loop is over, what each last `set` in it may differ, if their last turns did."""
+    if not loop.loops or _all_stop_together(loop, scope):
+        return
+    steps = (rule for rule in walk(loop.steps) if isinstance(rule, Step) and not rule.shared)
+    for name in (change.name for step in steps for change in step.sets):
+        if symbol := scope.symbols.get(name):
+            scope.symbols[name] = replace(symbol, same_for_all=False)
+
+
+def _all_stop_together(loop: Group, scope: Scope) -> bool:
+    if loop.turns is not None or any(s.ending and s.ending.kind == "leave" for s in loop.exits()):
+        return False
+    return all(people.is_same_for_all(expr, scope) for expr in present(loop.times, loop.until))
 
 
 def step_to_next_entry(loop: Group, through: Through) -> Step:

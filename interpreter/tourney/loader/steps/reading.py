@@ -6,7 +6,8 @@ from collections.abc import Callable
 from tourney.loader.blocks import Block
 from tourney.loader.expressions.scope import Scope
 from tourney.loader.sections.tactics import Tactics
-from tourney.model.steps import Sharing, Step
+from tourney.model.actions import Sharing
+from tourney.model.steps import Step
 from tourney.syntax.frozen import frozen
 
 

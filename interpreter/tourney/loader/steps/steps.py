@@ -156,6 +156,7 @@ class StepReader:
             steps = self._inside(block, group)
         group = replace(group, steps=steps, until=self._condition(block, "until", scope))
         group = replace(group, explain=read_explanation(block, scope, self.top.place))
+        loops.mark_values_as_own(group, scope)
         scope.loops.pop()
         self._shown_after(block.name)
         if (

@@ -69,13 +69,16 @@ def called_on(block: Block, scope: Scope) -> Scope:
     if is_for_the_gm(block, scope):
         return replace(scope, by_gm=True)
     actor = Read(CONTESTANT, Span.of(block.key), ActorOf(block.name))
-    return replace(scope, actor=actor, called=True, by_gm=False)
+    is_in_a_turn = not set(scope.loops).isdisjoint(scope.in_turns)
+    several = not is_in_a_turn and block.text("who") not in CROWDS
+    return replace(scope, actor=actor, called=True, by_gm=False, several_actors=several)
 
 
 def in_a_turn(block: Block, scope: Scope) -> Scope:
     """The scope inside `turns`. Those who were called on to take turns keep their actor."""
     me = Who(CONTESTANT, Span.of(block.key), Party.ME)
-    return replace(scope, actor=scope.actor if scope.called else me, called=False, by_gm=False)
+    actor = scope.actor if scope.called else me
+    return replace(scope, actor=actor, called=False, by_gm=False, several_actors=False)
 
 
 def read_turns(block: Block, scope: Scope) -> tuple[Preference, ...]:

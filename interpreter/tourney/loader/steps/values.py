@@ -10,13 +10,12 @@ from tourney.loader.expressions.scope import Opposition, Role, Scope, Symbol
 from tourney.loader.expressions.type_rules import SAID, label_in, require, widest
 from tourney.loader.sections.counters import fit
 from tourney.loader.steps.reading import StepSource
-from tourney.model.actions import AddToValue, Decision, Roll, SetValue, Swap
-from tourney.model.expressions import CROWDS, Expr, Party, Read, Who
+from tourney.model.actions import AddToValue, Decision, Roll, SetValue, Sharing, Swap
+from tourney.model.expressions import CROWDS, Conditional, Expr, Party, Read, Who
 from tourney.model.list_actions import AddToList, Draw, Holder
-from tourney.model.lists import Shifted
+from tourney.model.lists import Copies, Shifted
 from tourney.model.offers import Parts
 from tourney.model.sharing import once_for
-from tourney.model.steps import Sharing
 from tourney.model.tables import CONTESTANT, NUMBER, Type
 from tourney.model.values import Kind
 from tourney.problems import Place, TourneyError, error
@@ -40,7 +39,8 @@ def give_value(key: Scalar, type: Type, scope: Scope, parts: tuple[str, ...] = (
         raise error("wrong-type", message, key.place)
     else:
         wider = widest([symbol.type, type])
-        scope.symbols[key.text] = replace(symbol, type=wider)
+        # If this step shares it too, that is marked again when the step has been read.
+        scope.symbols[key.text] = replace(symbol, type=wider, shared="", same_for_all=False)
 
 
 def read_formulas(source: StepSource) -> Iterator[SetValue]:
@@ -118,7 +118,8 @@ def read_set(key: Scalar, value: Scalar, scope: Scope) -> SetValue:
     if symbol and symbol.parts:
         give_value(key, symbol.type, scope)
     if symbol and (symbol.role is Role.COUNTER or symbol.type.kind is Kind.MULTISET):
-        return SetValue(key.text, fit(bind_for(value, scope, symbol.type), symbol.type))
+        expr = fit(bind_for(value, scope, symbol.type), symbol.type)
+        return SetValue(key.text, expr, shared=symbol.shared)
     if symbol:
         expr = bind_for(value, scope, Type(symbol.type.kind))
     else:
@@ -163,7 +164,7 @@ def read_add(
             hint = "use a counter that says what it can hold, as in  holds: [rope, torch]"
         raise error("wrong-type", message, key.place, hint)
     is_the_gms = scope.by_gm and symbol.role is Role.VALUE and symbol.unseen
-    return AddToValue(name, bind_as(value, scope, NUMBER), who, is_the_gms)
+    return AddToValue(name, bind_as(value, scope, NUMBER), who, "bout" if is_the_gms else "")
 
 
 def _move_along(
@@ -190,19 +191,32 @@ def _add_to_list(
     if away:
         value = replace(value, text=value.text.replace(text[0], " ", 1))
     entries = fit(bind(value, scope, symbol.type), symbol.type)
-    once: Sharing = ""
-    if symbol.shared or (scope.by_gm and who):
-        once = once_for(shared or _sharing_of(entries, scope), symbol.shared, who)
+    source = shared or _sharing_of(entries, scope)
+    goes_to_one_list = bool(source and who and people.is_same_for_all(who, scope, source))
+    is_once = symbol.shared or goes_to_one_list or (scope.by_gm and who)
+    once = once_for(source, symbol.shared, who) if is_once else ""
     return AddToList(Holder(symbol.name, who, symbol.shared), entries, away, once)
 
 
 def _sharing_of(entries: Expr, scope: Scope) -> Sharing:
     """Who shares these very entries. Those that are written out are each contestant's own."""
-    if not any(isinstance(part, Read) for part in entries.walk()):
+    if _is_written_out(entries):
         return ""
     if people.is_same_for_all(entries, scope):
         return "bout"
     return "team" if people.is_same_for_all(entries, scope, "team") else ""
+
+
+def _is_written_out(entries: Expr) -> bool:
+    """Whether the entries are named in the rule, as in `ante * coin`, and not read from a value."""
+    match entries:
+        case Copies():
+            return _is_written_out(entries.source)
+        case Conditional():
+            return _is_written_out(entries.then) and _is_written_out(entries.otherwise)
+        case Read():
+            return False
+    return all(map(_is_written_out, entries.parts()))
 
 
 def read_target(key: Scalar, verb: str, scope: Scope) -> tuple[Symbol, Expr | None]:
