@@ -320,7 +320,7 @@ def test_asking_the_gm_reopens_no_bout_and_holds_for_those_to_come():
     rules += "winner: highest shot\ntournament:\n  main: {format: round robin}\n"
     evening = Evening(rules, "name,player\nA,Ann\nB,Bo\nC,Cy\nD,Di\nE,\nF,\n")
     evening.type("", "")
-    assert (len(evening.position.bouts), evening.position.round) == (1, 0)
+    assert (len(evening.position.bouts), evening.position.round.number) == (1, 0)
     assert evening.type("ask gm").count("GM, wind: roll d20")
     assert len(evening.position.bouts) == 1
     evening.type("auto gm", "", "")

@@ -75,7 +75,7 @@ def _recorded(entry: Ruling, before: View, typed: bool) -> str:
     if typed and entry.is_carried_out and before.is_up(entry.bout) and in_full == entry:
         # The account of the bout tells it at once.
         return ""
-    later = entry.from_round >= 0 and not before.is_seated(entry.who)
+    later = entry.from_round is not None and not before.is_seated(entry.who)
     return f"{recorded}{', as of their next bout' if later else ''}: {in_full.describe()}"
 
 

@@ -191,16 +191,16 @@ class Locator:
             raise Refused(f"{entry.who} is not in a bout now.", NAME_A_BOUT)
         if (bout := self.latest(entry.who)) and bout.fixture in self.position.fixtures:
             return self.at_the_end(entry, bout)
-        return replace(entry, from_round=self.position.round)
+        return replace(entry, from_round=self.position.round.key)
 
     def from_now(self, entry: AnEntry, lasting: bool = True) -> AnEntry:
         """Places the entry in their current bout, or their next. If `lasting`, later ones too."""
         if not self.position.paused:
             raise Refused(self.all_over)
-        placed, paused, round = self.placed(entry), self.open_bout(entry.who), self.position.round
+        placed, paused, now = self.placed(entry), self.open_bout(entry.who), self.position.round.key
         if not (paused and paused.begun):
-            return replace(entry, from_round=round + (placed.step == END))
-        return replace(placed, from_round=round + 1) if lasting else placed
+            return replace(entry, from_round=now.just_after if placed.step == END else now)
+        return replace(placed, from_round=now.just_after) if lasting else placed
 
     def _leg(self, who: str, bout: Bout) -> str:
         """The name of the leg of `bout` that `who` fought in, if any."""

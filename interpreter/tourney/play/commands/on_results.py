@@ -236,7 +236,7 @@ def _leave(entry: Leaving, number: str, game: Locator) -> Leaving:
         return _between_bouts(entry, placed, game)
     begun = (e for e in position.entries if e.begins_bout or isinstance(e, Recorded))
     in_it = any(each.bout == placed.bout for each in begun)
-    return placed if in_it else replace(entry, from_round=position.round)
+    return placed if in_it else replace(entry, from_round=position.round.key)
 
 
 def _has_bouts_left(who: str, game: Locator) -> bool:
@@ -256,7 +256,7 @@ def _between_bouts(entry: Leaving, placed: Leaving, game: Locator) -> Leaving:
     won = last and last.winner == game.position.game.sides[entry.who] and not last.fixture.final
     if placed.bout and won and withdraws and format.defeats:
         # Whoever they beat stays beaten, and their next opponent walks over.
-        return replace(entry, from_round=game.position.round + 1)
+        return replace(entry, from_round=game.position.round.key.just_after)
     return placed
 
 

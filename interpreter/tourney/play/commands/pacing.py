@@ -27,6 +27,7 @@ from tourney.play.entries.pacing import (
     Skip,
     Watch,
 )
+from tourney.play.entries.rounds import RoundKey
 from tourney.play.entries.ruled_bout import PLACE
 from tourney.play.replay.dealing import is_the_gms
 from tourney.play.replay.repeating import last_choice
@@ -189,7 +190,7 @@ class StopBeforeBouts(Command):
 
     def validate(self, game: Locator) -> Entry:
         # The GM's own bouts of this round have been told already.
-        next_round = _round_under_way(game) + 1
+        next_round = _round_under_way(game).just_after
         return Pause(who=self.who and game.entrant(self.who), from_round=next_round)
 
 
@@ -223,7 +224,7 @@ class TakeNext(Command):
             raise Refused(f"{side} has no bout still to come in this round.")
         if side in position.coming[0].contestants:
             raise Refused("That bout is the one that is up now.")
-        return NextBout(who=side, from_round=position.round)
+        return NextBout(who=side, from_round=position.round.key)
 
 
 class StepThrough(Command):
@@ -290,10 +291,10 @@ class GiveOrders(Command):
         return game.from_now(entry, lasting=False)
 
 
-def _round_under_way(game: Locator) -> int:
+def _round_under_way(game: Locator) -> RoundKey:
     if not game.position.paused:
         raise Refused(game.all_over)
-    return game.position.round
+    return game.position.round.key
 
 
 def _name_first(words: list[str], game: Locator) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from tourney.model.ruleset import Ruleset
+from tourney.play.entries.rounds import RoundName, read_round, write_round
 from tourney.play.entries.ruled_bout import RuledBout
 
 FORMAT = 4
@@ -68,7 +69,7 @@ class Entry:
     counts: tuple[int, ...] = saved_as("counts", (), list, tuple)
     """The iteration of each loop around the step."""
     who: str = ""
-    from_round: int = -1
+    from_round: RoundName | None = saved_as("from_round", None, write_round, read_round)
     """For one that waits for its contestant's next bout, the first round that may be."""
     note: str = ""
     contest: str = ""

@@ -62,7 +62,7 @@ class ContestReplayer:
         entries = [entry for entry in kept if not isinstance(entry, BestChoice)]
         holding, draw = [*inherited, *entries], draw_by(entries)
         game = self._entered(holding)
-        waiting = [e for e in holding if e.from_round >= 0 and e.is_carried_out]
+        waiting = [e for e in holding if e.from_round is not None and e.is_carried_out]
         state = ReplayState(by_bout(kept), waiting, Stops(holding))
         machines = {rules: copy(machine) for rules, machine in game.machines.items()}
         for machine in machines.values():
@@ -84,7 +84,8 @@ class ContestReplayer:
             as_fought = tuple(sorted(stage.bouts, key=lambda bout: position.numbers[bout.fixture]))
             outcome = outcome._replace(stages=(*done, stage._replace(bouts=as_fought)))
         position.record = TournamentRecord(referee, tuple(game.refused), outcome, ceremony)
-        position.solved, self._rounds = tuple(dict.fromkeys(state.solved)), position.round
+        position.solved = tuple(dict.fromkeys(state.solved))
+        self._rounds = position.round.number + (not position.open)
         return position
 
     def _entered(self, entries: Sequence[Entry]) -> LiveField:
@@ -101,15 +102,15 @@ class ContestReplayer:
 
     def _fight_round(self, position: Position, fixtures: list[Fixture]) -> list[Result | None]:
         """Takes each bout as far as its entries go. One that is not over has no result."""
-        _number_round(position, fixtures)
+        _begin_round(position, fixtures)
         priorities = _priorities(position.game, fixtures)
         order = sorted(fixtures, key=priorities.__getitem__)
         position.numbers.update((f, n) for n, f in enumerate(order, len(position.numbers) + 1))
-        position.rounds |= dict.fromkeys(order, position.round)
+        position.drawn_in |= dict.fromkeys(order, position.round)
         this_round = _RoundReplay(position, order)
 
         # One batch is far quicker than many, so first try as much as is likely to be over.
-        if position.round < self._rounds:
+        if position.round.number < self._rounds:
             this_round.fight_together(order)
         if not this_round.results:
             this_round.fight_together([f for f in order if priorities[f] is _Priority.NO_PLAYER])
@@ -119,8 +120,6 @@ class ContestReplayer:
         position.bouts += over.values()
         if position.open:
             position.coming, position.fixtures = this_round.coming(), fixtures
-        else:
-            position.round += 1
         return [over[fixture].result if fixture in over else None for fixture in fixtures]
 
     def _with_walkover(self, bout: Bout, position: Position) -> Bout:
@@ -136,20 +135,12 @@ class ContestReplayer:
         return bout._replace(result=result._replace(points=points, forfeited=True))
 
 
-def _number_round(position: Position, fixtures: Sequence[Fixture]) -> None:
-    """Entries name rounds by number, so no number may depend on how long a series has lasted.
-
-    In a best of three, the semi-finals have rounds 0 to 2, and the final begins in round 3 even if
-    both were over in two bouts.
-    """
-    scores = [fixture.series for fixture in fixtures if fixture.series]
-    if any(score.fought for score in scores):
-        position.machine.state.stops.go_on(position.round)
-    else:
-        position.round = max(position.round, position.after_series)
-        longest = max((score.best_of + score.spare for score in scores), default=0)
-        position.after_series = position.round + longest
-    position.machine.state.round = position.round
+def _begin_round(position: Position, fixtures: Sequence[Fixture]) -> None:
+    state, last = position.machine.state, position.round
+    stage = [each.name for each in position.game.rules.stages].index(fixtures[0].stage)
+    position.round = state.round = last.followed_by(stage, fixtures[0].round)
+    if any(fixture.series and fixture.series.fought for fixture in fixtures):
+        state.stops.go_on(last, position.round)
 
 
 def _priorities(game: LiveField, fixtures: Sequence[Fixture]) -> dict[Fixture, _Priority]:
@@ -174,7 +165,7 @@ class _RoundReplay:
         calls = [
             entry.who
             for entry in position.entries
-            if isinstance(entry, NextBout) and entry.from_round == position.round
+            if isinstance(entry, NextBout) and position.round.is_called(entry.from_round)
         ]
         self.called = {
             fixture: number

@@ -24,6 +24,7 @@ from tourney.model.events import Event
 from tourney.model.expressions import RANK
 from tourney.model.ruleset import Ruleset
 from tourney.play.entries.entry import Entry, Spot
+from tourney.play.entries.rounds import BEFORE_THE_FIRST, Round
 from tourney.play.entries.rulings import Leaving, Quirk
 from tourney.play.replay.bout_replay import BoutEntries, BoutReplay, Paused, SteppedMachine, name_of
 from tourney.play.replay.pace import Seating, Stops
@@ -44,7 +45,7 @@ class ReplayState:
     waiting: list[Entry] = field(default_factory=list)
     """Rulings for somebody's next bout or, if they last, for every later one."""
     stops: Stops = field(default_factory=Stops)
-    round: int = 0
+    round: Round = BEFORE_THE_FIRST
     looking_ahead: bool = False
     """Whether a bout is waiting already, so that no other is begun that would wait too."""
     scripts: dict[str, BoutEntries | None] = field(default_factory=dict)
@@ -194,7 +195,7 @@ class LiveMachine(SteppedMachine):
     def _take_waiting_rulings(self, names: set[str]) -> list[Entry]:
         """The waiting rulings for a bout between `names`. Those that do not last are used up."""
         state = self.state
-        due = (entry for entry in state.waiting if entry.from_round <= state.round)
+        due = (entry for entry in state.waiting if state.round.has_reached(entry.from_round))
         opening = [entry for entry in due if not entry.who or entry.who in names]
         spent = [id(entry) for entry in opening if not entry.lasts(self.rules)]
         if spent:

@@ -19,18 +19,19 @@ from tourney.play.entries.pacing import (
     Skip,
     Watch,
 )
+from tourney.play.entries.rounds import Round, RoundName
 from tourney.play.entries.rulings import Redone, Rerolled, ValueSet
 
 
 class Stops:
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self._all = 0
-        self._rounds: dict[int, int] = {}
+        self._rounds: dict[RoundName | None, int] = {}
         self._bouts: dict[str, tuple[int, bool]] = {}
         """These three hold positions in the journal, so that the latest entry overrides others."""
         self.pauses: list[Pause] = []
         self.side_by_side = False
-        self._looked_back_to: int | None = None
+        self._looked_back_to: RoundName | None = None
         self._too_late: dict[int, set[str]] = {}
         """By the id of each `AskGm`, the bouts that had been begun before it."""
         begun = set[str]()
@@ -58,24 +59,29 @@ class Stops:
                     self._looked_back_to = entry.from_round
                     self.pauses.append(Pause(from_round=entry.from_round))
 
-    def go_on(self, round: int) -> None:
-        """That round has the next bouts of the last one's series, so an `auto round` holds on."""
-        self._rounds[round] = max(self._rounds.get(round, 0), self._rounds.get(round - 1, 0))
+    def go_on(self, last: Round, round: Round) -> None:
+        """`round` has the next bouts of the `last` one's series, so an `auto round` holds on."""
+        self._rounds[round.key] = max(self._played_out(last), self._played_out(round))
 
-    def asks(self, bout: str, round: int) -> bool:
+    def _played_out(self, round: Round) -> int:
+        """The position in the journal of its latest `auto round`, or 0."""
+        return max(self._rounds.get(round.key, 0), self._rounds.get(round.number, 0))
+
+    def asks(self, bout: str, round: Round) -> bool:
         """Whether that bout may stop at all."""
-        if round == self._looked_back_to:
+        if round.is_called(self._looked_back_to):
             return True
         at, asks = self._bouts.get(bout, (0, True))
-        return asks and at >= max(self._all, self._rounds.get(round, 0))
+        return asks and at >= max(self._all, self._played_out(round))
 
     def comes_too_late(self, entry: Entry, bout: str) -> bool:
         """Whether, from the start of that bout, it would ask again for dice that have been seen."""
         return bout in self._too_late.get(id(entry), ())
 
-    def waits(self, names: set[str], round: int) -> bool:
+    def waits(self, names: set[str], round: Round) -> bool:
         """Whether a bout among these stops before it begins."""
-        return any(e.from_round <= round and (not e.who or e.who in names) for e in self.pauses)
+        in_force = (pause for pause in self.pauses if round.has_reached(pause.from_round))
+        return any(not pause.who or pause.who in names for pause in in_force)
 
 
 class Seating:

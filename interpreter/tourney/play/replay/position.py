@@ -18,6 +18,7 @@ from tourney.model.stages import Stage
 from tourney.play.entries.entry import Entry, Recorded
 from tourney.play.entries.history import by_bout
 from tourney.play.entries.pacing import AutoRound
+from tourney.play.entries.rounds import BEFORE_THE_FIRST, Round
 from tourney.play.entries.ruled_bout import PLACE
 from tourney.play.entries.rulings import (
     Reinstated,
@@ -44,12 +45,11 @@ class Position:
     """The finished bouts, in the order of their numbers."""
     numbers: dict[Fixture, int] = field(default_factory=dict)
     """Each bout is given its number as its round is drawn."""
-    rounds: dict[Fixture, int] = field(default_factory=dict)
+    drawn_in: dict[Fixture, Round] = field(default_factory=dict)
     stage: tuple[Stage, Sequence[str]] | None = None
     """The latest stage to begin, and its field."""
-    round: int = 0
-    after_series: int = 0
-    """The first round's number that the latest series to begin cannot need."""
+    round: Round = BEFORE_THE_FIRST
+    """The latest to be drawn."""
     fixtures: list[Fixture] = field(default_factory=list)
     """All the bouts of the round that is waiting."""
     coming: list[Fixture] = field(default_factory=list)
@@ -74,6 +74,11 @@ class Position:
     def contest(self) -> Contest | None:
         """Which of a festival's contests this is."""
         return None if self.whole.lone else list(self.whole.records)[-1]
+
+    @cached_property
+    def rounds(self) -> dict[Fixture, int]:
+        """The number of each bout's round."""
+        return {fixture: round.number for fixture, round in self.drawn_in.items()}
 
     @property
     def paused(self) -> Paused | None:
@@ -103,7 +108,12 @@ class Position:
         rounds = {entry.from_round for entry in self.entries if isinstance(entry, AutoRound)}
         players = self.game.players | {self.game.sides[e.name] for e in self.entrants() if e.player}
         over = (bout.fixture for bout in self.bouts)
-        followed = {f for f in over if self.rounds[f] in rounds or players & {*f.contestants}}
+        followed = {
+            fixture
+            for fixture in over
+            if any(map(self.drawn_in[fixture].is_called, rounds))
+            or players & {*fixture.contestants}
+        }
         entered = {fixture for name, fixture in self.fixtures_by_leg().items() if name in begun}
         return followed | entered
 
