@@ -45,11 +45,16 @@ let:
     )}
   skill: function($skill) { $listed($skill) ?? $modifier($score($lookup($ability_for, $skill))) }
   trained: function($skill) { $_above_modifier($listed($skill), $score($lookup($ability_for, $skill))) }
-  # Its copy of the 2024 SRD says "natural armor" of everyone, even a gladiator with a shield.
+  # Its copy of the 2024 SRD says "natural armor" of everyone, and drops the book's lists of gear.
+  # These are the creatures whose gear has a shield.
+  _bearers_of_2024: |
+    ["Gladiator", "Goblin Boss", "Goblin Warrior", "Guard", "Guard Captain", "Hobgoblin Warrior"]
   worn: |
     (
-      $says_nothing := armor_detail = "natural armor" and (document.key ?? document) = "srd-2024";
-      $says_nothing ? "" : armor_detail ?? armor_desc
+      $is_2024 := (document.key ?? document) = "srd-2024";
+      $detail := $is_2024 and armor_detail = "natural armor" ? "" : armor_detail ?? armor_desc;
+      $bashes := $contains($join(actions.name, ", ") & "", /\bshield (bash|slam)/i);
+      $detail ? $detail : $bashes or ($is_2024 and name in $_bearers_of_2024) ? "shield" : ""
     )
 
 columns:

@@ -362,3 +362,16 @@ def test_open5es_natural_armor_for_everyone_does_not_rule_out_a_shield(read, doc
     assert "does not say whether it includes a shield" in read(filler)[0]["warning"]
     assert "warning" not in read(filler | {"document": "srd-2014"})[0]
     assert read(filler | {"armor_detail": "chain mail, shield"})[0]["armor_class"] == 16
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        {"name": "Guard Captain", "armor_detail": "natural armor", "document": "srd-2024"},
+        {"armor_detail": "", "actions": [{"name": "Spear"}, {"name": "Shield Bash"}]},
+    ],
+)
+def test_an_open5e_creature_that_is_known_to_bear_a_shield_is_read_without_it(read, shown):
+    [found] = read(V2_REPLY | shown)
+    assert found["armor_class"] == V2_REPLY["armor_class"] - 2
+    assert "warning" not in found
