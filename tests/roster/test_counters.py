@@ -54,6 +54,49 @@ def test_notes_under_a_counters_name_are_ignored_with_a_warning(run):
     assert "warning: mood cannot be 'jolly'" in said
 
 
+def test_none_among_figures_is_nought(run):
+    carried, said = run("name,old wounds\nAlys,None\nBors,2\n")
+    assert ([values[0] for values in carried.values()], said) == ([0, 2], "")
+
+
+def roster_with(heading, cells):
+    return f"name,{heading}\n" + "".join(f"K{n},{cell}\n" for n, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("old wounds", ["l", ""]),
+        ("old wounds", ["2x", "1"]),
+        ("old wounds", ["two", "1", "0"]),
+        ("old wounds", ["1O", "1", "0", "a bad knee"]),
+        ("mood", ["grimm", ""]),
+        ("lame", ["yse", "no", "yes"]),
+    ],
+)
+def test_a_typo_among_figures_is_a_located_error(run, tmp_path, heading, cells):
+    (tmp_path / "roster.csv").write_text(roster_with(heading, cells))
+    result = call("run", "rules.yaml", "--roster", "roster.csv")
+    assert result.exit_code
+    assert result.stderr.count("error:") == 1
+    assert "roster.csv:2:4: error:" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["knee", ""],
+        ["none yet", "2x", "several", "1"],
+        ["a bad knee", "1", "1"],
+        ["?!", "*"],
+    ],
+)
+def test_a_column_of_notes_still_opens(run, cells):
+    carried, said = run(roster_with("old wounds", cells))
+    assert {wounds for wounds, *_ in carried.values()} == {1}
+    assert "the cell is ignored" in said
+
+
 def test_a_counter_that_does_not_carry_is_no_column(run):
     assert "no use for 'blows'" in run("name,blows\nAlys,3\nBors,1\n")[1]
 

@@ -15,7 +15,8 @@ from tourney.roster.grid import Row, grid_records
 from tourney.roster.headings import Headings
 from tourney.roster.joining import joined
 from tourney.roster.picking import file_and_names, picked
-from tourney.roster.records import Record, from_record, tidy, without_repeated_hints
+from tourney.roster.records import Record, UnreadCell, from_record, tidy, without_repeated_hints
+from tourney.roster.unread_cells import problems_of
 from tourney.spelling import fold, suggest
 from tourney.syntax.yaml.reader import file_bytes
 
@@ -121,6 +122,7 @@ def _with_way_out(problem: Problem) -> Problem:
 def _entrants(records: Sequence[Record], columns: Columns) -> tuple[list[Entrant], list[Problem]]:
     entrants: list[Entrant] = []
     problems: list[Problem] = []
+    unread: list[UnreadCell] = []
     seen: dict[str, Record] = {}
     for record in records:
         cell = record.cells.get("name")
@@ -133,9 +135,11 @@ def _entrants(records: Sequence[Record], columns: Columns) -> tuple[list[Entrant
             message = f"'{name}' is entered twice, in {_both(first, record)}"
             hint = "delete one of them, or give them names that tell them apart"
             problems.append(Problem("duplicate-name", message, cell.place, hint))
-        entrant, faults = from_record(name, record, columns)
+        entrant, faults, cells = from_record(name, record, columns)
         entrants.append(entrant)
         problems += faults
+        unread += cells
+    problems += problems_of(unread, records, columns)
     return entrants, [*problems, *_strangers(entrants, records)]
 
 

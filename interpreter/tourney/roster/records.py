@@ -1,7 +1,7 @@
 """One entrant as it was typed, in whatever format, and the entrant that it stands for."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -54,18 +54,24 @@ class Record(NamedTuple):
     """`row 3` or `line 3`."""
 
 
+class UnreadCell(NamedTuple):
+    """One that gives no value to a counter, an optional column or orders. It may be a note."""
+
+    column: str
+    cell: Cell
+    problems: Sequence[Problem]
+
+
 def tidy(text: str) -> str:
     """One line with single spaces, less the invisible marks that copying leaves behind."""
     # Names seed the dice, so an accented letter must be encoded the same way in every file.
     return " ".join(normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "").split())
 
 
-def from_record(name: str, record: Record, columns: Columns) -> tuple[Entrant, list[Problem]]:
-    """The entrant in a roster's row, and what is wrong with it.
-
-    A roster may have a column of notes that happens to be headed like a counter, an optional
-    column or orders, so a cell that gives those no value is passed over with a warning.
-    """
+def from_record(
+    name: str, record: Record, columns: Columns
+) -> tuple[Entrant, list[Problem], list[UnreadCell]]:
+    """The entrant in a roster's row, what is wrong with it, and the cells that may be notes."""
     unknown = unknown_in(record.cells, columns)
     entrant = with_unknown(with_defaults(name, columns), unknown)
     cells = {
@@ -77,19 +83,17 @@ def from_record(name: str, record: Record, columns: Columns) -> tuple[Entrant, l
     optional = [field.name for field in columns.attributes.values() if field.optional]
     if columns.takes_orders:
         optional.append(ORDERS)
+    unread = []
     for column in [column for column in (*optional, *columns.counters) if column in cells]:
+        cell = cells.pop(column)
         try:
-            entrant = filled_in(entrant, {column: cells.pop(column)}, columns)
+            entrant = filled_in(entrant, {column: cell}, columns)
         except TourneyError as refusal:
-            hint = "the cell is ignored; correct it, or rename the column if it is only for notes"
-            problems += (
-                replace(p, hint=f"{p.hint}\n{hint}".lstrip(), severity="warning")
-                for p in refusal.problems
-            )
+            unread.append(UnreadCell(column, cell, refusal.problems))
     try:
-        return filled_in(entrant, cells, columns), problems
+        return filled_in(entrant, cells, columns), problems, unread
     except TourneyError as refusal:
-        return entrant, [*problems, *refusal.problems]
+        return entrant, [*problems, *refusal.problems], unread
 
 
 def unknown_in(cells: Mapping[str, Cell], columns: Columns) -> dict[str, UnknownFigure]:
@@ -232,6 +236,8 @@ def _value(column: str, cell: Cell, columns: Columns) -> Value:
         hint = "write one value, with no brackets or dashes"
         raise error("bad-value", f"{column} must be one value, not a list", cell.place, hint)
     text = tidy(cell.text)
+    if field and field.kind is Kind.NUMBER and column in columns.counters and fold(text) == "none":
+        text = "0"
     if field and field.kind is Kind.NUMBER and column in columns.attributes:
         try:
             text = with_note_read(text, cell.heading, column, columns)
