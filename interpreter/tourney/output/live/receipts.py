@@ -6,15 +6,19 @@ from tourney.engine.tournament.formats import FORMATS
 from tourney.model.orders import told
 from tourney.output.words import spaced, titled
 from tourney.play.entries.answers import Answer, Go, Undo
+from tourney.play.entries.circulation import circulation_of
 from tourney.play.entries.entry import Entry
 from tourney.play.entries.pacing import Ask, AskedFor, AskGm, Orders, Pause
 from tourney.play.entries.rulings import (
+    EntriesAdded,
     LateEntry,
     RollRuling,
     Ruling,
+    ValueSet,
     Withdrawn,
     WithdrawnFromLater,
 )
+from tourney.play.replay.dealing import owner
 from tourney.play.replay.next_roll import NextRoll
 from tourney.play.visibility.view import View
 from tourney.play.visibility.viewers import Viewer, Who, as_told, knows
@@ -59,6 +63,7 @@ def receipt(
             return f"From the next round, {whose} waits for the GM{ending}."
         case Ruling():
             said = [_recorded(entry, before, typed), *_later_contests(entry, before, after)]
+            said += _cards(entry, before)
             return " ".join(map(_ended, filter(None, said))) if said[1:] else said[0]
     return ""
 
@@ -81,6 +86,34 @@ def _recorded(entry: Ruling, before: View, typed: bool) -> str:
 
 def _ended(sentence: str) -> str:
     return sentence if sentence[-1] in ".?!" else f"{sentence}."
+
+
+def _cards(entry: Ruling, before: View) -> Iterator[str]:
+    """Where a hand's cards have come from and gone. Only the GM's own screen names them."""
+    if not (isinstance(entry, ValueSet | EntriesAdded) and knows(entry, before.viewer)):
+        return
+    if not (circulation := circulation_of(before.stage_rules, entry.name)):
+        return
+    pack = spaced(circulation.pack.name)
+    if not (found := before.cards_moved(entry)):
+        yield f"New cards come from the {pack}, or wherever they are, and old ones go back to it"
+        return
+    moved, seated = found
+    if entries := [each.entry for each in moved.taken if each.source == moved.pack]:
+        yield f"Out of the {pack}: {series(map(spaced, entries))}"
+    for card, source, replaced_by in moved.taken:
+        if source and source != moved.pack:
+            whose = (
+                "the" if source.location.shared == "bout" else f"{owner(source.seats, seated)}'s"
+            )
+            instead = f", for which it is dealt the {spaced(replaced_by)}" if replaced_by else ""
+            yield f"Out of {whose} {spaced(source.location.name)}: {spaced(card)}{instead}"
+    if entries := [each.entry for each in moved.taken if not each.source]:
+        yield f"Back in play: {series(map(spaced, entries))}"
+    if moved.returned:
+        yield f"Back in the {pack}: {series(map(spaced, moved.returned))}"
+    if moved.lacking:
+        yield f"There is no other {series(map(spaced, dict.fromkeys(moved.lacking)), 'or')}"
 
 
 def _later_contests(entry: Ruling, before: View, after: View | None) -> Iterator[str]:

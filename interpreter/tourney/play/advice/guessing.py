@@ -40,7 +40,9 @@ from tourney.model.list_actions import AddToList, TakeOut
 from tourney.model.steps import THE_END, Rule, Step, walk
 from tourney.model.tables import Type
 from tourney.play.advice.trials import Midway, TrialMachine
+from tourney.play.entries.circulation import Circulation, circulation_of, goes_on_to
 from tourney.play.entries.ruled_bout import RuledBout
+from tourney.play.entries.ruled_cards import RuledCards
 from tourney.play.entries.rulings import FigureRuling, RollRuling, Ruling
 from tourney.play.replay import dealing
 from tourney.play.replay.bout_replay import Paused, SteppedMachine
@@ -123,15 +125,42 @@ class _Guesses(Sampler):
         for entry in (entry for number, entry in self.paused.rulings if number == self.now):
             if not isinstance(entry, Ruling) or isinstance(entry, RollRuling):
                 continue
-            seats = batch.seats == self.paused.seating.names.index(entry.who)
-            if isinstance(entry, FigureRuling) and entry.unseen:
-                seats = seats & self._sees_counter(entry.name)
+            seat = self.paused.seating.names.index(entry.who)
+            seats = batch.seats == seat
+            if isinstance(entry, FigureRuling):
+                if circulation := circulation_of(self.live.rules, entry.name):
+                    batch = self._with_cards_moved(batch.copy(), circulation, seat)
+                    continue
+                if entry.unseen:
+                    seats = seats & self._sees_hidden(entry.name)
             if seats.any():
                 batch = batch.copy()
                 entry.apply(RuledBout(self.live.rules, self.context, batch, seats, batch))
         for swap in (swap for swap in self._swaps if swap.moment == self.now):
             dealing.exchange(self.live, batch := batch.copy(), swap)
         return batch
+
+    def _with_cards_moved(self, batch: Batch, circulation: Circulation, seat: int) -> Batch:
+        """After a ruling on a hand: the cards that the viewer sees, and the others' number."""
+        cards = RuledCards(self.live.rules, circulation, batch, self.live.codec, seat)
+        for holding in cards.others:
+            name, true_cards = holding.location.name, cards.counts(holding, self.trail[self.now][1])
+            is_hidden = holding.location.hidden_by or holding.location.is_face_down
+            if not is_hidden or batch.full(self._sees_hidden(name))[holding.seats[0], 0]:
+                cards.set(holding, true_cards)
+            elif holding.location.is_list:
+                cards.resize(holding, int(true_cards.sum()))
+        return batch
+
+    def _sees_hidden(self, name: str) -> Column:
+        """The seats whose secret counter or value of that name the viewer knows."""
+        if name in self.live.rules.counters:
+            return self._sees_counter(name)
+        fired = (n for n in reversed(range(self.now)) if isinstance(self.done[n], Fire))
+        for number in fired:
+            if isinstance(step := self.done[number].rule, Step) and name in step.makes():
+                return self._sees(number)
+        return NO
 
     def _sees(self, number: int) -> Column:
         """The seats whose part in that instruction the viewer knows."""
@@ -170,7 +199,8 @@ class _Guesses(Sampler):
     def _known_draws(self) -> dict[tuple[int, int], Counter[str]]:
         """By place in the trail and seat: each draw that was seen, or what it must have held.
 
-        An entry that is played from a hand is put down to the latest unseen draw that has room.
+        An entry that is played from a hand is put down to the latest unseen draw for a hand that
+        has room.
         """
         found = defaultdict[tuple[int, int], Counter[str]](Counter)
         room, in_hand = dict[tuple[int, int], int](), defaultdict[int, Counter[str]](Counter)
@@ -179,7 +209,8 @@ class _Guesses(Sampler):
                 continue
             for seat, entries, is_seen in self._entries_at(number, done):
                 if not is_seen:
-                    room[number, seat] = entries.total() * isinstance(done, DrawEntries)
+                    if isinstance(done, DrawEntries) and self._goes_to_a_hand(done):
+                        room[number, seat] = entries.total()
                     continue
                 if isinstance(done, DrawEntries):
                     found[number, seat] = entries
@@ -203,6 +234,11 @@ class _Guesses(Sampler):
             values = (after.decode(after.batch.columns[n], made[n].kind, spot) for n in made)
             entries = sum(map(counted_entries, values), Counter[str]())
             yield spot[0], entries, after.cell(self._sees(number), spot)
+
+    def _goes_to_a_hand(self, done: DrawEntries) -> bool:
+        rules = self.live.rules
+        reached = goes_on_to(rules, done.draw.kept_as)
+        return any(counter.secret for name, counter in rules.counters.items() if name in reached)
 
     def _plays_from_a_hand(self, step: Step) -> bool:
         holders, counters = (each.holder for each in step.every(TakeOut)), self.live.rules.counters

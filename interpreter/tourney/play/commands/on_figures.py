@@ -7,6 +7,7 @@ from typing import Self, TypeVar
 from tourney.engine.trace.reader import Reader
 from tourney.model.expressions import PLAYER, TACTIC
 from tourney.model.fields import Field
+from tourney.model.steps import Step, walk
 from tourney.model.typed_choices import Unreadable, read_entries_typed
 from tourney.model.values import KINDS, Kind, typed
 from tourney.play.commands.command import (
@@ -28,8 +29,10 @@ from tourney.play.entries.rulings import (
     ValueAdded,
     ValueSet,
 )
+from tourney.play.replay.card_rulings import cards_moved_by
 from tourney.play.replay.derived_values import derived
 from tourney.play.replay.next_roll import step_start
+from tourney.play.visibility.secret_steps import unrevealed
 from tourney.problems import Refused, TourneyError
 from tourney.roster.headings import Headings
 from tourney.roster.records import names_no_player, tidy
@@ -63,7 +66,8 @@ class SetFigure(RulingCommand):
 
     def ruling(self, game: Locator) -> Ruling:
         name, field = _figure(self.what, game, setting=True)
-        who, unseen = game.entrant(self.who), _is_unseen(name, game)
+        who = game.entrant(self.who)
+        unseen = _is_unseen(name, who, game)
         if field.kind is Kind.MULTISET:
             value = typed(_entries(name, self.value, game))
         elif field.kind is Kind.CONTESTANT:
@@ -154,7 +158,7 @@ class AddToFigure(RulingCommand):
     def ruling(self, game: Locator) -> Ruling:
         name, field = _figure(self.what, game, setting=False)
         who, is_column = game.entrant(self.who), ValueSet(name=name).lasts(game.position.game.rules)
-        unseen = _is_unseen(name, game)
+        unseen = _is_unseen(name, who, game)
         if field.kind is Kind.MULTISET and name in game.position.machine.rules.counters:
             kind = EntriesTakenAway if self.amount.startswith(("-", "−")) else EntriesAdded
             if not (entries := _entries(name, self.amount.lstrip("+-−"), game)):
@@ -173,9 +177,14 @@ class AddToFigure(RulingCommand):
         )
 
 
-def _is_unseen(name: str, game: Locator) -> bool:
-    rules = game.position.machine.rules
-    return name in rules.packs or (name in rules.counters and rules.counters[name].secret)
+def _is_unseen(name: str, who: str, game: Locator) -> bool:
+    """Whether it is a pack, a secret counter, or a value that is not revealed yet."""
+    machine = game.position.machine
+    if counter := machine.rules.counters.get(name):
+        return counter.secret or name in machine.rules.packs
+    paused = game.open_bout(who)
+    hidden = walk(list(unrevealed(paused, machine.program))) if paused else ()
+    return any(isinstance(step, Step) and name in step.makes() for step in hidden)
 
 
 def _entries(name: str, text: str, game: Locator) -> tuple[str, ...]:
@@ -269,7 +278,28 @@ def _placed(entry: OnAFigure, number: str, game: Locator) -> OnAFigure:
     if not counter and (number or not _holds(entry, game)):
         reason = f"{entry.spoken_name} has no value just now."
         raise Refused(reason, "'modifier' changes one that is to come.")
+    if entry.unseen and not game.shared_screen:
+        _check_no_rival_holds(entry, game)
     return entry
+
+
+def _check_no_rival_holds(entry: FigureRuling, game: Locator) -> None:
+    """A player who lost a card to a ruling on another's hand would know who had it.
+
+    At a shared screen nothing is refused, since that would tell the room what the player holds.
+    """
+    paused = game.open_bout(entry.who)
+    if not (paused and (moved := cards_moved_by(entry, paused, game.position.machine))):
+        return
+    own = paused.seated[paused.seating.names.index(entry.who)].player
+    for card, source, _ in moved.taken:
+        if not source or source == moved.pack:
+            continue
+        if source.location.hidden_by and source.location.shared != "bout":
+            holders = (paused.seated[seat] for seat in source.seats)
+            if rival := next((e.name for e in holders if e.player not in ("", own)), None):
+                reason = f"{rival} holds the {card.replace('_', ' ')}, and would know who got it."
+                raise Refused(reason, f"To move it all the same, take it from {rival} first.")
 
 
 def _holds(entry: FigureRuling, game: Locator) -> bool:

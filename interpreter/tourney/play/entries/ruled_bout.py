@@ -18,6 +18,8 @@ from tourney.model.ruleset import Ruleset
 from tourney.model.steps import AddToValue, Ending, SetValue, Step
 from tourney.model.tables import Type
 from tourney.model.values import NOBODY, Kind, Value
+from tourney.play.entries.circulation import circulation_of
+from tourney.play.entries.ruled_cards import CardsMoved, RuledCards
 from tourney.problems import Place
 from tourney.syntax.expression.ast import Span
 from tourney.syntax.yaml.tree import Scalar
@@ -50,6 +52,8 @@ class RuledBout:
     """The bout before any step or ruling. None if it has not begun."""
     pardoned: bool = False
     """Whether the one whom this ruling puts out is reinstated later."""
+    cards_moved: CardsMoved | None = None
+    """What has followed from changing something that is dealt from a pack."""
 
     def put(self, column: str, value: Value, kind: Kind = Kind.TEXT) -> None:
         """Writes a column as it stands. For a counter use `change`, which keeps to its rules."""
@@ -105,7 +109,7 @@ class RuledBout:
         if how is Add:
             self._run(Add(_STEP, RULED, AddToValue(name, amount)))
         else:
-            self._run(Set(_STEP, RULED, SetValue(name, amount)))
+            self._run_with_cards(Set(_STEP, RULED, SetValue(name, amount)), name)
         changes = (change for step in self.rules.every_step() for change in step.sets)
         if any(change.formula and change.name == name for change in changes):
             # A formula is worked out afresh wherever it is read, so the GM's value is kept apart.
@@ -116,7 +120,7 @@ class RuledBout:
     def move(self, holder: Holder, type: Type, entries: Sequence[str], away: bool = False) -> None:
         """Puts entries into a list, or takes away those of them that it holds."""
         moved = Const(type, Span.of(Scalar(holder.name, PLACE)), tuple(entries))
-        self._run(ChangeList(_STEP, RULED, AddToList(holder, moved, away)))
+        self._run_with_cards(ChangeList(_STEP, RULED, AddToList(holder, moved, away)), holder.name)
 
     def _seat_of(self, name: str) -> int:
         codes = self.batch.full(self.batch.columns[NAME])[:, 0].tolist()
@@ -126,6 +130,16 @@ class RuledBout:
     def _run(self, instruction: Instruction) -> None:
         self.batch.columns[RULED] = self.seats
         instruction.run(self.batch, self.context)
+
+    def _run_with_cards(self, change: Instruction, name: str) -> None:
+        """If `name` is dealt from a pack, its cards come from somewhere, and go somewhere."""
+        before = self.batch.copy()
+        self._run(change)
+        if circulation := circulation_of(self.rules, name):
+            seat = int(self.batch.full(self.seats).any(axis=1).argmax())
+            cards = RuledCards(self.rules, circulation, self.batch, self.context.codec, seat)
+            hand = cards.own(name)
+            self.cards_moved = cards.follow_change(hand, cards.counts(hand, before))
 
     def _restart_counters(self) -> None:
         """A counter may start from the column that has been changed."""

@@ -248,7 +248,9 @@ class Answers:
         drawn, swaps, by_seed = self.dealt[spot, seat]
         if by_seed and self.seating.seated[seat].player and not dealing.is_the_gms(step):
             self.dealer.note_unseen(step, draw, spot, seat)
-        for swap in swaps:
+        # A swap that only a secret ruling called for is no part of the players' version.
+        lacking = dealing.as_entries(dealing.less(drawn, deal.held), deal) if swaps else ()
+        for swap in (swap for swap in swaps if swap.old in lacking):
             self.dealer.make(swap, batch, deal)
         if is_repeated:
             self.dealer.make_room(batch, deal, draw, drawn)

@@ -48,7 +48,7 @@ from tourney.play.entries.rulings import (
 )
 from tourney.play.replay import derived_values, modifiers
 from tourney.play.replay.answer_driver import Answers, NeedsEntry, as_called
-from tourney.play.replay.dealing import Dealer, tell_swap
+from tourney.play.replay.dealing import Dealer, cards_lost, tell_swap
 from tourney.play.replay.derived_values import rework
 from tourney.play.replay.held_rulings import Due, HeldRulings, kept_by, marked
 from tourney.play.replay.pace import Seating
@@ -390,6 +390,9 @@ class BoutReplay:
                     rework(self.batch, entry.name, self.trail, self.program, rules, self.context)
         if isinstance(entry, Ruling) and not (opening and entry.lasts(rules)):
             self._tell(entry)
+        if bout.cards_moved and isinstance(self.watch, Recorder):
+            for said in cards_lost(bout.cards_moved, self.seating.seated):
+                self.watch.note(self.batch, said, self.spot[0])
 
     def _ruled(self, seats: np.ndarray, start: Batch | None) -> RuledBout:
         self.batch = self.batch.copy()

@@ -16,7 +16,7 @@ dealt him hidden cards, she cannot type any hidden ones from that pack, whicheve
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -31,12 +31,12 @@ from tourney.engine.runtime.program import Program
 from tourney.engine.trace.recorder import Recorder
 from tourney.model.entrants import Entrant
 from tourney.model.events import Said
-from tourney.model.expressions import Lookup
 from tourney.model.list_actions import Draw
-from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step, walk
 from tourney.model.values import Kind, as_number
+from tourney.play.entries.circulation import rated_alike
 from tourney.play.entries.entry import Spot
+from tourney.play.entries.ruled_cards import CardsMoved
 from tourney.play.replay.card_moves import CardPlace
 from tourney.play.replay.derived_values import Trail
 from tourney.play.replay.whereabouts import ROOM, CardSwap, CardTracker
@@ -173,22 +173,11 @@ class Dealer:
         self, batch: Batch, deal: Deal, draw: Draw, old: str, spare: Counter[str], number: int
     ) -> str:
         left = list(spare.elements())
-        alike = _rated_alike(self._machine.rules, draw, old)
+        alike = rated_alike(self._machine.rules, draw, old)
         held = as_counts([entry for entry in left if entry in alike] or left, deal)
         loops = (*deal.loops, ZERO + _AFRESH + number)
         one = replace(deal, held=held, count=np.ones(1, np.int64), loops=loops)
         return as_entries(Sampler().deal(batch, one)[1], deal)[0]
-
-
-def _rated_alike(rules: Ruleset, draw: Draw, entry: str) -> set[str]:
-    """The entries that agree with one in every column of their menu that the rules look up."""
-    if not draw.menu:
-        return set()
-    parts = (p for step in rules.every_step() for expr in step.expressions() for p in expr.walk())
-    read = {part.table for part in parts if isinstance(part, Lookup)}
-    columns = [table.cells for table in draw.menu.data.values() if table in read]
-    ratings = {e.label: [cells[n] for cells in columns] for n, e in enumerate(draw.menu.entries)}
-    return {label for label, rating in ratings.items() if rating == ratings.get(entry)}
 
 
 def exchange(machine: Machine, batch: Batch, swap: CardSwap, deal: Deal | None = None) -> None:
@@ -213,22 +202,37 @@ def exchange(machine: Machine, batch: Batch, swap: CardSwap, deal: Deal | None =
             batch.columns[place.name] = codec.lists(counts, type)
 
 
+def owner(seats: Sequence[int], seated: Sequence[Entrant]) -> str:
+    """The contestant in one seat, or the team in several."""
+    first = seated[seats[0]]
+    return first.team if seats[1:] else first.name
+
+
+def cards_lost(moved: CardsMoved, seated: Sequence[Entrant]) -> Iterator[Said]:
+    """For each hand that a ruling has taken a card from. It does not say where the card went."""
+    for entry, source, replaced_by in moved.taken:
+        if not source or source == moved.pack or source.location.is_face_down:
+            continue
+        location = source.location
+        who = None if location.shared == "bout" else owner(source.seats, seated)
+        name, old, new = (word.replace("_", " ") for word in (location.name, entry, replaced_by))
+        whose = f"{who}'s" if who else "The"
+        text = f"{whose} {name} loses the {old}{f', and gains the {new}' if new else ''}"
+        yield Said(rule="", who=who, secret=location.hidden_by, text=text)
+
+
 def tell_swap(recorder: Recorder, bout: Batch, seated: Sequence[Entrant], swap: CardSwap) -> None:
     """It is as secret as the card was, and does not say who has drawn that."""
-
-    def owner(place: CardPlace) -> str:
-        first = seated[place.seats[0]]
-        return first.team if place.seats[1:] else first.name
 
     def tell(who: str | None, secret: str, text: str) -> None:
         recorder.note(bout, Said(rule=swap.step, who=who, secret=secret, text=text), swap.step)
 
     old, new, pack = (word.replace("_", " ") for word in (swap.old, swap.new, swap.pack.name))
-    who = owner(swap.holder) if swap.holder else None
+    who = owner(swap.holder.seats, seated) if swap.holder else None
     whose = f"{who}'s" if who else "The unseen"
     tell(who, swap.hidden_by, f"{whose} {old} is drawn as a real card, and so becomes the {new}")
     counter = recorder.machine.rules.counters.get(swap.pack.name)
     if counter and counter.secret and counter.shared != "bout":
         # The draw is from a hand, whose owner knows what was in it.
-        who = owner(swap.pack)
+        who = owner(swap.pack.seats, seated)
         tell(who, swap.pack.name, f"The {old} is drawn from {who}'s {pack} in place of the {new}")

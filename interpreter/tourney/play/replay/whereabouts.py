@@ -228,13 +228,16 @@ class Whereabouts:
             self._make_way(done, place)
         # Any other change is a ruling, or a value that is forgotten.
         by = dict.fromkeys(chain(routes, *routes.values()), done)
+        gained = {place: entries - self.held(place) for place, entries in now.items()}
+        lost = {place: self.held(place) - entries for place, entries in now.items()}
         # A card reaches its new place before it leaves the old one, so that it can be traced.
-        for place, entries in now.items():
-            for entry in (entries - self.held(place)).elements():
-                self._gain(entry, place, by.get(place), routes.get(place, set()))
-        for place, entries in now.items():
-            for entry in (self.held(place) - entries).elements():
-                self._lose(entry, place, by.get(place), routes.get(place, set(routes)))
+        for place, entries in gained.items():
+            for entry in entries.elements():
+                moved_by_ruling = {other for other in lost if lost[other][entry]}
+                self._gain(entry, place, by.get(place), routes.get(place, moved_by_ruling))
+        for place, entries in lost.items():
+            for entry in entries.elements():
+                self._lose(entry, place, by.get(place), routes.get(place, {*routes} or {*gained}))
 
     def _make_way(self, done: Instruction, place: CardPlace) -> None:
         """A new draw or a refill brings other cards, even if they are of the same entries."""

@@ -23,8 +23,10 @@ from tourney.model.values import Value
 from tourney.play.entries.answers import BestChoice, Undo
 from tourney.play.entries.entry import Entry
 from tourney.play.entries.pacing import Orders
-from tourney.play.entries.rulings import Redone, Rerolled, RollRuling
+from tourney.play.entries.ruled_cards import CardsMoved
+from tourney.play.entries.rulings import FigureRuling, Redone, Rerolled, RollRuling
 from tourney.play.replay.bout_replay import Paused
+from tourney.play.replay.card_rulings import cards_moved_by
 from tourney.play.replay.next_roll import NextRoll, next_roll
 from tourney.play.replay.players_bouts import players_bouts
 from tourney.play.replay.position import Position, RulingMade, gone_for_good, results, rulings_made
@@ -260,6 +262,13 @@ class View:
         """Where a modifier or an advantage that is given now will go."""
         paused = self._paused_for(entry.who)
         return next_roll(entry, paused, self._position.machine) if paused else None
+
+    def cards_moved(self, entry: FigureRuling) -> tuple[CardsMoved, Sequence[Entrant]] | None:
+        """What a ruling that is given now does to other cards, and who is seated. For the GM."""
+        if not (self.sees_all and (paused := self._paused_for(entry.who))):
+            return None
+        moved = cards_moved_by(entry, paused, self._position.machine)
+        return (moved, paused.seated) if moved else None
 
     def _paused_for(self, who: str) -> Paused | None:
         return next((p for _, p in self._position.pauses if who in p.seating.names), None)
