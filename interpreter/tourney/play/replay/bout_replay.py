@@ -7,38 +7,28 @@ gives the damage dice, so it raises `Paused`, which says what the table must be 
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import product
 
 import numpy as np
 
-from tourney.engine.columns.batch import KEY, NO, ROW, Batch, anyone, either
+from tourney.engine.columns.batch import KEY, Batch, anyone
 from tourney.engine.dataflow.liveness import Liveness
-from tourney.engine.instructions.changes import Add
 from tourney.engine.instructions.effects import Assumptions
 from tourney.engine.instructions.endings import Judge
 from tourney.engine.instructions.instruction import Asking, Fire, Instruction, Reveal, loop_counts
 from tourney.engine.instructions.rolls import ThrowDice
 from tourney.engine.runtime.machine import ENTRANT, Machine, Watcher
-from tourney.engine.runtime.program import Program, compile_bout
-from tourney.engine.trace.reader import Reader
+from tourney.engine.runtime.program import compile_bout
 from tourney.engine.trace.recorder import Recorder
-from tourney.model.dice import Dice
 from tourney.model.entrants import Entrant
-from tourney.model.events import (
-    AmountAdded,
-    DiceRolled,
-    RulingAnnounced,
-)
+from tourney.model.events import RulingAnnounced
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step, walk
-from tourney.model.values import Kind, Value, as_number, show, typed
+from tourney.model.values import as_number, show
 from tourney.play.entries.answers import Go
 from tourney.play.entries.entry import END, Entry, Spot
-from tourney.play.entries.ruled_bout import RULED, RuledBout
+from tourney.play.entries.ruled_bout import RuledBout
 from tourney.play.entries.rulings import (
     Quirk,
-    RollModifier,
     RollRuling,
     Ruling,
     ThrowTwice,
@@ -46,12 +36,13 @@ from tourney.play.entries.rulings import (
     ValueSet,
     pardons,
 )
-from tourney.play.replay import derived_values, modifiers
-from tourney.play.replay.answer_driver import Answers, NeedsEntry, as_called
+from tourney.play.replay import derived_values
+from tourney.play.replay.answer_driver import Answers, NeedsEntry
 from tourney.play.replay.dealing import Dealer, cards_lost, tell_swap
 from tourney.play.replay.derived_values import rework
-from tourney.play.replay.held_rulings import Due, HeldRulings, kept_by, marked
+from tourney.play.replay.held_rulings import Due, HeldRulings
 from tourney.play.replay.pace import Seating
+from tourney.play.replay.ruled_rolls import RuledRolls
 from tourney.play.replay.whereabouts import CardSwap, CardTracker
 
 
@@ -146,13 +137,21 @@ class BoutReplay:
         dealer = Dealer(machine, self.program, self.trail)
         self.answers = Answers(bout, self.seating, script.entries, script.asks, machine, dealer)
         self.context, self.batch = machine.context(self.answers), start
+        self.ruled_rolls = RuledRolls(
+            machine, self.context, self.answers, script.entries, start, watch
+        )
+        # Entries go by their `id` here, since two can be equal and both count.
         reinstated = pardons((*script.opening, *script.entries))
         self.pardoned = {id(put_out) for put_out, _ in reinstated}
-        # A bout that was forfeited before it began is fought after all.
-        void = {id(entry) for pair in reinstated if not pair[0].bout for entry in pair}
-        self.opening = [entry for entry in script.opening if id(entry) not in void]
-        own = (e for e in script.entries if e.is_carried_out and id(e) not in void)
+        cancelled = set[int]()
+        for put_out, let_back in reinstated:
+            if not put_out.bout:
+                # A bout that was forfeited before it began is fought after all.
+                cancelled |= {id(put_out), id(let_back)}
+        self.opening = [entry for entry in script.opening if id(entry) not in cancelled]
+        own = (e for e in script.entries if e.is_carried_out and id(e) not in cancelled)
         self.pending = [entry for entry in own if entry.who in ("", *self.seating.names)]
+        """Those that are still to come in, each at its step."""
         self.held = HeldRulings(self.seating.names, script.entries)
         self.rulings: list[tuple[int, Entry]] = []
         self.passed = {entry.spot for entry in script.entries if entry.begins_bout}
@@ -199,11 +198,21 @@ class BoutReplay:
         return after
 
     def paused(self, wanted: NeedsEntry) -> Paused:
-        place = [*self.trail], self.spot, self.begun, self.held, [*self.rulings]
-        uses = [0, *(n for n in self.machine.loops.get(wanted.step, ()) if isinstance(n, int))]
-        rolls, dealer = dict(self.answers.rolls), self.answers.dealer
-        cards = dealer.finished_swaps(), dealer.cards
-        return Paused(wanted, self.start, self.seating, rolls, *place, *cards, uses[-1])
+        uses = [n for n in self.machine.loops.get(wanted.step, ()) if isinstance(n, int)]
+        return Paused(
+            wanted=wanted,
+            start=self.start,
+            seating=self.seating,
+            rolls=dict(self.answers.rolls),
+            trail=list(self.trail),
+            spot=self.spot,
+            begun=self.begun,
+            held=self.held,
+            rulings=list(self.rulings),
+            swaps=self.answers.dealer.finished_swaps(),
+            cards=self.answers.dealer.cards,
+            use=uses[-1] if uses else 0,
+        )
 
     def _spot(self, instruction: Instruction) -> Spot | None:
         """Where a ruling can come in: as a step with a roll or a choice begins, or at the end."""
@@ -247,14 +256,14 @@ class BoutReplay:
     def carry_out(self, at: int) -> int:
         instruction, before = self.program.instructions[at], self.batch
         if isinstance(instruction, ThrowDice) and (edges := self.held.edges(instruction, before)):
-            self._throw_twice(edges, instruction)
+            self.batch = self.ruled_rolls.throw_twice(before, edges, instruction)
             return at + 1
         ((after, self.batch),) = self.machine.advance(
             self.program, at, before, self.context, self.watch and self._watch_with_swaps
         )
         if isinstance(instruction, Reveal) and isinstance(instruction.rule, Step):
             self.answers.reveal(instruction.rule)
-        if self.seating.skipping and self._counted(before):
+        if self.seating.skipping and self._has_changed_a_counter(before):
             self.seating.skipping = {}
         return after
 
@@ -278,13 +287,13 @@ class BoutReplay:
         for due in rulings_due:
             assert isinstance(step, Step)
             if not isinstance(entry := due.entry, ThrowTwice):
-                self._modify(due, step)
+                self.batch = self.ruled_rolls.modify(self.batch, due, step)
             if not due.again:
                 self._tell(
                     replace(entry, name=step.rolled) if isinstance(entry, ThrowTwice) else entry
                 )
 
-    def _counted(self, before: Batch) -> bool:
+    def _has_changed_a_counter(self, before: Batch) -> bool:
         """Whether a counter has changed since `before`. That ends any skipping.
 
         A secret counter is left out, since being asked again would tell of its change.
@@ -295,96 +304,23 @@ class BoutReplay:
         )
         return any(anyone(was[name] != now[name]) for name in replaced)
 
-    def _marks(self, who: str) -> np.ndarray:
-        return np.asarray(self.batch.seats == self._seat(who))
-
-    def _seat(self, who: str) -> int:
-        return self.seating.names.index(who)
-
-    def _as_column(self, amount: Value | None) -> np.ndarray:
-        return self.machine.codec.encode([amount or 0], Kind.NUMBER)[None]
-
-    def _throw_twice(self, edges: Sequence[Due], throw: ThrowDice) -> None:
-        """Players are asked for the dice that they expect. Any more are rolled unseen."""
-        before, told = self.batch, [due for due in edges if not due.entry.secret]
-        if len(told) < len(edges):
-            secret = (due for due in edges if due.entry.secret)
-            once = (due.seats for due in secret if Quirk.ASKS_ONE_THROW in due.entry.quirks)
-            self.batch = marked(before, [*kept_by(told), *product(modifiers.KEEPING, once)])
-            self._throw(throw, told)
-            self.answers.repeating = True
-        self.batch = marked(before, kept_by(edges))
-        self._throw(throw, edges)
-        self.answers.repeating = False
-
-    def _throw(self, throw: ThrowDice, edges: Sequence[Due]) -> None:
-        low = reduce(either, (due.seats for due in edges if _favours_low(due)), NO)
-        self.answers.favouring_low = low
-        self._run(modifiers.with_edges(throw))
-        self.answers.favouring_low = NO
-        notes = self.batch.notes.get(throw.term.column, [])
-        notes[:] = [(sign, as_called(each, low), dice) for sign, each, dice in notes]
-
-    def _run(self, instruction: Instruction, watch: Watcher | None = None) -> None:
-        alone = Program((instruction,), {})
-        ((_, self.batch),) = self.machine.advance(alone, 0, self.batch, self.context, watch)
-
-    def _modify(self, due: Due, step: Step) -> None:
-        entry = due.entry
-        added = AmountAdded(rule=step.name, who=entry.who, what=entry.name, value=None)
-        if isinstance(entry, RollModifier) and not due.again:
-            added = replace(added, value=as_number(entry.amount))
-            if dice := modifiers.signed_dice(entry.amount):
-                roll = self._rolled(entry, dice)
-                working = roll.working._replace(brief=roll.working.text) if roll.working else None
-                added = replace(added, value=roll.value, working=working, dice=roll.dice)
-            self.batch.columns[due.held.amount] = self._as_column(added.value)
-        if self._value(entry.name, entry.who) is None:
-            return
-        amount = self._value(due.held.amount, entry.who)
-        self._ruled(due.seats, self.start).change(Add, entry.name, typed(amount))
-        if isinstance(self.watch, Recorder):
-            now = self._value(entry.name, entry.who)
-            self.watch.note(self.batch, replace(added, value=amount, total=now), step.name)
-
-    def _rolled(self, entry: RollModifier, dice: Dice) -> DiceRolled:
-        """A modifier's dice. They are typed in like any others, unless it is a secret."""
-        modifying = (each for each in self.script.entries if isinstance(each, RollModifier))
-        number = next(n for n, each in enumerate(modifying) if each is entry)
-        self.batch, row = self.batch.copy(), self.batch.columns[ROW].item()
-        self.batch.columns[modifiers.NUMBERED] = np.array([[number]])
-        self.batch.columns[RULED] = self._marks(entry.who)
-        answers, recorder = self.answers, Recorder(self.machine, row + 1)
-        asks, rolls = answers.asks, dict(answers.rolls)
-        answers.asks, answers.modifier = asks and not entry.secret, entry
-        for instruction in modifiers.rolling(f"{entry.name} modifier", dice):
-            self._run(instruction, recorder)
-        answers.asks, answers.rolls, answers.modifier = asks, rolls, None
-        (roll,) = recorder.events(row)
-        assert isinstance(roll, DiceRolled)
-        return roll
-
-    def _value(self, name: str, who: str, kind: Kind = Kind.NUMBER) -> Value | None:
-        spot, read = (self._seat(who), 0), Reader(self.machine, self.batch)
-        missing = read.cell(self.batch.missing(name), spot)
-        return None if missing else read.decode(self.batch.columns[name], kind, spot)
-
     def _take(self, entry: Entry, opening: bool = False) -> None:
         """Carries out an entry. One that is `opening` came from outside the bout."""
         self.seating.take(entry)
         if not entry.who:
             return
-        bout = self._ruled(self._marks(entry.who), None if opening else self.start)
+        rules, self.batch = self.machine.rules, self.batch.copy()
+        seats = np.asarray(self.batch.seats == self.seating.names.index(entry.who))
+        bout = RuledBout(rules, self.context, self.batch, seats, None if opening else self.start)
         bout.pardoned = id(entry) in self.pardoned
         entry.apply(bout)
-        rules = self.machine.rules
         match entry:
             case RollRuling():
                 self.held.hold(entry, self.batch)
                 return
             case ValueAdded() if entry.name not in rules.counters:
                 held = self.held.hold(entry, self.batch, made=True)
-                self.batch.columns[held.amount] = self._as_column(as_number(entry.amount))
+                self.ruled_rolls.keep_amount(self.batch, held, as_number(entry.amount))
             case ValueSet() if entry.lasts(rules) and not opening:
                 if Quirk.COLUMN_ALONE not in entry.quirks:
                     rework(self.batch, entry.name, self.trail, self.program, rules, self.context)
@@ -394,26 +330,19 @@ class BoutReplay:
             for said in cards_lost(bout.cards_moved, self.seating.seated):
                 self.watch.note(self.batch, said, self.spot[0])
 
-    def _ruled(self, seats: np.ndarray, start: Batch | None) -> RuledBout:
-        self.batch = self.batch.copy()
-        return RuledBout(self.machine.rules, self.context, self.batch, seats, start)
-
     def _tell(self, entry: Ruling) -> None:
         if not isinstance(self.watch, Recorder) or (entry.secret and self.discreet):
             return
         text = f"{'Secret ruling' if entry.secret else 'Ruling'}: {entry.describe()}"
-        if isinstance(entry, ValueSet | ValueAdded) and (now := self._held_at(entry)):
+        if isinstance(entry, ValueSet | ValueAdded) and (now := self._brought_within_bounds(entry)):
             text += f" (now {now})"
         self.watch.note(self.batch, RulingAnnounced(who=entry.who, text=text), self.spot[0])
 
-    def _held_at(self, entry: ValueSet | ValueAdded) -> str:
+    def _brought_within_bounds(self, entry: ValueSet | ValueAdded) -> str:
         """What a counter with a `min` or `max` has come to, unless that is just what was typed."""
         counter = self.machine.rules.counters.get(entry.name)
         if entry.unseen or not (counter and (counter.least or counter.most)):
             return ""
-        now = show(self._value(entry.name, entry.who, counter.type.kind) or 0)
+        value = self.ruled_rolls.value(self.batch, entry.name, entry.who, counter.type.kind)
+        now = show(value or 0)
         return "" if now == (entry.value if isinstance(entry, ValueSet) else entry.amount) else now
-
-
-def _favours_low(due: Due) -> bool:
-    return isinstance(due.entry, ThrowTwice) and due.entry.favours_low
