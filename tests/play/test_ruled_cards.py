@@ -62,7 +62,7 @@ def game(tmp_path):
         ("set bob hand 9 10", "9 10", "Out of the pack: 9 and 10. Back in the pack: 4."),
         ("add bob hand -4", "", "Back in the pack: 4."),
         ("add bob hand 1", "1 4", "Out of the pile: 1."),
-        ("add bob hand 6", "4 6", "Out of Bob's down: 6, for which it is dealt the"),
+        ("add bob hand 6", "4 6", "Out of Bob's down: 6, for which it is dealt the 12."),
         ("add bob hand 4", "4", "There is no other 4."),
         ("set bob down 9", "4", "Out of the pack: 9. Back in the pack: 6."),
         ("add bob pile 9", "4", "Out of the pack: 9."),
