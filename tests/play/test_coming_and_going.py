@@ -87,6 +87,14 @@ def test_one_who_is_beaten_can_go_home_keeps_their_place_and_can_come_back(fair,
     assert beaten in fair.game._position.game.names
 
 
+def test_they_keep_their_place_even_if_their_round_is_still_going_on(fair):
+    for line in ("winner ann", "withdraw di from all", "auto round", "auto round"):
+        assert "refusal" not in command(fair, line)
+    position = fair.game._position
+    assert "Di" not in position.game.names
+    assert next(iter(position.whole.places.values()))["Di"] == 3
+
+
 @pytest.mark.slow
 def test_it_is_saved(folder):
     rules, save = tourney.load(folder / "fair.yaml"), folder / "fair.save"

@@ -276,3 +276,10 @@ def test_an_entrant_typed_with_the_gm_as_player_has_none():
         "",
         "Jo",
     ]
+
+
+def test_one_who_is_put_out_of_a_bout_that_goes_on_is_not_said_to_be_in_it():
+    game = tourney.load("skill-challenge").play_bout("Ann", "Bob", seed=1)
+    game.enter("disqualify bob")
+    with pytest.raises(tourney.Refused, match="Bob is out of a bout that is still going on"):
+        game.enter("reinstate bob")

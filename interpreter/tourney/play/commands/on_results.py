@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from tourney.engine.columns.batch import OUT
 from tourney.engine.tournament.formats import FORMATS
+from tourney.engine.tournament.series import ends_series, taken_by
 from tourney.model.ruleset import Ruleset
 from tourney.play.commands.command import (
     REOPENS,
@@ -159,6 +161,11 @@ class Reinstate(RulingCommand):
             return game.at_the_end(Reinstated(who=who), bout)
         if leaving := _about_to_leave(who, game):
             return Reinstated(who=who, from_round=leaving.from_round)
+        if _is_out_midway(who, game):
+            raise Refused(
+                f"{who} is out of a bout that is still going on.",
+                "'undo' puts them back in it, or reinstate them once it is over.",
+            )
         raise Refused(f"{who} has not left {_the_game(game)}.")
 
 
@@ -212,10 +219,31 @@ def _has_left(who: str, game: Locator) -> bool:
     return bool(game.left_in(who) or _left_after(who, game) or _about_to_leave(who, game))
 
 
+def _is_out_midway(who: str, game: Locator) -> bool:
+    if not (paused := game.open_bout(who)):
+        return False
+    batch = paused.wanted.batch
+    return bool(batch.full(batch.columns[OUT])[paused.seating.names.index(who), 0])
+
+
 def _is_done(who: str, game: Locator) -> bool:
     """Whether they have no part in what is left of the contest under way."""
-    is_in = who in game.position.game.sides
-    return not is_in or _has_left(who, game) or not _has_bouts_left(who, game)
+    if who not in game.position.game.sides or _has_left(who, game):
+        return True
+    return not _has_bouts_left(who, game) or _is_just_knocked_out(who, game)
+
+
+def _is_just_knocked_out(who: str, game: Locator) -> bool:
+    """Whether they have lost their last bout of the stage, in a round that is still going on."""
+    stage, last = game.stage[0], game.latest_of_stage(who)
+    if not last or last.fixture not in game.position.fixtures or FORMATS[stage.format].defeats != 1:
+        return False
+    winner = last.winner
+    if last.fixture.series:
+        winner = taken_by(last) if ends_series(last) else None
+    # One who has been beaten may yet fight for third place, or go through if the winner leaves.
+    may_go_on = stage.third_place or any(last.result.out)
+    return winner not in (game.position.game.sides[who], None) and not may_go_on
 
 
 def _leave(entry: Leaving, number: str, game: Locator) -> Leaving:
