@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from support.commands import ROOT, call
+from support.commands import ROOT, call, is_excerpt
 
 PAGES = ["README.md", "docs/commands.md", "docs/best-play.md"]
 
@@ -19,11 +19,9 @@ def blocks(page, language):
 
 
 def replay(block):
-    """A line of three dots stands for any number of lines left out."""
     command, _, shown = block.partition("\n")
     result = call(*shlex.split(command.removeprefix("$ tourney ")))
-    pattern = r"(?:.*\n)*?".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
-    assert re.fullmatch(pattern, result.output), f"{command} now prints:\n{result.output}"
+    assert is_excerpt(shown, result.output), f"{command} now prints:\n{result.output}"
     return result
 
 

@@ -14,7 +14,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from support.commands import EXAMPLE_CONTESTS, ROOT, data
+from support.commands import EXAMPLE_CONTESTS, ROOT, data, is_excerpt
 from support.terminal_game import ONE, TWO, Evening, arguments, piped
 
 COOKBOOK = (ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8")
@@ -236,7 +236,7 @@ def test_the_manuals_sample_is_what_is_printed(tmp_path, monkeypatch):
     (tmp_path / "knights.csv").write_text(re.search(r"```csv\n(.*?)```", page, re.S)[1])
     monkeypatch.chdir(tmp_path)
     printed = piped("\n".join(typed) + "\n", *shlex.split(command))
-    assert re.sub(r" +\n", "\n", printed) == shown
+    assert is_excerpt(shown, printed), printed
 
 
 NAMES = st.sampled_from(["Job", "Betyn", "Col", "Dag"])

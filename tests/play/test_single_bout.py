@@ -7,7 +7,7 @@ import re
 import pytest
 
 import tourney
-from support.commands import ROOT, ROSTERS, call, data, printed, schema
+from support.commands import ROOT, ROSTERS, call, data, is_excerpt, printed, schema
 from support.table_server import questions
 from support.terminal_game import piped
 from tourney import Refused, Viewer
@@ -94,7 +94,7 @@ def test_the_manuals_bout_goes_as_it_is_shown():
     page = (ROOT / "docs" / "game-night.md").read_text("utf-8").partition("## A single bout")[2]
     command, shown = re.search(r"\$ tourney play (.*?)\n(.*?)```", page, re.S).groups()
     typed = "".join(re.findall(r"(?m)^Job, .* > (.*\n)", shown))
-    assert piped(typed, *command.split()) == shown
+    assert is_excerpt(shown, piped(typed, *command.split()))
 
 
 def test_a_draw_stays_a_draw_and_nothing_of_the_tournament_is_held():

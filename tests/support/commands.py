@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -49,6 +50,12 @@ def printed(*arguments):
 
 def data(*arguments):
     return json.loads(printed(*arguments, "--format", "json"))
+
+
+def is_excerpt(shown, output):
+    """In what the manual shows, a line of three dots stands for any number of lines left out."""
+    pattern = r"(?:.*\n)*?".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+    return re.fullmatch(pattern, output) is not None
 
 
 def start(*arguments, stdout=subprocess.PIPE, command=COMMAND, **environment):
