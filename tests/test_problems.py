@@ -2,7 +2,8 @@
 
 A case in tests/problems is CODE.rules (a rule file), CODE.csv (a roster for the joust) or CODE.args
 (a command), beside CODE.out. The rule files do not end in .yaml, so that `tourney check` passes
-them by. To write the .out files and the manual's examples afresh:  python tests/test_problems.py
+them by. An entry that has a fenced block shows its case there. To write the .out files and those
+blocks afresh:  python tests/test_problems.py
 """
 
 import ast
@@ -26,7 +27,7 @@ INPUTS["save"] = "game.save", "json"
 INPUTS |= {"json": ("hero.json", "json"), "txt": ("hero.txt", "text")}
 INPUTS = {"base": ("base.yaml", "yaml"), **INPUTS}
 INPUTS["format"] = "format.yaml", "yaml"
-ENTRY = re.compile(r"^### (\S+)\n(.*?)(?:^```.*?)?(?=\n^##+ |\Z)", re.MULTILINE | re.DOTALL)
+ENTRY = re.compile(r"^### (\S+)\n(.*?)(^```.*?)?(?=\n^##+ |\Z)", re.MULTILINE | re.DOTALL)
 
 
 def inputs(code):
@@ -53,20 +54,16 @@ def run(code):
     return result.exit_code, result.stderr or re.sub(r"1 file checked.*\n", "", result.stdout)
 
 
-def shown(path):
-    return path.read_text("cp1252" if path.stem == "bad-encoding" else "utf-8")
-
-
 def page():
     """The manual's page, with its examples as the cases now have them."""
 
     def entry(found):
-        code = found[1]
-        files = [f"```{language}\n{shown(path)}```\n\n" for path, _, language in inputs(code)]
+        code, words, example = found.groups()
+        if example is None:
+            return found[0]
+        files = [f"```{kind}\n{path.read_text('utf-8')}```\n\n" for path, _, kind in inputs(code)]
         said = (FOLDER / f"{code}.out").read_text(encoding="utf-8")
-        return (
-            f"### {code}\n{found[2]}{''.join(files)}```text\n$ tourney {command(code)}\n{said}```\n"
-        )
+        return f"### {code}\n{words}{''.join(files)}```text\n$ tourney {command(code)}\n{said}```\n"
 
     return ENTRY.sub(entry, PAGE.read_text(encoding="utf-8"))
 
@@ -95,7 +92,7 @@ def test_every_code_has_a_case_and_an_entry():
     assert sorted(set(codes_in_the_source())) == CODES == sorted(entries)
 
 
-def test_an_entry_with_no_example_yet_does_not_swallow_the_next():
+def test_an_entry_with_no_example_does_not_swallow_the_next():
     text = "### new\n\nWords.\n\n### old\n\nMore.\n\n```text\nsaid\n```\n"
     assert [found[1] for found in ENTRY.finditer(text)] == ["new", "old"]
 
