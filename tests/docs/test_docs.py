@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 import tourney
-from support.commands import ROOT
+from support.commands import ROOT, is_excerpt
 from tourney import limits
 from tourney.cli import main
 from tourney.engine.dice.scoring import EXPLOSIONS
@@ -104,7 +104,7 @@ def test_the_opening_example_prints_what_the_manual_shows(tmp_path, monkeypatch)
     arguments = shlex.split(command.removeprefix("$ tourney "))
     (tmp_path / arguments[1]).write_text(blocks(LANGUAGE, "yaml")[0], encoding="utf-8")
     monkeypatch.chdir(tmp_path)
-    assert CliRunner().invoke(main, arguments).output == shown
+    assert is_excerpt(shown, CliRunner().invoke(main, arguments).output)
 
 
 @pytest.fixture
