@@ -69,7 +69,7 @@ STAGE = "options: {limit: 2} | tournament: |   cup: {format: knockout, %s}"
         (
             "a: {secret: until c, roll: d6} | b: {roll: d6 + sum(allies.a)} | c: {say: Hi}",
             TEAMS,
-            "team-mates cannot share a secret",
+            "hidden from team-mates too",
         ),
         (
             "a: {secret: until c, roll: d6} | b: {say: Hi} | c: {roll: d6 + foe.a}",

@@ -253,7 +253,7 @@ def _still_secret(word: str, who: Expr | None, span: Span, scope: Scope) -> Prob
     until = scope.secrets[word]
     why = "what comes of it can give it away"
     if isinstance(who, Who) and who.party in (Party.ALLIES, Party.TEAM):
-        why = "team-mates cannot share a secret, so it is hidden from them too"
+        why = "it is hidden from team-mates too, who can share only a secret counter"
     elif scope.deciding:
         why = "whoever decides can go only by what they may see"
     hint = f"{why}; it is shown after '{until}'"
