@@ -63,7 +63,9 @@ def first(tmp_path, monkeypatch):
 
 def changed(*flags):
     result = call("compare", "--changed", "--runs", 20, "--format", "json", *flags)
-    return {file["file"]: file for file in json.loads(result.stdout)["files"]}
+    report = json.loads(result.stdout)
+    schema("compare").validate(report)
+    return {file["file"]: file for file in report["files"]}
 
 
 def statuses(*flags):
