@@ -229,6 +229,16 @@ def test_a_formula_is_worked_through_only_if_it_can_change(fight):
     assert "A Luck 8 (d1[1]+3+5−1)" in lines(bout)
 
 
+@pytest.mark.parametrize(
+    ("amount", "told"), [("fixed", "3"), ("half(reach + 5)", "3"), ("vigour", "(4−1)")]
+)
+def test_so_it_is_with_a_formula_that_is_all_of_an_addition(fight, amount, told):
+    more = "options: {reach: 2}\nformulas:\n  fixed: reach + 1\n  half(n): floor(n / 2)\n"
+    steps = f"luck: {{roll: d1}}\nboost: {{add: {{luck: {amount}}}}}"
+    bout = fight(steps, "points: 1", more=more + "  vigour: 4 - points")
+    assert f"A Luck 4 (d1[1]+{told})" in lines(bout)
+
+
 def test_a_skipped_steps_value_can_be_added_to(fight):
     steps = "luck: {when: seat == 2, roll: d1, otherwise: 2}\nboost: {add: {luck: 1}}"
     assert "A Luck 3 (2+1)" in lines(fight(steps))

@@ -202,6 +202,13 @@ def test_a_ruling_stays_on_a_roll_that_the_rules_reroll(lines, total):
     assert latest(evening) == total
 
 
+def test_a_modifier_is_told_once_for_a_roll_and_once_for_its_reroll():
+    evening = scoring(REROLLED)
+    evening.type("modifier test +3", "2", "10")
+    added = [e.total for e in evening.events() if e.kind == "add" and e.what == "test"]
+    assert added == [5, 13]
+
+
 def test_a_ruling_is_spent_once_the_roll_is_made_afresh():
     steps = ["round:", "  repeat: 2", "  steps:", *(f"    {step}" for step in REROLLED)]
     evening = scoring(steps)

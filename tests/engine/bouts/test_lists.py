@@ -205,6 +205,17 @@ def test_what_cannot_be_done_to_a_list_is_a_located_fault(step, code, words):
     assert (problem.code, words in problem.message, problem.place.line) == (code, True, 15)
 
 
+@pytest.mark.parametrize(
+    ("step", "ending"),
+    [
+        ("draw: 4 from pack", "has only 3 once the earlier seats have drawn"),
+        ("when: seat == 2, draw: 8 from pack", "has only 7"),
+    ],
+)
+def test_a_short_pack_says_if_others_drew_from_it_first(step, ending):
+    assert f"{ending} (in 'try'" in refusal(fight, with_cards([f"try: {{{step}}}"])).message
+
+
 def test_two_standard_packs_fit_in_a_list():
     setting = "counters: {pack: {holds: standard pack with jokers, start: 2 * all}}"
     figures = "count(pack) == 108 and sum(pack.value) == 728 and different(pack.rank) == 14"

@@ -152,6 +152,9 @@ class DrawEntries(Asking):
             row, name = short.argmax(), draw.source.span.text
             message = f"this draws {counted(int(count[row]), 'entry')}, but '{name}' "
             message += f"has only {held[row].sum()}" if held[row].any() else "is empty"
+            drew_before = batch.full(batch.columns[self.mask])[:seat, row].any()
+            if draw.holder and draw.holder.shared == "bout" and drew_before:
+                message += " once the earlier seats have drawn"
             hint = f"skip the step with a 'when' that tests count({name})"
             if draw.holder:
                 hint += (

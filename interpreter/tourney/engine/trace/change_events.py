@@ -154,7 +154,10 @@ def added(run: StepRun, add: Add) -> Seen:
     spots, secret = run.spots(), secret_of(run, name)
     landings, receivers = _receivers(run, add.change.who, spots)
     seats = read.trace[add.change.who] if add.change.who else read.batch.seats
-    values, workings = read.values(expr, spots), run.workings(expr, spots)
+    values = read.values(expr, spots)
+    workings = run.worked(
+        expr, spots, lambda spot: read.working(spot, run.usage, step).of_part(expr)
+    )
     if step in run.conditions.unsaid and add.change is step.adds[0] and not run.secret:
         lines = zip(values, workings, run.conditions.why(step, spots), strict=True)
         workings = [_with_reason(step, *line) for line in lines]

@@ -65,7 +65,11 @@ class Workings:
 
     def of(self, expr: Expr) -> Working | None:
         """`5+1`, `d12[3]−4, raised to 0`; nothing if the expression involves no arithmetic."""
-        term = self._term(expr.value if isinstance(expr, Named) and self._holds(expr) else expr)
+        return self.of_part(expr.value if isinstance(expr, Named) and self._holds(expr) else expr)
+
+    def of_part(self, expr: Expr) -> Working | None:
+        """As `of`, for one term of a sum: a formula that cannot change is just its number."""
+        term = self._term(expr)
         return None if term.text == self._plain(expr).text else term
 
     def because(self, condition: Expr, answer: bool = True) -> list[Reason]:

@@ -102,6 +102,9 @@ class HeldRulings:
 
     def take(self, done: Instruction, made: Collection[str], batch: Batch) -> list[Due]:
         """The rulings on the values that an instruction has `made`, which are then moved on."""
+        if isinstance(done, ThrowDice):
+            # A modifier goes on the total, which a later instruction makes from these dice.
+            return []
         found, rerolled = list[Due](), isinstance(done, Total) and bool(done.roll.again)
         for held in (held for held in self._held if not isinstance(held.entry, ThrowTwice)):
             skipped = isinstance(done, Otherwise)
