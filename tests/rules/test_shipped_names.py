@@ -63,3 +63,19 @@ def test_a_file_with_a_shipped_name_is_still_kept_to_the_workbenchs_folder():
     Path("archery").write_text(MINE)
     with pytest.raises(tourney.TourneyError, match="outside the workbench"):
         read_source("archery", fence=Sandbox(Path("camp")))
+
+
+def test_one_who_types_a_shipped_name_is_told_of_their_own_file_of_that_name():
+    Path("archery.yaml").write_text(MINE)
+    Path("horses.yml").write_text(MINE)
+    Path("joust.yaml").write_text(MINE)
+    assert "not your archery.yaml" in call("bout", "archery", "A", "B").stderr
+    assert call("check", "archery", "--strict").exit_code == 1
+    (warned,) = tourney.load("joust", add_ons="horses").warnings
+    assert "not your horses.yml" in warned.message
+    assert not tourney.load("archery.yaml").warnings
+
+
+def test_a_shipped_file_is_not_its_own_namesake(monkeypatch):
+    monkeypatch.chdir(shipped()["archery"].parent)
+    assert not tourney.load("archery").warnings

@@ -22,7 +22,7 @@ from tourney.loader.source.add_ons import as_house_rule, for_another_contest, no
 from tourney.loader.source.merge import AddedName, Merger
 from tourney.loader.source.mixing import keys_within, mix, unsettled
 from tourney.loader.source.only_for import check_only_for
-from tourney.loader.source.paths import Sandbox, existing_path, located, rule_bytes
+from tourney.loader.source.paths import Sandbox, existing_path, located, namesakes, rule_bytes
 from tourney.loader.source.sources import Source
 from tourney.loader.steps.procedures import plain_name
 from tourney.model.values import as_number
@@ -56,6 +56,10 @@ def readings(
     if any("contests" in each.own.top for each in file.family):
         extra = [(name, each) for name, each in extra if shelf.fits(each, file.family)]
     found = shelf.readings([(tree.Scalar(rules, file.own.top.place), file), *extra])
+    # In the workbench, which has a fence, files are picked and not typed.
+    typed = () if fence else (rules, *add_ons)
+    if doubts := [problem for name in typed for problem in namesakes(name, within)]:
+        found = [replace(each, problems=(*doubts, *each.problems)) for each in found]
     return [replace(each, add_ons=tuple(add_ons)) if add_ons else each for each in found]
 
 

@@ -1,13 +1,13 @@
 """Which file a name means, and whether it may be read."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import field
 from pathlib import Path
 
 from tourney import limits
-from tourney.loader.shipped import add_ons, shipped, shipped_files, shipped_path
-from tourney.problems import Place, TourneyError, error
+from tourney.loader.shipped import RESERVED, add_ons, shipped, shipped_files, shipped_path
+from tourney.problems import Place, Problem, TourneyError, error, warning
 from tourney.spelling import closest, series
 from tourney.syntax.frozen import frozen
 from tourney.syntax.yaml.reader import file_bytes
@@ -68,6 +68,20 @@ def located(rules: str, within: Path) -> tuple[Path, str]:
         rules = rules.replace("\\", "/")
     shown = rules if within == Path() else os.path.normpath(within / rules)
     return within / rules, f"./{shown}" if shown in shipped_files() else shown
+
+
+def namesakes(name: str, within: Path) -> Iterator[Problem]:
+    """Warns one who types `archery`, and gets the shipped contest, that they have an archery.yaml.
+
+    Released scripts use the `RESERVED` names beside such files, and may run with --strict.
+    """
+    if name in RESERVED or not (ours := shipped_path(name, within)):
+        return
+    for own in (within / f"{name}.yaml", within / f"{name}.yml"):
+        if own.is_file() and not own.samefile(ours):
+            message = f"this is the '{name}' that comes with tourney, and not your {own.name}"
+            hint = f"for yours, type {own.name} in full; to tell them apart, rename it"
+            yield warning("ambiguous", message, Place(name), hint)
 
 
 def _shipped_hint(rules: str) -> str:
