@@ -63,7 +63,9 @@ def game(tmp_path):
         ("add bob hand -4", "", "Back in the pack: 4."),
         ("add bob hand 1", "1 4", "Out of the pile: 1."),
         ("add bob hand 6", "4 6", "Out of Bob's down: 6, for which it is dealt the 12."),
-        ("add bob hand 4", "4", "There is no other 4."),
+        ("add bob hand 4", "4", "There is no spare 4."),
+        ("add bob pack 9", "4", "There is no spare 9."),
+        ("set bob pack all", "4", "Out of the pile: 3. There is no spare 2, 4, 5 or 6."),
         ("set bob down 9", "4", "Out of the pack: 9. Back in the pack: 6."),
         ("add bob pile 9", "4", "Out of the pack: 9."),
     ],
@@ -109,6 +111,20 @@ def test_a_list_that_is_worked_out_from_cards_holds_none_of_them(tmp_path):
     game = begun(tmp_path, text, "Ann", "Bob")
     entered(game, *TO_THE_WAIT, "set ann marks 9")
     assert every_card(game) == WHOLE
+
+
+@pytest.mark.parametrize(
+    "bag",
+    [
+        ("1 to 20, start: all", "1 to 20, start: [1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 10, 11]"),
+        ("d1}", "d1, add: {pack: 9}}"),
+    ],
+)
+def test_a_bag_with_copies_of_its_own_can_be_given_more(tmp_path, bag):
+    game = begun(tmp_path, GAME.replace(*bag), "Ann", "Bob")
+    before = cards(game, "pack")
+    entered(game, "add ann pack 9")
+    assert cards(game, "pack") - before == {"9": 1}
 
 
 def test_a_list_that_is_not_dealt_changes_alone(tmp_path):

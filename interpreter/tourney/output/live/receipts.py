@@ -96,7 +96,10 @@ def _cards(entry: Ruling, before: View) -> Iterator[str]:
         return
     pack = spaced(circulation.pack.name)
     if not (found := before.cards_moved(entry)):
-        yield f"New cards come from the {pack}, or wherever they are, and old ones go back to it"
+        if entry.name == circulation.pack.name:
+            yield "A card that is in a hand stays there"
+        else:
+            yield f"New cards come from the {pack} or wherever they are, and old ones go back to it"
         return
     moved, seated = found
     if entries := [each.entry for each in moved.taken if each.source == moved.pack]:
@@ -113,7 +116,7 @@ def _cards(entry: Ruling, before: View) -> Iterator[str]:
     if moved.returned:
         yield f"Back in the {pack}: {series(map(spaced, moved.returned))}"
     if moved.lacking:
-        yield f"There is no other {series(map(spaced, dict.fromkeys(moved.lacking)), 'or')}"
+        yield f"There is no spare {series(map(spaced, dict.fromkeys(moved.lacking)), 'or')}"
 
 
 def _later_contests(entry: Ruling, before: View, after: View | None) -> Iterator[str]:

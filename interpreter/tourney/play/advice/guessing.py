@@ -126,16 +126,15 @@ class _Guesses(Sampler):
             if not isinstance(entry, Ruling) or isinstance(entry, RollRuling):
                 continue
             seat = self.paused.seating.names.index(entry.who)
-            seats = batch.seats == seat
+            seats, circulation = batch.seats == seat, None
             if isinstance(entry, FigureRuling):
-                if circulation := circulation_of(self.live.rules, entry.name):
-                    batch = self._with_cards_moved(batch.copy(), circulation, seat)
-                    continue
-                if entry.unseen:
-                    seats = seats & self._sees_hidden(entry.name)
+                circulation = circulation_of(self.live.rules, entry.name)
+                seats = seats & self._sees_hidden(entry.name) if entry.unseen else seats
             if seats.any():
                 batch = batch.copy()
                 entry.apply(RuledBout(self.live.rules, self.context, batch, seats, batch))
+            if circulation:
+                batch = self._with_cards_moved(batch.copy(), circulation, seat)
         for swap in (swap for swap in self._swaps if swap.moment == self.now):
             dealing.exchange(self.live, batch := batch.copy(), swap)
         return batch

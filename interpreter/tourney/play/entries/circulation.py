@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from tourney.model.expressions import Expr, Lookup, Read
+from tourney.model.expressions import Const, Expr, Lookup, Read
 from tourney.model.list_actions import AddToList, Draw, TakeOut
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Sharing, Step, walk
@@ -36,6 +36,10 @@ class Location(NamedTuple):
         """A hand or a drawn card does, when a ruling takes from it. An open pile does not."""
         return bool(self.hidden_by) or not self.is_counter
 
+    @property
+    def is_an_open_pile(self) -> bool:
+        return not (self.keeps_its_size or self.is_face_down)
+
 
 class Circulation(NamedTuple):
     draw: Draw
@@ -44,17 +48,19 @@ class Circulation(NamedTuple):
     """That of a list which can hold any of the cards."""
     pack: Location
     others: tuple[Location, ...]
+    is_fixed: bool
+    """Whether the game has just the cards of the pack's menu. A bag that grows has more."""
 
 
 def circulation_of(rules: Ruleset, name: str) -> Circulation | None:
-    """None unless `name` holds cards that are dealt from a pack. A pack itself has none."""
+    """None unless `name` holds cards that are dealt from a pack, or is a fixed pack itself."""
     draws = [draw for step in rules.every_step() for draw in step.every(Draw) if draw.holder]
     if not draws:
         return None
     onward = _routes(rules)
     packs = _packs(rules, draws, onward)
-    feeding = [pack for pack in packs if name in _reached(pack, onward)]
-    if not feeding or name in packs:
+    feeding = [name] if name in packs else [p for p in packs if name in _reached(p, onward)]
+    if not feeding or (name in packs and not _is_fixed(rules, name)):
         return None
     reached = {each for pack in feeding for each in _reached(pack, onward)}
     locations = {
@@ -67,7 +73,8 @@ def circulation_of(rules: Ruleset, name: str) -> Circulation | None:
     types = (rules.counters[each].type for each in locations if each in rules.counters)
     widest = max(types, key=lambda type: len(type.labels))
     pack = locations.pop(feeding[0])
-    return Circulation(packs[pack.name], widest, pack, tuple(locations.values()))
+    others, is_fixed = tuple(locations.values()), _is_fixed(rules, pack.name)
+    return Circulation(packs[pack.name], widest, pack, others, is_fixed)
 
 
 def goes_on_to(rules: Ruleset, name: str) -> set[str]:
@@ -136,6 +143,15 @@ def _packs(rules: Ruleset, draws: list[Draw], onward: Mapping[str, set[str]]) ->
             packs[name] = draw
             dealt |= _reached(name, onward)
     return packs
+
+
+def _is_fixed(rules: Ruleset, pack: str) -> bool:
+    """Whether it starts whole, and the rules put nothing into it but cards from elsewhere."""
+    counter, start = rules.counters[pack], rules.counters[pack].start
+    starts_whole = isinstance(start, Const) and start.value == counter.type.full
+    changes = (change for step in rules.every_step() for change in step.every(AddToList))
+    added = (c.entries for c in changes if c.holder.name == pack and not c.takes_away)
+    return starts_whole and all(any(_cards_in(entries)) for entries in added)
 
 
 def _location(rules: Ruleset, name: str, passes_on: bool) -> Location | None:

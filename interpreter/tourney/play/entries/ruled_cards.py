@@ -10,6 +10,8 @@ What leaves the hand goes back into the pack. What joins it comes out of the pac
 out of an open pile, or else another hand. That hand is dealt a card in its place, and one that the
 rules rate the same if any is left. The new card is not saved, so how it is chosen must not change.
 
+A ruling on the pack itself can gather a pile, but takes nothing out of a hand.
+
 A batch may have many bouts, so cards are held as counts, with a row for each bout.
 """
 
@@ -54,7 +56,7 @@ class CardsMoved:
     returned: list[str]
     taken: list[CardTaken]
     lacking: list[str]
-    """What it could not be given, since it held every copy already."""
+    """What it could not be given, since the game has no other copy."""
 
 
 class RuledCards:
@@ -65,6 +67,8 @@ class RuledCards:
     ) -> None:
         self._rules, self._batch, self._codec, self._seat = rules, batch, codec, seat
         self._draw, self._type = circulation.draw, circulation.type
+        self._is_fixed = circulation.is_fixed
+        self._copies = np.array([self._type.full.count(label) for label in self._type.labels])
         self.pack = self._holding(circulation.pack, seat)
         in_order = sorted(circulation.others, key=lambda location: location.keeps_its_size)
         holdings = (self._holding(each, s) for each in in_order for s in self.pack.seats)
@@ -72,7 +76,8 @@ class RuledCards:
         """In the order in which they are searched for a card."""
 
     def own(self, name: str) -> Holding:
-        return next(h for h in self.others if h.location.name == name and self._seat in h.seats)
+        named = (each for each in (self.pack, *self.others) if each.location.name == name)
+        return next(holding for holding in named if self._seat in holding.seats)
 
     def counts(self, holding: Holding, batch: Batch | None = None) -> Column:
         """How many it has of each entry, by bout."""
@@ -93,6 +98,8 @@ class RuledCards:
         """Moves the other cards to suit a holding that has just been changed from `before`."""
         change = self.counts(holding) - before
         returned, gained = np.maximum(-change, 0), np.maximum(change, 0)
+        if holding == self.pack:
+            return self._gather(gained)
         self._add(self.pack, returned)
         moved = CardsMoved(self.pack, self._entries(returned), [], [])
         # The pack gives what it has first, so that no wanted card is dealt as a replacement.
@@ -104,8 +111,7 @@ class RuledCards:
             found = np.minimum(wanted, self.counts(source))
             wanted = wanted - found
             moved.taken += self._take(source, found)
-        copies = np.array([self._type.full.count(label) for label in self._type.labels])
-        too_many = np.clip(self.counts(holding) - copies, 0, wanted)
+        too_many = np.minimum(self._surplus(), wanted)
         self._add(holding, -too_many)
         moved.lacking += self._entries(too_many)
         moved.taken += (CardTaken(entry, None) for entry in self._entries(wanted - too_many))
@@ -122,6 +128,24 @@ class RuledCards:
         short = size - held.sum(axis=1)
         more = self._dealt(self.counts(self.pack), np.maximum(short, 0))
         self.set(holding, held + more - self._dealt(held, np.maximum(-short, 0)))
+
+    def _gather(self, gained: Column) -> CardsMoved:
+        """What the pack has gained is a card that was out of play, or else comes from a pile."""
+        moved = CardsMoved(self.pack, [], [], [])
+        wanted = np.minimum(self._surplus(), gained)
+        for pile in (other for other in self.others if other.location.is_an_open_pile):
+            found = np.minimum(wanted, self.counts(pile))
+            wanted = wanted - found
+            moved.taken += self._take(pile, found)
+        self._add(self.pack, -wanted)
+        moved.lacking += self._entries(wanted)
+        return moved
+
+    def _surplus(self) -> Column:
+        """How many more of each entry there are than the game has."""
+        everywhere = sum(map(self.counts, self.others), self.counts(self.pack))
+        surplus = np.maximum(everywhere - self._copies, 0)
+        return np.asarray(surplus if self._is_fixed else np.zeros_like(surplus))
 
     def _take(self, source: Holding, cards: Column) -> list[CardTaken]:
         taken = []
