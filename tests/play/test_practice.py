@@ -11,8 +11,7 @@ import tourney
 from support.commands import ROOT
 from support.table_server import any_answer, questions
 from tourney import Refused, Viewer
-from tourney.api import practice
-from tourney.api.table import Action, Table
+from tourney.api.table import Action, Table, practice
 
 GM, ROOM = Viewer.GM, Viewer.AUDIENCE
 FENCING = """tourney: 1

@@ -11,8 +11,8 @@ import tourney
 from support.commands import ROOT, ROSTERS
 from support.table_server import questions
 from tourney import Viewer
-from tourney.api.room import GRACE
 from tourney.api.table import Action, Table
+from tourney.api.table.room import GRACE
 from tourney.play.table import telling
 
 GM, ROOM = Viewer.GM, Viewer.AUDIENCE

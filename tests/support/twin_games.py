@@ -7,8 +7,7 @@ from math import inf
 from operator import eq
 
 from tourney import Refused, Viewer
-from tourney.api import practice
-from tourney.api.table import OPEN_REPORTS, Action, Table
+from tourney.api.table import OPEN_REPORTS, Action, Table, practice
 from tourney.output.data.events import event_data
 
 PARTS = ({}, {"bout": 1}, {"round": "last"})

@@ -10,9 +10,8 @@ from pathlib import Path
 import segno
 
 from tourney import Refused, Viewer
-from tourney.api import practice
 from tourney.api.basics import limits, safe
-from tourney.api.table import Action, Digests, Table, changes
+from tourney.api.table import Action, Digests, Table, changes, practice
 from tourney.web.lanes import Lane, Reply
 from tourney.web.serving import LOOPBACK
 from tourney.web.table.keys import Keys, Who, label

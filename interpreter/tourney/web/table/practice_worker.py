@@ -61,4 +61,4 @@ class PracticeWorker:
 
 
 def _prepare() -> None:
-    import_module("tourney.api.practice")
+    import_module("tourney.api.table.practice")

@@ -35,4 +35,4 @@ class TeachingWorker:
 
 
 def _prepare() -> None:
-    import_module("tourney.api.teaching")
+    import_module("tourney.api.table.teaching")

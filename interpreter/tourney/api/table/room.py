@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from math import inf
 
-from tourney.api.editions import ROOM, Data, Edition, player_screen, room_screen, show
-from tourney.api.room_odds import OddsOf, OddsOnShow
+from tourney.api.table.editions import ROOM, Data, Edition, player_screen, room_screen, show
+from tourney.api.table.room_odds import OddsOf, OddsOnShow
 from tourney.play.table.telling import Clock, Telling
 from tourney.play.visibility.view import View
 from tourney.play.visibility.viewers import Who, sees_all

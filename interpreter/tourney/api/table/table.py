@@ -1,4 +1,4 @@
-"""A live game on several screens at once. It knows nothing of the network between them."""
+"""Gives each viewer their screen, and makes an entry or an answer of what its controls send."""
 
 import json
 import time
@@ -8,10 +8,10 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from tourney.api.editions import Edition
 from tourney.api.game import Game, reason_for, vet
-from tourney.api.room import Room
-from tourney.api.room_odds import worked_out
+from tourney.api.table.editions import Edition
+from tourney.api.table.room import Room
+from tourney.api.table.room_odds import worked_out
 from tourney.output.document import Block, Document, Title
 from tourney.output.live.receipts import receipt
 from tourney.output.screens import forms, results
@@ -252,7 +252,7 @@ def _story(card: Any) -> object:
 
 def _teach(shown: ScreenViews, action: Action, by: Who) -> Data:
     """It is no advice, so it does not need the GM's leave."""
-    from tourney.api import teaching
+    from tourney.api.table import teaching
 
     if action.report == "preview":
         return teaching.what_follows(shown, action.ticket, action.line, by)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from enum import StrEnum
 from typing import NamedTuple
 
-from tourney.api.editions import ROOM, Data, Edition
+from tourney.api.table.editions import ROOM, Data, Edition
 from tourney.output.screens import odds
 from tourney.play.advice.room_odds import RoomOdds
 from tourney.play.table.screen_view import ScreenViews

@@ -1,0 +1,5 @@
+"""A live game on several screens at once. It knows nothing of the network between them."""
+
+from tourney.api.table.table import OPEN_REPORTS, STYLES, Action, Digests, Table, changes
+
+__all__ = ["OPEN_REPORTS", "STYLES", "Action", "Digests", "Table", "changes"]
