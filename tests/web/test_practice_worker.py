@@ -11,12 +11,12 @@ def test_practice_past_its_share_is_refused_at_once(monkeypatch):
     waiting, go_on = threading.Semaphore(0), threading.Event()
 
     class StuckLane:
-        def run(self, work, seconds):
+        def run(self, work):
             waiting.release()
             go_on.wait(10)
             return work()
 
-    monkeypatch.setattr(practice_worker, "Lane", lambda _: StuckLane())
+    monkeypatch.setattr(practice_worker, "LazyLane", lambda *_: StuckLane())
     worker = practice_worker.PracticeWorker()
     with ThreadPoolExecutor(limits.PRACTICE_AT_ONCE) as threads:
 

@@ -11,6 +11,8 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
+from functools import partial
+from importlib import import_module
 from typing import Any
 
 import pebble
@@ -19,7 +21,7 @@ Reply = dict[str, Any]
 
 
 class Lane:
-    def __init__(self, prepare: Callable[[], None]) -> None:
+    def __init__(self, prepare: Callable[[], object]) -> None:
         context: Any = multiprocessing.get_context("spawn")
         self._pool: Any = pebble.ProcessPool(1, initializer=prepare, context=context)
         # This starts the process, so that it is ready by the time that the browser is.
@@ -60,3 +62,26 @@ class Lane:
     def stop(self) -> None:
         self._pool.stop()
         self._pool.join()
+
+
+class LazyLane:
+    """Its process starts with its first work, and imports `module`. Each work has `seconds`."""
+
+    def __init__(self, module: str, seconds: int) -> None:
+        self._prepare, self._seconds = partial(import_module, module), seconds
+        self._lane: Lane | None = None
+        self._lock, self._stopped = threading.Lock(), False
+
+    def run(self, work: Callable[[], Reply]) -> Reply:
+        with self._lock:
+            if self._stopped:
+                return {"refusal": "The table is closed."}
+            lane = self._lane = self._lane or Lane(self._prepare)
+        return lane.run(work, self._seconds)
+
+    def stop(self) -> None:
+        with self._lock:
+            lane, self._lane, self._stopped = self._lane, None, True
+        if lane:
+            lane.refuse()
+            lane.stop()

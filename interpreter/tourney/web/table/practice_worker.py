@@ -5,11 +5,10 @@ import secrets
 import threading
 from collections import Counter
 from collections.abc import Callable
-from importlib import import_module
 
 from tourney import Refused
 from tourney.api.basics import limits
-from tourney.web.lanes import Lane, Reply
+from tourney.web.lanes import LazyLane, Reply
 from tourney.web.table.keys import Who, label
 
 _BUSY = "There is too much practice going on. Try again in a moment."
@@ -20,8 +19,8 @@ class PracticeWorker:
 
     def __init__(self) -> None:
         self._secret = secrets.token_bytes()
-        self._lane: Lane | None = None
-        self._lock, self._stopped = threading.Lock(), False
+        self._lane = LazyLane("tourney.api.table.practice", limits.PRACTICE_SECONDS)
+        self._lock = threading.Lock()
         self._under_way = Counter[Who]()
 
     def sealed(self, bout: str, player: Who) -> str:
@@ -38,27 +37,17 @@ class PracticeWorker:
         """A request that waits holds one of the server's threads, so only a few may."""
         with self._lock:
             if (
-                self._stopped
-                or self._under_way[player] >= limits.PRACTICE_EACH
+                self._under_way[player] >= limits.PRACTICE_EACH
                 or self._under_way.total() >= limits.PRACTICE_AT_ONCE
             ):
                 return {"refusal": _BUSY}
-            lane = self._lane = self._lane or Lane(_prepare)
             self._under_way[player] += 1
         try:
-            reply = lane.run(work, limits.PRACTICE_SECONDS)
+            reply = self._lane.run(work)
         finally:
             with self._lock:
                 self._under_way[player] -= 1
         return reply | {"bout": self.sealed(reply["bout"], player)} if "bout" in reply else reply
 
     def stop(self) -> None:
-        with self._lock:
-            lane, self._lane, self._stopped = self._lane, None, True
-        if lane:
-            lane.refuse()
-            lane.stop()
-
-
-def _prepare() -> None:
-    import_module("tourney.api.table.practice")
+        self._lane.stop()
