@@ -55,7 +55,9 @@ def test_a_question_that_is_not_shown_yet_has_no_preview_and_no_hint(tmp_path):
     player = finalists[asked["who"]]
     for ticket in (asked["ticket"], table.screen(player)["ticket"]):
         assert do(table, player, ticket=ticket, line="high", report="preview") == {"lines": []}
-        assert "moved on" in table.act(Action(ticket, "/hint"), player, hints=True)["refusal"]
+        assert (
+            "wait for the room" in table.act(Action(ticket, "/hint"), player, hints=True)["refusal"]
+        )
     list(screens(night, player))
     assert do(table, player, ticket=asked["ticket"], line="high", report="preview")["lines"]
 

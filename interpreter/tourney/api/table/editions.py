@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Any, Self
 
-from tourney.output.screens.screens import Screens
+from tourney.output.screens.screens import Screens, emblems_of
 from tourney.output.screens.show import Interlude, StagedBout, interludes
 from tourney.play.table.screen_view import ScreenView, ScreenViews
 from tourney.play.table.telling import THE_END, Scene, ScriptProgress, ShowScript, Telling
@@ -35,6 +35,13 @@ class Edition:
             view = self._room if viewer is ROOM else self.shown.of(viewer)
             self._drawn[viewer, hints] = self._screens.of(view, hints)
         return self._drawn[viewer, hints]
+
+    def card(self, id: str, player: Who, hints: bool) -> Data:
+        """As the player knows it, even if later bouts have taken its place on their screen."""
+        if card := self.screen(player, hints).get(id):
+            return dict(card)
+        view = self.shown.views.of(player)
+        return self._screens.card(self.shown.card(id, player), view, hints, emblems_of(view))
 
     @cached_property
     def _room(self) -> ScreenView:
@@ -117,13 +124,14 @@ def player_screen(telling: Telling[Edition], player: Who, hints: bool) -> Data:
     # A bout of theirs drops off their screen when later ones end, which may be before it is told.
     own = (id for id in telling.latest.bouts if id in now["bouts"] or id in then["bouts"])
     cards = {id: _card(telling, id, player, hints) for id in own if _is_reached(telling, id)}
-    return _without_bouts(then) | cards | {"bouts": list(cards), "ticket": now["ticket"]}
+    ticket = (now if telling.round_goes_on else then)["ticket"]
+    return _without_bouts(then) | cards | {"bouts": list(cards), "ticket": ticket}
 
 
 def _card(telling: Telling[Edition], id: str, player: Who, hints: bool) -> Data:
     progress = telling.progress[id]
     public = telling.latest.bouts[id].card(progress.told)
-    now: Data = telling.latest.screen(player, hints).get(id, public)
+    now = telling.latest.card(id, player, hints)
     if progress.is_whole:
         return _with_its_pairs(telling, _with_told_changes(telling, now, player, hints))
     then = progress.last_whole.screen(player, hints).get(id, {}) if progress.last_whole else {}

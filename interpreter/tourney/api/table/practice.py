@@ -16,7 +16,8 @@ from random import Random
 
 from tourney import limits
 from tourney.api.game import Game, reason_for
-from tourney.api.table.table import Action, Data, Table
+from tourney.api.table.actions import Action
+from tourney.api.table.table import Data, Table
 from tourney.output.words import safe
 from tourney.play.replay.roster_rows import row_of
 from tourney.play.save.journal import Journal

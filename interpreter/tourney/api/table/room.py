@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from math import inf
 
+from tourney.api.table.actions import Action, touches_nothing_untold
 from tourney.api.table.editions import ROOM, Data, Edition, player_screen, room_screen, show
 from tourney.api.table.room_odds import OddsOf, OddsOnShow
 from tourney.play.table.telling import Clock, Telling
@@ -82,6 +83,13 @@ class Room:
         if "show" not in self._drawn:
             self._drawn["show"] = show(telling, "scene ")
         return self._drawn[key] | self._drawn["show"] | {"odds": self.odds.part(telling)}
+
+    def lets_through(self, action: Action, by: Who, hints: bool) -> bool:
+        """Whether the game itself may reply to it, without giving away what is still to be told."""
+        telling = None if sees_all(by) else self._current()
+        if not (telling and telling.is_behind):
+            return True
+        return touches_nothing_untold(action, self.screen(by, hints, with_show=False), telling)
 
     def as_told(self, viewer: Who) -> View:
         """The game as the tables on their screen have it."""

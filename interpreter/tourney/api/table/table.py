@@ -2,13 +2,13 @@
 
 import json
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from tourney.api.game import Game, reason_for, vet
+from tourney.api.table.actions import Action
 from tourney.api.table.editions import Edition
 from tourney.api.table.room import Room
 from tourney.api.table.room_odds import worked_out
@@ -18,6 +18,7 @@ from tourney.output.screens import forms, results
 from tourney.output.screens.screens import Screens, emblems_of
 from tourney.output.words import safe
 from tourney.output.writers import html
+from tourney.play.commands.answering import GiveAnswer
 from tourney.play.commands.command import Query
 from tourney.play.commands.locator import Locator
 from tourney.play.commands.queries import Hint, Quit, TimeLeft
@@ -38,27 +39,12 @@ Digests = dict[str, tuple[object, str]]
 """By name, a part of a screen and its digest."""
 STYLES = html.styles("page")
 _STALE = "That was entered already, or the game has moved on. Nothing more was entered."
+_NOT_YET = "That was entered already, or must wait for the room. Nothing more was entered."
 _NOT_FROM_HERE = "That cannot be done from this screen."
 _LESSONS: dict[str, Data] = {"preview": {"lines": []}, "why": {}}
 """Each with its reply when there is nothing to tell."""
 OPEN_REPORTS = ("handout", *_LESSONS)
 """Every other report is refused to all but the GM. The twin-game tests ask for each of these."""
-
-
-@dataclass(frozen=True)
-class Action:
-    """What a control sends: a `line`, a `form` with its `values`, or a `report`."""
-
-    ticket: str = ""
-    line: str = ""
-    form: str = ""
-    values: Mapping[str, str] = field(default_factory=dict)
-    report: str = ""
-    """`page`, `length`, or a bout's number. Anyone may ask for a `preview` of the answer in
-    `line`, or `why` things fell out as they did on the card that `line` names.
-    """
-    command: str = ""
-    """A line that the GM has typed in full. Only then does a refusal say what to type."""
 
 
 class Table:
@@ -98,7 +84,7 @@ class Table:
         None if it is neither, or if `act` has nothing to work out for it.
         """
         is_wanted = action.report in _LESSONS and by is not Viewer.AUDIENCE
-        if is_wanted and self._is_shown(action, by, hints):
+        if is_wanted and self.room.lets_through(action, by, hints):
             return self._apart(_consult, action, by)
         return None
 
@@ -119,11 +105,11 @@ class Table:
                 raise Refused(_NOT_FROM_HERE)
             if action.form in Room.FORMS and sees_all(by):
                 return self.room.direct(action.form, action.values)
+            if not self.room.lets_through(action, by, hints):
+                raise Refused(_NOT_YET)
             if action.report or isinstance(entry := self._read(action, by)[0], Query):
                 if not sees_all(by) and not (hints and isinstance(entry, Hint)):
                     raise Refused("Ask the GM for that.")
-                if not self._is_shown(action, by, hints):
-                    raise Refused(_STALE)
                 return self._apart(_consult, action, by)
             return self._enter(entry, by)
         except (Refused, TourneyError) as fault:
@@ -136,22 +122,9 @@ class Table:
             return {"handout": handout_now(self.room.as_told(by))}
         if by is Viewer.AUDIENCE:
             raise Refused(_NOT_FROM_HERE)
-        is_shown = self._is_shown(action, by, hints)
-        return _teach(self._shown, action, by) if is_shown else _LESSONS[action.report]
-
-    def _is_shown(self, action: Action, by: Who, hints: bool) -> bool:
-        """Whether the card or the question that it is about has reached the viewer's screen.
-
-        A player is told of nothing else, since the game may be ahead of the room.
-        """
-        if sees_all(by):
-            return True
-        screen = self.screen(by, hints)
-        if action.report == "why":
-            whole = self.room.latest.screen(by, hints).get(card := action.line)
-            return card in screen["bouts"] and bool(whole) and _story(screen[card]) == _story(whole)
-        asked = (each for card in screen["bouts"] for each in screen[card].get("questions", ()))
-        return any(question["ticket"] == action.ticket for question in asked)
+        if not self.room.lets_through(action, by, hints):
+            return _LESSONS[action.report]
+        return _teach(self._shown, action, by)
 
     def _read(self, action: Action, by: Who) -> tuple[Entry | Query, Views]:
         if not (there := self._shown.redeem(action.ticket, by)):
@@ -159,6 +132,9 @@ class Table:
         game = Locator(there, by, self.game._after)
         if action.form:
             return read_form(action.form, forms.as_named(action.values, there.of(by)), game), there
+        if action.is_an_answer and not sees_all(by):
+            # Typed into a box for dice, `odds 3` would be read as a question about another bout.
+            return GiveAnswer(text=action.line.strip()).validate(game), there
         return read_line(action.command or action.line, game), there
 
     def _enter(self, entry: Entry, by: Who) -> Data:
@@ -244,10 +220,6 @@ def changes(screen: Data, have: Collection[str], last: Digests | None = None) ->
     digests = {name: last[name][1] for name in screen}
     parts = {name: screen[name] for name, digest in digests.items() if digest not in have}
     return {"digests": digests, "parts": parts}
-
-
-def _story(card: Any) -> object:
-    return card["beats"], card["over"], card["waiting"]
 
 
 def _teach(shown: ScreenViews, action: Action, by: Who) -> Data:

@@ -85,7 +85,7 @@ class Screens:
         for bout in shown.cards:
             drawn = earlier.get(bout.id)
             if not (drawn and drawn.is_of(tables, (bout, hints))):
-                drawn = _Drawn(tables, (bout, hints), self._card(bout, view, hints, emblems))
+                drawn = _Drawn(tables, (bout, hints), self.card(bout, view, hints, emblems))
             kept[bout.id], cards[bout.id] = drawn, drawn.parts
             if view.sees_all and bout.waiting_for:
                 cards[bout.id] = drawn.parts | {"strict": bout.strict_ticket}
@@ -100,7 +100,7 @@ class Screens:
             self._public = [*self._public[-1:], (standing, tables)]
         return tables
 
-    def _card(self, bout: CardView, view: View, hints: bool, emblems: dict[str, str]) -> Data:
+    def card(self, bout: CardView, view: View, hints: bool, emblems: dict[str, str]) -> Data:
         if bout.story not in self._told:
             self._told[bout.story] = bouts.told(bout.story)
         emblems = emblems if bout.contest is view else emblems_of(bout.contest)

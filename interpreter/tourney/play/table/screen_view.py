@@ -108,6 +108,11 @@ class ScreenViews:
         ]
         return ScreenView(view, cards, floor.ticket(viewer), floor.strict_ticket())
 
+    def card(self, id: str, viewer: Who) -> CardView:
+        floor = self.floor(viewer)
+        staged = next(each for each in (*floor.over, *floor.open) if each.id == id)
+        return _card(floor, staged, self.views.of(viewer))
+
     def redeem(self, ticket: str, viewer: Who) -> Views | None:
         """The game with the ticket's bout or question up, if the ticket is still good."""
         if not (there := self.floor(viewer).redeem(ticket, viewer)):

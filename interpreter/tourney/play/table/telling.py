@@ -144,6 +144,11 @@ class Telling(Generic[E]):
     def is_behind(self) -> bool:
         return self.tables is not self.latest or not all(p.is_whole for p in self.progress.values())
 
+    @property
+    def round_goes_on(self) -> bool:
+        """Whether the room can see that a bout of its round is still waiting for somebody."""
+        return any(each.is_whole and not each.script.over for each in self.on_stage)
+
     def has_told(self, script: ShowScript) -> bool:
         """Whether the room has heard all of it, and nothing in it has been taken back since."""
         if not (progress := self.progress.get(script.id)) or script.scene > self.scene:
@@ -202,14 +207,25 @@ class Telling(Generic[E]):
 
     def _move_tables(self, scene: Scene) -> None:
         for at in reversed(range(len(self._later))):
-            edition = self._later[at]
-            results = (script for script in edition.scripts if script.over)
-            if edition.scene <= scene and all(map(self.has_told, results)):
+            if (edition := self._later[at]).scene <= scene and self._has_caught_up(edition):
                 self.tables, self._later = edition, self._later[at + 1 :]
                 break
         # A round that nobody was asked about has no edition of its own.
         if self.tables.scene != scene and not scene.after and self._looked_up != scene:
             self.tables, self._looked_up = self.latest.before(scene) or self.tables, scene
+
+    def _has_caught_up(self, edition: E) -> bool:
+        """A turn is waited for as an ending is, or early news would show that a bout goes on.
+
+        A new round's tables come in with it, before its first turns are told.
+        """
+        if not all(self.has_told(script) for script in edition.scripts if script.over):
+            return False
+        if edition.scene != self.tables.scene:
+            return True
+        # This goes by the number of beats, since a last line may have grown since.
+        told = {id: progress.told for id, progress in self.progress.items()}
+        return all(told.get(script.id, 0) >= len(script.beats) for script in edition.scripts)
 
     def seconds_to_next(self) -> float:
         """Until something more is told. It is infinite if nothing is left."""
