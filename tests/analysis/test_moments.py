@@ -127,6 +127,15 @@ def test_a_rare_case_says_how_rare(file):
     assert set(sentences(rules_of(file(DARTS)), "bull")) == {("rare", "Bull!", "About 1 in 30")}
 
 
+@pytest.mark.parametrize(("legs", "most"), [(3, 1), (30, 4)])
+def test_only_in_a_brief_bout_does_a_rare_moment_give_way_to_an_earlier_one(file, legs, most):
+    rules = rules_of(file(DARTS.replace("repeat: 3", f"repeat: {legs}")))
+    seated, events = fought(rules, bouts=1)[0]
+    turn = next(event for event in events if event.kind == "turn")
+    bulls = [Said(rule="bull", who=who, text=f"{who} finds the bull") for who in "ABAB"]
+    assert len(moments(rules, seated, [e for bull in bulls for e in (turn, bull)])) == most
+
+
 def test_a_late_lead_turns_the_tide_and_an_early_one_does_not(file):
     text = "counters: {points: 0}\nbout:\n  lap:\n    repeat: 4\n    steps:\n"
     rules = rules_of(

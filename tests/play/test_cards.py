@@ -98,7 +98,8 @@ def test_a_card_that_another_has_typed_unseen_counts_and_theirs_is_dealt_afresh(
     entered(game, "AS 2C 3C", by="Bob")
     assert "ace_of_spades" in set(held(game, "Bob")) - set(held(game, "Ann"))
     assert "Ann's ace of spades is drawn as a real card" in game.report("Ann").text()
-    assert seat_notes(game, Viewer.AUDIENCE) == ([["Hand 3"]] * 2, ["Pack 45", "Kitty 1"])
+    assert seat_notes(game, Viewer.AUDIENCE) == ([[], []], ["Pack 45", "Kitty 1"])
+    assert seat_notes(game, "Ann")[0] == [["Hand 3"]] * 2
 
 
 def test_what_all_saw_leave_the_pack_is_refused_and_lots_are_not_asked_for(tmp_path):

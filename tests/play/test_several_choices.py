@@ -136,7 +136,7 @@ def test_a_counter_that_holds_a_contestant_is_set_by_name(bidding):
         bidding.enter("add ann bidder bob")
     entered(bidding, "no")
     table = Table(bidding)
-    assert "Bidder Ann" in notes()
+    assert "Bidder: Ann" in notes()
 
 
 def test_what_cannot_be_ruled_on_says_so(tmp_path):

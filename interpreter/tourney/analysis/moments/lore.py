@@ -11,6 +11,9 @@ from tourney.model.expressions import Comparison, Const, Read
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import walk
 
+_BRIEF = 16
+"""A bout is brief if its contestants usually take no more steps than this between them."""
+
 
 class Lore:
     def __init__(self, rules: Ruleset) -> None:
@@ -20,6 +23,7 @@ class Lore:
         self.rare = notable_steps.rare_steps(rules, records)
         self.better_low = notable_steps.better_low(trials)
         self.chances, self.brinks = RoughChances(trials), Brinks(trials)
+        self.is_brief = trials.told <= _BRIEF * len(trials.finished)
         self.counters = scoring_counters(rules)
         self.loop = loop.name if (loop := main_loop(rules)) else None
         self.steps = {step.name: step for step in rules.every_step()}

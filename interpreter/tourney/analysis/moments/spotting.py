@@ -4,6 +4,9 @@
     Bob unhorses Ann                      decisive: "Unhorsed!"
     Cy rolls d20[20]+3                    rare: "Natural 20!", 1 in 20
 
+In a brief bout those would crowd each other out. There, a rare thing must be the bout's first
+moment, and a round has one decisive moment. What the rules mark always counts.
+
 Whether an event is a moment depends only on the rules, and on the events up to the end of its
 step. So a moment gives away nothing that its viewer has not been told, nor what is still to come.
 """
@@ -55,6 +58,7 @@ class _Spotter:
     def __init__(self, rules: Ruleset, seated: Sequence[Contestant]) -> None:
         self._lore, self._tide = lore_of(rules), Tide(rules, seated)
         self._repeats = Counter[tuple[str, str | None]]()
+        self._has_had_one, self._decided_in = False, -1
 
     def in_step(self, events: Mapping[int, Event]) -> dict[int, Moment]:
         turning_gain = self._tide.follow(list(events.values()))
@@ -65,7 +69,20 @@ class _Spotter:
                 # What several do at once, in the same words, is one moment.
                 sentence = event.text if isinstance(event := events[at], Said) else ""
                 found.setdefault((moment, sentence), at)
-        return {at: moment for (moment, _), at in found.items()}
+        return {at: moment for (moment, _), at in found.items() if self._stands_out(moment)}
+
+    def _stands_out(self, moment: Moment) -> bool:
+        """Takes note of it, for judging those that follow."""
+        round = self._tide.round
+        is_crowded = {
+            "rare": self._has_had_one,
+            "decisive": self._decided_in == round,
+            "marked": False,
+        }
+        self._has_had_one = True
+        if moment.kind == "decisive":
+            self._decided_in = round
+        return not (self._lore.is_brief and is_crowded[moment.kind])
 
     def _in_deed(
         self, deed: Mapping[int, Event], turning_gain: Event | None

@@ -28,19 +28,19 @@ class Tide:
         self._side_of = {each.name: side for each, side in zip(seated, self._sides, strict=True)}
         self._gains = np.zeros((len(self._lore.counters), len(seated)))
         self._totals: dict[tuple[str, str], Number] = {}
-        self._still_in, self._round = np.ones(len(seated), bool), 0
+        self._still_in, self.round = np.ones(len(seated), bool), 0
 
     @property
     def is_on_the_brink(self) -> bool:
         """Whether a party can afford nothing more."""
-        return self._lore.brinks.is_reached(self._gains, self._round)
+        return self._lore.brinks.is_reached(self._gains, self.round)
 
     def follow(self, events: Sequence[Event]) -> AmountAdded | None:
         """Takes in one step's events. If a side turns the bout round, gives its greatest gain."""
         gains = []
         for event in events:
             if isinstance(event, TurnBegan) and event.rule == self._lore.loop:
-                self._round += 1
+                self.round += 1
             elif isinstance(event, EndingTaken) and event.how in ("lose", "out"):
                 self._still_in &= [each.name != event.who for each in self._seated]
             elif isinstance(event, AmountAdded) and event.what in self._lore.counters:
@@ -59,7 +59,7 @@ class Tide:
         return None
 
     def _chances(self) -> list[float]:
-        return self._lore.chances.of(self._round, self._gains, self._still_in, self._sides)
+        return self._lore.chances.of(self.round, self._gains, self._still_in, self._sides)
 
     def _add(self, gain: AmountAdded) -> None:
         amount, total, owner = gain.value, gain.total, gain.owner or ""

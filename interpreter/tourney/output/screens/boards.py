@@ -2,13 +2,17 @@
 
 A line of figures lays a token for each. Cards that are drawn in secret lie face down, until a
 sentence of their owner's names some: `Ann makes 20 with king of clubs, ten of hearts`.
+
+Where they take turns within a round, the tokens of earlier turns are dimmed, and go when their
+owner lays another. So Ann's attack lies against Bob's defence, and not her own of a moment ago.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from tourney.model.events import DiceRolled, Event, Said
-from tourney.output.bout.event_grouping import mentions
+from tourney.model.events import AmountAdded, DiceRolled, Event, Said
+from tourney.model.values import Value
+from tourney.output.bout.event_grouping import mentions, printed
 from tourney.output.data.bouts import Data
 from tourney.output.document import Figures, Piece, Sentence
 from tourney.output.screens.beats import ToldLine
@@ -22,18 +26,54 @@ _FACE_DOWN = ""
 
 
 def tokens(lines: Sequence[ToldLine], told: int, events: Sequence[Event]) -> dict[str, list[Data]]:
-    """By name, after `told` lines. A turn's tokens stay until the next turn has some."""
-    board: dict[str, dict[str, Data]] = {}
+    """By name, after `told` lines. A round's tokens stay until the next round has some."""
     headings = (at for at, each in enumerate(lines[:told]) if each.kind == "heading")
     starts = [0, *(at for at in headings if not lines[at].line.depth)]
     for start, stop in reversed(list(pairwise([*starts, told]))):
-        for at in range(start, stop):
-            for who, token in _laid(lines[start : at + 2], at - start, events):
-                own = board.setdefault(who, {})
-                own[token["label"]] = _joined(own.get(token["label"]), token) | {"line": at}
-        if board:
-            break
-    return {who: list(own.values())[-_MOST_TOKENS:] for who, own in board.items()}
+        if board := _of_round(lines, range(start, stop), events):
+            return board
+    return {}
+
+
+def _of_round(
+    lines: Sequence[ToldLine], told: range, events: Sequence[Event]
+) -> dict[str, list[Data]]:
+    board: dict[str, dict[str, Data]] = {}
+    turn = latest_turn = 0
+
+    def is_past(token: Data) -> bool:
+        return 0 < token["turn"] < latest_turn and not _is_held(token)
+
+    for at in told:
+        if lines[at].kind == "heading" and lines[at].line.depth:
+            turn += 1
+        for who, token in _laid(lines[told.start : at + 2], at - told.start, events):
+            latest_turn = turn
+            own = {label: each for label, each in board.get(who, {}).items() if not is_past(each)}
+            joined = _joined(own.get(token["label"]), token)
+            board[who] = own | {token["label"]: joined | {"line": at, "turn": turn}}
+    return {
+        who: [token | {"past": is_past(token)} for token in own.values()][-_MOST_TOKENS:]
+        for who, own in board.items()
+    }
+
+
+def _is_held(token: Data) -> bool:
+    """Cards, or several dice that have no total."""
+    return bool(token["cards"] or (token["dice"][1:] and not token["value"]))
+
+
+def with_hand(laid: Sequence[Data], hand: Sequence[Value], events: Sequence[Event]) -> list[Data]:
+    """Once a bout is over, a secret hand is turned face up."""
+    symbols = symbols_in(events)
+    cards = [symbols.get(str(card)) or printed(card) for card in hand]
+    if any(sorted(token["cards"]) == sorted(map(safe, cards)) for token in laid):
+        return list(laid)
+    return [_token(_HAND, cards=cards), *(token for token in laid if token["label"] != _HAND)]
+
+
+def symbols_in(events: Sequence[Event]) -> Mapping[str, str]:
+    return next((event.symbols for event in events if event.symbols), {})
 
 
 def _joined(earlier: Data | None, token: Data) -> Data:
@@ -54,7 +94,12 @@ def _laid(turn: Sequence[ToldLine], at: int, events: Sequence[Event]) -> list[tu
     # A roll that has a sentence of its own is among the events of that sentence, which is next.
     stop = turn[-1].events.stop if isinstance(turn[-1].line, Sentence) else span.stop
     so_far = [event for event in events[turn[0].events.start : stop] if not event.quiet]
-    return [(who, _figure(cell, who, so_far)) for who, row in line.rows.items() for cell in row]
+    # What a counter gains is seen in the counter itself.
+    gains = (e for e in so_far if isinstance(e, AmountAdded) and e.owner is not None)
+    counters = {titled(gain.what) for gain in gains}
+    cells = ((who, cell) for who, row in line.rows.items() for cell in row)
+    laid = ((who, _figure(cell, who, so_far)) for who, cell in cells)
+    return [(who, token) for who, token in laid if token["label"] not in counters]
 
 
 def _cards_in(said: Said) -> list[str]:
@@ -68,11 +113,12 @@ def _cards_in(said: Said) -> list[str]:
 
 def _figure(cell: Sequence[Piece], who: str, events: Sequence[Event]) -> Data:
     label, value = cell[0].text.strip(), cell[1].text
-    symbols = next((event.symbols for event in events if event.symbols), {})
-    if value and {*symbols.values()}.issuperset(value.split()):
+    if value and {*symbols_in(events).values()}.issuperset(value.split()):
         return _token(label, cards=value.split())
     rolls = (e for e in reversed(events) if isinstance(e, DiceRolled) and e.who == who)
     roll = next((roll for roll in rolls if _label_of(roll) == label), None)
+    if not roll and value in ("yes", "no"):
+        return _token(label) | {"answer": value}
     if not roll or not 0 < len(roll.dice) <= _MOST_FACES:
         return _token(label, value)
     dice = list(map(str, roll.dice))

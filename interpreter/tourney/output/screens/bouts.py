@@ -7,7 +7,7 @@ from operator import itemgetter
 from tourney.engine.referee.teams import PARTY
 from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import POINTS, Ruleset
-from tourney.model.values import Kind, Value
+from tourney.model.values import Kind, Number, Value
 from tourney.output.bout.account import account
 from tourney.output.bout.aloud import read_aloud
 from tourney.output.bout.event_grouping import printed
@@ -15,6 +15,7 @@ from tourney.output.bout.verdicts import verdict
 from tourney.output.data.bouts import Data
 from tourney.output.document import Account, Document
 from tourney.output.screens.beats import lines_of
+from tourney.output.screens.boards import symbols_in
 from tourney.output.tournament.series import after_bout, before_bout, which_bout
 from tourney.output.tournament.stage import round_of
 from tourney.output.words import meeting, safe, spaced, titled
@@ -57,6 +58,8 @@ def card(bout: CardView, emblems: Mapping[str, str]) -> Data:
     teams = groupby(zip(keys, seats, strict=True), itemgetter(0))
     sides = [{"name": safe(name), "seats": [seat for _, seat in own]} for name, own in teams]
     names = [seat.name for seat in bout.seats] if rules.per_side == 1 else bout.fixture.contestants
+    # The GM has everyone's hand, and so needs them short.
+    symbols = symbols_in(bout.story.events) if bout.contest.sees_all else {}
     people = [player or "the GM" for player in bout.waiting_for]
     return {
         "id": bout.id,
@@ -67,7 +70,7 @@ def card(bout: CardView, emblems: Mapping[str, str]) -> Data:
         "sides": sides,
         "notes": figures(bout.seats[0].counters, rules, shared=True),
         "hands": [
-            {"title": safe(f"{seat.name}’s {spaced(name)}"), "things": _things(held)}
+            {"title": safe(f"{seat.name}’s {spaced(name)}"), "things": _things(held, symbols)}
             for seat in bout.seats
             for name, held in seat.hand.items()
             if held != ()
@@ -93,8 +96,9 @@ def _capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _things(held: Value) -> list[str]:
-    return [safe(printed(each)) for each in (held if isinstance(held, tuple) else [held])]
+def _things(held: Value, symbols: Mapping[str, str]) -> list[str]:
+    things = held if isinstance(held, tuple) else [held]
+    return [safe(symbols.get(str(each)) or printed(each)) for each in things]
 
 
 def figure(value: Value | Size | None) -> str:
@@ -108,12 +112,19 @@ def figures(counters: Mapping[str, Value | Size], rules: Ruleset, shared: bool) 
     """
     counts = rules.counters
     return [
-        safe(titled(name) + ("" if value is True else f" {figure(value)}"))
+        safe(_noted(name, value))
         for name, value in counters.items()
         if value or (value is not False and not _is_nothing(counts[name].start))
         if counts[name].type.kind is not Kind.CONTESTANT or value != "nobody"
         if name != POINTS and (counts[name].shared == "bout") == shared
     ]
+
+
+def _noted(name: str, value: Value | Size) -> str:
+    """`Drugged`, `Wounds 2`, or `Bidder: Ann`."""
+    if value is True:
+        return titled(name)
+    return f"{titled(name)}{'' if isinstance(value, Number | Size) else ':'} {figure(value)}"
 
 
 def _is_nothing(start: Expr) -> bool:

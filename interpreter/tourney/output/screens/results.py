@@ -27,8 +27,8 @@ from tourney.output.writers import html
 from tourney.play.visibility.view import View
 
 _RESULTS = 20
-_TALLEST = 8
-"""The room's bracket leaves out finished rounds of more matches than this."""
+_FEWEST_ROUNDS = 2
+"""To be read across a room, a bracket leaves out its finished rounds, down to this many."""
 
 
 def fragment(blocks: Iterable[Block], emblems: Mapping[str, str]) -> str:
@@ -55,7 +55,7 @@ def public(view: View, emblems: Mapping[str, str]) -> Data:
             "champion": {"name": safe(champion), "emblem": emblems.get(champion, "")},
         },
         "stage": fragment([stage], emblems),
-        "latest": fragment([_latest_rounds(stage)], emblems),
+        "latest": fragment([_latest_rounds(_latest_heats(stage, view))], emblems),
         "festival": fragment(festivals.table(record), emblems).strip() if record else "",
         "results": [
             (view.numbers[bout.fixture], safe(result_in_series(bout, view.record.referee)))
@@ -78,6 +78,7 @@ def _around_single_bout(view: View, emblems: Mapping[str, str]) -> Data:
         "finished": view.finished,
         "verdict": safe(single_bout.verdict_of(view)),
         "champion": {"name": "", "emblem": emblems.get(view.winner or "", "")},
+        "party": [emblems[each.name] for each in view.entrants] if view.rules.challenge else [],
     }
     story = fragment(reports(view.record.referee, "After the bout"), emblems).strip()
     return {"head": head, "stage": "", "latest": "", "festival": "", "results": [], "story": story}
@@ -105,15 +106,19 @@ def _to_the_end(bracket: Bracket, places: int) -> Bracket:
     return bracket._replace(rounds=rounds)
 
 
+def _latest_heats(stage: Section, view: View) -> Section:
+    """Where each bout has a table of its own, those of the latest round."""
+    fixtures = view.fixtures or [bout.fixture for bout in view.bouts[-1:]]
+    titles = {fixture.title for fixture in fixtures}
+    heats = [part for part in stage.blocks if isinstance(part, Section) and part.title in titles]
+    return stage._replace(blocks=heats) if heats else stage
+
+
 def _latest_rounds(block: Block) -> Block:
     if isinstance(block, Section):
         return block._replace(blocks=list(map(_latest_rounds, block.blocks)))
-    while (
-        isinstance(block, Bracket)
-        and block.rounds[1:]
-        and len(ties := block.rounds[0][1]) > _TALLEST
-    ):
-        if not all(any(slot.through for slot in tie.slots) for tie in ties):
+    while isinstance(block, Bracket) and len(block.rounds) > _FEWEST_ROUNDS:
+        if not all(any(slot.through for slot in tie.slots) for tie in block.rounds[0][1]):
             break
         block = block._replace(rounds=block.rounds[1:])
     return block

@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
+from tourney.model.events import Event, Said
 from tourney.model.expressions import Read
 from tourney.model.ruleset import POINTS, Ruleset
-from tourney.model.values import Number
+from tourney.model.values import Kind, Number, Value
 from tourney.output.bout.event_grouping import mentions, printed
+from tourney.output.bout.verdicts import verdict
 from tourney.output.data.bouts import Data
 from tourney.output.screens import beats, boards, bouts, results
+from tourney.output.screens.beats import ToldLine
 from tourney.output.screens.moments import moments_in
 from tourney.output.screens.screens import emblems_of
 from tourney.output.words import safe, titled
@@ -24,6 +28,8 @@ _SECONDS = {"heading": 0.0, "figures": 1.7, "sentence": 1.1, "gain": 1.1}
 _MOMENT, _VERDICT, _LAST_TABLE, _CROWNING = 3.0, 3.5, 6.0, 7.0
 _TRACK_AHEAD = 8
 """How far the track reaches past the leader, since the rules need have no finishing line."""
+_LONGEST_DETAIL = 40
+"""A verdict that goes on for more letters than this only lists what the stage shows."""
 
 
 class StagedBout:
@@ -32,6 +38,7 @@ class StagedBout:
     def __init__(self, bout: CardView, card: Data, earlier: "StagedBout | None" = None) -> None:
         """`card` is its data when all is told, and `earlier` the same bout before this entry."""
         self._bout, self._whole, self._lines = bout, card, beats.lines_of(bout.story)
+        self._story_ends = _end_of_the_story(self._lines, bout.story.events)
         self.begun, self.number = bout.begun, card["number"]
         self.names = {seat.name for seat in bout.seats}
         self._last_scene: dict[int, Data] = {}
@@ -65,13 +72,17 @@ class StagedBout:
     def script(self) -> ShowScript:
         bout, moments = self._bout, self._moments
         told = [
-            Beat(line.html, _MOMENT if at in moments else _SECONDS[line.kind], at in moments)
-            for at, line in enumerate(self._lines)
+            Beat(line.html, self._seconds(at), at in moments) for at, line in enumerate(self._lines)
         ]
         if over := not bout.waiting_for:
             # Not the verdict itself: a pair of a team's has none until every pair is over.
             told.append(Beat("The end", _VERDICT))
         return ShowScript(bout.id, bout.scene, told, over, bout.fixture.final)
+
+    def _seconds(self, line: int) -> float:
+        if line in self._moments:
+            return _MOMENT
+        return _SECONDS[self._lines[line].kind] if line < self._story_ends else 0
 
     def _seats(self, told: int) -> Sequence[SeatView]:
         if told >= len(self.script.beats):
@@ -98,22 +109,8 @@ class StagedBout:
         return self._last_scene[told]
 
     def _scene(self, told: int) -> Data:
-        card, rules = self.card(told), self._bout.contest.rules
-        lines, seats = self._lines[:told], self._seats(told)
-        board = boards.tokens(self._lines, len(lines), self._bout.story.events)
-        lead = _lead_of(rules)
-        unlisted = lead, *rules.packs
-        scores = [seat.counters.get(lead) for seat in seats]
-        furthest = max([0, *(score for score in scores if isinstance(score, Number))])
-        drawn = {
-            safe(seat.name): {
-                "points": bouts.figure(score),
-                "along": None if lead == POINTS else _along(score, furthest),
-                "notes": bouts.figures(_without(seat.counters, *unlisted), rules, shared=False),
-                "tokens": board.get(seat.name, []),
-            }
-            for seat, score in zip(seats, scores, strict=True)
-        }
+        card, rules, seats = self.card(told), self._bout.contest.rules, self._seats(told)
+        drawn = self._fighters(seats, min(told, self._story_ends))
         sides = [
             side | {"seats": [seat | drawn[seat["name"]] for seat in side["seats"]]}
             for side in card["sides"]
@@ -124,22 +121,81 @@ class StagedBout:
             if rules.counters[name].shared == "bout"
             if isinstance(value, Number) and not isinstance(value, bool)
         }
-        news = [at for at, line in enumerate(lines) if line.kind != "heading"]
+        news = [at for at, line in enumerate(self._lines[:told]) if line.kind != "heading"]
         return card | {
             "sides": sides,
             "challenge": bool(rules.challenge),
             "tallies": [[safe(titled(name)), printed(value)] for name, value in tallies.items()],
             "notes": bouts.figures(_without(seats[0].counters, *tallies), rules, shared=True),
-            "beats": [
-                beat | {"moment": self._moments[at]["kind"]} if at in self._moments else beat
-                for at, beat in enumerate(card["beats"])
-            ],
+            "beats": list(self._log(card["beats"][: self._story_ends])),
             "entrance": not news and not card["over"],
             "moment": self._moment(news[-1]) if news and not card["over"] else None,
+            "verdict": card["verdict"] and self._short_verdict(),
         }
+
+    def _fighters(self, seats: Sequence[SeatView], lines: int) -> dict[str, Data]:
+        """By name: each one's score, their place on the track, and what lies in front of them."""
+        rules, events = self._bout.contest.rules, self._bout.story.events
+        board, lead = boards.tokens(self._lines, lines, events), _lead_of(rules)
+        scores = [seat.counters.get(lead) for seat in seats]
+        furthest = max([0, *(score for score in scores if isinstance(score, Number))])
+        is_a_race = lead != POINTS and lead == _judged_on(rules)
+        drawn = {}
+        for seat, score in zip(seats, scores, strict=True):
+            tokens = board.get(seat.name, [])
+            if held := _hand_shown(seat, rules):
+                tokens = boards.with_hand(tokens, held, events)
+            unlisted = [*rules.packs, *([lead] if lead == POINTS or is_a_race else [])]
+            if any(token["cards"] for token in tokens):
+                unlisted += [name for name in seat.counters if rules.counters[name].secret]
+            drawn[safe(seat.name)] = {
+                "points": bouts.figure(score),
+                "along": _along(score, furthest) if is_a_race else None,
+                "notes": bouts.figures(_without(seat.counters, *unlisted), rules, shared=False),
+                "tokens": tokens,
+            }
+        return drawn
+
+    def _log(self, told: Sequence[Data]) -> Iterator[Data]:
+        """The room reads only sentences, the rounds that have some, and the latest heading."""
+        lines, events = self._lines[: len(told)], self._bout.story.events
+        headings = [at for at, line in enumerate(lines) if line.kind == "heading"]
+        unread = {at for at, line in enumerate(lines) if _is_on_the_board(line, events)}
+        unread.update(at for at in headings[:-1] if lines[at].line.depth)
+        rounds = [at for at in headings if not lines[at].line.depth]
+        unread.update(at for at, end in pairwise(rounds) if unread.issuperset(range(at + 1, end)))
+        for at, beat in enumerate(told):
+            moment = self._moments.get(at)
+            yield beat | ({"moment": moment["kind"]} if moment else {"unread": at in unread})
 
     def _moment(self, at: int) -> Data | None:
         return self._moments[at] | {"line": at} if at in self._moments else None
+
+    def _short_verdict(self) -> str:
+        whole = verdict(self._bout.ended, self._bout.contest.rules)
+        is_long = len(whole.detail) > _LONGEST_DETAIL
+        return safe(str(whole._replace(detail=".") if is_long else whole))
+
+
+def _is_on_the_board(line: ToldLine, events: Sequence[Event]) -> bool:
+    """Figures, and cards that are dealt to somebody face down."""
+    own = events[line.events.start : line.events.stop]
+    is_a_deal = any(isinstance(event, Said) and event.who and event.face_down for event in own)
+    return line.kind == "figures" or is_a_deal
+
+
+def _end_of_the_story(lines: Sequence[ToldLine], events: Sequence[Event]) -> int:
+    """An account ends by going over every secret draw. The room only has the hands turned up."""
+    recap = (at for at, e in enumerate(events) if type(e) is Said and e.late and not e.rule)
+    begins = next(recap, len(events))
+    return next((at for at, line in enumerate(lines) if begins in line.events), len(lines))
+
+
+def _hand_shown(seat: SeatView, rules: Ruleset) -> list[Value]:
+    """What is in their secret lists, which the room sees once the bout is over."""
+    own = (c for c in rules.counters.values() if c.secret and not c.shared)
+    lists = (seat.counters.get(counter.name) for counter in own if counter.name not in rules.packs)
+    return [card for held in lists if type(held) is tuple for card in held]
 
 
 def _with_hands(seat: SeatView, then: SeatView) -> SeatView:
@@ -158,11 +214,19 @@ def _credited(moment: Data, who: str) -> Data:
 
 
 def _lead_of(rules: Ruleset) -> str:
-    """The counter to draw large: the one that the bout is judged on, or else points."""
+    """The counter to draw large: what the bout is judged on, or points, or their only number."""
+    if judged_on := _judged_on(rules):
+        return judged_on
+    own = (c for c in rules.counters.values() if not (c.shared or c.secret))
+    numbers = [counter.name for counter in own if counter.type.kind is Kind.NUMBER]
+    return numbers[0] if len(numbers) == 1 and not rules.challenge else POINTS
+
+
+def _judged_on(rules: Ruleset) -> str:
     test = rules.winner[0].of if rules.winner else None
     if isinstance(test, Read) and not test.who and test.name in rules.counters:
-        return test.name if rules.counters[test.name].shared != "bout" else POINTS
-    return POINTS
+        return test.name if rules.counters[test.name].shared != "bout" else ""
+    return ""
 
 
 def _along(score: object, furthest: Number) -> float | None:

@@ -40,9 +40,10 @@ export function drawCard(element, card) {
   write(status, card.verdict || card.waiting, card.verdict ? "status verdict" : "status");
 }
 
-function bannerFor({ champion, verdict = "There is no champion.", label = "Champion" }) {
+function bannerFor({ champion, party = [], verdict = "There is no champion.", label = "Champion" }) {
   const words = champion.name ? [make("span", { className: "label" }, label), make("strong", {}, champion.name)] : [make("strong", {}, verdict)];
-  return make("div", { className: "champion", role: "status" }, emblem(champion.emblem), ...words);
+  const arms = party.length ? make("div", { className: "party" }, ...party.map((each) => emblem(each))) : emblem(champion.emblem);
+  return make("div", { className: "champion", role: "status" }, arms, ...words);
 }
 
 export function drawChampion(element, head) {

@@ -2,11 +2,13 @@
 
 import { byId, fill, make, rebuild, write } from "../dom.js";
 import { drawChampion } from "./cards.js";
+import { fitCast } from "./scene.js";
 import { game } from "./server.js";
 import { drawShow } from "./show.js";
 
 const [SMALLEST_TABLE, SMALLEST_BRACKET] = [0.8, 0.45]; // A long table is cut short instead.
 const [LARGEST, LARGEST_ALONE] = [1.3, 2];
+const RESULTS_LETTERS = 180;
 let tables = null;
 let afterInterlude = false;
 
@@ -50,13 +52,20 @@ function fit() {
   }
 }
 
+function asManyAsFit(results) {
+  let letters = 0;
+  return results.filter(([, text], at) => (letters += text.length) <= RESULTS_LETTERS || at === 0);
+}
+
+const fitCasts = () => [...byId("scenes").children].forEach(fitCast);
+
 function drawTables({ head, latest, festival, results, show: { interlude }, odds }) {
   const drawn = JSON.stringify([head, latest, festival, results, interlude, odds.title?.shares.length]);
   if (tables === drawn) return;
   tables = drawn;
   write(byId("round"), interlude?.title ?? head.round);
   fill(byId("festival"), interlude ? "" : festival);
-  const lately = interlude || odds.title ? [] : results.slice(0, 4);
+  const lately = interlude || odds.title ? [] : asManyAsFit(results.slice(0, 4));
   rebuild(byId("results"), lately, () => [make("ul", { className: "results" }, ...lately.map(([, text]) => make("li", {}, text)))]);
   redraw(byId("stage"), interlude?.table ?? latest, !interlude && !afterInterlude);
   afterInterlude = Boolean(interlude);
@@ -70,6 +79,8 @@ export function drawRoom() {
   drawShow();
   drawTables(game.parts);
   drawChampion(byId("champion"), head);
+  fitCasts();
 }
 
 addEventListener("resize", () => tables && fit());
+addEventListener("resize", fitCasts);

@@ -3,8 +3,11 @@
 import { keyed, make, markup, rebuild, write } from "../dom.js";
 import { emblem } from "./questions.js";
 
-const LINES_SHOWN = 12;
+const LINES_SHOWN = 7;
+const LONG = 24; // Letters. A longer name or moment is set smaller.
+const [CAST_SHARE, SMALLEST_CAST] = [0.7, 0.5];
 const box = (className, ...children) => make("div", { className }, ...children);
+const sizeFor = (words) => (words.length > LONG ? "long" : "");
 
 export function blankScene() {
   const log = make("div", { className: "log", role: "log", "aria-label": "The account" }, box(""));
@@ -24,7 +27,8 @@ function inkOf(card) {
   return /[♥♦]/.test(card) ? "red" : "";
 }
 
-function tokenFor({ label, dice, cards, value }) {
+function tokenFor({ label, dice, cards, value, answer }) {
+  if (answer) return box("token", box("shown", make("b", { className: `plaque ${answer}` }, answer === "yes" ? label : `${label}: no`)));
   const faces = dice.map((face) => make("span", { className: "face" }, face));
   const drawn = cards.map((card) => make("span", { className: `playing-card ${inkOf(card)}` }, card));
   const figure = value && make("b", { className: dice.length ? "total" : "plaque" }, value);
@@ -33,7 +37,7 @@ function tokenFor({ label, dice, cards, value }) {
 }
 
 function blankFighter({ name, emblem: classes }) {
-  const named = box("billed", make("b", {}, make("bdi", {}, name)), make("small", {}));
+  const named = box("billed", make("b", { className: sizeFor(name) }, make("bdi", {}, name)), make("small", {}));
   const track = box("track", box("run", emblem(classes)));
   return box("fighter", box("arms", emblem(classes)), named, box("tokens"), make("strong", { className: "tally" }), track);
 }
@@ -45,7 +49,8 @@ function drawFighter(element, seat, moment) {
   element.classList.toggle("starring", moment?.who === seat.name);
   element.classList.toggle("thinking", seat.asked);
   write(named.lastChild, [seat.player, ...seat.notes, seat.state === "out" && "out"].filter(Boolean).join(" · "));
-  keyed(tokens, seat.tokens.map((token) => JSON.stringify(token)), (_, at) => tokenFor(seat.tokens[at]));
+  const keys = seat.tokens.map(({ past, ...token }) => JSON.stringify(token));
+  keyed(tokens, keys, (_, at) => tokenFor(seat.tokens[at])).forEach((each, at) => each.classList.toggle("past", Boolean(seat.tokens[at].past)));
   drawFigure(tally, seat.points);
   track.hidden = seat.along === null;
   track.firstChild.style.width = `${100 * seat.along}%`;
@@ -84,16 +89,30 @@ function drawChances(element, shares = []) {
 }
 
 function drawLog(log, beats) {
-  const first = Math.max(0, beats.length - LINES_SHOWN);
-  const lines = beats.slice(first);
+  const lines = beats.map((beat, number) => ({ ...beat, number })).filter((beat) => !beat.unread).slice(-LINES_SHOWN);
   const lineFor = (_, at) => make("div", { className: `beat ${lines[at].kind}` }, markup(lines[at].html));
-  const drawn = keyed(log.firstChild, lines.map(({ html }, at) => first + at + html), lineFor);
+  const drawn = keyed(log.firstChild, lines.map(({ html, number }) => number + html), lineFor);
   drawn.forEach((line, at) => line.classList.toggle("was-moment", Boolean(lines[at].moment)));
+}
+
+// On a television the cast shrinks until it leaves room beneath it for the account, a moment or the verdict.
+// It does not grow back within a bout, since that would make it jump at every turn.
+export function fitCast(scene) {
+  const cast = scene.querySelector(".cast");
+  const entering = scene.classList.contains("entering");
+  const setting = [entering, scene.clientWidth, scene.clientHeight].join();
+  if (cast.fittedFor !== setting) cast.style.zoom = 1;
+  cast.fittedFor = setting;
+  const share = entering ? 0.85 : CAST_SHARE;
+  const others = [...scene.querySelectorAll(".caption, .tallies, .asides, .chances")];
+  const room = scene.clientHeight * share - others.reduce((sum, each) => sum + each.offsetHeight, 0);
+  const height = () => cast.offsetHeight * cast.style.zoom;
+  while (height() > room && cast.style.zoom > SMALLEST_CAST) cast.style.zoom -= 0.05;
 }
 
 export function momentFor({ kind, words, why, named }) {
   const note = [named, why].filter(Boolean).join(" · ");
-  return make("div", { className: `moment ${kind}`, role: "status" }, make("strong", {}, words), note && make("small", {}, note));
+  return make("div", { className: `moment ${kind}`, role: "status" }, make("strong", { className: sizeFor(words) }, words), note && make("small", {}, note));
 }
 
 export function drawScene(element, card, odds) {

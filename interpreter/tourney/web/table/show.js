@@ -7,17 +7,21 @@ import { blankScene, drawScene, momentFor } from "./scene.js";
 import { askForShow, game } from "./server.js";
 
 const SPOTLIGHT = 3000;
-const CROWDED = 3; // Among this many bouts, a moment is too small to notice on its own card.
+const CROWDED = 5; // Among this many bouts, a moment is too small to notice on its own card.
 let moments = [];
 let dimming;
+let spotlit = null;
 
 function drawSpotlight(cards) {
   const keyOf = (card) => `${card.id} ${card.moment.line}`;
   const lit = cards.filter((card) => card.moment);
   const fresh = lit.find((card) => !moments.includes(keyOf(card)));
   moments = lit.map(keyOf);
-  if (cards.length < CROWDED) byId("spotlight").replaceChildren();
-  else if (fresh && !game.returned) {
+  // The GM may have hurried past it, or undone it.
+  const stands = cards.some((card) => card.id === spotlit?.id && card.beats.length > spotlit.moment.line);
+  if (cards.length < CROWDED || !stands) byId("spotlight").replaceChildren();
+  if (cards.length >= CROWDED && fresh && !game.returned) {
+    spotlit = fresh;
     byId("spotlight").replaceChildren(momentFor(fresh.moment));
     clearTimeout(dimming);
     dimming = setTimeout(() => byId("spotlight").replaceChildren(), SPOTLIGHT);
