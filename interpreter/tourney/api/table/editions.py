@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Any, Self
 
-from tourney.output.screens.screens import Screens, emblems_of
+from tourney.output.screens.screens import Screens
 from tourney.output.screens.show import Interlude, StagedBout, interludes
 from tourney.play.table.screen_view import ScreenView, ScreenViews
 from tourney.play.table.telling import THE_END, Scene, ScriptProgress, ShowScript, Telling
@@ -27,6 +27,7 @@ class Edition:
     ) -> None:
         self.shown, self._screens, self._stopped_at = shown, screens, stopped_at
         self._drawn: dict[tuple[Who, bool], Data] = {}
+        self._cards: dict[tuple[str, Who, bool], Data] = {}
         self._earlier: dict[str, StagedBout] = {}
 
     def screen(self, viewer: Who, hints: bool = False) -> Data:
@@ -37,11 +38,11 @@ class Edition:
         return self._drawn[viewer, hints]
 
     def card(self, id: str, player: Who, hints: bool) -> Data:
-        """As the player knows it, even if later bouts have taken its place on their screen."""
-        if card := self.screen(player, hints).get(id):
-            return dict(card)
-        view = self.shown.views.of(player)
-        return self._screens.card(self.shown.card(id, player), view, hints, emblems_of(view))
+        """One bout as the player knows it, without drawing the rest of their screen."""
+        if (id, player, hints) not in self._cards:
+            bout, view = self.shown.card(id, player), self.shown.views.of(player)
+            self._cards[id, player, hints] = self._screens.card(bout, view, hints)
+        return self._cards[id, player, hints]
 
     @cached_property
     def _room(self) -> ScreenView:
@@ -117,14 +118,15 @@ def _in_view(
 
 def player_screen(telling: Telling[Edition], player: Who, hints: bool) -> Data:
     """Whatever parts it has, they wait with the tables, or with the bout that they are of."""
-    now = telling.latest.screen(player, hints)
+    latest = telling.latest
     if not telling.is_behind:
-        return now
+        return latest.screen(player, hints)
     then = telling.tables.screen(player, hints)
     # A bout of theirs drops off their screen when later ones end, which may be before it is told.
-    own = (id for id in telling.latest.bouts if id in now["bouts"] or id in then["bouts"])
-    cards = {id: _card(telling, id, player, hints) for id in own if _is_reached(telling, id)}
-    ticket = (now if telling.round_goes_on else then)["ticket"]
+    own = {*then["bouts"], *latest.shown.on_show(player)}
+    reached = (id for id in latest.bouts if id in own and _is_reached(telling, id))
+    cards = {id: _card(telling, id, player, hints) for id in reached}
+    ticket = latest.shown.floor(player).ticket(player) if telling.round_goes_on else then["ticket"]
     return _without_bouts(then) | cards | {"bouts": list(cards), "ticket": ticket}
 
 
@@ -134,7 +136,7 @@ def _card(telling: Telling[Edition], id: str, player: Who, hints: bool) -> Data:
     now = telling.latest.card(id, player, hints)
     if progress.is_whole:
         return _with_its_pairs(telling, _with_told_changes(telling, now, player, hints))
-    then = progress.last_whole.screen(player, hints).get(id, {}) if progress.last_whole else {}
+    then = progress.last_whole.card(id, player, hints) if progress.last_whole else {}
     tickets = {question["ticket"] for question in then.get("questions", ())}
     still_asked = [each for each in now.get("questions", ()) if each["ticket"] in tickets]
     whole = telling.latest.screen(ROOM)[id]["beats"]

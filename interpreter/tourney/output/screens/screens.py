@@ -52,7 +52,7 @@ class Screens:
     def of(self, shown: ScreenView, hints: bool) -> Data:
         view, viewer, emblems = shown.view, shown.view.viewer, emblems_of(shown.view)
         tables = self._tables(view, emblems)
-        cards = self._cards_of(shown, hints, tables, emblems)
+        cards = self._cards_of(shown, hints, tables)
         screen = tables | cards | {"bouts": list(cards)}
         if viewer is Viewer.AUDIENCE:
             return _without(screen, "stage", "story") | {"viewer": {"role": "room"}}
@@ -77,20 +77,23 @@ class Screens:
         player = {"role": "player", "name": safe(viewer), "entrants": own}
         return parts | {"viewer": player, "why idle": why_idle(view)}
 
-    def _cards_of(
-        self, shown: ScreenView, hints: bool, tables: Data, emblems: dict[str, str]
-    ) -> Data:
+    def _cards_of(self, shown: ScreenView, hints: bool, tables: Data) -> Data:
         view, cards = shown.view, {}
-        earlier, kept = self._cards.get(view.viewer, {}), {}
         for bout in shown.cards:
-            drawn = earlier.get(bout.id)
-            if not (drawn and drawn.is_of(tables, (bout, hints))):
-                drawn = _Drawn(tables, (bout, hints), self.card(bout, view, hints, emblems))
-            kept[bout.id], cards[bout.id] = drawn, drawn.parts
+            cards[bout.id] = self._kept_card(bout, view, hints, tables)
             if view.sees_all and bout.waiting_for:
-                cards[bout.id] = drawn.parts | {"strict": bout.strict_ticket}
-        self._cards[view.viewer] = kept
+                cards[bout.id] = cards[bout.id] | {"strict": bout.strict_ticket}
+        self._cards[view.viewer] = {id: self._cards[view.viewer][id] for id in cards}
         return cards
+
+    def card(self, bout: CardView, view: View, hints: bool) -> Data:
+        return self._kept_card(bout, view, hints, self._tables(view, emblems_of(view)))
+
+    def _kept_card(self, bout: CardView, view: View, hints: bool, tables: Data) -> Data:
+        kept = self._cards.setdefault(view.viewer, {})
+        if not (bout.id in kept and kept[bout.id].is_of(tables, (bout, hints))):
+            kept[bout.id] = _Drawn(tables, (bout, hints), self._card(bout, view, hints))
+        return kept[bout.id].parts
 
     def _tables(self, view: View, emblems: dict[str, str]) -> Data:
         standing = view.standing
@@ -100,10 +103,10 @@ class Screens:
             self._public = [*self._public[-1:], (standing, tables)]
         return tables
 
-    def card(self, bout: CardView, view: View, hints: bool, emblems: dict[str, str]) -> Data:
+    def _card(self, bout: CardView, view: View, hints: bool) -> Data:
         if bout.story not in self._told:
             self._told[bout.story] = bouts.told(bout.story)
-        emblems = emblems if bout.contest is view else emblems_of(bout.contest)
+        emblems = emblems_of(bout.contest)
         card = bouts.card(bout, emblems) | self._told[bout.story]
         if bout.to_read_aloud:
             if bout.to_read_aloud not in self._aloud:

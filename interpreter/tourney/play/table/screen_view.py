@@ -108,6 +108,10 @@ class ScreenViews:
         ]
         return ScreenView(view, cards, floor.ticket(viewer), floor.strict_ticket())
 
+    def on_show(self, viewer: Who) -> list[str]:
+        """The ids of the cards that `of` would give."""
+        return [each.id for each in _on_show(self.floor(viewer), self.views.of(viewer))]
+
     def card(self, id: str, viewer: Who) -> CardView:
         floor = self.floor(viewer)
         staged = next(each for each in (*floor.over, *floor.open) if each.id == id)
