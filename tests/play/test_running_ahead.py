@@ -83,7 +83,7 @@ def test_a_ruling_in_the_next_round_does_not_say_who_has_gone_through(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_score_of_a_series_waits_for_every_pair(tmp_path):
+def test_a_verdict_and_the_score_of_a_series_wait_for_every_pair(tmp_path):
     text = f"{SWORDS}teams: {{size: 2, fight: in pairs}}\n"
     text += "tournament: {cup: {format: knockout, best_of: 3}}\n"
     field = {name: {"team": name[0] + "s", "player": name} for name in ("Al", "Ann", "Bo", "Bea")}
@@ -98,8 +98,9 @@ def test_the_score_of_a_series_waits_for_every_pair(tmp_path):
     seen = [
         (
             screen[first]["series"]["after"] != screen[first]["series"]["before"],
+            bool(screen[first]["verdict"]),
             screen[second]["over"],
         )
         for screen in screens(night, Viewer.AUDIENCE)
     ]
-    assert {*seen} == {(False, False), (True, True)}
+    assert {*seen} == {(False, False, False), (True, True, True)}

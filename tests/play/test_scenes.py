@@ -74,7 +74,7 @@ def test_a_turn_s_dice_take_the_place_of_the_last_turn_s(begin):
     assert laid(scene_after(night, "4")) == [[("Brace", False)], [("Shove", False)]]
 
 
-def test_their_only_number_is_their_score_and_rounds_with_nothing_to_read_are_left_out(begin):
+def test_their_only_stock_is_their_score_and_rounds_with_nothing_to_read_are_left_out(begin):
     scene = scene_after(begin(SHOVING), *"61111111")
     assert [(seat["points"], seat["along"]) for seat in seats(scene)] == [("2", None), ("3", None)]
     assert read(scene) == ["Round 3", f"Turn: {seats(scene)[0]['name']}"]
@@ -100,7 +100,7 @@ def test_a_verdict_does_not_list_many_scores_and_only_the_latest_heats_have_tabl
     night = begin(text, [f"Runner number {n}" for n in range(8)])
     assert "heat 2" in night.table.screen(ROOM)["latest"]
     assert "said" in command(night.table, "auto all")
-    assert scene_after(night)["verdict"] == f"{night.table.game.champion} wins."
+    assert scene_after(night)["headline"] == f"{night.table.game.champion} wins."
     assert "heat 2" not in night.table.screen(ROOM)["latest"]
     assert "heat 2" in night.table.screen(GM)["stage"]
 

@@ -96,6 +96,26 @@ def test_a_challenge_is_watched_on_a_phone_and_hurried_with_no_motion(show):
     assert not room.evaluate("moved")
 
 
+def test_a_verdict_covers_nobody_when_two_races_with_long_names_share_the_room(show):
+    roster = "\n".join(
+        f"Dame {name} Fitzwilliam of the Western Marches,Maya" for name in "ABCDEFGH"
+    )
+    pages = show("chariot-race", roster, motion="reduce")
+    gm, room = pages["gm"], pages["room"]
+    gm.get_by_label("Or type a command").fill("auto round")
+    gm.get_by_role("button", name="Send").click()
+    expect(room.locator(".verdict").first).to_be_visible(timeout=30_000)
+    assert (
+        room.evaluate("""() => {
+      const verdict = document.querySelector("#scenes .verdict");
+      const edges = (each) => each.getBoundingClientRect();
+      const fighters = [...verdict.parentElement.querySelectorAll(".fighter")];
+      return fighters.filter((each) => edges(each).bottom <= edges(verdict).top).length;
+    }""")
+        == 4
+    )
+
+
 def test_a_browser_that_cannot_parse_the_scripts_says_that_it_is_too_old(browser, tmp_path):
     with served(tmp_path / "night.save", "joust", "A", "B") as table, browser.new_context() as own:
         (page := own.new_page()).goto(table.links()["room"])

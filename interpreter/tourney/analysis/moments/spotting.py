@@ -73,16 +73,12 @@ class _Spotter:
 
     def _stands_out(self, moment: Moment) -> bool:
         """Takes note of it, for judging those that follow."""
-        round = self._tide.round
-        is_crowded = {
-            "rare": self._has_had_one,
-            "decisive": self._decided_in == round,
-            "marked": False,
-        }
-        self._has_had_one = True
+        is_crowded = moment.kind == "rare" and self._has_had_one
         if moment.kind == "decisive":
-            self._decided_in = round
-        return not (self._lore.is_brief and is_crowded[moment.kind])
+            is_crowded = self._decided_in == self._tide.round
+            self._decided_in = self._tide.round
+        self._has_had_one = True
+        return not (is_crowded and self._lore.is_brief)
 
     def _in_deed(
         self, deed: Mapping[int, Event], turning_gain: Event | None

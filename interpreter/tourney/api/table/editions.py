@@ -132,7 +132,8 @@ def player_screen(telling: Telling[Edition], player: Who, hints: bool) -> Data:
 
 def _card(telling: Telling[Edition], id: str, player: Who, hints: bool) -> Data:
     progress = telling.progress[id]
-    public = telling.latest.bouts[id].card(progress.told)
+    if progress.done and (told := telling.tables.screen(player, hints).get(id)) and told["over"]:
+        return dict(told)
     now = telling.latest.card(id, player, hints)
     if progress.is_whole:
         return _with_its_pairs(telling, _with_told_changes(telling, now, player, hints))
@@ -144,7 +145,7 @@ def _card(telling: Telling[Edition], id: str, player: Who, hints: bool) -> Data:
         _as_far_as(now["beats"], whole, progress.told), _alike(now["beats"], then.get("beats", ()))
     )
     own = {"beats": now["beats"][:heard], "hands": then.get("hands", []), "questions": still_asked}
-    return then | public | own
+    return then | telling.latest.bouts[id].card(progress.told) | own
 
 
 def _with_told_changes(telling: Telling[Edition], card: Data, player: Who, hints: bool) -> Data:
@@ -157,15 +158,21 @@ def _with_told_changes(telling: Telling[Edition], card: Data, player: Who, hints
 
 
 def _with_its_pairs(telling: Telling[Edition], card: Data) -> Data:
-    """Where teams fight in pairs, the score of their series waits until every pair is told."""
-    if not (series := card["series"]):
+    """Where teams fight in pairs, verdicts and the series' score wait until every pair is told."""
+    if not (card["series"] or card["verdict"]):
         return card
     own = telling.progress[card["id"]].script.scene, card["number"]
     bouts = telling.latest.bouts.items()
     pairs = (id for id, bout in bouts if (bout.script.scene, bout.number) == own)
     if all(telling.progress[id].is_whole for id in pairs):
         return card
-    return card | {"series": series | {"after": series["before"]}}
+    series = card["series"] and card["series"] | {"after": card["series"]["before"]}
+    sides = [side | {"seats": list(map(_uncrowned, side["seats"]))} for side in card["sides"]]
+    return card | {"series": series, "verdict": "", "sides": sides}
+
+
+def _uncrowned(seat: Data) -> Data:
+    return seat | {"state": ""} if seat["state"] == "won" else seat
 
 
 def _as_far_as(own: Sequence[Data], public: Sequence[Data], told: int) -> int:

@@ -114,7 +114,7 @@ def figures(counters: Mapping[str, Value | Size], rules: Ruleset, shared: bool) 
     return [
         safe(_noted(name, value))
         for name, value in counters.items()
-        if value or (value is not False and not _is_nothing(counts[name].start))
+        if value or (value is not False and not is_nothing(counts[name].start))
         if counts[name].type.kind is not Kind.CONTESTANT or value != "nobody"
         if name != POINTS and (counts[name].shared == "bout") == shared
     ]
@@ -127,5 +127,5 @@ def _noted(name: str, value: Value | Size) -> str:
     return f"{titled(name)}{'' if isinstance(value, Number | Size) else ':'} {figure(value)}"
 
 
-def _is_nothing(start: Expr) -> bool:
+def is_nothing(start: Expr) -> bool:
     return isinstance(start, Const) and not start.value

@@ -45,6 +45,7 @@ def public(view: View, emblems: Mapping[str, str]) -> Data:
         drawn, *rest = stage.blocks
         assert isinstance(drawn, Bracket)
         stage = stage._replace(blocks=[_to_the_end(drawn, left_at_end(now.stage, now.last)), *rest])
+    in_full, latest = fragment([stage], emblems), _latest_rounds(_latest_heats(stage, view))
     champion = view.champion or ""
     whole = festivals.title(record.festival, "") if record else title(view.rules, "")
     return {
@@ -54,8 +55,8 @@ def public(view: View, emblems: Mapping[str, str]) -> Data:
             "finished": view.finished,
             "champion": {"name": safe(champion), "emblem": emblems.get(champion, "")},
         },
-        "stage": fragment([stage], emblems),
-        "latest": fragment([_latest_rounds(_latest_heats(stage, view))], emblems),
+        "stage": in_full,
+        "latest": in_full if latest == stage else fragment([latest], emblems),
         "festival": fragment(festivals.table(record), emblems).strip() if record else "",
         "results": [
             (view.numbers[bout.fixture], safe(result_in_series(bout, view.record.referee)))

@@ -130,7 +130,7 @@ class StagedBout:
             "beats": list(self._log(card["beats"][: self._story_ends])),
             "entrance": not news and not card["over"],
             "moment": self._moment(news[-1]) if news and not card["over"] else None,
-            "verdict": card["verdict"] and self._short_verdict(),
+            "headline": card["verdict"] and self._short_verdict(),
         }
 
     def _fighters(self, seats: Sequence[SeatView], lines: int) -> dict[str, Data]:
@@ -214,12 +214,17 @@ def _credited(moment: Data, who: str) -> Data:
 
 
 def _lead_of(rules: Ruleset) -> str:
-    """The counter to draw large: what the bout is judged on, or points, or their only number."""
+    """The counter to draw large: what the bout is judged on, or else points.
+
+    With neither, it is their only stock of something, such as lives or dice, if they have one.
+    """
     if judged_on := _judged_on(rules):
         return judged_on
-    own = (c for c in rules.counters.values() if not (c.shared or c.secret))
-    numbers = [counter.name for counter in own if counter.type.kind is Kind.NUMBER]
-    return numbers[0] if len(numbers) == 1 and not rules.challenge else POINTS
+    if rules.challenge or POINTS in rules.counters:
+        return POINTS
+    own = (c for c in rules.counters.values() if not (c.shared or c.secret or c.carry))
+    stocks = [c.name for c in own if c.type.kind is Kind.NUMBER and not bouts.is_nothing(c.start)]
+    return stocks[0] if len(stocks) == 1 else POINTS
 
 
 def _judged_on(rules: Ruleset) -> str:

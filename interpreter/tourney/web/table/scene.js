@@ -128,5 +128,5 @@ export function drawScene(element, card, odds) {
   drawChances(chances, odds?.shares);
   drawLog(log, card.beats);
   rebuild(moments, card.moment, () => (card.moment ? [momentFor(card.moment)] : []));
-  write(outcome, card.verdict || card.waiting, card.verdict ? "outcome verdict" : "outcome");
+  write(outcome, card.headline || card.waiting, card.verdict ? "outcome verdict" : "outcome");
 }
