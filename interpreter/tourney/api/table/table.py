@@ -39,7 +39,11 @@ Digests = dict[str, tuple[object, str]]
 """By name, a part of a screen and its digest."""
 STYLES = html.styles("page")
 _STALE = "That was entered already, or the game has moved on. Nothing more was entered."
-_NOT_YET = "That was entered already, or must wait for the room. Nothing more was entered."
+_NOT_YET = (
+    "That was entered already, the game has moved on, or it must wait for the room. "
+    "Nothing more was entered."
+)
+"""It does not say which, since that could give away a result."""
 _NOT_FROM_HERE = "That cannot be done from this screen."
 _LESSONS: dict[str, Data] = {"preview": {"lines": []}, "why": {}}
 """Each with its reply when there is nothing to tell."""
