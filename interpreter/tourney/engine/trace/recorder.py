@@ -29,7 +29,7 @@ from tourney.engine.trace.conditions import Conditions
 from tourney.engine.trace.reader import Reader, Spot
 from tourney.engine.trace.step_events import step_events
 from tourney.engine.trace.step_run import Seen, StepRun
-from tourney.engine.trace.usage import Usage
+from tourney.engine.trace.usage import usage_of
 from tourney.engine.trace.workbook import Made, Workbook
 from tourney.model.events import (
     DiceRolled,
@@ -59,7 +59,7 @@ class Recorder:
         self._beat = 0
         """It goes up by a `_BEAT` at each step, turn and reveal."""
         rules = machine.rules
-        self._usage = Usage(rules)
+        self._usage = usage_of(rules)
         self._conditions = Conditions(machine, self._usage, self._workbook)
         secrets = [step for step in rules.every_step() if step.secret_until]
         self._hiding = {part: step.name for step in reversed(secrets) for part in walk([step])}

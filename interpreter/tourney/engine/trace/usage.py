@@ -1,6 +1,7 @@
 """How the rules use each value. This determines whether an account shows it."""
 
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 
 from tourney.engine.expressions.evaluator import is_constant
 from tourney.engine.trace.symbols import symbols_of
@@ -13,6 +14,8 @@ from tourney.model.values import Kind
 
 
 class Usage:
+    """It never changes, so `usage_of` makes one for each ruleset."""
+
     def __init__(self, rules: Ruleset) -> None:
         ranked = [wish.of for wish in rules.winner]
         exprs = [*ranked, *(expr for rule in rules.every_rule() for expr in rule.expressions())]
@@ -134,3 +137,6 @@ def _behind(expr: Expr, secrets: dict[str, str]) -> str:
 
 def _reads(expr: Expr, names: Container[str]) -> bool:
     return any(isinstance(part, Read) and part.name in names for part in expr.walk())
+
+
+usage_of = lru_cache(32)(Usage)

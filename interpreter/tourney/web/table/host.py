@@ -1,5 +1,6 @@
 """One game, shared among the threads that serve its screens. One entry is made at a time."""
 
+import gc
 import threading
 import time
 from collections import Counter, defaultdict
@@ -12,13 +13,12 @@ import segno
 from tourney import Refused, Viewer
 from tourney.api.basics import limits, safe
 from tourney.api.table import Action, Digests, Table, changes, practice
-from tourney.web.lanes import Lane, Reply
+from tourney.web.lanes import Lane, LazyLane, Reply
 from tourney.web.serving import LOOPBACK
 from tourney.web.table.keys import Keys, Who, label
 from tourney.web.table.network import Reach
 from tourney.web.table.odds_worker import OddsWorker
 from tourney.web.table.practice_worker import PracticeWorker
-from tourney.web.table.teaching_worker import TeachingWorker
 
 WAITING = 80
 """How many requests may wait for a change. Any more are answered at once, and soon ask again."""
@@ -39,8 +39,12 @@ class Host:
         self._waiting, self._seen = Counter[Who](), dict[Who, float]()
         self._viewers: list[Who] = []
         self._odds = OddsWorker(table, self._changed)
-        self._practice, self._teaching = PracticeWorker(), TeachingWorker()
+        self._practice = PracticeWorker()
+        # Phones ask for previews after every tap, so those must not queue behind a slow hint.
+        self._teaching = LazyLane("tourney.api.table.teaching", limits.WORK_SECONDS)
         self._digests = defaultdict[tuple[Who, bool], Digests](dict)
+        # The command collects garbage seldom, and one such pause would hold up a tap for 30 ms.
+        gc.set_threshold(2000, 2, 1000)
         self._note_change()
 
     @property
