@@ -18,6 +18,7 @@ from random import Random
 import tourney
 from tourney import Viewer
 from tourney.api.table import Action, Table
+from tourney.web import serving
 from tourney.web.table import network
 from tourney.web.table.host import Host
 from tourney.web.table.keys import Keys
@@ -61,6 +62,7 @@ def main(name="joust", count="150"):
     # As the command does.
     gc.set_threshold(100_000)
     gc.freeze()
+    getattr(serving, "collect_garbage_in_small_steps", lambda: None)()
     with tempfile.TemporaryDirectory() as folder:
         made = taps(name, str(Path(folder, "night.save")))
         print(json.dumps([seconds for _, seconds in zip(range(int(count)), made, strict=False)]))

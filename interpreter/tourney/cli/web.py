@@ -36,6 +36,7 @@ def open_workbench(
         raise click.UsageError(
             f"--port is the workbench's here, and its games need {TABLE_PORT}: leave it out"
         )
+    serving.collect_garbage_in_small_steps()
     stop = serving.Stop()
     with workbench(folder, PORT if port is None else port, reach) as address:
         click.echo(safe(f"The workbench for {folder} is at {address}{part}"))
@@ -50,6 +51,7 @@ def open_workbench(
 
 def open_table(opened: Callable[[], Game], port: int | None, reach: Reach, browser: bool) -> None:
     with table(opened, port, reach, lambda: stop.set()) as host:
+        serving.collect_garbage_in_small_steps()
         stop, link = serving.Stop(), host.link(Viewer.GM)
         port = urlsplit(link).port or 0
         click.echo(f"The GM's screen is at {link}")

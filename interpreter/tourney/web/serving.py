@@ -1,6 +1,7 @@
 """What both servers do: listen, refuse another Host or Origin, and stop when asked."""
 
 import errno
+import gc
 import logging
 import secrets
 import signal
@@ -165,6 +166,11 @@ def in_the_background(app: flask.Flask, listener: socket.socket, **limits: Any) 
         with suppress(OSError):
             server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
         loop.join()
+
+
+def collect_garbage_in_small_steps() -> None:
+    """For a process that serves. Other commands collect seldom, but each time takes 30 ms."""
+    gc.set_threshold(2000, 2, 1000)
 
 
 class Stop(threading.Event):

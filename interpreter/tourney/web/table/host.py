@@ -1,6 +1,5 @@
 """One game, shared among the threads that serve its screens. One entry is made at a time."""
 
-import gc
 import threading
 import time
 from collections import Counter, defaultdict
@@ -43,8 +42,6 @@ class Host:
         # Phones ask for previews after every tap, so those must not queue behind a slow hint.
         self._teaching = LazyLane("tourney.api.table.teaching", limits.WORK_SECONDS)
         self._digests = defaultdict[tuple[Who, bool], Digests](dict)
-        # The command collects garbage seldom, and one such pause would hold up a tap for 30 ms.
-        gc.set_threshold(2000, 2, 1000)
         self._note_change()
 
     @property
