@@ -91,13 +91,13 @@ def test_the_seed_deals_around_cards_that_are_typed_in_the_same_step(tmp_path):
     assert not set(held(game, "Bob")) & set(bobs)
 
 
-def test_a_card_that_another_has_typed_unseen_counts_and_theirs_is_dealt_afresh(tmp_path):
+def test_a_card_that_another_has_typed_unseen_is_not_refused(tmp_path):
     game = begun(tmp_path, TRICKS, "Ann", "Bob")
     entered(game, "AS KS QS")
     assert len(game.prompt("Bob").data()["among"]) == 52
     entered(game, "AS 2C 3C", by="Bob")
-    assert "ace_of_spades" in set(held(game, "Bob")) - set(held(game, "Ann"))
-    assert "Ann's ace of spades is drawn as a real card" in game.report("Ann").text()
+    assert "ace_of_spades" in set(held(game, "Bob")) & set(held(game, "Ann"))
+    assert "The ace of spades is entered once more" in game.report(Viewer.GM).text()
     assert seat_notes(game, Viewer.AUDIENCE) == ([[], []], ["Pack 45", "Kitty 1"])
     assert seat_notes(game, "Ann")[0] == [["Hand 3"]] * 2
 

@@ -32,6 +32,7 @@ bout:
   last: {roll: d6}
 winner: highest sum(hand.value) + last
 """
+OPEN_CARD = HOUSE.replace("card: {draw: pack, add: {hand: card}}", "card: {draw: pack}")
 CARDS = """tourney: 1
 menus:
   cards:
@@ -163,7 +164,9 @@ def test_the_pack_is_conserved_and_nothing_that_was_told_changes(tmp_path, name,
         before = {viewer: told(game, viewer) for viewer in (Viewer.AUDIENCE, "Ann", Viewer.GM)}
         view = game.view()
         game.enter(line := a_line(game, random))
-        assert every_card(game) == whole
+        typed_twice = Counter(swap.old for swap in game._position.paused.swaps if swap.is_a_slip)
+        assert every_card(game).total() == whole.total()
+        assert every_card(game) <= whole + typed_twice
         assert all(events <= told(game, viewer) for viewer, events in before.items())
         if len(game._position.paused.swaps) > swaps:
             swaps, after = len(game._position.paused.swaps), game.view()
@@ -199,11 +202,11 @@ def test_a_game_in_which_a_card_is_dealt_afresh_looks_like_one_in_which_none_is(
 
 
 def test_the_holder_gets_a_card_of_the_same_worth_and_only_they_and_the_gm_are_told(tmp_path):
-    game = begun(tmp_path, HOUSE, "Ann", "Bob")
-    entered(game, "2C 3C", "AS KH")
+    game = begun(tmp_path, OPEN_CARD, "Ann", "Bob")
+    entered(game, "2C 3C", "")
     card, other = hands(game)["Bob"]["hand"]
     entered(game, card, "4C")
-    (new,) = set(hands(game, "Bob")["Bob"]["hand"]) - {other, "four_of_clubs"}
+    (new,) = set(hands(game, "Bob")["Bob"]["hand"]) - {other}
     assert new != card
     assert new.split("_")[0] == card.split("_")[0]
     viewers = "Bob", Viewer.GM, "Ann", Viewer.TABLE, Viewer.AUDIENCE
@@ -211,6 +214,37 @@ def test_the_holder_gets_a_card_of_the_same_worth_and_only_they_and_the_gm_are_t
     assert "start of the bout" not in entered(game, "odds", by="Bob") + entered(game, "odds")
     entered(game, "", "")
     assert swapped(game, Viewer.AUDIENCE)
+
+
+def offered(game):
+    return Counter(game._view(Viewer.GM).prompt.drawable)
+
+
+@pytest.mark.parametrize("lines", [("2C 3C", "2C 5C", "6C", "7C"), ("2C 3C", "5C 7C", "6C", "2C")])
+def test_a_real_card_that_is_typed_twice_leaves_both_hands_as_they_were_typed(tmp_path, lines):
+    game = begun(tmp_path, HOUSE, "Ann", "Bob")
+    entered(game, "ask gm", "KH", *lines)
+    held = {name: sorted(own["hand"]) for name, own in hands(game).items() if "hand" in own}
+    assert held["Ann"] == ["six_of_clubs", "three_of_clubs", "two_of_clubs"]
+    assert held["Bob"] == ["five_of_clubs", "seven_of_clubs", "two_of_clubs"]
+    viewers = Viewer.GM, "Ann", "Bob", Viewer.AUDIENCE
+    assert ["a slip" in game.report(each).text() for each in viewers] == [True, False, False, False]
+    assert Game(game._journal).view() == game.view()
+
+
+def test_a_card_that_is_typed_twice_shows_in_no_offer_and_no_count(tmp_path):
+    text = HOUSE.replace("  worth: {set: {declared: sum(hand.value)}}\n", "")
+    games = [begun(tmp_path, text, "Ann", "Bob") for _ in range(3)]
+    for game, (anns, bobs) in zip(games, [("2C", "2C"), ("2C", "4C"), ("4C", "2C")], strict=True):
+        entered(game, "ask gm", "KH", f"{anns} 3C", f"{bobs} 5C")
+    slip, same_for_ann, same_for_bob = games
+    assert offered(slip) == offered(same_for_ann)
+    assert slip.view("Ann") == same_for_ann.view("Ann")
+    for game in games:
+        game.enter("6C")
+    assert offered(slip) == offered(same_for_bob)
+    assert slip.view("Bob") == same_for_bob.view("Bob")
+    assert "start of the bout" not in entered(slip, "odds", by="Bob") + entered(slip, "odds")
 
 
 def test_no_hidden_card_is_typed_while_another_player_holds_what_tourney_dealt(tmp_path):
@@ -225,8 +259,7 @@ def test_no_hidden_card_is_typed_while_another_player_holds_what_tourney_dealt(t
 
 
 def test_an_open_card_may_be_typed_while_a_player_holds_what_tourney_dealt(tmp_path):
-    text = HOUSE.replace("card: {draw: pack, add: {hand: card}}", "card: {draw: pack}")
-    game = begun(tmp_path, text, "Ann", "Bob")
+    game = begun(tmp_path, OPEN_CARD, "Ann", "Bob")
     entered(game, "2C 3C", "")
     entered(game, card := hands(game)["Bob"]["hand"][0], "")
     assert card not in hands(game, "Bob")["Bob"]["hand"]
@@ -234,10 +267,12 @@ def test_an_open_card_may_be_typed_while_a_player_holds_what_tourney_dealt(tmp_p
 
 def test_what_was_worked_out_from_a_card_stands(tmp_path):
     text = STUD.replace("  under:", "  worth: {set: {doubled: 2 * down}}\n  under:")
-    game = begun(tmp_path, text.replace("down + under + river", "doubled"), "Ann", "Bob")
-    entered(game, "1", "12", "12", "", "", "", "", "")
-    assert "Bob's 12 is drawn as a real card" in game.report().text()
-    assert game.winner == "Bob"
+    game = begun(tmp_path, text.replace("down + under + river", "doubled"), "Ann", NPC)
+    entered(game, "1")
+    card = hands(game)["Bob"]["down"]
+    entered(game, str(card), "", "")
+    assert f"Bob's {card} is drawn as a real card" in game.report().text()
+    assert f"Bob wins; doubled {2 * card} to 2" in game.report().text()
 
 
 @pytest.mark.parametrize(
@@ -276,10 +311,11 @@ def test_a_card_in_plain_view_is_refused_even_after_a_ruling_on_the_pack(tmp_pat
 
 
 def test_under_a_secret_ruling_the_holder_is_shown_their_true_new_card(tmp_path):
-    game = begun(tmp_path, HOUSE, "Ann", "Bob")
-    entered(game, "2C 3C", "AS KS", "secretly set ann pack 7h 8h 9h", "AS", "")
+    game = begun(tmp_path, OPEN_CARD, "Ann", "Bob")
+    entered(game, "2C 3C", "", "secretly set ann pack 7h 8h 9h")
+    entered(game, card := hands(game)["Bob"]["hand"][0], "")
     assert hands(game, "Bob")["Bob"] == hands(game)["Bob"]
-    assert "ace_of_spades" not in hands(game)["Bob"]["hand"]
+    assert card not in hands(game)["Bob"]["hand"]
 
 
 def test_the_gm_types_a_hole_card_and_a_roll(tmp_path):

@@ -246,6 +246,7 @@ class Answers:
         if not is_repeated:
             self.dealt[spot, seat] = self._drawn(batch, deal, step, draw, spot)
         drawn, swaps, by_seed = self.dealt[spot, seat]
+        self.dealer.note_draw(seat, typed=not by_seed)
         if by_seed and self.seating.seated[seat].player and not dealing.is_the_gms(step):
             self.dealer.note_unseen(step, draw, spot, seat)
         # A swap that only a secret ruling called for is no part of the players' version.

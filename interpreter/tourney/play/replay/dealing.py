@@ -13,6 +13,9 @@ makes sense. Nothing earlier in the bout is fought again, so nothing that was sh
 
 If Bob is a player and Ann draws in secret, the swap would tell him her card. So once the seed has
 dealt him hidden cards, she cannot type any hidden ones from that pack, whichever they are.
+
+If Bob's ace is a real card too, one of them has mistyped it. Both keep what they typed, another
+card leaves the pack unseen, and only the GM is told.
 """
 
 from collections import Counter
@@ -91,6 +94,9 @@ class Dealer:
         if pack := self._hidden_from(step, draw):
             self._unseen.append((pack, spot, seat))
 
+    def note_draw(self, seat: int, typed: bool) -> None:
+        self.cards.typed[len(self._trail) - 1, seat] = typed
+
     def at_risk(self, step: Step, draw: Draw, spot: Spot) -> list[int]:
         """The seats that would learn a real card of this draw, if theirs were swapped for it."""
         pack = self._hidden_from(step, draw)
@@ -126,13 +132,18 @@ class Dealer:
             new = self._replacement(batch, deal, draw, old, free, len(found))
             swap = CardSwap(moment, step.name, pack, drawer, old, new, hidden_by=pack.name)
             beside = next((place for place in just_drawn if just_drawn[place][old]), None)
-            if unseen := cards.out_unseen(old, pack, drawer):
+            unseen = cards.out_unseen(old, pack, drawer)
+            if unseen and unseen[0].is_in_a_real_hand:
+                swap = replace(swap, is_a_slip=True)
+            elif unseen:
                 hidden = {p: s for p, s in unseen[0].places.items() if drawer not in s.seats}
                 swap = replace(swap, places=tuple(hidden))
                 for place, sight in hidden.items():
                     if sight.hidden_by:
                         owner = place if sight.seats else None
                         swap = replace(swap, holder=owner, hidden_by=sight.hidden_by)
+            elif beside and step.secret_until and self.cards.typed[moment, beside.seats[0]]:
+                swap = replace(swap, is_a_slip=True)
             elif beside and step.secret_until:
                 just_drawn[beside][old] -= 1
                 swap = replace(swap, places=(beside,), holder=beside, hidden_by=step.name)
@@ -230,7 +241,10 @@ def tell_swap(recorder: Recorder, bout: Batch, seated: Sequence[Entrant], swap: 
     old, new, pack = (word.replace("_", " ") for word in (swap.old, swap.new, swap.pack.name))
     who = owner(swap.holder.seats, seated) if swap.holder else None
     whose = f"{who}'s" if who else "The unseen"
-    tell(who, swap.hidden_by, f"{whose} {old} is drawn as a real card, and so becomes the {new}")
+    text = f"{whose} {old} is drawn as a real card, and so becomes the {new}"
+    if swap.is_a_slip:
+        text = f"The {old} is entered once more than the {pack} has it. Undo the one that is a slip"
+    tell(who, swap.hidden_by, text)
     counter = recorder.machine.rules.counters.get(swap.pack.name)
     if counter and counter.secret and counter.shared != "bout":
         # The draw is from a hand, whose owner knows what was in it.

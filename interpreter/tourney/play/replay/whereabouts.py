@@ -71,10 +71,16 @@ class Card:
     seen_by: Seats = _NOBODY
     last_moved: Onlookers = _UNSEEN
     """Who saw where it went last."""
+    is_real: bool = False
+    """Whether it was last drawn from a real pack, and not by the seed."""
 
     @property
     def latest(self) -> CardPlace | None:
         return next(reversed(self.places), None)
+
+    @property
+    def is_in_a_real_hand(self) -> bool:
+        return self.is_real and bool(self.places)
 
 
 @dataclass(frozen=True)
@@ -94,6 +100,8 @@ class CardSwap:
     hidden_by: str = ""
     in_same_draw: bool = False
     """Whether an earlier seat has only just drawn it."""
+    is_a_slip: bool = False
+    """Whether `old` was typed once too often. Its holder keeps it, and `new` is put aside."""
 
 
 class CardTracker:
@@ -101,6 +109,8 @@ class CardTracker:
 
     def __init__(self) -> None:
         self._cards: Whereabouts | None = None
+        self.typed: dict[tuple[int, int], bool] = {}
+        """Whether a draw was of real cards, by its index in the trail and its seat."""
 
     def after(
         self, machine: Machine, program: Program, trail: Trail, swaps: Sequence[CardSwap]
@@ -108,7 +118,7 @@ class CardTracker:
         """Where the cards are at the end of `trail`, until this is next called."""
         cards = self._cards
         if not cards or cards.program is not program or cards.moment >= len(trail):
-            cards = Whereabouts(machine, program, trail[0][1])
+            cards = Whereabouts(machine, program, trail[0][1], self.typed)
         cards.go_along(trail, swaps)
         self._cards, now = cards, cards.copy()
         for swap in (swap for swap in swaps if swap.moment >= cards.moment):
@@ -117,8 +127,10 @@ class CardTracker:
 
 
 class Whereabouts:
-    def __init__(self, machine: Machine, program: Program, start: Batch) -> None:
-        rules, self.program = machine.rules, program
+    def __init__(
+        self, machine: Machine, program: Program, start: Batch, typed: dict[tuple[int, int], bool]
+    ) -> None:
+        rules, self.program, self._typed = machine.rules, program, typed
         self.moment = 0
         """How far along the trail it has come."""
         self._machine, self._counters, self._packs = machine, rules.counters, rules.packs
@@ -140,6 +152,8 @@ class Whereabouts:
         """The homes of which a player cannot know what cards there are."""
         self._unrevealed = defaultdict[str, list[Card]](list)
         """By secret step, the cards that it will show."""
+        self._slips: tuple[CardSwap, ...] = ()
+        """Each has put a copy too many into a pack that has not been filled afresh since."""
 
         self._begin(Reader(machine, start))
 
@@ -155,7 +169,7 @@ class Whereabouts:
         """One in which cards can be swapped. It is not for going further along."""
         twin, twins = copy(self), dict[Card, Card]()
         for card in chain(*self._cards.values(), *self._held.values()):
-            twins[card] = Card(card.entry, card.home, card.places, card.seen_by, card.last_moved)
+            twins[card] = copy(card)
         twin._cards, twin._held = defaultdict(list), defaultdict(list)
         twin._cards.update((e, [twins[c] for c in cards]) for e, cards in self._cards.items())
         twin._held.update((p, [twins[c] for c in cards]) for p, cards in self._held.items())
@@ -171,7 +185,8 @@ class Whereabouts:
         if self._homes[pack] & self._uncounted or pack in self._uncounted:
             return None
         unseen = (card for entry in self._cards for card in self.out_unseen(entry, pack, seat))
-        return self.held(pack) + Counter(card.entry for card in unseen)
+        too_many = Counter(slip.old for slip in self._slips if slip.pack == pack)
+        return self.held(pack) + Counter(card.entry for card in unseen) - too_many
 
     def out(self, entry: str, pack: CardPlace) -> list[Card]:
         """The copies of an entry that belong with a pack's cards, and are not in it."""
@@ -182,7 +197,7 @@ class Whereabouts:
         """Those of them that could be in it, for all that a seat has seen.
 
         They come in the order in which a swap does the least harm: first those that were thrown
-        away, and then those that the fewest have seen.
+        away, then those that the fewest have seen, and last the real ones that somebody holds.
         """
 
         def could_be_in(card: Card) -> bool:
@@ -191,16 +206,26 @@ class Whereabouts:
             return seat not in card.seen_by or (pack in self._topped_up and not in_view)
 
         found = filter(could_be_in, self.out(entry, pack))
-        return sorted(found, key=lambda card: (bool(card.places), len(card.seen_by)))
+        return sorted(found, key=lambda c: (c.is_in_a_real_hand, bool(c.places), len(c.seen_by)))
 
     def swap(self, swap: CardSwap) -> None:
         wanted = self.out_unseen(swap.old, swap.pack, swap.drawer)
         spare = [card for card in self._held[swap.pack] if card.entry == swap.new]
-        if wanted and spare and not swap.in_same_draw:
+        if spare and swap.is_a_slip:
+            self._copy_in_place_of(spare[0], swap)
+        elif wanted and spare and not swap.in_same_draw:
             for card, entry in (wanted[0], swap.new), (spare[0], swap.old):
                 self._cards[card.entry].remove(card)
                 self._cards[entry].append(card)
                 card.entry = entry
+
+    def _copy_in_place_of(self, spare: Card, slip: CardSwap) -> None:
+        """The spare card is thrown away unseen, so that it can still be drawn."""
+        extra = self._new_card(slip.old, spare.home)
+        extra.places, spare.places = spare.places, {}
+        self._held[slip.pack].remove(spare)
+        self._held[slip.pack].append(extra)
+        self._slips += (slip,)
 
     def _begin(self, read: Reader) -> None:
         for name in (name for name in self.places.lists if name in self._counters):
@@ -255,6 +280,7 @@ class Whereabouts:
                 cards[:] = [card for card in cards if card.places or card.home != place]
                 for card in (card for card in cards if card.home == place):
                     card.home = _NO_HOME
+        self._slips = tuple(slip for slip in self._slips if slip.pack != place)
         self._topped_up.discard(place)
         self._uncounted.discard(place)
 
@@ -272,6 +298,8 @@ class Whereabouts:
                 self._uncounted.add(place)
         else:
             return
+        if isinstance(by, DrawEntries):
+            card.is_real = any(self._typed.get((self.moment, seat)) for seat in place.seats)
         self._put(card, place, self._sight(place, by), moved=not isinstance(by, Set | SetAnother))
 
     def _lose(
