@@ -1,4 +1,4 @@
-# What the builder offers for a new step. workbench/builder/pattern_files.py describes the format.
+# What the builder offers for a new step. workbench/builder/patterns/pattern_files.py describes the format.
 - group: Rolls and scores
   in: step
   needs: bout

@@ -10,9 +10,10 @@ import tourney
 from support.commands import call, data, printed
 from tourney.loader.shipped import add_ons
 from tourney.loader.source.files import readings
-from tourney.workbench import links, odds
 from tourney.workbench.drafts import Draft
-from tourney.workbench.sheets import Sheet
+from tourney.workbench.entrants.sheets import Sheet
+from tourney.workbench.results import odds
+from tourney.workbench.sharing import links
 
 FILES = {
     "long.yaml": "extends: joust\noptions: {tilts: 3}",

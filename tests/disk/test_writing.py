@@ -35,7 +35,7 @@ ALLOWED = {
     "play/save/save_file.py": ["FileIO(beside, 'a')", "FileIO(path, 'r+')"],
     # These are in memory.
     "web/site/building.py": ["zipfile.ZipFile(packed, 'w')"],
-    "workbench/bundles.py": ["zipfile.ZipFile(packed, 'w', zipfile.ZIP_DEFLATED)"],
+    "workbench/sharing/bundles.py": ["zipfile.ZipFile(packed, 'w', zipfile.ZIP_DEFLATED)"],
 }
 
 

@@ -11,7 +11,7 @@ from tourney.loader.source.files import Source, read_source, source_of
 from tourney.loader.source.origins import origin
 from tourney.loader.step_paths import lines_at, long_form, step_paths
 from tourney.syntax.yaml.schema import as_plain
-from tourney.workbench.completion import offers
+from tourney.workbench.editor.completion import offers
 
 
 def text(body: str, base: str = "joust") -> str:

@@ -8,9 +8,9 @@ from support.card_game import CARD_GAME
 from tourney.analysis.check import testing
 from tourney.analysis.check.rule_file import check
 from tourney.loader.source.files import source_of
-from tourney.workbench import form, tables
-from tourney.workbench.completion import offers
+from tourney.workbench.builder.showing import form, tables
 from tourney.workbench.drafts import Draft
+from tourney.workbench.editor.completion import offers
 
 
 @pytest.fixture

@@ -9,8 +9,9 @@ import pytest
 
 import tourney
 from support.commands import call, data, printed, schema
-from tourney.workbench import importing, odds
-from tourney.workbench.sheets import Sheet
+from tourney.workbench.entrants import importing
+from tourney.workbench.entrants.sheets import Sheet
+from tourney.workbench.results import odds
 
 FIFTH, LETHAL = tourney.load("joust-5e"), tourney.load("joust-5e", {"fall_at_zero_hp": True})
 BLOCK = "{}\nMedium humanoid\nArmor Class {}\nHit Points {}\nSTR 12 DEX 10 WIS 14\nChallenge 1\n"

@@ -1,6 +1,6 @@
 """The builder's edits as the page sends them, with a path written as `options/tilts`."""
 
-from tourney.workbench.builder.edits import edit_of, edited
+from tourney.workbench.builder.editing.edits import edit_of, edited
 from tourney.workbench.drafts import Draft
 
 

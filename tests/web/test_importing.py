@@ -10,9 +10,9 @@ import pytest
 from openpyxl import Workbook
 
 import tourney
-from tourney.workbench import importing
-from tourney.workbench.incoming import RuleFile
-from tourney.workbench.sheets import Sheet
+from tourney.workbench.entrants import importing
+from tourney.workbench.entrants.incoming import RuleFile
+from tourney.workbench.entrants.sheets import Sheet
 
 JOUST, FIFTH = tourney.load("joust"), tourney.load("joust-5e")
 EMPTY = Sheet("roster.csv", [])

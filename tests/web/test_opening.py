@@ -9,8 +9,8 @@ from tourney.loader.shipped import shipped
 from tourney.syntax.yaml.editing import value_at
 from tourney.web.workbench import jobs
 from tourney.web.workbench.request import Request
-from tourney.workbench import opening
 from tourney.workbench.drafts import Draft
+from tourney.workbench.start import opening
 
 
 @pytest.fixture(autouse=True)

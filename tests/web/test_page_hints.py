@@ -4,8 +4,8 @@ import pytest
 
 import tourney
 from tourney.problems import Place, Problem
+from tourney.workbench.entrants.sheets import Sheet
 from tourney.workbench.messages import problems_data
-from tourney.workbench.sheets import Sheet
 
 
 def on_page(problem):

@@ -17,7 +17,7 @@ from support.random_walk import DIALS, Walk, key_of
 from support.site import NEEDS_THE_SITE, file_server, stored, visitor
 from support.workbench_page import dial, enter, save, settled, text, view
 from tourney.syntax.yaml.editing import value_at
-from tourney.workbench.builder.cards import Cards
+from tourney.workbench.builder.showing.cards import Cards
 from tourney.workbench.builder.whole_rules import whole
 from tourney.workbench.drafts import Draft
 

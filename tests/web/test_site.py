@@ -22,7 +22,7 @@ from support.site import (
 )
 from support.table_server import tap_an_answer
 from support.workbench_page import dial, enter, press
-from tourney.workbench.gallery import gallery
+from tourney.workbench.start.gallery import gallery
 
 pytestmark = ON_THE_SITE
 

@@ -4,7 +4,7 @@ import pytest
 
 from support.builder_edits import after, set_
 from tourney.problems import TourneyError
-from tourney.workbench.builder.faults import placed
+from tourney.workbench.builder.showing.faults import placed
 from tourney.workbench.drafts import Draft
 from tourney.workbench.messages import problems_data
 

@@ -8,7 +8,7 @@ from tourney.loader.reading import read
 from tourney.loader.survey.settings import setting_at
 from tourney.output.handout.parts import Topic
 from tourney.output.handout.sections import handout
-from tourney.workbench.builder.wording import Wording
+from tourney.workbench.builder.showing.wording import Wording
 from tourney.workbench.drafts import Draft
 
 DUEL = """

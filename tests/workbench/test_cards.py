@@ -9,12 +9,13 @@ from tourney.loader.shipped import shipped
 from tourney.syntax.yaml.editing import value_in
 from tourney.web.workbench.jobs import JOBS, attempt
 from tourney.web.workbench.request import Request
-from tourney.workbench.builder import cards, keys
+from tourney.workbench.builder import keys
 from tourney.workbench.builder.keys import Control
-from tourney.workbench.builder.titles import title_of
+from tourney.workbench.builder.showing import cards
 from tourney.workbench.builder.whole_rules import whole
-from tourney.workbench.colours import colours
 from tourney.workbench.drafts import Draft
+from tourney.workbench.editor.colours import colours
+from tourney.workbench.titles import title_of
 
 TUG = """tourney: 1
 name: Tug of war

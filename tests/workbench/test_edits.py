@@ -8,7 +8,7 @@ from support.builder_edits import add, after, move, outcome, remove, rename, set
 from support.commands import ROOT
 from support.random_edits import AWKWARD
 from tourney.workbench.builder import whole_rules
-from tourney.workbench.builder.edits import edit_of
+from tourney.workbench.builder.editing.edits import edit_of
 from tourney.workbench.drafts import Draft
 
 BASE = """tourney: 1

@@ -10,10 +10,10 @@ from tourney.loader.expressions.calls import EXAMPLES
 from tourney.loader.survey.mentions import Mentions
 from tourney.loader.survey.senses import Sort
 from tourney.loader.survey.settings import setting_at
-from tourney.workbench.builder.names import in_scope
-from tourney.workbench.builder.picks import FUNCTIONS
-from tourney.workbench.completion import offers
+from tourney.workbench.builder.picking.names import in_scope
+from tourney.workbench.builder.picking.picks import FUNCTIONS
 from tourney.workbench.drafts import Draft
+from tourney.workbench.editor.completion import offers
 
 GAME = """
 options: {mark: 10}

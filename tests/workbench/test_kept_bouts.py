@@ -16,9 +16,9 @@ from tourney.analysis.check.kept_example import example_of
 from tourney.analysis.check.rule_file import check
 from tourney.analysis.check.sample_bout import sample_bout
 from tourney.analysis.check.testing import example_runs
-from tourney.workbench import odds, samples
 from tourney.workbench.drafts import Draft
-from tourney.workbench.sheets import Sheet
+from tourney.workbench.entrants.sheets import Sheet
+from tourney.workbench.results import odds, samples
 
 CONTESTS = [
     path

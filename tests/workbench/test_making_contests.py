@@ -7,14 +7,14 @@ import pytest
 from support.builder_edits import after, remove, rename, set_
 from tourney.web.workbench.builder_jobs import preview
 from tourney.web.workbench.request import Request
-from tourney.workbench import odds
-from tourney.workbench.builder.cards import Cards
-from tourney.workbench.builder.faults import placed
+from tourney.workbench.builder.editing.shown_names import respelt
 from tourney.workbench.builder.keys import rule_file
-from tourney.workbench.builder.shown_names import respelt
+from tourney.workbench.builder.showing.cards import Cards
+from tourney.workbench.builder.showing.faults import placed
 from tourney.workbench.drafts import Draft
-from tourney.workbench.opening import opened
-from tourney.workbench.sheets import Sheet
+from tourney.workbench.entrants.sheets import Sheet
+from tourney.workbench.results import odds
+from tourney.workbench.start.opening import opened
 
 GAME = """tourney: 1
 contestant: {skill: 0}

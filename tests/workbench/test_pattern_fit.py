@@ -3,8 +3,8 @@
 import pytest
 
 from support.builder_edits import after, set_
+from tourney.workbench.builder.showing.wording import Wording
 from tourney.workbench.builder.whole_rules import whole
-from tourney.workbench.builder.wording import Wording
 from tourney.workbench.drafts import Draft
 
 PARTY = "tourney: 1\nchallenge: yes\nseats: 3\ncounters: {fire: {shared: yes}}\n"

@@ -8,17 +8,17 @@ from support.commands import ROOT
 from tourney.loader.shipped import shipped
 from tourney.problems import TourneyError
 from tourney.syntax.yaml.editing import value_in
-from tourney.workbench.builder.brackets import bracketed
-from tourney.workbench.builder.edits import edit_of, edited
+from tourney.workbench.builder.editing.edits import edit_of, edited
 from tourney.workbench.builder.keys import Control
-from tourney.workbench.builder.names import in_scope
-from tourney.workbench.builder.pattern_files import patterns
-from tourney.workbench.builder.patterns import applied, offered
+from tourney.workbench.builder.patterns.brackets import bracketed
+from tourney.workbench.builder.patterns.pattern_files import patterns
+from tourney.workbench.builder.patterns.patterns import applied, offered
+from tourney.workbench.builder.picking.names import in_scope
 from tourney.workbench.builder.whole_rules import whole
 from tourney.workbench.builder.writing.steps import StepIndex
 from tourney.workbench.drafts import Draft
 from tourney.workbench.manual import _anchor
-from tourney.workbench.opening import opened
+from tourney.workbench.start.opening import opened
 
 BOUT, ROUND = ("bout",), ("bout", "round", "steps")
 SECTIONS = (

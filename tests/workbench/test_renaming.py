@@ -15,7 +15,7 @@ from tourney.loader.survey.senses import Sort
 from tourney.problems import Place, TourneyError
 from tourney.spelling import fold
 from tourney.syntax.expression.ast import Span
-from tourney.workbench.builder.renaming import renamed, uses
+from tourney.workbench.builder.editing.renaming import renamed, uses
 
 GAME = """
 options: {edge: 1}

@@ -9,8 +9,8 @@ from jsonschema import Draft7Validator
 
 import tourney
 from support.commands import ROOT, call, data, printed
-from tourney.workbench import odds as workbench
-from tourney.workbench.sheets import Sheet
+from tourney.workbench.entrants.sheets import Sheet
+from tourney.workbench.results import odds as workbench
 
 FORD = """\
 tourney: 1

@@ -21,8 +21,9 @@ from tourney.api.files import write_file
 from tourney.web.site import worker
 from tourney.web.site.file_jobs import KINDS
 from tourney.web.site.licences import licences
-from tourney.workbench import manual, odds
-from tourney.workbench.gallery import gallery
+from tourney.workbench import manual
+from tourney.workbench.results import odds
+from tourney.workbench.start.gallery import gallery
 
 _WEB = Path(__file__).parents[1]
 _UNPACKED = ("tourney", "numpy", "rpds", "python_calamine")

@@ -13,12 +13,13 @@ from tourney.api.basics import error
 from tourney.web.workbench import jobs
 from tourney.web.workbench.jobs import Reply
 from tourney.web.workbench.request import Request
-from tourney.workbench import bundles, folder, links
-from tourney.workbench.bundles import Files
+from tourney.workbench import folder
 from tourney.workbench.drafts import Draft
+from tourney.workbench.entrants.sheets import SUFFIXES
 from tourney.workbench.messages import problems_data
-from tourney.workbench.opening import needs
-from tourney.workbench.sheets import SUFFIXES
+from tourney.workbench.sharing import bundles, links
+from tourney.workbench.sharing.bundles import Files
+from tourney.workbench.start.opening import needs
 
 KINDS = (*folder.ROSTERS, *folder.SAVES, ".xlsx", ".ods")
 

@@ -11,9 +11,9 @@ Reply = dict[str, Any]
 
 def for_the_builder(draft: Draft, checked: Reply, refusals: int) -> Reply:
     """What the builder adds to a check. The first of its problems are edits that were refused."""
-    from tourney.workbench.builder.cards import parts_of
-    from tourney.workbench.builder.faults import placed
-    from tourney.workbench.builder.titles import title_of
+    from tourney.workbench.builder.showing.cards import parts_of
+    from tourney.workbench.builder.showing.faults import placed
+    from tourney.workbench.titles import title_of
 
     return {
         "parts": parts_of(draft.source),
@@ -26,7 +26,7 @@ def for_the_builder(draft: Draft, checked: Reply, refusals: int) -> Reply:
 def cards(request: Request) -> Reply:
     """The part that `how` names, with the cards at `paths` open."""
     from tourney.workbench.builder import add_ons
-    from tourney.workbench.builder.cards import ADD_ONS, Cards
+    from tourney.workbench.builder.showing.cards import ADD_ONS, Cards
 
     draft, part = request.draft, request.how
     if part == ADD_ONS:
@@ -49,7 +49,7 @@ def patterns(request: Request) -> Reply:
 
 def preview(request: Request) -> Reply:
     """What the last of the edits, a pattern, would put in."""
-    from tourney.workbench.builder import previews
+    from tourney.workbench.builder.patterns import previews
 
     return previews.preview(replace(request, edits=request.edits[:-1]).draft, request.edited)
 
@@ -62,7 +62,7 @@ def uses(request: Request) -> Reply:
 
 def place(request: Request) -> Reply:
     """The card of a problem that the check did not find, at the `row` and `column` of a `file`."""
-    from tourney.workbench.builder.faults import placed
+    from tourney.workbench.builder.showing.faults import placed
 
     at = {"file": request.file, "line": request.row, "column": request.column}
     return placed(request.draft, [at | dict.fromkeys(("code", "severity", "message", "hint"), "")])[
@@ -71,7 +71,7 @@ def place(request: Request) -> Reply:
 
 
 def colours(request: Request) -> Reply:
-    from tourney.workbench.colours import colours
+    from tourney.workbench.editor.colours import colours
 
     return {"lines": colours(request.text)}
 

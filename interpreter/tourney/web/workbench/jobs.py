@@ -12,9 +12,14 @@ from tourney.api.rules import checked_seed
 from tourney.web.workbench.builder_jobs import BUILDER_JOBS, for_the_builder
 from tourney.web.workbench.odds_jobs import ODDS_JOBS
 from tourney.web.workbench.request import Request
-from tourney.workbench import completion, folder, form, importing, odds, opening
-from tourney.workbench.incoming import RuleFile
+from tourney.workbench import folder
+from tourney.workbench.builder.showing import form
+from tourney.workbench.editor import completion
+from tourney.workbench.entrants import importing
+from tourney.workbench.entrants.incoming import RuleFile
 from tourney.workbench.messages import problems_data, whole_number
+from tourney.workbench.results import odds
+from tourney.workbench.start import opening
 
 Reply = dict[str, Any]
 Job = Callable[[Request], Reply]
@@ -45,14 +50,14 @@ def latest_rules(_: Request) -> Reply:
 
 
 def game_summary(request: Request) -> Reply:
-    from tourney.workbench.games import summary
+    from tourney.workbench.results.games import summary
 
     return summary(folder.save_file(request.file))._asdict()
 
 
 def new_game(request: Request) -> Reply:
     """When a reply names a `save`, as here and in `resume_game`, the server opens its table."""
-    from tourney.workbench.games import start
+    from tourney.workbench.results.games import start
 
     rules, seed = request.draft.rules, whole_number("the seed", request.seed, limits.SEED)
     entrants, save = request.sheet.entrants(rules), folder.save_file(request.file)
@@ -61,7 +66,7 @@ def new_game(request: Request) -> Reply:
 
 
 def new_bout(request: Request) -> Reply:
-    from tourney.workbench.games import start_bout
+    from tourney.workbench.results.games import start_bout
 
     rules, seed = request.draft.rules, whole_number("the seed", request.seed, limits.SEED)
     seated, save = odds.seated(rules, request.seated, request.sheet), folder.save_file(request.file)
@@ -166,7 +171,7 @@ def _fill(request: Request) -> int | None:
 
 
 def page(request: Request) -> Reply:
-    from tourney.workbench.running import tournament
+    from tourney.workbench.results.running import tournament
 
     draft, sheet, seats = request.draft, request.sheet, request.seated
     rules, seed = draft.rules, checked_seed(whole_number("the seed", request.seed, limits.SEED))

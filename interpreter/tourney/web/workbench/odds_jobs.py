@@ -4,15 +4,15 @@ from typing import Any
 
 from tourney.api.basics import limits
 from tourney.web.workbench.request import Request
-from tourney.workbench import odds
 from tourney.workbench.messages import whole_number
+from tourney.workbench.results import odds
 
 Reply = dict[str, Any]
 
 
 def advice(request: Request) -> Reply:
     """`how` is the `advice` of the odds' reply."""
-    from tourney.workbench.advice import notes
+    from tourney.workbench.results.advice import notes
 
     both = odds.playtests(request.draft, request.seated, request.sheet)
     return {"notes": notes(both, request.how == odds.MOVED)}
@@ -20,7 +20,7 @@ def advice(request: Request) -> Reply:
 
 def worth(request: Request) -> Reply:
     """`paths` are the `options` of a note."""
-    from tourney.workbench import advice
+    from tourney.workbench.results import advice
 
     draft = request.draft
     playtest = odds.playtest(draft, request.seated, request.sheet)
@@ -28,7 +28,7 @@ def worth(request: Request) -> Reply:
 
 
 def best_use(request: Request) -> Reply:
-    from tourney.workbench import advice
+    from tourney.workbench.results import advice
 
     playtest = odds.playtest(request.draft, request.seated, request.sheet)
     return {"words": advice.best_play(playtest, advice.options_at(request.paths))}
@@ -36,14 +36,14 @@ def best_use(request: Request) -> Reply:
 
 def sample(request: Request) -> Reply:
     """`row` numbers the samples."""
-    from tourney.workbench.samples import told
+    from tourney.workbench.results.samples import told
 
     return told(odds.playtests(request.draft, request.seated, request.sheet), request.row)
 
 
 def keep_bout(request: Request) -> Reply:
     """The edit that keeps the bout with this `seed` or, with none, the sample at `row`."""
-    from tourney.workbench import samples
+    from tourney.workbench.results import samples
 
     both = odds.playtests(request.draft, request.seated, request.sheet)
     if (seed := whole_number("the seed", request.seed, limits.SEED)) is not None:

@@ -9,10 +9,10 @@ from typing import Any
 from jsonschema import Draft7Validator
 
 from tourney.api.basics import parse_json
-from tourney.workbench.builder.edits import Edited, edit_of, edited
+from tourney.workbench.builder.editing.edits import Edited, edit_of, edited
 from tourney.workbench.drafts import Draft
-from tourney.workbench.odds import SeatChoice
-from tourney.workbench.sheets import Sheet
+from tourney.workbench.entrants.sheets import Sheet
+from tourney.workbench.results.odds import SeatChoice
 
 _TEXT = {"type": "string"}
 _INDEX = {"type": "integer", "minimum": 0, "maximum": 100_000}

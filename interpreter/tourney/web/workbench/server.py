@@ -18,8 +18,8 @@ from tourney.web.table.server import Tables
 from tourney.web.workbench import jobs
 from tourney.web.workbench.request import Request
 from tourney.workbench import manual
-from tourney.workbench.gallery import gallery
-from tourney.workbench.odds import STYLES
+from tourney.workbench.results.odds import STYLES
+from tourney.workbench.start.gallery import gallery
 
 PORT = 8750
 

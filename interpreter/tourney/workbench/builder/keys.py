@@ -24,7 +24,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
-from tourney.workbench.builder.titles import title_of
+from tourney.workbench.titles import title_of
 
 Schema = dict[str, Any]
 

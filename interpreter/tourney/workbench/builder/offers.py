@@ -5,16 +5,16 @@ from contextlib import suppress
 from typing import Any
 
 from tourney.syntax.yaml.editing import CannotEdit, value_in
-from tourney.workbench.builder import grid_columns
+from tourney.workbench.builder.editing import grid_columns
+from tourney.workbench.builder.editing.renaming import uses
 from tourney.workbench.builder.keys import Control, key_at, keys_along
-from tourney.workbench.builder.names import Picks, in_scope
-from tourney.workbench.builder.patterns import offered
-from tourney.workbench.builder.picks import HAPPENED, Pick
-from tourney.workbench.builder.renaming import uses
-from tourney.workbench.builder.titles import title_of, with_initials
+from tourney.workbench.builder.patterns.patterns import offered
+from tourney.workbench.builder.picking.names import Picks, in_scope
+from tourney.workbench.builder.picking.picks import HAPPENED, Pick
 from tourney.workbench.builder.whole_rules import Path, Whole, whole
 from tourney.workbench.builder.writing.steps import StepIndex
 from tourney.workbench.drafts import Draft
+from tourney.workbench.titles import title_of, with_initials
 
 _DICE, _COMPARISONS, _JOINING = "Dice", "Comparisons", "Joining words"
 _SELDOM_WANTED = (HAPPENED, "Yes or no", "Functions", _JOINING, _COMPARISONS)

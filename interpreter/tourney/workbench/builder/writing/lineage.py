@@ -8,7 +8,7 @@ then no neighbour to move it beside.
 from collections import Counter
 
 from tourney.loader.steps.procedures import plain_name
-from tourney.workbench.builder.changes import Freedom
+from tourney.workbench.builder.editing.changes import Freedom
 from tourney.workbench.builder.whole_rules import Path, Whole, same
 from tourney.workbench.builder.writing.own_lines import as_dict, listed_removals
 from tourney.workbench.builder.writing.steps import (

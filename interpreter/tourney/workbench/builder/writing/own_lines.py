@@ -20,7 +20,7 @@ from tourney.model.values import as_yes_no
 from tourney.problems import Place
 from tourney.spelling import fold
 from tourney.syntax.yaml.tree import KeyValue, Scalar
-from tourney.workbench.builder.changes import Freedom, WholeChange
+from tourney.workbench.builder.editing.changes import Freedom, WholeChange
 from tourney.workbench.builder.whole_rules import (
     DESCRIPTIONS,
     STEP_KINDS,

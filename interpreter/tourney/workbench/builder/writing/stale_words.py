@@ -20,7 +20,7 @@ from tourney.problems import Place
 from tourney.syntax.yaml import tree
 from tourney.syntax.yaml.editing import value_at, value_in
 from tourney.syntax.yaml.schema import as_plain
-from tourney.workbench.builder.changes import WholeChange
+from tourney.workbench.builder.editing.changes import WholeChange
 from tourney.workbench.builder.whole_rules import Path, Whole, node_at
 
 _NOWHERE = Place("")

@@ -10,7 +10,7 @@ the file. All other lines stay as they were written.
 """
 
 from tourney.syntax.yaml.editing import CannotEdit
-from tourney.workbench.builder.changes import Freedom
+from tourney.workbench.builder.editing.changes import Freedom
 from tourney.workbench.builder.whole_rules import Path, identical
 from tourney.workbench.builder.writing import placing
 from tourney.workbench.builder.writing.lineage import Lineage

@@ -12,7 +12,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from tourney.syntax.yaml.editing import value_in
-from tourney.workbench.builder.changes import WholeChange
+from tourney.workbench.builder.editing.changes import WholeChange
 from tourney.workbench.builder.whole_rules import Path, Whole
 from tourney.workbench.builder.writing import placing
 from tourney.workbench.builder.writing.own_lines import (

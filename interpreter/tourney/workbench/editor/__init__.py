@@ -1,0 +1,1 @@
+"""Help for somebody who types a rule file: its colours, and what may come next."""

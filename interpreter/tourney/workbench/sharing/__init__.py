@@ -1,0 +1,1 @@
+"""Files that travel together, as a zip or as a link."""

@@ -1,0 +1,1 @@
+"""The first screen: what can be opened, and what a new file starts as."""
