@@ -3,9 +3,9 @@
 import { notify } from "../dialogs.js";
 import { told } from "../dom.js";
 import { begin } from "../workbench/page.js";
-import { link } from "../workbench/server.js";
-import { drafts, roster, view } from "../workbench/state.js";
-import { dropCopiesOf, leftBehind } from "../workbench/storage.js";
+import { link } from "../workbench/state/server.js";
+import { drafts, roster, view } from "../workbench/state/state.js";
+import { dropCopiesOf, leftBehind } from "../workbench/state/storage.js";
 import { ROOT } from "./installing.js";
 import { run } from "./working.js";
 

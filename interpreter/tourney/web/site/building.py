@@ -80,7 +80,7 @@ def _archive(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
 
 def _pages(target: Path) -> None:
     for script in _WEB.rglob("*.js"):
-        (copy := target / script.relative_to(_WEB)).parent.mkdir(exist_ok=True)
+        (copy := target / script.relative_to(_WEB)).parent.mkdir(parents=True, exist_ok=True)
         write_file(copy, script.read_bytes())
     write_file(target / "transport.js", b'export { post } from "./site/transport.js";\n')
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(_WEB), autoescape=True)

@@ -1,7 +1,7 @@
 // Making a link, or a file in its place.
 
 import { byId, list, write } from "../dom.js";
-import { ofTournament, rules, view } from "../workbench/state.js";
+import { ofTournament, rules, view } from "../workbench/state/state.js";
 import { toDisk } from "./copies.js";
 import { run } from "./working.js";
 

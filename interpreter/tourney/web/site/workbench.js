@@ -1,9 +1,9 @@
 // The site's workbench: the usual one, with downloads, links, and the browser's files.
 
 import { byId, make, markup } from "../dom.js";
-import { openRules } from "../workbench/opening.js";
 import { enter, greetAgain } from "../workbench/rooms.js";
-import { drafts, ofRoster, ofRules } from "../workbench/state.js";
+import { openRules } from "../workbench/start/opening.js";
+import { drafts, ofRoster, ofRules } from "../workbench/state/state.js";
 import { arrive, openShared } from "./arriving.js";
 import { onScreen, tellOfDownload, toDisk } from "./copies.js";
 import { opens } from "./files.js";

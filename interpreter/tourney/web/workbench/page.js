@@ -2,19 +2,19 @@
 
 import { renderNotice } from "../dialogs.js";
 import { byId, write } from "../dom.js";
-import { renderDoor } from "./door.js";
-import { renderEntrants } from "./entrants.js";
-import { renderGames } from "./games.js";
-import { renderManual } from "./manual.js";
-import { renderContestants, renderOdds } from "./odds.js";
+import { renderEntrants } from "./entrants/entrants.js";
+import { renderManual } from "./manual/manual.js";
+import { renderContestants, renderOdds } from "./odds/odds.js";
 import { greet, renderRooms } from "./rooms.js";
-import { renderRules } from "./rules.js";
-import { renderRunning } from "./running.js";
-import { DISK_PAUSE, keepWatching, renderSaving } from "./saving.js";
-import { ask, link, pause } from "./server.js";
-import { answers, drafts, NO_ROSTER, roster, rules, view } from "./state.js";
-import { claim, keep } from "./storage.js";
-import { renderUses } from "./uses.js";
+import { renderRules } from "./rules/rules.js";
+import { renderGames } from "./running/games.js";
+import { renderRunning } from "./running/running.js";
+import { renderUses } from "./running/uses.js";
+import { renderDoor } from "./start/door.js";
+import { DISK_PAUSE, keepWatching, renderSaving } from "./state/saving.js";
+import { ask, link, pause } from "./state/server.js";
+import { answers, drafts, NO_ROSTER, roster, rules, view } from "./state/state.js";
+import { claim, keep } from "./state/storage.js";
 
 const BARRED = "Open the address that tourney printed when it started, and this page will go on.";
 

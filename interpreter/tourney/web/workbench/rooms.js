@@ -1,8 +1,8 @@
 // Which room is on show. It is the first word after the address's #, so Back and bookmarks work.
 
 import { byId } from "../dom.js";
-import { link } from "./server.js";
-import { view } from "./state.js";
+import { link } from "./state/server.js";
+import { view } from "./state/state.js";
 
 const ROOMS = ["start", "rules", "entrants", "run", "play", "manual"];
 
