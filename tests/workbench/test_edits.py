@@ -226,7 +226,8 @@ def test_a_dial_put_back_is_taken_out_of_a_festivals_house_rule():
 
 
 def test_shipped_words_go_when_their_rule_changes_but_never_the_gms():
-    joust = "tourney: 1\nbout:\n  missed:\n    explain: On a miss, score nothing.\n    when: a\n"
+    missed = "missed:\n    explain: On a miss, score nothing.\n    when: hit == miss"
+    joust = f"tourney: 1\nbout:\n  {missed}\n"
     assert "explain" not in after(joust, set_("bout/missed/when", "b"))
     assert "explain" in after(joust, set_("bout/missed/say", "Missed"))
     assert "Score by the ring." in after(BASE, set_(f"{LEG}/score/when", "b > 2"))

@@ -160,7 +160,7 @@ class RenameEdit(Edit):
             made = grid_columns.renamed_to(rules, wanted, self.path)
         for each in moved:
             _settle(draft, wanted, each, moved[each][-1])
-        return WholeChange(wanted, made=made, moved=moved, keeps_meaning=True)
+        return WholeChange(wanted, made=made, moved=moved)
 
 
 def _value_at(rules: Whole, path: Path) -> Any:

@@ -19,7 +19,6 @@ class WholeChange:
     """The old path of each thing that was moved or renamed, by its new one."""
     removed: tuple[Path, ...] = ()
     """These may take their comments with them."""
-    keeps_meaning: bool = False
 
     def old_path(self, path: Path) -> Path:
         for n in range(len(path), 0, -1):

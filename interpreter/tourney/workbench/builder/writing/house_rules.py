@@ -39,8 +39,6 @@ def written(draft: Draft, change: WholeChange) -> Draft:
         raise CannotEdit(
             "a house rule cannot become a contest of its own, nor a contest a house rule"
         )
-    if not change.keeps_meaning:
-        change = replace(change, wanted=without_stale_shipped_words(source, old, change))
     file = Versions(text.data, whole_rules.inherited(source), old, change.wanted)
     faults: list[Problem] = []
     tried = set()
@@ -58,7 +56,7 @@ def written(draft: Draft, change: WholeChange) -> Draft:
             faults = list(refusal.problems)
             continue
         if _gives(after.source, file, faults):
-            return after
+            return without_stale_shipped_words(after)
     raise CannotEdit(faults[0].message if faults else "")
 
 
