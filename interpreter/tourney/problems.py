@@ -37,6 +37,8 @@ class Problem:
     """The names in the rule file that it concerns, the most relevant first."""
     page_hint: str | None = field(default=None, compare=False, repr=False)
     """What the workbench shows instead, if `hint` speaks of a flag or a command."""
+    rule_place: Place | None = field(default=None, compare=False, repr=False)
+    """Where the broken rule is, if `place` is that of the change which broke it."""
 
     def hint_for_page(self) -> str:
         return self.hint if self.page_hint is None else self.page_hint
@@ -53,7 +55,7 @@ class Problem:
     def quoting_its_rule(self) -> "Problem":
         """Names its own line in the hint, before it is moved to the change that caused it."""
         place, rule = self.place, self.place.quote.strip()
-        return self.with_first_hint(
+        return replace(self, rule_place=place).with_first_hint(
             f"the rule is at {place.file}:{place.line}:  {rule}",
             f"the rule is at {place.in_words()}:  {rule}",
         )

@@ -12,9 +12,16 @@ from tourney.problems import Place, Problem
 
 
 def problems_data(problems: Sequence[Problem]) -> dict[str, Any]:
-    """As in JSON output, except that line 0 stands for the whole file."""
-    listed = [problem_data(_for_page(p)) | {"line": p.place.line} for p in problems[:MOST]]
+    listed = [_data(problem) for problem in problems[:MOST]]
     return {"problems": listed, "failed": any(p.severity == "error" for p in problems)}
+
+
+def _data(problem: Problem) -> dict[str, Any]:
+    """As in JSON output, but line 0 stands for the whole file, and it may say where a `rule` is."""
+    data = problem_data(_for_page(problem)) | {"line": problem.place.line}
+    if rule := problem.rule_place:
+        data["rule"] = {"file": rule.file, "line": rule.line, "column": rule.column}
+    return data
 
 
 def _for_page(problem: Problem) -> Problem:
