@@ -1,5 +1,7 @@
 """The workbench loses no work, and what it says of the disk is true."""
 
+import json
+
 from playwright.sync_api import expect
 
 from support.browser import IN_A_BROWSER, watched
@@ -149,6 +151,7 @@ def test_work_can_be_saved_on_the_way_to_other_rules_and_stays_if_it_cannot(page
     press(page, "Save first")
     expect(dial(page, "Rounds")).to_be_visible()
     assert taken.read_text() == LONGER
+    assert "without saving" not in page.locator("#notice").inner_text()
 
 
 def test_two_tabs_keep_their_own_work_and_odds(page, bench):
@@ -162,3 +165,13 @@ def test_two_tabs_keep_their_own_work_and_odds(page, bench):
         other.reload()
         expect(text(other)).to_have_value(LONGER)
         expect(dial(page, "Unhorse ratio")).to_have_value("2.5")
+
+
+def test_the_work_of_a_folder_whose_name_begins_alike_is_left_alone(page, bench):
+    retype(page, LONGER)
+    settled(page)
+    (kept,) = page.evaluate("Object.values(localStorage).filter((each) => each[0] === '{')")
+    key = json.dumps(f"tourney {bench.folder} 2 a-closed-tab")
+    page.evaluate(f"(kept) => localStorage[{key}] = kept", kept)
+    with page.context.new_page() as other:
+        expect(text(visit(other, bench))).to_have_value(PLAIN)

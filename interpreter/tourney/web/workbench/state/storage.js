@@ -4,8 +4,11 @@ import { hold } from "../../locks.js";
 
 const PREFIX = `tourney ${document.body.dataset.folder || location.pathname.replace(/[^/]*$/, "")} `;
 
+// The keys of a folder "campaign 2" begin as those of "campaign" do, but a tab's id has no space in it.
+const isOfThisFolder = (key) => key.startsWith(PREFIX) && !key.slice(PREFIX.length).includes(" ");
+
 function stored() {
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+  const keys = Object.keys(localStorage).filter(isOfThisFolder);
   const entries = keys.map((key) => ({ key, ...JSON.parse(localStorage[key]) }));
   return entries.sort((a, b) => b.atRisk - a.atRisk || b.time - a.time);
 }
