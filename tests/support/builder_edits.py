@@ -3,6 +3,18 @@
 from tourney.workbench.builder.editing.edits import edit_of, edited
 from tourney.workbench.drafts import Draft
 
+TUG_OF_WAR = """tourney: 1
+name: Tug of war
+counters: {points: 0}
+bout:
+  heave:
+    repeat: 3
+    steps:
+      pull: {roll: d6}
+      gain: {when: pull > foe.pull, add: {points: 1}}
+  cheer: {say: Hurrah}
+"""
+
 
 def set_(path, value):
     return {"action": "set", "path": path.split("/"), "value": value}

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.browser import IN_A_BROWSER, PHONE, serious_faults
+from support.builder_edits import TUG_OF_WAR
 from support.builder_page import (
     add_blank,
     box,
@@ -19,21 +20,10 @@ from support.builder_page import (
     ready,
     titles,
 )
-from support.workbench_page import PLAIN, retype, text
+from support.workbench_page import PLAIN, cell, enter, press, retype, text, view
 
 pytestmark = IN_A_BROWSER
-TUG = """tourney: 1
-name: Tug of war
-counters: {points: 0}
-bout:
-  heave:
-    repeat: 3
-    steps:
-      pull: {roll: d6}
-      gain: {when: pull > foe.pull, add: {points: 1}}
-  cheer: {say: Hurrah}
-  bow: {say: Thanks}
-"""
+TUG = f"{TUG_OF_WAR}  bow: {{say: Thanks}}\n"
 
 
 def begin(page, typed, where="The bout"):
@@ -232,3 +222,42 @@ def test_the_picks_leave_a_short_cards_tools_in_reach(page):
     expect(page.locator("#picks")).to_be_visible()
     for tool in ("Add one above…", "Remove"):
         pull.get_by_role("button", name=tool, exact=True).click(trial=True, timeout=2000)
+
+
+def test_dice_that_are_typed_as_an_amount_become_a_roll_in_one_step_of_undo(page):
+    begin(page, TUG)
+    box(card(page, "Gain"), "Points").fill("1d")
+    ready(page)
+    page.keyboard.type("6")
+    expect(page.locator("#part .said")).to_contain_text("Press Enter")
+    page.keyboard.type(" + 2")
+    page.keyboard.press("Tab")
+    holds(page, "roll: 1d6 + 2, add: {points: gain}}")
+    page.keyboard.press("Control+z")
+    expect(text(page)).to_have_value(TUG)
+
+
+def test_the_roster_follows_a_renamed_tactic_and_its_undo(page):
+    enter(page, "Entrants")
+    cell(page, "Name", 1).fill("Alys")
+    cell(page, "Tactic", 1).select_option("reckless")
+    enter(page, "Rules")
+    part(page, "Tactics")
+    click(card(page, "Reckless"), "Rename…")
+    name(page, "Hot head")
+    expect(page.locator("#notice")).to_contain_text("“Hot head” for “reckless”")
+    enter(page, "Entrants")
+    expect(cell(page, "Tactic", 1)).to_have_value("Hot head")
+    enter(page, "Rules")
+    page.keyboard.press("Control+z")
+    expect(text(page)).to_have_value(PLAIN)
+    enter(page, "Entrants")
+    expect(cell(page, "Tactic", 1)).to_have_value("reckless")
+
+
+def test_other_rules_open_on_the_builder_and_not_on_the_odds(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    view(page, "Odds")
+    press(page, "Open… rule file")
+    press(page, "A new challenge")
+    expect(page.locator("#form")).to_be_visible()

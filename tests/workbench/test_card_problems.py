@@ -2,7 +2,6 @@
 
 import pytest
 
-from support.builder_edits import after, set_
 from tourney.problems import TourneyError
 from tourney.workbench.builder.showing.faults import placed
 from tourney.workbench.drafts import Draft
@@ -21,7 +20,6 @@ tournament:
     format: round robin
     rank_by: points
 """
-BAIL = "bout/hour/steps/bail"
 
 
 def card_of(text):
@@ -46,20 +44,14 @@ def test_a_broken_inherited_rule_has_the_problem(change, path, tmp_path, monkeyp
 
 
 @pytest.mark.parametrize(
-    ("step", "button", "pick"),
-    [
-        ("add: {points: 1d6}", "Add a part…", "“Bail”"),
-        ("roll: d4, add: {points: 1d6}", "Add one above…", "that step"),
-        ("when: d6 > 3, add: {points: 1}", "Add one above…", "that step"),
-    ],
+    "step", ["when: d6 > 3, add: {points: 1}", "roll: d4, add: {points: 1d6 + bail}"]
 )
-def test_dice_outside_a_roll_say_what_to_press(step, button, pick):
+def test_dice_that_cannot_become_a_roll_say_what_to_press(step):
     hint = card_of(BOAT.replace("add: {points: 1}", step))["hint"]
-    assert hint.startswith(f"press “{button}”")
-    assert f"pick {pick} here" in hint
+    assert hint.startswith("press “Add one above…”")
 
 
-def test_a_roll_that_is_added_later_can_be_the_amount():
-    typed = BOAT.replace("points: 1", "points: 1d6")
-    text = after(typed, set_(f"{BAIL}/roll", "1d6"), set_(f"{BAIL}/add/points", "bail"))
-    assert "bail: {roll: 1d6, add: {points: bail}}" in text
+def test_dice_in_an_amount_are_only_unfinished():
+    card = card_of(BOAT.replace("points: 1", "points: 1d6"))
+    assert card["is_unfinished"]
+    assert card["message"].startswith("press Enter")

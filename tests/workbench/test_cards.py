@@ -5,6 +5,7 @@ from importlib.resources import files
 
 import pytest
 
+from support.builder_edits import TUG_OF_WAR
 from tourney.loader.shipped import shipped
 from tourney.syntax.yaml.editing import value_in
 from tourney.web.workbench.jobs import JOBS, attempt
@@ -17,17 +18,6 @@ from tourney.workbench.drafts import Draft
 from tourney.workbench.editor.colours import colours
 from tourney.workbench.titles import title_of
 
-TUG = """tourney: 1
-name: Tug of war
-counters: {points: 0}
-bout:
-  heave:
-    repeat: 3
-    steps:
-      pull: {roll: d6}
-      gain: {when: pull > foe.pull, add: {points: 1}}
-  cheer: {say: Hurrah}
-"""
 HOUSE = "tourney: 1\nextends: tug.yaml\n"
 HEAVE = ["bout", "heave"]
 PULL, GAIN = ([*HEAVE, "steps", name] for name in ("pull", "gain"))
@@ -36,11 +26,11 @@ PULL, GAIN = ([*HEAVE, "steps", name] for name in ("pull", "gain"))
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "tug.yaml").write_text(TUG)
+    (tmp_path / "tug.yaml").write_text(TUG_OF_WAR)
     return tmp_path
 
 
-def ask(job, text=TUG, **more):
+def ask(job, text=TUG_OF_WAR, **more):
     request = Request.of({"name": "mine.yaml", "text": text, **more})
     return json.loads(json.dumps(attempt(JOBS[job][1], request)))
 
@@ -93,7 +83,9 @@ def test_every_key_in_the_schema_has_a_title_and_a_control():
     walk(keys.rule_file())
     # Moving and removing write the last three.
     assert without == {"tourney", "before", "after", "remove"}
-    sources = (Draft("mine.yaml", x).source for x in (TUG, "tourney: 1\ncontests: {joust: }\n"))
+    sources = (
+        Draft("mine.yaml", x).source for x in (TUG_OF_WAR, "tourney: 1\ncontests: {joust: }\n")
+    )
     parts = {part for source in sources for part in cards.parts_of(source)}
     assert {key.part for key in keys.rule_file().settings.values()} <= parts
 
@@ -112,7 +104,7 @@ def test_a_key_that_is_added_to_the_schema_gets_a_field(monkeypatch, made_up, co
     more = schema()
     more["definitions"]["step"]["properties"]["jeer_at"] = made_up
     monkeypatch.setattr(cards, "rule_file", lambda: keys.file_key(more))
-    field = shown(TUG, [*GAIN, "jeer_at"])
+    field = shown(TUG_OF_WAR, [*GAIN, "jeer_at"])
     assert (field["title"], field["control"], field["is_set"]) == ("Jeer at", control, False)
 
 
@@ -140,25 +132,25 @@ def test_a_card_reads_as_its_sentence_and_has_fields_only_when_open():
     things = {x["path"][-1]: x for x in everything(ask("cards", how="The bout", paths=[GAIN]))}
     assert things["gain"]["sentence"] == "If Pull is more than the foe's Pull, score 1."
     assert [name for name in ("heave", "pull", "gain") if "fields" in things[name]] == ["gain"]
-    assert shown(TUG, [*GAIN, "when"])["meaning"] == "Pull is more than the foe's Pull"
+    assert shown(TUG_OF_WAR, [*GAIN, "when"])["meaning"] == "Pull is more than the foe's Pull"
 
 
 def test_a_loop_has_room_for_steps_before_it_has_any():
-    text = f"{TUG}  again: {{repeat: 2}}\n"
+    text = f"{TUG_OF_WAR}  again: {{repeat: 2}}\n"
     assert [each["noun"] for each in shown(text, ["bout", "again"])["holders"]] == ["step"]
     assert "Into Again" in [each["title"] for each in shown(text, PULL)["destinations"]]
 
 
 def test_a_step_lands_beside_the_loop_that_it_leaves_and_no_loop_enters_itself():
-    out = shown(TUG, GAIN)["destinations"][0]
+    out = shown(TUG_OF_WAR, GAIN)["destinations"][0]
     assert (out["title"], out["into"], out["before"]) == ("Out of Heave", ["bout"], "cheer")
-    assert "Into Heave" not in [each["title"] for each in shown(TUG, HEAVE)["destinations"]]
+    assert "Into Heave" not in [each["title"] for each in shown(TUG_OF_WAR, HEAVE)["destinations"]]
 
 
 def test_a_duplicate_reads_its_own_steps():
-    bout = rules_of(edited(TUG, "duplicate", HEAVE))["bout"]
+    bout = rules_of(edited(TUG_OF_WAR, "duplicate", HEAVE))["bout"]
     assert list(bout) == ["heave", "heave_2", "cheer"]
-    assert bout["heave"] == rules_of(TUG)["bout"]["heave"]
+    assert bout["heave"] == rules_of(TUG_OF_WAR)["bout"]["heave"]
     assert list(bout["heave_2"]["steps"]) == ["pull_2", "gain_2"]
     assert bout["heave_2"]["steps"]["gain_2"]["when"] == "pull_2 > foe.pull_2"
 
@@ -180,9 +172,9 @@ def test_what_a_house_rule_changed_or_removed_can_be_put_back(action, path, more
 
 
 def test_adding_to_a_new_counter_makes_it():
-    rules = rules_of(edited(TUG, "line", [*PULL, "add"], name="Rope burns"))
+    rules = rules_of(edited(TUG_OF_WAR, "line", [*PULL, "add"], name="Rope burns"))
     assert list(rules["counters"]) == ["points", "rope_burns"]
-    rules = rules_of(edited(TUG, "line", [*PULL, "add"], name="Points"))
+    rules = rules_of(edited(TUG_OF_WAR, "line", [*PULL, "add"], name="Points"))
     assert list(rules["counters"]) == list(rules["bout"]["heave"]["steps"]["pull"]["add"])
 
 
@@ -191,7 +183,7 @@ def test_adding_to_a_new_counter_makes_it():
     [("high, low", ["high", "low"]), ("3 of moves, in order", "3 of moves, in order")],
 )
 def test_commas_make_a_list_of_labels(typed, meant):
-    text = edited(TUG, "set", ["bout", "cheer", "choose"], value=typed)
+    text = edited(TUG_OF_WAR, "set", ["bout", "cheer", "choose"], value=typed)
     assert rules_of(text)["bout"]["cheer"]["choose"] == meant
 
 
@@ -205,7 +197,7 @@ def test_commas_make_a_list_of_labels(typed, meant):
     ],
 )
 def test_a_problem_knows_its_field(old, new, path, is_unfinished):
-    [problem] = ask("check", TUG.replace(old, new))["problems"]
+    [problem] = ask("check", TUG_OF_WAR.replace(old, new))["problems"]
     card = problem["card"]
     assert (card["part"], card["path"], card["is_unfinished"]) == ("The bout", path, is_unfinished)
     assert card["message"].startswith("still to fill in") == is_unfinished
@@ -237,7 +229,7 @@ def test_the_folders_add_ons_are_boxes_where_they_fit(folder):
     ],
 )
 def test_an_edit_that_an_earlier_release_stored_is_still_written(control, value, path, meant):
-    text = f"{TUG}options: {{pulls: 3}}\ntables:\n  grip: {{wet: 1, dry: 2}}\n"
+    text = f"{TUG_OF_WAR}options: {{pulls: 3}}\ntables:\n  grip: {{wet: 1, dry: 2}}\n"
     reply = ask("check", text, edits=[{"id": json.dumps(control), "value": value, "text": text}])
     assert value_in(rules_of(reply["text"]), path) == meant
 

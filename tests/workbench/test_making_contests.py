@@ -140,3 +140,18 @@ def test_a_blank_contest_has_no_problem_and_no_foregone_result(blank):
     found = rules.odds("A", "B")
     assert (rules.name, rules.warnings) == ("Mine", ())
     assert 0.1 < (found.success if blank == "challenge" else found.win["A"]) < 0.9
+
+
+def test_a_blank_contests_parts_go_with_the_last_step_that_uses_them():
+    text = after(opened("new", "contest").text, set_("options/rounds", "5"))
+    assert "skill" in after(text, remove(f"{ROUND}/gain"))
+    bare = after(text, remove("bout/round"))
+    assert [word for word in ("rounds", "skill", "points") if word in bare] == ["points"]
+    assert "skill" in after(text, set_("contestant/skill/range", "0 to 9"), remove("bout/round"))
+
+
+@pytest.mark.parametrize(("advance", "is_warned"), [(3, False), (4, True)])
+def test_heats_that_send_everyone_on_get_a_warning(advance, is_warned):
+    stages = f"races: {{format: heats, size: 4, advance: {advance}}}, final: {{format: heats}}"
+    warnings = rules_of(f"{GAME}seats: 2 to 4\ntournament: {{{stages}}}\n").warnings
+    assert any("everyone goes on" in each.message for each in warnings) == is_warned

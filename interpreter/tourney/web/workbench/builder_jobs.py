@@ -55,9 +55,10 @@ def preview(request: Request) -> Reply:
 
 
 def uses(request: Request) -> Reply:
-    from tourney.workbench.builder.offers import users_of
+    from tourney.workbench.builder.offers import leftovers_of, users_of
 
-    return {"uses": users_of(request.draft, tuple(request.path))}
+    draft, path = request.draft, tuple(request.path)
+    return {"uses": users_of(draft, path), "leftovers": leftovers_of(draft, path)}
 
 
 def place(request: Request) -> Reply:
@@ -65,9 +66,8 @@ def place(request: Request) -> Reply:
     from tourney.workbench.builder.showing.faults import placed
 
     at = {"file": request.file, "line": request.row, "column": request.column}
-    return placed(request.draft, [at | dict.fromkeys(("code", "severity", "message", "hint"), "")])[
-        0
-    ]
+    wordless = dict.fromkeys(("code", "severity", "message", "hint"), "")
+    return placed(request.draft, [at | wordless])[0]
 
 
 def colours(request: Request) -> Reply:

@@ -17,6 +17,7 @@ from tourney.workbench.builder.showing import form
 from tourney.workbench.editor import completion
 from tourney.workbench.entrants import importing
 from tourney.workbench.entrants.incoming import RuleFile
+from tourney.workbench.entrants.relabelling import relabelled
 from tourney.workbench.messages import problems_data, whole_number
 from tourney.workbench.results import odds
 from tourney.workbench.start import opening
@@ -137,11 +138,15 @@ def make_up(request: Request) -> Reply:
 
 def check_roster(request: Request) -> Reply:
     rules, sheet = request.draft.rules, request.sheet
+    reply: Reply = {}
+    if request.renames:
+        sheet, reply["relabelled"] = relabelled(sheet, request.seated, rules, request.renames)
     try:
         summary, problems, names = sheet.examined(rules, _fill(request))
     except TourneyError as refusal:
         summary, problems, names = "", list(refusal.problems), None
-    return sheet.layout(rules) | {"summary": summary, "names": names} | problems_data(problems)
+    reply |= sheet.layout(rules) | {"summary": summary, "names": names}
+    return reply | problems_data(problems)
 
 
 def save_roster(request: Request) -> Reply:

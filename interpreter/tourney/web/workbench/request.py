@@ -34,6 +34,7 @@ _SHAPES = {
     ),
     "path": _list(_TEXT),
     "paths": _list(_list(_TEXT)),
+    "renames": _list(_list(_TEXT) | {"minItems": 2, "maxItems": 2}),
     "row": _INDEX,
     "column": _INDEX,
 }
@@ -57,6 +58,8 @@ class Request:
     roster_name: str = ""
     roster: str = "[]"
     """Its rows of cells, as JSON."""
+    renames: list[list[str]] = field(default_factory=list)
+    """Each old name and its new one, of what has been renamed in the builder."""
     seats: list[dict[str, Any]] = field(default_factory=list)
     fill: str = ""
     seed: str = ""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from tourney.syntax.yaml.editing import CannotEdit, value_in
-from tourney.workbench.builder.editing import grid_columns
+from tourney.workbench.builder.editing import grid_columns, leftovers
 from tourney.workbench.builder.editing.renaming import uses
 from tourney.workbench.builder.keys import Control, key_at, keys_along
 from tourney.workbench.builder.patterns.patterns import offered
@@ -95,6 +95,11 @@ def users_of(draft: Draft, path: Path) -> list[str]:
         with suppress(CannotEdit):
             path = grid_columns.declared_at(rules, path)
     return list(dict.fromkeys(_in_words(tuple(each)) for each in uses(draft, rules, path)))
+
+
+def leftovers_of(draft: Draft, path: Path) -> list[str]:
+    """The titles of what would be removed along with it."""
+    return [title_of(each[-1]) for each in leftovers.left_by(path, draft, whole(draft.source))]
 
 
 def _in_words(path: Path) -> str:

@@ -28,7 +28,7 @@ _LONGEST_STEM = 50
 _NAME = re.compile("^name: .*", re.MULTILINE)
 _WORKED_EXAMPLES = re.compile(r"^(#.*\n)*examples:.*\n(( .*)?\n)*", re.MULTILINE)
 """The section, with the comment above it."""
-_BLANKS = {
+BLANKS = {
     "contest": "A new contest",
     "free-for-all": "A new free-for-all",
     "challenge": "A new challenge",
@@ -50,7 +50,7 @@ def choices() -> dict[str, list[dict[str, str]]]:
     return {
         "Your files": listed("file", own),
         "A new house rule for": listed("house rule", titles("house rule") | added | own),
-        "From nothing": listed("new", _BLANKS | {"festival": "A new festival"}),
+        "From nothing": listed("new", BLANKS | {"festival": "A new festival"}),
         "A copy of an example": listed("example", titles("example")),
     }
 
@@ -86,7 +86,7 @@ def opened(how: str, file: str, title: str = "") -> Opened:
         contests = "".join(f"  {name.replace('-', '_')}: {{rules: {name}}}\n" for name in RESERVED)
         return _named(f"{opening}name: Our festival\n\ncontests:\n{contests}", title)
     if how == "new":
-        return _named(_blank(file), title)
+        return _named(blank(file), title)
     if how == "copy":
         return _named(_copy(file), title)
     if how == "example":
@@ -103,8 +103,8 @@ def _named(text: str, title: str) -> Opened:
     return Opened(folder.unused(stem or "my-contest", ".yaml"), renamed)
 
 
-def _blank(name: str) -> str:
-    if name not in _BLANKS:
+def blank(name: str) -> str:
+    if name not in BLANKS:
         raise error("missing-file", "there is no such blank contest", Place(name))
     return files("tourney.workbench.start").joinpath("blanks", f"{name}.yaml").read_text("utf-8")
 

@@ -4,11 +4,12 @@ import { choose, notify } from "../../dialogs.js";
 import { told } from "../../dom.js";
 import { offerUndo } from "../state/saving.js";
 import { ask } from "../state/server.js";
-import { ofRules, rules } from "../state/state.js";
+import { noteRename, ofRules, rules } from "../state/state.js";
 import { askName } from "./dialogs.js";
 import { idOf, isRearranging, isWithin, show, shown, wantFocus } from "./state.js";
 
 let awaited = null; // What is to be done with the path that the latest edit makes.
+let lastAmount = null; // The path of the last amount that was typed in. Any dice in it become a roll once it is left.
 
 // `value` is what its field shows, and `written` what the rules get. Typing in one field is undone as one.
 export function set(path, value, written, isTyped = false) {
@@ -21,6 +22,16 @@ export function set(path, value, written, isTyped = false) {
   rules.edit({ action: "set", path, value: written }, isTyped ? id : null);
 }
 
+export function noteAmount(path) {
+  lastAmount = path;
+}
+
+// For Enter in an amount, whose dice may have been typed in the text.
+export function finishAmount(path, hasDice) {
+  if (hasDice && !rules.inRun(idOf(path))) rules.edit({ action: "roll", path });
+  release();
+}
+
 // As `set`, but the edit waits until the field is left.
 export function hold(path, value, written) {
   shown.typed.set(idOf(path), value);
@@ -31,6 +42,7 @@ export function hold(path, value, written) {
 export function release() {
   const { held } = shown;
   if (held) set(held.path, held.value, held.written);
+  if (lastAmount && rules.inRun(idOf(lastAmount))) rules.amend({ action: "roll", path: lastAmount });
   shown.typing = null;
   rules.endRun();
   // Nothing may be redrawn while the focus is on its way to another control.
@@ -63,7 +75,9 @@ export function duplicate(path) {
 
 export async function rename({ path, title }, picksAt = null) {
   const name = await askName({ heading: `Rename ${title}`, verb: "Rename", name: path.at(-1), picksAt });
-  if (name && name !== path.at(-1)) rearrange({ action: "rename", path, name }, "");
+  if (!name || name === path.at(-1)) return;
+  noteRename(path.at(-1), name);
+  rearrange({ action: "rename", path, name }, "");
 }
 
 let isRemoving = false;
@@ -72,7 +86,7 @@ let isRemoving = false;
 export async function remove({ path, title }, event = {}) {
   if (event.detail > 1 || isRemoving || isRearranging()) return;
   isRemoving = true;
-  const { uses = [] } = await ask("uses", { ...ofRules(), path });
+  const { uses = [], leftovers = [] } = await ask("uses", { ...ofRules(), path });
   const warning = ["These use it, and would need mending:", ...uses.map((use) => `• ${use}`)].join("\n");
   const isAgreed = !uses.length || (await choose(`Remove ${title}?`, ["Remove it"], warning));
   isRemoving = false;
@@ -81,7 +95,8 @@ export async function remove({ path, title }, event = {}) {
   wantFocus([path.slice(0, -1), path.slice(0, -2), path.slice(0, -3)], "add");
   const opened = shown.opened.filter((each) => !isWithin(each, path));
   shown.opened = [...opened, path.slice(0, -1)];
-  offerUndo(rules, `Removed ${title}.`);
+  const others = leftovers.length ? ` Nothing else used ${new Intl.ListFormat("en-GB").format(leftovers)}, so that has gone too.` : "";
+  offerUndo(rules, `Removed ${title}.${others}`);
   show();
 }
 

@@ -2,9 +2,10 @@
 
 import { entryFor, told } from "../../dom.js";
 import { button, tag } from "../shared/redraw.js";
+import { noteRename } from "../state/state.js";
 import { addLine, addPart, choosePart } from "./adding.js";
 import { chooseAmong } from "./dialogs.js";
-import { duplicate, hold, putBack, release, remove, rename, set, shift, unset } from "./edits.js";
+import { duplicate, finishAmount, hold, noteAmount, putBack, release, remove, rename, set, shift, unset } from "./edits.js";
 import * as picks from "./picks.js";
 import { gravity, idOf, problemsWithin, show, shown, wantFocus, withArticle } from "./state.js";
 
@@ -200,23 +201,34 @@ function drawBoxes(field, value, settings, canGo) {
   );
 }
 
+let textOnEntering = ""; // Of the box that has the focus.
+
 function drawBox({ path, control }, value, settings, typed) {
   const onfocus = ({ target }) => {
+    textOnEntering = target.value;
     const taken = () => control === "file" && release();
     picks.offer(target, { groups: picks.picksAt(path), control, anchor: target.closest(".field"), taken });
   };
   const oninput = ({ target }) => {
+    if (control === "amount") noteAmount(path);
     typed(target.value);
     picks.narrow(target);
   };
   const onkeydown = (event) => {
+    const wasPicking = picks.hasActive();
     picks.pressed(event);
     if (event.key !== "Enter") return;
     event.preventDefault();
     if (control === "file") release();
+    if (control === "amount" && !wasPicking) finishAmount(path, problemsWithin(path).some(({ code }) => code === "dice-outside-roll"));
+  };
+  const onblur = ({ target }) => {
+    const isALabelOfAColumn = path[0] === "contestant" && path[2] === "one_of";
+    if (isALabelOfAColumn && target.value !== textOnEntering) noteRename(textOnEntering, target.value);
+    picks.close();
   };
   const onclick = ({ target }) => picks.narrow(target, false);
   const rows = Math.ceil(value.length / LETTERS_IN_A_ROW) || 1;
   const className = ["sentence", "words"].includes(control) ? "box" : "box code";
-  return tag("textarea", { ...settings, ...picks.WITH_PICKS, className, rows, value, onfocus, oninput, onkeydown, onclick, onblur: picks.close });
+  return tag("textarea", { ...settings, ...picks.WITH_PICKS, className, rows, value, onfocus, oninput, onkeydown, onclick, onblur });
 }

@@ -165,6 +165,9 @@ function leaveBrackets(functions) {
   if (functions.includes(inside) && box.value[box.selectionEnd] === ")") box.setSelectionRange(next, next);
 }
 
+// Whether Enter would take a pick.
+export const hasActive = () => current?.active >= 0;
+
 // For the box's keydown.
 export function pressed(event) {
   if (current?.box !== event.target || event.isComposing) return;

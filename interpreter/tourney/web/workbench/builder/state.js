@@ -32,13 +32,14 @@ export function show(changes = {}) {
 
 export function startAfresh() {
   Object.assign(shown, { part: DIALS, dialCards: false, opened: [], typing: null, held: null, wanted: null });
+  if (shown.view === "odds") shown.view = "builder";
   shown.added.clear();
   shown.typed.clear();
   cards.forget();
 }
 
 // An edit that adds, moves or renames is written first, since only then is its path known.
-export const isRearranging = () => rules.edits.some((edit) => edit.action !== "set");
+export const isRearranging = () => rules.edits.some((edit) => !["set", "roll"].includes(edit.action));
 export const needsCards = () => shown.part !== DIALS || shown.dialCards;
 
 function ofCards() {

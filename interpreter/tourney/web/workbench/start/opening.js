@@ -12,9 +12,9 @@ const SUGGESTED = { contest: "My contest", challenge: "My challenge", festival: 
 
 // Who was picked for the odds, and their figures, mean nothing under other rules.
 rules.setting = {
-  keep: () => ({ seats: view.seats, title: view.title }),
+  keep: () => ({ seats: view.seats, renames: view.renames, title: view.title }),
   restore(kept) {
-    Object.assign(view, kept ?? { seats: [], title: "" });
+    Object.assign(view, kept ?? { seats: [], renames: [], title: "" });
     if (kept) notify(`${rulesTitle()} is open again.`);
     Object.assign(known, { form: null, seating: null });
     for (const answer of answers) answer.forget();
@@ -24,8 +24,9 @@ rules.setting = {
 // Puts rules, as the `open` job gives them, in place of those that are open. True unless the GM says no.
 export async function takeRules(opened, { precious = false, title = "" } = {}) {
   rules.controls.release();
-  const [before, unsaved] = [rulesTitle(), rules.atRisk];
+  const before = rulesTitle();
   if (!(await mayReplace(rules, before))) return false;
+  const unsaved = rules.atRisk;
   // The rules that the page begins on by itself are nothing to go back to.
   const untouched = !(view.chosen || unsaved || rules.disk || rules.past.length);
   rules.replace({ ...opened, notice: "" }, precious);

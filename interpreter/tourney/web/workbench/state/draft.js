@@ -73,6 +73,11 @@ export class Draft {
     this.change({ edits: [...earlier, { ...edit, text: this.text }] }, run);
   }
 
+  // An edit that is undone together with the change before it.
+  amend(edit) {
+    this.edits = [...this.edits, { ...edit, text: this.text }];
+  }
+
   inRun(run) {
     return this.#run === run;
   }

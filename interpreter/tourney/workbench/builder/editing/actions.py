@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from tourney.loader.source.merge import ORDERED, SHORTHAND
 from tourney.loader.steps.procedures import plain_name
 from tourney.syntax.yaml.editing import CannotEdit, value_in
-from tourney.workbench.builder.editing import grid_columns, stage_formats, typed_values
+from tourney.workbench.builder.editing import grid_columns, leftovers, stage_formats, typed_values
 from tourney.workbench.builder.editing.changes import GONE, WholeChange, with_member
 from tourney.workbench.builder.editing.new_names import free_name
 from tourney.workbench.builder.editing.shown_names import EXPRESSIONS, respelt
@@ -55,9 +55,9 @@ class SetEdit(Edit):
         if isinstance(value, str) and (key := key_at(path)) and key.control in EXPRESSIONS:
             value = respelt(value, rules)
         if value is None:
-            is_there = _value_at(rules, path) is not None
-            removed = _removed(rules, path) if is_there else WholeChange(rules)
-            return replace(removed, removed=())
+            if _value_at(rules, path) is not None:
+                _remove(rules, path)
+            return WholeChange(rules)
         holder, value = _holder(rules, path[:-1]), typed_values.spelt_out(path, value)
         if path[0] == "tournament" and path[2:] == ("format",):
             original = value_in(inherited(draft.source), path[:2]) or {}
@@ -110,9 +110,12 @@ class RemoveEdit(Edit):
             raise CannotEdit(GONE)
         if len(self.path) == 2:
             _bring_back_what_it_replaced(draft, rules, *self.path)
+        paths = (self.path, *leftovers.left_by(self.path, draft, rules))
         if level_at(self.path).kind in STEP_KINDS:
             _drop_plans(rules, {*_step_names(self.path[-1], value_in(rules, self.path))})
-        return _removed(rules, self.path)
+        for path in paths:
+            _remove(rules, path)
+        return WholeChange(rules, removed=paths)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -204,11 +207,10 @@ def _insert(draft: Draft, holder: Whole, path: Path, value: Any, before: str | N
     with_member(holder, path[-1], value, before)
 
 
-def _removed(rules: Whole, path: Path) -> WholeChange:
+def _remove(rules: Whole, path: Path) -> None:
     holder = value_in(rules, path[:-1])
     del holder[_index(holder, path[-1]) if isinstance(holder, list) else path[-1]]
     _drop_if_empty(rules, path[:-1])
-    return WholeChange(rules, removed=(path,))
 
 
 def _bring_back_what_it_replaced(draft: Draft, rules: Whole, section: str, name: str) -> None:

@@ -18,6 +18,7 @@ from tourney.workbench.builder.editing.actions import (
 )
 from tourney.workbench.builder.editing.card_actions import DuplicateEdit, LineEdit, RestoreEdit
 from tourney.workbench.builder.editing.stored_edits import stored_edit
+from tourney.workbench.builder.editing.thrown_amounts import RollEdit
 from tourney.workbench.builder.patterns.patterns import PatternEdit
 from tourney.workbench.builder.whole_rules import Path, whole
 from tourney.workbench.builder.writing.house_rules import written
@@ -32,6 +33,7 @@ ACTIONS: dict[str, type[Edit]] = {
     "duplicate": DuplicateEdit,
     "restore": RestoreEdit,
     "line": LineEdit,
+    "roll": RollEdit,
     "pattern": PatternEdit,
 }
 """The fields of each class are the keys of its JSON."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from tourney.syntax.yaml import tree
 from tourney.syntax.yaml.editing import value_in
-from tourney.workbench.builder.editing.thrown_amounts import can_take_a_roll
+from tourney.workbench.builder.editing.thrown_amounts import can_be_rolled
 from tourney.workbench.builder.keys import Control, keys_along, rule_file
 from tourney.workbench.builder.whole_rules import STEP_KINDS, Path, level_at, whole
 from tourney.workbench.drafts import Draft
@@ -16,7 +16,6 @@ _OF_THE_TEXT = re.compile(r"\bindent|margin|\bquotes\b|  \w+: |\w: [\[{]|'\w+:'|
 _OF_SPELLING = re.compile("^did you mean|^nothing here is called")
 _NOT_INHERITED = "the rules that this file extends have no"
 _LINE_NUMBER = re.compile(r",? at \S+:\d+(:\d+)?")
-_QUOTED_RULE = re.compile(r"^the rule is at line (\d+) of (.+?):  ", re.MULTILINE)
 _CUT_SHORT = re.compile(r"([-+*/<>=(,.$]|\(\)|\b(and|or|not|if|else|in|from|of|to))\s*$")
 _Spot = tuple[str, tuple[int, int], Path]
 """A file, a line and column in it, and the path of what is written there."""
@@ -29,23 +28,22 @@ def placed(draft: Draft, problems: Sequence[dict[str, Any]]) -> list[dict[str, A
     rules, places = whole(draft.source), list(_places(draft.source.top.entries, ()))
     found = []
     for problem in problems:
-        at = (problem["line"], problem["column"])
-        earlier = [each for each in places if each[0] == problem["file"] and each[1] <= at]
-        path = max(earlier, key=lambda each: (each[1], len(each[2])))[2] if earlier else ()
-        if path[:1] == ("extends",) or all(each[1] != at for each in earlier):
-            path = _inherited_rule(places, problem["hint"]) or path
+        path, is_exact = _written_at(places, problem)
+        if "rule" in problem and (path[:1] == ("extends",) or not is_exact):
+            # The change has no field of its own to mark, so the rule that it breaks is marked.
+            path = _written_at(places, problem["rule"])[0] or path
         if not keys_along(path) and problem["code"] == "missing" and not rules.get("bout"):
             path = ("bout",)
         found.append(problem | {"card": _card(rules, path, problem) if keys_along(path) else None})
     return found
 
 
-def _inherited_rule(places: Sequence[_Spot], hint: str) -> Path:
-    """The rule that a house rule has broken, for when the change itself has no field to mark."""
-    if not (quoted := _QUOTED_RULE.search(hint)):
-        return ()
-    line, file = int(quoted[1]), quoted[2]
-    return next((path for name, at, path in places if (name, at[0]) == (file, line)), ())
+def _written_at(places: Sequence[_Spot], place: dict[str, Any]) -> tuple[Path, bool]:
+    """The last thing to begin at or before that place, and whether it begins just there."""
+    file, at = place["file"], (place["line"], place["column"])
+    earlier = [(start, path) for name, start, path in places if name == file and start <= at]
+    start, path = max(earlier, key=lambda each: (each[0], len(each[1])), default=(None, ()))
+    return path, start == at
 
 
 def _places(entries: Any, path: Path) -> Iterator[_Spot]:
@@ -84,8 +82,10 @@ def _card(rules: Any, path: Path, problem: dict[str, Any]) -> dict[str, Any]:
         # The loader takes it for a slip of the pen, until a rule reads it.
         message, is_unfinished = f"still to use: no rule reads this {owner.title.lower()} yet", True
         hints = [line for line in hints if line.startswith("did you mean")]
+    elif problem["code"] == "dice-outside-roll" and can_be_rolled(rules, path):
+        message, hints, is_unfinished = "press Enter here, and these dice become a roll", [], True
     elif problem["code"] == "dice-outside-roll" and names:
-        hints = _way_to_roll(rules, path, path[: names[-1] + 1]) or hints
+        hints = _way_to_roll(path[: names[-1] + 1]) or hints
     elif is_unfinished:
         message, hints = ("still to fill in" if is_begun else f"still to fill in: {message}"), []
     return {
@@ -98,19 +98,13 @@ def _card(rules: Any, path: Path, problem: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _way_to_roll(rules: Any, field: Path, card: Path) -> list[str]:
+def _way_to_roll(card: Path) -> list[str]:
     """What to press, for dice that are typed in a field of a step or a case."""
     kind = level_at(card).kind
     if kind not in STEP_KINDS:
         return []
-    is_an_amount = field[len(card) :][:1] in (("add",), ("set",))
-    if is_an_amount and can_take_a_roll(value_in(rules, card)):
-        press, result = "press “Add a part…”, choose “Roll”", f"“{title_of(card[-1])}”"
-    elif kind == "step":
-        press, result = "press “Add one above…”, make a step with a “Roll”", "that step"
-    else:
-        press, result = "add an earlier step with a “Roll”", "that step"
-    return [f"{press} and put the dice there; then pick {result} here in their place"]
+    press = "press “Add one above…”, make a step" if kind == "step" else "add an earlier step"
+    return [f"{press} with a “Roll” and put the dice there; then pick that step here instead"]
 
 
 def _is_blank(value: Any) -> bool:
