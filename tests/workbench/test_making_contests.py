@@ -146,7 +146,7 @@ def test_a_blank_contests_parts_go_with_the_last_step_that_uses_them():
     text = after(opened("new", "contest").text, set_("options/rounds", "5"))
     assert "skill" in after(text, remove(f"{ROUND}/gain"))
     bare = after(text, remove("bout/round"))
-    assert [word for word in ("rounds", "skill", "points") if word in bare] == ["points"]
+    assert [word for word in ("rounds", "skill", "dial", "points") if word in bare] == ["points"]
     assert "skill" in after(text, set_("contestant/skill/range", "0 to 9"), remove("bout/round"))
 
 

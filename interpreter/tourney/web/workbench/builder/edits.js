@@ -95,8 +95,8 @@ export async function remove({ path, title }, event = {}) {
   wantFocus([path.slice(0, -1), path.slice(0, -2), path.slice(0, -3)], "add");
   const opened = shown.opened.filter((each) => !isWithin(each, path));
   shown.opened = [...opened, path.slice(0, -1)];
-  const others = leftovers.length ? ` Nothing else used ${new Intl.ListFormat("en-GB").format(leftovers)}, so that has gone too.` : "";
-  offerUndo(rules, `Removed ${title}.${others}`);
+  const others = leftovers.length ? `, and what only it used: ${leftovers.join(", ")}` : "";
+  offerUndo(rules, `Removed ${title}${others}.`);
   show();
 }
 

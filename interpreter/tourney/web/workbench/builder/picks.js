@@ -107,7 +107,8 @@ function draw() {
 }
 
 function explain(about) {
-  byId("picks-about").textContent = about || "Pick, or type. ↓ and Enter pick by keyboard.";
+  const hasKeys = matchMedia("(pointer: fine) and (min-width: 40rem)").matches;
+  byId("picks-about").textContent = about || (hasKeys ? "Pick, or type. ↓ and Enter pick by keyboard." : "Pick, or type.");
 }
 
 // Keeps the list beneath its field, whose height changes with its meaning and its problem.

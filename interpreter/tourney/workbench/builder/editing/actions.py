@@ -110,12 +110,13 @@ class RemoveEdit(Edit):
             raise CannotEdit(GONE)
         if len(self.path) == 2:
             _bring_back_what_it_replaced(draft, rules, *self.path)
-        paths = (self.path, *leftovers.left_by(self.path, draft, rules))
+        unused = leftovers.left_by(self.path, draft, rules)
         if level_at(self.path).kind in STEP_KINDS:
             _drop_plans(rules, {*_step_names(self.path[-1], value_in(rules, self.path))})
-        for path in paths:
+        for path in (self.path, *unused):
             _remove(rules, path)
-        return WholeChange(rules, removed=paths)
+        emptied = [path[:1] for path in unused if path[0] not in rules]
+        return WholeChange(rules, removed=(self.path, *unused, *emptied))
 
 
 @dataclass(frozen=True, kw_only=True)

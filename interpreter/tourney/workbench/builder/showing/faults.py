@@ -83,7 +83,7 @@ def _card(rules: Any, path: Path, problem: dict[str, Any]) -> dict[str, Any]:
         message, is_unfinished = f"still to use: no rule reads this {owner.title.lower()} yet", True
         hints = [line for line in hints if line.startswith("did you mean")]
     elif problem["code"] == "dice-outside-roll" and can_be_rolled(rules, path):
-        message, hints, is_unfinished = "press Enter here, and these dice become a roll", [], True
+        message, hints, is_unfinished = "press Enter in its box to make these dice a roll", [], True
     elif problem["code"] == "dice-outside-roll" and names:
         hints = _way_to_roll(path[: names[-1] + 1]) or hints
     elif is_unfinished:
