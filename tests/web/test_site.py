@@ -125,6 +125,9 @@ def test_each_licence_is_given_with_its_source(browser, site):
         "PYTHON SOFTWARE FOUNDATION LICENSE VERSION 2",
         "compiled to bytecode",
         "Expat maintainers",
+        "Rich Felker",
+        "The Emscripten Authors",
+        "Stefan Krah",
     ):
         assert words in terms
     pins = (ROOT / ".ci" / "site-requirements.txt").read_text().splitlines()[1:]

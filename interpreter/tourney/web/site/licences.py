@@ -9,12 +9,26 @@ from pathlib import Path
 
 _A_NOTICE = re.compile(r"(?i)licen[cs]e|copying|notice|authors")
 _SOURCE_LABELS = ("source", "source code", "repository", "code", "github", "homepage")
-_INSIDE_PYTHON = {"Expat": "libexpat1", "libffi": "libffi8", "Zstandard": "libzstd1"}
+_INSIDE_PYTHON = {
+    "bzip2": "libbz2-1.0",
+    "Expat": "libexpat1",
+    "libffi": "libffi8",
+    "mimalloc": "libmimalloc-dev",
+    "zlib": "zlib1g",
+    "Zstandard": "libzstd1",
+}
 """Libraries in Pyodide's build whose notices must go with it, and the system's package of each."""
+_INSIDE_PYODIDE = ("error-stack-parser", "stackframe")
+"""The same for its scripts, by their packages in npm."""
+_HOLDERS_OF_HACL = (
+    "Copyright (c) 2016-2022 INRIA, CMU and Microsoft Corporation\n"
+    "Copyright (c) 2022-2023 HACL* Contributors"
+)
+"""No package has its notice, which is in the heading of its files."""
 
 
 def licences(packages: Path, modules: Path, system: Path) -> str:
-    """`system` is a Debian or Ubuntu /usr/share, since Pyodide's package has no licence's text."""
+    """`system` is laid out as Debian's /usr/share, since Pyodide's package has no licence text."""
     parts = [*_runtime(packages, modules, system), *_packages(packages)]
     contents = "\n".join(f"  {title}" for title, _ in parts)
     opening = f"This site includes the software below. Each part has its own terms.\n\n{contents}"
@@ -47,10 +61,31 @@ def _runtime(packages: Path, modules: Path, system: Path) -> Iterator[tuple[str,
         f"https://docs.python.org/{version.major}.{version.minor}/license.html\n\n{_text(python)}",
     )
     for name, package in _INSIDE_PYTHON.items():
-        yield f"{name}, within Python", _text(system / "doc" / package / "copyright")
+        yield f"{name}, within Python", _notice(system, package)
+    yield "libmpdec and the other parts of Python", _notice(system, "libpython3.*-minimal")
+    yield from _beneath_python(modules, system)
     text = _text(modules / "highs" / "LICENSE")
     source = highs["repository"]["url"].removeprefix("git+")
     yield f"HiGHS, as highs-js {highs['version']}", f"Source: {source}\n\n{text}"
+
+
+def _notice(system: Path, package: str) -> str:
+    """`package` may have a * for its version."""
+    if not (paths := sorted(system.glob(f"doc/{package}/copyright"))):
+        raise FileNotFoundError(f"the system has no notice for {package}")
+    return _text(paths[-1])
+
+
+def _beneath_python(modules: Path, system: Path) -> Iterator[tuple[str, str]]:
+    # The rest of Emscripten's notice is about its tests and tools, which are not on the site.
+    paragraphs = _notice(system, "emscripten-doc").split("\n\n")
+    (holders,) = (each for each in paragraphs if re.match(r"Files:\s+\*\n", each))
+    (terms,) = (each for each in paragraphs if each.startswith("License: Expat\n"))
+    yield "HACL*, within Python", f"{_HOLDERS_OF_HACL}\n\n{terms}"
+    yield "Emscripten's runtime, within Pyodide and HiGHS", f"{holders}\n\n{terms}"
+    yield "musl, within Pyodide and HiGHS", _notice(system, "musl")
+    for name in _INSIDE_PYODIDE:
+        yield f"{name}, within Pyodide", _text(modules / name / "LICENSE")
 
 
 def _packages(packages: Path) -> Iterator[tuple[str, str]]:
