@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -51,6 +52,12 @@ def data(*arguments):
     return json.loads(printed(*arguments, "--format", "json"))
 
 
+def is_excerpt(shown, output):
+    """In what the manual shows, a line of three dots stands for any number of lines left out."""
+    pattern = r"(?:.*\n)*?".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+    return re.fullmatch(pattern, output) is not None
+
+
 def start(*arguments, stdout=subprocess.PIPE, command=COMMAND, **environment):
     inherited = {key: value for key, value in os.environ.items() if key not in _TERMINAL_SETTINGS}
     return subprocess.Popen(
@@ -61,16 +68,16 @@ def start(*arguments, stdout=subprocess.PIPE, command=COMMAND, **environment):
     )
 
 
-def start_server(*arguments):
+def start_server(*arguments, python=sys.executable):
     """Starts a server that `terminate` shuts down cleanly.
 
     On Windows, `terminate` would kill it. There it removes a folder instead, and the server sends
     itself SIGTERM once that folder has gone.
     """
     if sys.platform != "win32":
-        return start(*arguments)
+        return start(*arguments, command=[python, "-m", "tourney"])
     watched = tempfile.mkdtemp()
-    server = start(*arguments, command=[sys.executable, "-c", _UNTIL_REMOVED, watched])
+    server = start(*arguments, command=[python, "-c", _UNTIL_REMOVED, watched])
     server.terminate = partial(os.rmdir, watched)
     return server
 
