@@ -27,6 +27,7 @@ class Edition:
     ) -> None:
         self.shown, self._screens, self._stopped_at = shown, screens, stopped_at
         self._drawn: dict[tuple[Who, bool], Data] = {}
+        self._cards: dict[tuple[str, Who, bool], Data] = {}
         self._earlier: dict[str, StagedBout] = {}
 
     def screen(self, viewer: Who, hints: bool = False) -> Data:
@@ -35,6 +36,13 @@ class Edition:
             view = self._room if viewer is ROOM else self.shown.of(viewer)
             self._drawn[viewer, hints] = self._screens.of(view, hints)
         return self._drawn[viewer, hints]
+
+    def card(self, id: str, player: Who, hints: bool) -> Data:
+        """One bout as the player knows it, without drawing the rest of their screen."""
+        if (id, player, hints) not in self._cards:
+            bout, view = self.shown.card(id, player), self.shown.views.of(player)
+            self._cards[id, player, hints] = self._screens.card(bout, view, hints)
+        return self._cards[id, player, hints]
 
     @cached_property
     def _room(self) -> ScreenView:
@@ -110,23 +118,26 @@ def _in_view(
 
 def player_screen(telling: Telling[Edition], player: Who, hints: bool) -> Data:
     """Whatever parts it has, they wait with the tables, or with the bout that they are of."""
-    now = telling.latest.screen(player, hints)
+    latest = telling.latest
     if not telling.is_behind:
-        return now
+        return latest.screen(player, hints)
     then = telling.tables.screen(player, hints)
     # A bout of theirs drops off their screen when later ones end, which may be before it is told.
-    own = (id for id in telling.latest.bouts if id in now["bouts"] or id in then["bouts"])
-    cards = {id: _card(telling, id, player, hints) for id in own if _is_reached(telling, id)}
-    return _without_bouts(then) | cards | {"bouts": list(cards), "ticket": now["ticket"]}
+    own = {*then["bouts"], *latest.shown.on_show(player)}
+    reached = (id for id in latest.bouts if id in own and _is_reached(telling, id))
+    cards = {id: _card(telling, id, player, hints) for id in reached}
+    ticket = latest.shown.floor(player).ticket(player) if telling.round_goes_on else then["ticket"]
+    return _without_bouts(then) | cards | {"bouts": list(cards), "ticket": ticket}
 
 
 def _card(telling: Telling[Edition], id: str, player: Who, hints: bool) -> Data:
     progress = telling.progress[id]
-    public = telling.latest.bouts[id].card(progress.told)
-    now: Data = telling.latest.screen(player, hints).get(id, public)
+    if progress.done and (told := telling.tables.screen(player, hints).get(id)) and told["over"]:
+        return dict(told)
+    now = telling.latest.card(id, player, hints)
     if progress.is_whole:
         return _with_its_pairs(telling, _with_told_changes(telling, now, player, hints))
-    then = progress.last_whole.screen(player, hints).get(id, {}) if progress.last_whole else {}
+    then = progress.last_whole.card(id, player, hints) if progress.last_whole else {}
     tickets = {question["ticket"] for question in then.get("questions", ())}
     still_asked = [each for each in now.get("questions", ()) if each["ticket"] in tickets]
     whole = telling.latest.screen(ROOM)[id]["beats"]
@@ -134,7 +145,7 @@ def _card(telling: Telling[Edition], id: str, player: Who, hints: bool) -> Data:
         _as_far_as(now["beats"], whole, progress.told), _alike(now["beats"], then.get("beats", ()))
     )
     own = {"beats": now["beats"][:heard], "hands": then.get("hands", []), "questions": still_asked}
-    return then | public | own
+    return then | telling.latest.bouts[id].card(progress.told) | own
 
 
 def _with_told_changes(telling: Telling[Edition], card: Data, player: Who, hints: bool) -> Data:
@@ -147,15 +158,21 @@ def _with_told_changes(telling: Telling[Edition], card: Data, player: Who, hints
 
 
 def _with_its_pairs(telling: Telling[Edition], card: Data) -> Data:
-    """Where teams fight in pairs, the score of their series waits until every pair is told."""
-    if not (series := card["series"]):
+    """Where teams fight in pairs, verdicts and the series' score wait until every pair is told."""
+    if not (card["series"] or card["verdict"]):
         return card
     own = telling.progress[card["id"]].script.scene, card["number"]
     bouts = telling.latest.bouts.items()
     pairs = (id for id, bout in bouts if (bout.script.scene, bout.number) == own)
     if all(telling.progress[id].is_whole for id in pairs):
         return card
-    return card | {"series": series | {"after": series["before"]}}
+    series = card["series"] and card["series"] | {"after": card["series"]["before"]}
+    sides = [side | {"seats": list(map(_uncrowned, side["seats"]))} for side in card["sides"]]
+    return card | {"series": series, "verdict": "", "sides": sides}
+
+
+def _uncrowned(seat: Data) -> Data:
+    return seat | {"state": ""} if seat["state"] == "won" else seat
 
 
 def _as_far_as(own: Sequence[Data], public: Sequence[Data], told: int) -> int:
