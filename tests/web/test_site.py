@@ -22,7 +22,7 @@ from support.site import (
 )
 from support.table_server import tap_an_answer
 from support.workbench_page import dial, enter, press
-from tourney.workbench.gallery import gallery
+from tourney.workbench.start.gallery import gallery
 
 pytestmark = ON_THE_SITE
 
@@ -125,6 +125,9 @@ def test_each_licence_is_given_with_its_source(browser, site):
         "PYTHON SOFTWARE FOUNDATION LICENSE VERSION 2",
         "compiled to bytecode",
         "Expat maintainers",
+        "Rich Felker",
+        "The Emscripten Authors",
+        "Stefan Krah",
     ):
         assert words in terms
     pins = (ROOT / ".ci" / "site-requirements.txt").read_text().splitlines()[1:]

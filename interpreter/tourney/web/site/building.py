@@ -21,8 +21,9 @@ from tourney.api.files import write_file
 from tourney.web.site import worker
 from tourney.web.site.file_jobs import KINDS
 from tourney.web.site.licences import licences
-from tourney.workbench import manual, odds
-from tourney.workbench.gallery import gallery
+from tourney.workbench import manual
+from tourney.workbench.results import odds
+from tourney.workbench.start.gallery import gallery
 
 _WEB = Path(__file__).parents[1]
 _UNPACKED = ("tourney", "numpy", "rpds", "python_calamine")
@@ -79,7 +80,7 @@ def _archive(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
 
 def _pages(target: Path) -> None:
     for script in _WEB.rglob("*.js"):
-        (copy := target / script.relative_to(_WEB)).parent.mkdir(exist_ok=True)
+        (copy := target / script.relative_to(_WEB)).parent.mkdir(parents=True, exist_ok=True)
         write_file(copy, script.read_bytes())
     write_file(target / "transport.js", b'export { post } from "./site/transport.js";\n')
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(_WEB), autoescape=True)
