@@ -132,7 +132,7 @@ def application(
         return "This address works only once. Open the one that tourney printed.", 403
 
     @app.get("/<script>.js", defaults={"folder": ""})
-    @app.get(f"/{name}/<script>.js", defaults={"folder": name})
+    @app.get(f"/{name}/<path:script>.js", defaults={"folder": name})
     def script(folder: str, script: str) -> flask.Response:
         return flask.send_from_directory(_WEB / folder, f"{script}.js", mimetype="text/javascript")
 

@@ -17,7 +17,7 @@ from tourney.model.ruleset import POINTS
 from tourney.model.stages import Measure, Stage
 from tourney.model.tables import NUMBER, YES_NO
 from tourney.model.values import Kind, Number, Range
-from tourney.problems import error
+from tourney.problems import error, warning
 from tourney.spelling import series, suggest
 from tourney.syntax.yaml.tree import Scalar
 
@@ -47,7 +47,21 @@ def read_stages(
             format = FORMATS[_word(block, "format", NAMED)]
             _check_fit(block, format, seats)
             stages.append(_stage(block, format, scope, seats, solo_measures, teams))
+            if block is not blocks[-1]:
+                _check_cut(block, stages[-1], scope)
     return tuple(stages)
+
+
+def _check_cut(block: Block, stage: Stage, scope: Scope) -> None:
+    """A group's `advance` is easily taken for the number who go on in all."""
+    group = {"heats": "heat", "pools": "pool"}.get(stage.format)
+    if group and "advance" in block and stage.advance and stage.advance >= stage.size:
+        message = (
+            f"everyone goes on from '{stage.name}': it sends {stage.advance} from each {group}, "
+            f"and a {group} has at most {stage.size}"
+        )
+        hint = f"give how many go on from one {group}, not from them all"
+        scope.findings.problems.append(warning("bad-stage", message, block.at("advance"), hint))
 
 
 def _usual_format(seats: Range) -> Format:

@@ -19,6 +19,7 @@ from tourney.loader.blocks import Block, scalars
 from tourney.loader.findings import Findings
 from tourney.loader.shipped import is_known_sound, shipped, shipped_files
 from tourney.loader.source.add_ons import as_house_rule, for_another_contest, nothing_in_common
+from tourney.loader.source.copied_words import without_stale_copied_words
 from tourney.loader.source.merge import AddedName, Merger
 from tourney.loader.source.mixing import keys_within, mix, unsettled
 from tourney.loader.source.only_for import check_only_for
@@ -273,7 +274,8 @@ def _single_file(data: bytes, file: str, trusted: bool) -> Source:
     document = read_bytes(data, file)
     root = _rule_file(document.root)
     shaped = Shaped(root, (), frozenset()) if trusted else shape(root)
-    top = Block(tree.Scalar(Path(file).stem, Place(file, 1, 1)), shaped.root.entries)
+    entries = without_stale_copied_words(shaped.root.entries, file)
+    top = Block(tree.Scalar(Path(file).stem, Place(file, 1, 1)), entries)
     findings = Findings([*document.warnings, *shaped.problems], set(shaped.dropped))
     check_only_for(top, findings)
     if {"extends", "for"}.isdisjoint([*top.entries, *shaped.dropped]):
