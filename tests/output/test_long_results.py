@@ -16,7 +16,7 @@ from support.folders import contents, with_room_for
 from tourney import parallel
 from tourney.disk import spooling
 from tourney.engine.referee.arena import Arena
-from tourney.engine.trace import workbook
+from tourney.engine.trace import event_cache
 from tourney.output import batched
 
 DICE = """
@@ -97,12 +97,12 @@ def test_a_festival_s_json_is_its_data(in_small_batches):
 @pytest.mark.parametrize("kept", [0, 20_000])
 def test_a_shared_working_is_the_one_that_the_bout_alone_gives(kept, monkeypatch):
     """Equal totals come from different faces, and a die's further throws lie differently."""
-    monkeypatch.setattr(workbook, "_MOST_KEPT", kept)
+    monkeypatch.setattr(event_cache, "_MOST_KEPT", kept)
     held = tourney.load("dice.yaml").run(fill=12, seed=1)
     monkeypatch.setattr(batched, "AT_ONCE", 20)
     shared = held.data()
     monkeypatch.setattr(batched, "AT_ONCE", 1)
-    monkeypatch.setattr(workbook, "_MOST_KEPT", 0)
+    monkeypatch.setattr(event_cache, "_MOST_KEPT", 0)
     assert shared == held.data()
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import tourney
 from tourney.engine.referee.arena import Arena
-from tourney.engine.trace import workbook
+from tourney.engine.trace import event_cache
 from tourney.model.events import DiceRolled, Said
 from tourney.output import batched
 from tourney.output.data import events as events_data
@@ -56,11 +56,11 @@ def test_events_that_are_alike_are_one_object_in_every_batch(coins, events, monk
     assert len(set(map(id, events))) == len(set(events)) < len(events) / 3
 
 
-def test_a_full_workbook_forgets_events_and_tells_the_same(coins, events, monkeypatch):
+def test_a_full_cache_forgets_events_and_tells_the_same(coins, events, monkeypatch):
     monkeypatch.setattr(batched, "AT_ONCE", 5)
     whole = coins().render("json")
     events.clear()
-    monkeypatch.setattr(workbook, "_MOST_KEPT", 10)
+    monkeypatch.setattr(event_cache, "_MOST_KEPT", 10)
     assert coins().render("json") == whole
     assert len(set(map(id, events))) > len(set(events))
 
