@@ -83,7 +83,7 @@ class Wording:
             return ""
         step = next((each for each in writer.rules.every_step() if each.name == path[-1]), None)
         is_in_turns = any(entry_at(top, (*path[:n], "turns")) for n in range(2, len(path) + 1, 2))
-        if not step or is_in_turns or step.by_gm or step.shared:
+        if not step or is_in_turns or step.shared:
             return ""
         common = {name for name, each in writer.rules.counters.items() if each.shared == "bout"}
         names = series(titled(add.name) for add in step.adds if add.name in common)
