@@ -36,9 +36,10 @@ from tourney.engine.instructions.decisions import UNSEEING
 from tourney.engine.instructions.effects import Assumptions, Effect
 from tourney.engine.instructions.instruction import Context, Instruction
 from tourney.engine.instructions.questions import ask, hand
+from tourney.model.actions import Decision
 from tourney.model.expressions import PEEKING, Expr
 from tourney.model.keys import Key
-from tourney.model.steps import Decision, Step
+from tourney.model.steps import Step
 from tourney.syntax.frozen import frozen
 
 SEEN = "@seen"
@@ -219,4 +220,5 @@ class NoticeOptions(Remembering):
         if self.is_wanted(assumed):
             peeked = (probe for sight in self._peeked for probe in sight.reads())
             reads = [SEEN, self.mask, PLAYING, *hand(self.rule), *self.decision.offered(), *peeked]
+            reads += with_marks(self.decision.rereads)
             yield Effect(reads, writes=[SEEN], supplies=self.decision.names, vital=assumed.solving)

@@ -10,6 +10,7 @@ from tourney.engine.dice.scoring import how_many_kept
 from tourney.loader.blocks import Block
 from tourney.loader.expressions import scope as scopes
 from tourney.loader.expressions.binder import Binder, bind, bind_as
+from tourney.loader.expressions.operators import resolve_labels_among_numbers
 from tourney.loader.expressions.phrases import narration
 from tourney.loader.expressions.scope import Scope
 from tourney.loader.expressions.type_rules import unify
@@ -27,10 +28,12 @@ from tourney.loader.steps.offers import (
 from tourney.loader.steps.picks import read_pick
 from tourney.loader.steps.rolls import dice_to_pick, picks_dice
 from tourney.loader.steps.values import give_value
+from tourney.model.actions import Action, Decision, Roll
 from tourney.model.expressions import Const, Expr, Logic, Read, Thrown
 from tourney.model.keys import CanChoose
 from tourney.model.list_actions import Draw
-from tourney.model.steps import Action, Decision, Offer, Placing, Roll, Step
+from tourney.model.offers import Offer, Placing
+from tourney.model.steps import Step
 from tourney.model.tables import NUMBER, POOL, YES_NO, Type
 from tourney.problems import error
 from tourney.spelling import fold
@@ -128,7 +131,7 @@ def _placing(step: Block, names: int, roll: Roll | None, scope: Scope) -> tuple[
     items: list[Expr] = []
     if step.one_of("roll", "from") == "from" and step.items("from"):
         listed = [bind(item, scope) for item in step.items("from")]
-        type, items = unify(Binder(scope).resolve_labels_among_numbers(listed))
+        type, items = unify(resolve_labels_among_numbers(listed, Binder(scope)))
         count = len(items)
     elif roll:
         count = _dice_in(roll)
