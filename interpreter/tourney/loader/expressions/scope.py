@@ -11,6 +11,7 @@ from tourney.loader.findings import AlreadyReported, Findings
 from tourney.model import expressions as builtin
 from tourney.model.actions import Roll
 from tourney.model.expressions import Element, Expr, Narration, Party, Preference
+from tourney.model.ruleset import Counter
 from tourney.model.steps import Sharing
 from tourney.model.tables import NUMBER, TEXT, YES_NO, Menu, Table, Type
 from tourney.model.values import Kind, Value
@@ -140,6 +141,7 @@ class Scope:
     """Values that the step is the first to give, which others therefore cannot read yet."""
     secrets: dict[str, str] = field(default_factory=dict)
     """Values that are secret now, each with the step after which it is shown."""
+    counters: dict[str, Counter] = field(default_factory=dict)
     secret_counters: set[str] = field(default_factory=set)
     step_names: set[str] = field(default_factory=set)
     """The name of every step, case and group in the file."""

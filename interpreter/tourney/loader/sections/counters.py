@@ -40,7 +40,7 @@ def read_counters(top: Block, scope: Scope) -> dict[str, Counter]:
                 block.name, Role.COUNTER, counter.type, block.place, shared=counter.shared
             )
             scope.declare(block.key, replace(symbol, secret=counter.secret, menu=counter.menu))
-            counters[block.name] = counter
+            counters[block.name] = scope.counters[block.name] = counter
             if counter.secret:
                 scope.secret_counters.add(block.name)
     for block in blocks:

@@ -12,7 +12,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from tourney.loader.blocks import Block
 from tourney.loader.expressions.binder import bind_as
@@ -24,20 +23,26 @@ from tourney.loader.sections.tactics import Tactics
 from tourney.loader.step_paths import lines_at, long_form, step_paths
 from tourney.loader.steps import loops, secrets, turns
 from tourney.loader.steps.decisions import only_if_able
+from tourney.loader.steps.order import misleading_order
 from tourney.loader.steps.procedures import Procedures, group_name
 from tourney.loader.steps.reading import StepSource
-from tourney.loader.steps.verbs import VERBS, changed_names, given_names, is_hushed, with_its_cases
+from tourney.loader.steps.verbs import (
+    VERBS,
+    Verb,
+    changed_names,
+    given_names,
+    is_hushed,
+    with_its_cases,
+)
 from tourney.model.actions import Action
 from tourney.model.expressions import Expr
 from tourney.model.steps import THE_END, Calling, Group, Rule, Step, walk
 from tourney.model.tables import YES_NO
 from tourney.model.values import Kind
-from tourney.problems import Place, Problem, error, warning
+from tourney.problems import Place, Problem, error
 from tourney.spelling import suggest
 from tourney.syntax.expression.ast import Span
 
-_ORDER = ("when", *(key for verb in VERBS for key in verb.keys if key != "moment"))
-"""The keys whose order matters. A `moment` may be written anywhere."""
 _MAKE_A_GROUP = ("repeat", "until", "turns", "steps", "do")
 _OF_GROUPS = ("about", "explain", "who", "when", "quiet", *_MAKE_A_GROUP)
 
@@ -220,7 +225,7 @@ class StepReader:
     def _step(self, block: Block, scope: Scope) -> Step:
         findings = scope.findings
         self._name(block)
-        _check_order(block, scope)
+        known = len(findings.problems)
         step = Step(block.name, block.place, self._condition(block, "when", scope))
         with findings.collecting():
             step = _with_manner(step, block, scope)
@@ -235,12 +240,13 @@ class StepReader:
         source = StepSource(
             block, scope, self.section, self.tactics, self.changes, read_case, step.shared
         )
-        actions: list[Action] = []
-        for verb in VERBS:
-            if verb.is_in(block):
-                with findings.collecting(*(name.text for name in verb.gives(block))):
-                    actions += verb.read(source)
-        step = replace(step, actions=tuple(actions))
+        verbs: dict[Verb, list[Action]] = {verb: [] for verb in VERBS if verb.is_in(block)}
+        for verb, actions in verbs.items():
+            with findings.collecting(*(name.text for name in verb.gives(block))):
+                actions += verb.read(source)
+        step = replace(step, actions=tuple(each for actions in verbs.values() for each in actions))
+        is_faulty = any(problem.severity == "error" for problem in findings.problems[known:])
+        findings.problems += misleading_order(block, step.when, verbs, scope.counters, is_faulty)
         with findings.collecting():
             step = only_if_able(step, block) if block.flag("if_able") else step
         self._share_values(step, block, scope)
@@ -284,16 +290,6 @@ def _with_manner(step: Step, block: Block, scope: Scope) -> Step:
         hushed=is_hushed(block),
         about=block.text("about"),
     )
-
-
-def _check_order(block: Block, scope: Scope) -> None:
-    keys = [entry.key for name, entry in block.entries.items() if name in _ORDER]
-    for one, other in pairwise(sorted(keys, key=lambda key: (key.place.line, key.place.column))):
-        if one.place.file == other.place.file and _ORDER.index(one.text) > _ORDER.index(other.text):
-            message = f"'{other.text}' is written after '{one.text}', but takes effect before it"
-            hint = "move it up, or give it a step of its own if it should come later"
-            scope.findings.problems.append(warning("step-order", message, other.place, hint))
-            return
 
 
 def _as_they_end(rules: tuple[Rule, ...]) -> Iterator[Rule]:
