@@ -36,7 +36,7 @@ def layers(edges: Edges) -> Iterator[Layer]:
     first, sizes = np.arange(edges.states), np.zeros(edges.states, int)
     for state, cycle in cycles.items():
         if len(cycle) > LARGEST_CYCLE:
-            raise Unsolved(state, endless=False)
+            raise Unsolved([state], endless=False)
         first[cycle], sizes[state] = state, len(cycle)
     sources, targets = first[edges.source], first[edges.target]
     # An edge within a cycle goes to a spare end instead, since the cycle may have no other.

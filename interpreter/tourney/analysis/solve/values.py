@@ -115,7 +115,7 @@ class StateGraph:
     def __init__(self, explorer: GameExplorer) -> None:
         self.explorer, self.games, self.by_dice = explorer, explorer.games, explorer.edges()
         if not explorer.ends:
-            raise Unsolved(len(explorer.places) - 1, endless=True)
+            raise Unsolved([len(explorer.places) - 1], endless=True)
         ends = join(explorer.ends)
         self.ends, self.victors = cells_of(ends, SOURCE)[0], cells_of(ends, VICTOR)
         self.like = like_states(self.by_dice, self.games)

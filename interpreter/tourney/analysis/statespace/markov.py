@@ -109,8 +109,8 @@ class Edges:
 
 
 class Unsolved(Exception):
-    def __init__(self, state: int, endless: bool) -> None:
-        self.state, self.endless = state, endless
+    def __init__(self, states: list[int], endless: bool) -> None:
+        self.states, self.endless = states, endless
 
 
 def visits(edges: Edges, budget: Budget | None = None) -> Column:
@@ -167,7 +167,7 @@ def _visits(edges: Edges, open_to: Column | None, wanted: Column, budget: Budget
         # A small chain is cheap to solve by equations, so it gets only _MOST_ROUNDS steps here.
         work += cells + (_MOST_WORK // _MOST_ROUNDS if len(edges.source) < _FEW_EDGES else 0)
     if len(edges.source) > _MOST_EDGES:
-        raise Unsolved(int(states[mass.max(axis=0).argmax()]), endless=False)
+        raise Unsolved([int(states[mass.max(axis=0).argmax()])], endless=False)
     open_to = np.ones((1, edges.kind.max() + 1), bool) if open_to is None else open_to
     return np.asarray(_cycle_by_cycle(edges, open_to, budget)[:, wanted])
 
@@ -286,7 +286,7 @@ def _cycle_by_cycle(edges: Edges, open_to: Column, budget: Budget) -> Column:
         if not found[cycle].any():
             continue
         if loops and (inside.all() or len(cycle) > LARGEST_CYCLE):
-            raise Unsolved(int(cycle[0]), bool(inside.all()))
+            raise Unsolved(cycle.tolist(), bool(inside.all()))
         if inside.any():
             spots = tuple(np.searchsorted(cycle, ends[inside]) for ends in (targets, sources))
             found[cycle] = _circulated(found[cycle], spots, flow[inside], budget)

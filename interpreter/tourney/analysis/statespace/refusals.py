@@ -22,7 +22,7 @@ from tourney.engine.instructions.flow import Turn
 from tourney.model.keys import LotOf, OwnCount, PoolOf
 from tourney.model.list_actions import Draw
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Rule, Step
+from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.values import Kind
 from tourney.problems import TourneyError, error
 from tourney.spelling import series
@@ -99,25 +99,50 @@ def refusing(explorer: Explorer, aim: Aim) -> Iterator[None]:
     except TooManyStates as crowd:
         raise _crowded(explorer, crowd, aim) from None
     except (Unsolved, OverBudget) as failure:
-        stuck = failure if isinstance(failure, Unsolved) else Unsolved(0, endless=False)
-        loop = _loop_around(explorer, explorer.places[stuck.state])
-        if loop and stuck.endless:
-            message = f"'{loop.name}' can go on for ever between these contestants"
-            hint = "give it a way to end; 'tourney simulate' shows whether that is rare"
-            raise error(
-                "endless", message, loop.place, hint, page_hint="give it a way to end"
-            ) from None
-        loop = loop or _loop_around(explorer, explorer.places[-1])
+        stuck = failure if isinstance(failure, Unsolved) else Unsolved([0], endless=False)
+        # A cycle's earliest place is in the loop that goes round. The rest may be in inner loops.
+        at = min(explorer.places[state] for state in stuck.states)
+        if stuck.endless and (loop := _loop_around(explorer, at, unbounded=True)):
+            raise _endless(loop, explorer, aim) from None
+        loop = _loop_around(explorer, at) or _loop_around(explorer, explorer.places[-1])
         what = f"'{loop.name}'" if loop else "the bout"
         message = f"{what} can go round too many states for {aim.name}"
         place = (loop or explorer.liveness.rules).place
         raise error("too-many-states", message, place, aim.instead, page_hint=_ON_PAGE) from None
 
 
-def _loop_around(explorer: Explorer, at: int) -> Group | None:
+def _endless(loop: Group, explorer: Explorer, aim: Aim) -> TourneyError:
+    message = f"'{loop.name}' can go on for ever between these contestants"
+    advice = "give it a way to end"
+    if aim is EXACT_ODDS and (habits := list(dict.fromkeys(_habits(loop, explorer)))):
+        advice = f"{series(habits, 'or')} may never choose what ends it: change that, or {advice}"
+    hint = f"{advice}; 'tourney simulate' shows whether that is rare"
+    return error("endless", message, loop.place, hint, page_hint=advice)
+
+
+def _habits(loop: Group, explorer: Explorer) -> Iterator[str]:
+    """What makes the loop's choices for these contestants, where that rules out some options."""
+    rules = explorer.liveness.rules
+    usual = str(rules.columns.tactic.default)
+    for step in walk(loop.steps):
+        plans = step.decision.plans if isinstance(step, Step) and step.decision else {}
+        for tactic in (each.tactic for each in explorer.machine.entrants):
+            if not any(plan.pick or plan.prefer or plan.mix for plan in plans.get(tactic, ())):
+                continue
+            heeded = (name for name in (tactic, usual) if name in rules.tactics)
+            own = [name for name in heeded if step.name in rules.tactics[name].decisions]
+            chooser = f"the tactic '{own[0]}' at" if own else "the 'default' of"
+            yield f"{chooser} '{step.name}'"
+
+
+def _loop_around(explorer: Explorer, at: int, unbounded: bool = False) -> Group | None:
+    """The innermost. With `unbounded`, only one that has no set number of turns will do."""
     heads = [head for head, past in explorer.program.targets.items() if head < at < past]
-    loop = explorer.program.instructions[max(heads)].rule if heads else None
-    return loop if isinstance(loop, Group) else None
+    for head in sorted(heads, reverse=True):
+        loop = explorer.program.instructions[head].rule
+        if isinstance(loop, Group) and (not unbounded or (loop.repeats and not loop.times)):
+            return loop
+    return None
 
 
 def _crowded(explorer: Explorer, crowd: TooManyStates, aim: Aim) -> TourneyError:

@@ -282,6 +282,8 @@ class Turn(Instruction):
 
     rule: Group
     forgets: tuple[str, ...]
+    around: tuple[Group, ...] = ()
+    """The loops that it lies in."""
 
     def run(self, batch: Batch, context: Context) -> Batch:
         loop, columns = self.rule, batch.columns
@@ -299,15 +301,21 @@ class Turn(Instruction):
         if REPETITIONS in columns:
             columns[REPETITIONS] = roomy(columns[REPETITIONS], limits.REPETITIONS) + 1
             if (endless := columns[REPETITIONS] > limits.REPETITIONS).any():
-                message = (
-                    f"the bout is still going after the limit of {limits.REPETITIONS:,} repetitions"
-                )
-                hint = "make sure that a 'win', 'lose', 'leave' or 'until' can end it"
-                steps = (rule for rule in walk(loop.steps) if isinstance(rule, Step))
-                if any(step.decision and not step.decision.by_lot for step in steps):
-                    hint += ", and that the tactics make the choices that lead there"
-                raise Fault("endless", message, loop.place, endless & columns[self.mask], hint)
+                raise self._endless(batch, endless & columns[self.mask])
         return batch
+
+    def _endless(self, batch: Batch, where: Column) -> Fault:
+        """The loop that is blamed is the one that has gone round most often."""
+        loops = (self.rule, *self.around)
+        loop = max(loops, key=lambda each: (batch.columns.get(each.name, ZERO) * where).max())
+        message = f"the bout is still going after the limit of {limits.REPETITIONS:,} repetitions"
+        hint = "make sure that a 'win', 'lose', 'leave' or 'until' can end it"
+        steps = (rule for rule in walk(loop.steps) if isinstance(rule, Step))
+        if any(step.decision and not step.decision.by_lot for step in steps):
+            hint += ", and that the tactics make the choices that lead there"
+        fault = Fault("endless", message, loop.place, where, hint)
+        fault.rule = loop.name
+        return fault
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         loop = self.rule

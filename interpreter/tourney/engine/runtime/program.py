@@ -180,7 +180,8 @@ class _Scope:
         if group.loops:
             yield Open(group, taking(group), outer, group.name in self.stray_counts)
             yield Check(group, waiting(group))
-            yield Turn(group, waiting(group), self.forgets[group])
+            around = tuple(each for each in self.groups if each.loops)
+            yield Turn(group, waiting(group), self.forgets[group], around)
         elif group.procedure and self.forgets[group]:
             yield Forget(group, taking(group), self.forgets[group], for_all=False)
         by_others = set(made_by(rule for rule in walk(group.steps) if rule.calling))

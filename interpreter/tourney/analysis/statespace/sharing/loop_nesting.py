@@ -142,8 +142,8 @@ class NestingExplorer(Explorer):
             return inner.tried(samples)
         except Unsolved as stuck:
             # The refusal names the loop by the place of a state.
-            self.places.append(inner.places[stuck.state])
-            raise Unsolved(len(self.places) - 1, stuck.endless) from None
+            self.places.append(min(inner.places[state] for state in stuck.states))
+            raise Unsolved([len(self.places) - 1], stuck.endless) from None
         except TooManyStates:
             self.waves += inner.waves
             raise
