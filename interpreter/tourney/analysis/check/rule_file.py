@@ -16,6 +16,7 @@ from tourney.analysis.check.lints.challenges import cannot_succeed, like_a_chall
 from tourney.analysis.check.lints.endings import survivor_wins
 from tourney.analysis.check.lints.gm_steps import unowned_reads
 from tourney.analysis.check.lints.moments import telling_moments
+from tourney.analysis.check.lints.nobody import for_nobody
 from tourney.analysis.check.lints.tiers import stacked_tiers
 from tourney.analysis.check.lints.turns import opposed_rolls, reversed_orders
 from tourney.analysis.check.lints.unreachable import unreachable
@@ -122,9 +123,9 @@ def _problems_in_play(source: Source, rules: Ruleset) -> list[Problem]:
     trial = fight_trials(rules)
     problems = [*trial.problems.values(), *unreachable(rules, trial.fired)]
     problems += trial.departures.problems.values()
-    problems += (*trial.blows.problems(), *trial.additions.problems())
+    problems += (*trial.blows.problems(), *trial.additions.problems(), *trial.forgotten.problems())
     problems += (*stacked_tiers(rules), *opposed_rolls(rules), *reversed_orders(rules))
-    problems += (*telling_moments(rules), *unowned_reads(rules))
+    problems += (*telling_moments(rules), *unowned_reads(rules), *for_nobody(rules))
     problems = _with_unfilled_lists(problems, rules)
     if "survivor" not in source.top:
         problems += survivor_wins(rules, trial.fired)

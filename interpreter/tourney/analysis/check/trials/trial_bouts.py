@@ -17,6 +17,7 @@ from tourney.analysis.check.lints.challenges import Wins
 from tourney.analysis.check.lints.endings import Departures
 from tourney.analysis.check.lints.turns import RepeatedBlows, groups_in_turns
 from tourney.analysis.check.trials import trial_inputs
+from tourney.analysis.check.trials.last_turns import ForgottenSteps
 from tourney.analysis.check.trials.risks import can_fault
 from tourney.analysis.check.trials.sharing import MultipliedAdditions
 from tourney.analysis.check.trials.stocks import picked_from, running_down
@@ -60,6 +61,7 @@ class Trial:
     departures: Departures
     blows: RepeatedBlows
     additions: MultipliedAdditions
+    forgotten: ForgottenSteps
     problems: dict[tuple[str, Place], Problem] = field(default_factory=dict)
     fired: set[str] = field(default_factory=set)
     """The steps and cases that someone took."""
@@ -67,7 +69,8 @@ class Trial:
 
 
 def fight_trials(rules: Ruleset) -> Trial:
-    trial = Trial(rules, Departures(rules), RepeatedBlows(rules), MultipliedAdditions(rules))
+    watchers = RepeatedBlows(rules), MultipliedAdditions(rules), ForgottenSteps(rules)
+    trial = Trial(rules, Departures(rules), *watchers)
     _TrialRun(trial, unbounded=False).run()
     columns = rules.columns.attributes.values()
     if can_fault(rules, [field.key for field in columns if trial_inputs.has_open_end(field)]):
@@ -188,12 +191,12 @@ class _TrialRun:
         return []
 
     def _watch(self, instruction: Instruction, before: Batch, after: Batch) -> None:
-        rule = instruction.rule
-        self.trial.departures.watch(instruction, before, after)
-        for watcher in (self.trial.wins, self.trial.blows, self.trial.additions):
+        rule, trial = instruction.rule, self.trial
+        trial.departures.watch(instruction, before, after)
+        for watcher in (trial.wins, trial.blows, trial.additions, trial.forgotten):
             watcher.watch(instruction, after)
         if isinstance(instruction, Fire) and rule:
-            self.trial.fired.add(rule.name)
+            trial.fired.add(rule.name)
         elif isinstance(instruction, Say):
             for expr in instruction.words.expressions():
                 self.context.evaluator(before)(expr, before.columns[instruction.mask])
