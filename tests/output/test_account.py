@@ -179,7 +179,7 @@ def test_the_points_in_the_margin_come_to_the_score():
         ("points < 3 and low < high", "1 < 6"),
         ("low > high or high > 3 * low", "6 > 3×1"),
         ("not (low >= high)", "1 < 6"),
-        ("successes(hand == 1) >= 2", "count[1 1 1] ≥ 2"),
+        ("successes(hand == 1) >= 2", "3 dice[1 1 1] ≥ 2"),
     ],
 )
 def test_a_sentence_gives_only_the_comparison_that_decided(fight, condition, why):
@@ -286,7 +286,7 @@ def test_the_end_of_a_loop_is_told_once_and_only_to_say_why(fight, when, told):
             "luck: {roll: d1}",
             "AB",
             "winner: [highest luck, highest seat]",
-            "B wins; luck 1 to 1, on the tie-break.",
+            "B wins; luck 1 to 1, on the tie-break (seat 2 to 1).",
         ),
     ],
 )

@@ -94,7 +94,7 @@ def test_only_what_a_list_held_is_taken_away(fight):
     [
         ("sum(hand.value)", "12 (7+3+2)"),
         ("2 * sum(hand.value where hand.value < 5)", "10 (2×(3+2))"),
-        ("count(hand where hand.suit == fire)", "2 (count[D☀ K☀])"),
+        ("count(hand where hand.suit == fire)", "2 (2 entries[D☀ K☀])"),
         ("count(hand)", "3"),
         ("min(hand.value)", "2 (lowest of 7, 3 and 2)"),
         ("largest_set(hand.suit)", "2 (largest set[fire fire])"),
@@ -141,7 +141,7 @@ def test_several_choices_are_told_as_they_were_made(fight):
 
 def test_anothers_counter_is_named_and_a_shared_one_is_told_once(fight):
     steps = "trip: {when: seat == 1, set: {foe.prone: yes}}\nreset: {set: {pot: 4}}"
-    assert lines(fight(steps, "prone: no", "pot: {shared: yes}")) == ["A B's prone yes", "Pot 4"]
+    assert lines(fight(steps, "prone: no", "pot: {shared: yes}")) == ["A Prone (B): yes", "Pot 4"]
 
 
 def test_a_sentence_that_opens_with_a_label_has_a_capital(fight):

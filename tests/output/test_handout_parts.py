@@ -58,7 +58,7 @@ def test_the_players_are_told_what_the_rules_look_at_and_the_gm_the_rest():
         "Arm: 0 to 5. A blank means 2.",
         "Aim: From the sheet. You can leave it blank.",
         "Throws: Start at 0. Kept from bout to bout.",
-        "Winded: Nobody starts out this way.",
+        "Winded: Yes or no, and at first no.",
         "Wary: Always choose near as your Stance. The default.",
     } <= set(gm)
 

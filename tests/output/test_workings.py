@@ -123,7 +123,7 @@ def test_the_workings_of_any_rule_file_add_up(files):
     ("working", "value"),
     [
         ("3d6[6+2 (1) 1→3]−(2, raised to 3)×2", 5),
-        ("higher of 4dF[+ − 0 +] and count[6 6]/4", 1),
+        ("higher of 4dF[+ − 0 +] and 2 dice[6 6]/4", 1),
         ("7 > 2×4", False),
     ],
 )

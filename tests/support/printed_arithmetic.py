@@ -21,7 +21,6 @@ _REMARKS = {
     "without its sign": abs,
 }
 _LOOKS = {
-    "count": len,
     "largest set": len,
     "longest run": len,
     "sets": lambda faces: len(set(faces)),
@@ -40,6 +39,7 @@ def value_of(working):
     if re.search(r" → |\.\d{6}", working):
         raise Uncheckable(working)
     text = re.sub(r"(\d*)d(\d+|F)\[(.*?)\]", _dice, working)
+    text = re.sub(r"(\d+) (?:die|dice)\[(.*?)\]", _counted, text)
     text = re.sub(rf"({'|'.join(_LOOKS)})\[(.*?)\]", _look, text)
     while (inner := re.sub(r"(remainder)?\(([^()]*)\)", _bracket, text)) != text:
         text = inner
@@ -54,6 +54,11 @@ def _bracket(found):
 
 def _held(number):
     return f"<{Fraction(number)}>"
+
+
+def _counted(found):
+    assert int(found[1]) == len(found[2].split()), found[0]
+    return _held(int(found[1]))
 
 
 def _look(found):

@@ -40,7 +40,7 @@ def every_pairing(rules: Ruleset, field: Sequence[Entrant], exact: bool) -> Resu
     found = strictly_exact_chances(like, lineups) if exact else chances_of(like, lineups)
     pairs = [Pairing((a.name, b.name), *each) for (a, b), each in zip(lineups, found, strict=True)]
     return Result(
-        lambda _: blocks.pairing_blocks(pairs, rules),
+        lambda _: blocks.pairing_blocks(pairs, rules, field),
         lambda: figures.pairings_data(pairs, rules, SEED),
         lambda: figures.pairings_rows(pairs),
     )

@@ -23,6 +23,7 @@ from tourney.output.analysis.comparisons import comparison_blocks, headline
 from tourney.output.analysis.odds import bout_odds_blocks
 from tourney.output.document import Block, Chart, Document, Paragraph, Section, reusable
 from tourney.output.introductions import party_name
+from tourney.output.random_choices import at_random, choices_of
 from tourney.output.words import meeting, number, percent
 from tourney.output.writers.html import fragment, styles
 from tourney.problems import Place, TourneyError, error
@@ -108,6 +109,7 @@ def charts(draft: Draft, seats: Sequence[SeatChoice], sheet: Sheet) -> dict[str,
     *before, after = both = playtests(draft, seats, sheet)
     odds = after.odds
     how = f"From {odds.runs:,} trial bouts." if odds.runs else "Every figure is exact."
+    caveats = [how if odds.runs else "", at_random(choices_of(after.contestants, after.rules))]
     reply: dict[str, Any] = {"results": _results(both), "who": _who(after)}
     if not before:
         wins = ", ".join(f"{name} wins {percent(share)}" for name, share in odds.win.items())
@@ -119,11 +121,11 @@ def charts(draft: Draft, seats: Sequence[SeatChoice], sheet: Sheet) -> dict[str,
         # With nothing to compare it with, all of a contest that has been worked on is new.
         is_new = draft.text != draft.opened and not (draft.source.parent or draft.unchanged)
         reply |= {"headline": f"{wins}.", "advice": MOVED if is_new else ""}
-        return reply | _parted(blocks) | {"detail": how if odds.runs else ""}
+        return reply | _parted(blocks) | {"detail": " ".join(filter(None, caveats))}
     moved = differences(*(list(playtest.bout()) for playtest in both))
     words = headline(both, moved)
     reply |= {"headline": words, "advice": MOVED if any(d.size for d in moved) else UNMOVED}
-    detail = f"{words} {how}" if odds.runs else words
+    detail = " ".join(filter(None, [words, *caveats]))
     return reply | _parted(comparison_blocks(both, moved, "")) | {"detail": detail}
 
 

@@ -51,6 +51,11 @@ A ranking has none: its merits only put one batch's rankings in order.
 JUDGED = "@judged"
 
 
+def tie_break(test: int) -> str:
+    """The column like MEASURE for a later test of `winner`. It is valid where `JUDGED` is set."""
+    return f"@tie-break {test}"
+
+
 def by_side(batch: Batch, column: Column, combine: Callable[[Column, Column], Column]) -> Column:
     """One line for each side, in place of one for each seat."""
     sides, full = np.array(batch.sides), batch.full(column)
@@ -171,7 +176,8 @@ class Judge(Instruction):
         judged = standing & rivals[sides] & (how_many(rivals) > min(sides.max(), 1))
         merits: list[Column] = []
         columns[MEASURE], columns[JUDGED] = ZERO, NO
-        for preference in self.winner:
+        columns |= {tie_break(test): ZERO for test in range(1, len(self.winner))}
+        for test, preference in enumerate(self.winner):
             # A win can end the bout before the others have what `winner` reads. They then tie.
             mask = judged & ~(by_row(won) & by_row(judged & lacking(batch, preference.of)))
             merit = context.evaluator(batch).merit(preference, mask) * mask
@@ -179,8 +185,8 @@ class Judge(Instruction):
                 # Teams cannot be judged by a ranking, so each seat is a side.
                 merits.append(batch.full(merit))
                 continue
-            if not merits:
-                columns[MEASURE], columns[JUDGED] = -merit if preference.lowest else merit, mask
+            figure = -merit if preference.lowest else merit
+            columns |= {tie_break(test): figure} if test else {MEASURE: figure, JUDGED: mask}
             merit = merit * batch.first_of_each("team", mask) if preference.once else merit
             merits.append(by_side(batch, merit, numbers.add))
         lasted = by_side(batch, columns[LEFT], np.maximum) * ~stands
@@ -201,6 +207,8 @@ class Judge(Instruction):
             tops = [_leaders(self.winner[0], alone=len(self.winner) == 1), *leads[1:]]
         own = [PLAYING]
         yield Effect([wish.of for wish in self.winner[:1]], kills=[MEASURE], supplies=own)
+        for test, wish in enumerate(self.winner[1:], 1):
+            yield Effect([wish.of], kills=[tie_break(test)], supplies=own)
         yield Effect([LEFT, WON, *leads], kills=[PLACE, DREW, JUDGED], supplies=own)
         yield Effect([_who_has_left(assumed), WON, *tops], kills=[VICTOR], supplies=own)
         yield Effect(kills=own)

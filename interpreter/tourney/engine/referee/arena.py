@@ -22,7 +22,7 @@ from tourney.engine.drivers.orders import PENDING, OrdersDriver
 from tourney.engine.drivers.sampling import Sampler, digest, mix
 from tourney.engine.expressions.evaluator import Evaluator
 from tourney.engine.expressions.value_codec import CODINGS
-from tourney.engine.instructions.endings import JUDGED, MEASURE, lacking
+from tourney.engine.instructions.endings import JUDGED, MEASURE, lacking, tie_break
 from tourney.engine.referee.endless import LoopWatcher
 from tourney.engine.runtime.machine import Machine
 from tourney.engine.runtime.program import compile_alone, compile_bout
@@ -76,6 +76,8 @@ class Seat(NamedTuple):
     out: str
     claimed: bool
     """Whether they took a `win`, even if a rival did so at the same moment."""
+    tie_breaks: tuple[Value, ...] = ()
+    """Their values for the later tests of `winner`, if they have a `measure`."""
 
 
 class Closing(NamedTuple):
@@ -155,7 +157,7 @@ class Arena:
             )
             return end.full(subtract(end.columns[name], carried_in))
 
-        kept = (PLACE, VICTOR, OUT, HOW, MEASURE, JUDGED, WON)
+        kept = (PLACE, VICTOR, OUT, HOW, MEASURE, JUDGED, WON, *_tie_breaks(rules))
         results = {name: end.full(end.columns[name]) for name in kept}
         gains = {POINTS: gain(POINTS)}
         gains |= {name: gain(name) for name in self._tallied if name in rules.counters}
@@ -177,6 +179,7 @@ class Arena:
         (fought, row), codec = leg, leg.fought.machine.codec
         cells = {name: column[:, row].tolist() for name, column in fought.results.items()}
         numbers, points = fought.seating[:, row].tolist(), fought.gains[POINTS][:, row].tolist()
+        later = [cells[name] for name in _tie_breaks(fought.machine.rules)]
         return [
             Seat(
                 self.entrants[number],
@@ -188,6 +191,7 @@ class Arena:
                 str(codec.words[cells[HOW][seat]]),
                 str(codec.words[cells[OUT][seat]]),
                 cells[WON][seat],
+                tuple(codec.decode(column[seat], Kind.NUMBER) for column in later),
             )
             for seat, number in enumerate(numbers)
         ]
@@ -297,6 +301,10 @@ class Arena:
         codes, cells = np.unique(column, return_inverse=True)
         values = [source.codec.decode(code, kind) for code in codes.tolist()]
         return target.codec.encode(values, kind)[cells].reshape(column.shape)
+
+
+def _tie_breaks(rules: Ruleset) -> list[str]:
+    return [tie_break(test) for test in range(1, len(rules.winner))]
 
 
 def _carried_in(rules: Ruleset) -> list[str]:

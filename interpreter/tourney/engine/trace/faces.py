@@ -76,7 +76,7 @@ def _growth(face: int, added: list[int], value: int) -> str:
 
 
 def among(name: str, faces: Sequence[int]) -> Working:
-    """`count[6 6]`: those dice of an earlier roll that a later step has picked out."""
+    """`2 dice[6 6]`: those dice of an earlier roll that a later step has picked out."""
     return Working(f"{name}[{' '.join(map(str, faces))}]".replace("-", "−") if faces else "0")
 
 

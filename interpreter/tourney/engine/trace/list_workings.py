@@ -2,7 +2,7 @@
 
 sum(hand.value)                           10+7
 max(hand.value)                           higher of 10 and 7
-count(hand where hand.suit == clubs)      count[K♣]
+count(hand where hand.suit == clubs)      1 entry[K♣]
 largest_set(hand.suit)                    largest set[clubs clubs]
 """
 
@@ -28,7 +28,8 @@ def over_entries(function: str, counted: Counted, symbols: Mapping[str, str]) ->
     if not 0 < len(counted) <= _LONGEST:
         return None
     if function == "count":
-        return _bracketed("count", [entry for entry, _ in counted], symbols)
+        how_many = "1 entry" if len(counted) == 1 else f"{len(counted)} entries"
+        return _bracketed(how_many, [entry for entry, _ in counted], symbols)
     if function == "sum" and len(terms := [_word(figure) for figure in figures if figure]) > 1:
         return Working("+".join(terms).replace("+−", "−"), "+")
     if function in ("min", "max") and len(figures) > 1:

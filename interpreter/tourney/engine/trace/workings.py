@@ -206,7 +206,8 @@ class Workings:
                 counted = singled_out(name, faces, given, self.value(expr))
                 return among(name.replace("_", " "), counted)
             case EachDie():
-                return among("count", self.pool(expr))
+                faces = self.pool(expr)
+                return among("1 die" if len(faces) == 1 else f"{len(faces)} dice", faces)
             case Apply() if FUNCTIONS[expr.function].in_account:
                 return self._call(expr)
             case Comparison() | Logic() if why := self._grounds(expr):

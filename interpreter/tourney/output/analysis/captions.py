@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from fractions import Fraction
 
-from tourney.model.expressions import Narration
+from tourney.model.expressions import Apply, Arithmetic, Conditional, Const, Expr, Named, Narration
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step
 from tourney.output.words import spaced, titled
 from tourney.spelling import series
 
 _LONGEST = 50
+_ADDS, _TAKES, _CHANGES = "adds to", "takes from", "changes"
 _WHO = {"name": "someone", "foe": "the foe", "foe.name": "the foe"}
 _ENDINGS = {
     "win": "wins the bout",
@@ -58,5 +60,32 @@ def _said(say: Narration) -> str:
 def _deed(step: Step, endings: Mapping[str, str]) -> str:
     if step.ending and step.ending.kind in endings:
         return endings[step.ending.kind]
-    verb, changes = ("adds to", step.adds) if step.adds else ("sets", step.sets)
-    return f"{verb} {series(dict.fromkeys(spaced(c.name) for c in changes))}" if changes else ""
+    changed: dict[str, dict[str, None]] = {}
+    for change in step.adds or step.sets:
+        verb = _adding(change.value) if step.adds else "sets"
+        changed.setdefault(verb, {})[spaced(change.name)] = None
+    return ", ".join(f"{verb} {series(names)}" for verb, names in changed.items())
+
+
+def _adding(amount: Expr) -> str:
+    """The verb for it, going by the sign that it is written with."""
+    match amount:
+        case Const(value=int() | Fraction() as number) if number < 0:
+            return _TAKES
+        case Apply(function="-"):
+            return _TAKES
+        case Named(value=inner):
+            return _adding(inner)
+        case Arithmetic(operators=signs, operands=(first, *rest)) if "*" in signs or "/" in signs:
+            return _TAKES if list(map(_adding, (first, *rest))).count(_TAKES) % 2 else _ADDS
+        case Arithmetic(operators=signs, operands=(first, *_)):
+            if _is_zero(first) or _adding(first) == _TAKES:
+                return _CHANGES if "+" in signs else _TAKES
+        case Conditional(then=then, otherwise=otherwise):
+            verbs = {_adding(each) for each in (then, otherwise) if not _is_zero(each)}
+            return verbs.pop() if len(verbs) == 1 else _CHANGES
+    return _ADDS
+
+
+def _is_zero(amount: Expr) -> bool:
+    return isinstance(amount, Const) and amount.value == 0

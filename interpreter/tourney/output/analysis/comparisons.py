@@ -27,6 +27,7 @@ from tourney.output.document import (
     note,
 )
 from tourney.output.introductions import title
+from tourney.output.random_choices import choices_of, random_choices_note
 from tourney.output.words import certain, figure, number, spaced, titled, undecided
 from tourney.spelling import counted, plural, series
 
@@ -67,6 +68,7 @@ def comparison_blocks(
     yield Paragraph([Piece("After:  ", "after"), Piece(name)], hang=8)
     yield from changes or [Paragraph("Nothing in the rules differs.", 1)]
     yield Paragraph(_method(both, found), hang=0)
+    yield from random_choices_note(choices_of(after.contestants, after.rules))
     challenge = after.rules.challenge
     yield _largest_changes(found, rule_captions, challenge)
     if remarks:

@@ -10,6 +10,7 @@ from tourney.output.data.bouts import Data
 from tourney.output.data.festivals import setting
 from tourney.output.data.sheets import Rows
 from tourney.output.document import Bar, Block, Cell, Gap, Grid, Paragraph, Piece, note
+from tourney.output.random_choices import random_choices_note, unguided_choices
 from tourney.output.tournament.festivals import title
 from tourney.output.words import number, percent, titled
 from tourney.spelling import counted
@@ -17,6 +18,10 @@ from tourney.spelling import counted
 
 def festival_odds_blocks(found: FestivalOdds, festival: Festival, seed: int) -> Iterator[Block]:
     yield title(festival, f"{counted(found.runs, 'festival')}, seed {seed}")
+    for contest in festival.contests:
+        usual = [str(contest.rules.columns.tactic.default)]
+        steps = unguided_choices(contest.rules, usual)
+        yield from random_choices_note(steps, f"In {titled(contest.name)}")
     best = max(found.champion.values()) or 1
     rows: list[list[Cell]] = [["", "Champion", "", "Points", *map(titled, found.wins)]]
     for name in sorted(found.champion, key=lambda name: -found.champion[name]):

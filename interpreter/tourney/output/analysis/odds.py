@@ -6,6 +6,7 @@ from tourney.analysis.bout_odds import AVERAGES, HAPPENS, BoutOdds
 from tourney.analysis.exact.pairings import Pairing
 from tourney.analysis.simulate.bouts import interval
 from tourney.analysis.simulate.tournaments import TournamentOdds
+from tourney.model.entrants import Entrant
 from tourney.model.ruleset import Ruleset
 from tourney.output.analysis.captions import captions
 from tourney.output.analysis.charts import histogram
@@ -22,6 +23,7 @@ from tourney.output.document import (
     note,
 )
 from tourney.output.introductions import bout_title, introduced, party_name, title, turned_away
+from tourney.output.random_choices import choices_of, random_choices_note
 from tourney.output.words import (
     NOTHING,
     betting,
@@ -49,7 +51,8 @@ def bout_odds_blocks(
     )
     if odds.runs and exact_wanted:
         yield _not_exact("This is an estimate")
-    yield from (*introduced(odds.contestants, rules, seated=True), Gap())
+    yield from introduced(odds.contestants, rules, seated=True)
+    yield from (*random_choices_note(choices_of(odds.contestants, rules)), Gap())
     yield from _results(odds)
     yield from _points(odds)
     yield from _length(odds)
@@ -135,7 +138,9 @@ def narrowed(grid: Grid, width: int) -> Block:
     return InText([grid._replace(rows=[[first, *short], *body])], [grid])
 
 
-def pairing_blocks(pairs: Sequence[Pairing], rules: Ruleset) -> Iterator[Block]:
+def pairing_blocks(
+    pairs: Sequence[Pairing], rules: Ruleset, entrants: Sequence[Entrant]
+) -> Iterator[Block]:
     wins = {
         names: p
         for pair in pairs
@@ -155,6 +160,7 @@ def pairing_blocks(pairs: Sequence[Pairing], rules: Ruleset) -> Iterator[Block]:
         yield _not_exact(
             "These are estimates" if len(estimates) == len(pairs) else "~ marks an estimate"
         )
+    yield from random_choices_note(choices_of(entrants, rules))
     # Where all are estimates, a mark on each would tell nothing.
     marked = {frozenset(pair.names) for pair in estimates if len(estimates) < len(pairs)}
 
@@ -184,6 +190,7 @@ def _not_exact(opening: str) -> Block:
 
 def tournament_odds_blocks(found: TournamentOdds, rules: Ruleset, seed: int) -> Iterator[Block]:
     yield title(rules, f"{counted(found.runs, 'tournament')}, seed {seed}")
+    yield from random_choices_note(choices_of(found.entrants, rules, *rules.by_stage.values()))
     yield from turned_away(found.refused)
     columns = {"Makes the cut": found.cut, "Put out": found.out if any(found.out.values()) else {}}
     shown = {name: shares for name, shares in columns.items() if shares}

@@ -128,8 +128,11 @@ class _Teller:
         """It goes with the rule's sentence. If there is none, it is the sentence."""
         if is_alone:
             self._sentence(Said(rule=mark.rule, use=mark.use, text=mark.text), mark.text, [])
-        elif len(self.lines) > written and isinstance(line := self.lines[-1], Sentence):
-            self.lines[-1] = line._replace(moment=mark.text)
+            return
+        for at in reversed(range(written, len(self.lines))):
+            if isinstance(line := self.lines[at], Sentence):
+                self.lines[at] = line._replace(moment=mark.text)
+                return
 
     def _tell(self, events: list[Event]) -> None:
         if events[0].depth != self.depth:
@@ -156,6 +159,9 @@ class _Teller:
     def _tell_with(self, sentence: Said, deed: list[Event]) -> None:
         """What the rule's own sentence covers needs no figure."""
         gains: list[AmountAdded] = []
+        # A list is shown only once it has been told what went into it, or out.
+        picks = (event for event in deed if isinstance(event, ChoiceMade | EntriesDrawn))
+        moves_wait = any(_is_covered(pick, deed, sentence) for pick in picks)
         for event in _as_payment(deed) if len(deed) > 2 else deed:
             if isinstance(event, AmountAdded):
                 gains.append(event)
@@ -163,11 +169,16 @@ class _Teller:
                 self._sentence(event, event.text, gains)
                 gains = []
             elif isinstance(event, EntriesMoved):
-                self._note_move(event, deed)
+                if not moves_wait:
+                    self._note_move(event, deed)
             elif not isinstance(event, ValueEvent):
                 self._mark(event)
             elif not _is_covered(event, deed, sentence):
                 self._note(event)
+        if moves_wait and (moves := [event for event in deed if isinstance(event, EntriesMoved)]):
+            for move in moves:
+                self._note_move(move, deed)
+            self.flush()
 
     def _mark(self, event: Event) -> None:
         """The events of a loop."""

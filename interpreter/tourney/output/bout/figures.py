@@ -60,6 +60,10 @@ def figure_of(event: ValueEvent, name: str) -> AccountFigure:
             return _figure(titled(name), _signed(event.value), Working(now) if now else None)
         case EntriesMoved():
             return _moved(event, titled(name))
+        case ValueGiven(value=bool()) if event.to or " " in spaced(name):
+            # Such a name is often a verb, as in "Can force (Ann): no".
+            label = f"{titled(event.what)} ({event.to})" if event.to else titled(name)
+            return _figure(f"{label}:", printed(event.value), event.working)
         case ValueGiven(size=int()):
             return _figure(titled(name), _size(event))
         case ValueGiven(capped=True, working=working):

@@ -9,8 +9,10 @@ from tourney.engine.referee.arena import Seat
 from tourney.engine.referee.bouts import Referee, legs_of
 from tourney.engine.referee.teams import UNOPPOSED
 from tourney.engine.tournament.records import Bout
-from tourney.model.expressions import Named, Read
+from tourney.model.expressions import Expr, Named, Read
+from tourney.model.keys import source_of_key
 from tourney.model.ruleset import POINTS, Ruleset
+from tourney.model.steps import THE_END, Step, walk
 from tourney.model.values import Kind, Number, show
 from tourney.output.introductions import party_name
 from tourney.output.words import meeting, spaced
@@ -86,11 +88,53 @@ def _figures(sides: dict[str, list[Seat]], rules: Ruleset, won: bool, ended: boo
     duel = len(sides) == len(scores) == 2
     listed = " to ".join(scores) if duel else ", ".join(map("{} {}".format, totals, scores))
     if won and not ended and len(rules.winner) > 1 and scores[0] in scores[1:]:
-        listed += ", on the tie-break"
+        level = [name for name, score in zip(totals, scores, strict=True) if score == scores[0]]
+        listed += f", on the tie-break{_tie_break({name: sides[name] for name in level}, rules)}"
     if what == POINTS and not ended:
         return f"{',' if duel else ':'} {listed}"
     # Where an ending settled it, the winner may be behind on points.
     return f"; {what}{'' if duel else ':'} {listed}"
+
+
+def _tie_break(level: dict[str, list[Seat]], rules: Ruleset) -> str:
+    """` (best 4 to 2)`: the test that left the first of these sides alone at the top."""
+    for at, test in enumerate(rules.winner[1:]):
+        if test.of.type.kind not in (Kind.NUMBER, Kind.YES_NO) or _is_secret(test.of, rules):
+            return ""
+        totals = {name: _total_of(side, at, test.once) for name, side in level.items()}
+        top = min(totals.values()) if test.lowest else max(totals.values())
+        best = [name for name, total in totals.items() if total == top]
+        if next(iter(level)) not in best:
+            # A secret ruling has settled it.
+            return ""
+        if best[1:]:
+            level = {name: level[name] for name in best}
+            continue
+        is_named = isinstance(test.of, Read | Named) and not test.of.who
+        what = f"{spaced(test.of.span.text)} " if is_named else ""
+        if test.of.type.kind is Kind.YES_NO:
+            return f" ({'not ' if test.lowest else ''}{what.strip()})" if what else ""
+        scores = list(map(_figure, totals.values()))
+        if len(scores) == 2:
+            return f" ({what}{' to '.join(scores)})"
+        listed = ", ".join(map("{} {}".format, totals, scores))
+        return f" ({what.strip()}: {listed})" if what else f" ({listed})"
+    return ""
+
+
+def _total_of(side: Sequence[Seat], tie_break: int, once: bool) -> Number:
+    figures = (seat.tie_breaks[tie_break] for seat in side if seat.measure is not None)
+    numbers = [figure for figure in figures if isinstance(figure, Number)]
+    return sum(numbers[:1] if once else numbers)
+
+
+def _is_secret(test: Expr, rules: Ruleset) -> bool:
+    """Whether it reads anything that is still hidden when the bout is over."""
+    steps = [step for step in rules.every_step() if step.secret_until == THE_END]
+    parts = (part for part in walk(steps) if isinstance(part, Step))
+    hidden = {name for part in parts for name in part.changes()} | rules.packs
+    hidden |= {name for name, counter in rules.counters.items() if counter.secret}
+    return any(source_of_key(name) in hidden for name in test.names)
 
 
 def _bear_out(totals: dict[str, Number], sides: dict[str, list[Seat]], rules: Ruleset) -> bool:

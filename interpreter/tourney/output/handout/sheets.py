@@ -101,8 +101,6 @@ def _start(counter: Counter, prose: Prose) -> str:
         return f"a contestant or nobody, and at first {prose.value(start)}"
     if counter.type != YES_NO:
         return f"{'start at' if counter.type == NUMBER else 'begin with'} {prose.value(start)}"
-    if not isinstance(start, Const):
-        return f"this is so at the start if {prose.condition(start)}"
-    if counter.shared:
-        return f"this is {'so' if start.value else 'not so'} at the start"
-    return f"{'everyone' if start.value else 'nobody'} starts out this way"
+    if isinstance(start, Const):
+        return f"yes or no, and at first {'yes' if start.value else 'no'}"
+    return f"yes or no, and at first yes if {prose.condition(start)}"

@@ -45,7 +45,10 @@ def _called(rule: Rule, prose: Prose) -> tuple[str, Viewpoint]:
     called = prose.enclosed(who)
     if isinstance(who, e.NamedSeat):
         return "", Viewpoint(called, actor, view.noun)
-    return "" if called in (YOU, THEM, THE_FOE) else called, view.calling(called, actor)
+    inside = view.calling(called, actor)
+    if inside.me == THEM and rule.calling.same_for_all and not reads_actor([rule]):
+        inside = inside._replace(needs_you=False)
+    return "" if called in (YOU, THEM, THE_FOE) else called, inside
 
 
 def reads_actor(rules: Iterable[Rule], outside: bool = False) -> bool:

@@ -13,6 +13,7 @@ from tourney.output.handout.expressions.claims import operand
 from tourney.output.handout.expressions.english import deed
 from tourney.output.handout.expressions.prose import Prose
 from tourney.output.handout.parts import Item, sentence
+from tourney.output.random_choices import at_random, unguided_choices
 from tourney.output.words import spaced, titled
 from tourney.spelling import series
 
@@ -35,6 +36,8 @@ def tactics(rules: Ruleset, taken: Collection[Rule], prose: Prose) -> Iterator[I
     left = (_unmentioned(step, each, rules, prose) for step, each in choices.items())
     if text := " ".join(filter(None, left)):
         yield Item(BuiltIn("otherwise"), "Unless a tactic says otherwise", text)
+    if text := at_random(unguided_choices(rules, [usual]), "In odds, and for those with no player"):
+        yield Item(BuiltIn("unguided"), "Left to chance", text)
     rulings = {step: each for step, each in decisions.items() if each.by_gm}
     if text := " ".join(
         plans_in_words(step, each.plans[RANDOM], prose) for step, each in rulings.items()

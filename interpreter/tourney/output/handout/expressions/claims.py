@@ -13,6 +13,7 @@ from tourney.model.tables import CONTESTANT, Menu
 from tourney.model.values import Kind
 from tourney.output.handout.expressions.english import is_plural
 from tourney.output.handout.expressions.viewpoint import Viewpoint, takes_plural
+from tourney.problems import Place
 
 _AGAINST_A_FIGURE = {
     "==": "{}",
@@ -64,6 +65,8 @@ class ProseProtocol(Protocol):
 
     @property
     def origins(self) -> Mapping[str, str]: ...
+    @property
+    def last_turns(self) -> Mapping[Place, tuple[str, ...]]: ...
     @property
     def view(self) -> Viewpoint: ...
     @property

@@ -1,11 +1,14 @@
 """A named yes or no in words, such as "you are mounted" or "you took the step Parry"."""
 
+from collections.abc import Sequence
+
 from tourney.model import expressions as e
 from tourney.model.keys import CanChoose, HasTaken, IsGiven, Taking, WaitingFor
 from tourney.output.handout.expressions.claims import Claim, ProseProtocol
 from tourney.output.handout.expressions.english import (
     is_plural,
     is_something_done,
+    singular,
     state,
     thing_and_state,
 )
@@ -24,7 +27,9 @@ def named_state(read: e.Read | e.Named, words: ProseProtocol, holds: bool, plura
     origin = words.origins.get(read.name, "")
     owner = words.enclosed(read.who) if read.who else words.view.me
     if isinstance(read.name, HasTaken | Taking | WaitingFor):
-        return _progress(read.name, as_subject(owner), words, holds)
+        return _progress(
+            read.name, as_subject(owner), words, holds, words.last_turns.get(read.span.place, ())
+        )
     if isinstance(read.name, CanChoose):
         return Claim(as_subject(owner), "can" if holds else "cannot")
     if origin == "parameter":
@@ -56,12 +61,18 @@ def named_state(read: e.Read | e.Named, words: ProseProtocol, holds: bool, plura
 
 
 def _progress(
-    key: HasTaken | Taking | WaitingFor, who: str, words: ProseProtocol, holds: bool
+    key: HasTaken | Taking | WaitingFor,
+    who: str,
+    words: ProseProtocol,
+    holds: bool,
+    loops: Sequence[str],
 ) -> Claim:
-    """Whether somebody took a rule, or is still in it."""
+    """Whether somebody took a rule in the last turn of these `loops`, or is still in it."""
     rule = words.called(key.source)
     if isinstance(key, HasTaken):
-        return Claim(who, f"{'took' if holds else 'did not take'} the step {rule}")
+        turns = (f"the last {singular(name) or name}" for name in map(spaced, reversed(loops)))
+        when = f" in {' of '.join(turns)}" if loops else ""
+        return Claim(who, f"{'took' if holds else 'did not take'} the step {rule}{when}")
     if isinstance(key, Taking):
         return Claim(who, f"{verb_for(who, 'are')} {'still' if holds else 'no longer'} in {rule}")
     return Claim(who, f"{verb_for(who, 'have')} {'yet to finish' if holds else 'finished'} {rule}")

@@ -21,6 +21,8 @@ class Viewpoint(NamedTuple):
     """Whoever called on them."""
     noun: str = ""
     """If `me` is "them", whom that stands for."""
+    needs_you: bool = True
+    """False if the steps here never speak of the reader, so that "you" is free for another."""
 
     @property
     def foe(self) -> str:
@@ -36,6 +38,8 @@ class Viewpoint(NamedTuple):
             return Viewpoint(called, actor, self.noun)
         if THEM not in (self.me, actor):
             return Viewpoint(THEM, actor, called)
+        if not self.needs_you:
+            return Viewpoint(YOU, actor, self.noun)
         is_short = called.startswith("that ") or THAT_ONE in (self.me, actor)
         return Viewpoint(called if is_short else THAT_ONE, actor, self.noun)
 
