@@ -103,7 +103,7 @@ def refusing(explorer: Explorer, purpose: Purpose) -> Iterator[None]:
         # A cycle's earliest place is in the loop that goes round. The rest may be in inner loops.
         at = min(explorer.places[state] for state in stuck.states)
         if stuck.endless and (loop := _loop_around(explorer, at, unbounded=True)):
-            raise _endless(loop, explorer, aim) from None
+            raise _endless(loop, explorer, purpose) from None
         loop = _loop_around(explorer, at) or _loop_around(explorer, explorer.places[-1])
         what = f"'{loop.name}'" if loop else "the bout"
         message = f"{what} can go round too many states for {purpose.name}"
@@ -113,10 +113,10 @@ def refusing(explorer: Explorer, purpose: Purpose) -> Iterator[None]:
         ) from None
 
 
-def _endless(loop: Group, explorer: Explorer, aim: Aim) -> TourneyError:
+def _endless(loop: Group, explorer: Explorer, purpose: Purpose) -> TourneyError:
     message = f"'{loop.name}' can go on for ever between these contestants"
     advice = "give it a way to end"
-    if aim is EXACT_ODDS and (habits := list(dict.fromkeys(_habits(loop, explorer)))):
+    if purpose is EXACT_ODDS and (habits := list(dict.fromkeys(_habits(loop, explorer)))):
         advice = f"{series(habits, 'or')} may never choose what ends it: change that, or {advice}"
     hint = f"{advice}; 'tourney simulate' shows whether that is rare"
     return error("endless", message, loop.place, hint, page_hint=advice)
