@@ -205,3 +205,10 @@ def test_a_comparison_says_the_same(tmp_path):
     (tmp_path / "b.yaml").write_text(after(GAME, SLY))
     found = tourney.load(tmp_path / "a.yaml").compare(tmp_path / "b.yaml", runs=20)
     assert said(SLY)[0] in " ".join(found.render("text").split())
+
+
+def test_a_choice_that_is_left_to_chance_is_named_beside_the_odds():
+    unguided = GAME.replace("tactics:\n  plain: {grip: firm}\n  easy: {grip: loose}\n", "")
+    assert "'grip' is chosen at random" in ask("odds", unguided, unguided)["detail"]
+    assert "'grip' is chosen at random" in ask("odds", unguided)["detail"]
+    assert "at random" not in ask("odds", GAME)["detail"]

@@ -19,7 +19,6 @@ from tourney.model.keys import (
     OwnCount,
     source_of_key,
 )
-from tourney.model.last_turns import loops_over_by
 from tourney.model.lists import (
     Copies,
     EachEntry,
@@ -87,7 +86,7 @@ class Prose:
 
         It affects the wording.
         """
-        self.last_turns = loops_over_by(rules)
+        self.last_turns = self.simplifier.last_turns
         self._common_rolls = common_rolls(rules)
         columns = rules.columns.attributes.values()
         self._headings = {each.key: each.name for each in columns if each.declared_as}

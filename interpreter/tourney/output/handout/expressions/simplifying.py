@@ -11,6 +11,8 @@ from tourney.engine.expressions.constant_folding import ConstantFolder
 from tourney.engine.expressions.evaluator import constant, is_constant
 from tourney.model import expressions as e
 from tourney.model.expressions import Const, Expr
+from tourney.model.keys import HasTaken
+from tourney.model.last_turns import loops_over_by
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step
 from tourney.model.tables import RANKING
@@ -21,6 +23,7 @@ class Simplifier(ConstantFolder):
     def __init__(self, rules: Ruleset) -> None:
         self.fixed: dict[str, Const] = {}
         """The constant value of each roll or choice whose result the options fix."""
+        self.last_turns = loops_over_by(rules)
         super().__init__(rules)
         steps = rules.every_step()
         self.changing |= {name for s in steps for action in s.actions for name in action.adds_to()}
@@ -47,6 +50,10 @@ class Simplifier(ConstantFolder):
                 self.settled[change.name] = said
 
     def fold(self, expr: Expr) -> Expr:
+        is_a_mark = isinstance(expr, e.Read) and isinstance(expr.name, HasTaken)
+        if is_a_mark and self.last_turns.get(expr.span.place):
+            # Folding would make it one with the same words inside the loop, and lose its place.
+            return expr.with_parts(self.fold)
         expr = super().fold(expr)
         if is_constant(expr) and not _kept_as_written(expr):
             with suppress(Fault):
