@@ -16,9 +16,9 @@ from tourney.analysis.check.examples.kept_example import example_of
 from tourney.analysis.check.examples.sample_bout import sample_bout
 from tourney.analysis.check.examples.testing import example_runs
 from tourney.analysis.check.rule_file import check
-from tourney.workbench import odds, samples
 from tourney.workbench.drafts import Draft
-from tourney.workbench.sheets import Sheet
+from tourney.workbench.entrants.sheets import Sheet
+from tourney.workbench.results import odds, samples
 
 CONTESTS = [
     path

@@ -1,6 +1,7 @@
 """What both servers do: listen, refuse another Host or Origin, and stop when asked."""
 
 import errno
+import gc
 import logging
 import secrets
 import signal
@@ -131,7 +132,7 @@ def application(
         return "This address works only once. Open the one that tourney printed.", 403
 
     @app.get("/<script>.js", defaults={"folder": ""})
-    @app.get(f"/{name}/<script>.js", defaults={"folder": name})
+    @app.get(f"/{name}/<path:script>.js", defaults={"folder": name})
     def script(folder: str, script: str) -> flask.Response:
         return flask.send_from_directory(_WEB / folder, f"{script}.js", mimetype="text/javascript")
 
@@ -165,6 +166,11 @@ def in_the_background(app: flask.Flask, listener: socket.socket, **limits: Any) 
         with suppress(OSError):
             server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
         loop.join()
+
+
+def collect_garbage_in_small_steps() -> None:
+    """For a process that serves. Other commands collect seldom, but each time takes 30 ms."""
+    gc.set_threshold(2000, 2, 1000)
 
 
 class Stop(threading.Event):

@@ -9,10 +9,10 @@ from typing import Any
 from jsonschema import Draft7Validator
 
 from tourney.api.basics import parse_json
-from tourney.workbench.builder.edits import Edited, edit_of, edited
+from tourney.workbench.builder.editing.edits import Edited, edit_of, edited
 from tourney.workbench.drafts import Draft
-from tourney.workbench.odds import SeatChoice
-from tourney.workbench.sheets import Sheet
+from tourney.workbench.entrants.sheets import Sheet
+from tourney.workbench.results.odds import SeatChoice
 
 _TEXT = {"type": "string"}
 _INDEX = {"type": "integer", "minimum": 0, "maximum": 100_000}
@@ -34,6 +34,7 @@ _SHAPES = {
     ),
     "path": _list(_TEXT),
     "paths": _list(_list(_TEXT)),
+    "renames": _list(_list(_TEXT) | {"minItems": 2, "maxItems": 2}),
     "row": _INDEX,
     "column": _INDEX,
 }
@@ -57,6 +58,8 @@ class Request:
     roster_name: str = ""
     roster: str = "[]"
     """Its rows of cells, as JSON."""
+    renames: list[list[str]] = field(default_factory=list)
+    """Each old name and its new one, of what has been renamed in the builder."""
     seats: list[dict[str, Any]] = field(default_factory=list)
     fill: str = ""
     seed: str = ""
