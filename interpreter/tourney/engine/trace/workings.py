@@ -194,7 +194,8 @@ class Workings:
             case EachEntry() if not _throws(expr):
                 return self._over_entries(expr) or self._plain(expr)
             case EachDie():
-                return among("count", self.pool(expr))
+                faces = self.pool(expr)
+                return among("1 die" if len(faces) == 1 else f"{len(faces)} dice", faces)
             case Comparison() | Logic() if why := self._grounds(expr):
                 return Working(why, _WORDS)
             case Logic():

@@ -86,6 +86,7 @@ class Prose:
 
         It affects the wording.
         """
+        self.last_turns = self.simplifier.last_turns
         self._common_rolls = common_rolls(rules)
         columns = rules.columns.attributes.values()
         self._headings = {each.key: each.name for each in columns if each.declared_as}
