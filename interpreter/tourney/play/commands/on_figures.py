@@ -1,7 +1,7 @@
 """Rulings that change a counter, a value or an entrant's sheet: `set` and `add`."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
 from tourney.engine.trace.reader import Reader
@@ -274,6 +274,7 @@ def _player(name: str, game: Locator) -> str:
 
 def _placed(entry: OnAFigure, number: str, game: Locator) -> OnAFigure:
     counter = game.position.machine.rules.counters.get(entry.name)
+    entry = replace(entry, shared=counter.shared) if counter else entry
     entry = game.placed(entry, number, needs_bout=not (counter and counter.carry))
     if not counter and (number or not _holds(entry, game)):
         reason = f"{entry.spoken_name} has no value just now."

@@ -191,10 +191,18 @@ class FigureRuling(Ruling):
     """The column, counter, value or roll that it is about."""
     unseen: bool = False
     """Whether that is a secret counter or a pack, so that all are told only that it changed."""
+    shared: str = ""
+    """For a counter that is not `who`'s alone: "bout" or "team"."""
 
     @property
     def changes_a_figure(self) -> bool:
         return self.name != PLAYER
+
+    @property
+    def figure(self) -> str:
+        """`Ann's points`, or `The shared water`."""
+        whose = {"": f"{self.who}'s", "team": f"{self.who}'s team's", "bout": "The shared"}
+        return f"{whose[self.shared]} {self.spoken_name}"
 
     @property
     def spoken_name(self) -> str:
@@ -223,8 +231,8 @@ class ValueSet(FigureRuling):
         if self.name == PLAYER:
             return f"{self.who} is played by {self.value or 'the GM'}"
         if self.unseen:
-            return f"{self.who}'s {self.spoken_name} is changed"
-        return f"{self.who}'s {self.spoken_name} is set to {_spoken(self.value)}"
+            return f"{self.figure} is changed"
+        return f"{self.figure} is set to {_spoken(self.value)}"
 
 
 def _spoken(value: str) -> str:
@@ -243,7 +251,9 @@ class ValueAdded(FigureRuling):
 
     def told(self) -> str:
         if self.unseen:
-            return f"{self.who}'s {self.spoken_name} is changed"
+            return f"{self.figure} is changed"
+        if self.shared:
+            return f"{self.figure} gets {_signed(self.amount)}"
         return f"{self.who} gets {_signed(self.amount)} {self.spoken_name}"
 
 
@@ -262,7 +272,7 @@ class EntriesAdded(FigureRuling):
     def told(self) -> str:
         listed = ", ".join(self.entries).replace("_", " ")
         what = counted(len(self.entries), "entry") if self.unseen else listed
-        return f"{self.who}'s {self.spoken_name} {'loses' if self.away else 'gains'} {what}"
+        return f"{self.figure} {'loses' if self.away else 'gains'} {what}"
 
 
 class EntriesTakenAway(EntriesAdded):
