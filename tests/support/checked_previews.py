@@ -13,10 +13,10 @@ from tourney.engine.instructions.people import CallOthers
 from tourney.engine.trace.reader import Reader
 from tourney.model.expressions import Read
 from tourney.output.screens.teaching import preview_data
-from tourney.play.advice.consequences import Adds, Fork, Rolls, Says, Sets
-from tourney.play.advice.previews import preview
-from tourney.play.advice.unseen import seats_in
 from tourney.play.replay.bout_replay import name_of
+from tourney.play.teaching.consequences import Adds, Fork, Rolls, Says, Sets
+from tourney.play.teaching.previews import preview
+from tourney.play.teaching.unseen import seats_in
 
 GM = Viewer.GM
 

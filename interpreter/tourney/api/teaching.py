@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from tourney.engine.columns.batch import KEY
 from tourney.output.data.bouts import Data
 from tourney.output.screens.teaching import hindsight_data, preview_data
-from tourney.play.advice.hindsight import hindsight
-from tourney.play.advice.previews import preview
 from tourney.play.replay.bout_replay import name_of
 from tourney.play.table.screen_view import ScreenViews
+from tourney.play.teaching.hindsight import hindsight
+from tourney.play.teaching.previews import preview
 from tourney.play.visibility import viewers
 from tourney.play.visibility.viewers import Viewer, Who
 

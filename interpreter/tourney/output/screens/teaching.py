@@ -17,7 +17,7 @@ from tourney.output.handout.expressions.prose import Prose
 from tourney.output.handout.expressions.shapes import figure
 from tourney.output.handout.expressions.viewpoint import YOU, Viewpoint, possessive
 from tourney.output.words import safe, spaced, titled
-from tourney.play.advice.consequences import (
+from tourney.play.teaching.consequences import (
     Adds,
     Chooses,
     Ends,
@@ -29,8 +29,8 @@ from tourney.play.advice.consequences import (
     Says,
     Sets,
 )
-from tourney.play.advice.filling import Somebody, gist
-from tourney.play.advice.hindsight import Explanation, Hindsight, NamedNumber
+from tourney.play.teaching.filling import Somebody, gist
+from tourney.play.teaching.hindsight import Explanation, Hindsight, NamedNumber
 from tourney.spelling import series
 
 MOST_LINES = 8

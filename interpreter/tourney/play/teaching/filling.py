@@ -26,7 +26,7 @@ from tourney.model import expressions as e
 from tourney.model.expressions import Const, Expr, Narration, Party
 from tourney.model.tables import CONTESTANT, NUMBER, YES_NO
 from tourney.model.values import NOBODY, Kind, Number, Value
-from tourney.play.advice.unseen import reads_in
+from tourney.play.teaching.unseen import reads_in
 from tourney.syntax.frozen import frozen
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}

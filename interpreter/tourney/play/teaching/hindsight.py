@@ -24,11 +24,11 @@ from tourney.model.expressions import Const, Expr
 from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.tables import NUMBER, YES_NO
 from tourney.model.values import Kind, Value
-from tourney.play.advice.filling import Filler, Somebody
-from tourney.play.advice.partial_bout import PartialBout
-from tourney.play.advice.unseen import NOBODY, Seats, Unseen, seats_in
 from tourney.play.replay.bout_replay import SteppedMachine
 from tourney.play.replay.derived_values import Trail
+from tourney.play.teaching.filling import Filler, Somebody
+from tourney.play.teaching.partial_bout import PartialBout
+from tourney.play.teaching.unseen import NOBODY, Seats, Unseen, seats_in
 from tourney.syntax.frozen import frozen
 
 

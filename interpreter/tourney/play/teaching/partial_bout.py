@@ -50,9 +50,9 @@ from tourney.engine.instructions.rolls import Total
 from tourney.model.expressions import Expr, own_count
 from tourney.model.keys import Unset
 from tourney.model.steps import Rule
-from tourney.play.advice.filling import Filler, Supposed, answer_of
-from tourney.play.advice.unseen import NOBODY, Seats, footprint, reads_in, seats_in
 from tourney.play.replay.bout_replay import SteppedMachine
+from tourney.play.teaching.filling import Filler, Supposed, answer_of
+from tourney.play.teaching.unseen import NOBODY, Seats, footprint, reads_in, seats_in
 
 
 class PartialBout:

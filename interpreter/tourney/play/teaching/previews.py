@@ -45,7 +45,9 @@ from tourney.model.expressions import (
 from tourney.model.steps import Group, Step, walk
 from tourney.model.tables import CONTESTANT, YES_NO
 from tourney.model.values import Kind, Number, Value
-from tourney.play.advice.consequences import (
+from tourney.play.entries.rulings import Ruling, ThrowTwice
+from tourney.play.replay.bout_replay import Paused, SteppedMachine
+from tourney.play.teaching.consequences import (
     Adds,
     Chooses,
     Ends,
@@ -59,12 +61,10 @@ from tourney.play.advice.consequences import (
     Sets,
     within,
 )
-from tourney.play.advice.filling import Filler, Somebody, answer_of, gist, solved
-from tourney.play.advice.partial_bout import PartialBout
-from tourney.play.advice.reach import reaches
-from tourney.play.advice.unseen import Unseen, footprint
-from tourney.play.entries.rulings import Ruling, ThrowTwice
-from tourney.play.replay.bout_replay import Paused, SteppedMachine
+from tourney.play.teaching.filling import Filler, Somebody, answer_of, gist, solved
+from tourney.play.teaching.partial_bout import PartialBout
+from tourney.play.teaching.reach import reaches
+from tourney.play.teaching.unseen import Unseen, footprint
 
 Cells = frozenset[tuple[str, int]]
 """Values, each by its name and its holder's seat."""
