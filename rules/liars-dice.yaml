@@ -30,7 +30,10 @@ bout:
     repeat: forever
     steps:
       clear: {set: {bidder: nobody, bid_quantity: 0, bid_face: 0}, quiet: yes}
-      cup: {secret: until bidding, roll: (dice)d6}
+      cup:
+        explain: Roll a d6 for each of your Dice, and show nobody until the Bidding is over.
+        secret: until bidding
+        roll: (dice)d6
       bidding:
         repeat: forever
         steps:
@@ -47,6 +50,7 @@ bout:
               bid:
                 choose: {quantity: 1 to in_play, face: 1 to 6}
                 allow: quantity > bid_quantity or (quantity == bid_quantity and face > bid_face)
+                ask: How many dice, under all the cups, do you say show which face?
                 set: {bidder: me, bid_quantity: quantity, bid_face: face}
                 say: $name bids $quantity showing $face
       reveal:

@@ -1,32 +1,22 @@
 """What a phone says that an answer would mean, and afterwards why."""
 
-import json
 import re
 from collections import Counter
 
 import pytest
 
 import tourney
-from support.checked_previews import answers_to, check_previews
+from support.checked_previews import check_previews
 from support.commands import ROOT
-from support.table_server import questions
+from support.phones import CONTESTS, Phone, loaded
 from tourney import Viewer
-from tourney.api.table import Action, Table
 
 GM, ROOM = Viewer.GM, Viewer.AUDIENCE
-NAMES = ["Ann", "Bob", "Cal", "Dan", "Eve", "Fay", "Gus", "Hal"]
-FILES = [*sorted((ROOT / "rules").glob("*.yaml")), *sorted((ROOT / "examples").glob("*.yaml"))]
-CONTESTS = {file.stem: file for file in FILES if file.stem != "festival"}
 COOKBOOK = (ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8")
 RECIPES = {
     part.split("\n")[0]: re.search(r"```yaml\n(.*?)```", part, re.DOTALL)[1]
     for part in COOKBOOK.split("\n## ")[1:]
 }
-
-
-def loaded(folder, text):
-    (file := folder / "mine.yaml").write_text(text, "utf-8")
-    return tourney.load(file)
 
 
 def bout_of(rules, seed):
@@ -47,42 +37,6 @@ def test_a_preview_agrees_with_what_then_happens(name):
 def test_so_does_one_in_each_recipe(name, tmp_path):
     checked = check_previews(bout_of(loaded(tmp_path, RECIPES[name]), 3), 3, 20)
     assert checked.total() > 0
-
-
-class Phone:
-    """Ann's phone, in a bout that the GM can also answer in."""
-
-    def __init__(self, rules, seed=1, **bob):
-        rules = tourney.load(CONTESTS[rules]) if isinstance(rules, str) else rules
-        ann, bob = rules.entrant("Ann", player="Ann"), rules.entrant("Bob", **bob)
-        self.table = Table(rules.play_bout(ann, bob, seed=seed, fill=True), clock=lambda: 0)
-
-    def question(self, who="Ann"):
-        return next(each for each in questions(self.table.screen(GM)) if each["who"] == who)
-
-    def answer(self, *lines, who="Ann"):
-        for line in lines:
-            assert "said" in self.table.act(Action(self.question(who)["ticket"], line), GM)
-
-    def rule(self, line):
-        assert "said" in self.table.act(Action(self.table.screen(GM)["strict"], line), GM)
-
-    def preview(self, line="", by="Ann"):
-        ticket = (
-            self.question()["ticket"]
-            if by is GM
-            else questions(self.table.screen("Ann"))[0]["ticket"]
-        )
-        reply = self.table.act(Action(ticket, line, report="preview"), by)
-        return [f"{each['when']} {each['then']}".strip() for each in reply["lines"]]
-
-    def why(self, by="Ann"):
-        card = self.table.screen(GM)["bouts"][-1]
-        return self.table.act(Action(report="why", line=card), by)
-
-    def all_it_can_learn(self):
-        (asked,) = questions(self.table.screen("Ann"))
-        return json.dumps([self.why(), *map(self.preview, answers_to(asked))])
 
 
 def test_a_placing_says_what_the_force_must_beat():
@@ -154,8 +108,7 @@ winner: highest push
 """
     lines = Phone(loaded(tmp_path, f"tourney: 1\n{steps}")).preview()
     assert "If your Push is the same as Bob's: Level." in lines
-    told = "If Bob's Push is less than half of yours and less than yours: Bob loses"
-    assert any(line.startswith(told) for line in lines)
+    assert "If Bob's Push is less than half of yours: Bob loses the bout (flat)." in lines
 
 
 def test_a_second_foul_is_told_first_and_as_soon_as_the_die_is_placed():

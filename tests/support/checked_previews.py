@@ -12,7 +12,7 @@ from tourney.engine.instructions.flow import taking
 from tourney.engine.instructions.people import CallOthers
 from tourney.engine.trace.reader import Reader
 from tourney.model.expressions import Read
-from tourney.output.screens.teaching import preview_data
+from tourney.output.teaching.preview_lines import preview_data
 from tourney.play.replay.bout_replay import name_of
 from tourney.play.teaching.consequences import Adds, Fork, Rolls, Says, Sets
 from tourney.play.teaching.previews import preview

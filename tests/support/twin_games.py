@@ -139,7 +139,7 @@ def _handles(screen):
         for asked in card.get("questions", ()):
             lines = [each["line"] for each in asked.get("cards") or asked.get("options", ())]
             lines += map(" ".join, asked.get("ways", ()))
-            for line in dict.fromkeys(lines[:1] + lines[-1:] or [""]):
+            for line in dict.fromkeys(["", *lines[:1], *lines[-1:]]):
                 yield asked["ticket"], line
 
 

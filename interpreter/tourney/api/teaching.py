@@ -8,17 +8,22 @@ from collections.abc import Iterator
 
 from tourney.engine.columns.batch import KEY
 from tourney.output.data.bouts import Data
-from tourney.output.screens.teaching import hindsight_data, preview_data
+from tourney.output.teaching.glances import glances_data
+from tourney.output.teaching.preview_lines import preview_data
+from tourney.output.teaching.reasons import hindsight_data
 from tourney.play.replay.bout_replay import name_of
 from tourney.play.table.screen_view import ScreenViews
 from tourney.play.teaching.hindsight import hindsight
-from tourney.play.teaching.previews import preview
+from tourney.play.teaching.previews import preview, preview_of_each
 from tourney.play.visibility import viewers
 from tourney.play.visibility.viewers import Viewer, Who
 
 
 def what_follows(shown: ScreenViews, ticket: str, choice: str, viewer: Who) -> Data:
-    """For the question with that ticket. There are no lines if it is no longer asked."""
+    """For the question with that ticket. There are no lines if it is no longer asked.
+
+    For a choice with no answer yet, it has what sets the options apart.
+    """
     there = shown.redeem(ticket, viewer)
     known = there.known_to(Viewer.AUDIENCE) if there else None
     if not (there and known and known.paused and there.truth.paused):
@@ -27,6 +32,8 @@ def what_follows(shown: ScreenViews, ticket: str, choice: str, viewer: Who) -> D
     if not (is_the_same and viewers.may_answer(known.paused, viewer)):
         return {"lines": []}
     machine = known.machine.start_of(known.paused.bout)[0]
+    if not choice and (options := preview_of_each(machine, known.paused)):
+        return {"lines": [], **glances_data(options, machine.rules)}
     if not (found := preview(machine, known.paused, choice)):
         return {"lines": []}
     return {"lines": preview_data(found, machine.rules)}

@@ -17,6 +17,7 @@ from tourney.output.handout.bout.steps import StepWriter
 from tourney.output.handout.expressions.prose import Prose
 from tourney.output.handout.tables import menu_item
 from tourney.output.live.prompts import how_many
+from tourney.output.teaching.places import purposes
 from tourney.output.words import safe, spaced, titled
 from tourney.play.table.table_state import QuestionView
 from tourney.play.visibility.prompts import PartView, PromptView
@@ -33,7 +34,10 @@ def question(shown: QuestionView, rules: Ruleset, hints: bool, emblems: Mapping[
         label = "Begin the bout" if asked.stop == "bout" else f"Go on to {spaced(step.name)}"
         return {"kind": "go", "label": label}
     about = [step.explain or step.about, asked.question]
-    if not any(about):
+    title = titled(step.name)
+    if asked.question and step.name not in _names_of_steps(rules):
+        title, about = asked.question, ["The GM has ruled that these dice change your roll."]
+    elif not any(about):
         about = [_from_the_handout(step, rules)]
     whose = asked.who
     if asked.by_gm and not asked.form:
@@ -45,7 +49,7 @@ def question(shown: QuestionView, rules: Ruleset, hints: bool, emblems: Mapping[
     found = {
         "who": safe(whose),
         "step": step.name,
-        "title": titled(step.name),
+        "title": safe(title),
         "about": [safe(" ".join(text.split())) for text in about if text],
         "peeked": [safe(f"{name} has chosen {spaced(what)}.") for name, what in asked.peeked],
         "shortcuts": list(_shortcuts(shown, hints)),
@@ -70,17 +74,25 @@ def question(shown: QuestionView, rules: Ruleset, hints: bool, emblems: Mapping[
         things = (
             map(str, asked.rolled) if asked.rolled else reduce(or_, map(Counter, ways)).elements()
         )
-        places = list(map(titled, asked.names))
-        return found | {"kind": "place", "places": places, "things": list(things), "ways": ways}
+        return found | {
+            "kind": "place",
+            "places": list(map(titled, asked.names)),
+            "purposes": purposes(step, rules),
+            "things": list(things),
+            "ways": ways,
+        }
     cards = list(_cards(step, asked.options, emblems))
     return found | {"kind": "number" if asked.form == "number" else "pick", "cards": cards}
 
 
+@lru_cache(maxsize=8)
+def _names_of_steps(rules: Ruleset) -> frozenset[str]:
+    return frozenset(step.name for step in rules.every_step())
+
+
 @lru_cache(maxsize=256)
 def _from_the_handout(step: Step, rules: Ruleset) -> str:
-    """Its sentence for the roll or the choice alone. A ruling's dice have none."""
-    if step.name not in (each.name for each in rules.every_step()):
-        return ""
+    """Its sentence for the roll or the choice alone."""
     # The controls show what is allowed.
     plain = (replace(x, allow=None) if isinstance(x, Decision) else x for x in step.actions)
     if step.decision and not step.secret_until and _is_of_numbers(step.decision):
@@ -128,13 +140,13 @@ def _shortcuts(shown: QuestionView, hints: bool) -> Iterator[Data]:
     if asked.form:
         usual = f": {spaced(asked.default)}" if asked.default else ""
         yield {
-            "label": safe(("Leave it to the rules" if asked.by_gm else "By tactic") + usual),
+            "label": safe(("Leave it to the rules" if asked.by_gm else "Choose for me") + usual),
             "line": "",
         }
         if shown.can_repeat:
             yield {"label": "Same as last time", "line": "/again"}
     if not asked.by_gm:
-        yield {"label": "Skip until something happens", "line": "/skip"}
+        yield {"label": "Play for me until something happens", "line": "/skip"}
     if hints and asked.form and not asked.by_gm:
         yield {"label": "Hint", "line": "/hint", "asks": True}
 

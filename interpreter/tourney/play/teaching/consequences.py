@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tourney.model.expressions import Expr, Read
+from tourney.model.expressions import Conditional, Const, Expr, Read
 from tourney.model.steps import Rule, Step
 from tourney.model.values import Value
 
@@ -66,6 +66,8 @@ class Fork:
     """The conditions of earlier cases, which have no bearing on the question."""
     meanings: Sequence[tuple[str, Expr]] = ()
     """The values that the step works out for its conditions."""
+    bears: bool = True
+    """Whether a condition reads something that comes from the answer."""
 
 
 Item = Fact | Fork
@@ -81,6 +83,14 @@ class Preview:
     """Their formulas that a condition reads, as they are now. They will have changed by then."""
     is_last: bool
     """Whether the bout is then sure to be judged, with no more turns of any loop."""
+
+
+def amounts_of(amount: Expr) -> list[Value]:
+    """Each number that it can be, if it is known or is a choice between known numbers."""
+    if isinstance(amount, Conditional):
+        then, otherwise = amounts_of(amount.then), amounts_of(amount.otherwise)
+        return list(dict.fromkeys([*otherwise, *then])) if then and otherwise else []
+    return [amount.value] if isinstance(amount, Const) else []
 
 
 def within(fork: Fork) -> Iterator[Item]:

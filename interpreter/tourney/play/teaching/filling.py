@@ -1,38 +1,33 @@
 """An expression with all that is known put in, for one contestant in a `PartialBout`.
 
-    expression                   known                   what is left
-    d20 + skill + move.attack    skill 2, attack 5       d20 + 7
-    power > 3 * foe.guard        power 7                 7 > 3 * Bob.guard
-    ready and foe.ready          ready is no             no
-
-`solved` then makes the second `Bob.guard <= 2`.
+expression                   known                   what is left
+d20 + skill + move.attack    skill 2, attack 5       d20 + 7
+power > 3 * foe.guard        power 7                 7 > 3 * Bob.guard
+ready and foe.ready          ready is no             no
 """
 
-import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 
 from tourney.engine.columns.batch import Batch
 from tourney.engine.columns.faults import Fault
-from tourney.engine.columns.numbers import COMPARISONS, Column
-from tourney.engine.dataflow.intervals import Bounder
+from tourney.engine.columns.numbers import Column
 from tourney.engine.expressions.evaluator import Evaluator, members
 from tourney.engine.runtime.machine import Machine
 from tourney.engine.trace.reader import Reader
 from tourney.model import expressions as e
+from tourney.model.dice import Dice
 from tourney.model.expressions import Const, Expr, Narration, Party
-from tourney.model.tables import CONTESTANT, NUMBER, YES_NO
-from tourney.model.values import NOBODY, Kind, Number, Value
-from tourney.play.teaching.unseen import reads_in
+from tourney.model.tables import CONTESTANT, DICE, NUMBER, YES_NO
+from tourney.model.values import NOBODY, Kind, Value
 from tourney.syntax.frozen import frozen
 
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _PLAIN = Kind.NUMBER, Kind.YES_NO, Kind.LABEL, Kind.TEXT, Kind.DICE
 """The kinds of value that are put in. A list or a handful of dice keeps its name."""
+Cell = tuple[str, int]
+"""A value, by its name and its holder's seat."""
 Supposed = Mapping[tuple[int, str], tuple[Expr, bool]]
 """Conditions that are taken to have an answer, by whose they are and how they are spelt."""
 
@@ -40,6 +35,14 @@ Supposed = Mapping[tuple[int, str], tuple[Expr, bool]]
 @frozen(eq=False)
 class Somebody(e.NamedSeat):
     """A contestant who is known. Its value is their seat."""
+
+
+def cell_of(expr: Expr) -> Cell | None:
+    """If a filled expression is just somebody's value."""
+    match expr:
+        case e.Read(who=Somebody(value=int(seat)), before=""):
+            return expr.name, seat
+    return None
 
 
 def answer_of(condition: Expr) -> bool | None:
@@ -96,14 +99,20 @@ class Filler:
             except Fault:
                 yield part
 
-    def cells_read(self, expr: Expr) -> set[tuple[str, int]]:
-        """Each name that it may read, with whose it is."""
-        found = set[tuple[str, int]]()
-        for read in reads_in(expr):
-            whose = self.value(read.who) if read.who else self.seat
-            seats = [whose] if isinstance(whose, int) else range(len(self.batch.sides))
-            found.update((read.name, seat) for seat in seats)
-        return found
+    def cells_read(self, expr: Expr) -> set[Cell]:
+        """Each value that it may read."""
+        match expr:
+            case e.Read():
+                found = {(expr.name, seat) for seat in self._holders(expr.who)}
+                return found | self.cells_read(expr.who) if expr.who else found
+            case e.Named(who=Expr() as who):
+                theirs = (replace(self, seat=n).cells_read(expr.value) for n in self._holders(who))
+                return self.cells_read(who).union(*theirs)
+        return set[Cell]().union(*map(self.cells_read, expr.parts()))
+
+    def _holders(self, who: Expr | None) -> Iterable[int]:
+        whose = self.value(who) if who else self.seat
+        return [whose] if isinstance(whose, int) else range(len(self.batch.sides))
 
     def filled(self, expr: Expr) -> Expr:
         is_plain = expr.type.kind in _PLAIN or expr.type == CONTESTANT
@@ -123,8 +132,11 @@ class Filler:
                 return self.filled(expr.value)
             case e.Read() | e.Named():
                 return self.owned(expr)
+            case e.Thrown(count=e.Apply(function="dice count") as count):
+                if isinstance(kept := self.value(count.arguments[0]), Dice):
+                    return _as_thrown(kept, expr.with_parts(self.filled), count)
             case e.Logic():
-                return _joined(expr, [self.filled(part) for part in expr.operands])
+                return joined(expr, [self.filled(part) for part in expr.operands])
             case e.Conditional() if (answer := answer_of(self.filled(expr.condition))) is not None:
                 return self.filled(expr.then if answer else expr.otherwise)
             case e.Across() if alone := self.of_the_only_member(expr):
@@ -172,19 +184,49 @@ class Filler:
         return e.overruled(formula.name)[0] in self.batch.columns
 
 
-def gist(condition: Expr) -> str:
-    """The same for simple conditions that are the same, wherever they were written."""
-    match condition:
+def _as_thrown(kept: Dice, thrown: Expr, count: e.Apply) -> Expr:
+    """Dice that were kept as a value. Those of several kinds have no one count."""
+    assert isinstance(thrown, e.Thrown)
+    if kept.count:
+        return replace(thrown, stored=False)
+    if not kept.mixed:
+        return Const(NUMBER, thrown.span, 0)
+    dice = (Const(DICE, thrown.span, replace(kept, bonus=0)),)
+    sides = replace(count, function="dice sides", arguments=dice)
+    return replace(thrown, count=replace(count, arguments=dice), sides=sides)
+
+
+def gist(expr: Expr) -> str:
+    """The same for expressions that are the same, wherever they were written."""
+    match expr:
         case Const():
-            return repr(condition.value)
+            return repr(expr.value)
+        case e.Thrown():
+            return expr.column
+        case e.Lookup():
+            return repr([expr.table.name, *map(gist, expr.keys)])
         case e.Read():
-            return f"{gist(condition.who) if condition.who else ''}.{condition.column}"
-        case e.Comparison():
-            return repr([condition.operators, *map(gist, condition.operands)])
-    return condition.spelling if isinstance(condition, e.Element) else str(id(condition))
+            return f"{gist(expr.who) if expr.who else ''}.{expr.column}"
+    settings = (getattr(expr, each.name) for each in fields(expr)[2:])
+    words = [setting for setting in settings if isinstance(setting, str)]
+    signs = expr.operators if isinstance(expr, e.Run) else ()
+    return f"{type(expr).__name__}({' '.join([*words, *signs, *map(gist, expr.parts())])})"
 
 
-def _joined(logic: e.Logic, parts: list[Expr]) -> Expr:
+def all_of(tests: Sequence[Expr]) -> Expr:
+    return _run_of("and", tests)
+
+
+def any_of(tests: Sequence[Expr]) -> Expr:
+    return _run_of("or", tests)
+
+
+def _run_of(word: str, tests: Sequence[Expr]) -> Expr:
+    operators = (word,) * (len(tests) - 1)
+    return e.Logic(YES_NO, tests[0].span, operators, tuple(tests)) if operators else tests[0]
+
+
+def joined(logic: e.Logic, parts: list[Expr]) -> Expr:
     decisive = logic.operators[0] == "or"
     rest = list({gist(part): part for part in parts if answer_of(part) is None}.values())
     if decisive in map(answer_of, parts):
@@ -216,59 +258,3 @@ def _terms(run: e.Arithmetic, parts: list[Expr]) -> Iterator[tuple[str, Expr]]:
             yield from _terms(part, list(part.operands))
         else:
             yield sign, part
-
-
-def solved(condition: Expr, bound: Bounder, in_range: bool) -> Expr:
-    """Each comparison of an unknown with a number, with the unknown alone on its left.
-
-    With `in_range`, one that its bounds settle becomes yes or no.
-    """
-    match condition:
-        case e.Logic():
-            return _joined(condition, [solved(x, bound, in_range) for x in condition.operands])
-        case e.Apply(function="not", arguments=(e.Comparison(operators=(sign,)) as test,)):
-            return solved(replace(test, operators=(_OPPOSITE[sign],)), bound, in_range)
-        case e.Comparison(operators=(sign,), operands=(left, right)) if left.type == NUMBER:
-            if isinstance(left, Const):
-                left, sign, right = right, _MIRRORED[sign], left
-            if isinstance(right, Const) and isinstance(right.value, Number):
-                alone = _isolated(left, sign, Fraction(right.value))
-                return _against_a_number(condition, *alone, bound, in_range)
-    return condition
-
-
-def _isolated(side: Expr, sign: str, limit: Fraction) -> tuple[Expr, str, Fraction]:
-    match side:
-        case e.Arithmetic(operators=(op,), operands=(inner, Const(value=n))):
-            pass
-        case e.Arithmetic(operators=("+" | "*" as op,), operands=(Const(value=n), inner)):
-            pass
-        case _:
-            return side, sign, limit
-    assert isinstance(n, Number)
-    if op in "+-":
-        return _isolated(inner, sign, limit - n if op == "+" else limit + n)
-    if op in "*/" and n > 0:
-        return _isolated(inner, sign, limit / n if op == "*" else limit * n)
-    return side, sign, limit
-
-
-def _against_a_number(
-    written: e.Comparison, side: Expr, sign: str, limit: Fraction, bound: Bounder, in_range: bool
-) -> Expr:
-    low, high, is_whole = bound(side)
-    if is_whole and sign in ("<", "<="):
-        sign, limit = "<=", Fraction(math.ceil(limit) - 1 if sign == "<" else math.floor(limit))
-    elif is_whole and sign in (">", ">="):
-        sign, limit = ">=", Fraction(math.floor(limit) + 1 if sign == ">" else math.ceil(limit))
-    if in_range:
-        ends = {
-            bool(COMPARISONS[sign](np.array(end), np.array(float(limit)))) for end in (low, high)
-        }
-        if len(ends) == 1 and (sign not in ("==", "!=") or not low <= limit <= high):
-            return Const(YES_NO, written.span, ends.pop())
-    if limit.denominator > 1:
-        return written
-    return replace(
-        written, operators=(sign,), operands=(side, Const(NUMBER, side.span, int(limit)))
-    )

@@ -21,11 +21,12 @@ from tourney.engine.instructions.saying import Say
 from tourney.engine.trace.reader import Reader
 from tourney.model import expressions as e
 from tourney.model.expressions import Const, Expr
-from tourney.model.steps import Group, Rule, Step, walk
+from tourney.model.steps import Ending, Group, Rule, Step, walk
 from tourney.model.tables import NUMBER, YES_NO
-from tourney.model.values import Kind, Value
+from tourney.model.values import Kind, Number, Value
 from tourney.play.replay.bout_replay import SteppedMachine
 from tourney.play.replay.derived_values import Trail
+from tourney.play.teaching.conditions import without_the_weaker
 from tourney.play.teaching.filling import Filler, Somebody
 from tourney.play.teaching.partial_bout import PartialBout
 from tourney.play.teaching.unseen import NOBODY, Seats, Unseen, seats_in
@@ -134,7 +135,7 @@ class _Past:
     def _said(self, fired: int, step: Step, seat: int) -> str:
         """All have heard it, whatever secrets it tells."""
         for done, (_, batch) in zip(self.done[fired:], self.trail[fired:], strict=True):
-            if isinstance(done, Say) and done.rule is step and not step.quiet:
+            if isinstance(done, Say) and done.words is step.say and not step.quiet:
                 told = Reader(self.machine, batch).narrate(done.words, batch.seats == seat, "−")
                 return dict(told)[seat, 0]
             if isinstance(done, Begin):
@@ -160,10 +161,10 @@ class _Past:
         if not test or (filler := bout.filler(seat)).value(test) is False:
             return None
         because = self._with_figures(test, filler, number, holds=True)
+        because = without_the_weaker(because, _is_not_negative)
         named = (part.value for part in because.walk() if isinstance(part, Somebody))
-        concerns_them = (
-            seat == self.seat or self.seat in named or (enter.rule and enter.rule.calling)
-        )
+        is_about_them = seat == self.seat or self.seat in named
+        concerns_them = is_about_them or _ends_the_bout(step) or (enter.rule and enter.rule.calling)
         is_a_search = any(isinstance(x, e.Across) and x.type == YES_NO for x in because.walk())
         return (
             because if concerns_them and _has(because, e.Comparison) and not is_a_search else None
@@ -192,6 +193,8 @@ class _Past:
                 if expr.type != NUMBER or value is None:
                     return owned
                 return NamedNumber(NUMBER, expr.span, expr.name, owned.who, number=value)
+            case e.Lookup() if expr.type == NUMBER:
+                return filler.filled(expr)
             case e.Across() if alone := filler.of_the_only_member(expr):
                 return self._with_figures(expr.value, alone, number, holds)
             case e.Who():
@@ -245,6 +248,15 @@ def _made(done: Total | Decide | DrawEntries, read: Reader, seat: int) -> Iterat
                 value(e.natural(name), Kind.NUMBER),
             )
             yield OwnValue(name, total, None if dice == total else dice)
+
+
+def _ends_the_bout(rule: Rule) -> bool:
+    ending = rule.ending if isinstance(rule, Step) else None
+    return bool(ending and (ending.kind == "win" or ending == Ending("end")))
+
+
+def _is_not_negative(side: Expr) -> bool:
+    return isinstance(side, NamedNumber) and isinstance(side.number, Number) and side.number >= 0
 
 
 def _has(expr: Expr, kind: type) -> bool:

@@ -9,13 +9,27 @@ preview need not say what would happen if it were 25.
 
 from collections.abc import Iterator, Sequence
 
-from tourney.engine.dataflow.intervals import Bounder, Interval
+from tourney.engine.columns.batch import Batch
+from tourney.engine.dataflow.intervals import ANYTHING, Bounder, Interval
+from tourney.engine.dataflow.value_ranges import ValueRanges
+from tourney.engine.runtime.machine import Machine
 from tourney.model.expressions import Thrown
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Placing, Rule, Step, walk
+from tourney.model.values import Kind
 
 
-def reaches(rules: Ruleset, bound: Bounder) -> Iterator[tuple[str, Interval]]:
+def bounds_of_bout(machine: Machine, start: Batch) -> Bounder:
+    """From how the bout began, unless that has a secret number in it."""
+    rules = machine.rules
+    if any(each.secret and each.type.kind is not Kind.MULTISET for each in rules.counters.values()):
+        return Bounder(lambda *_: ANYTHING, len(start.sides))
+    loose = ValueRanges(rules, start, machine.codec).bound
+    closer = dict(_reaches(rules, loose))
+    return Bounder(lambda name, type: closer.get(name) or loose.read(name, type), loose.seats)
+
+
+def _reaches(rules: Ruleset, bound: Bounder) -> Iterator[tuple[str, Interval]]:
     """Each value that one step rolls afresh, and that only the steps after it add to."""
     groups = (rule.steps for rule in rules.every_rule() if isinstance(rule, Group))
     for steps in (rules.bout, *groups):
@@ -37,10 +51,15 @@ def reaches(rules: Ruleset, bound: Bounder) -> Iterator[tuple[str, Interval]]:
 def _rolled(step: Step, bound: Bounder) -> Iterator[tuple[str, Interval]]:
     if not step.roll or step.roll.again or step.if_skipped():
         return
-    dice, decision = step.roll.total, step.decision
     if step.roll.kept_as:
-        yield step.roll.kept_as, bound(dice)
-    elif decision and isinstance(decision.offer, Placing) and not decision.offer.items:
+        yield step.roll.kept_as, bound(step.roll.total)
+    yield from placed_dice(step, bound)
+
+
+def placed_dice(step: Step, bound: Bounder) -> Iterator[tuple[str, Interval]]:
+    """Each place to which the step gives one of its own plain dice."""
+    decision, dice = step.decision, step.roll.total if step.roll else None
+    if decision and isinstance(decision.offer, Placing) and not decision.offer.items:
         match dice:
             case Thrown() if not (dice.modifiers or dice.stored or dice.success or dice.fate):
                 yield from ((name, Interval(1, bound(dice.sides).high)) for name in decision.names)

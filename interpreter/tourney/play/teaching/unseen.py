@@ -24,10 +24,12 @@ from tourney.engine.instructions.flow import Branch, Enter, Open, Turn, plan, ta
 from tourney.engine.instructions.instruction import Asking, Fire, Instruction, Mark, Reveal
 from tourney.engine.instructions.memory import Remembering
 from tourney.engine.instructions.rolls import Total
+from tourney.engine.instructions.saying import Say
 from tourney.model.expressions import TACTIC, Expr, Read
 from tourney.model.keys import ListOfLoop, Unset
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Group, Rule, Step, walk
+from tourney.model.tables import NUMBER
 from tourney.play.replay.bout_replay import SteppedMachine
 from tourney.play.replay.derived_values import Trail
 
@@ -126,6 +128,10 @@ class Unseen:
     def _follow(self, done: Instruction, batch: Batch, secret: Step | None) -> None:
         if isinstance(done, Reveal) and done.rule:
             self._reveal(done.rule)
+        elif isinstance(done, Say) and not secret and self._shows(done.rule):
+            for name in _said_aloud(done.rule):
+                told = seats_in(batch, done.mask) - self[done.mask]
+                self._values[name] = self._values.get(name, NOBODY) - told
         elif isinstance(done, Mark | Branch | Turn | Remembering):
             return
         elif isinstance(done, Enter):
@@ -191,6 +197,18 @@ class Unseen:
             if unseen := self[read.column] | self[read.name]:
                 blind |= seats if read.who else seats & unseen
         return blind
+
+
+def _said_aloud(step: Step) -> Iterator[str]:
+    """Each value that the step sets to a number which its sentence then gives."""
+    if step.quiet or step.cases or not step.say:
+        return
+    said, changed = step.say.expressions(), step.changes()
+    for change in step.sets:
+        is_plain = change.value.type == NUMBER and not (change.who or change.formula)
+        is_settled = changed.count(change.name) == 1 and not set(changed) & {*change.value.names}
+        if is_plain and is_settled and any(x.spelling == change.value.spelling for x in said):
+            yield change.name
 
 
 @lru_cache(maxsize=4096)

@@ -3,10 +3,11 @@
 import { byId, make, rebuild } from "../dom.js";
 import { openMenu } from "./forms.js";
 import { handoutButton } from "./handout.js";
-import { drawPlaying, drawResults } from "./playing.js";
+import { drawPlaying, drawResults, shownBout } from "./playing.js";
 import { drawPractice, isRealTurn, practiceButton, practiceTools } from "./practice.js";
 import { emblem } from "./questions.js";
 import { game } from "./server.js";
+import { drawBriefing } from "./teaching.js";
 
 function drawBar() {
   const practising = practiceButton();
@@ -37,6 +38,7 @@ export function drawPlayer() {
   drawMore();
   drawPractice();
   drawPlaying({ idle: whyIdle() });
+  drawBriefing(game.parts.briefing, shownBout()?.questions?.[0]?.ticket);
   drawResults((number) => make("small", {}, String(number)));
   if (isRealTurn()) document.title = `Your turn · ${document.title}`;
 }

@@ -3,7 +3,7 @@
 import { make, rebuild } from "../dom.js";
 import { withFace } from "./faces.js";
 import { buttonFor, send, sender } from "./sending.js";
-import { previewBox } from "./teaching.js";
+import { drawGlances, previewBox } from "./teaching.js";
 
 export const emblem = (classes) => classes && make("i", { className: classes });
 const plain = (label, onclick, settings = {}) => make("button", { type: "button", onclick, ...settings }, label);
@@ -70,7 +70,7 @@ const KINDS = {
     return { controls: [...groups, button], line: () => whole()?.line ?? null };
   },
 
-  place({ places, things, ways }, button) {
+  place({ places, purposes, things, ways }, button) {
     let placed = places.map(() => null); // For each place, the number of the thing that is in it.
     const fits = (trial) => ways.some((way) => trial.every((n, at) => n === null || way[at] === things[n]));
     const withNext = (n) => placed.map((each, at) => (at === placed.indexOf(null) ? n : each));
@@ -87,6 +87,8 @@ const KINDS = {
     const emptied = (at) => placed.map((n, each) => (each === at || (!placed.includes(null) && each > Math.min(at, places.length - 2) - 1) ? null : n));
     const slots = places.map((_, at) => plain("", () => ((placed = emptied(at)), show()), { className: "place" }));
     const ask = make("p", { className: "asked", "aria-live": "polite" });
+    const explained = places.map((place, at) => purposes[at] && make("li", {}, make("b", {}, place), ` ${purposes[at]}.`));
+    const legend = make("ul", { className: "purposes" }, ...explained);
     function show() {
       const next = placed.indexOf(null);
       ask.textContent = next < 0 ? "Tap a place to change it" : `Which goes to ${places[next]}?`;
@@ -96,12 +98,14 @@ const KINDS = {
         slot.classList.toggle("next", at === next);
       });
       button.disabled = next >= 0;
+      // Once every die is placed, the preview says more.
+      legend.hidden = next < 0;
     }
     button.textContent = "Place them";
     show();
     const line = () => placed.map((n) => things[n] ?? "?").join(" ");
     const draft = () => (placed.some((n) => n !== null) ? line() : null);
-    return { controls: [ask, row("hand", ...dice), row("places", ...slots), button], line, draft };
+    return { controls: [ask, row("hand", ...dice), row("places", ...slots), legend, button], line, draft };
   },
 
   pick({ cards, kind, ticket }, button) {
@@ -119,7 +123,10 @@ const KINDS = {
       );
     };
     Object.assign(button, { disabled: true, textContent: "Choose" });
-    return { controls: [row(`options ${kind}`, ...cards.map(card)), button], line: () => chosen };
+    const drawn = new Map(cards.map((each) => [each.line, card(each)]));
+    const standing = make("p", { className: "standing" });
+    drawGlances(ticket, kind === "pick" ? drawn : new Map(), standing);
+    return { controls: [standing, row(`options ${kind}`, ...drawn.values()), button], line: () => chosen };
   },
 
   number: (...given) => KINDS.pick(...given),

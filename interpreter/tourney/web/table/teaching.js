@@ -1,6 +1,6 @@
 // What an answer would mean, and afterwards why. Each is asked for apart from the screen, which never waits for it.
 
-import { make, rebuild } from "../dom.js";
+import { byId, make, rebuild } from "../dom.js";
 import { ask, game } from "./server.js";
 
 // The news that brought a question or a result goes to the other screens first.
@@ -42,6 +42,34 @@ export function previewBox(ticket, draft) {
   }
 
   return { element, update };
+}
+
+// Before anything is tapped: what sets each option apart. `cards` has an element for each, by its line.
+export async function drawGlances(ticket, cards, standing) {
+  await afterTheNews();
+  if (!standing.isConnected) return;
+  const reply = await ask("act", { action: { report: "preview", ticket, line: "" } });
+  for (const [line, words] of Object.entries(reply.glances ?? {})) cards.get(line)?.append(make("span", { className: "glance" }, words));
+  standing.textContent = reply.standing ?? "";
+}
+
+// It stays open for their first questions in a contest, and then folds away.
+const BRIEFED_AFTER = 2;
+const briefingBox = make("details", { id: "briefing" });
+let ticketsSeen = new Set();
+
+export function drawBriefing(briefing, ticket) {
+  if (!briefingBox.isConnected) byId("cards").before(briefingBox);
+  briefingBox.hidden = !briefing || !(briefing.about || briefing.aims.length) || game.parts.head.finished;
+  if (briefingBox.hidden) return;
+  rebuild(briefingBox, briefing, () => {
+    ticketsSeen = new Set();
+    briefingBox.open = true;
+    const aims = make("ul", {}, ...briefing.aims.map((aim) => make("li", {}, aim)));
+    return [make("summary", {}, "The game in brief"), make("p", {}, briefing.about), aims];
+  });
+  if (!ticket || ticketsSeen.has(ticket) || ticketsSeen.size > BRIEFED_AFTER) return;
+  if (ticketsSeen.add(ticket).size > BRIEFED_AFTER) briefingBox.open = false;
 }
 
 function ownValue({ name, value, note }) {
