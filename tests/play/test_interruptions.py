@@ -49,7 +49,7 @@ def test_a_modifier_is_asked_for_by_its_name_and_sign():
     told = []
     while len(told) < 3:
         if (question := asked(table, "Maya"))["step"] == "attack modifier":
-            told += question["about"]
+            told.append(question["title"])
         answer(table, "Maya")
     assert told == ["Bless (+d4 to attack)", "Bane (-d4 to attack)", "+d6 to attack"]
 
