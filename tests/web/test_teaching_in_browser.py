@@ -41,3 +41,21 @@ def test_it_says_what_a_placing_means_and_afterwards_why(browser, tmp_path):
         page.goto(table.links()["room"])
         expect(page.locator("#show")).to_be_visible()
         expect(page.locator("#practice")).to_be_hidden()
+
+
+def test_it_says_what_the_game_is_and_what_sets_the_cards_apart(browser, tmp_path):
+    party = "Ann:str=16", "Bob:player=gm"
+    with (
+        served(tmp_path / "night.save", "skill-challenge", *party, "--seed", 3) as table,
+        browser.new_context(**PHONE) as profile,
+        watched(profile) as page,
+    ):
+        page.goto(table.links()["Ann"])
+        aim = page.get_by_text("The challenge succeeds if Progress is 5 or more.")
+        expect(aim).to_be_in_viewport()
+        expect(page.locator(".option", has_text="Force")).to_contain_text("Check +3, against 10.")
+        assert serious_faults(page) == []
+        for step in "Daring", "Check":
+            page.get_by_role("button", name="Choose for me").click()
+            expect(page.locator(".question legend")).to_contain_text(step)
+        expect(aim).to_be_hidden()

@@ -11,6 +11,7 @@ from tourney.output.screens import bouts, results
 from tourney.output.screens.forms import forms_data
 from tourney.output.screens.questions import question
 from tourney.output.screens.waiting import why_idle
+from tourney.output.teaching.briefing import briefing
 from tourney.output.words import safe
 from tourney.output.writers import html
 from tourney.play.table.screen_view import CardView, ScreenView, StoryView
@@ -75,7 +76,11 @@ class Screens:
             return parts | {"viewer": {"role": "gm"}}
         own = [{"name": safe(name), "emblem": emblems[name]} for name in view.own]
         player = {"role": "player", "name": safe(viewer), "entrants": own}
-        return parts | {"viewer": player, "why idle": why_idle(view)}
+        return parts | {
+            "viewer": player,
+            "why idle": why_idle(view),
+            "briefing": briefing(view.stage_rules),
+        }
 
     def _cards_of(self, shown: ScreenView, hints: bool, tables: Data) -> Data:
         view, cards = shown.view, {}

@@ -17,7 +17,7 @@ from tourney.model.steps import Group, Rule, Step, present, walk
 from tourney.model.tables import CONTESTANT
 from tourney.model.values import Kind
 from tourney.output.data.bouts import Data
-from tourney.output.handout.bout.outcome import _runs_out
+from tourney.output.handout.bout.outcome import runs_out
 from tourney.output.handout.expressions.shapes import figure
 from tourney.output.teaching.player_words import PlayerWords, decides, sentence
 from tourney.output.words import safe
@@ -100,7 +100,7 @@ def _as_their_own(test: Expr) -> Expr:
 def _judging(rules: Ruleset, words: PlayerWords) -> str:
     if not rules.winner or rules.must_win or rules.challenge or rules.seats.high == 1:
         return ""
-    if not _runs_out(rules):
+    if not runs_out(rules):
         return ""
     who = "the team with" if rules.per_side > 1 else "whoever has"
     return f"{_length(rules, words)}, {who} {words.ranking(rules.winner[:1])} wins.{words.asides()}"

@@ -95,14 +95,14 @@ def _at_once(rules: Ruleset, wins: bool, falls: bool) -> Iterator[str]:
         yield "If you lose, nobody wins."
 
 
-def _runs_out(rules: Ruleset) -> bool:
+def runs_out(rules: Ruleset) -> bool:
     return not any(map(_endless, rules.bout))
 
 
 def _at_the_end(rules: Ruleset, falls: bool, prose: Prose) -> Iterator[str]:
     if rules.must_win:
         yield "Unless a step says that someone wins, nobody wins, and it counts as a draw."
-    if rules.must_win or not _runs_out(rules):
+    if rules.must_win or not runs_out(rules):
         return
     if rules.winner and rules.seats.high != 1:
         still_in = " still in" if falls and (rules.plays_on or not _is_duel(rules)) else ""
@@ -123,7 +123,7 @@ def _draws(rules: Ruleset, wins: bool, falls: bool) -> Iterator[str]:
     if rules.seats.high == 1:
         return
     duel, by_steps_alone = _is_duel(rules), rules.must_win
-    if _runs_out(rules) and not by_steps_alone:
+    if runs_out(rules) and not by_steps_alone:
         yield "the best are level" if rules.winner else "the steps run out with no winner"
     together = [f"{'both' if duel else 'rivals'} win"] if wins else []
     if falls and duel and not (rules.plays_on or by_steps_alone):
