@@ -11,9 +11,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from tourney.model import expressions as e
+from tourney.model.actions import present
 from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Rule, Step, present, walk
+from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.tables import CONTESTANT
 from tourney.model.values import Kind
 from tourney.output.data.bouts import Data

@@ -12,9 +12,10 @@ from functools import lru_cache
 from itertools import permutations
 
 from tourney.model import expressions as e
+from tourney.model.actions import AddToValue, Roll, SetValue
 from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import AddToValue, Roll, Rule, SetValue, Step
+from tourney.model.steps import Rule, Step
 from tourney.model.tables import Table
 from tourney.model.values import Kind, Range
 from tourney.output.handout.expressions.shapes import figure

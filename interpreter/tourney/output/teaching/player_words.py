@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tourney.model import expressions as e
+from tourney.model.actions import Ending, SetValue
 from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Ending, SetValue, Step, walk
+from tourney.model.steps import Step, walk
 from tourney.model.tables import CONTESTANT
 from tourney.model.values import Kind, Value
 from tourney.output.handout.bout.actions import ending

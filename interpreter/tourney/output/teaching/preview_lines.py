@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from tourney.model import expressions as e
+from tourney.model.actions import present
 from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Rule, present
+from tourney.model.steps import Rule
 from tourney.output.data.bouts import Data
 from tourney.output.handout.expressions.claims import measure
 from tourney.output.handout.expressions.shapes import figure

@@ -10,6 +10,7 @@ from tourney.engine.instructions.endings import End
 from tourney.engine.instructions.instruction import Instruction
 from tourney.engine.instructions.rolls import Total
 from tourney.engine.instructions.saying import Say
+from tourney.model.actions import Ending
 from tourney.model.expressions import (
     Apply,
     Const,
@@ -17,7 +18,7 @@ from tourney.model.expressions import (
     Lookup,
     Read,
 )
-from tourney.model.steps import Ending, Step
+from tourney.model.steps import Step
 from tourney.model.values import Kind, Value
 from tourney.play.teaching.consequences import (
     Adds,

@@ -20,8 +20,9 @@ from tourney.engine.instructions.rolls import Total
 from tourney.engine.instructions.saying import Say
 from tourney.engine.trace.reader import Reader
 from tourney.model import expressions as e
+from tourney.model.actions import Ending
 from tourney.model.expressions import Const, Expr
-from tourney.model.steps import Ending, Group, Rule, Step, walk
+from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.tables import NUMBER, YES_NO
 from tourney.model.values import Kind, Number, Value
 from tourney.play.replay.bout_replay import SteppedMachine
