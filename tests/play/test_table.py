@@ -473,6 +473,24 @@ def test_a_card_has_the_counters_that_all_may_know(start):
     assert notes == ["Purse 0", "Debt 2", "Stash 2"]
 
 
+@pytest.mark.parametrize(
+    ("steps", "shown"),
+    [
+        ("clear: {quiet: yes, set: {debt: 4}}", ["Debt 5"]),
+        ("clear: {quiet: yes, when: bid > 1, set: {debt: 4}}", []),
+        ("half: {quiet: yes, set: {part: bid}}\n  clear: {quiet: yes, set: {debt: part}}", []),
+        ("go: {quiet: yes, when: bid > 2, lose: yes}\n  clear: {quiet: yes, set: {debt: 4}}", []),
+    ],
+)
+def test_a_quiet_change_is_held_back_only_if_a_secret_could_bear_on_it(start, steps, shown):
+    text = "counters: {debt: 0}\nbout:\n  bid: {secret: until last, choose: 1 to 3}\n"
+    text += f"  {steps}\n  fee: {{add: {{debt: 1}}}}\n  last: {{roll: d6}}\nwinner: highest last\n"
+    table = Table(start(text, DUEL))
+    for player in DUEL.values():
+        answer(table, player, "2")
+    assert bout_of(table, "Ser Job", ROOM)["sides"][0]["seats"][0]["notes"] == shown
+
+
 FEAST = """name: Feast
 counters:
   points: 0

@@ -16,7 +16,7 @@ from tourney.output.teaching.preview_lines import preview_data
 from tourney.play.replay.bout_replay import name_of
 from tourney.play.teaching.consequences import Adds, Fork, Rolls, Says, Sets
 from tourney.play.teaching.previews import preview
-from tourney.play.teaching.unseen import seats_in
+from tourney.play.visibility.unseen import seats_in
 
 GM = Viewer.GM
 

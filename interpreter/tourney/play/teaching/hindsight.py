@@ -30,7 +30,7 @@ from tourney.play.replay.derived_values import Trail
 from tourney.play.teaching.conditions import without_the_weaker
 from tourney.play.teaching.filling import Filler, Somebody
 from tourney.play.teaching.partial_bout import PartialBout
-from tourney.play.teaching.unseen import NOBODY, Seats, Unseen, seats_in
+from tourney.play.visibility.unseen import NOBODY, Seats, Unseen, seats_in
 from tourney.syntax.frozen import frozen
 
 

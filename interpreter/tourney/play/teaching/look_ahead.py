@@ -45,7 +45,7 @@ from tourney.play.teaching.lookups import Lookups
 from tourney.play.teaching.partial_bout import PartialBout
 from tourney.play.teaching.reach import bounds_of_bout
 from tourney.play.teaching.spans import Spans
-from tourney.play.teaching.unseen import Unseen, footprint
+from tourney.play.visibility.unseen import Unseen, footprint
 
 OPEN = "?"
 """In a choice of several parts, stands for one that is not settled yet."""

@@ -17,7 +17,7 @@ from tourney.model.tables import YES_NO
 from tourney.model.values import Kind
 from tourney.play.teaching.filling import Cell, Filler, Somebody, all_of, any_of, cell_of, gist
 from tourney.play.teaching.partial_bout import PartialBout
-from tourney.play.teaching.unseen import footprint
+from tourney.play.visibility.unseen import footprint
 
 _MOST_LABELS = 10
 

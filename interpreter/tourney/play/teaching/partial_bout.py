@@ -52,7 +52,7 @@ from tourney.model.keys import Unset
 from tourney.model.steps import Rule
 from tourney.play.replay.bout_replay import SteppedMachine
 from tourney.play.teaching.filling import Filler, Supposed, answer_of
-from tourney.play.teaching.unseen import NOBODY, Seats, footprint, reads_in, seats_in
+from tourney.play.visibility.unseen import NOBODY, Seats, footprint, reads_in, seats_in
 
 
 class PartialBout:

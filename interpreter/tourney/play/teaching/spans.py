@@ -25,7 +25,7 @@ from tourney.play.teaching.conditions import conjuncts
 from tourney.play.teaching.filling import Cell, cell_of
 from tourney.play.teaching.partial_bout import PartialBout
 from tourney.play.teaching.reach import placed_dice
-from tourney.play.teaching.unseen import footprint
+from tourney.play.visibility.unseen import footprint
 
 
 @dataclass(frozen=True)

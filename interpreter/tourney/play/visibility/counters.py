@@ -8,6 +8,7 @@ pack, which is drawn from   its size, 48     its size, 48
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from tourney.engine.columns.batch import LEFT, Batch
 from tourney.engine.trace.reader import Reader
@@ -17,7 +18,9 @@ from tourney.model.list_actions import Draw
 from tourney.model.steps import THE_END, Step
 from tourney.model.values import Kind, Value
 from tourney.play.replay.bout_replay import Paused, SteppedMachine
+from tourney.play.replay.whereabouts import ROOM
 from tourney.play.visibility.secret_steps import last_in_the_open, learnt, unrevealed
+from tourney.play.visibility.unseen import Unseen
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,7 @@ def as_last_seen(events: Sequence[Event], paused: Paused, machine: SteppedMachin
         if at in known and isinstance(event, ValueGiven) and event.afresh
     }
     passing, kept_back = False, dict[str, Batch]()
+    owing_to_a_secret = cache(partial(_owing_to_a_secret, paused, machine))
     for at, event in enumerate(events):
         is_hidden = at not in known and not isinstance(event, Revealed)
         passing |= is_hidden and event.secret not in ("", *lasting, *rules.counters)
@@ -99,7 +103,18 @@ def as_last_seen(events: Sequence[Event], paused: Paused, machine: SteppedMachin
         elif passing and (event.quiet or is_hidden):
             if isinstance(event, EndingTaken) and event.how in ("win", "lose", "out"):
                 kept_back[LEFT] = then
-            elif changed:
+            elif changed and (is_hidden or changed in owing_to_a_secret()):
                 kept_back.setdefault(changed, then)
     now.columns |= {name: batch.columns[name] for name, batch in kept_back.items()}
     return now
+
+
+def _owing_to_a_secret(paused: Paused, machine: SteppedMachine) -> set[str]:
+    """The counters that the room could not work out. Any may be, if one can drop out quietly."""
+    rules = machine.rules
+    if any(step.quiet and step.ending for step in rules.every_step()):
+        return set(rules.counters)
+    unseen = Unseen(machine, paused.trail[0][1].sides, ROOM)
+    for _ in unseen.along(paused.trail, paused.wanted.step):
+        pass
+    return {name for name in rules.counters if unseen[name]}

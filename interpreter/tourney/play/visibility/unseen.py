@@ -32,6 +32,7 @@ from tourney.model.steps import Group, Rule, Step, walk
 from tourney.model.tables import NUMBER
 from tourney.play.replay.bout_replay import SteppedMachine
 from tourney.play.replay.derived_values import Trail
+from tourney.play.replay.whereabouts import ROOM
 
 Seats = frozenset[int]
 NOBODY: Seats = frozenset()
@@ -81,12 +82,13 @@ def footprint(done: Instruction, rules: Ruleset) -> Footprint:
 
 
 class Unseen:
-    """Call `follow` for each instruction of the trail in turn."""
+    """For one seat, or for the `ROOM`. It is kept up to date while `along` is gone through."""
 
     def __init__(self, machine: SteppedMachine, sides: Sequence[int], seat: int) -> None:
         self._machine, self._seat, rules = machine, seat, machine.rules
         self._all = frozenset(range(len(sides)))
-        foes = frozenset(other for other in self._all if sides[other] != sides[seat])
+        own_side = None if seat == ROOM else sides[seat]
+        foes = frozenset(other for other in self._all if sides[other] != own_side)
         keeps_from = {"": self._all - {seat}, "team": foes, "bout": self._all}
         self._hands = {n: keeps_from[c.shared] for n, c in rules.counters.items() if c.secret}
         self._hands |= dict.fromkeys(rules.packs, self._all)
