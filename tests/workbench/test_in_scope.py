@@ -207,3 +207,9 @@ def test_a_new_step_takes_each_thing_that_it_is_offered(file):
         for text in offered(draft, path)[::3]:
             amounts = ({text: "1"}, {text: "none"}) if key == "add" else (text,)
             assert not all(errors_in(with_value(rules, path, x)) for x in amounts), (key, text)
+
+
+def test_a_step_that_the_foe_took_reads_as_a_sentence():
+    draft = Draft("game.yaml", f"tourney: 1{GAME}")
+    labels = {p.text: p.label for g in in_scope(draft, [*STEPS, "hit", "when"]) for p in g.picks}
+    assert labels["took(foe.swing)"] == "The foe took the step Swing"

@@ -40,6 +40,7 @@ class Found(NamedTuple):
 OWN, COUNTERS, SO_FAR = "Your own figures", "Counters", "Rolls and choices so far"
 HAPPENED, DIALS, WORKED_OUT = "What has happened", "Dials", "Tables and formulas"
 PEOPLE, CROWD, LABELS = "People", "Across the contestants", "Labels"
+_TOOK = "Took the step"
 _TITLES = {
     **dict.fromkeys((Role.VALUE, Role.LOOP, Role.ENTRY, Role.PARAMETER), SO_FAR),
     Role.COUNTER: COUNTERS,
@@ -223,7 +224,7 @@ class Readable:
             is_plain = step in scope.valueless and not scope.find(step)
             plain = [*self._tried(HAPPENED, titled(step), step, about, YES_NO)] if is_plain else []
             if not step.startswith(TRIAL):
-                label = f"Took the step {titled(step)}"
+                label = f"{_TOOK} {titled(step)}"
                 yield from plain or self._tried(HAPPENED, label, f"took({step})", about)
 
     def _named(self, name: str, symbol: Symbol) -> Iterator[Found]:
@@ -256,7 +257,8 @@ class Readable:
     def _of(self, owner: str, whose: str, own: list[Found]) -> Iterator[Found]:
         for _, (label, text, about), value in (x for x in own if self._is_personal(x)):
             theirs = text.replace("(", f"({owner}.") if "(" in text else f"{owner}.{text}"
-            found = [*self._tried(whose, f"{whose} {label}", theirs, about)]
+            words = f"{whose} {label}".replace(f"'s {_TOOK}", f" {_TOOK.lower()}")
+            found = [*self._tried(whose, words, theirs, about)]
             if not found and value and value.type.kind is Kind.MULTISET:
                 label = f"How many in {whose.lower()} {label}"
                 found += self._tried(whose, label, f"count({theirs})", about)
