@@ -133,11 +133,18 @@ def _plans(entries: Entries, tactic: Path) -> dict[str, str]:
 
 
 def _likely_originals(own: Sequence[_Words]) -> Iterator[Entries]:
-    """Parsing is slow, so it is done only for a file that has every word of one of `own`."""
-    clues = [re.findall(r"\w+", words.wording) for words in own]
+    """Parsing is slow, so it is done only for a file that seems to have one of `own`."""
     for name, text in _shipped_texts().items() if own else ():
-        if any(clue and all(word in text for word in clue) for clue in clues):
+        if any(_seems_to_be_in(text, words) for words in own):
             yield _parsed(name)
+
+
+def _seems_to_be_in(text: str, words: _Words) -> bool:
+    """Whether the text has all its words, and has them in order as far as its first figure."""
+    if not all(word in text for word in re.findall(r"\w+", words.wording)):
+        return False
+    opening = re.findall(r"\w+", words.wording.partition("$")[0])
+    return bool(re.search(r"\W+".join([words.path[-1], *opening]), text))
 
 
 @cache
