@@ -113,3 +113,28 @@ def test_the_room_s_bracket_drops_the_rounds_that_are_over(begin):
         "Semi-final",
         "Final",
     ]
+
+
+CUPS = """counters: {dice: 2}
+bout:
+  round:
+    repeat: 2
+    steps:
+      cup: {secret: until boasting, roll: (dice)d6}
+      peep: {when: seat == 1, secret: until boasting, roll: d6}
+      boasting: {turns: seat order, steps: {boast: {choose: [yes, no]}}}
+      cut: {roll: d4}
+winner: highest cut
+"""
+
+
+def test_dice_that_all_keep_hidden_lie_face_down_until_they_are_shown(begin):
+    def cups(scene):
+        laid = ([t for t in seat["tokens"] if t["dice"]] for seat in seats(scene))
+        return [{t["label"]: t["dice"] for t in own if t["label"] != "Cut"} for own in laid]
+
+    night = begin(CUPS)
+    assert cups(scene_after(night, "1 2", "3 4", "5")) == [{"Cup": ["", ""]}] * 2
+    assert cups(scene_after(night, "yes", "no"))[1] == {"Cup": ["3", "4"]}
+    assert cups(scene_after(night, "1", "2"))[1] == {"Cup": ["3", "4"]}
+    assert cups(scene_after(night, "1 2", "5 6", "5", "no"))[1] == {"Cup": ["", ""]}

@@ -8,15 +8,20 @@ owner lays another. So Ann's attack lies against Bob's defence, and not her own 
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from tourney.model.events import AmountAdded, DiceRolled, Event, Said
+from tourney.model.expressions import Const, Expr, Read, Thrown
+from tourney.model.ruleset import Ruleset
+from tourney.model.steps import Group, Step, taken_by_some
 from tourney.model.values import Value
 from tourney.output.bout.event_grouping import mentions, printed
 from tourney.output.data.bouts import Data
 from tourney.output.document import Figures, Piece, Sentence
 from tourney.output.screens.beats import ToldLine
 from tourney.output.words import safe, spaced, titled
+from tourney.play.table.screen_view import SeatView
 
 _MOST_TOKENS = 5
 _MOST_FACES = 13
@@ -70,6 +75,55 @@ def with_hand(laid: Sequence[Data], hand: Sequence[Value], events: Sequence[Even
     if any(sorted(token["cards"]) == sorted(map(safe, cards)) for token in laid):
         return list(laid)
     return [_token(_HAND, cards=cards), *(token for token in laid if token["label"] != _HAND)]
+
+
+def with_hidden_dice(
+    laid: Sequence[Data],
+    seat: SeatView,
+    rules: Ruleset,
+    told: Sequence[ToldLine],
+    events: Sequence[Event],
+) -> list[Data]:
+    """Dice that everyone is known to hold unseen lie face down, until the story shows them.
+
+    They come from the rules and the open counters, since the story has nothing of a secret roll.
+    """
+    # The dice that were shown in one round stay until the next has some news.
+    news = max((at for at, each in enumerate(told) if each.kind != "heading"), default=0)
+    rounds = [x.events.start for x in told[:news] if x.kind == "heading" and not x.line.depth]
+    stop, found = told[-1].events.stop if told else 0, list(laid)
+    for step, dice, is_each_round in _secret_rolls(rules):
+        since = events[rounds[-1] if is_each_round and rounds else 0 : stop]
+        rolls = (event for event in since if isinstance(event, DiceRolled))
+        is_shown = any((roll.rule, roll.who) == (step.name, seat.name) for roll in rolls)
+        if not is_shown and (count := _open_count(dice.count, seat)):
+            token = _token(titled(step.rolled), dice=[_FACE_DOWN] * min(count, _MOST_FACES))
+            found = [token, *(each for each in found if each["label"] != token["label"])]
+    return found
+
+
+@lru_cache(8)
+def _secret_rolls(rules: Ruleset) -> list[tuple[Step, Thrown, bool]]:
+    """The plain handfuls that all roll and then keep hidden, and whether that is each round."""
+    loops = (rule for rule in rules.bout if isinstance(rule, Group) and rule.repeats)
+    in_rounds = [rule for loop in loops if not loop.quiet for rule in loop.steps]
+    some, found = taken_by_some(rules.bout), []
+    for step in (rule for rule in (*rules.bout, *in_rounds) if isinstance(rule, Step)):
+        is_kept_hidden = step.secret_until not in ("", step.name) and not step.quiet
+        is_for_all = not (step in some or step.shared or step.decision)
+        dice = step.roll.total if step.roll else None
+        if is_kept_hidden and is_for_all and isinstance(dice, Thrown) and not dice.modifiers:
+            found.append((step, dice, step in in_rounds))
+    return found
+
+
+def _open_count(count: Expr, seat: SeatView) -> int:
+    match count:
+        case Const(value=int(number)):
+            return number
+        case Read(who=None) if isinstance(held := seat.counters.get(count.name), int):
+            return max(held, 0)
+    return 0
 
 
 def symbols_in(events: Sequence[Event]) -> Mapping[str, str]:

@@ -140,9 +140,12 @@ class StagedBout:
         scores = [seat.counters.get(lead) for seat in seats]
         furthest = max([0, *(score for score in scores if isinstance(score, Number))])
         is_a_race = lead != POINTS and lead == _judged_on(rules)
+        is_under_way = lines < self._story_ends or bool(self._bout.waiting_for)
         drawn = {}
         for seat, score in zip(seats, scores, strict=True):
             tokens = board.get(seat.name, [])
+            if is_under_way and not seat.left:
+                tokens = boards.with_hidden_dice(tokens, seat, rules, self._lines[:lines], events)
             if held := _hand_shown(seat, rules):
                 tokens = boards.with_hand(tokens, held, events)
             unlisted = [*rules.packs, *([lead] if lead == POINTS or is_a_race else [])]

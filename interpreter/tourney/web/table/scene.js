@@ -29,7 +29,7 @@ function inkOf(card) {
 
 function tokenFor({ label, dice, cards, value, answer }) {
   if (answer) return box("token", box("shown", make("b", { className: `plaque ${answer}` }, answer === "yes" ? label : `${label}: no`)));
-  const faces = dice.map((face) => make("span", { className: "face" }, face));
+  const faces = dice.map((face) => make("span", { className: face ? "face" : "face face-down" }, face));
   const drawn = cards.map((card) => make("span", { className: `playing-card ${inkOf(card)}` }, card));
   const figure = value && make("b", { className: dice.length ? "total" : "plaque" }, value);
   const spread = !value && dice.length + cards.length > 1;
