@@ -36,6 +36,7 @@ bout:
           move:
             choose: [drive, whip, ram]
             allow: move != ram or any(foes.distance > distance)
+            ask: Do you drive on safely, risk the whip, or ram a rival who is ahead?
           handling:
             when: move == whip
             roll: d20 + bonus(dexterity)

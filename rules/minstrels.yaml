@@ -49,7 +49,7 @@ bout:
           song:
             explain: Choose a song from your Repertoire, and cross it off. All name theirs at once.
             take: repertoire
-            ask: What do you play for the $judge?
+            ask: What do you play for the $judge, who likes a ${judge.likes} but not a ${judge.dislikes}?
           performance:
             roll: d20 + bonus(charisma) + bonus(song.ability) + favour
             add: {applause: performance}

@@ -1,8 +1,8 @@
 tourney: 1
 name: Twenty-One
 about: >
-  Draw cards toward 21 from a pack of your own, and show nobody. The best hand that has not gone
-  over scores a point. Court cards count 10, and an ace 1 or 11.
+  Draw cards toward 21 from a pack of your own, and show nobody. Court cards count 10, and an ace
+  1 or 11. Then each total is shown, as 0 if it has gone over, and the best scores a point.
 
 options:
   points_to_win: {default: 2, range: 1 or more, about: Hands that win the game}

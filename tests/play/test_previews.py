@@ -70,7 +70,7 @@ bout:
   pitch:
     repeat: 9
     steps:
-      way: {choose: [left, right]}
+      way: {choose: [left, right], say: $name goes $way}
       reach: {roll: d4}
       %s
       climb: {add: {height: reach}}

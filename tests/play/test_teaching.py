@@ -183,7 +183,7 @@ def test_dice_of_several_kinds_keep_their_names(phone_for):
     phone = phone_for("""contestant: {weapon: d8+d6+1}
 bout:
   go: {choose: [on, off]}
-  hurt: {roll: weapon}
+  hurt: {when: go == on, roll: weapon, otherwise: 0}
 winner: highest hurt
 """)
     assert phone.preview("on")[0] == "Hurt: roll (d8+d6) + 1."
@@ -223,3 +223,123 @@ def test_the_dice_of_a_ruling_are_headed_by_what_they_do(phone_for):
     phone.rule("/modifier Ann cast +d4")
     phone.answer("7")
     assert phone.question()["title"] == "+d4 to cast"
+
+
+def test_what_is_the_same_for_every_option_is_not_told(phone_for):
+    phone = phone_for("""bout:
+  opener: {choose: [jab, hook]}
+  closer: {choose: [jab, hook]}
+  blows:
+    repeat: 2
+    steps:
+      pick: {set: {blow: opener if blows == 1 else closer}}
+      swing: {when: blow == hook, say: $name swings wide}
+winner: highest seat
+""")
+    assert phone.preview("hook") == ["Ann swings wide.", "Next you choose: Closer."]
+    phone.answer("hook")
+    assert phone.preview("jab") == []
+
+
+REPLY = """counters: {points: 0}
+bout:
+  turn:
+    turns: highest seat
+    steps:
+      reply: {who: foe, choose: [duck, stand]}
+      swing:
+        when: foe.reply == stand
+        roll: d6
+        first:
+          hit: {when: swing >= 3, add: {points: 1}, say: $name lands it}
+          miss: {say: $name misses}
+      air: {when: foe.reply == duck, say: $name hits the air}
+"""
+
+
+def test_an_answer_in_anothers_turn_tells_what_it_makes_them_do(phone_for):
+    phone = phone_for(REPLY)
+    assert phone.preview("duck")[0] == "Bob hits the air."
+    assert phone.preview("stand")[:2] == [
+        "If Bob's Swing is 3 or more: Bob lands it. Bob's Points +1.",
+        "Otherwise: Bob misses.",
+    ]
+
+
+def test_a_later_choice_with_one_option_is_taken_as_made(phone_for):
+    phone = phone_for("""counters: {hurt: 0}
+bout:
+  turn:
+    turns: seat order
+    steps:
+      move: {choose: [rest, shove]}
+      mark: {when: move == shove, choose: foes, add: {mark.hurt: 1}}
+winner: lowest hurt
+""")
+    assert phone.preview("shove")[0] == "Bob's Hurt +1."
+
+
+def test_a_number_that_only_ranks_is_never_shown(phone_for):
+    phone = phone_for(
+        """formulas: {worth: 100000 * high + low}
+bout:
+  turn:
+    turns: highest seat
+    steps:
+      high: {roll: d6}
+      low: {roll: d6}
+  best: {when: worth > foe.worth, say: $name leads}
+winner: highest worth
+""",
+        player="Bob",
+    )
+    phone.answer("3", "3", who="Bob")
+    phone.answer("3")
+    assert phone.preview()[0] == "If your Worth is more than Bob's Worth: Ann leads."
+    phone.answer("4")
+    (reason,) = phone.why()["why"][0]["reasons"]
+    assert reason["because"] == "because your Worth is more than Bob's Worth."
+
+
+BLAST = """contestant: {hide: 1}
+bout:
+  turn:
+    turns: seat order
+    steps:
+      blast: {roll: "max(d8!, d6!)"}
+      lands:
+        when: blast > foe.hide and not hide > 5
+        steps:
+          singed: {everyone: yes, when: hide < 2, say: $name is singed}
+      rest: {choose: [on, off]}
+winner: highest hide
+"""
+
+
+def test_a_long_roll_is_told_once_and_briefly(phone_for):
+    phone = phone_for(BLAST)
+    assert phone.question()["about"] == []
+    assert phone.preview()[0] == "Blast: roll the higher of exploding d8 and exploding d6."
+
+
+def test_what_befalls_others_is_put_down_to_its_cause(phone_for):
+    (phone := phone_for(BLAST, ann={"hide": 3})).answer("5", "2")
+    (reason,) = phone.why()["why"][0]["reasons"]
+    assert reason["what"] == "Bob is singed"
+    assert reason["because"].startswith("because your Blast 5 is more than Bob's Hide 1")
+
+
+def test_a_roll_says_that_it_sets_the_order(phone_for):
+    phone = phone_for("""bout:
+  nerve: {roll: d6}
+  turn: {turns: lowest nerve, steps: {leap: {roll: d6}}}
+winner: highest leap
+""")
+    assert phone.question()["about"] == ["Roll d6.", "Whoever has the lowest Nerve goes first."]
+
+
+@pytest.mark.slow
+def test_a_hand_that_is_not_known_yet_is_left_out_of_a_sentence():
+    (phone := Phone("twenty-one")).answer("10h 8c")
+    assert "If your Total is 22 or more: Ann is bust." in phone.preview("yes")
+    assert "Shown: 18 (your Total)." in phone.preview("no")

@@ -59,3 +59,18 @@ def test_it_says_what_the_game_is_and_what_sets_the_cards_apart(browser, tmp_pat
             page.get_by_role("button", name="Choose for me").click()
             expect(page.locator(".question legend")).to_contain_text(step)
         expect(aim).to_be_hidden()
+
+
+def test_the_game_in_brief_stays_folded_through_a_reload(browser, tmp_path):
+    with (
+        served(tmp_path / "bout.save", "joust", "Ann", "Bob") as table,
+        browser.new_context(**PHONE) as profile,
+        watched(profile) as page,
+    ):
+        page.goto(table.links()["Ann"])
+        expect(page.locator("#briefing ul")).to_be_visible()
+        page.get_by_text("The game in brief").click()
+        page.wait_for_function("() => history.state?.folded")
+        page.reload()
+        expect(page.get_by_text("The game in brief")).to_be_visible()
+        expect(page.locator("#briefing ul")).to_be_hidden()

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from tourney.engine.columns.batch import KEY
 from tourney.output.data.bouts import Data
 from tourney.output.teaching.glances import glances_data
-from tourney.output.teaching.preview_lines import preview_data
+from tourney.output.teaching.preview_lines import choice_data, preview_data
 from tourney.output.teaching.reasons import hindsight_data
 from tourney.play.replay.bout_replay import name_of
 from tourney.play.table.screen_view import ScreenViews
 from tourney.play.teaching.hindsight import hindsight
-from tourney.play.teaching.previews import preview, preview_of_each
+from tourney.play.teaching.previews import few_options, other_previews, preview, preview_of_each
 from tourney.play.visibility import viewers
 from tourney.play.visibility.viewers import Viewer, Who
 
@@ -36,6 +36,9 @@ def what_follows(shown: ScreenViews, ticket: str, choice: str, viewer: Who) -> D
         return {"lines": [], **glances_data(options, machine.rules)}
     if not (found := preview(machine, known.paused, choice)):
         return {"lines": []}
+    if few_options(known.paused):
+        others = other_previews(machine, known.paused, choice)
+        return {"lines": choice_data(found, others, machine.rules)}
     return {"lines": preview_data(found, machine.rules)}
 
 

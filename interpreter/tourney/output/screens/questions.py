@@ -7,11 +7,12 @@ from functools import lru_cache, reduce
 from operator import or_
 
 from tourney.engine.drivers.orders import Option
-from tourney.model.actions import Decision, RollOrChoice
+from tourney.model.actions import Decision, Roll, RollOrChoice
+from tourney.model.expressions import Expr, Preference, Read
 from tourney.model.list_actions import Draw
 from tourney.model.offers import Numbers
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Step
+from tourney.model.steps import Group, Step
 from tourney.model.typed_choices import menu_of
 from tourney.model.values import Kind
 from tourney.output.data.bouts import Data
@@ -40,7 +41,7 @@ def question(shown: QuestionView, rules: Ruleset, hints: bool, emblems: Mapping[
     if asked.question and step.name not in _names_of_steps(rules):
         title, about = asked.question, ["The GM has ruled that these dice change your roll."]
     elif not any(about):
-        about = [_from_the_handout(step, rules)]
+        about = [_from_the_handout(step, rules), _use_of(step, rules)]
     whose = asked.who
     if asked.by_gm and not asked.form:
         whose = "The GM"
@@ -102,7 +103,25 @@ def _from_the_handout(step: Step, rules: Ruleset) -> str:
     asking = tuple(action for action in plain if isinstance(action, RollOrChoice))
     bare = replace(step, when=None, calling=None, actions=asking)
     item = StepWriter(rules, Prose(rules)).alone(bare, after_a_case=False)
-    return item.plain if item else ""
+    text = item.plain if item else ""
+    # A roll that needs brackets is told by its preview, with the player's own numbers put in.
+    is_previewed = step.rolls_a_value and not (step.by_gm or step.decision or step.secret_until)
+    is_a_reroll = step.roll and step.roll.again
+    return "" if is_previewed and not is_a_reroll and "(" in text else text
+
+
+@lru_cache(maxsize=256)
+def _use_of(step: Step, rules: Ruleset) -> str:
+    """What it is for, if that is something which no preview tells."""
+    made, words = set(step.makes()), Prose(rules)
+    for rule in rules.every_rule():
+        match rule:
+            case Group(turns=(Preference(of=Read(name=name)) as order, *_)) if name in made:
+                return f"Whoever has {words.ranking((order,))} goes first."
+            case Step(roll=Roll(picked=Expr() as dice)) if step.decision and rule is not step:
+                if made.intersection(dice.names):
+                    return f"Then: {_from_the_handout(rule, rules)}"
+    return ""
 
 
 def _is_of_numbers(decision: Decision) -> bool:
@@ -170,7 +189,7 @@ def _cards(step: Step, options: Sequence[Option], emblems: Mapping[str, str]) ->
             "also": safe(also),
             "about": safe(about),
             "facts": [
-                safe(f"{name}\N{NO-BREAK SPACE}{cell}")
+                safe(f"{name}{':' if cell[0].isalpha() else ''}\N{NO-BREAK SPACE}{cell}")
                 for name, cell in cells.items()
                 if cell not in ("", "0")
             ],

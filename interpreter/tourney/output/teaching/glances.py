@@ -12,6 +12,7 @@ from tourney.model import expressions as e
 from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import Ruleset
 from tourney.output.data.bouts import Data
+from tourney.output.handout.expressions.shapes import figure
 from tourney.output.teaching.player_words import PlayerWords, decides, sentence, signed, so_far
 from tourney.output.words import safe
 from tourney.play.teaching.consequences import (
@@ -21,6 +22,7 @@ from tourney.play.teaching.consequences import (
     Fork,
     Preview,
     Rolls,
+    Sets,
 )
 from tourney.play.teaching.filling import Somebody
 
@@ -55,6 +57,8 @@ def _notes(preview: Preview, words: PlayerWords) -> Iterator[str]:
             case Rolls() if dice := _known_part(fact.dice, words):
                 name = fact.step.rolled
                 yield f"{words.called(name)}{dice}{_target(name, preview, words)}."
+            case Sets(value=int(value), copied=None) if not fact.step.quiet:
+                yield f"{words.called(fact.name)}: {figure(value)}."
             case Adds(amount=Const(value=amount), to=e.Read(who=Somebody(value=seat))):
                 is_own = seat == preview.seat
                 name = words.called(fact.to.name) if is_own else words.amount(fact.to, fact.seat)

@@ -6,12 +6,14 @@ from dataclasses import replace
 from tourney.model import expressions as e
 from tourney.model.actions import Ending, SetValue
 from tourney.model.expressions import Const, Expr
+from tourney.model.modifiers import TOP
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import Step, walk
-from tourney.model.tables import CONTESTANT
+from tourney.model.tables import CONTESTANT, Type
 from tourney.model.values import Kind, Value
 from tourney.output.handout.bout.actions import ending
 from tourney.output.handout.expressions.claims import measure
+from tourney.output.handout.expressions.dice import is_bare
 from tourney.output.handout.expressions.prose import Prose
 from tourney.output.handout.expressions.shapes import figure
 from tourney.output.handout.expressions.viewpoint import YOU, Viewpoint, possessive
@@ -40,6 +42,8 @@ class PlayerWords(Prose):
     def value(self, expr: Expr) -> str:
         if isinstance(expr, Somebody) and isinstance(expr.value, int):
             return self._people[expr.value]
+        if isinstance(expr, e.Thrown) and _simply_explodes(expr):
+            return f"exploding {super().value(replace(expr, modifiers=()))}"
         match expr, self._subject:
             case e.Read(who=Somebody(value=int(seat))), e.Read(who=Somebody() as first) as subject:
                 if expr.column == subject.column and seat != first.value:
@@ -47,6 +51,10 @@ class PlayerWords(Prose):
             case e.Arithmetic(operators=("/",), operands=(e.Read() as whole, Const(value=2))), _:
                 return f"half of {self.value(whole)}"
         return super().value(expr)
+
+    def enclosed(self, expr: Expr) -> str:
+        is_short = isinstance(expr, e.Thrown) and _simply_explodes(expr)
+        return self.value(expr) if is_short else super().enclosed(expr)
 
     def name_of(self, read: e.Read | e.Named) -> str:
         name = super().name_of(read)
@@ -83,7 +91,8 @@ class PlayerWords(Prose):
 
     def said(self, fact: Says, known: Sequence[Expr]) -> str:
         """`known` are conditions that hold. They may tell something of a value that is unknown."""
-        parts = (x if isinstance(x, str) else self._unknown(x, fact, known) for x in fact.words)
+        words = _without_an_unknown_list(fact.words)
+        parts = (x if isinstance(x, str) else self._unknown(x, fact, known) for x in words)
         return "".join(parts).strip()
 
     def _unknown(self, part: Expr, fact: Says, known: Sequence[Expr]) -> str:
@@ -101,6 +110,19 @@ class PlayerWords(Prose):
             ]
             return " or ".join(map(spaced, left)) if 0 < len(left) < 3 else _BLANK
         return measure(*tests[0], self) if len(tests) == 1 and tests[0][0] != "!=" else _BLANK
+
+
+def _simply_explodes(dice: e.Thrown) -> bool:
+    modifiers = [(each.name, each.test) for each in dice.modifiers]
+    return modifiers == [("!", TOP)] and is_bare(replace(dice, modifiers=()))
+
+
+def _without_an_unknown_list(words: Sequence[str | Expr]) -> Sequence[str | Expr]:
+    """`Ann is bust with $hand` is a whole sentence without its end."""
+    match [part for part in words if part != ""]:
+        case [*start, str(text), Expr(type=Type(kind=Kind.MULTISET))] if text.endswith(" with "):
+            return [*start, text.removesuffix(" with ")]
+    return words
 
 
 def _tests_of(

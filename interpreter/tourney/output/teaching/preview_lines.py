@@ -1,6 +1,6 @@
 """A preview in a few short lines: what is certain, and then what hangs on it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -41,13 +41,44 @@ def preview_data(preview: Preview, rules: Ruleset) -> list[Data]:
     words = PlayerWords(rules, preview.names, preview.seat)
     lines = list(_PreviewWriter(words).lines(preview))
     if len(lines) > MOST_LINES:
-        lines = [line for line in lines if not line["inner"]]
+        lines = list(_PreviewWriter(words).lines(_without_inner_forks(preview)))
     if len(lines) > MOST_LINES and any(isinstance(x, Fork) and x.bears for x in preview.items):
         items = [item for item in preview.items if not isinstance(item, Fork) or item.bears]
         if len(items) < len(preview.items):
             return preview_data(replace(preview, items=items), rules)
     # A ladder of cases that is cut short at its end is still true.
     return lines if len(lines) <= MOST_LINES else [*lines[: MOST_LINES - 1], _MORE]
+
+
+def choice_data(chosen: Preview, others: Iterable[Preview], rules: Ruleset) -> list[Data]:
+    """For one of a few options. If all have the same lines, those do not follow from the choice.
+
+    Where they stand is left out, since it is above the options already.
+    """
+
+    def lines(preview: Preview) -> list[Data]:
+        return preview_data(replace(preview, standing={}), rules)
+
+    own, is_alone = lines(chosen), True
+    for other in others:
+        if lines(other) != own:
+            return own
+        is_alone = False
+    next_choices = [item for item in chosen.items if isinstance(item, Chooses)]
+    return own if is_alone else lines(replace(chosen, items=next_choices, is_last=False))
+
+
+def _without_inner_forks(preview: Preview) -> Preview:
+    def flattened(fork: Fork) -> Fork:
+        branches = [
+            replace(branch, items=[item for item in branch.items if isinstance(item, Fact)])
+            for branch in fork.branches
+        ]
+        return replace(fork, branches=branches)
+
+    return replace(
+        preview, items=[flattened(x) if isinstance(x, Fork) else x for x in preview.items]
+    )
 
 
 class _PreviewWriter:
@@ -97,7 +128,10 @@ class _PreviewWriter:
             failed += map(negated, present(branch.when))
             facts = [item for item in branch.items if isinstance(item, Fact)]
             facts = [fact for fact in facts if _as_said(fact) not in anyway] or facts
-            yield self._line(when, self._facts(facts, known) or _outcome(branch.rule), inner=inner)
+            has_forks = any(isinstance(item, Fork) for item in branch.items)
+            then = self._facts(facts, known) or ("" if has_forks else _outcome(branch.rule))
+            if when or then:
+                yield self._line(when, then, inner=inner)
             yield from self._forks(branch.items, inner=True)
 
     def _when(self, fork: Fork, number: int) -> str:
@@ -153,6 +187,8 @@ class _PreviewWriter:
             case Sets():
                 keys = series([f"{words.called(key)} {figure(value)}" for key, value in fact.keys])
                 text = f"{words.called(fact.name)}: {figure(fact.value)}"
+                if fact.copied and fact.copied.name != fact.name:
+                    return f"{text} ({words.amount(fact.copied, fact.seat)})"
                 return f"{text}, for {keys}" if keys else text
             case Rolls() if fact.step.roll and fact.step.roll.picked:
                 self._rolls.pop(fact.step.rolled, None)

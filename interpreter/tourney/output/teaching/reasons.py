@@ -43,10 +43,10 @@ def _because(reason: Explanation, names: Sequence[str], words: PlayerWords) -> t
 
 
 def _condition(reason: Explanation, words: PlayerWords) -> str:
-    """A counter at its limit is not told as "Fouls 2 is 2 or more"."""
+    """A number at its limit is not told as "Fouls 2 is 2 or more"."""
     match reason.because:
         case e.Comparison(operators=(">=",), operands=(NamedNumber() as held, Const(value=limit))):
-            if held.name in words.counters and held.number == limit:
-                counter = e.Read(held.type, held.span, held.name, held.who)
-                return f"{words.amount(counter, reason.seat)} reached {figure(limit)}"
+            if held.number == limit:
+                plain = e.Read(held.type, held.span, held.name, held.who)
+                return f"{words.amount(plain, reason.seat)} reached {figure(limit)}"
     return words.test(reason.because, reason.seat)

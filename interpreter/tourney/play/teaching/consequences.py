@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tourney.model.expressions import Conditional, Const, Expr, Read
+from tourney.model.expressions import Conditional, Const, Expr, Named, Read
 from tourney.model.steps import Rule, Step
 from tourney.model.values import Value
 
@@ -27,6 +27,8 @@ class Sets(Fact):
     value: Value
     keys: Sequence[tuple[str, Value]] = ()
     """If it is from a table, the values that were looked up."""
+    copied: Read | Named | None = None
+    """Another value of theirs, if it is just a copy of that."""
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,12 @@ from tourney.engine.instructions.saying import Say
 from tourney.model.actions import Ending
 from tourney.model.expressions import (
     Apply,
+    Conditional,
     Const,
     Expr,
     Lookup,
+    Named,
+    NamedWith,
     Read,
 )
 from tourney.model.steps import Step
@@ -28,7 +31,7 @@ from tourney.play.teaching.consequences import (
     Says,
     Sets,
 )
-from tourney.play.teaching.filling import Filler
+from tourney.play.teaching.filling import Filler, is_a_code
 
 
 def fact_of(at: int, done: Instruction, before: Filler, after: Filler, asked: int) -> Fact | None:
@@ -51,8 +54,9 @@ def fact_of(at: int, done: Instruction, before: Filler, after: Filler, asked: in
             is_plain = change.value.type.kind in (Kind.NUMBER, Kind.LABEL, Kind.DICE)
             is_a_counter = change.name in before.machine.rules.counters
             is_bookkeeping = is_a_counter and (step.quiet or value == before.value(read))
-            if value is not None and is_plain and not is_bookkeeping:
-                return Sets(at, seat, step, change.name, value, [*_keys(change.value, before)])
+            if value is not None and is_plain and not (is_bookkeeping or is_a_code(value)):
+                keys, copied = [*_keys(change.value, before)], _copied(change.value, before)
+                return Sets(at, seat, step, change.name, value, keys, copied)
         case Add(change=change):
             amount = before.filled(change.value)
             if not (isinstance(amount, Const) and amount.value == 0):
@@ -66,10 +70,22 @@ def fact_of(at: int, done: Instruction, before: Filler, after: Filler, asked: in
 def _without_idle_limit(dice: Expr) -> Expr:
     """`max(d12, 0)` is just `d12`."""
     match dice:
-        case Apply(function="max", arguments=(inner, Const(value=int(least)))):
+        case Apply(
+            function="max",
+            arguments=(inner, Const(value=int(least))) | (Const(value=int(least)), inner),
+        ):
             if Bounder(lambda *_: ANYTHING, limits.SEATS)(inner).low >= least:
                 return inner
     return dice
+
+
+def _copied(expr: Expr, filler: Filler) -> Read | Named | None:
+    match expr:
+        case Conditional() if (answer := filler.value(expr.condition)) is not None:
+            return _copied(expr.then if answer else expr.otherwise, filler)
+        case Read(who=None) | Named(who=None) if type(expr) is not NamedWith:
+            return filler.owned(expr)
+    return None
 
 
 def _keys(expr: Expr, filler: Filler) -> Iterator[tuple[str, Value]]:

@@ -21,7 +21,7 @@ from tourney.model import expressions as e
 from tourney.model.dice import Dice
 from tourney.model.expressions import Const, Expr, Narration, Party
 from tourney.model.tables import CONTESTANT, DICE, NUMBER, YES_NO
-from tourney.model.values import NOBODY, Kind, Value
+from tourney.model.values import NOBODY, Kind, Number, Value
 from tourney.syntax.frozen import frozen
 
 _PLAIN = Kind.NUMBER, Kind.YES_NO, Kind.LABEL, Kind.TEXT, Kind.DICE
@@ -35,6 +35,14 @@ Supposed = Mapping[tuple[int, str], tuple[Expr, bool]]
 @frozen(eq=False)
 class Somebody(e.NamedSeat):
     """A contestant who is known. Its value is their seat."""
+
+
+def is_a_code(value: Value) -> bool:
+    """A worked-out number this long is made to be compared, and tells a player nothing.
+
+    `10000 * pairs + 100 * highest + next` ranks a hand of dice.
+    """
+    return isinstance(value, Number) and not -10_000 < value < 10_000
 
 
 def cell_of(expr: Expr) -> Cell | None:
@@ -123,6 +131,8 @@ class Filler:
             and not isinstance(expr, e.Modifier)
             and (value := self.value(expr)) is not None
         ):
+            if isinstance(expr, e.Named) and is_a_code(value):
+                return self.owned(expr)
             is_somebody = expr.type == CONTESTANT and value != NOBODY
             return (Somebody if is_somebody else Const)(expr.type, expr.span, value)
         if self.supposed and (known := self.supposed.get((self.seat, expr.spelling))):

@@ -27,8 +27,8 @@ from tourney.model.tables import NUMBER, YES_NO
 from tourney.model.values import Kind, Number, Value
 from tourney.play.replay.bout_replay import SteppedMachine
 from tourney.play.replay.derived_values import Trail
-from tourney.play.teaching.conditions import without_the_weaker
-from tourney.play.teaching.filling import Filler, Somebody
+from tourney.play.teaching.conditions import conjuncts, without_the_weaker
+from tourney.play.teaching.filling import Filler, Somebody, all_of, is_a_code
 from tourney.play.teaching.partial_bout import PartialBout
 from tourney.play.teaching.unseen import NOBODY, Seats, Unseen, seats_in
 from tourney.syntax.frozen import frozen
@@ -127,7 +127,8 @@ class _Past:
 
     def _seen_taking(self, number: int, step: Step) -> list[int]:
         """Who is known to have taken it, if it is told or is the silent case among told ones."""
-        if not (step.ending or (step.say and not step.quiet) or step in self._outcomes):
+        decides = step.ending and not (step.ending.skips and step.ending.detail)
+        if not (decides or (step.say and not step.quiet) or step in self._outcomes):
             return []
         mask = self.done[number].mask
         takers = seats_in(self.trail[number][1], mask) - self._unknown[number].get(mask, NOBODY)
@@ -147,12 +148,30 @@ class _Past:
         """Its condition or, if that has no number in it, that of the case which it lies in."""
         if not step.when and (group := self._opened_by.get(step)):
             return self._because(group, seat, earlier)
+        # Its own condition only picks whom it befalls. The cause is in the turn that led to it.
+        if isinstance(step, Step) and step.everyone and (group := self._opened_by.get(step)):
+            return self._cause(group, earlier)
         for number in earlier:
             if isinstance(enter := self.done[number], Enter) and step in enter.rules:
                 own = self._own_condition(step, seat, enter, number)
                 if (own and _has(own, NamedNumber)) or enter.rule is step or not enter.rule:
                     return own
                 return self._because(enter.rule, seat, range(number, earlier.stop, -1)) or own
+        return None
+
+    def _cause(self, group: Group, earlier: range) -> Expr | None:
+        """The group's condition, if just one contestant is known to have met it."""
+        for number in earlier:
+            if isinstance(enter := self.done[number], Enter) and group in enter.rules:
+                bout = self._bout(number)
+                known = (
+                    n
+                    for n in bout.sure(enter.mask)
+                    if group.when and bout.filler(n).value(group.when)
+                )
+                if len(seats := list(known)) == 1:
+                    return self._own_condition(group, seats[0], enter, number)
+                break
         return None
 
     def _own_condition(self, step: Rule, seat: int, enter: Enter, number: int) -> Expr | None:
@@ -162,7 +181,7 @@ class _Past:
         if not test or (filler := bout.filler(seat)).value(test) is False:
             return None
         because = self._with_figures(test, filler, number, holds=True)
-        because = without_the_weaker(because, _is_not_negative)
+        because = _without_what_is_not_so(without_the_weaker(because, _is_not_negative))
         named = (part.value for part in because.walk() if isinstance(part, Somebody))
         is_about_them = seat == self.seat or self.seat in named
         concerns_them = is_about_them or _ends_the_bout(step) or (enter.rule and enter.rule.calling)
@@ -191,7 +210,7 @@ class _Past:
                 return self._looked_up(expr, filler, number)
             case e.Read() | e.Named():
                 owned, value = filler.owned(expr), filler.value(expr)
-                if expr.type != NUMBER or value is None:
+                if expr.type != NUMBER or value is None or self._is_a_code(expr, value):
                     return owned
                 return NamedNumber(NUMBER, expr.span, expr.name, owned.who, number=value)
             case e.Lookup() if expr.type == NUMBER:
@@ -201,6 +220,9 @@ class _Past:
             case e.Who():
                 return filler.filled(expr)
         return expr.with_parts(lambda part: self._with_figures(part, filler, number, holds))
+
+    def _is_a_code(self, read: e.Read | e.Named, value: Value) -> bool:
+        return is_a_code(value) and read.name not in self.machine.rules.counters
 
     def _looked_up(self, label: e.Read, filler: Filler, number: int) -> Expr:
         """A label that was found in a table is told by what was looked up."""
@@ -249,6 +271,16 @@ def _made(done: Total | Decide | DrawEntries, read: Reader, seat: int) -> Iterat
                 value(e.natural(name), Kind.NUMBER),
             )
             yield OwnValue(name, total, None if dice == total else dice)
+
+
+def _without_what_is_not_so(because: Expr) -> Expr:
+    """Of `score > foe.score and not folded`, the comparison is reason enough."""
+    rest = [
+        x
+        for x in conjuncts(because)
+        if not (isinstance(x, e.Apply) and x.function == "not" and not _has(x, e.Comparison))
+    ]
+    return all_of(rest) if rest else because
 
 
 def _ends_the_bout(rule: Rule) -> bool:

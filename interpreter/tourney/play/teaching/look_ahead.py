@@ -6,6 +6,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
 
@@ -63,6 +64,8 @@ class Course:
     """Those that are unknown only because an earlier fork is. They are told in its branches."""
     to_choose: frozenset[Cell] = frozenset()
     """Those that they have yet to choose."""
+    owed: frozenset[tuple[Rule, int]] = frozenset()
+    """The rules that come into play because of the answer, each with who may take it."""
     lookups: Lookups = field(default_factory=Lookups)
     is_later: bool = False
     """Whether it has gone on into another's turn."""
@@ -176,6 +179,8 @@ class LookAhead:
                     course.spans, course.lookups = course.spans.forgotten(), Lookups()
                     has_skipped = True
                 at, came_round = at + 1 if goes_on else targets[at], False
+            elif isinstance(done, Decide) and self._is_settled_for_them(course, at, done):
+                at += 1
             else:
                 if isinstance(done, Decide) and self._asks_them(done, bout):
                     if not course.is_later:
@@ -195,6 +200,18 @@ class LookAhead:
         is_theirs = not (decide.decision.by_gm or decide.decision.by_lot)
         return is_theirs and self.seat in bout.sure(decide.mask)
 
+    def _is_settled_for_them(self, course: Course, at: int, decide: Decide) -> bool:
+        """Makes a choice of theirs that has only one option, such as the only foe for a target."""
+        bout = course.bout
+        if course.is_later or not self._asks_them(decide, bout):
+            return False
+        if not (values := bout.only_option(decide, self.seat)):
+            return False
+        self._carry_out(course, at, decide)
+        for name, value in values.items():
+            store(bout.batch, decide.rule, name, value, bout.marks([self.seat]))
+        return True
+
     def _carry_out(self, course: Course, at: int, done: Instruction) -> list[Fact | OpenFork]:
         bout = course.bout
         sides = bout.batch.sides
@@ -211,6 +228,8 @@ class LookAhead:
         if not self.is_ruled:
             course.lookups = course.lookups.after(done, before)
         if isinstance(done, Enter):
+            if self.paused.wanted.question and not course.is_later:
+                course.owed |= {x for n in takers for x in _owed(done, before, n, course.chosen)}
             return list(self._forks(course, before, at, done, takers))
         if isinstance(done, CallOthers) and takers:
             return list(self._called(course, before.filler(takers[0]), at, done))
@@ -244,7 +263,8 @@ class LookAhead:
             elif not isinstance(done, Decide):
                 filler = before.filler(seat)
                 read = {cell for expr in touched.expressions for cell in filler.cells_read(expr)}
-                course.chosen |= written if read & course.chosen else set()
+                is_owed = bool(read & course.chosen) or (done.rule, seat) in course.owed
+                course.chosen |= written if is_owed else set()
                 course.forked |= written if read & course.forked else set()
 
     def _forks(
@@ -318,6 +338,21 @@ class LookAhead:
         else:
             course.bout.suppose(fork.enter, fork.fork.seat, branch.rule)
         return self.walk(course, fork.fork.at + 1)
+
+
+def _owed(
+    enter: Enter, bout: PartialBout, seat: int, chosen: frozenset[Cell]
+) -> Iterator[tuple[Rule, int]]:
+    """If the answer settles which rule they take: all within it, and whom that calls on."""
+    taken, left = next(bout.cases(enter, seat), (None, None))
+    if not taken or left:
+        return
+    tested = enter.rules[: enter.rules.index(taken) + 1]
+    if any(bout.filler(seat).cells_read(each.when) & chosen for each in tested if each.when):
+        for rule in walk([taken]):
+            yield rule, seat
+            if rule is not taken and (rule.calling or (isinstance(rule, Step) and rule.everyone)):
+                yield from product(walk([rule]), bout.everyone)
 
 
 def _meanings(

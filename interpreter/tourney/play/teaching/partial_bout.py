@@ -16,6 +16,8 @@ So nothing that comes of it can depend on a secret, and what it calls certain is
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 
+import numpy as np
+
 from tourney.engine.columns.batch import (
     LEFT,
     NO,
@@ -28,9 +30,11 @@ from tourney.engine.columns.batch import (
     unset,
 )
 from tourney.engine.columns.faults import Fault
+from tourney.engine.columns.grouping import TooManyRows
 from tourney.engine.columns.numbers import Column
 from tourney.engine.drivers.sampling import Sampler
 from tourney.engine.instructions.changes import Remember
+from tourney.engine.instructions.decisions import Decide
 from tourney.engine.instructions.endings import End, Settle
 from tourney.engine.instructions.flow import (
     Again,
@@ -46,6 +50,7 @@ from tourney.engine.instructions.flow import (
 )
 from tourney.engine.instructions.instruction import Asking, Context, Instruction, Mark
 from tourney.engine.instructions.memory import Remembering
+from tourney.engine.instructions.questions import ask
 from tourney.engine.instructions.rolls import Total
 from tourney.model.expressions import Expr, own_count
 from tourney.model.keys import Unset
@@ -107,6 +112,22 @@ class PartialBout:
                 yield rule, None if answer else left
             if answer:
                 return
+
+    def only_option(self, decide: Decide, seat: int) -> Mapping[str, Column] | None:
+        """The values that they must choose, if it is known that nothing else is allowed."""
+        step, decision, context = decide.rule, decide.decision, self._context
+        if step.roll or decision.peek or self.unknown(PLAYING):
+            return None
+        mask, evaluator = self.marks([seat]), context.evaluator(self.batch)
+        try:
+            question = ask(step, decision, (), mask, evaluator, context.most_cells)
+        except (Fault, TooManyRows):
+            return None
+        legal = np.broadcast_to(question.legal, (len(question.legal), *self.batch.shape))
+        options = np.flatnonzero(legal[:, seat])
+        if len(options) != 1:
+            return None
+        return question.chosen(np.full(self.batch.shape, options[0]))
 
     def suppose(self, enter: Enter, seat: int, taken: Rule) -> None:
         """After `enter`, settles which of its rules that contestant takes."""

@@ -53,7 +53,7 @@ export async function drawGlances(ticket, cards, standing) {
   standing.textContent = reply.standing ?? "";
 }
 
-// It stays open for their first questions in a contest, and then folds away.
+// It stays open for their first questions in a contest, and then folds away. The tab's history keeps it folded through a reload.
 const BRIEFED_AFTER = 2;
 const briefingBox = make("details", { id: "briefing" });
 let ticketsSeen = new Set();
@@ -64,7 +64,9 @@ export function drawBriefing(briefing, ticket) {
   if (briefingBox.hidden) return;
   rebuild(briefingBox, briefing, () => {
     ticketsSeen = new Set();
-    briefingBox.open = true;
+    const words = JSON.stringify(briefing);
+    briefingBox.open = history.state?.folded !== words;
+    briefingBox.ontoggle = () => history.replaceState({ folded: briefingBox.open ? "" : words }, "");
     const aims = make("ul", {}, ...briefing.aims.map((aim) => make("li", {}, aim)));
     return [make("summary", {}, "The game in brief"), make("p", {}, briefing.about), aims];
   });
