@@ -308,7 +308,7 @@ bout:
     steps:
       blast: {roll: "max(d8!, d6!)"}
       lands:
-        when: blast > foe.hide and not hide > 5
+        when: blast > foe.hide and blast != 7
         steps:
           singed: {everyone: yes, when: hide < 2, say: $name is singed}
       rest: {choose: [on, off]}
@@ -326,7 +326,7 @@ def test_what_befalls_others_is_put_down_to_its_cause(phone_for):
     (phone := phone_for(BLAST, ann={"hide": 3})).answer("5", "2")
     (reason,) = phone.why()["why"][0]["reasons"]
     assert reason["what"] == "Bob is singed"
-    assert reason["because"].startswith("because your Blast 5 is more than Bob's Hide 1")
+    assert reason["because"] == "because your Blast 5 is more than Bob's Hide 1."
 
 
 def test_a_roll_says_that_it_sets_the_order(phone_for):

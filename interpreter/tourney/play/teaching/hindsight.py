@@ -274,13 +274,18 @@ def _made(done: Total | Decide | DrawEntries, read: Reader, seat: int) -> Iterat
 
 
 def _without_what_is_not_so(because: Expr) -> Expr:
-    """Of `score > foe.score and not folded`, the comparison is reason enough."""
-    rest = [
-        x
-        for x in conjuncts(because)
-        if not (isinstance(x, e.Apply) and x.function == "not" and not _has(x, e.Comparison))
-    ]
-    return all_of(rest) if rest else because
+    """Of `score > foe.score and not folded and die != 1`, the first part is reason enough."""
+    rest = [test for test in conjuncts(because) if not _is_an_exception(test)]
+    return all_of(rest) if any(_has(test, NamedNumber) for test in rest) else because
+
+
+def _is_an_exception(test: Expr) -> bool:
+    match test:
+        case e.Apply(function="not"):
+            return not _has(test, e.Comparison)
+        case e.Comparison(operators=("!=",), operands=(_, Const())):
+            return True
+    return False
 
 
 def _ends_the_bout(rule: Rule) -> bool:
