@@ -204,7 +204,7 @@ class AddToValue(Action):
 
 @frozen(eq=False)
 class Swap(Action):
-    """`swap`. Each half gives one counter what the other held before the step."""
+    """`swap`. Each half gives one counter what the other held before."""
 
     halves: tuple[SetValue, SetValue]
     alone: bool

@@ -121,7 +121,7 @@ class Read(Expr):
     name: str
     who: Expr | None = None
     before: str = ""
-    """A step that changes it; it is then read as it stood before that step."""
+    """A step that changes it, or a `BeforeAction`. It is then read as it stood before that."""
 
     @property
     def column(self) -> str:

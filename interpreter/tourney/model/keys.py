@@ -123,6 +123,20 @@ class Parameter(Key):
         return self.source, self.procedure
 
 
+class BeforeAction(Key):
+    """The moment before one of a step's actions, counted from 0. Its `source` is the step."""
+
+    number: int
+
+    def __new__(cls, source: str, number: int) -> Self:
+        key = str.__new__(cls, f"action {number} of {source}")
+        key.source, key.number = source, number
+        return key
+
+    def __getnewargs__(self) -> tuple[str, int]:  # type: ignore[override]
+        return self.source, self.number
+
+
 class RuleMask(Key):
     """Marks who takes a rule. Whoever leaves the bout is cleared from every such mask."""
 

@@ -71,6 +71,8 @@ class AddToList(ListChange):
     """Whether it has a minus sign. Entries that the list lacks are then ignored."""
     once: Sharing = ""
     """If the entries are shared, the group that adds them once. See `sharing.py`."""
+    moves: bool = False
+    """Whether another line takes away what this one adds, or adds what it takes away."""
 
 
 class TakeOut(ListChange):

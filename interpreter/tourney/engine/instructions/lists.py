@@ -85,8 +85,7 @@ class ChangeList(Instruction):
         change, evaluate, mask = self.change, context.evaluator(batch), self.senders(batch)
         entries, sign = evaluate(change.entries, mask), -1 if self.takes_away else 1
         counts = _changed(change.holder, entries, change.entries, sign, mask, evaluate)
-        if isinstance(change, TakeOut) and counts.min() < 0:
-            short = np.asarray((counts < 0).any(axis=-1))
+        if counts.min() < 0 and anyone(short := self._contested(counts, entries, mask, evaluate)):
             message = f"two contestants take the same entry of '{change.holder.name}' at once"
             hint = "let them take one after another, in a group with  turns: seat order"
             raise Fault("shared-clash", message, self.rule.place, short, hint)
@@ -95,6 +94,21 @@ class ChangeList(Instruction):
         counts = within_limit(counts, YES, change.entries.span.place)
         batch.columns[change.holder.name] = packed(counts)
         return batch
+
+    def _contested(
+        self, left: Column, entries: Column, mask: Column, evaluate: Evaluator
+    ) -> Column:
+        """The lists from which several take more of an entry than there is."""
+        change, lacking = self.change, left < 0
+        if isinstance(change, AddToList):
+            if not change.moves:
+                return NO
+            each_once = packed(np.minimum(unpacked(entries), 1))
+            takers = _arrived(each_once, mask, change.holder, evaluate)
+            wanted = _arrived(entries, mask, change.holder, evaluate)
+            left = left[..., : wanted.shape[-1]]
+            lacking = (left < 0) & (left + wanted > 0) & (takers > 1)
+        return np.asarray(lacking.any(axis=-1))
 
     def effects(self, assumed: Assumptions) -> Iterator[Effect]:
         holder, spreads = self.change.holder, not self.separable(assumed)
@@ -105,7 +119,8 @@ class ChangeList(Instruction):
             holder.who,
             None if extends else holder.name,
         ]
-        may_clash = spreads and isinstance(self.change, TakeOut)
+        moves = not isinstance(self.change, AddToList) or self.change.moves
+        may_clash = spreads and self.takes_away and moves
         yield Effect(
             reads, adds=[holder.name], extends=extends, spreads=spreads, may_fail=may_clash
         )

@@ -39,7 +39,7 @@ from tourney.engine.runtime.sightings import with_memory
 from tourney.engine.runtime.taken_marks import TakenMarks
 from tourney.model.actions import RollOrChoice
 from tourney.model.expressions import Logic, Read, own_count
-from tourney.model.keys import ActorOf, LotOf
+from tourney.model.keys import ActorOf, BeforeAction, LotOf
 from tourney.model.ruleset import Ruleset
 from tourney.model.steps import THE_END, Group, Rule, Step, walk
 from tourney.model.tables import POOL
@@ -121,6 +121,12 @@ def _reads(rule: Rule, name: str) -> bool:
     return any(name in expr.names for expr in exprs)
 
 
+def _earlier_reads(rules: Iterable[Rule]) -> list[Read]:
+    """One read of each value that these rules need as it stood at some earlier moment."""
+    parts = (part for rule in rules for expr in rule.expressions() for part in expr.walk())
+    return [*{p.column: p for p in parts if isinstance(p, Read) and p.before}.values()]
+
+
 def _secrets(rules: Iterable[Rule]) -> list[Step]:
     return [step for step in walk(rules) if isinstance(step, Step) and step.secret_until]
 
@@ -200,14 +206,8 @@ class _Scope:
             passing = {name for group in self.groups for name in self.forgets.get(group, ())}
             yield (widen := Widen(step, outer, tuple(n for n in made_by([step]) if n in passing)))
             outer = widen.column
-        earlier = {
-            part.column: part
-            for rule in walk([step])
-            for expr in rule.expressions()
-            for part in expr.walk()
-            if isinstance(part, Read) and part.before
-        }
-        yield from (Remember(step, outer, read) for read in earlier.values())
+        earlier = _earlier_reads(walk([step]))
+        yield from (Remember(step, outer, r) for r in earlier if type(r.before) is not BeforeAction)
         if step.if_able and step.when and step.decision:
             own = step.when.operands[0] if isinstance(step.when, Logic) else None
             yield LookForOptions(step, outer, step.decision, own)
@@ -229,7 +229,10 @@ class _Scope:
             yield PickActor(step, mask)
             acting = ACTING
         site = StepSite(step, mask, acting, self.loops, self.pooled, self.masks, self.case)
-        for action in step.actions:
+        earlier = _earlier_reads([step])
+        for number, action in enumerate(step.actions):
+            now = BeforeAction(step.name, number)
+            yield from (Remember(step, mask, read) for read in earlier if read.before == now)
             yield from compile_action(action, site)
             yield from self.marks.marking(step, mask) if action is step.decision else ()
 

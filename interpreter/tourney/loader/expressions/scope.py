@@ -165,6 +165,8 @@ class Scope:
     """What `actor` means here, in a turn or in a rule with `who`."""
     called: bool = False
     """Whether this lies inside a rule with `who`, with no turns or procedure in between."""
+    one_at_a_time: bool = False
+    """Whether at most one contestant can reach this at once, as in a turn."""
     several_actors: bool = False
     """Whether those who take the rule may each have been called on by a different contestant."""
     arguments: Mapping[str, Argument] = field(default_factory=dict)

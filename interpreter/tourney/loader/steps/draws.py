@@ -88,4 +88,7 @@ def _check_it_runs_down(source: ListSource) -> None:
         span = source.entries.span
         message = f"'{span.text}' is not one list, so what is drawn could not leave it"
         hint = f"draw from '{kept[0].span.text}' itself; 'where' narrows it, and 'set' can fill it"
+        if kept[0] is source.entries:
+            message = f"no step can change '{span.text}', so what is drawn could not leave it"
+            hint = "draw from a counter that holds the list"
         raise error("wrong-type", message, span.place, hint)

@@ -21,7 +21,7 @@ from tourney.loader.sections.counters import read_sharing
 from tourney.loader.sections.own_words import read_explanation
 from tourney.loader.sections.tactics import Tactics
 from tourney.loader.step_paths import lines_at, long_form, step_paths
-from tourney.loader.steps import loops, secrets, turns
+from tourney.loader.steps import loops, secrets, transfers, turns
 from tourney.loader.steps.decisions import only_if_able
 from tourney.loader.steps.order import misleading_order
 from tourney.loader.steps.procedures import Procedures, group_name
@@ -218,6 +218,8 @@ class StepReader:
         fresh = {name for name in given if name not in self.scope.symbols}
         changing = frozenset(name for part in parts for name in changed_names(part))
         scope = replace(self.scope, step=block.name, previous=self.ended)
+        if "everyone" in block:
+            scope = replace(scope, one_at_a_time=False)
         if "everyone" in block and not scope.called:
             # Nothing tells the others whose turn it is.
             scope = replace(scope, actor=None)
@@ -247,6 +249,8 @@ class StepReader:
                 actions += verb.read(source)
         step = replace(step, actions=tuple(each for actions in verbs.values() for each in actions))
         is_faulty = any(problem.severity == "error" for problem in findings.problems[known:])
+        with findings.collecting():
+            step = transfers.settled(step, [*verbs.values()], scope)
         findings.problems += misleading_order(block, step.when, verbs, scope.counters, is_faulty)
         with findings.collecting():
             step = only_if_able(step, block) if block.flag("if_able") else step

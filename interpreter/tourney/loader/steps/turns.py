@@ -71,14 +71,17 @@ def called_on(block: Block, scope: Scope) -> Scope:
     actor = Read(CONTESTANT, Span.of(block.key), ActorOf(block.name))
     is_in_a_turn = not set(scope.loops).isdisjoint(scope.in_turns)
     several = not is_in_a_turn and block.text("who") not in CROWDS
-    return replace(scope, actor=actor, called=True, by_gm=False, several_actors=several)
+    is_one = scope.one_at_a_time and block.text("who") not in CROWDS
+    scope = replace(scope, one_at_a_time=is_one, several_actors=several)
+    return replace(scope, actor=actor, called=True, by_gm=False)
 
 
 def in_a_turn(block: Block, scope: Scope) -> Scope:
     """The scope inside `turns`. Those who were called on to take turns keep their actor."""
     me = Who(CONTESTANT, Span.of(block.key), Party.ME)
     actor = scope.actor if scope.called else me
-    return replace(scope, actor=actor, called=False, by_gm=False, several_actors=False)
+    scope = replace(scope, one_at_a_time=True, several_actors=False)
+    return replace(scope, actor=actor, called=False, by_gm=False)
 
 
 def read_turns(block: Block, scope: Scope) -> tuple[Preference, ...]:

@@ -11,9 +11,9 @@ from tourney.loader.expressions.type_rules import SAID, label_in, require, wides
 from tourney.loader.sections.counters import fit
 from tourney.loader.steps.reading import StepSource
 from tourney.model.actions import AddToValue, Decision, Roll, SetValue, Sharing, Swap
-from tourney.model.expressions import CROWDS, Conditional, Expr, Party, Read, Who
+from tourney.model.expressions import CROWDS, Apply, Conditional, Const, Expr, Party, Read, Who
 from tourney.model.list_actions import AddToList, Draw, Holder
-from tourney.model.lists import Copies, Shifted
+from tourney.model.lists import Copies, ListOf, Shifted
 from tourney.model.offers import Parts
 from tourney.model.sharing import once_for
 from tourney.model.tables import CONTESTANT, NUMBER, Type
@@ -60,7 +60,7 @@ def read_formulas(source: StepSource) -> Iterator[SetValue]:
 def read_sets(source: StepSource) -> Iterator[SetValue]:
     for key, value in source.block.lines("set"):
         with source.scope.findings.collecting(key.text):
-            _check_no_swap(key, value, source.block)
+            _check_no_swap(key, value, source.block, source.scope)
             action = read_set(key, as_expression(value), source.scope)
             symbol = source.scope.symbols[action.name]
             is_made_here = symbol.role is Role.VALUE and source.changes[action.name] == 1
@@ -69,12 +69,14 @@ def read_sets(source: StepSource) -> Iterator[SetValue]:
             yield action
 
 
-def _check_no_swap(key: Scalar, value: Node, block: Block) -> None:
+def _check_no_swap(key: Scalar, value: Node, block: Block, scope: Scope) -> None:
     """Refuses `set: {hand: next.hand, next.hand: hand}`, whose second line reads the new `hand`."""
     lines = {name.text: as_expression(given).text.strip() for name, given in block.lines("set")}
     other = as_expression(value).text.strip()
     is_second = other in lines and [*lines].index(other) < [*lines].index(key.text)
-    if is_second and lines[other] == key.text and "." in other + key.text:
+    counters = [scope.counters.get(name) for name in (other, key.text)]
+    are_lists = all(each and each.type.kind is Kind.MULTISET for each in counters)
+    if is_second and lines[other] == key.text and (are_lists or "." in other + key.text):
         message = f"'{other}' has been changed by now, so this would copy it and not swap it"
         raise error("conflict", message, key.place, f"write  swap: [{other}, {key.text}]")
 
@@ -92,7 +94,7 @@ def read_swap(source: StepSource) -> Iterator[Swap]:
             message = f"'{other.name}' is not a counter, and only counters can be swapped"
             raise error("read-only", message, key.place, "list it under 'counters'")
         scope.used.add(other.name)
-        held = Read(other.type, Span.of(key), other.name, whose, before=scope.step)
+        held = Read(other.type, Span.of(key), other.name, whose)
         halves.append(SetValue(symbol.name, fit(held, symbol.type), who=who))
     reaches_others = any(who or symbol.shared for symbol, who in sides)
     # The GM swaps once, so two counters that are the same ones for everybody cannot be mixed up.
@@ -171,9 +173,8 @@ def _move_along(
     key: Scalar, symbol: Symbol, who: Expr | None, value: Scalar, scope: Scope
 ) -> SetValue:
     """`add: {state: 1}` moves a counter of labels one place along its `one_of`."""
-    one_at_a_time = scope.by_gm or (scope.actor is not None and not scope.called)
     is_foe = isinstance(who, Who) and who.party is Party.FOE
-    if (symbol.shared or (who and not is_foe)) and not one_at_a_time:
+    if (symbol.shared or (who and not is_foe)) and not (scope.by_gm or scope.one_at_a_time):
         message = f"several contestants might move '{symbol.name}' at once"
         hint = "put the step in a group with  turns: seat order  or give it  who: gm"
         raise error("conflict", message, key.place, hint)
@@ -191,11 +192,31 @@ def _add_to_list(
     if away:
         value = replace(value, text=value.text.replace(text[0], " ", 1))
     entries = fit(bind(value, scope, symbol.type), symbol.type)
+    _check_signs(symbol, value, entries, away)
     source = shared or _sharing_of(entries, scope)
     goes_to_one_list = bool(source and who and people.is_same_for_all(who, scope, source))
     is_once = symbol.shared or goes_to_one_list or (scope.by_gm and who)
     once = once_for(source, symbol.shared, who) if is_once else ""
     return AddToList(Holder(symbol.name, who, symbol.shared), entries, away, once)
+
+
+def _check_signs(symbol: Symbol, value: Scalar, entries: Expr, away: bool) -> None:
+    """Refuses `-old + new` and `new - old`, which look as if they put one in and take one out."""
+    node, name = parse(Span.of(value)), symbol.name
+    if not (isinstance(node, ast.Operation) and node.operators[0] in ("+", "-")):
+        return
+    hint = f'to take away several, write  {name}: "-[one, other]"'
+    hint += f"\nto exchange them, write  set: {{{name}: {name} - old + new}}"
+    if away:
+        message = "it is unclear whether the minus sign is for all of this, or for its first part"
+        raise error("ambiguous", message, value.place, hint)
+    if isinstance(entries, Apply) and entries.function == "without":
+        whole = entries.arguments[0]
+        is_one = isinstance(whole, ListOf) and [p.type.kind for p in whole.items] == [Kind.LABEL]
+        is_named = isinstance(whole, Const) and label_in(whole.span.text, symbol.type)
+        if is_one or is_named:
+            message = f"this would add '{whole.span.text}', but take nothing out of '{name}'"
+            raise error("ambiguous", message, value.place, hint)
 
 
 def _sharing_of(entries: Expr, scope: Scope) -> Sharing:
