@@ -6,8 +6,9 @@ import pytest
 
 import tourney
 from support.commands import call
+from support.unchecked_rules import source_of
 from tourney.loader.shipped import shipped
-from tourney.loader.source.files import Source, read_source, source_of
+from tourney.loader.source.files import Source, read_source
 from tourney.loader.source.origins import origin
 from tourney.loader.step_paths import lines_at, long_form, step_paths
 from tourney.syntax.yaml.schema import as_plain

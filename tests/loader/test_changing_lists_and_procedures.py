@@ -5,9 +5,9 @@ import pytest
 import tourney
 from support.builder_edits import after
 from support.card_game import CARD_GAME
+from support.unchecked_rules import source_of
 from tourney.analysis.check.examples import testing
 from tourney.analysis.check.rule_file import check
-from tourney.loader.source.files import source_of
 from tourney.workbench.builder.showing import form, tables
 from tourney.workbench.drafts import Draft
 from tourney.workbench.editor.completion import offers

@@ -4,8 +4,8 @@ import pytest
 
 import tourney
 from support.commands import ROOT
+from support.unchecked_rules import source_of
 from tourney.loader.source.copied_words import stale_copied_words
-from tourney.loader.source.files import source_of
 from tourney.syntax.yaml.reader import read_bytes
 
 JOUST = (ROOT / "rules" / "joust.yaml").read_text("utf-8").partition("\nexamples:")[0]

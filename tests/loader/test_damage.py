@@ -8,9 +8,8 @@ import pytest
 import tourney
 from support.card_game import CARD_GAME
 from support.commands import ROOT
-from support.unchecked_rules import as_rules
+from support.unchecked_rules import as_rules, source_of
 from tourney.analysis.check.rule_file import check
-from tourney.loader.source.files import source_of
 
 FILES = [*sorted((ROOT / "rules").glob("*.yaml")), *sorted((ROOT / "examples").glob("*.yaml"))]
 

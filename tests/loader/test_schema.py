@@ -14,8 +14,8 @@ from tourney.schemas import bundle
 import tourney
 from support.commands import ROOT, call, printed
 from support.random_rule_files import rule_file
+from support.unchecked_rules import source_of
 from tourney.loader.reading import read
-from tourney.loader.source.files import source_of
 
 FILES = sorted([*(ROOT / "rules").glob("*.yaml"), *(ROOT / "examples").glob("*.yaml")])
 TYPED = """tourney: 1.0

@@ -11,9 +11,9 @@ from rich.cells import cell_len
 from support.commands import EXAMPLE_CONTESTS, ROOT, call, printed
 from support.dice_mechanics import MECHANICS
 from support.random_rule_files import rule_file
+from support.unchecked_rules import source_of
 from tourney import TourneyError
 from tourney.loader.reading import read
-from tourney.loader.source.files import source_of
 from tourney.output.handout.layout import handout_document
 from tourney.output.handout.sections import handout
 from tourney.output.writers import markdown

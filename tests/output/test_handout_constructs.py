@@ -7,8 +7,8 @@ from typing import get_args
 
 import pytest
 
+from support.unchecked_rules import source_of
 from tourney.loader.reading import read
-from tourney.loader.source.files import source_of
 from tourney.model import list_actions
 from tourney.model.actions import Action, RollOrChoice
 from tourney.model.expressions import Expr, Iteration, Run

@@ -2,8 +2,8 @@
 
 import pytest
 
+from support.unchecked_rules import source_of
 from tourney.loader.reading import read
-from tourney.loader.source.files import source_of
 from tourney.output.handout.sections import handout
 
 HEAD = """

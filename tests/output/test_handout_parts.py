@@ -3,9 +3,9 @@
 import pytest
 
 from support.commands import ROOT, data, printed
+from support.unchecked_rules import source_of
 from tourney.loader.reading import read
 from tourney.loader.shipped import shipped
-from tourney.loader.source.files import source_of
 from tourney.output.handout.layout import handout_document
 from tourney.output.handout.sections import handout
 from tourney.output.writers import text as plain_text

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from support.unchecked_rules import source_of
 from tourney.loader.shipped import add_ons, shipped, shipped_files
-from tourney.loader.source.files import source_of
 from tourney.syntax.yaml import tree
 from tourney.syntax.yaml.reader import read_bytes
 from tourney.syntax.yaml.schema import as_plain

@@ -10,6 +10,7 @@ from support.unchecked_rules import as_rules, load_bytes
 from tourney.engine.columns.batch import HOW, OUT, unset
 from tourney.engine.dice.scoring import score
 from tourney.engine.drivers.sampling import Sampler, keys
+from tourney.engine.referee.contest import eligible, hold_among
 from tourney.engine.runtime.machine import Machine
 from tourney.engine.runtime.program import compile_bout
 from tourney.engine.trace.recorder import Recorder
@@ -35,6 +36,10 @@ def entrants(rules, *sheets):
     """Ann, Bob and so on, with these columns; two plain ones if none are given."""
     make = as_rules(rules).entrant
     return [make(name, **sheet) for name, sheet in zip(NAMES, sheets or ({}, {}), strict=False)]
+
+
+def hold_tournament(rules, field, seed):
+    return hold_among(rules, eligible(rules, field), seed)
 
 
 def refusal(call, *args, **kwargs):

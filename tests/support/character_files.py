@@ -2,8 +2,8 @@
 
 import json
 
+from support.unchecked_rules import source_of
 from tourney.analysis.check.rule_file import check
-from tourney.loader.source.files import source_of
 from tourney.roster.files import read_roster
 
 NUMBERS = "strength dexterity wisdom proficiency armor_class hit_points animal_handling insight"

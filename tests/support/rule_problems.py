@@ -1,8 +1,8 @@
 """Puts a rule file through every check."""
 
 import tourney
+from support.unchecked_rules import source_of
 from tourney.analysis.check.rule_file import check
-from tourney.loader.source.files import source_of
 
 
 def problems_of(text):

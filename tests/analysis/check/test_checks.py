@@ -9,11 +9,10 @@ import pytest
 import tourney
 from support.commands import call
 from support.random_rule_files import rule_file
-from support.unchecked_rules import load_bytes
+from support.unchecked_rules import load_bytes, source_of
 from tourney.analysis.check.lints.unreachable import unreachable
 from tourney.analysis.check.rule_file import check
 from tourney.analysis.check.trials.trial_bouts import fight_trials
-from tourney.loader.source.files import source_of
 
 TOP = {
     "T": "tables: {t: {1 to 3: 1, 4 to 6: 2}}",

@@ -5,11 +5,11 @@ from collections import Counter
 import pytest
 
 import tourney
-from support.bouts import written
+from support.bouts import hold_tournament, written
 from tourney.analysis.simulate.festivals import sampled_festivals
 from tourney.analysis.simulate.simulator import hold_side_by_side, seed_of
 from tourney.engine.referee.bouts import Referee
-from tourney.engine.referee.contest import eligible, hold_tournament
+from tourney.engine.referee.contest import eligible
 from tourney.engine.referee.festivals import begun, filled, hold
 from tourney.engine.referee.field import fill
 

@@ -10,13 +10,12 @@ from collections import Counter
 import pytest
 
 import tourney
-from support.bouts import entrants, shipped, written
+from support.bouts import entrants, hold_tournament, shipped, written
 from support.commands import COMMAND, ROOT, call, data, printed, schema, widest
 from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.simulate import bouts, simulator, tournaments
 from tourney.cli import progress
 from tourney.engine.dice.pools import Pools
-from tourney.engine.referee.contest import hold_tournament
 from tourney.engine.referee.field import fill
 from tourney.output.words import percent
 

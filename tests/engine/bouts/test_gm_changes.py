@@ -5,9 +5,9 @@ import pytest
 import tourney
 from support.bouts import entrants, written
 from support.rule_problems import problems_of
+from support.unchecked_rules import source_of
 from tourney.analysis.bout_odds import Matchup
 from tourney.analysis.exact.bout import exact_odds
-from tourney.loader.source.files import source_of
 
 TOP = """
 tourney: 1

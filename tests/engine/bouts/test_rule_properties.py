@@ -9,10 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tourney
-from support.bouts import sample, shipped
+from support.bouts import hold_tournament, sample, shipped
 from support.random_rule_files import KEYS, outcome, rule_file
 from tourney.engine.referee.bouts import legs_of
-from tourney.engine.referee.contest import hold_tournament
 from tourney.engine.referee.field import fill
 
 SCORES = st.integers(3, 18)

@@ -5,9 +5,8 @@ from textwrap import dedent
 import pytest
 
 import tourney
-from support.bouts import NAMES, entrants, fight, refusal, sample, written
+from support.bouts import NAMES, entrants, fight, hold_tournament, refusal, sample, written
 from tourney.engine.referee.bouts import Referee
-from tourney.engine.referee.contest import hold_tournament
 from tourney.engine.tournament.records import Fixture
 from tourney.model.expressions import PLACE
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.bouts import entrants, refusal, written
-from tourney.engine.referee.contest import hold_bout, hold_tournament
+from support.bouts import entrants, hold_tournament, refusal, written
+from tourney.engine.referee.contest import hold_bout
 
 STARING = """
 bout:

@@ -4,7 +4,7 @@ import pytest
 
 import tourney
 from support.commands import call, data, printed, schema
-from tourney.loader.source.files import source_of
+from support.unchecked_rules import source_of
 
 RACE = """\
 tourney: 1

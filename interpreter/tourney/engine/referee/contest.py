@@ -103,10 +103,6 @@ def _party(
     raise error("wrong-seats", message, place, hint, page_hint=page_hint)
 
 
-def hold_tournament(rules: Ruleset, entrants: Sequence[Entrant], seed: int) -> TournamentRecord:
-    return hold_among(rules, eligible(rules, entrants), seed)
-
-
 def hold_among(rules: Ruleset, admission: Admission, seed: int) -> TournamentRecord:
     """A whole tournament among those who have been let in."""
     field, refused = admission

@@ -69,10 +69,6 @@ def read_source(rules: str, within: Path = Path(), fence: Sandbox | None = None)
     return only_reading(readings(rules, (), within, fence))
 
 
-def source_of(data: bytes, file: str, folder: Path = Path()) -> Source:
-    return only_reading(readings_of(data, file, folder / file, None))
-
-
 def readings_of(data: bytes, file: str, path: Path, fence: Sandbox | None) -> list[Source]:
     """As `readings`, for a text that is to be saved at `path`."""
     file_set = _FileSet(fence)
