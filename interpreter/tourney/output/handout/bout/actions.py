@@ -13,7 +13,7 @@ from functools import singledispatch
 from tourney.model import expressions as e
 from tourney.model.actions import Action, AddToValue, Decision, Ending, Roll, Saying, SetValue, Swap
 from tourney.model.expressions import Const, Expr, Read
-from tourney.model.keys import ActorOf
+from tourney.model.keys import ActorOf, BeforeAction
 from tourney.model.list_actions import AddToList, Draw, ListChange, TakeOut
 from tourney.model.lists import ListOf, PickedUp, Shifted
 from tourney.model.offers import Numbers
@@ -81,7 +81,7 @@ class StepWording:
 def clauses_of(step: Step, prose: Prose, given: Collection[str] | None) -> Iterator[str]:
     words = StepWording(prose, given, step)
     is_first = True
-    for action in step.actions:
+    for action in _as_told(step):
         text = clause(action, words)
         if text and _is_added_by_each(action, step, prose):
             text = f"for each contestant who takes this step, {text}"
@@ -95,6 +95,28 @@ def clauses_of(step: Step, prose: Prose, given: Collection[str] | None) -> Itera
             words.result = action.kept_as if text else ""
         elif words.result in action.adds_to() or (text and words.result in action.gives()):
             words.result = ""
+
+
+def _as_told(step: Step) -> list[Action]:
+    """An action that reads a value as it was before some other action is told before that one."""
+
+    def place(number: int) -> float:
+        parts = (part for expr in step.actions[number].expressions() for part in expr.walk())
+        moments = (part.before for part in parts if isinstance(part, Read))
+        return min([number, *(m.number - 0.5 for m in moments if isinstance(m, BeforeAction))])
+
+    return [step.actions[number] for number in sorted(range(len(step.actions)), key=place)]
+
+
+def _is_handed_over(entries: Expr, step: Step) -> bool:
+    """Whether these are the whole of one's own list, and the step moves them to another's."""
+    if not isinstance(entries, Read):
+        return False
+    lines = [x for x in step.every(AddToList) if x.moves and _reads(x.entries, entries.name)]
+    ends = {
+        (x.takes_away, x.holder.name if x.takes_away else "", bool(x.holder.who)) for x in lines
+    }
+    return len(lines) == 2 and ends == {(True, entries.name, False), (False, "", True)}
 
 
 def _is_added_by_each(action: Action, step: Step, prose: Prose) -> bool:
@@ -285,6 +307,8 @@ def _add_to_list(change: AddToList, words: StepWording) -> str:
             entries, proviso = then, f" if {prose.condition(condition)}"
     what = words.pronoun_for(entries) or prose.enclosed(entries)
     holder = _holder(change, words)
+    if _is_handed_over(change.entries, words.step):
+        return "" if change.takes_away else f"move everything in {what} to {holder}"
     if _reads(entries, change.holder.name) and not change.holder.who and change.takes_away:
         return f"empty {holder}{proviso}"
     if isinstance(entries, Read) and entries.name in prose.counters:
