@@ -172,3 +172,21 @@ def test_whatever_a_player_is_told_comes_true(tmp_path, text, players, expected)
             assert bool(placed[1]) == ([*places.values()].count(places[name]) > 1), words
         if meets := re.search(r"meets (\w+)(?: or (\w+))?", words):
             assert set(later[0].contestants) & set(meets.groups()), words
+
+
+@pytest.mark.parametrize("stage", ["final", "finals", "the_final"])
+def test_a_stage_that_is_named_for_its_round_is_not_named_twice(tmp_path, stage):
+    table = table_of(tmp_path, f"{TOSS}tournament: {{{stage}: {{format: knockout}}}}\n", 2)
+    assert table.screen(GM)["head"]["round"] == "Final"
+
+
+def test_one_who_left_a_festival_is_told_so_while_their_team_plays_on(tmp_path):
+    (tmp_path / "one.yaml").write_text(f"tourney: 1\n{TOSS}")
+    pairs = TOSS.replace("Toss", "Pairs") + "teams: {size: 2, fight: together}\n"
+    (tmp_path / "two.yaml").write_text(f"tourney: 1\n{pairs}")
+    table = table_of(tmp_path, "contests: {one: one.yaml, two: two.yaml}\n", 4)
+    toss(table, Ann=9, Di=1, Bo=9, Cy=1)
+    rule(table, "withdraw Ann from all")
+    assert told(table, "Ann") == (
+        "Ann is withdrawn, and takes no further part in Pairs. Ann is in no later contest."
+    )

@@ -162,6 +162,9 @@ def added(run: StepRun, add: Add) -> Seen:
     if step in run.conditions.unsaid and add.change is step.adds[0] and not run.secret:
         lines = zip(values, workings, run.conditions.why(step, spots), strict=True)
         workings = [_with_reason(step, *line) for line in lines]
+    # The total would give away what a quiet step has added from a secret.
+    is_hidden = name in run.usage.from_secrets and run.usage.is_secret(name, step)
+    is_hidden = is_hidden and name in read.machine.rules.counters
     events = run.events(
         AmountAdded,
         spots,
@@ -170,8 +173,8 @@ def added(run: StepRun, add: Add) -> Seen:
         value=values,
         working=workings,
         to=receivers,
-        total=run.new_values(name, Kind.NUMBER, landings),
-        capped=read.cells(_capped(run, add, amounts, seats), landings),
+        total=None if is_hidden else run.new_values(name, Kind.NUMBER, landings),
+        capped=False if is_hidden else read.cells(_capped(run, add, amounts, seats), landings),
         owner=owners_of(run, name, landings),
     )
     return for_their_owners(events) if secret else events

@@ -30,6 +30,8 @@ class Usage:
         self._changing = _written(rules.every_step()) | rules.counters.keys()
         self._made = self._changing - rules.counters.keys()
         self._secrets = _secrets(rules)
+        self.from_secrets = _add_quiet_results(rules, self._secrets)
+        """The values that quiet steps work out from a secret step."""
         self.symbols = symbols_of(rules)
         groups = [rule for rule in rules.every_rule() if isinstance(rule, Group)]
         self.procedures = {group.name: group.procedure.name for group in groups if group.procedure}
@@ -104,6 +106,34 @@ def _secrets(rules: Ruleset) -> dict[Rule, dict[str, str]]:
             for rule in walk(group.steps):
                 found.setdefault(rule, {}).update(passed)
     return found
+
+
+def _add_quiet_results(rules: Ruleset, secrets: dict[Rule, dict[str, str]]) -> set[str]:
+    """Makes what a quiet step works out from a secret step as secret as that is. Gives the names.
+
+    A secret counter is left out, since setting an open value from it is how rules show it.
+    """
+    steps = {step.name for step in rules.every_step() if step.secret_until} - rules.counters.keys()
+    types, found = rules.value_types(), set[tuple[str, str]]()
+    while new := {pair for pair in _quiet_results(secrets) if pair[1] in steps} - found:
+        found |= new
+        for name, by in sorted(new, key=str):
+            is_a_list = name in types and types[name].kind is Kind.MULTISET
+            for hidden in () if is_a_list else secrets.values():
+                if by in hidden.values():
+                    hidden.setdefault(name, by)
+    return {name for name, _ in found}
+
+
+def _quiet_results(secrets: dict[Rule, dict[str, str]]) -> Iterator[tuple[str, str]]:
+    """Each value that a quiet step changes, with a secret that it or a rule around it reads."""
+    for rule, hidden in secrets.items():
+        cases = rule.cases if isinstance(rule, Step) else ()
+        read = (*rule.expressions(), *(case.when for case in cases if case.when))
+        for by in filter(None, (_behind(expr, hidden) for expr in read)):
+            for step in walk([rule]):
+                if isinstance(step, Step) and step.quiet and not (step.roll or step.decision):
+                    yield from ((name, by) for name in step.changes())
 
 
 def _passed_on(

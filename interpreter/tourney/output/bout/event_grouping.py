@@ -132,6 +132,8 @@ def _by_team(step: Iterator[Event]) -> Iterator[Event]:
             totals[event.owner, event.what] = replace(event, who=event.owner, team=event.owner)
         elif event.value:
             yield replace(_to_owner(event), total=None, capped=False)
+            if event.total is None:
+                continue
             totals[event.owner, event.what] = ValueGiven(
                 rule=event.rule,
                 who=event.owner,

@@ -49,7 +49,7 @@ def _saved(part: Excerpt) -> Data:
     ]
     if fixture := next((each for each in part.coming if each in view.open_fixtures), None):
         bout = view.under_way(fixture)
-        under_way = _fixture(fixture) | {"events": list(map(event_data, bout.events))}
+        under_way = _fixture(fixture) | {"events": list(map(event_data, view.on_record(bout)))}
         if bout.hands:
             under_way["hands"] = {who: _hand(hand) for who, hand in bout.hands.items()}
     orders = {who: list(left) for who, left in view.orders.items()}

@@ -74,6 +74,8 @@ def _absent(name: str, view: View) -> str:
         if reasons:
             return f"{name} {series(reasons)}, and so is not in {contest}."
         return f"{name} is not entered for {contest}."
+    if any(name in each.gone_for_good for each in view.earlier):
+        return f"{name} is {Withdrawn.reason}, and takes no further part in {contest}."
     side = view.sides[name]
     # A ruling between bouts reaches the tables only with their next one.
     ruled = [r.entry for r in view.rulings if r.stands and r.entry.who in (name, side)]

@@ -280,9 +280,14 @@ def result_in_series(bout: Bout, referee: Referee) -> str:
 
 def round_of(fixture: Fixture) -> str:
     """`Lists: Round 2`. A stage that has its round's name is not named twice."""
-    if fold(fixture.stage) in ("", fold(fixture.title)):
+    if _bare(fixture.stage) in ("", _bare(fixture.title)):
         return fixture.title
     return f"{titled(fixture.stage)}: {fixture.title}"
+
+
+def _bare(name: str) -> str:
+    """The same for `the_finals` as for `Final`."""
+    return fold(titled(name).removeprefix("The ").replace("-", " ")).removesuffix("s")
 
 
 def occasion_of(fixture: Fixture) -> str:

@@ -6,6 +6,7 @@ the total that it gives, 1. Before it she had that total less the amount, 0.
 
 from collections.abc import Sequence
 
+from tourney.engine.trace.usage import usage_of
 from tourney.model.events import (
     AmountAdded,
     EndingTaken,
@@ -23,14 +24,14 @@ def seats_after(bout: CardView, events: int) -> list[SeatView]:
     """A counter is left out if what it held cannot be told from those events."""
     told, untold = bout.story.events[:events], bout.story.events[events:]
     gone = {e.who for e in told if isinstance(e, EndingTaken) and e.how in ("out", "lose")}
-    seats = []
+    seats, from_secrets = [], usage_of(bout.contest.stage_rules).from_secrets
     for seat in bout.seats:
         counters = {}
         for name, now in seat.counters.items():
             counter = bout.contest.rules.counters[name]
             earlier, later = _changes(told, name, seat), _changes(untold, name, seat)
-            if counter.secret:
-                # Its changes are not in the story, so only how it stands at the end is known.
+            if counter.secret or name in from_secrets:
+                # Its changes are not all told, so only how it stands at the end is known.
                 value = None
             elif not later:
                 value = now

@@ -116,9 +116,11 @@ class TableState:
         there = self.position.at(staged.fixture, paused)
         asked, unkeyed = bout.prompt(there.machine, paused), replace(blank, bout="")
         if seat not in bout.digests:
+            known = as_learnt(whole_steps(bout.events, bout.pauses[0]), frozenset())
             bout.digests[seat] = fingerprint(
                 (asked.dice, asked.options, asked.rolled, asked.peeked, asked.stop, asked.question),
-                as_learnt(whole_steps(bout.events, bout.pauses[0]), frozenset()),
+                # A quiet step may have read a secret, which could be found by trying each value.
+                [event for event in known if not event.quiet],
             )
         answered = self._answered[blank.bout, blank.who]
         answered_here = self._answered_at[blank.bout, blank.who, blank.spot]

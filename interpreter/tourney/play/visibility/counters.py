@@ -12,6 +12,7 @@ from functools import cache, partial
 
 from tourney.engine.columns.batch import LEFT, Batch
 from tourney.engine.trace.reader import Reader
+from tourney.engine.trace.usage import usage_of
 from tourney.model.events import EndingTaken, Event, Revealed, ValueChanged, ValueGiven
 from tourney.model.expressions import pool_of
 from tourney.model.list_actions import Draw
@@ -105,8 +106,25 @@ def as_last_seen(events: Sequence[Event], paused: Paused, machine: SteppedMachin
                 kept_back[LEFT] = then
             elif changed and (is_hidden or changed in owing_to_a_secret()):
                 kept_back.setdefault(changed, then)
+    # These are held back even if the step was not taken, or that would show.
+    derived = plain & usage_of(rules).from_secrets
+    if passing and derived:
+        kept_back = dict.fromkeys(derived & owing_to_a_secret(), then) | kept_back
+    if lasting and derived:
+        kept_back |= _before_a_lasting_secret(derived, paused, machine)
     now.columns |= {name: batch.columns[name] for name, batch in kept_back.items()}
     return now
+
+
+def _before_a_lasting_secret(
+    counters: set[str], paused: Paused, machine: SteppedMachine
+) -> dict[str, Batch]:
+    """For each of the counters that now owes something to one, the bout when it last did not."""
+    unseen = Unseen(machine, paused.trail[0][1].sides, ROOM, lasting_only=True)
+    last_seen: dict[str, Batch] = {}
+    for number in unseen.along(paused.trail, paused.wanted.step):
+        last_seen |= {name: paused.trail[number][1] for name in counters if not unseen[name]}
+    return {name: batch for name, batch in last_seen.items() if unseen[name]}
 
 
 def _owing_to_a_secret(paused: Paused, machine: SteppedMachine) -> set[str]:

@@ -28,7 +28,7 @@ from tourney.engine.instructions.saying import Say
 from tourney.model.expressions import TACTIC, Expr, Read
 from tourney.model.keys import ListOfLoop, Unset
 from tourney.model.ruleset import Ruleset
-from tourney.model.steps import Group, Rule, Step, walk
+from tourney.model.steps import THE_END, Group, Rule, Step, walk
 from tourney.model.tables import NUMBER
 from tourney.play.replay.bout_replay import SteppedMachine
 from tourney.play.replay.derived_values import Trail
@@ -82,9 +82,14 @@ def footprint(done: Instruction, rules: Ruleset) -> Footprint:
 
 
 class Unseen:
-    """For one seat, or for the `ROOM`. It is kept up to date while `along` is gone through."""
+    """For one seat, or for the `ROOM`. It is kept up to date while `along` is gone through.
 
-    def __init__(self, machine: SteppedMachine, sides: Sequence[int], seat: int) -> None:
+    With `lasting_only`, it follows only the steps that are secret until the bout is over.
+    """
+
+    def __init__(
+        self, machine: SteppedMachine, sides: Sequence[int], seat: int, lasting_only: bool = False
+    ) -> None:
         self._machine, self._seat, rules = machine, seat, machine.rules
         self._all = frozenset(range(len(sides)))
         own_side = None if seat == ROOM else sides[seat]
@@ -92,7 +97,10 @@ class Unseen:
         keeps_from = {"": self._all - {seat}, "team": foes, "bout": self._all}
         self._hands = {n: keeps_from[c.shared] for n, c in rules.counters.items() if c.secret}
         self._hands |= dict.fromkeys(rules.packs, self._all)
-        secrets = (step for step in rules.every_step() if step.secret_until)
+        secrets = [step for step in rules.every_step() if step.secret_until]
+        if lasting_only:
+            self._hands = dict.fromkeys(self._hands, NOBODY)
+            secrets = [step for step in secrets if step.secret_until == THE_END]
         self._hiding = {part: step for step in secrets for part in walk([step])}
         self._unrevealed: dict[Rule, set[str]] = {}
         """For each secret step, the columns that it has written."""

@@ -16,8 +16,9 @@ from tourney.engine.referee.contest import TournamentRecord
 from tourney.engine.referee.festivals import FestivalRecord
 from tourney.engine.tournament.formats.single_bout import is_single_bout
 from tourney.engine.tournament.records import Fixture
+from tourney.engine.trace.usage import usage_of
 from tourney.model.entrants import Entrant
-from tourney.model.events import Event
+from tourney.model.events import Event, ValueChanged
 from tourney.model.ruleset import Ruleset
 from tourney.model.values import Value
 from tourney.play.entries.answers import BestChoice, Undo
@@ -231,6 +232,15 @@ class View:
                 if (held := own_secrets(machine, paused, seat))
             },
         )
+
+    def on_record(self, bout: BoutView) -> Sequence[Event]:
+        """Its events, less what quiet steps have worked out from a secret."""
+        held = () if self.sees_all else usage_of(self.stage_rules).from_secrets
+        return [
+            event
+            for event in bout.events
+            if not (event.quiet and isinstance(event, ValueChanged) and event.what in held)
+        ]
 
     def to_its_end(self, bout: BoutView) -> list[Event] | None:
         """The whole story of a bout that was under way, if it is over now."""
