@@ -71,7 +71,7 @@ def test_cards_that_are_followed_bit_by_bit_are_where_the_whole_trail_puts_them(
         return held, {e: [vars(c) for c in own] for e, own in cards._cards.items() if own}
 
     def checked(tracker, machine, program, trail, swaps):
-        whole = Whereabouts(machine, program, trail[0][1])
+        whole = Whereabouts(machine, program, trail[0][1], tracker.typed)
         whole.go_along(trail, swaps)
         for swap in (swap for swap in swaps if swap.moment == len(trail) - 1):
             whole.swap(swap)

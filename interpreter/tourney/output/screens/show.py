@@ -139,7 +139,7 @@ class StagedBout:
         board, lead = boards.tokens(self._lines, lines, events), _lead_of(rules)
         scores = [seat.counters.get(lead) for seat in seats]
         furthest = max([0, *(score for score in scores if isinstance(score, Number))])
-        is_a_race = lead != POINTS and lead == _judged_on(rules)
+        has_a_track = lead != POINTS and lead == _judged_on(rules)
         is_under_way = lines < self._story_ends or bool(self._bout.waiting_for)
         drawn = {}
         for seat, score in zip(seats, scores, strict=True):
@@ -148,12 +148,12 @@ class StagedBout:
                 tokens = boards.with_hidden_dice(tokens, seat, rules, self._lines[:lines], events)
             if held := _hand_shown(seat, rules):
                 tokens = boards.with_hand(tokens, held, events)
-            unlisted = [*rules.packs, *([lead] if lead == POINTS or is_a_race else [])]
+            unlisted = [*rules.packs, *([lead] if lead == POINTS or has_a_track else [])]
             if any(token["cards"] for token in tokens):
                 unlisted += [name for name in seat.counters if rules.counters[name].secret]
             drawn[safe(seat.name)] = {
                 "points": bouts.figure(score),
-                "along": _along(score, furthest) if is_a_race else None,
+                "along": _along(score, furthest) if has_a_track else None,
                 "notes": bouts.figures(_without(seat.counters, *unlisted), rules, shared=False),
                 "tokens": tokens,
             }
