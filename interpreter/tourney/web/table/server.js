@@ -60,12 +60,15 @@ export async function watch() {
   for (;;) {
     // A browser has only a few connections to each server, so a hidden tab gives up its own.
     while (document.hidden && game.parts) await pause(SHORT_PAUSE / 3);
+    const askedAt = Date.now();
     const reply = await nextReply();
     if (!reply) continue;
     const hadNews = takeIn(reply);
     game.changed();
     game.returned = game.down;
-    if (!hadNews) await pause(game.down ? RETRY : SHORT_PAUSE);
+    // A busy server answers at once with no news. After a full wait, a pause would only delay the next tap.
+    if (game.down) await pause(RETRY);
+    else if (!hadNews && Date.now() - askedAt < RETRY) await pause(SHORT_PAUSE);
   }
 }
 
