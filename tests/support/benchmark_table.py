@@ -60,7 +60,9 @@ class TimedTable:
         """Hurries the room to the end of its telling, so that the next news is that of a tap."""
         server = self.server
         while server.screen(server.key).get("room", {}).get("hurry", {}).get("behind"):
-            server.post("act", server.key, action={"form": "hurry the room"})
+            # The first press tells the verdict, and the second takes it off the stage.
+            for _ in range(2):
+                server.post("act", server.key, action={"form": "hurry the room"})
             time.sleep(0.6)
         for page in self.pages.values():
             page.evaluate("window.news = null")
