@@ -199,7 +199,8 @@ def test_a_device_that_is_slow_to_start_is_given_longer(browser, site, starting,
 
 
 def test_slow_odds_at_the_table_can_be_stopped_and_the_game_goes_on(browser, site, tmp_path):
-    rules = tourney.load("joust")
+    # With the usual two tilts, a quick machine has the odds before Stop is offered.
+    rules = tourney.load("joust", {"tilts": 100, "foul_limit": 1000})
     field = rules.roster(ROSTERS / "knights.csv")
     rules.play(field, fill=64, seed=3, save=(save := tmp_path / "long.save")).close()
     with visitor(browser, site) as page:
