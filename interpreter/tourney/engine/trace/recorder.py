@@ -53,7 +53,7 @@ _UNTOLD = (Begin, Fire, ThrowDice, Remember, Settle, CallOthers, Forget)
 
 class Recorder:
     def __init__(self, machine: Machine, bouts: int, event_cache: EventCache | None = None) -> None:
-        """Recorders for one machine are quicker if they share a `workbook`."""
+        """Recorders for one machine are quicker if they share an `event_cache`."""
         self.machine, self._event_cache = machine, event_cache or EventCache()
         self._entries: list[list[tuple[int, Event]]] = [[] for _ in range(bouts)]
         """For each bout, its events, each with its place in the order: the beat plus the seat."""

@@ -291,7 +291,7 @@ class _Lines:
         return not self.is_placeable or not names or any(kept)
 
     def _describe(self, key: str) -> None:
-        """An inherited description that is missing may have been dropped by the item_kinds."""
+        """An inherited description that is missing may have been dropped by the merge."""
         base, old, new = self.base.get(key), self.old.get(key), self.new.get(key)
         if new is None:
             self.own.pop(key, None)
