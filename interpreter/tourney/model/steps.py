@@ -168,6 +168,11 @@ class Step:
         return self.find(Ending)
 
     @property
+    def settles_the_bout(self) -> bool:
+        """Whether it ends the bout for somebody, and not just a loop."""
+        return bool(self.ending and not (self.ending.skips and self.ending.detail))
+
+    @property
     def rolls_a_value(self) -> bool:
         """Whether it has a roll whose result is kept, and not assigned die by die."""
         return bool(self.roll and self.roll.kept_as)

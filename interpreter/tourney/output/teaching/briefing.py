@@ -20,7 +20,7 @@ from tourney.model.values import Kind
 from tourney.output.data.bouts import Data
 from tourney.output.handout.bout.outcome import runs_out
 from tourney.output.handout.expressions.shapes import figure
-from tourney.output.teaching.player_words import PlayerWords, decides, sentence
+from tourney.output.teaching.player_words import PlayerWords, sentence
 from tourney.output.words import safe
 from tourney.play.teaching.conditions import conjuncts, negated
 from tourney.play.teaching.filling import Somebody, all_of
@@ -54,7 +54,7 @@ def _endings(
         tests = [*(() if rule.calling else around), *(() if answer else present(rule.when))]
         if isinstance(rule, Group):
             yield from _endings(rule.steps, tests, words)
-        elif decides(rule):
+        elif rule.settles_the_bout:
             yield rule, tests
         elif _all_end_alike(rule.cases):
             yield rule.cases[-1], tests
@@ -65,7 +65,7 @@ def _endings(
 
 
 def _all_end_alike(cases: Sequence[Step]) -> bool:
-    kinds = {case.ending.kind if case.ending and decides(case) else None for case in cases}
+    kinds = {case.ending.kind if case.ending and case.settles_the_bout else None for case in cases}
     return len(kinds) == 1 and None not in kinds and not cases[-1].when
 
 

@@ -1,7 +1,7 @@
 """A few words for each option of a choice, so that they can be compared before one is tapped.
 
-    Force    Check +3, for 10 or more
-    Charm    Check −1, for 10 or more
+    Force    Check +3, against 10
+    Charm    Check −1, against 10
 
 They come from the options' previews: what is certain, and is not the same for them all.
 """
@@ -13,7 +13,7 @@ from tourney.model.expressions import Const, Expr
 from tourney.model.ruleset import Ruleset
 from tourney.output.data.bouts import Data
 from tourney.output.handout.expressions.shapes import figure
-from tourney.output.teaching.player_words import PlayerWords, decides, sentence, signed, so_far
+from tourney.output.teaching.player_words import PlayerWords, sentence, signed, so_far
 from tourney.output.words import safe
 from tourney.play.teaching.consequences import (
     Adds,
@@ -50,7 +50,7 @@ def _notes(preview: Preview, words: PlayerWords) -> Iterator[str]:
     """The gravest come first."""
     own = [x for x in preview.items if isinstance(x, Fact) and x.seat == preview.seat]
     for fact in own:
-        if isinstance(fact, Ends) and decides(fact.step):
+        if isinstance(fact, Ends) and fact.step.settles_the_bout:
             yield sentence(words.ending(fact.step, fact.seat, with_reason=False))
     for fact in own:
         match fact:

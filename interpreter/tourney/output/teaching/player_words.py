@@ -155,11 +155,6 @@ def _subject_of(test: Expr) -> e.Read | None:
     return None
 
 
-def decides(step: Step) -> bool:
-    """Whether it ends the bout for somebody, and not just a loop."""
-    return bool(step.ending and not (step.ending.skips and step.ending.detail))
-
-
 def signed(amount: Value) -> str:
     text = figure(amount)
     return text if text.startswith("−") else f"+{text}"

@@ -12,7 +12,7 @@ from tourney.model.steps import Rule
 from tourney.output.data.bouts import Data
 from tourney.output.handout.expressions.claims import measure
 from tourney.output.handout.expressions.shapes import figure
-from tourney.output.teaching.player_words import PlayerWords, decides, sentence, signed, so_far
+from tourney.output.teaching.player_words import PlayerWords, sentence, signed, so_far
 from tourney.output.words import safe, titled
 from tourney.play.teaching.conditions import negated
 from tourney.play.teaching.consequences import (
@@ -266,7 +266,7 @@ def _with_silent_cases_filled(forks: Sequence[Fork]) -> list[Fork]:
 
 
 def _is_grave(fact: Fact) -> bool:
-    return isinstance(fact, Ends) and decides(fact.step)
+    return isinstance(fact, Ends) and fact.step.settles_the_bout
 
 
 def _is_all_blank(fact: Fact) -> bool:

@@ -127,8 +127,7 @@ class _Past:
 
     def _seen_taking(self, number: int, step: Step) -> list[int]:
         """Who is known to have taken it, if it is told or is the silent case among told ones."""
-        decides = step.ending and not (step.ending.skips and step.ending.detail)
-        if not (decides or (step.say and not step.quiet) or step in self._outcomes):
+        if not (step.settles_the_bout or (step.say and not step.quiet) or step in self._outcomes):
             return []
         mask = self.done[number].mask
         takers = seats_in(self.trail[number][1], mask) - self._unknown[number].get(mask, NOBODY)

@@ -112,8 +112,7 @@ class LookAhead:
         """The bout just after the instruction that asks."""
         paused, wanted, me = self.paused, self.paused.wanted, frozenset({self.seat})
         unseen = Unseen(self.machine, paused.start.sides, self.seat)
-        for _ in unseen.along(paused.trail, wanted.step):
-            pass
+        unseen.follow_all(paused.trail, wanted.step)
         unknown = unseen.now()
         if PLAYING in unknown:
             return None

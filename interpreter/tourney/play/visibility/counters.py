@@ -133,6 +133,5 @@ def _owing_to_a_secret(paused: Paused, machine: SteppedMachine) -> set[str]:
     if any(step.quiet and step.ending for step in rules.every_step()):
         return set(rules.counters)
     unseen = Unseen(machine, paused.trail[0][1].sides, ROOM)
-    for _ in unseen.along(paused.trail, paused.wanted.step):
-        pass
+    unseen.follow_all(paused.trail, paused.wanted.step)
     return {name for name in rules.counters if unseen[name]}

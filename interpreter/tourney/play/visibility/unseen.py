@@ -135,6 +135,11 @@ class Unseen:
                 secret = self._hiding.get(done.rule) if done.rule else None
                 self._follow(done, batch, secret or (unfinished if number > begins else None))
 
+    def follow_all(self, trail: Trail, unfinished: Step | None) -> None:
+        """As `along`, for one who needs only how things stand at the end."""
+        for _ in self.along(trail, unfinished):
+            pass
+
     def _follow(self, done: Instruction, batch: Batch, secret: Step | None) -> None:
         if isinstance(done, Reveal) and done.rule:
             self._reveal(done.rule)
